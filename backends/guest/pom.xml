@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rivumi</groupId>
+    <artifactId>rivumi-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>rivumi-sandbox-guest</artifactId>
+  <name>Rivumi sandbox guest</name>
+  <description>The in-sandbox supervisor and the client that talks to it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-spi</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,104 @@
+package dev.rivumi.sandbox;
+
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/**
+ * One live sandbox. Whatever comes out of it is untrusted.
+ *
+ * <p>Every method is thread-safe, blocks the calling thread and bounds its own waits. An interrupted call keeps the
+ * thread's interrupt flag and fails with {@link SandboxException.Kind#INTERRUPTED}. Once the sandbox has ended, calls
+ * fail with {@link SandboxException.Kind#GONE}, or {@link SandboxException.Kind#OUT_OF_MEMORY} if that is why.
+ *
+ * <p>A path is absolute, or relative to {@link #WORKSPACE}, and holds no {@code ..}. File operations follow no link
+ * in any part of a path.
+ */
+public interface Sandbox extends AutoCloseable {
+    /** The working folder of commands. */
+    String WORKSPACE = "/workspace";
+
+    /** The writable folder that {@code HOME} names. {@code /tmp} is writable too. */
+    String HOME = "/home/sandbox";
+
+    /** A small writable folder for credentials. It is held in memory, and what is written to it is never logged. */
+    String SECRETS = "/run/rivumi";
+
+    /** Returns the id that its spec chose. Never blocks. */
+    String id();
+
+    /** Returns exactly the protections that are in force. Never blocks. */
+    Set<Protection> protections();
+
+    /** Returns the digest of the image that it runs, if it has one. Never blocks. */
+    default Optional<String> imageDigest() {
+        return Optional.empty();
+    }
+
+    /**
+     * Runs a command and waits for it. When it exits, times out or the caller is interrupted, every process that it
+     * started is killed. Exiting non-zero and timing out are results, not exceptions. As in a shell, a program that is
+     * missing exits 127 and one that cannot be executed 126, with the cause on standard error.
+     */
+    CommandResult run(Command command);
+
+    /**
+     * Writes files and links, creating their folders and replacing what is there. The files are taken one at a time.
+     *
+     * @throws SandboxException {@code LIMIT_EXCEEDED} if the disk is full, {@code BAD_PATH} if a path cannot be written
+     */
+    void write(Iterable<SandboxFile> files);
+
+    /**
+     * Reads regular files and hands each, whole and in order, to {@code consumer} on the calling thread.
+     *
+     * @throws SandboxException naming the path: {@code LIMIT_EXCEEDED} if a file is longer than {@code maxBytesEach},
+     *     {@code NOT_FOUND} if it is missing, {@code BAD_PATH} if it is not a regular file
+     */
+    void read(Collection<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer);
+
+    /** Reads one regular file, failing as {@link #read(Collection, int, BiConsumer)} does. */
+    default byte[] read(String path, int maxBytes) {
+        byte[][] content = new byte[1][];
+        read(List.of(path), maxBytes, (ignored, bytes) -> content[0] = bytes);
+        return content[0];
+    }
+
+    /**
+     * Lists what is below a folder, parents first, with paths relative to it. Every folder met is listed, and entered
+     * only if {@code enter}, called on the calling thread, accepts its path.
+     *
+     * @throws SandboxException {@code LIMIT_EXCEEDED} if there are more than {@code maxEntries}, {@code NOT_FOUND} if
+     *     the folder is missing, {@code BAD_PATH} if it is not a folder
+     */
+    List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries);
+
+    /** Kills every process that commands started, and returns once they are gone. The sandbox stays usable. */
+    void killAll();
+
+    /**
+     * Opens a port on the sandbox's loopback, and joins each connection to it to a new connection to {@code target}.
+     * It stays open until the sandbox ends.
+     *
+     * @return the address as code in the sandbox sees it
+     * @throws SandboxException {@code UNSUPPORTED} unless {@link #canTunnel()}
+     */
+    default InetSocketAddress tunnel(TunnelTarget target) {
+        throw new SandboxException(
+                SandboxException.Kind.UNSUPPORTED,
+                "This backend cannot tunnel out of a sandbox. Run the agent beside the sandbox, or use another backend.");
+    }
+
+    /** Returns whether {@link #tunnel} works. Never blocks. */
+    default boolean canTunnel() {
+        return false;
+    }
+
+    /** Destroys this sandbox, as {@link SandboxProvider#destroy} does. */
+    @Override
+    void close();
+}

@@ -1,0 +1,50 @@
+package dev.rivumi.sandbox;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure of a backend or a sandbox. The message names the cause and, where there is one, the remedy. */
+public final class SandboxException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** What went wrong, for callers that react differently to each. */
+    public enum Kind {
+        /** The backend is not installed or does not work here. */
+        UNAVAILABLE,
+        /** The backend cannot enforce or give what was asked. */
+        UNSUPPORTED,
+        /** The path does not exist. */
+        NOT_FOUND,
+        /** The path is, or leads through, something that the operation does not accept, such as a link. */
+        BAD_PATH,
+        /** A cap on bytes or entries was passed, or the disk is full. */
+        LIMIT_EXCEEDED,
+        /** The backend did not answer in time. */
+        TIMED_OUT,
+        /** The calling thread was interrupted. */
+        INTERRUPTED,
+        /** The sandbox ended because it passed its memory limit. */
+        OUT_OF_MEMORY,
+        /** The sandbox has ended. */
+        GONE,
+        /** Anything else. */
+        FAILED
+    }
+
+    private final Kind kind;
+
+    /** Creates a failure of the given kind. */
+    public SandboxException(Kind kind, String message) {
+        this(kind, message, null);
+    }
+
+    /** Creates a failure of the given kind with its cause. */
+    public SandboxException(Kind kind, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    /** Returns what went wrong. */
+    public Kind kind() {
+        return kind;
+    }
+}

@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.rivumi</groupId>
+    <artifactId>rivumi-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>rivumi-testkit</artifactId>
+  <name>Rivumi test kit</name>
+  <description>Fakes, a scripted model and the provider conformance suite.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>mockwebserver3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>compile</scope>
+    </dependency>
+  </dependencies>
+</project>
