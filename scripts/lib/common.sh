@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# What every script needs. Messages go to stderr, because stdout may carry a result.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck disable=SC2034 # used by the scripts that source this file
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/rivumi
+
+say() { printf 'rivumi: %s\n' "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 2
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# Runs a command as root, through sudo if need be. Without a terminal sudo must not wait for a password.
+as_root() {
+  if [[ $(id -u) == 0 ]]; then
+    "$@"
+  elif ! has sudo; then
+    return 1
+  elif [[ -t 2 ]]; then
+    sudo "$@"
+  else
+    sudo -n "$@"
+  fi
+}
+
+# Installs those of the named Debian packages that are missing. Fails if it cannot.
+install_packages() {
+  local package missing=()
+  if ! has dpkg-query; then
+    say "this is not Debian or Ubuntu, so make sure yourself that you have: $*"
+    return 0
+  fi
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]} with apt-get$([[ $(id -u) == 0 ]] || echo ', through sudo')"
+  local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # One unreachable repository fails the update, yet the packages may still be had from the others.
+  "${apt[@]}" update >&2 </dev/null || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null && return 0
+  say "could not install them. As root, run: apt-get update && apt-get install ${missing[*]}"
+  return 1
+}
+
+need_packages() { install_packages "$@" || exit 2; }
+
+# The java that Maven uses too.
+java_command() { echo "${JAVA_HOME:+$JAVA_HOME/bin/}java"; }
+
+maven() {
+  has mvn || die "Maven is not on the PATH. Install it (apt-get install maven) and a JDK, 17 or newer."
+  mvn --batch-mode --no-transfer-progress "$@" </dev/null
+}
+
+# Nothing but `scripts/rivumi` may reach a live model.
+clear_model_variables() {
+  local name
+  for name in $(compgen -e); do
+    case $name in OPENAI_* | ANTHROPIC_*) unset "$name" ;; esac
+  done
+}
+
+# run_suite TAG MODULE[,MODULE...] [MAVEN ARGUMENTS]: runs the tests that have that JUnit tag.
+run_suite() {
+  local tag=$1 modules=$2
+  shift 2
+  (cd "$root" && maven --projects "$modules" --also-make "-Dsuite=$tag" "$@" test)
+}
