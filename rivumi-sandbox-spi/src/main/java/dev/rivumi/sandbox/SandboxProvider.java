@@ -49,6 +49,11 @@ public interface SandboxProvider extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Returns whether a spec may have {@link Mount}s. Never blocks. */
+    default boolean canMount() {
+        return false;
+    }
+
     /** Returns the longest that {@link #destroy} takes. Never blocks. */
     default Duration destroyTimeout() {
         return Duration.ofSeconds(5);

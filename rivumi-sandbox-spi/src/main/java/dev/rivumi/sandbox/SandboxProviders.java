@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * Finds backends on the class path and the module path. A broken one hides no other, and one that was asked for by name
@@ -33,6 +35,12 @@ public final class SandboxProviders {
      */
     public static SandboxProvider load(String name, Map<String, String> settings) {
         return discover().open(name, settings);
+    }
+
+    /** Returns the names of the installed backends, without opening any. */
+    public static SortedSet<String> installed() {
+        return Collections.unmodifiableSortedSet(
+                new TreeSet<>(discover().factories().keySet()));
     }
 
     /** Probes every installed backend with its default settings. One that cannot be loaded is listed as unusable. */
