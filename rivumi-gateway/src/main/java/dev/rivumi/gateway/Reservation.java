@@ -1,0 +1,63 @@
+package dev.rivumi.gateway;
+
+/** The answer to {@link Ledger#reserve}. */
+public final class Reservation {
+    /** Whether a reservation was made and, if not, why. */
+    public enum Outcome {
+        /** One request is taken and the tokens are held. */
+        GRANTED,
+        /** The attempt is unknown, expired or revoked. */
+        INACTIVE,
+        /** Every request has been taken. */
+        OUT_OF_REQUESTS,
+        /** Fewer tokens are free than were asked for. */
+        SHORT_OF_TOKENS
+    }
+
+    private final Outcome outcome;
+    private final long unspentTokens;
+
+    private Reservation(Outcome outcome, long unspentTokens) {
+        this.outcome = outcome;
+        this.unspentTokens = unspentTokens;
+    }
+
+    /** See {@link Outcome#GRANTED}. */
+    public static Reservation granted() {
+        return new Reservation(Outcome.GRANTED, 0);
+    }
+
+    /** See {@link Outcome#INACTIVE}. */
+    public static Reservation inactive() {
+        return new Reservation(Outcome.INACTIVE, 0);
+    }
+
+    /** See {@link Outcome#OUT_OF_REQUESTS}. */
+    public static Reservation outOfRequests() {
+        return new Reservation(Outcome.OUT_OF_REQUESTS, 0);
+    }
+
+    /**
+     * See {@link Outcome#SHORT_OF_TOKENS}. The gateway then asks for less, waits for calls in flight, or gives up.
+     *
+     * @param unspentTokens the budget less what is spent, not counting what is held; it may be negative
+     */
+    public static Reservation shortOfTokens(long unspentTokens) {
+        return new Reservation(Outcome.SHORT_OF_TOKENS, unspentTokens);
+    }
+
+    /** Whether the reservation was made and, if not, why. */
+    public Outcome outcome() {
+        return outcome;
+    }
+
+    /** What was given to {@link #shortOfTokens}, and otherwise zero. */
+    public long unspentTokens() {
+        return unspentTokens;
+    }
+
+    @Override
+    public String toString() {
+        return "Reservation[" + outcome + "]";
+    }
+}
