@@ -1,0 +1,11 @@
+/** Fakes, a scripted model, and the conformance suite for sandbox backends. */
+module dev.rivumi.testkit {
+    requires static org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires mockwebserver3;
+    requires okhttp3;
+    requires okio;
+
+    exports dev.rivumi.testkit;
+    exports dev.rivumi.testkit.model;
+}
