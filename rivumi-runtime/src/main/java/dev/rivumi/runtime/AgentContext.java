@@ -1,0 +1,85 @@
+package dev.rivumi.runtime;
+
+import dev.rivumi.gateway.Model;
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.Sandbox;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One run, as its agent sees it. Thread-safe, and useless once {@link Agent#run} has returned or was given up on.
+ * Rivumi implements this interface and may add to it.
+ */
+public interface AgentContext {
+    /** Returns the run's id. */
+    String runId();
+
+    /** Returns the name of the run's environment. */
+    String environment();
+
+    /** Returns what the agent is asked to do. */
+    String instruction();
+
+    /** Returns the files and globs that it may change. With none, changes are discarded and the answer is the result. */
+    List<String> allowedPaths();
+
+    /** Returns the commands that will judge its changes. */
+    List<List<String>> checks();
+
+    /** Returns the name of the model that the run is pinned to. */
+    String model();
+
+    /** Returns the API that this model speaks. */
+    Model.Api modelApi();
+
+    /** Returns how many steps it may take. The gateway forwards two model requests more than this. */
+    int maxSteps();
+
+    /** Returns when the run's wall time ends. The checks get what the agent leaves of it. */
+    Instant deadline();
+
+    /**
+     * Returns the sandbox, with the request's files in its workspace. Commands run on it directly get no token. The
+     * runtime destroys it, so closing it does nothing.
+     */
+    Sandbox sandbox();
+
+    /**
+     * Makes the workspace a git repository with all its files in one commit. Call it first, if at all.
+     *
+     * @return false if the sandbox has no git
+     */
+    boolean commitBaseline();
+
+    /** Reports progress as an event of the run. Never blocks. Long texts are cut, and a flood is dropped. */
+    void progress(String message);
+
+    /** Returns the gateway's URL for an agent in this JVM. It ends in {@code /v1}. */
+    URI gatewayUrl();
+
+    /** Returns the run's token, the bearer key for {@link #gatewayUrl()}. Keep it out of logs and of the sandbox. */
+    String token();
+
+    /**
+     * Runs the agent's program in the sandbox until it exits or the deadline passes, whatever timeout the command has.
+     * It finds {@code RIVUMI_TASK_FILE}, {@code RIVUMI_MODEL}, {@code RIVUMI_GATEWAY_URL} and {@code RIVUMI_TOKEN_FILE}.
+     * Until this is called, the token is not in the sandbox.
+     *
+     * @throws dev.rivumi.sandbox.SandboxException {@code UNSUPPORTED} if the sandbox cannot reach the gateway
+     */
+    CommandResult runInside(Command command);
+
+    /**
+     * Returns the value of {@code RIVUMI_GATEWAY_URL}, for a program that reads it from a configuration file.
+     *
+     * @throws dev.rivumi.sandbox.SandboxException {@code UNSUPPORTED} if the sandbox cannot reach the gateway
+     */
+    URI gatewayUrlInside();
+
+    /** Returns the value of {@code RIVUMI_TOKEN_FILE}, which {@link #runInside} writes. */
+    default String tokenFile() {
+        return Sandbox.SECRETS + "/token";
+    }
+}

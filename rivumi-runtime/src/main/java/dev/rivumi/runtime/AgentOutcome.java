@@ -1,0 +1,78 @@
+package dev.rivumi.runtime;
+
+import dev.rivumi.sandbox.CommandResult;
+import java.util.Objects;
+
+/** How an agent ended. Immutable. The runtime cuts texts that are too long for a result. */
+public final class AgentOutcome {
+    private static final int ANSWER_CHARS = 16_000;
+
+    private final int exitCode;
+    private final String stdout;
+    private final String stderr;
+    private final String answer;
+
+    private AgentOutcome(int exitCode, String stdout, String stderr, String answer) {
+        this.exitCode = exitCode;
+        this.stdout = Objects.requireNonNull(stdout, "stdout");
+        this.stderr = Objects.requireNonNull(stderr, "stderr");
+        this.answer = Objects.requireNonNull(answer, "answer");
+    }
+
+    /** Returns the outcome of an agent that finished, with its last words. */
+    public static AgentOutcome answered(String answer) {
+        return new AgentOutcome(0, "", "", answer);
+    }
+
+    /** Returns the outcome of an agent that gave up: exit code 1, with the cause as its standard error. */
+    public static AgentOutcome failed(String cause) {
+        return new AgentOutcome(1, "", cause, "");
+    }
+
+    /** Returns the outcome of a command, whose answer is the last 16,000 characters of its standard output. */
+    public static AgentOutcome of(CommandResult result) {
+        String stdout = result.stdout().text();
+        String answer = stdout.strip();
+        int start = Math.max(0, answer.length() - ANSWER_CHARS);
+        if (start > 0 && Character.isLowSurrogate(answer.charAt(start))) {
+            start++;
+        }
+        return new AgentOutcome(result.exitCode(), stdout, result.stderr().text(), answer.substring(start));
+    }
+
+    /** Returns an outcome with all its parts given. Any exit code but 0 fails the run. */
+    public static AgentOutcome of(int exitCode, String stdout, String stderr, String answer) {
+        return new AgentOutcome(exitCode, stdout, stderr, answer);
+    }
+
+    /** Returns this outcome with another answer. */
+    public AgentOutcome withAnswer(String answer) {
+        return new AgentOutcome(exitCode, stdout, stderr, answer);
+    }
+
+    /** Returns 0 if the agent finished, otherwise the code that it failed with. */
+    public int exitCode() {
+        return exitCode;
+    }
+
+    /** Returns its standard output. */
+    public String stdout() {
+        return stdout;
+    }
+
+    /** Returns its standard error. */
+    public String stderr() {
+        return stderr;
+    }
+
+    /** Returns its last words. */
+    public String answer() {
+        return answer;
+    }
+
+    /** Gives only the exit code, because the texts are untrusted and may be private. */
+    @Override
+    public String toString() {
+        return "AgentOutcome[exit " + exitCode + "]";
+    }
+}
