@@ -1,6 +1,7 @@
 /** Fakes, a scripted model, and the conformance suite for sandbox backends. */
 module dev.rivumi.testkit {
     requires static org.jspecify;
+    requires transitive dev.rivumi.sandbox;
     requires com.fasterxml.jackson.databind;
     requires mockwebserver3;
     requires okhttp3;
@@ -8,4 +9,5 @@ module dev.rivumi.testkit {
 
     exports dev.rivumi.testkit;
     exports dev.rivumi.testkit.model;
+    exports dev.rivumi.testkit.sandbox;
 }

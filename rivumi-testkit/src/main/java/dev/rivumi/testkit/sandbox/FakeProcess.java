@@ -1,0 +1,174 @@
+package dev.rivumi.testkit.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.CommandResult.Ending;
+import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.Sandbox;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+
+/**
+ * What a running {@link FakeProgram} sees. Once its command has been killed, the methods that would change anything
+ * throw {@link CancellationException}.
+ */
+public final class FakeProcess {
+    private static final int KILLED = 137;
+
+    /** Odd and small, so that a listener which assumes whole lines or characters fails. */
+    private static final int PIECE_BYTES = 5;
+
+    private record Exit(int code, Ending ending) {}
+
+    private final FakeSandbox sandbox;
+    private final Command command;
+    private final InputStream stdin;
+    private final Output.Collector stdout;
+    private final Output.Collector stderr;
+    private final CompletableFuture<Exit> exit = new CompletableFuture<>();
+    private final Object outputLock = new Object();
+
+    FakeProcess(FakeSandbox sandbox, Command command) {
+        this.sandbox = sandbox;
+        this.command = command;
+        this.stdin = command.openStdin().orElseGet(InputStream::nullInputStream);
+        this.stdout = Output.collector(command.maxOutputBytes());
+        this.stderr = Output.collector(command.maxOutputBytes());
+    }
+
+    /** Returns the program and its arguments. */
+    public List<String> argv() {
+        return command.argv();
+    }
+
+    /** Returns its whole environment: the defaults, the sandbox's variables and the command's. */
+    public Map<String, String> variables() {
+        Map<String, String> variables =
+                new HashMap<>(Map.of("PATH", "/usr/bin:/bin", "HOME", Sandbox.HOME, "LANG", "C.UTF-8"));
+        variables.putAll(sandbox.spec().variables());
+        variables.putAll(command.variables());
+        return Map.copyOf(variables);
+    }
+
+    /** Returns its standard input. */
+    public InputStream stdin() {
+        return stdin;
+    }
+
+    /** Returns the files of its sandbox. */
+    public FakeFiles files() {
+        return sandbox().files();
+    }
+
+    /** Returns the sandbox that it runs in. */
+    public FakeSandbox sandbox() {
+        requireRunning();
+        return sandbox;
+    }
+
+    /** Writes to standard output. */
+    public void print(String text) {
+        emit(false, text.getBytes(UTF_8));
+    }
+
+    /** Writes to standard error. */
+    public void printError(String text) {
+        emit(true, text.getBytes(UTF_8));
+    }
+
+    /** Ends the command as the memory limit would, and returns its status: {@code return process.outOfMemory()}. */
+    public int outOfMemory() {
+        exit.complete(new Exit(KILLED, Ending.OUT_OF_MEMORY));
+        return KILLED;
+    }
+
+    CommandResult run(FakeProgram program, Consumer<AssertionError> failures) {
+        Thread thread = new Thread(() -> execute(program, failures), "fake-command");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            Exit ended = await();
+            synchronized (outputLock) {
+                return new CommandResult(ended.code(), ended.ending(), stdout.toOutput(), stderr.toOutput());
+            }
+        } finally {
+            thread.interrupt();
+        }
+    }
+
+    void kill() {
+        exit.complete(new Exit(KILLED, Ending.EXITED));
+    }
+
+    private Exit await() {
+        try {
+            return exit.get(TimeUnit.NANOSECONDS.convert(command.timeout()), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            exit.complete(new Exit(KILLED, Ending.TIMED_OUT));
+            return await();
+        } catch (InterruptedException e) {
+            kill();
+            synchronized (outputLock) {
+                throw Faults.interrupted();
+            }
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RuntimeException fromListener) {
+                throw fromListener;
+            }
+            throw new AssertionError(e.getCause());
+        }
+    }
+
+    private void execute(FakeProgram program, Consumer<AssertionError> failures) {
+        int code = 1;
+        try {
+            code = program.run(this) & 0xff;
+        } catch (AssertionError e) {
+            failures.accept(e);
+        } catch (Exception e) {
+            deliver(true, (e + "\n").getBytes(UTF_8));
+        } finally {
+            exit.complete(new Exit(code, Ending.EXITED));
+        }
+    }
+
+    private void emit(boolean toStderr, byte[] bytes) {
+        deliver(toStderr, bytes);
+        requireRunning();
+    }
+
+    private void deliver(boolean toStderr, byte[] bytes) {
+        int step = command.listener().isPresent() ? PIECE_BYTES : bytes.length;
+        for (int at = 0; at < bytes.length; at += step) {
+            byte[] piece = Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + step));
+            synchronized (outputLock) {
+                if (exit.isDone()) {
+                    return;
+                }
+                (toStderr ? stderr : stdout).add(piece, 0, piece.length);
+                try {
+                    command.listener().ifPresent(listener -> listener.onOutput(toStderr, piece));
+                } catch (RuntimeException | AssertionError e) {
+                    exit.completeExceptionally(e);
+                }
+            }
+        }
+    }
+
+    private void requireRunning() {
+        if (exit.isDone()) {
+            throw new CancellationException("The command has ended.");
+        }
+    }
+}
