@@ -26,6 +26,10 @@
     <module>rivumi-testkit</module>
     <module>backends/guest</module>
     <module>backends/local</module>
+    <module>backends/docker</module>
+    <module>backends/kubernetes</module>
+    <module>backends/microvm</module>
+    <module>backends/cloudflare</module>
     <module>rivumi-gateway</module>
     <module>rivumi-runtime</module>
     <module>rivumi-agent</module>
@@ -85,6 +89,26 @@
       <dependency>
         <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-sandbox-local</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-sandbox-docker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-sandbox-kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-sandbox-microvm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-sandbox-cloudflare</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
