@@ -1,0 +1,171 @@
+package dev.rivumi.core.internal;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Rivumi's own documents. Reading skips unknown fields, so that a later release can add some. */
+public final class Json {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            // A document cut short by a failure must not be closed into one that looks whole.
+            .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    /** Writes one value. */
+    public interface Body {
+        void writeTo(JsonGenerator out) throws IOException;
+    }
+
+    /** Loaded on first use, since a mapper is slow to start and writing needs none. */
+    private static final class Trees {
+        static final ObjectMapper MAPPER =
+                new ObjectMapper(FACTORY.copy()).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    }
+
+    private Json() {}
+
+    public static String write(Body body) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+            body.writeTo(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    /** Writes UTF-8, and leaves the stream open. */
+    public static void write(OutputStream stream, Body body) throws IOException {
+        try (JsonGenerator out = FACTORY.createGenerator(stream)) {
+            body.writeTo(out);
+        }
+    }
+
+    public static void writeList(JsonGenerator out, List<String> values) throws IOException {
+        out.writeStartArray();
+        for (String value : values) {
+            out.writeString(value);
+        }
+        out.writeEndArray();
+    }
+
+    public static void writeList(JsonGenerator out, String name, List<String> values) throws IOException {
+        out.writeFieldName(name);
+        writeList(out, values);
+    }
+
+    public static void writeMap(JsonGenerator out, String name, Map<String, String> values) throws IOException {
+        out.writeObjectFieldStart(name);
+        for (Map.Entry<String, String> entry : values.entrySet()) {
+            out.writeStringField(entry.getKey(), entry.getValue());
+        }
+        out.writeEndObject();
+    }
+
+    public static void writeIfPresent(JsonGenerator out, String name, Optional<?> value) throws IOException {
+        if (value.isPresent()) {
+            out.writeStringField(name, value.get().toString());
+        }
+    }
+
+    public static JsonNode parse(String json) {
+        try {
+            return Trees.MAPPER.readTree(json);
+        } catch (JsonProcessingException e) {
+            // Jackson's message quotes the document, which may hold a caller's files.
+            throw new IllegalArgumentException("The document is not valid JSON, or was cut short.");
+        }
+    }
+
+    public static String requiredText(JsonNode parent, String name) {
+        return text(parent, name).orElseThrow(() -> malformed(name));
+    }
+
+    public static long requiredNumber(JsonNode parent, String name) {
+        return field(parent, name, node -> node.isIntegralNumber() && node.canConvertToLong())
+                .orElseThrow(() -> malformed(name))
+                .longValue();
+    }
+
+    public static Optional<String> text(JsonNode parent, String name) {
+        return field(parent, name, JsonNode::isTextual).map(JsonNode::textValue);
+    }
+
+    public static boolean flag(JsonNode parent, String name) {
+        return field(parent, name, JsonNode::isBoolean).isPresent()
+                && parent.path(name).booleanValue();
+    }
+
+    public static Optional<JsonNode> object(JsonNode parent, String name) {
+        return field(parent, name, JsonNode::isObject);
+    }
+
+    public static Optional<Instant> instant(JsonNode parent, String name) {
+        try {
+            return text(parent, name).map(Instant::parse);
+        } catch (DateTimeParseException e) {
+            throw malformed(name);
+        }
+    }
+
+    public static <T> List<T> list(JsonNode parent, String name, Function<JsonNode, T> read) {
+        List<T> values = new ArrayList<>();
+        field(parent, name, JsonNode::isArray).ifPresent(array -> array.forEach(node -> values.add(read.apply(node))));
+        return values;
+    }
+
+    public static List<String> texts(JsonNode parent, String name) {
+        return list(parent, name, node -> textOf(node, name));
+    }
+
+    public static Map<String, String> map(JsonNode parent, String name) {
+        Map<String, String> values = new LinkedHashMap<>();
+        object(parent, name)
+                .ifPresent(object ->
+                        object.properties().forEach(entry -> values.put(entry.getKey(), textOf(entry.getValue(), name))));
+        return values;
+    }
+
+    public static IllegalArgumentException malformed(String name) {
+        return new IllegalArgumentException("The document's '" + name + "' is missing or malformed.");
+    }
+
+    private static String textOf(JsonNode node, String name) {
+        if (!node.isTextual()) {
+            throw malformed(name);
+        }
+        return node.textValue();
+    }
+
+    private static Optional<JsonNode> field(JsonNode parent, String name, Predicate<JsonNode> expected) {
+        if (!parent.hasNonNull(name)) {
+            return Optional.empty();
+        }
+        if (!expected.test(parent.path(name))) {
+            throw malformed(name);
+        }
+        return Optional.of(parent.path(name));
+    }
+}

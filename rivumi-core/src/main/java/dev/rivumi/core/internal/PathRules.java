@@ -1,0 +1,148 @@
+package dev.rivumi.core.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The rules for the names in a request, in a sandbox's output and in a result. */
+public final class PathRules {
+    public static final int MAX_PATH_BYTES = 1024;
+    private static final int MAX_NAME_BYTES = 255;
+    private static final int MAX_DEPTH = 100;
+
+    // NTFS opens .git by these spellings too, and HFS+ skips these characters when it compares names.
+    private static final Pattern GIT_FOLDER = Pattern.compile("(\\.git|git~1)[. ]*(:.*)?");
+    private static final Pattern INVISIBLE = Pattern.compile("[\\u200C-\\u200F\\u206A-\\u206F\\uFEFF]");
+
+    /**
+     * Two paths that cannot both exist on every file system.
+     *
+     * @param earlier the lower index in the list that was checked
+     * @param later the higher index
+     * @param message names both paths and the cause
+     */
+    public record Collision(int earlier, int later, String message) {}
+
+    private record Keyed(String key, int index) {}
+
+    private PathRules() {}
+
+    /** Returns what is wrong with a path, worded to follow it in a sentence. */
+    public static Optional<String> problem(String path) {
+        return spellingProblem(path).or(() -> namesProblem(path));
+    }
+
+    /** Applies only the rules that a link's target shares with a path. */
+    public static Optional<String> spellingProblem(String path) {
+        if (path.isEmpty()) {
+            return Optional.of("is empty");
+        }
+        if (path.length() > MAX_PATH_BYTES || path.getBytes(UTF_8).length > MAX_PATH_BYTES) {
+            return Optional.of("is longer than " + Texts.number(MAX_PATH_BYTES) + " bytes");
+        }
+        if (!Texts.isWellFormed(path)) {
+            return Optional.of("is not valid Unicode");
+        }
+        if (path.indexOf('\\') >= 0) {
+            return Optional.of("holds a backslash; separate folders with '/'");
+        }
+        if (path.startsWith("/") || startsWithDrive(path)) {
+            return Optional.of("is absolute; write it relative to the project's folder");
+        }
+        for (int i = 0; i < path.length(); i++) {
+            if (Texts.isControl(path.charAt(i))) {
+                return Optional.of("holds a control character");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean startsWithDrive(String path) {
+        return path.startsWith(":/", 1) && path.charAt(0) < 0x80 && Character.isLetter(path.charAt(0));
+    }
+
+    private static Optional<String> namesProblem(String path) {
+        String[] names = path.split("/", -1);
+        if (names.length > MAX_DEPTH) {
+            return Optional.of("is more than " + MAX_DEPTH + " levels deep");
+        }
+        for (String name : names) {
+            if (name.isEmpty() || name.equals(".") || name.equals("..")) {
+                return Optional.of("has an empty, '.' or '..' part; name the file directly, as in src/app.py");
+            }
+            if (name.length() > MAX_NAME_BYTES / 3 && name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+                return Optional.of("has a name longer than " + MAX_NAME_BYTES + " bytes");
+            }
+            if (isGitFolder(name)) {
+                return Optional.of("names git's own folder, .git");
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns whether some file system takes this name for {@code .git}. */
+    public static boolean isGitFolder(String name) {
+        String folded = fold(name);
+        return (folded.startsWith(".git") || folded.startsWith("git~1"))
+                && GIT_FOLDER.matcher(folded).matches();
+    }
+
+    /** Returns a key shared by all spellings that a file system blind to case and Unicode form takes for one. */
+    public static String fold(String path) {
+        for (int i = 0; i < path.length(); i++) {
+            if (path.charAt(i) >= 0x80) {
+                String decomposed = Normalizer.normalize(INVISIBLE.matcher(path).replaceAll(""), Normalizer.Form.NFD);
+                String caseless = decomposed.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT);
+                // One code point at a time, because lower-casing a string spells a sigma by its neighbours.
+                StringBuilder lower = new StringBuilder();
+                caseless.codePoints().map(Character::toLowerCase).forEach(lower::appendCodePoint);
+                return Normalizer.normalize(lower, Normalizer.Form.NFC);
+            }
+        }
+        return path.toLowerCase(Locale.ROOT);
+    }
+
+    /** Finds duplicates, names that differ only by case or Unicode form, and files that are also folders. */
+    public static List<Collision> collisions(List<String> paths) {
+        // With the separator sorting first, paths that share a folder are neighbours, so no tree has to be built.
+        List<Keyed> sorted = new ArrayList<>(paths.size());
+        for (int i = 0; i < paths.size(); i++) {
+            sorted.add(new Keyed(fold(paths.get(i)).replace('/', '\0'), i));
+        }
+        sorted.sort(Comparator.comparing(Keyed::key));
+        List<Collision> found = new ArrayList<>();
+        for (int i = 1; i < sorted.size(); i++) {
+            int earlier = Math.min(sorted.get(i - 1).index(), sorted.get(i).index());
+            int later = Math.max(sorted.get(i - 1).index(), sorted.get(i).index());
+            clash(paths.get(earlier), paths.get(later))
+                    .ifPresent(message -> found.add(new Collision(earlier, later, message)));
+        }
+        found.sort(Comparator.comparingInt(Collision::later));
+        return found;
+    }
+
+    private static Optional<String> clash(String first, String second) {
+        if (first.equals(second)) {
+            return Optional.of(Texts.quote(first) + " is given twice");
+        }
+        String[] a = first.split("/", -1);
+        String[] b = second.split("/", -1);
+        String cause = " make one name both a file and a folder";
+        for (int i = 0; i < Math.min(a.length, b.length); i++) {
+            if (!a[i].equals(b[i])) {
+                if (!fold(a[i]).equals(fold(b[i]))) {
+                    return Optional.empty();
+                }
+                cause = " hold names that differ only by letter case or Unicode form";
+                break;
+            }
+        }
+        return Optional.of(Texts.quote(second) + " and " + Texts.quote(first) + cause);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.rivumi.request;
+
+import static dev.rivumi.core.internal.Texts.number;
+import static dev.rivumi.core.internal.Texts.quote;
+import static dev.rivumi.request.RequestProblem.DUPLICATE_SOURCE_PATH;
+import static dev.rivumi.request.RequestProblem.INVALID_FILE_CONTENT;
+import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
+import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
+import static dev.rivumi.request.RequestProblem.SOURCE_TREE_TOO_LARGE;
+
+import dev.rivumi.core.internal.PathRules;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The rules for a request's files, applied as each arrives. Content is let go once the request is bound to fail. */
+final class DraftFiles {
+    /**
+     * Where a file stands in the request.
+     *
+     * @param index its position in a list of files, or -1 in a map
+     * @param path its path
+     */
+    record Place(int index, String path) {
+        static Place inMap(String path) {
+            return new Place(-1, path);
+        }
+
+        String field(String member) {
+            return index < 0 ? Problems.pointer("/files", path) : "/files/" + index + "/" + member;
+        }
+    }
+
+    private final RequestPolicy policy;
+    private final Problems problems;
+    private final List<SourceFile> files = new ArrayList<>();
+    private final List<Place> places = new ArrayList<>();
+    private final Map<String, String> linkTargets = new HashMap<>();
+    private long count;
+    private long totalBytes;
+
+    DraftFiles(RequestPolicy policy, Problems problems) {
+        this.policy = policy;
+        this.problems = problems;
+    }
+
+    /** Counts one more file, and returns whether there is room for it. */
+    boolean admitsAnother() {
+        if (++count == policy.maxFiles() + 1L) {
+            problems.add(
+                    SOURCE_TREE_TOO_LARGE,
+                    "/files",
+                    "There are more than " + number(policy.maxFiles()) + " files. Leave some out.");
+        }
+        return count <= policy.maxFiles();
+    }
+
+    /** Checks a path, and returns whether it is valid. */
+    boolean addPath(Place place) {
+        Optional<String> problem = PathRules.problem(place.path());
+        if (problem.isPresent()) {
+            problems.add(
+                    INVALID_SOURCE_PATH,
+                    place.field("path"),
+                    "The path " + quote(place.path()) + " " + problem.get() + ".");
+            return false;
+        }
+        places.add(place);
+        return true;
+    }
+
+    /** Checks a file, whose content came in the given member. */
+    void add(Place place, String member, SourceFile file) {
+        boolean validPath = addPath(place);
+        if (policy.textOnly() && (member.equals("base64") || !file.isText())) {
+            problems.add(
+                    INVALID_FILE_CONTENT,
+                    place.field(member),
+                    quote(file.path()) + " is not given as text, and this host admits no binary files or links.");
+        } else if (file.linkTarget().isPresent()) {
+            String target = file.linkTarget().get();
+            Optional<String> problem = PathRules.spellingProblem(target);
+            if (problem.isPresent()) {
+                refuseLink(place, "has the target " + quote(target) + ", which " + problem.get());
+            } else if (validPath) {
+                linkTargets.put(file.path(), target);
+            }
+        } else if (file.size() > policy.maxFileBytes()) {
+            problems.add(SOURCE_FILE_TOO_LARGE, place.field(member), tooLarge(quote(file.path())));
+        } else {
+            addBytes(file.size());
+        }
+        if (problems.any()) {
+            files.clear();
+        } else {
+            files.add(file);
+        }
+    }
+
+    String tooLarge(String subject) {
+        return subject + " is larger than " + number(policy.maxFileBytes()) + " bytes. Leave it out.";
+    }
+
+    boolean isFolder(String path) {
+        String prefix = path + "/";
+        return places.stream().anyMatch(place -> place.path().startsWith(prefix));
+    }
+
+    /** Applies the rules that need every path, and returns the files. */
+    List<SourceFile> finish() {
+        for (PathRules.Collision collision :
+                PathRules.collisions(places.stream().map(Place::path).toList())) {
+            problems.add(
+                    DUPLICATE_SOURCE_PATH,
+                    places.get(collision.later()).field("path"),
+                    collision.message() + ". Rename or remove one.");
+        }
+        for (Place place : places) {
+            if (linkTargets.containsKey(place.path())) {
+                Links.problem(place.path(), linkTargets).ifPresent(problem -> refuseLink(place, problem));
+            }
+        }
+        return files;
+    }
+
+    private void addBytes(int size) {
+        if (totalBytes <= policy.maxTotalBytes() && totalBytes + size > policy.maxTotalBytes()) {
+            problems.add(
+                    SOURCE_TREE_TOO_LARGE,
+                    "/files",
+                    "The files hold more than " + number(policy.maxTotalBytes()) + " bytes. Leave some out.");
+        }
+        totalBytes += size;
+    }
+
+    private void refuseLink(Place place, String problem) {
+        problems.add(
+                INVALID_SOURCE_PATH,
+                place.field("link"),
+                "The link " + quote(place.path()) + " " + problem
+                        + ". Point it inside the project or leave it out (in a folder, with .gitignore).");
+    }
+}

@@ -1,0 +1,95 @@
+package dev.rivumi.request;
+
+import static dev.rivumi.core.internal.Texts.quote;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a JSON stream. Whatever a visitor leaves unread is skipped without being held in memory. */
+final class JsonCursor {
+    /** Visits an object's member, with the cursor on its value. */
+    interface MemberVisitor {
+        void visit(String name) throws IOException;
+    }
+
+    /** Visits an array's element, with the cursor on it. */
+    interface ElementVisitor {
+        void visit(int index) throws IOException;
+    }
+
+    private final JsonParser parser;
+    private final Problems problems;
+
+    JsonCursor(JsonParser parser, Problems problems) {
+        this.parser = parser;
+        this.problems = problems;
+    }
+
+    boolean is(JsonToken token) {
+        return parser.hasToken(token);
+    }
+
+    /** Returns the current value if it is a string of at most {@code maxLength} chars. */
+    @Nullable
+    String string(long maxLength) throws IOException {
+        return is(JsonToken.VALUE_STRING) && parser.getTextLength() <= maxLength ? parser.getText() : null;
+    }
+
+    /** Returns the current value if it is a whole number, 12.0 included, that a double holds exactly. */
+    @Nullable
+    Long wholeNumber() throws IOException {
+        if (!is(JsonToken.VALUE_NUMBER_INT) && !is(JsonToken.VALUE_NUMBER_FLOAT)) {
+            return null;
+        }
+        double value = parser.getDoubleValue();
+        return value == Math.rint(value) && Math.abs(value) < 0x1p53 ? Long.valueOf((long) value) : null;
+    }
+
+    void elements(ElementVisitor visitor) throws IOException {
+        for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index = Math.max(index, index + 1)) {
+            visitor.visit(index);
+            parser.skipChildren();
+        }
+    }
+
+    void members(MemberVisitor visitor) throws IOException {
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+            String name = parser.currentName();
+            parser.nextToken();
+            visitor.visit(name);
+            parser.skipChildren();
+        }
+    }
+
+    /** Visits an object of fixed fields, refusing others and repeats, and returns those visited. Null is absence. */
+    Set<String> fields(String pointer, List<String> known, MemberVisitor visitor) throws IOException {
+        Set<String> seen = new HashSet<>();
+        Set<String> visited = new HashSet<>();
+        members(name -> {
+            if (!known.contains(name)) {
+                problems.add(
+                        RequestProblem.UNKNOWN_FIELD,
+                        Problems.pointer(pointer, name),
+                        "There is no field " + quote(name) + ". The fields here are " + String.join(", ", known) + ".");
+            } else if (!seen.add(name)) {
+                refuseRepeat(pointer, name);
+            } else if (!is(JsonToken.VALUE_NULL)) {
+                visited.add(name);
+                visitor.visit(name);
+            }
+        });
+        return visited;
+    }
+
+    void refuseRepeat(String pointer, String name) {
+        problems.add(
+                RequestProblem.INVALID_JSON,
+                Problems.pointer(pointer, name),
+                "The field " + quote(name) + " is given twice, so it is unclear which counts. Keep one.");
+    }
+}

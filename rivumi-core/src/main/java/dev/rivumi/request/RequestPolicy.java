@@ -1,0 +1,281 @@
+package dev.rivumi.request;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the operator lets a request hold and choose. Immutable. */
+public final class RequestPolicy {
+    /** The name of the environment of a request that names none. Every policy has it. */
+    public static final String DEFAULT_ENVIRONMENT = "default";
+
+    private static final RequestPolicy DEFAULTS = new Builder().build();
+    private static final RequestPolicy NARROW = new Builder()
+            .maxFiles(32)
+            .maxFileBytes(64_000)
+            .maxTotalBytes(512_000)
+            .maxRequestBytes(768_000)
+            .maxInstructionCharacters(32_000)
+            .maxAllowedPaths(32)
+            .maxChecks(4)
+            .steps(12, 20)
+            .wallTime(Duration.ofSeconds(180), Duration.ofSeconds(220))
+            .textOnly(true)
+            .build();
+
+    // A private copy, which nothing changes.
+    private final Builder settings;
+    private final boolean leftToServer;
+
+    private RequestPolicy(Builder settings, boolean leftToServer) {
+        this.settings = new Builder(settings);
+        this.leftToServer = leftToServer;
+    }
+
+    /** Returns the policy for real repositories: 20,000 files of 8 MiB each and 128 MiB together. */
+    public static RequestPolicy defaults() {
+        return DEFAULTS;
+    }
+
+    /** Returns the policy for small jobs from strangers: 32 text files of 64,000 bytes each and 512,000 together. */
+    public static RequestPolicy narrow() {
+        return NARROW;
+    }
+
+    /** Returns a builder that starts from {@link #defaults()}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Returns a builder that starts from this policy. It does not inherit {@link #leftToServer()}. */
+    public Builder toBuilder() {
+        return new Builder(settings);
+    }
+
+    /**
+     * Returns this policy for a client whose server decides what may run. It keeps the size caps and path rules, and
+     * admits any check, model, environment and limits. A host validates each request again under its own policy.
+     */
+    public RequestPolicy leftToServer() {
+        return new RequestPolicy(settings, true);
+    }
+
+    /** Returns the most files and links in a request. */
+    public int maxFiles() {
+        return settings.maxFiles;
+    }
+
+    /** Returns the most decoded bytes in one file. */
+    public int maxFileBytes() {
+        return settings.maxFileBytes;
+    }
+
+    /** Returns the most decoded bytes in all files together. */
+    public long maxTotalBytes() {
+        return settings.maxTotalBytes;
+    }
+
+    /** Returns the most bytes in a JSON body. */
+    public long maxRequestBytes() {
+        return settings.maxRequestBytes;
+    }
+
+    /** Returns the most Unicode code points in an instruction. */
+    public int maxInstructionCharacters() {
+        return settings.maxInstructionCharacters;
+    }
+
+    /** Returns the most allowed paths in a request. */
+    public int maxAllowedPaths() {
+        return settings.maxAllowedPaths;
+    }
+
+    /** Returns the most checks in a request. */
+    public int maxChecks() {
+        return settings.maxChecks;
+    }
+
+    /** Returns the limits of a request that sets none. */
+    public RunLimits defaultLimits() {
+        return settings.defaultLimits;
+    }
+
+    /** Returns the highest limits that a request may set. */
+    public RunLimits maxLimits() {
+        return settings.maxLimits;
+    }
+
+    /** Returns whether binary files and links are refused. */
+    public boolean textOnly() {
+        return settings.textOnly;
+    }
+
+    /** Returns the models that a request may name. */
+    public Set<String> models() {
+        return Collections.unmodifiableSet(settings.models);
+    }
+
+    /** Returns the environments that a request may name, each with the checks allowed in it. */
+    public Map<String, List<List<String>>> environments() {
+        return Collections.unmodifiableMap(settings.environments);
+    }
+
+    boolean isLeftToServer() {
+        return leftToServer;
+    }
+
+    /** Builds a policy. Not thread-safe. A value out of range is an {@link IllegalArgumentException}. */
+    public static final class Builder {
+        private static final int MIB = 1024 * 1024;
+
+        private int maxFiles = 20_000;
+        private int maxFileBytes = 8 * MIB;
+        private long maxTotalBytes = 128L * MIB;
+        private long maxRequestBytes = 192L * MIB;
+        private int maxInstructionCharacters = 100_000;
+        private int maxAllowedPaths = 1_000;
+        private int maxChecks = 16;
+        private RunLimits defaultLimits = new RunLimits(30, 600, RunLimits.UNLIMITED);
+        private RunLimits maxLimits = new RunLimits(500, 21_600, RunLimits.UNLIMITED);
+        private boolean textOnly;
+        private final Set<String> models = new LinkedHashSet<>();
+        private final Map<String, List<List<String>>> environments = new LinkedHashMap<>();
+
+        private Builder() {
+            environments.put(
+                    DEFAULT_ENVIRONMENT,
+                    List.of(
+                            List.of("git", "diff", "--check"),
+                            List.of("python3", "-m", "pytest", "-q"),
+                            List.of("python3", "-m", "compileall", "-q", "."),
+                            List.of("python3", "-m", "unittest", "discover")));
+        }
+
+        private Builder(Builder other) {
+            maxFiles = other.maxFiles;
+            maxFileBytes = other.maxFileBytes;
+            maxTotalBytes = other.maxTotalBytes;
+            maxRequestBytes = other.maxRequestBytes;
+            maxInstructionCharacters = other.maxInstructionCharacters;
+            maxAllowedPaths = other.maxAllowedPaths;
+            maxChecks = other.maxChecks;
+            defaultLimits = other.defaultLimits;
+            maxLimits = other.maxLimits;
+            textOnly = other.textOnly;
+            models.addAll(other.models);
+            environments.putAll(other.environments);
+        }
+
+        /** Sets the most files and links in a request. */
+        public Builder maxFiles(int count) {
+            maxFiles = (int) within("maxFiles", count, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets the most decoded bytes in one file, up to 1 GiB. */
+        public Builder maxFileBytes(int bytes) {
+            maxFileBytes = (int) within("maxFileBytes", bytes, 1, 1024L * MIB);
+            return this;
+        }
+
+        /** Sets the most decoded bytes in all files together. */
+        public Builder maxTotalBytes(long bytes) {
+            maxTotalBytes = within("maxTotalBytes", bytes, 1, Long.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets the most bytes in a JSON body. */
+        public Builder maxRequestBytes(long bytes) {
+            maxRequestBytes = within("maxRequestBytes", bytes, 1, Long.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets the most Unicode code points in an instruction. */
+        public Builder maxInstructionCharacters(int count) {
+            maxInstructionCharacters = (int) within("maxInstructionCharacters", count, 1, 512L * MIB);
+            return this;
+        }
+
+        /** Sets the most allowed paths in a request; 0 admits only read-only runs. */
+        public Builder maxAllowedPaths(int count) {
+            maxAllowedPaths = (int) within("maxAllowedPaths", count, 0, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets the most checks in a request. */
+        public Builder maxChecks(int count) {
+            maxChecks = (int) within("maxChecks", count, 0, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets the steps of a request that asks for none, and the most that one may ask for. */
+        public Builder steps(int byDefault, int most) {
+            return limit(Limit.STEPS, byDefault, most);
+        }
+
+        /** Sets, in whole seconds, the wall time of a request that asks for none, and the most that one may ask for. */
+        public Builder wallTime(Duration byDefault, Duration most) {
+            return limit(Limit.WALL_TIME, byDefault.toSeconds(), most.toSeconds());
+        }
+
+        /** Sets the token budget of a request that asks for none, and the most. Without this there is neither. */
+        public Builder tokens(long byDefault, long most) {
+            return limit(Limit.TOKENS, byDefault, most);
+        }
+
+        /** Sets whether binary files and links are refused. */
+        public Builder textOnly(boolean textOnly) {
+            this.textOnly = textOnly;
+            return this;
+        }
+
+        /** Sets the models that a request may name. Until then it may name none, and gets the host's default. */
+        public Builder models(Collection<String> names) {
+            models.clear();
+            models.addAll(List.copyOf(names));
+            return this;
+        }
+
+        /** Allows one more check in the default environment. */
+        public Builder allowCheck(String... argv) {
+            List<List<String>> checks = new ArrayList<>(environments.getOrDefault(DEFAULT_ENVIRONMENT, List.of()));
+            checks.add(List.of(argv));
+            return environment(DEFAULT_ENVIRONMENT, checks);
+        }
+
+        /** Lets requests name an environment, and sets all the checks allowed in it. */
+        public Builder environment(String name, Collection<List<String>> checks) {
+            if (name.isBlank() || checks.stream().anyMatch(List::isEmpty)) {
+                throw new IllegalArgumentException("An environment needs a name, and each of its checks a program.");
+            }
+            environments.put(name, checks.stream().map(List::copyOf).distinct().toList());
+            return this;
+        }
+
+        /** Returns the policy. */
+        public RequestPolicy build() {
+            return new RequestPolicy(this, false);
+        }
+
+        private Builder limit(Limit limit, long byDefault, long most) {
+            within("The most for " + limit.jsonName, most, 1, limit.ceiling);
+            within("The default for " + limit.jsonName, byDefault, 1, most);
+            defaultLimits = defaultLimits.with(limit, byDefault);
+            maxLimits = maxLimits.with(limit, most);
+            return this;
+        }
+
+        private static long within(String name, long value, long least, long most) {
+            if (value < least || value > most) {
+                throw new IllegalArgumentException(name + " must be from " + least + " to " + most + ", not " + value);
+            }
+            return value;
+        }
+    }
+}

@@ -1,0 +1,257 @@
+package dev.rivumi.request;
+
+import static com.fasterxml.jackson.core.JsonToken.START_ARRAY;
+import static com.fasterxml.jackson.core.JsonToken.START_OBJECT;
+import static dev.rivumi.request.RequestProblem.CHECK_ARGV_NOT_ALLOWED;
+import static dev.rivumi.request.RequestProblem.ENVIRONMENT_NOT_ALLOWED;
+import static dev.rivumi.request.RequestProblem.INVALID_ALLOWED_PATH;
+import static dev.rivumi.request.RequestProblem.INVALID_INSTRUCTION;
+import static dev.rivumi.request.RequestProblem.INVALID_JSON;
+import static dev.rivumi.request.RequestProblem.INVALID_LABELS;
+import static dev.rivumi.request.RequestProblem.INVALID_LIMITS;
+import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
+import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
+import static dev.rivumi.request.RequestProblem.REQUEST_TOO_LARGE;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.rivumi.core.internal.Texts;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Streams a JSON request into a {@link Draft}. */
+final class RequestReader {
+    private static final int MAX_DEPTH = 32;
+    private static final int MAX_NAME_LENGTH = 4096;
+    private static final int MAX_CHECK_LENGTH = 128 * 1024;
+    private static final List<String> LIMITS = List.of("maxSteps", "wallTimeSeconds", "maxTokens");
+
+    /** The request's fields, each with the code and the words for a value that is missing or of the wrong type. */
+    private enum Field {
+        INSTRUCTION("instruction", true, INVALID_INSTRUCTION, "a string"),
+        FILES("files", true, INVALID_SOURCE_PATH, "an object of paths and their text, or a list of files"),
+        ALLOWED_PATHS("allowedPaths", true, INVALID_ALLOWED_PATH, "a list such as [\"src/**\"]; [] is read-only"),
+        CHECKS("checks", true, CHECK_ARGV_NOT_ALLOWED, "a list such as [[\"git\", \"diff\", \"--check\"]], or []"),
+        MODEL("model", false, MODEL_NOT_ALLOWED, "the name of one of the operator's models"),
+        ENVIRONMENT("environment", false, ENVIRONMENT_NOT_ALLOWED, "the name of one of the operator's environments"),
+        LABELS("labels", false, INVALID_LABELS, "an object of strings"),
+        LIMITS("limits", false, INVALID_LIMITS, "an object such as {\"maxSteps\": 12}");
+
+        static final List<String> NAMES =
+                List.of(values()).stream().map(field -> field.jsonName).toList();
+
+        final String jsonName;
+        final boolean required;
+        final String code;
+        final String expected;
+
+        Field(String jsonName, boolean required, String code, String expected) {
+            this.jsonName = jsonName;
+            this.required = required;
+            this.code = code;
+            this.expected = expected;
+        }
+    }
+
+    private final JsonParser parser;
+    private final Draft draft;
+    private final Problems problems;
+    private final JsonCursor json;
+    private int labelCount;
+    private long checkLength;
+
+    private RequestReader(JsonParser parser, Draft draft) {
+        this.parser = parser;
+        this.draft = draft;
+        this.problems = draft.problems;
+        this.json = new JsonCursor(parser, problems);
+    }
+
+    static RunRequest read(Reader body, RequestPolicy policy) throws IOException {
+        // Room for the largest file as wrapped base64. Past that the parser gives up rather than buffer more.
+        long longest = Math.max(policy.maxFileBytes() * 11L / 8 + 8, policy.maxInstructionCharacters() * 2L);
+        JsonFactory factory = JsonFactory.builder()
+                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MAX_DEPTH)
+                        .maxStringLength((int) Math.max(longest, 1 << 20))
+                        .build())
+                .build();
+        try (JsonParser parser = factory.createParser(body)) {
+            return new RequestReader(parser, new Draft(policy)).read();
+        }
+    }
+
+    static RequestRefusedException tooLarge(Problems problems, RequestPolicy policy) {
+        return problems.fatal(
+                REQUEST_TOO_LARGE,
+                "",
+                "The request is larger than " + Texts.number(policy.maxRequestBytes()) + " bytes. Send fewer files.");
+    }
+
+    private RunRequest read() throws IOException {
+        try {
+            if (parser.nextToken() != START_OBJECT) {
+                throw problems.fatal(INVALID_JSON, "", "A request is one JSON object, starting with '{'.");
+            }
+            Set<String> given = json.fields("", Field.NAMES, name -> read(Field.values()[Field.NAMES.indexOf(name)]));
+            if (parser.nextToken() != null) {
+                throw malformed("There is more after the request's closing '}'");
+            }
+            for (Field field : Field.values()) {
+                if (field.required && !given.contains(field.jsonName)) {
+                    refuse(field, " is required. Give ");
+                }
+            }
+        } catch (BodyReader.TooLargeException e) {
+            throw tooLarge(problems, draft.policy);
+        } catch (BodyReader.EncodingException e) {
+            throw problems.fatal(INVALID_JSON, here(), String.valueOf(e.getMessage()));
+        } catch (StreamConstraintsException e) {
+            throw overflow();
+        } catch (JsonProcessingException e) {
+            throw malformed(SyntaxErrors.explain(e));
+        }
+        return draft.finish();
+    }
+
+    private void read(Field field) throws IOException {
+        boolean wellTyped =
+                switch (field) {
+                    case INSTRUCTION -> string(Integer.MAX_VALUE, draft::instruction);
+                    case FILES -> new FilesReader(json, draft).read();
+                    case ALLOWED_PATHS -> list(this::allowedPath);
+                    case CHECKS -> list(this::check);
+                    case MODEL -> string(MAX_NAME_LENGTH, draft::model);
+                    case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
+                    case LABELS -> labels();
+                    case LIMITS -> limits();
+                };
+        if (!wellTyped) {
+            refuse(field, " must be ");
+        }
+    }
+
+    private boolean string(int maxLength, Consumer<String> use) throws IOException {
+        String value = json.string(maxLength);
+        if (value != null) {
+            use.accept(value);
+        }
+        return value != null;
+    }
+
+    private boolean list(JsonCursor.ElementVisitor visitor) throws IOException {
+        if (!json.is(START_ARRAY)) {
+            return false;
+        }
+        json.elements(visitor);
+        return true;
+    }
+
+    private void allowedPath(int index) throws IOException {
+        if (draft.admitsAllowedPath(index) && !string(MAX_NAME_LENGTH, pattern -> draft.allowedPath(index, pattern))) {
+            problems.add(
+                    INVALID_ALLOWED_PATH,
+                    "/allowedPaths/" + index,
+                    "An allowed path is a short string such as \"src/**\".");
+        }
+    }
+
+    private void check(int index) throws IOException {
+        if (!draft.admitsCheck(index)) {
+            return;
+        }
+        List<String> argv = new ArrayList<>();
+        checkLength = 0;
+        boolean isList = list(ignored -> {
+            String argument = json.string(MAX_CHECK_LENGTH);
+            checkLength += argument == null ? MAX_CHECK_LENGTH + 1 : argument.length() + 32;
+            if (argument != null && checkLength <= MAX_CHECK_LENGTH) {
+                argv.add(argument);
+            }
+        });
+        if (isList && checkLength <= MAX_CHECK_LENGTH) {
+            draft.check(index, argv);
+        } else {
+            problems.add(
+                    CHECK_ARGV_NOT_ALLOWED,
+                    "/checks/" + index,
+                    "A check is a short list of strings such as [\"git\", \"diff\", \"--check\"], not a shell line.");
+        }
+    }
+
+    private boolean labels() throws IOException {
+        if (!json.is(START_OBJECT)) {
+            return false;
+        }
+        json.members(name -> {
+            if (labelCount > Draft.MAX_LABELS || !draft.admitsLabel(labelCount++)) {
+                return;
+            }
+            if (draft.labels.containsKey(name)) {
+                json.refuseRepeat("/labels", name);
+            } else if (!string(MAX_NAME_LENGTH, value -> draft.label(name, value))) {
+                draft.refuseLabel(name);
+            }
+        });
+        return true;
+    }
+
+    private boolean limits() throws IOException {
+        if (!json.is(START_OBJECT)) {
+            return false;
+        }
+        json.fields("/limits", LIMITS, name -> {
+            Limit limit = Limit.named(name).orElseThrow();
+            Long value = json.wholeNumber();
+            if (value == null) {
+                draft.refuseLimit(limit);
+            } else {
+                draft.limit(limit, value);
+            }
+        });
+        return true;
+    }
+
+    private void refuse(Field field, String verb) {
+        problems.add(field.code, "/" + field.jsonName, field.jsonName + verb + field.expected + ".");
+    }
+
+    /** Names what passed one of the parser's own caps. */
+    private RequestRefusedException overflow() {
+        String field = here();
+        if (json.is(JsonToken.VALUE_STRING) && field.equals("/instruction")) {
+            return problems.fatal(INVALID_INSTRUCTION, field, draft.instructionTooLong());
+        }
+        if (json.is(JsonToken.VALUE_STRING) && field.startsWith("/files/")) {
+            return problems.fatal(RequestProblem.SOURCE_FILE_TOO_LARGE, field, draft.files.tooLarge("This file"));
+        }
+        return malformed(
+                parser.getParsingContext().getNestingDepth() > MAX_DEPTH
+                        ? "It is nested more than " + MAX_DEPTH + " levels deep"
+                        : "A name, number or string is far too long");
+    }
+
+    private RequestRefusedException malformed(String cause) {
+        JsonLocation at = parser.currentLocation();
+        return problems.fatal(
+                INVALID_JSON,
+                here(),
+                "The request is not valid JSON at line " + at.getLineNr() + ", column " + at.getColumnNr() + ". "
+                        + cause + ".");
+    }
+
+    private String here() {
+        return Texts.escape(
+                Texts.shorten(parser.getParsingContext().pathAsPointer().toString(), MAX_NAME_LENGTH), false);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.rivumi.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * Makes requests that satisfy a policy, from JSON or from a builder. Immutable and thread-safe.
+ *
+ * <p>Every method refuses with a {@link RequestRefusedException} that lists all the problems found.
+ */
+public final class RequestValidator {
+    private final RequestPolicy policy;
+
+    private RequestValidator(RequestPolicy policy) {
+        this.policy = Objects.requireNonNull(policy, "policy");
+    }
+
+    /** Returns a validator for the policy. */
+    public static RequestValidator of(RequestPolicy policy) {
+        return new RequestValidator(policy);
+    }
+
+    /** Returns the JSON Schema (draft 2020-12) of a request under {@link RequestPolicy#defaults()}. */
+    public static String jsonSchema() {
+        try (InputStream in = RequestValidator.class.getResourceAsStream("request.schema.json")) {
+            return new String(Objects.requireNonNull(in, "request.schema.json").readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns its policy. */
+    public RequestPolicy policy() {
+        return policy;
+    }
+
+    /** Starts a request with the given instruction. */
+    public RunRequest.Builder request(String instruction) {
+        return new RunRequest.Builder(policy, instruction);
+    }
+
+    /**
+     * Reads a request in UTF-8, UTF-16 or UTF-32, with or without a byte order mark, and leaves the stream open. The
+     * caps apply while it reads. It sets no deadline: give a network stream one of its own.
+     *
+     * @throws IOException only if the stream itself fails
+     */
+    public RunRequest parse(InputStream json) throws IOException {
+        return RequestReader.read(new BodyReader(json, policy.maxRequestBytes()), policy);
+    }
+
+    /** Reads a request from a file, as {@link #parse(InputStream)} does. */
+    public RunRequest parse(Path file) throws IOException {
+        if (Files.size(file) > policy.maxRequestBytes()) {
+            throw RequestReader.tooLarge(new Problems(), policy);
+        }
+        try (InputStream json = Files.newInputStream(file)) {
+            return parse(json);
+        }
+    }
+
+    /** Reads a request from JSON text, whose size is taken as that of its UTF-8. */
+    public RunRequest parse(String json) {
+        if (json.length() > policy.maxRequestBytes() || json.getBytes(UTF_8).length > policy.maxRequestBytes()) {
+            throw RequestReader.tooLarge(new Problems(), policy);
+        }
+        try {
+            return RequestReader.read(new StringReader(json.startsWith("\uFEFF") ? json.substring(1) : json), policy);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * Returns the request as it stands under this policy, sharing its files. A host calls this on whatever it is
+     * handed, since anyone can make a request under a laxer policy. It is free if the policy is the same object.
+     */
+    public RunRequest validate(RunRequest request) {
+        return request.policy() == policy ? request : request.toBuilder(policy).build();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.rivumi.run;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.rivumi.core.internal.Texts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the changes that do not fit a folder, without touching it. */
+final class Conflicts {
+    private final Path root;
+    private final List<FileChange> changes;
+    // Real paths, so that a rename that only changes case fits on a file system that ignores case.
+    private final Set<Path> deleted = new HashSet<>();
+
+    Conflicts(Path root, List<FileChange> changes) {
+        this.root = root;
+        this.changes = changes;
+    }
+
+    List<String> find() throws IOException {
+        List<String> conflicts = new ArrayList<>();
+        for (FileChange change : changes) {
+            Optional<String> original = change.originalSha256();
+            if (original.isPresent()) {
+                Path file = resolve(change.path());
+                if (!holds(file, original.get())) {
+                    conflicts.add(change.path());
+                } else if (change.deleted()) {
+                    deleted.add(file.toRealPath());
+                }
+            }
+        }
+        for (FileChange change : changes) {
+            if (change.originalSha256().isEmpty() && !hasRoomFor(resolve(change.path()))) {
+                conflicts.add(change.path());
+            }
+        }
+        conflicts.sort(null);
+        return conflicts;
+    }
+
+    private Path resolve(String path) throws IOException {
+        try {
+            Path file = root.resolve(path);
+            // On Windows a name such as C:x would leave the folder.
+            if (!file.startsWith(root) || file.getNameCount() != root.getNameCount() + path.split("/", -1).length) {
+                throw new InvalidPathException(path, "not a plain relative path");
+            }
+            return file;
+        } catch (InvalidPathException e) {
+            throw new IOException(
+                    "Nothing was applied, because this JVM cannot name the file " + Texts.quote(path)
+                            + ". If the name is not ASCII, start Java under a UTF-8 locale, such as LC_ALL=C.UTF-8.",
+                    e);
+        }
+    }
+
+    private boolean holds(Path file, String sha256) throws IOException {
+        if (!firstNonFolder(file).equals(file) || !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+            return false;
+        }
+        MessageDigest digest = FileChange.sha256();
+        try (InputStream in = new DigestInputStream(Files.newInputStream(file, NOFOLLOW_LINKS), digest)) {
+            in.transferTo(OutputStream.nullOutputStream());
+        }
+        return HexFormat.of().formatHex(digest.digest()).equals(sha256);
+    }
+
+    private boolean hasRoomFor(Path file) throws IOException {
+        return willBeFree(firstNonFolder(file));
+    }
+
+    /** Returns whether nothing is at the path, or only folders and files that are being deleted. */
+    private boolean willBeFree(Path path) throws IOException {
+        BasicFileAttributes found = attributes(path);
+        if (found == null) {
+            return true;
+        }
+        if (!found.isDirectory()) {
+            return found.isRegularFile() && deleted.contains(path.toRealPath());
+        }
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+            for (Path entry : entries) {
+                if (!willBeFree(entry)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Returns the first step on the way to a file that is not a real folder, or else the file. */
+    private Path firstNonFolder(Path file) throws IOException {
+        Path at = root;
+        for (Path name : root.relativize(file)) {
+            at = at.resolve(name);
+            BasicFileAttributes found = attributes(at);
+            if (found == null || !found.isDirectory() || found.isOther()) {
+                break;
+            }
+        }
+        return at;
+    }
+
+    private static @Nullable BasicFileAttributes attributes(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+}

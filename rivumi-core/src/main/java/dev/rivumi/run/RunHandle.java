@@ -1,0 +1,75 @@
+package dev.rivumi.run;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/**
+ * A run that has been accepted. Thread-safe. Dropping the handle does not affect the run.
+ *
+ * <p>A method that waits and is interrupted keeps the thread's interrupt flag and throws {@link
+ * CancellationException}. The run goes on.
+ */
+public interface RunHandle {
+    /** Returns the run's id, by which {@link Runs#find} finds it again. Never blocks. */
+    String id();
+
+    /** Returns the run as it stands now. */
+    RunResult current();
+
+    /**
+     * Returns a future of the terminal result. A failed or cancelled run completes it normally; it fails only if the
+     * result cannot be learnt, as when the {@link Runs} is closed first. Cancelling the future leaves the run alone.
+     */
+    CompletableFuture<RunResult> result();
+
+    /** Asks for the run to be cancelled, without waiting for that. A run that ends first keeps its result. */
+    void cancel();
+
+    /**
+     * Returns the next events after a sequence number, in order; 0 starts at the first. If there are none yet, it
+     * waits for one up to {@code maxWait}. A long history comes in several batches.
+     *
+     * @return no events if the wait passed, or at once if the run has ended and none are left
+     */
+    List<RunEvent> events(long afterSequence, Duration maxWait);
+
+    /** Waits for the terminal result. */
+    default RunResult await() {
+        try {
+            return result().get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("Interrupted while waiting for run " + id() + ".");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new CompletionException(e.getCause());
+        }
+    }
+
+    /** Hands each event after a sequence number to the listener, on this thread, and returns the terminal result. */
+    default RunResult follow(long afterSequence, RunListener listener) {
+        long seen = afterSequence;
+        boolean ended = false;
+        while (!Thread.currentThread().isInterrupted()) {
+            List<RunEvent> batch = events(seen, Duration.ofSeconds(ended ? 0 : 15));
+            for (RunEvent event : batch) {
+                listener.onEvent(event);
+                seen = event.sequence();
+                if (event.type().equals(RunEvent.FINISHED)) {
+                    return await();
+                }
+            }
+            if (batch.isEmpty()) {
+                if (ended) {
+                    return await();
+                }
+                // One more look follows, since the last events may have come in between.
+                ended = current().status().isTerminal();
+            }
+        }
+        throw new CancellationException("Interrupted while following run " + id() + ".");
+    }
+}

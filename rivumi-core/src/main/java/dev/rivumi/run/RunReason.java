@@ -1,0 +1,56 @@
+package dev.rivumi.run;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Why a run ended as it did. Later releases may add reasons for failing. */
+public enum RunReason {
+    /** Every check passed on the patched files. */
+    VERIFIED,
+    /** The run succeeded, and its request had no checks. */
+    UNCHECKED,
+    /** A check failed on the patched files. */
+    CHECKS_FAILED,
+    /** The agent made a change that the request does not allow. */
+    CHANGE_NOT_ALLOWED,
+    /** The environment could not be set up. */
+    SETUP_FAILED,
+    /** The agent crashed or gave up. */
+    AGENT_FAILED,
+    /** The run spent its steps or tokens. */
+    BUDGET_EXHAUSTED,
+    /** The run passed its wall time. */
+    TIMED_OUT,
+    /** A sandbox passed its memory limit. */
+    OUT_OF_MEMORY,
+    /** The model's provider refused or failed. */
+    MODEL_FAILED,
+    /** The backend failed. */
+    SANDBOX_FAILED,
+    /** The token's revocation or a sandbox's destruction was not confirmed. */
+    CLEANUP_FAILED,
+    /** The host that ran it died or lost its lease. */
+    HOST_LOST,
+    /** The run was cancelled. */
+    CANCELLED;
+
+    /** Returns the reason with the given {@link #id()}, if this release knows it. */
+    public static Optional<RunReason> fromId(String id) {
+        return Arrays.stream(values()).filter(reason -> reason.id().equals(id)).findFirst();
+    }
+
+    /** Returns its name in JSON, such as {@code checks_failed}. */
+    public String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the status of a run that ends for this reason. */
+    public RunStatus status() {
+        return switch (this) {
+            case VERIFIED, UNCHECKED -> RunStatus.COMPLETED;
+            case CANCELLED -> RunStatus.CANCELLED;
+            default -> RunStatus.FAILED;
+        };
+    }
+}

@@ -1,0 +1,12 @@
+/** The contract of a run: request, policy, validator, result, events, and the interface for submitting runs. */
+module dev.rivumi.core {
+    requires static org.jspecify;
+    requires com.fasterxml.jackson.databind;
+
+    exports dev.rivumi.request;
+    exports dev.rivumi.run;
+    exports dev.rivumi.core.internal to
+            dev.rivumi.runtime;
+
+    uses dev.rivumi.core.internal.FolderLoader;
+}
