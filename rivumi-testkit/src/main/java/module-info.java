@@ -1,6 +1,7 @@
 /** Fakes, a scripted model, and the conformance suite for sandbox backends. */
 module dev.rivumi.testkit {
     requires static org.jspecify;
+    requires static transitive org.junit.jupiter.api;
     requires transitive dev.rivumi.sandbox;
     requires com.fasterxml.jackson.databind;
     requires mockwebserver3;
@@ -8,6 +9,7 @@ module dev.rivumi.testkit {
     requires okio;
 
     exports dev.rivumi.testkit;
+    exports dev.rivumi.testkit.conformance;
     exports dev.rivumi.testkit.model;
     exports dev.rivumi.testkit.sandbox;
 }

@@ -31,7 +31,8 @@ interface Api {
 
     /** Frames an event that is named after its {@code type} field. */
     static String event(String type, ObjectNode fields) {
-        return "event: " + type + "\ndata: " + Json.write(Json.object("type", type).setAll(fields)) + "\n\n";
+        return "event: " + type + "\ndata: "
+                + Json.write(Json.object("type", type).setAll(fields)) + "\n\n";
     }
 
     ObjectNode whole(Answer answer);

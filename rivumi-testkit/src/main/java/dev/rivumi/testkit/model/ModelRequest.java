@@ -127,7 +127,8 @@ public final class ModelRequest {
     private static void addTools(JsonNode offered, String namespace, Map<String, Tool> tools) {
         for (JsonNode tool : offered) {
             String type = tool.path("type").asText();
-            JsonNode name = tool.has("name") ? tool.path("name") : tool.path(type).path("name");
+            JsonNode name =
+                    tool.has("name") ? tool.path("name") : tool.path(type).path("name");
             if (type.equals("namespace")) {
                 addTools(tool.path("tools"), name.asText(), tools);
             } else if (name.isTextual()) {

@@ -76,8 +76,8 @@ public final class Reply {
     public Reply andToolCall(String name, String arguments) {
         Objects.requireNonNull(name, "name");
         Objects.requireNonNull(arguments, "arguments");
-        return with((request, answer) -> answer.calls.add(
-                new Answer.Call(answer.serial + "_" + (answer.calls.size() + 1), name, arguments)));
+        return with((request, answer) ->
+                answer.calls.add(new Answer.Call(answer.serial + "_" + (answer.calls.size() + 1), name, arguments)));
     }
 
     /** Returns a copy that reports this usage. The default is one token for every four characters. */

@@ -56,7 +56,8 @@ final class ResponsesApi implements Api {
         String id = (tool.custom() ? "ctc_" : "fc_") + call.id();
         String type = tool.custom() ? "custom_tool_call" : "function_call";
         String field = tool.custom() ? "input" : "arguments";
-        ObjectNode item = object("id", id, "type", type, "call_id", "call_" + call.id(), "name", call.name(), field, "");
+        ObjectNode item =
+                object("id", id, "type", type, "call_id", "call_" + call.id(), "name", call.name(), field, "");
         if (!tool.namespace().isEmpty()) {
             item.put("namespace", tool.namespace());
         }

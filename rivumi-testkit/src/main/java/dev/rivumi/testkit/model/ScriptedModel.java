@@ -132,7 +132,10 @@ public final class ScriptedModel implements AutoCloseable {
     private MockResponse respond(RecordedRequest recorded) {
         String body = recorded.getBody() == null ? "" : recorded.getBody().utf8();
         ModelRequest request = new ModelRequest(
-                recorded.getMethod(), recorded.getTarget(), recorded.getHeaders().toMultimap(), body);
+                recorded.getMethod(),
+                recorded.getTarget(),
+                recorded.getHeaders().toMultimap(),
+                body);
         Optional<Api> api = Api.serving(request.path());
         boolean isJson = request.json().isObject();
         Reply reply;

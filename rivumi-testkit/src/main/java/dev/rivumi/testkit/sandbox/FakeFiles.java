@@ -3,7 +3,6 @@ package dev.rivumi.testkit.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.sandbox.FileInfo;
-import dev.rivumi.sandbox.FileInfo.Type;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
@@ -24,10 +23,10 @@ import java.util.stream.Collectors;
  */
 public final class FakeFiles {
     private static final List<String> WRITABLE = List.of(Sandbox.WORKSPACE, Sandbox.HOME, Sandbox.SECRETS, "/tmp");
-    private static final Node FOLDER = new Node(Type.FOLDER, new byte[0], 0755, "");
+    private static final Node FOLDER = new Node(FileInfo.Type.FOLDER, new byte[0], 0755, "");
 
     @SuppressWarnings("ArrayRecordComponent") // Private, never compared, and copied on the way in and out.
-    private record Node(Type type, byte[] content, int mode, String linkTarget) {}
+    private record Node(FileInfo.Type type, byte[] content, int mode, String linkTarget) {}
 
     private final NavigableMap<String, Node> nodes = new TreeMap<>();
     private final Map<String, Long> bytesUsed = new HashMap<>();
@@ -44,7 +43,7 @@ public final class FakeFiles {
     public synchronized void write(String path, String text) {
         Node old = nodes.get(absolute(path));
         SandboxFile file = SandboxFile.of(path, text);
-        write(old != null && old.type() == Type.FILE ? file.withMode(old.mode()) : file);
+        write(old != null && old.type() == FileInfo.Type.FILE ? file.withMode(old.mode()) : file);
     }
 
     /** Writes a file or a link, creating its folders and replacing what is there. */
@@ -52,13 +51,13 @@ public final class FakeFiles {
         ByteBuffer buffer = file.content();
         byte[] content = new byte[buffer.remaining()];
         buffer.get(content);
-        Type type = file.linkTarget().isPresent() ? Type.LINK : Type.FILE;
+        FileInfo.Type type = file.linkTarget().isPresent() ? FileInfo.Type.LINK : FileInfo.Type.FILE;
         put(file.path(), new Node(type, content, file.mode(), file.linkTarget().orElse("")));
     }
 
     /** Makes a FIFO, as a hostile agent might. */
     public synchronized void makeFifo(String path) {
-        put(path, new Node(Type.SPECIAL, new byte[0], 0644, ""));
+        put(path, new Node(FileInfo.Type.SPECIAL, new byte[0], 0644, ""));
     }
 
     /** Deletes a file, or a folder with all that it holds. A missing path is left so. */
@@ -82,7 +81,7 @@ public final class FakeFiles {
 
     /** Returns the bytes of a regular file. */
     public synchronized byte[] bytes(String path) {
-        return find(path, Type.FILE).content().clone();
+        return find(path, FileInfo.Type.FILE).content().clone();
     }
 
     /** Returns a regular file as UTF-8 text. */
@@ -92,7 +91,7 @@ public final class FakeFiles {
 
     /** Lists all that is below a folder, parents first. */
     synchronized List<FileInfo> list(String folder) {
-        find(folder, Type.FOLDER);
+        find(folder, FileInfo.Type.FOLDER);
         String absolute = absolute(folder);
         List<FileInfo> entries = new ArrayList<>();
         below(absolute)
@@ -110,7 +109,7 @@ public final class FakeFiles {
         String disk = diskOf(absolute);
         requireNoLinkOrFileAbove(path);
         Node old = nodes.get(absolute);
-        if (old != null && old.type() == Type.FOLDER) {
+        if (old != null && old.type() == FileInfo.Type.FOLDER) {
             throw new SandboxException(Kind.BAD_PATH, "Cannot write " + path + ": it is a folder.");
         }
         long used = bytesUsed.getOrDefault(disk, 0L) + node.content().length - (old == null ? 0 : old.content().length);
@@ -122,7 +121,7 @@ public final class FakeFiles {
         nodes.put(absolute, node);
     }
 
-    private Node find(String path, Type type) {
+    private Node find(String path, FileInfo.Type type) {
         requireNoLinkOrFileAbove(path);
         String absolute = absolute(path);
         Node node = absolute.isEmpty() ? FOLDER : nodes.get(absolute);
@@ -131,14 +130,14 @@ public final class FakeFiles {
         }
         if (node.type() != type) {
             throw new SandboxException(
-                    Kind.BAD_PATH, path + " is not a " + (type == Type.FILE ? "regular file." : "folder."));
+                    Kind.BAD_PATH, path + " is not a " + (type == FileInfo.Type.FILE ? "regular file." : "folder."));
         }
         return node;
     }
 
     private void requireNoLinkOrFileAbove(String path) {
         for (String parent : parentsOf(absolute(path))) {
-            if (nodes.getOrDefault(parent, FOLDER).type() != Type.FOLDER) {
+            if (nodes.getOrDefault(parent, FOLDER).type() != FileInfo.Type.FOLDER) {
                 throw new SandboxException(Kind.BAD_PATH, path + " leads through " + parent + ", which is no folder.");
             }
         }
@@ -167,7 +166,8 @@ public final class FakeFiles {
 
     /** Returns the path in the form of the map's keys, in which the root is empty. */
     private static String absolute(String path) {
-        List<String> names = Arrays.asList((path.startsWith("/") ? path : Sandbox.WORKSPACE + "/" + path).split("/", -1));
+        List<String> names =
+                Arrays.asList((path.startsWith("/") ? path : Sandbox.WORKSPACE + "/" + path).split("/", -1));
         if (names.contains("..") || path.indexOf('\0') >= 0) {
             throw new SandboxException(Kind.BAD_PATH, "The path " + path + " must not hold '..' or NUL.");
         }

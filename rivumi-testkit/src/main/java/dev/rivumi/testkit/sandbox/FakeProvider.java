@@ -206,7 +206,9 @@ public final class FakeProvider implements SandboxProvider {
     FakeProgram programFor(Command command) {
         List<String> argv = command.argv();
         for (Script script : scripts) {
-            if (script.prefix().equals(argv.subList(0, Math.min(argv.size(), script.prefix().size())))) {
+            if (script.prefix()
+                    .equals(argv.subList(
+                            0, Math.min(argv.size(), script.prefix().size())))) {
                 return script.program();
             }
         }
@@ -223,7 +225,8 @@ public final class FakeProvider implements SandboxProvider {
     private synchronized FakeSandbox register(SandboxSpec spec) {
         spec.checkEnforced(name(), protections);
         if (spec.mounts().stream().map(Mount::target).anyMatch(Sandbox.WORKSPACE::equals)) {
-            throw new SandboxException(Kind.UNSUPPORTED, "The fake provider cannot mount a workspace. Write its files.");
+            throw new SandboxException(
+                    Kind.UNSUPPORTED, "The fake provider cannot mount a workspace. Write its files.");
         }
         if (closed) {
             throw new SandboxException(Kind.FAILED, "The fake provider is closed.");

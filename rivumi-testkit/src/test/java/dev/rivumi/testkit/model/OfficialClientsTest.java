@@ -55,7 +55,8 @@ class OfficialClientsTest {
         try (var stream = openAi.chat().completions().createStreaming(request)) {
             stream.stream().forEach(streamed::accumulate);
         }
-        for (ChatCompletion completion : List.of(openAi.chat().completions().create(request), streamed.chatCompletion())) {
+        for (ChatCompletion completion :
+                List.of(openAi.chat().completions().create(request), streamed.chatCompletion())) {
             ChatCompletionMessage message = completion.choices().get(0).message();
             assertThat(message.content()).contains(TEXT);
             assertThat(message.toolCalls().orElseThrow())
@@ -88,7 +89,8 @@ class OfficialClientsTest {
             var message = response.output().get(0).asMessage();
             assertThat(message.content().get(0).asOutputText().text()).isEqualTo(TEXT);
             assertThat(response.output().subList(1, 3))
-                    .map(item -> item.asFunctionCall().name() + item.asFunctionCall().arguments())
+                    .map(item ->
+                            item.asFunctionCall().name() + item.asFunctionCall().arguments())
                     .containsExactly("read" + ARGUMENTS, "list{}");
             assertThat(response.usage().orElseThrow().inputTokens()).isEqualTo(900);
             assertThat(response.usage().orElseThrow().outputTokens()).isEqualTo(80);

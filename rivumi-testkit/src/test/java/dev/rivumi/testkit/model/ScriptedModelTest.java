@@ -87,20 +87,15 @@ class ScriptedModelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                """
+    @ValueSource(strings = {"""
                 {"tools":[{"type":"function","function":{"name":"ls"}}],"messages":[{"role":"user","content":"go"},
-                 {"role":"assistant"},{"role":"tool","content":"a"},{"role":"tool","content":[{"text":"b"}]}]}""",
-                """
+                 {"role":"assistant"},{"role":"tool","content":"a"},{"role":"tool","content":[{"text":"b"}]}]}""", """
                 {"tools":[{"name":"ls"}],"messages":[{"role":"user","content":"go"},{"role":"assistant"},
                  {"role":"user","content":[{"type":"tool_result","content":"a"},
-                  {"type":"tool_result","content":[{"text":"b"}]}]}]}""",
-                """
+                  {"type":"tool_result","content":[{"text":"b"}]}]}]}""", """
                 {"input":[{"type":"additional_tools","tools":[{"type":"namespace","name":"n","tools":[{"name":"ls"}]}]},
                  {"role":"assistant"},{"type":"function_call"},{"type":"custom_tool_call"},
-                 {"type":"function_call_output","output":"a"},{"type":"custom_tool_call_output","output":"b"}]}"""
-            })
+                 {"type":"function_call_output","output":"a"},{"type":"custom_tool_call_output","output":"b"}]}"""})
     void aConversationReadsTheSameInEveryApi(String body) {
         ModelRequest request = new ModelRequest("POST", "/", Map.of(), body);
         assertThat(request.turn()).isEqualTo(1);
@@ -225,8 +220,7 @@ class ScriptedModelTest {
                 jars.add(new File(entry).toURI().toURL());
             }
         }
-        try (URLClassLoader bare =
-                new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader bare = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             assertThatThrownBy(() -> bare.loadClass(Test.class.getName())).isInstanceOf(ClassNotFoundException.class);
             Object script = Array.newInstance(bare.loadClass(Reply.class.getName()), 0);
             Class<?> type = bare.loadClass(ScriptedModel.class.getName());

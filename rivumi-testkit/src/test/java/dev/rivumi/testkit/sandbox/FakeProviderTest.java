@@ -47,7 +47,13 @@ class FakeProviderTest {
         provider.onCommand("edit", process -> {
             String input = new String(process.stdin().readAllBytes(), UTF_8);
             String old = process.files().text("run.sh");
-            process.files().write("run.sh", old + input + process.variables().get("NAME") + process.argv().get(1));
+            process.files()
+                    .write(
+                            "run.sh",
+                            old
+                                    + input
+                                    + process.variables().get("NAME")
+                                    + process.argv().get(1));
             process.files().delete("old");
             process.files().makeFifo("pipe");
             process.printError("done");
@@ -125,7 +131,8 @@ class FakeProviderTest {
     @Test
     void aProgramReachesTheHostThroughTheTunnelUntilTheSandboxEnds() throws Exception {
         provider.onCommand("ask", process -> {
-            HttpRequest request = HttpRequest.newBuilder(URI.create(process.argv().get(1)))
+            HttpRequest request = HttpRequest.newBuilder(
+                            URI.create(process.argv().get(1)))
                     .POST(HttpRequest.BodyPublishers.ofString("{}"))
                     .build();
             process.print(HttpClient.newHttpClient()
@@ -135,8 +142,8 @@ class FakeProviderTest {
         });
         try (ScriptedModel model = ScriptedModel.start(Reply.text("hello"))) {
             Sandbox sandbox = provider.create(spec);
-            InetSocketAddress address = sandbox.tunnel(() -> SocketChannel.open(
-                    new InetSocketAddress(model.origin().getHost(), model.origin().getPort())));
+            InetSocketAddress address = sandbox.tunnel(() -> SocketChannel.open(new InetSocketAddress(
+                    model.origin().getHost(), model.origin().getPort())));
             String url = "http://127.0.0.1:" + address.getPort() + "/v1/messages";
             assertThat(sandbox.run(Command.of("ask", url)).stdout().text()).contains("hello");
             try (Socket open = new Socket(address.getAddress(), address.getPort())) {
@@ -152,7 +159,8 @@ class FakeProviderTest {
         provider.declare(Protection.requiredByDefault()).tunnels(false).lists(false);
         assertFails(
                 Kind.UNSUPPORTED,
-                () -> provider.create(spec.toBuilder().require(Protection.SECCOMP).build()));
+                () -> provider.create(
+                        spec.toBuilder().require(Protection.SECCOMP).build()));
         assertFails(Kind.UNSUPPORTED, () -> provider.create(spec).tunnel(SocketChannel::open));
         assertThat(provider.list(Map.of())).isEmpty();
     }
@@ -231,8 +239,9 @@ class FakeProviderTest {
 
     @Test
     void manyThreadsEachSeeOnlyTheirOwnSandbox() {
-        provider.onCommand("cat", process -> FakeProgram.exit(0, process.files().text("mark"))
-                .run(process));
+        provider.onCommand(
+                "cat",
+                process -> FakeProgram.exit(0, process.files().text("mark")).run(process));
         IntStream.range(0, 200).parallel().mapToObj(Integer::toString).forEach(mark -> {
             try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
                 sandbox.write(List.of(SandboxFile.of("mark", mark)));

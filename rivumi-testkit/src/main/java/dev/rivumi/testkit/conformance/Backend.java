@@ -1,0 +1,118 @@
+package dev.rivumi.testkit.conformance;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
+
+/** The backend under test: its provider, the sandbox that rules share, and the time allowances. */
+final class Backend {
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final int PATIENCES_PER_RULE = 8;
+
+    final ProviderConformance suite;
+    private @Nullable SandboxProvider provider;
+    private @Nullable Probe probe;
+    private @Nullable Sandbox shared;
+
+    Backend(ProviderConformance suite) {
+        if (!(suite.timeScale() > 0)) {
+            throw new IllegalArgumentException("The time scale must be positive, not " + suite.timeScale() + ".");
+        }
+        this.suite = suite;
+    }
+
+    /** Synchronized because JUnit can be told to run tests in parallel, and some rules kill all that is running. */
+    synchronized void test(Rule rule) {
+        boolean broken = false;
+        try {
+            suite.reasonToSkip(rule.id()).ifPresent(reason -> abort(reason));
+            Background.start("the rule", () -> {
+                        try (Trial trial = new Trial(this, rule.id())) {
+                            rule.check().run(trial);
+                        }
+                        return true;
+                    })
+                    .await(forever().dividedBy(2));
+        } catch (TestAbortedException e) {
+            throw new TestAbortedException(rule.id() + " is skipped: " + e.getMessage(), e);
+        } catch (RuntimeException | AssertionError e) {
+            broken = true;
+            throw new AssertionError("Rule " + rule + " is broken: " + e.getMessage(), e);
+        } finally {
+            if (broken) {
+                // What a broken rule left in it must not fail the next. Closing the provider destroys it.
+                shared = null;
+            }
+        }
+    }
+
+    SandboxProvider provider() {
+        if (provider == null) {
+            provider = suite.openProvider();
+        }
+        return provider;
+    }
+
+    Probe probe() {
+        if (probe == null) {
+            probe = provider().probe();
+        }
+        assertTrue(probe.isUsable(), "the backend is " + probe);
+        return probe;
+    }
+
+    Sandbox shared() {
+        if (shared == null) {
+            shared = provider().create(spec().build());
+        }
+        return shared;
+    }
+
+    /** Returns the author's spec, made to require only what the backend declares. */
+    SandboxSpec.Builder spec() {
+        SandboxSpec.Builder spec = suite.spec();
+        Set<Protection> declared = probe().protections();
+        Stream.of(Protection.values()).filter(each -> !declared.contains(each)).forEach(spec::allowWithout);
+        return spec;
+    }
+
+    Duration scaled(Duration duration) {
+        return Duration.ofMillis((long) Math.ceil(duration.toMillis() * suite.timeScale()));
+    }
+
+    /** How long something may take that should be prompt. */
+    Duration patience() {
+        return scaled(PATIENCE);
+    }
+
+    /** Longer than any rule may take, and yet an end for a process that a broken backend leaves behind. */
+    Duration forever() {
+        return patience().multipliedBy(2L * PATIENCES_PER_RULE);
+    }
+
+    Duration timeToDestroy() {
+        return provider().destroyTimeout().plus(patience().dividedBy(3));
+    }
+
+    synchronized void close() {
+        SandboxProvider opened = provider;
+        if (opened != null) {
+            Background.within(timeToDestroy().plus(patience()), "closing the provider", () -> {
+                try (opened) {
+                    Optional.ofNullable(shared).ifPresent(Sandbox::close);
+                }
+            });
+        }
+    }
+}

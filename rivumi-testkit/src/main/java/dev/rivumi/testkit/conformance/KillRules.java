@@ -1,0 +1,107 @@
+package dev.rivumi.testkit.conformance;
+
+import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.Trial.describe;
+import static dev.rivumi.testkit.conformance.Trial.outputOf;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.SandboxFile;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * K: however a command ends, nothing that it started lives on. Each rule's command leaves a child in a session of its
+ * own that holds a FIFO open. A later reader sees the FIFO's end exactly when no such child lives, which needs neither
+ * {@code ps} nor a wait.
+ */
+final class KillRules {
+    static final List<Rule> ALL = List.of(
+            new Rule("K1", "a timeout kills the command and all that it started", KillRules::onTimeout),
+            new Rule("K2", "a background child neither delays the result nor survives it", KillRules::onExit),
+            new Rule("K3", "an interrupt kills the command and is kept", KillRules::onInterrupt),
+            new Rule("K4", "a listener that throws kills the command", KillRules::onListenerFailure),
+            new Rule("K5", "killAll kills every command and leaves the sandbox usable", KillRules::onKillAll),
+            new Rule("K6", "one command's end kills no other", KillRules::sparesOthers));
+
+    private static final String LEAVE_A_CHILD = """
+            rm -f held; mkfifo held || exit; exec 3<>held
+            $(command -v setsid) sh -c 'trap "" HUP TERM; touch started; sleep $FOREVER' &
+            until [ -e started ]; do sleep 0.02 || sleep 1; done
+            echo ok
+            """;
+
+    private KillRules() {}
+
+    private static void onTimeout(Trial trial) {
+        // On a busy machine the time may be up before the child has started, which would prove nothing.
+        for (Duration limit = trial.backend.scaled(Duration.ofSeconds(1)); ; limit = limit.multipliedBy(2)) {
+            Command command = trial.script(LEAVE_A_CHILD + "wait").withTimeout(limit);
+            long start = System.nanoTime();
+            CommandResult result = Background.start("a command with a timeout", () -> trial.run(command))
+                    .await(limit.plus(trial.backend.patience()));
+            assertTrue(result.timedOut(), "it did not time out, but " + describe(result));
+            assertTrue(System.nanoTime() - start >= limit.toNanos() / 2, "it was killed long before its time");
+            if (trial.exists("started")) {
+                break;
+            }
+        }
+        assertNoSurvivor(trial);
+    }
+
+    private static void onExit(Trial trial) {
+        assertEquals("ok\n", trial.sh(LEAVE_A_CHILD));
+        assertNoSurvivor(trial);
+    }
+
+    private static void onInterrupt(Trial trial) throws InterruptedException {
+        Background<Boolean> running = trial.whenReady(trial.script(LEAVE_A_CHILD + "wait"), command -> {
+            assertFails(Kind.INTERRUPTED, "an interrupted run", () -> trial.run(command));
+            return Thread.interrupted();
+        });
+        running.interrupt();
+        assertTrue(running.await(trial.backend.patience()), "the thread's interrupt flag was lost");
+        assertNoSurvivor(trial);
+    }
+
+    private static void onListenerFailure(Trial trial) {
+        RuntimeException failure = new IllegalStateException("thrown by the listener");
+        Command command = trial.script(LEAVE_A_CHILD + "wait")
+                .withTimeout(trial.backend.forever())
+                .withListener((stderr, bytes) -> {
+                    throw failure;
+                });
+        Background<CommandResult> running = Background.start("the command", () -> trial.run(command));
+        assertSame(failure, assertThrows(RuntimeException.class, () -> running.await(trial.backend.patience())));
+        assertNoSurvivor(trial);
+    }
+
+    private static void onKillAll(Trial trial) throws InterruptedException {
+        Background<CommandResult> running = trial.whenReady(trial.script(LEAVE_A_CHILD + "wait"), trial::run);
+        Background.within(trial.backend.patience(), "killAll", trial.sandbox()::killAll);
+        assertNoSurvivor(trial);
+        assertFalse(running.await(trial.backend.patience()).succeeded(), "a killed command succeeded");
+    }
+
+    private static void sparesOthers(Trial trial) throws InterruptedException {
+        Background<CommandResult> other = trial.whenReady(
+                trial.script("echo ready; until [ -e go ]; do sleep 0.05 || sleep 1; done"), trial::run);
+        trial.sh("sleep $FOREVER &");
+        assertTrue(trial.run(trial.script("sleep $FOREVER").withTimeout(Duration.ofMillis(100)))
+                .timedOut());
+        trial.write(SandboxFile.of(trial.path("go"), ""));
+        assertEquals("ready\n", outputOf(other.await(trial.backend.patience())));
+    }
+
+    private static void assertNoSurvivor(Trial trial) {
+        CommandResult reader = trial.run(trial.script("[ -p held ] && exec 3<>held 4<held 3>&- && cat <&4"));
+        assertFalse(reader.timedOut(), "a child survived");
+        outputOf(reader);
+    }
+}

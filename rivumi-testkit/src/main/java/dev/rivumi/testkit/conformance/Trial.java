@@ -1,0 +1,167 @@
+package dev.rivumi.testkit.conformance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.function.Executable;
+
+/** One rule being tried. It has its own folder in the shared sandbox, and what it opens is closed when it ends. */
+final class Trial implements AutoCloseable {
+    static final int MIB = 1 << 20;
+
+    final Backend backend;
+    private final String folder;
+    private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
+    private boolean folderExists;
+
+    Trial(Backend backend, String folder) {
+        this.backend = backend;
+        this.folder = folder;
+    }
+
+    /** Returns the shared sandbox, once this rule's folder is in it. */
+    synchronized Sandbox sandbox() {
+        if (!folderExists) {
+            backend.shared().write(List.of(SandboxFile.of(path(".keep"), "")));
+            folderExists = true;
+        }
+        return backend.shared();
+    }
+
+    /** Returns the path, from the workspace, of a name in this rule's folder. */
+    String path(String name) {
+        return folder + "/" + name;
+    }
+
+    void write(SandboxFile... files) {
+        sandbox().write(List.of(files));
+    }
+
+    String text(String name) {
+        return new String(sandbox().read(path(name), MIB), UTF_8);
+    }
+
+    boolean exists(String name) {
+        return sandbox().walk(folder, below -> false, 100).stream()
+                .anyMatch(entry -> entry.path().equals(name));
+    }
+
+    /** Returns a shell script as a command for any sandbox. In it, {@code sleep $FOREVER} outlasts the rule. */
+    Command script(String script, String... arguments) {
+        List<String> argv = new ArrayList<>(List.of("sh", "-c", script, "sh"));
+        argv.addAll(List.of(arguments));
+        return Command.of(argv)
+                .withVariable("FOREVER", Long.toString(backend.forever().toSeconds() + 1))
+                .withTimeout(backend.patience());
+    }
+
+    /** Runs a command in this rule's folder. */
+    CommandResult run(Command command) {
+        return sandbox().run(command.withFolder(folder));
+    }
+
+    /** Runs a script in this rule's folder, where it must succeed, and returns its output. */
+    String sh(String script, String... arguments) {
+        return outputOf(run(script(script, arguments)));
+    }
+
+    boolean has(String program) {
+        return run(script("command -v \"$1\"", program)).succeeded();
+    }
+
+    /** Starts a command that prints nothing until it is ready and then runs on; returns once it has printed. */
+    <T> Background<T> whenReady(Command command, Function<Command, T> runner) throws InterruptedException {
+        CountDownLatch ready = new CountDownLatch(1);
+        Command endless = command.withTimeout(backend.forever()).withListener((stderr, bytes) -> ready.countDown());
+        Background<T> running = Background.start("the command", () -> {
+            try {
+                return runner.apply(endless);
+            } finally {
+                ready.countDown();
+            }
+        });
+        onClose(running::interrupt);
+        assertTrue(
+                ready.await(backend.patience().toMillis(), TimeUnit.MILLISECONDS),
+                "the listener heard nothing while the command ran");
+        if (running.isDone()) {
+            fail("the command ended early: " + running.await(backend.patience()));
+        }
+        return running;
+    }
+
+    /** Creates a sandbox for this rule alone. */
+    Sandbox create(UnaryOperator<SandboxSpec.Builder> change) {
+        SandboxSpec spec = change.apply(backend.spec()).build();
+        onClose(() -> destroy(backend.provider(), spec.id()));
+        return backend.provider().create(spec);
+    }
+
+    void destroy(SandboxProvider provider, String id) {
+        Background.within(backend.timeToDestroy(), "destroy", () -> provider.destroy(id));
+    }
+
+    SandboxProvider openAnotherProvider() {
+        SandboxProvider provider = backend.suite.openProvider();
+        onClose(() -> Background.within(backend.timeToDestroy(), "closing a provider", provider::close));
+        return provider;
+    }
+
+    void onClose(Runnable cleanUp) {
+        cleanUps.addFirst(cleanUp);
+    }
+
+    @Override
+    public void close() {
+        assertAll("clean-up", cleanUps.stream().map(cleanUp -> cleanUp::run));
+    }
+
+    static String outputOf(CommandResult result) {
+        assertTrue(result.succeeded(), () -> "a command failed: " + describe(result));
+        return result.stdout().text();
+    }
+
+    static String describe(CommandResult result) {
+        String stderr = result.stderr().text().strip().replaceAll("\\p{Cntrl}", " ");
+        return result.ending() + " with status " + result.exitCode() + ": "
+                + stderr.substring(0, Math.min(stderr.length(), 500));
+    }
+
+    static SandboxException assertFails(Kind kind, String what, Executable call) {
+        SandboxException failure = assertThrows(SandboxException.class, call, what);
+        assertEquals(kind, failure.kind(), () -> what + " failed with '" + failure.getMessage() + "'");
+        return failure;
+    }
+
+    static byte[] randomBytes(int length) {
+        byte[] bytes = new byte[length];
+        new Random(length).nextBytes(bytes);
+        return bytes;
+    }
+
+    static String marker() {
+        return UUID.randomUUID().toString();
+    }
+}
