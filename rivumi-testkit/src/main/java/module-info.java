@@ -2,6 +2,7 @@
 module dev.rivumi.testkit {
     requires static org.jspecify;
     requires static transitive org.junit.jupiter.api;
+    requires transitive dev.rivumi.core;
     requires transitive dev.rivumi.sandbox;
     requires com.fasterxml.jackson.databind;
     requires mockwebserver3;

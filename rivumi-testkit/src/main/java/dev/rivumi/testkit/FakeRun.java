@@ -1,0 +1,158 @@
+package dev.rivumi.testkit;
+
+import java.util.List;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.RunStatus;
+
+import java.util.concurrent.CancellationException;
+import dev.rivumi.run.SubmitOptions;
+
+/** A run that a {@link FakeRuns} accepted. While it is open, the test decides what happens in it. Thread-safe. */
+public final class FakeRun implements RunHandle {
+    /** Small, so that code which takes one batch for the whole history fails. */
+    private static final int EVENTS_PER_BATCH = 2;
+
+    private final String id;
+    private final RunRequest request;
+    private final SubmitOptions options;
+    private final Clock clock;
+    private final Instant submittedAt;
+    private final List<RunEvent> events = new ArrayList<>();
+    private final CompletableFuture<RunResult> result = new CompletableFuture<>();
+    private RunResult current;
+    private @Nullable Instant startedAt;
+
+    FakeRun(String id, RunRequest request, SubmitOptions options, Clock clock) {
+        this.id = id;
+        this.request = request;
+        this.options = options;
+        this.clock = clock;
+        this.submittedAt = clock.instant();
+        this.current = stamp(RunResult.builder(id)).build();
+        record(RunEvent.QUEUED, "The run is queued.", Map.of());
+    }
+
+    /** Returns its request. */
+    public RunRequest request() {
+        return request;
+    }
+
+    /** Returns the options that it was submitted with. */
+    public SubmitOptions options() {
+        return options;
+    }
+
+    /**
+     * Adds an event, such as {@link RunEvent#AGENT_PROGRESS}.
+     *
+     * @throws IllegalStateException if the run has ended
+     */
+    public synchronized void emit(String type, String message, Map<String, String> attributes) {
+        if (current.status().isTerminal()) {
+            throw new IllegalStateException("The run " + id + " has ended. Start it with FakeRuns.running().");
+        }
+        record(type, message, attributes);
+    }
+
+    /**
+     * Gives the run this state, with its own id, owner, labels and times. A run that has ended keeps its result.
+     *
+     * @return whether the run was still open
+     */
+    public boolean become(RunResult state) {
+        RunResult next;
+        synchronized (this) {
+            if (current.status().isTerminal()) {
+                return false;
+            }
+            if (startedAt == null && state.status() != RunStatus.QUEUED && state.status() != RunStatus.CANCELLED) {
+                startedAt = clock.instant();
+                record(RunEvent.STARTED, "The run started.", Map.of());
+            }
+            boolean ends = state.status().isTerminal();
+            next = stamp(state.toBuilder())
+                    .finishedAt(ends ? clock.instant() : null)
+                    .build();
+            current = next;
+            if (!ends) {
+                return true;
+            }
+            Map<String, String> verdict = new HashMap<>(Map.of("status", next.status().id()));
+            next.reason().ifPresent(reason -> verdict.put("reason", reason.id()));
+            record(RunEvent.FINISHED, next.message(), verdict);
+        }
+        // Outside the lock, because this runs the caller's callbacks.
+        result.complete(next);
+        return true;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public synchronized RunResult current() {
+        return current;
+    }
+
+    @Override
+    public CompletableFuture<RunResult> result() {
+        return result.copy();
+    }
+
+    @Override
+    public void cancel() {
+        become(FakeRuns.result(RunReason.CANCELLED).build());
+    }
+
+    @Override
+    public synchronized List<RunEvent> events(long afterSequence, Duration maxWait) {
+        long start = System.nanoTime();
+        long left = TimeUnit.NANOSECONDS.convert(maxWait);
+        try {
+            while (events.size() <= afterSequence && !current.status().isTerminal() && left > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+                left = TimeUnit.NANOSECONDS.convert(maxWait) - (System.nanoTime() - start);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("Interrupted while waiting for events of run " + id + ".");
+        }
+        return events.stream()
+                .filter(event -> event.sequence() > afterSequence)
+                .limit(EVENTS_PER_BATCH)
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return current().toString();
+    }
+
+    private RunResult.Builder stamp(RunResult.Builder state) {
+        return state.runId(id)
+                .owner(options.owner())
+                .labels(request.labels())
+                .submittedAt(submittedAt)
+                .startedAt(startedAt);
+    }
+
+    private synchronized void record(String type, String message, Map<String, String> attributes) {
+        events.add(RunEvent.of(id, events.size() + 1L, clock.instant(), type, message, attributes));
+        notifyAll();
+    }
+}

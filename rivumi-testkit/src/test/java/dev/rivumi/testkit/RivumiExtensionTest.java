@@ -1,0 +1,85 @@
+package dev.rivumi.testkit;
+
+import java.util.List;
+import java.util.Map;
+import java.util.ArrayList;
+import java.time.Duration;
+import java.io.IOException;
+import java.net.Socket;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxInfo;
+import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.testkit.model.ScriptedModel;
+import dev.rivumi.testkit.sandbox.FakeProvider;
+import dev.rivumi.run.RunReason;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import org.junit.jupiter.api.Disabled;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Events;
+
+class RivumiExtensionTest {
+    private static final List<ScriptedModel> MODELS = new ArrayList<>();
+
+    @Test
+    void givesEachTestItsOwnFakesAndFailsTheOneThatLeaks() {
+        Events tests = EngineTestKit.engine("junit-jupiter")
+                .configurationParameter("junit.jupiter.conditions.deactivate", "*DisabledCondition")
+                .selectors(selectClass(Application.class))
+                .execute()
+                .testEvents();
+
+        tests.assertStatistics(count -> count.succeeded(1).failed(1));
+        assertThat(tests.failed().list()).singleElement().satisfies(event -> {
+            assertThat(event.getTestDescriptor().getDisplayName()).startsWith("leaks");
+            assertThat(event.getRequiredPayload(TestExecutionResult.class)
+                            .getThrowable()
+                            .orElseThrow())
+                    .hasStackTraceContaining("left alive: [forgotten]");
+        });
+        assertThat(MODELS).hasSize(2).doesNotHaveDuplicates().allSatisfy(model -> assertThatThrownBy(
+                        () -> new Socket(model.origin().getHost(), model.origin().getPort()).close())
+                .isInstanceOf(IOException.class));
+    }
+
+    @Disabled("fails on purpose; the test above runs it")
+    @ExtendWith(RivumiExtension.class)
+    static class Application {
+        private final FakeRuns runs;
+
+        Application(FakeRuns runs, ScriptedModel model) {
+            this.runs = runs;
+            MODELS.add(model);
+        }
+
+        @BeforeEach
+        void anHourPasses(ManualClock clock) {
+            clock.advance(Duration.ofHours(1));
+        }
+
+        @Test
+        void sharesOneOfEach(FakeRuns same, FakeProvider provider, ManualClock clock) {
+            assertThat(same).isSameAs(runs);
+            assertThat(clock.instant()).isEqualTo("2030-01-01T01:00:00Z");
+            runs.enqueue(FakeRuns.result(RunReason.UNCHECKED).build());
+            assertThat(runs.run(runs.request("Look.").file("a", "").build()).finishedAt())
+                    .contains(clock.instant());
+            try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
+                assertThat(provider.list(Map.of()).orElseThrow())
+                        .containsExactly(new SandboxInfo(sandbox.id(), Map.of(), clock.instant()));
+            }
+        }
+
+        @Test
+        void leaks(FakeProvider provider) {
+            provider.create(SandboxSpec.builder().id("forgotten").build());
+        }
+    }
+}
