@@ -1,0 +1,81 @@
+package dev.rivumi.sandbox;
+
+import java.util.List;
+import java.util.Set;
+import java.nio.ByteBuffer;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+class ValueTypesTest {
+    @Test
+    void aFileIsDetachedFromItsBytesAndNeverPrintsThem() {
+        byte[] bytes = "secret".getBytes(UTF_8);
+        SandboxFile file = SandboxFile.of("a..b/token", bytes).withMode(0600);
+        bytes[0] = 'X';
+        file.content().position(3);
+        assertThat(UTF_8.decode(file.content()).toString()).isEqualTo("secret");
+        assertThat(file.content().isReadOnly()).isTrue();
+        assertThat(file.mode()).isEqualTo(0600);
+        assertThat(file.toString()).doesNotContain("secret");
+    }
+
+    @Test
+    void aFileFromABufferHoldsWhatRemainedInIt() {
+        ByteBuffer buffer = ByteBuffer.wrap("abc".getBytes(UTF_8)).position(1);
+        SandboxFile file = SandboxFile.of("a", buffer);
+        buffer.position(3);
+        assertThat(UTF_8.decode(file.content()).toString()).isEqualTo("bc");
+    }
+
+    @Test
+    void aFileRefusesEscapingPathsAndSpecialModes() {
+        for (String path : List.of("", "..", "a/../b", "a/..", "a\0")) {
+            assertThatIllegalArgumentException().as(path).isThrownBy(() -> SandboxFile.of(path, ""));
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> SandboxFile.of("a", "").withMode(04755));
+        assertThatIllegalArgumentException().isThrownBy(() -> SandboxFile.link("a", ""));
+        assertThat(SandboxFile.link("a", "../b").linkTarget()).contains("../b");
+    }
+
+    @Test
+    void onlyARegularFileIsExecutable() {
+        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0744, "").executable()).isTrue();
+        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0655, "").executable()).isFalse();
+        assertThat(new FileInfo("a", FileInfo.Type.FOLDER, 0, 0755, "").executable()).isFalse();
+    }
+
+    @Test
+    void anUnusableProbeHasAReasonARemedyAndNoProtections() {
+        assertThatIllegalArgumentException().isThrownBy(() -> Probe.unusable("Broken.", " "));
+        assertThatIllegalArgumentException().isThrownBy(() -> Probe.unusable("", "Mend it."));
+        Probe probe = Probe.unusable("Broken.", "Mend it.");
+        assertThat(probe.isUsable()).isFalse();
+        assertThat(probe.protections()).isEmpty();
+        assertThat(probe).hasToString("unusable: Broken. Mend it.");
+    }
+
+    @Test
+    void protectionsAreOrderedAndHaveStableIds() {
+        assertThat(Probe.usable(Set.of(Protection.values())).protections())
+                .map(Protection::id)
+                .startsWith(
+                        "file_isolation",
+                        "process_isolation",
+                        "egress_denied",
+                        "non_root",
+                        "no_new_privileges",
+                        "landlock",
+                        "seccomp",
+                        "memory_limit",
+                        "process_limit",
+                        "cpu_limit",
+                        "disk_limit");
+        assertThat(Protection.fromId("cpu_limit")).isEqualTo(Protection.CPU_LIMIT);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Protection.fromId("cpu"))
+                .withMessageContaining("cpu_limit");
+    }
+}
