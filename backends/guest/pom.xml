@@ -14,10 +14,46 @@
   <name>Rivumi sandbox guest</name>
   <description>The in-sandbox supervisor and the client that talks to it.</description>
 
+  <properties>
+    <!-- True makes a missing cross compiler an error, as a release needs. -->
+    <guest.allArchitectures>false</guest.allArchitectures>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-spi</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>compile-guest</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>bash</executable>
+              <arguments>
+                <argument>${project.basedir}/compile-guest</argument>
+                <argument>${project.build.outputDirectory}/dev/rivumi/sandbox/guest</argument>
+                <argument>${guest.allArchitectures}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

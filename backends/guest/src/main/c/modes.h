@@ -1,0 +1,14 @@
+/* The ways to start the guest. Each takes the words after its name, and returns an exit status if it returns. */
+#pragma once
+
+/* Supervises a sandbox, speaking the protocol on standard input and output. */
+int serve(const char *guest_path);
+
+/* Keeps a container alive for a supervisor that is started in it later. */
+int hold(char **words);
+
+/* Tells a `hold` process, if there is one, to end when this process does. */
+void hold_attach(void);
+
+/* Runs on the host, and prepares the process that becomes bubblewrap. */
+int launch(char **words);

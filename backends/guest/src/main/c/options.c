@@ -1,0 +1,37 @@
+#include "options.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+struct options options = {.oom_counter = -1};
+
+const char *const WRITABLE_FOLDERS[] = {"/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm", NULL};
+
+char **options_parse(char **words) {
+    while (*words) {
+        const char *name = *words++;
+        if (!strcmp(name, "--")) {
+            break;
+        } else if (!strcmp(name, "--deny-ip")) {
+            options.deny_ip = true;
+        } else if (!strcmp(name, "--host-workspace")) {
+            options.host_workspace = true;
+        } else if (!strcmp(name, "--lifetime-ms")) {
+            options.lifetime_ms = number(*words++);
+        } else if (!strcmp(name, "--max-files")) {
+            options.max_files = number(*words++);
+        } else if (!strcmp(name, "--max-processes")) {
+            options.max_processes = number(*words++);
+        } else if (!strcmp(name, "--max-data")) {
+            options.max_data = number(*words++);
+        } else if (!strcmp(name, "--user")) {
+            options.user = (uid_t)number(*words++);
+        } else if (!strcmp(name, "--oom-counter") && *words) {
+            if (options.oom_counter < 0) options.oom_counter = open(*words, O_RDONLY | O_CLOEXEC);
+            words++;
+        } else {
+            fail(EXIT_GUEST_FAILED, "unknown option %s", name);
+        }
+    }
+    return words;
+}

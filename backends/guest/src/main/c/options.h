@@ -1,0 +1,23 @@
+/* How commands are confined. The host sends these in the handshake; `confine` takes them as arguments. */
+#pragma once
+
+#include "system.h"
+
+struct options {
+    int64_t lifetime_ms;
+    int64_t max_files;     /* 0: not watched */
+    int64_t max_processes; /* 0: no rlimit */
+    int64_t max_data;      /* 0: no rlimit */
+    uid_t user;            /* 0: stay who we are */
+    bool deny_ip;
+    bool host_workspace; /* The workspace is a folder of the host. */
+    int oom_counter;     /* A file with an "oom_kill" line, or -1. */
+};
+
+extern struct options options;
+
+/* The folders that commands may write, the workspace first. Ends with NULL. */
+extern const char *const WRITABLE_FOLDERS[];
+
+/* Reads options up to the end or "--", and returns the words after them. */
+char **options_parse(char **words);

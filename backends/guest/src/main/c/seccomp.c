@@ -1,0 +1,170 @@
+/* Every denial is an errno, never a kill: Node, for one, tries io_uring at start and copes with a refusal. */
+#include "seccomp.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include "options.h"
+
+#if defined(__x86_64__)
+#define ARCHITECTURE 0xC000003EU
+#elif defined(__aarch64__)
+#define ARCHITECTURE 0xC00000B7U
+#else
+#error "The guest supports x86-64 and arm64."
+#endif
+
+enum { LOAD = 0x20, IF_EQUAL = 0x15, IF_AT_LEAST = 0x35, IF_ANY_BIT = 0x45, RETURN = 0x06 };
+enum { AT_NUMBER = 0, AT_ARCHITECTURE = 4, AT_ARGUMENTS = 16 };
+enum { ALLOW = 0x7FFF0000, DENY = 0x00050000, MODE_FILTER = 2, X32_CALLS = 0x40000000 };
+enum { TERMINAL_INJECT = 0x5412, TERMINAL_CONSOLE = 0x541C, NEW_TIME_NAMESPACE = 0x80 };
+enum {
+    NEW_NAMESPACES =
+        CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET
+};
+
+static const uint32_t DENIED[] = {
+    /* Other processes. */
+    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, NR_PIDFD_GETFD, NR_PROCESS_MADVISE,
+    /* Mounts and namespaces. */
+    SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot, SYS_setns, SYS_open_by_handle_at, NR_OPEN_TREE,
+    NR_OPEN_TREE_ATTR, NR_MOVE_MOUNT, NR_FSOPEN, NR_FSCONFIG, NR_FSMOUNT, NR_FSPICK, NR_MOUNT_SETATTR,
+    /* io_uring makes calls that no filter sees; the rest are wide doors into the kernel. */
+    NR_IO_URING_SETUP, NR_IO_URING_ENTER, NR_IO_URING_REGISTER, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd,
+    SYS_fanotify_init,
+    /* Keyrings are inherited from the host. */
+    SYS_keyctl, SYS_add_key, SYS_request_key,
+    /* The machine. */
+    SYS_init_module, SYS_finit_module, SYS_delete_module, SYS_kexec_load, SYS_kexec_file_load, SYS_reboot, SYS_swapon,
+    SYS_swapoff, SYS_acct, SYS_syslog, SYS_quotactl, NR_QUOTACTL_FD, SYS_settimeofday, SYS_clock_settime,
+#ifdef __x86_64__
+    SYS_iopl, SYS_ioperm, SYS_modify_ldt, SYS_uselib,
+#endif
+};
+
+/* The calls that give a file its mode, and which argument that is. */
+static const struct {
+    uint32_t call, argument;
+} SETS_MODE[] = {
+    {SYS_fchmod, 1}, {SYS_fchmodat, 2}, {NR_FCHMODAT2, 2}, {SYS_mknodat, 2},
+#ifdef __x86_64__
+    {SYS_chmod, 1},  {SYS_creat, 1},    {SYS_mknod, 1},
+#endif
+};
+
+static struct instruction {
+    uint16_t code;
+    uint8_t skip_if_true, skip_if_false;
+    uint32_t value;
+} program[256];
+static uint16_t length;
+
+static void emit(uint16_t code, uint32_t value, uint8_t skip_if_true, uint8_t skip_if_false) {
+    if (length == COUNT(program)) fail(EXIT_GUEST_FAILED, "the seccomp filter is too long");
+    program[length++] = (struct instruction){code, skip_if_true, skip_if_false, value};
+}
+
+static void answer_if(uint16_t test, uint32_t value, uint32_t answer) {
+    emit(test, value, 0, 1);
+    emit(RETURN, answer, 0, 0);
+}
+
+static void answer_unless(uint16_t test, uint32_t value, uint32_t answer) {
+    emit(test, value, 1, 0);
+    emit(RETURN, answer, 0, 0);
+}
+
+/* Loads the low half alone, because the kernel ignores the high half of these arguments. */
+static void load_argument(uint32_t index) {
+    emit(LOAD, AT_ARGUMENTS + 8 * index, 0, 0);
+}
+
+/* Starts the rules for one argument of one call; end_call gives the answer when none of them applied. */
+static uint16_t begin_call(uint32_t call, uint32_t argument) {
+    uint16_t start = length;
+    emit(IF_EQUAL, call, 0, 0);
+    load_argument(argument);
+    return start;
+}
+
+static void end_call(uint16_t start, uint32_t answer) {
+    emit(RETURN, answer, 0, 0);
+    program[start].skip_if_false = (uint8_t)(length - start - 1);
+}
+
+static void deny_bits(uint32_t call, uint32_t argument, uint32_t bits) {
+    uint16_t start = begin_call(call, argument);
+    answer_if(IF_ANY_BIT, bits, DENY | EPERM);
+    end_call(start, ALLOW);
+}
+
+/* Leaves out vsock, which leads to a virtual machine's host, and every rarely audited family. */
+static void limit_families(uint32_t call) {
+    uint16_t start = begin_call(call, 0);
+    answer_if(IF_EQUAL, AF_UNIX, ALLOW);
+    if (!options.deny_ip) {
+        answer_if(IF_EQUAL, AF_INET, ALLOW);
+        answer_if(IF_EQUAL, AF_INET6, ALLOW);
+    }
+    answer_unless(IF_EQUAL, AF_NETLINK, DENY | EAFNOSUPPORT);
+    load_argument(2);
+    answer_if(IF_EQUAL, 0, ALLOW); /* Routing, which lists interfaces. */
+    end_call(start, DENY | EPROTONOSUPPORT);
+}
+
+static void deny_creating_set_id(uint32_t call, uint32_t flags) {
+    uint16_t start = begin_call(call, flags);
+    answer_unless(IF_ANY_BIT, O_CREAT | (O_TMPFILE & ~O_DIRECTORY), ALLOW);
+    load_argument(flags + 1);
+    answer_if(IF_ANY_BIT, S_ISUID | S_ISGID, DENY | EPERM);
+    end_call(start, ALLOW);
+}
+
+/* A set-id program left in a folder of the host would run there with the rights of the folder's owner. */
+static void deny_set_id_files(void) {
+    for (size_t i = 0; i < COUNT(SETS_MODE); i++) deny_bits(SETS_MODE[i].call, SETS_MODE[i].argument, S_ISUID | S_ISGID);
+    deny_creating_set_id(SYS_openat, 2);
+#ifdef __x86_64__
+    deny_creating_set_id(SYS_open, 1);
+#endif
+    answer_if(IF_EQUAL, NR_OPENAT2, DENY | ENOSYS);
+}
+
+bool seccomp_apply(void) {
+    emit(LOAD, AT_ARCHITECTURE, 0, 0);
+    answer_unless(IF_EQUAL, ARCHITECTURE, DENY | ENOSYS);
+    emit(LOAD, AT_NUMBER, 0, 0);
+    answer_if(IF_AT_LEAST, X32_CALLS, DENY | ENOSYS);
+
+    /* Its flags are behind a pointer; C libraries then use clone. */
+    answer_if(IF_EQUAL, NR_CLONE3, DENY | ENOSYS);
+    deny_bits(SYS_clone, 0, NEW_NAMESPACES);
+    deny_bits(SYS_unshare, 0, NEW_NAMESPACES | NEW_TIME_NAMESPACE);
+
+    /* A CPU limit of zero, set on the supervisor or a keeper, would kill it. */
+    deny_bits(SYS_prlimit64, 0, ~0U);
+
+    uint16_t start = begin_call(SYS_ioctl, 1);
+    answer_if(IF_EQUAL, TERMINAL_INJECT, DENY | EPERM);
+    answer_if(IF_EQUAL, TERMINAL_CONSOLE, DENY | EPERM);
+    end_call(start, ALLOW);
+
+    limit_families(SYS_socket);
+    limit_families(SYS_socketpair);
+    if (options.host_workspace) deny_set_id_files();
+
+    for (size_t i = 0; i < COUNT(DENIED); i++) emit(IF_EQUAL, DENIED[i], (uint8_t)(COUNT(DENIED) - i), 0);
+    emit(RETURN, ALLOW, 0, 0);
+    emit(RETURN, DENY | EPERM, 0, 0);
+
+    struct {
+        uint16_t length;
+        struct instruction *program;
+    } filter = {length, program};
+    return prctl(PR_SET_SECCOMP, MODE_FILTER, &filter, 0, 0) == 0;
+}

@@ -1,0 +1,92 @@
+#include "wire.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HEADER = 8, BUFFER = 2 * (HEADER + MAX_PAYLOAD), ACK_EVERY = 32 << 10, HANDSHAKE_MS = 300000 };
+
+static const char GREETING[] = "rivumi-guest " BUILD_ID "\n";
+
+int64_t wire_deadline;
+
+static uint8_t *input, *output;
+static size_t input_start, input_end, output_end;
+static uint32_t unacknowledged;
+
+uint32_t get_u32(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+uint8_t *put_u32(uint8_t *bytes, uint32_t value) {
+    for (int shift = 24; shift >= 0; shift -= 8) *bytes++ = (uint8_t)(value >> shift);
+    return bytes;
+}
+
+void wire_open(void) {
+    for (int fd = STDIN_FILENO; fd <= STDOUT_FILENO; fd++) {
+        must(fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK), "set up the stream");
+    }
+    input = allocate_private(BUFFER);
+    output = allocate_private(BUFFER);
+    output_end = strlen(GREETING);
+    memcpy(output, GREETING, output_end);
+    wire_deadline = now_ms() + HANDSHAKE_MS;
+}
+
+bool wire_fill(void) {
+    memmove(input, input + input_start, input_end - input_start);
+    input_end -= input_start;
+    input_start = 0;
+    ssize_t size = read(STDIN_FILENO, input + input_end, BUFFER - input_end);
+    if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR);
+    input_end += (size_t)size;
+    unacknowledged += (uint32_t)size;
+    if (unacknowledged >= ACK_EVERY) {
+        wire_send_number(FRAME_ACK, 0, unacknowledged);
+        unacknowledged = 0;
+    }
+    return true;
+}
+
+bool wire_next(struct frame *frame) {
+    const uint8_t *header = input + input_start;
+    if (input_end - input_start < HEADER) return false;
+    size_t size = get_u32(header) & 0xFFFFFF;
+    if (size > MAX_PAYLOAD) fail(EXIT_GUEST_FAILED, "the host sent a frame that is too long");
+    if (input_end - input_start < HEADER + size) return false;
+    *frame = (struct frame){header[0], get_u32(header + 4), header + HEADER, size};
+    input_start += HEADER + size;
+    return true;
+}
+
+uint8_t *wire_reserve(void) {
+    if (BUFFER - output_end < HEADER + MAX_PAYLOAD) wire_flush();
+    return output + output_end + HEADER;
+}
+
+void wire_commit(enum frame_type type, uint32_t channel, size_t size) {
+    put_u32(put_u32(output + output_end, (uint32_t)type << 24 | (uint32_t)size), channel);
+    output_end += HEADER + size;
+}
+
+void wire_send_number(enum frame_type type, uint32_t channel, uint32_t value) {
+    put_u32(wire_reserve(), value);
+    wire_commit(type, channel, 4);
+}
+
+void wire_flush(void) {
+    for (size_t sent = 0; sent < output_end && now_ms() < wire_deadline;) {
+        ssize_t size = write(STDOUT_FILENO, output + sent, output_end - sent);
+        if (size >= 0) {
+            sent += (size_t)size;
+        } else if (errno == EAGAIN || errno == EINTR) {
+            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, ms_until(wire_deadline));
+        } else {
+            wire_deadline = 0;
+        }
+    }
+    output_end = 0;
+}

@@ -1,0 +1,164 @@
+package dev.rivumi.sandbox.guest;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One operation on a link. One thread takes its frames, and another may send. */
+final class Channel implements AutoCloseable {
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0).asReadOnlyBuffer();
+
+    private static final int GUEST_CREDIT = 128 << 10;
+    private static final int HOST_CREDIT = 256 << 10;
+    private static final int CREDIT_EVERY = GUEST_CREDIT / 2;
+
+    /** The guest sends while it has any credit at all, and ends a channel without it. */
+    private static final int OVERDRAFT = Frame.MAX_COST + (8 << 10);
+
+    private final Link link;
+    private final int id;
+    private final Deque<Frame> inbox = new ArrayDeque<>();
+    private int guestCredit = GUEST_CREDIT;
+    private int hostCredit = HOST_CREDIT;
+    private int owed;
+    private boolean ended;
+    private boolean cancelled;
+
+    Channel(Link link, int id) {
+        this.link = link;
+        this.id = id;
+    }
+
+    int id() {
+        return id;
+    }
+
+    /** Called by the link's reader; never waits. */
+    synchronized void deliver(Frame frame) throws ProtocolException {
+        if (frame.type() == Frame.Type.CREDIT) {
+            if (frame.number() <= 0 || frame.number() > HOST_CREDIT - hostCredit) {
+                throw new ProtocolException("credit for bytes that were not sent");
+            }
+            hostCredit += frame.number();
+        } else {
+            ended |= frame.type() == Frame.Type.END;
+            guestCredit -= frame.cost();
+            if (guestCredit < -OVERDRAFT) {
+                notifyAll();
+                throw new ProtocolException("more than its credit");
+            }
+            inbox.add(frame);
+        }
+        notifyAll();
+    }
+
+    synchronized void wake() {
+        notifyAll();
+    }
+
+    /** Returns whether the guest has ended the channel, though frames may remain to be taken. */
+    synchronized boolean hasEnded() {
+        return ended;
+    }
+
+    /** Returns the next frame, which must be of one of the types, or null if patience runs out. */
+    @Nullable
+    Frame poll(Patience patience, Frame.Type... expected) {
+        Patience.checkInterrupt();
+        Frame frame;
+        int repaid = 0;
+        synchronized (this) {
+            while ((frame = inbox.poll()) == null) {
+                link.checkOpen();
+                if (!patience.await(this)) {
+                    return null;
+                }
+            }
+            owed += frame.cost();
+            if (owed >= CREDIT_EVERY && !ended && !cancelled) {
+                repaid = owed;
+                owed = 0;
+            }
+        }
+        if (repaid > 0) {
+            grant(repaid);
+        }
+        for (Frame.Type type : expected) {
+            if (frame.type() == type) {
+                return frame;
+            }
+        }
+        throw link.violation(frame.type() + " where " + List.of(expected) + " belongs");
+    }
+
+    /** Returns the next frame, giving the sandbox up if patience runs out. */
+    Frame take(Patience patience, Frame.Type... expected) {
+        Frame frame = poll(patience, expected);
+        if (frame == null) {
+            throw link.unresponsive();
+        }
+        patience.earn(frame.payload().length);
+        return frame;
+    }
+
+    /** Lets the guest send this much more. */
+    void grant(int credit) {
+        synchronized (this) {
+            guestCredit += credit;
+        }
+        send(Frame.Type.CREDIT, ByteBuffer.allocate(4).putInt(0, credit), link.patience());
+    }
+
+    /** Sends a frame that the guest handles at once, and so needs no credit. */
+    void send(Frame.Type type, ByteBuffer payload, Patience patience) {
+        if (!link.outbox().put(type, id, payload, patience)) {
+            throw link.unresponsive();
+        }
+    }
+
+    void sendEof(Patience patience) {
+        send(Frame.Type.EOF, NOTHING.duplicate(), patience);
+    }
+
+    /** Sends bytes for a process to read, whenever it has room for them. Returns false if the channel is over. */
+    boolean sendData(ByteBuffer payload) {
+        synchronized (this) {
+            while (hostCredit < payload.remaining() && !ended && !cancelled) {
+                link.checkOpen();
+                Patience.endless().await(this);
+            }
+            if (ended || cancelled) {
+                return false;
+            }
+            hostCredit -= payload.remaining();
+        }
+        send(Frame.Type.DATA, payload, link.patience());
+        return true;
+    }
+
+    /** Waits for the guest to end the channel, or for the sandbox to end. Returns false if patience runs out. */
+    synchronized boolean awaitEnd(Patience patience) {
+        while (!ended && !link.hasEnded()) {
+            if (!patience.await(this)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Asks the guest to end the channel, unless it has. Never waits. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            if (ended || cancelled) {
+                return;
+            }
+            cancelled = true;
+            notifyAll();
+        }
+        link.outbox().putNow(Frame.Type.CANCEL, id, NOTHING.duplicate());
+    }
+}

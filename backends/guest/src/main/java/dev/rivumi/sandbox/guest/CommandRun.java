@@ -1,0 +1,171 @@
+package dev.rivumi.sandbox.guest;
+
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.CommandResult.Ending;
+import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.SandboxException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One command. The guest enforces its timeout; the host ends a sandbox whose guest does not. */
+final class CommandRun {
+    private static final List<Ending> ENDINGS = List.of(Ending.EXITED, Ending.TIMED_OUT, Ending.OUT_OF_MEMORY);
+    private static final Duration LONGEST = Duration.ofDays(366);
+
+    /** Above what pipes and credit can still hold once a command is dead. */
+    private static final int MAX_LATE_BYTES = 4 << 20;
+
+    private static final int EXIT_CANNOT_RUN = 126;
+
+    private final Link link;
+    private final Channel channel;
+    private final Command command;
+    private final Output.Collector stdout;
+    private final Output.Collector stderr;
+    private volatile @Nullable Exception inputFailure;
+
+    private CommandRun(Link link, Channel channel, Command command) {
+        this.link = link;
+        this.channel = channel;
+        this.command = command;
+        this.stdout = Output.collector(command.maxOutputBytes());
+        this.stderr = Output.collector(command.maxOutputBytes());
+    }
+
+    static CommandResult run(Link link, Command command, Map<String, String> sandboxVariables) {
+        InputStream input = command.openStdin().orElse(null);
+        Duration timeout = command.timeout().compareTo(LONGEST) < 0 ? command.timeout() : LONGEST;
+        Map<String, String> variables = new TreeMap<>(sandboxVariables);
+        variables.putAll(command.variables());
+        variables.remove("RIVUMI_GUEST"); // The guest sets it.
+
+        List<String> request = new ArrayList<>();
+        request.add(Long.toString(timeout.toMillis() + 1));
+        request.add(input == null ? "0" : "1");
+        request.add(command.folder());
+        request.add(Integer.toString(command.argv().size()));
+        request.addAll(command.argv());
+        variables.forEach((name, value) -> request.add(name + "=" + value));
+
+        CommandRun run = new CommandRun(link, link.open(Frame.Type.RUN, request), command);
+        Thread feeder = null;
+        try {
+            feeder = input == null ? null : link.spawn("stdin", () -> run.feed(input));
+            return run.collect(timeout);
+        } finally {
+            run.stop();
+            if (feeder != null) {
+                feeder.interrupt();
+            }
+        }
+    }
+
+    private CommandResult collect(Duration timeout) {
+        long overdue = System.nanoTime() + timeout.plus(link.patienceLimit().dividedBy(3)).toNanos();
+        Patience last = new Patience(link.patienceLimit().dividedBy(10));
+        long lateBytes = 0;
+        Frame exit = null;
+        while (true) {
+            // A slow listener can make an honest command overdue, so what is still on its way is let in.
+            long left = overdue - System.nanoTime();
+            Patience patience = left > 0 ? new Patience(Duration.ofNanos(left)) : last;
+            Frame frame = exit == null
+                    ? channel.poll(patience, Frame.Type.DATA, Frame.Type.STDERR, Frame.Type.EXIT, Frame.Type.END)
+                    : channel.poll(patience, Frame.Type.END);
+            if (left <= 0 && (frame == null || (lateBytes += frame.cost()) > MAX_LATE_BYTES)) {
+                throw link.unresponsive();
+            }
+            if (frame == null) {
+                continue;
+            }
+            switch (frame.type()) {
+                case EXIT -> exit = frame;
+                case END -> {
+                    return result(exit, frame.number());
+                }
+                default -> accept(frame.type() == Frame.Type.STDERR, frame.payload());
+            }
+        }
+    }
+
+    private void accept(boolean isStderr, byte[] bytes) {
+        (isStderr ? stderr : stdout).add(bytes, 0, bytes.length);
+        command.listener().ifPresent(listener -> listener.onOutput(isStderr, bytes));
+    }
+
+    private CommandResult result(@Nullable Frame exit, int errno) {
+        if (inputFailure != null) {
+            throw new SandboxException(
+                    SandboxException.Kind.FAILED,
+                    "The command was killed because its input could not be read.",
+                    inputFailure);
+        }
+        if (exit == null) {
+            String why = "rivumi-guest: cannot start a process (errno " + errno + "): the sandbox is at a limit\n";
+            return new CommandResult(EXIT_CANNOT_RUN, Ending.EXITED, Output.of(""), Output.of(why));
+        }
+        int ending = exit.number() >>> 8;
+        if (ending >= ENDINGS.size()) {
+            throw link.violation("an unknown ending of a command");
+        }
+        return new CommandResult(exit.number() & 0xFF, ENDINGS.get(ending), stdout.toOutput(), stderr.toOutput());
+    }
+
+    /** Returns only once the command's processes are gone, even on an interrupted thread. */
+    private void stop() {
+        channel.close();
+        Patience patience = link.patience();
+        boolean interrupted = false;
+        while (true) {
+            interrupted |= Thread.interrupted();
+            try {
+                if (!channel.awaitEnd(patience)) {
+                    link.unresponsive();
+                }
+                break;
+            } catch (SandboxException interruptedOrEnded) {
+                // Either way the next turn decides.
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void feed(InputStream input) {
+        byte[] buffer = new byte[Frame.MAX_PAYLOAD];
+        try {
+            for (int size = read(input, buffer); size >= 0; size = read(input, buffer)) {
+                if (size > 0 && !channel.sendData(ByteBuffer.wrap(buffer, 0, size))) {
+                    return;
+                }
+            }
+            if (inputFailure == null) {
+                channel.sendEof(link.patience());
+            }
+        } catch (SandboxException ignored) {
+            // The command or the sandbox is over, and the caller hears which.
+        }
+    }
+
+    /** Input that was cut short must not look complete to the command, so a failure kills it instead. */
+    private int read(InputStream input, byte[] buffer) {
+        try {
+            return input.read(buffer);
+        } catch (IOException | RuntimeException e) {
+            if (!channel.hasEnded()) {
+                inputFailure = e;
+                channel.close();
+            }
+            return -1;
+        }
+    }
+}

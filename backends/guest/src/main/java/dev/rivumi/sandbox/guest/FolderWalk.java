@@ -1,0 +1,122 @@
+package dev.rivumi.sandbox.guest;
+
+import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.SandboxException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Lists a tree level by level. The guest gives bare names and the host builds each path, so none can lead outside. */
+final class FolderWalk {
+    private static final int ENTRY_HEADER = 12;
+    private static final int MAX_NAME_BYTES = 255;
+
+    private final Link link;
+    private final String folder;
+    private final String root;
+    private final Predicate<String> enter;
+    private final int maxEntries;
+    private final Deque<String> pending = new ArrayDeque<>(List.of(""));
+    private final List<FileInfo> found = new ArrayList<>();
+    private int count;
+
+    FolderWalk(Link link, String folder, Predicate<String> enter, int maxEntries) {
+        this.link = link;
+        this.folder = folder;
+        this.root = GuestPaths.absolute(folder);
+        this.enter = enter;
+        this.maxEntries = maxEntries;
+    }
+
+    List<FileInfo> run() {
+        Patience patience = link.patience();
+        while (!pending.isEmpty()) {
+            List<String> batch = new ArrayList<>();
+            while (!pending.isEmpty() && batch.size() < FileTransfer.BATCH) {
+                batch.add(pending.remove());
+            }
+            try (Channel channel =
+                    link.open(Frame.Type.LIST, batch.stream().map(this::absolute).toList())) {
+                batch.forEach(parent -> list(channel, parent, patience));
+                channel.take(patience, Frame.Type.END);
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    private String absolute(String relative) {
+        return relative.isEmpty() ? root : root + "/" + relative;
+    }
+
+    private void list(Channel channel, String parent, Patience patience) {
+        SortedMap<String, FileInfo> entries = new TreeMap<>();
+        Frame frame;
+        while ((frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT)).type() == Frame.Type.DATA) {
+            for (ByteBuffer bytes = ByteBuffer.wrap(frame.payload()); bytes.hasRemaining(); ) {
+                FileInfo entry = parse(bytes, parent);
+                if (++count > maxEntries) {
+                    throw tooMuch(folder, "it holds more than " + maxEntries + " entries");
+                }
+                entries.put(entry.path(), entry);
+            }
+        }
+        // A running command may have removed a folder since its parent was listed.
+        if (frame.number() != 0 && (frame.number() != GuestPaths.ENOENT || parent.isEmpty())) {
+            throw GuestPaths.failure(frame.number(), "list", parent.isEmpty() ? folder : absolute(parent));
+        }
+        for (FileInfo entry : entries.values()) {
+            found.add(entry);
+            if (entry.type() == FileInfo.Type.FOLDER && enter.test(entry.path())) {
+                if (GuestPaths.tooLong(absolute(entry.path()))) {
+                    throw tooMuch(absolute(entry.path()), "its path is longer than " + GuestPaths.MAX_BYTES + " bytes");
+                }
+                pending.add(entry.path());
+            }
+        }
+    }
+
+    private FileInfo parse(ByteBuffer bytes, String parent) {
+        if (bytes.remaining() < ENTRY_HEADER) {
+            throw link.violation("half an entry");
+        }
+        int mode = bytes.getInt();
+        long size = bytes.getLong();
+        String name = string(bytes, MAX_NAME_BYTES);
+        String target = string(bytes, GuestPaths.MAX_BYTES);
+        if (size < 0 || name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
+            throw link.violation("an entry that no folder can hold");
+        }
+        FileInfo.Type type =
+                switch (mode & 0170000) {
+                    case 0100000 -> FileInfo.Type.FILE;
+                    case 0040000 -> FileInfo.Type.FOLDER;
+                    case 0120000 -> FileInfo.Type.LINK;
+                    default -> FileInfo.Type.SPECIAL;
+                };
+        return new FileInfo(
+                parent.isEmpty() ? name : parent + "/" + name,
+                type,
+                type == FileInfo.Type.FILE ? size : 0,
+                mode & 0777,
+                type == FileInfo.Type.LINK ? target : "");
+    }
+
+    private String string(ByteBuffer bytes, int maxBytes) {
+        int start = bytes.position();
+        while (bytes.hasRemaining() && bytes.position() - start <= maxBytes) {
+            if (bytes.get() == 0) {
+                return GuestPaths.decode(bytes.array(), start, bytes.position() - 1 - start);
+            }
+        }
+        throw link.violation("a name that does not end");
+    }
+
+    private static SandboxException tooMuch(String path, String why) {
+        return GuestPaths.failure(SandboxException.Kind.LIMIT_EXCEEDED, "list", path, why);
+    }
+}

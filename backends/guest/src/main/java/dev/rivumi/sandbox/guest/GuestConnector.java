@@ -1,0 +1,208 @@
+package dev.rivumi.sandbox.guest;
+
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Connects one {@link Sandbox} to one running guest. Made by {@link Guest#connector}. Not thread-safe. */
+public final class GuestConnector {
+    /** What the guest can apply, in the order of the bits that it reports. */
+    private static final List<Protection> REPORTED =
+            List.of(Protection.NO_NEW_PRIVILEGES, Protection.SECCOMP, Protection.LANDLOCK, Protection.NON_ROOT);
+
+    private static final Map<String, String> DEFAULT_VARIABLES = Map.of(
+            "PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
+            "HOME", Sandbox.HOME,
+            "LANG", "C.UTF-8");
+
+    private static final long FEWEST_FILES = 100_000;
+    private static final long BYTES_PER_FILE = 4096;
+
+    private final String backend;
+    private final SandboxSpec spec;
+    private final Runnable destroy;
+    private final Set<Protection> protections = EnumSet.noneOf(Protection.class);
+    private final Map<String, String> variables = new HashMap<>(DEFAULT_VARIABLES);
+    private final List<String> oomCounters = new ArrayList<>();
+    private BooleanSupplier outOfMemory = () -> false;
+    private Supplier<String> lastWords = () -> "";
+    private @Nullable String imageDigest;
+    private Duration patience = Duration.ofSeconds(30);
+    private boolean denyIpSockets;
+    private boolean resourceLimits;
+
+    GuestConnector(String backend, SandboxSpec spec, Runnable destroy) {
+        this.backend = backend;
+        this.spec = spec;
+        this.destroy = destroy;
+    }
+
+    /**
+     * Declares what the backend itself enforces. The guest adds no new privileges, seccomp and Landlock where it could
+     * apply them, and withdraws {@link Protection#NON_ROOT} if it finds itself root.
+     */
+    public GuestConnector protections(Set<Protection> enforced) {
+        protections.addAll(enforced);
+        return this;
+    }
+
+    /** Sets the digest that {@link Sandbox#imageDigest()} returns. */
+    public GuestConnector imageDigest(String digest) {
+        imageDigest = digest;
+        return this;
+    }
+
+    /** Adds variables, such as an image's {@code PATH}, that override the defaults and yield to the spec's. */
+    public GuestConnector variables(Map<String, String> defaults) {
+        variables.putAll(defaults);
+        return this;
+    }
+
+    /**
+     * Names a file, as the guest sees it, whose {@code oom_kill} line counts the processes that the memory limit has
+     * killed: {@code memory.events}, {@code memory.oom_control} or {@code /proc/vmstat}. With it, a command's result can
+     * say out of memory. Of several, the first that opens is used.
+     */
+    public GuestConnector outOfMemoryCounter(String path) {
+        oomCounters.add(path);
+        return this;
+    }
+
+    /** Sets what is asked, once and before destroying, whether a guest that vanished ran out of memory. */
+    public GuestConnector outOfMemory(BooleanSupplier evidence) {
+        outOfMemory = evidence;
+        return this;
+    }
+
+    /**
+     * Sets what is asked, once and before destroying, why a guest vanished or fell silent: its standard error or a
+     * console. It must answer within seconds. The end of the answer goes into the exception, made printable.
+     */
+    public GuestConnector lastWords(Supplier<String> diagnostics) {
+        lastWords = diagnostics;
+        return this;
+    }
+
+    /** Sets how long the guest may leave the host waiting, from its start on, before it is given up; 30 s by default. */
+    public GuestConnector patience(Duration patience) {
+        if (patience.isNegative() || patience.isZero() || patience.toDays() > 0) {
+            throw new IllegalArgumentException("Patience must be positive and under a day, not " + patience + ".");
+        }
+        this.patience = patience;
+        return this;
+    }
+
+    /**
+     * Has the guest deny IP sockets altogether, which gives {@link Protection#EGRESS_DENIED} on a network that the
+     * backend cannot close. Loopback and tunnels then do not work either.
+     */
+    public GuestConnector denyIpSockets() {
+        denyIpSockets = true;
+        return this;
+    }
+
+    /**
+     * Has the guest stand in with rlimits for the memory and process limits that {@link #protections} lacks. It caps
+     * the memory of each process alone, which is not {@link Protection#MEMORY_LIMIT}. Use it only in a user namespace or
+     * under a user of the sandbox's own, since processes are counted by user.
+     */
+    public GuestConnector resourceLimits() {
+        resourceLimits = true;
+        return this;
+    }
+
+    /**
+     * Shakes hands with the guest and returns its sandbox, which then owns both streams. On any failure the sandbox is
+     * destroyed first.
+     *
+     * @param fromGuest its standard output, which must not be logged
+     * @param toGuest its standard input, likewise
+     * @throws SandboxException {@code UNSUPPORTED} if the spec requires a protection that is not in force, {@code
+     *     FAILED} if the guest is from another build or did not start
+     */
+    public Sandbox connect(InputStream fromGuest, OutputStream toGuest) {
+        Link link = new Link(
+                spec, patience, new Teardown(destroy), new Diagnosis(spec, outOfMemory, lastWords), fromGuest, toGuest);
+        try {
+            link.start();
+            Set<Protection> inForce = inForce(configure(link));
+            spec.checkEnforced(backend, inForce);
+            variables.putAll(spec.variables());
+            return new GuestSandbox(link, spec.id(), inForce, imageDigest, variables, !denyIpSockets);
+        } catch (RuntimeException e) {
+            RuntimeException failure = e instanceof SandboxException lost && lost.kind() == SandboxException.Kind.GONE
+                    ? new SandboxException(SandboxException.Kind.FAILED, lost.getMessage(), lost)
+                    : e;
+            try {
+                link.close();
+            } catch (RuntimeException notDestroyed) {
+                failure.addSuppressed(notDestroyed);
+            }
+            throw failure;
+        }
+    }
+
+    private int configure(Link link) {
+        try (Channel channel = link.open(Frame.Type.CONFIGURE, options())) {
+            Patience waiting = link.patience();
+            int applied = channel.take(waiting, Frame.Type.READY).number();
+            channel.take(waiting, Frame.Type.END);
+            return applied;
+        }
+    }
+
+    private List<String> options() {
+        List<String> options = new ArrayList<>();
+        options.addAll(List.of("--lifetime-ms", Long.toString(spec.lifetime().toMillis())));
+        options.addAll(
+                List.of("--max-files", Long.toString(Math.max(FEWEST_FILES, spec.diskBytes() / BYTES_PER_FILE))));
+        oomCounters.forEach(path -> options.addAll(List.of("--oom-counter", path)));
+        if (denyIpSockets) {
+            options.add("--deny-ip");
+        }
+        if (spec.mounts().stream().anyMatch(mount -> mount.target().equals(Sandbox.WORKSPACE))) {
+            options.add("--host-workspace");
+        }
+        if (resourceLimits && !protections.contains(Protection.PROCESS_LIMIT)) {
+            options.addAll(List.of("--max-processes", Integer.toString(spec.maxProcesses())));
+        }
+        if (resourceLimits && !protections.contains(Protection.MEMORY_LIMIT)) {
+            options.addAll(List.of("--max-data", Long.toString(spec.memoryBytes())));
+        }
+        return options;
+    }
+
+    private Set<Protection> inForce(int applied) {
+        Set<Protection> inForce = EnumSet.copyOf(protections);
+        for (int bit = 0; bit < REPORTED.size(); bit++) {
+            Protection protection = REPORTED.get(bit);
+            boolean reported = (applied & (1 << bit)) != 0;
+            // The guest knows its user inside; only the backend knows who that is on the host.
+            if (protection != Protection.NON_ROOT && reported) {
+                inForce.add(protection);
+            } else if (protection == Protection.NON_ROOT && !reported) {
+                inForce.remove(protection);
+            }
+        }
+        if (denyIpSockets) {
+            inForce.add(Protection.EGRESS_DENIED);
+        }
+        if (resourceLimits) {
+            inForce.add(Protection.PROCESS_LIMIT);
+        }
+        return inForce;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.rivumi.sandbox.guest;
+
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.TunnelTarget;
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The sandbox of every backend that has the guest. */
+final class GuestSandbox implements Sandbox {
+    private final Link link;
+    private final String id;
+    private final Set<Protection> protections;
+    private final @Nullable String imageDigest;
+    private final Map<String, String> variables;
+    private final boolean canTunnel;
+
+    GuestSandbox(
+            Link link,
+            String id,
+            Set<Protection> protections,
+            @Nullable String imageDigest,
+            Map<String, String> variables,
+            boolean canTunnel) {
+        this.link = link;
+        this.id = id;
+        this.protections = Collections.unmodifiableSet(protections);
+        this.imageDigest = imageDigest;
+        this.variables = Map.copyOf(variables);
+        this.canTunnel = canTunnel;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public Set<Protection> protections() {
+        return protections;
+    }
+
+    @Override
+    public Optional<String> imageDigest() {
+        return Optional.ofNullable(imageDigest);
+    }
+
+    @Override
+    public CommandResult run(Command command) {
+        return CommandRun.run(link, command, variables);
+    }
+
+    @Override
+    public void write(Iterable<SandboxFile> files) {
+        FileTransfer.write(link, files);
+    }
+
+    @Override
+    public void read(Collection<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer) {
+        FileTransfer.read(link, List.copyOf(paths), maxBytesEach, consumer);
+    }
+
+    @Override
+    public List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries) {
+        return new FolderWalk(link, folder, enter, maxEntries).run();
+    }
+
+    @Override
+    public void killAll() {
+        try (Channel channel = link.open(Frame.Type.KILL_ALL, List.of())) {
+            channel.take(link.patience(), Frame.Type.END);
+        }
+    }
+
+    @Override
+    public InetSocketAddress tunnel(TunnelTarget target) {
+        if (!canTunnel) {
+            throw new SandboxException(
+                    SandboxException.Kind.UNSUPPORTED,
+                    "This sandbox has no IP sockets, so it cannot tunnel. Run the agent beside the sandbox.");
+        }
+        return Tunnel.open(link, target);
+    }
+
+    @Override
+    public boolean canTunnel() {
+        return canTunnel;
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Sandbox[" + id + "]";
+    }
+}

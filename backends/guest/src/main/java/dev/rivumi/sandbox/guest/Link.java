@@ -1,0 +1,248 @@
+package dev.rivumi.sandbox.guest;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The byte stream to one guest, shared by channels. Its reader never waits for anything but the stream, because credit
+ * bounds what each channel can be sent. Any frame that an honest guest would not send ends the sandbox.
+ */
+final class Link {
+    private static final String GREETING = "rivumi-guest ";
+
+    private final String id;
+    private final Duration patience;
+    private final Teardown teardown;
+    private final Diagnosis diagnosis;
+    private final InputStream in;
+    private final OutputStream out;
+    private final Outbox outbox = new Outbox();
+    private final Map<Integer, Channel> channels = new ConcurrentHashMap<>();
+    private final Set<Closeable> dependants = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger lastChannel = new AtomicInteger();
+    private final AtomicBoolean diagnosing = new AtomicBoolean();
+    private final AtomicReference<@Nullable SandboxException> ending = new AtomicReference<>();
+
+    Link(SandboxSpec spec, Duration patience, Teardown teardown, Diagnosis diagnosis, InputStream in, OutputStream out) {
+        this.id = spec.id();
+        this.patience = patience;
+        this.teardown = teardown;
+        this.diagnosis = diagnosis;
+        this.in = in;
+        this.out = out;
+    }
+
+    void start() {
+        spawn("reader", this::read);
+    }
+
+    /** Starts a thread that belongs to this sandbox. */
+    Thread spawn(String role, Runnable work) {
+        Thread thread = new Thread(work, "rivumi-guest-" + role + "-" + id);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    /** Returns the patience for one operation. */
+    Patience patience() {
+        return new Patience(patience);
+    }
+
+    Duration patienceLimit() {
+        return patience;
+    }
+
+    /** Opens a channel with a request, which is split over frames if it is long. */
+    Channel open(Frame.Type type, List<String> words) {
+        Patience.checkInterrupt();
+        ByteBuffer request = Frame.words(words);
+        Channel channel = new Channel(this, lastChannel.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1));
+        if (channels.putIfAbsent(channel.id(), channel) != null) {
+            return open(type, words); // The ids have wrapped round to one that is still in use.
+        }
+        Patience sending = patience();
+        boolean begun = false;
+        try {
+            for (; request.remaining() > Frame.MAX_PAYLOAD; begun = true) {
+                channel.send(Frame.Type.PART, Frame.nextPayload(request), sending);
+            }
+            channel.send(type, request, sending);
+            return channel;
+        } catch (SandboxException e) {
+            if (begun) {
+                channel.close();
+            } else {
+                channels.remove(channel.id());
+            }
+            throw e;
+        }
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    boolean hasEnded() {
+        return ending.get() != null;
+    }
+
+    /** Throws why the sandbox ended, if it has. */
+    void checkOpen() {
+        SandboxException cause = ending.get();
+        if (cause != null) {
+            throw new SandboxException(cause.kind(), cause.getMessage());
+        }
+    }
+
+    /** Has the resource closed when the sandbox ends, unless it is disowned first. */
+    void adopt(Closeable resource) {
+        dependants.add(resource);
+        if (hasEnded()) {
+            closeQuietly(resource);
+        }
+    }
+
+    void disown(Closeable resource) {
+        dependants.remove(resource);
+    }
+
+    /** Ends a sandbox whose guest left the host waiting, and returns what to throw. */
+    SandboxException unresponsive() {
+        checkOpen();
+        return abandon(diagnosis.unresponsive());
+    }
+
+    /** Ends a sandbox whose guest sent something that it must not, and returns what to throw. */
+    SandboxException violation(String what) {
+        return abandon(diagnosis.violation(what));
+    }
+
+    /** Destroys the sandbox, and returns once it is confirmed gone. */
+    void close() {
+        end(new SandboxException(SandboxException.Kind.GONE, "Sandbox " + id + " was destroyed."));
+        try {
+            teardown.run();
+        } finally {
+            closeQuietly(in);
+        }
+    }
+
+    private SandboxException abandon(SandboxException failure) {
+        boolean stays = failure.kind() == SandboxException.Kind.OUT_OF_MEMORY;
+        if (end(stays ? failure : new SandboxException(SandboxException.Kind.GONE, failure.getMessage()))) {
+            spawn("closer", () -> {
+                try {
+                    close();
+                } catch (SandboxException ignored) {
+                    // The owner's own close tries again, and reports.
+                }
+            });
+        }
+        return failure;
+    }
+
+    private boolean end(SandboxException cause) {
+        if (!ending.compareAndSet(null, cause)) {
+            return false;
+        }
+        outbox.close();
+        channels.values().forEach(Channel::wake);
+        dependants.forEach(Link::closeQuietly);
+        return true;
+    }
+
+    /** The reader and the writer both notice a broken stream; the first asks the backend why. */
+    private void lose(Supplier<SandboxException> why) {
+        if (!hasEnded() && diagnosing.compareAndSet(false, true)) {
+            abandon(why.get());
+        }
+    }
+
+    private void read() {
+        boolean greeted = false;
+        try {
+            DataInputStream frames = new DataInputStream(new BufferedInputStream(in, 32 << 10));
+            greeted = readGreeting(frames);
+            if (greeted) {
+                // Only now, since a serial port may drop what is sent before the guest has opened it.
+                spawn("writer", this::write);
+            }
+            while (!hasEnded()) {
+                dispatch(Frame.read(frames));
+            }
+        } catch (ProtocolException e) {
+            lose(() -> diagnosis.violation(String.valueOf(e.getMessage())));
+        } catch (IOException | RuntimeException e) {
+            lose(diagnosis::vanished);
+        } finally {
+            if (!greeted) {
+                closeQuietly(out);
+            }
+        }
+    }
+
+    private boolean readGreeting(DataInputStream frames) throws IOException {
+        String expected = GREETING + Guest.buildId() + "\n";
+        byte[] line = new byte[expected.length()];
+        int size = 0;
+        while (size < line.length && (size == 0 || line[size - 1] != '\n')) {
+            line[size++] = frames.readByte();
+        }
+        String greeting = new String(line, 0, size, ISO_8859_1);
+        if (!greeting.equals(expected)) {
+            lose(() -> diagnosis.stranger(greeting.strip()));
+        }
+        return greeting.equals(expected);
+    }
+
+    private void dispatch(Frame frame) throws ProtocolException {
+        if (frame.type() == Frame.Type.ACK) {
+            outbox.acknowledge(frame.number());
+            return;
+        }
+        Channel channel = frame.type() == Frame.Type.END ? channels.remove(frame.channel()) : channels.get(frame.channel());
+        if (channel == null) {
+            throw new ProtocolException("a frame for a channel that is not open");
+        }
+        channel.deliver(frame);
+    }
+
+    private void write() {
+        try {
+            outbox.drainTo(out);
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            lose(diagnosis::vanished);
+        } finally {
+            closeQuietly(out);
+        }
+    }
+
+    static void closeQuietly(Closeable resource) {
+        try {
+            resource.close();
+        } catch (IOException ignored) {
+            // Whatever it led to has gone.
+        }
+    }
+}

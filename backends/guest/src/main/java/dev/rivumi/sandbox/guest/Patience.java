@@ -1,0 +1,57 @@
+package dev.rivumi.sandbox.guest;
+
+import dev.rivumi.sandbox.SandboxException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * How much longer one operation will wait for the guest. Only waiting uses it up, so a slow caller is not held against
+ * the guest; and bytes earn it back only at a fixed rate, so a guest cannot drip them for ever. Not thread-safe.
+ */
+final class Patience {
+    /** About 16 KiB a second. */
+    private static final long NANOS_PER_BYTE = 60_000;
+
+    private final long most;
+    private long left;
+
+    Patience(Duration most) {
+        this.most = most.toNanos();
+        this.left = this.most;
+    }
+
+    /** For waits that the end of the sandbox bounds, such as an idle connection's. */
+    static Patience endless() {
+        return new Patience(Duration.ofDays(36_500));
+    }
+
+    /** Waits once on a monitor that the caller holds. Returns false, without waiting, if no patience is left. */
+    boolean await(Object monitor) {
+        if (left <= 0) {
+            return false;
+        }
+        long start = System.nanoTime();
+        try {
+            TimeUnit.NANOSECONDS.timedWait(monitor, left);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw interrupted();
+        }
+        left -= System.nanoTime() - start;
+        return true;
+    }
+
+    void earn(int bytes) {
+        left = Math.min(most, left + bytes * NANOS_PER_BYTE);
+    }
+
+    static void checkInterrupt() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw interrupted();
+        }
+    }
+
+    private static SandboxException interrupted() {
+        return new SandboxException(SandboxException.Kind.INTERRUPTED, "Interrupted while waiting for the sandbox.");
+    }
+}

@@ -1,0 +1,106 @@
+package dev.rivumi.sandbox.local;
+
+import dev.rivumi.sandbox.Mount;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A mount that has been checked against this host. */
+record Bind(Path source, String target, boolean writable, Access access) {
+    private static final List<String> RESERVED = List.of("/proc", "/dev", "/.rivumi", Sandbox.SECRETS);
+
+    /** How the sandbox's user gets at the source. Only under a root JVM is that another user than the JVM's. */
+    enum Access {
+        DIRECT(null),
+        /** It may read the source, but not pass a folder above it. */
+        SHARED("--share"),
+        /** It stands in for the source's owner, where the file system allows. */
+        LENT("--lend"),
+        /** It must stand in for the owner, so that what it writes is the owner's. */
+        LENT_WRITABLE("--lend-writable");
+
+        private final @Nullable String launcherOption;
+
+        Access(@Nullable String launcherOption) {
+            this.launcherOption = launcherOption;
+        }
+
+        Optional<String> launcherOption() {
+            return Optional.ofNullable(launcherOption);
+        }
+    }
+
+    /**
+     * Checks a spec's mounts, and returns them outermost first.
+     *
+     * @param trusted what a sandbox must never be able to change
+     */
+    static List<Bind> resolve(List<Mount> mounts, boolean root, List<Path> trusted) throws IOException {
+        List<Bind> binds = new ArrayList<>();
+        for (Mount mount : mounts) {
+            Path target = Path.of(mount.target());
+            if (RESERVED.stream().anyMatch(own -> target.startsWith(own) || Path.of(own).startsWith(target))) {
+                throw refusal(mount, "the sandbox needs that place for itself. Choose another target");
+            }
+            if (!Files.exists(mount.source())) {
+                throw refusal(mount, "it does not exist on this host");
+            }
+            Path source = mount.source().toRealPath();
+            boolean workspace = mount.target().equals(Sandbox.WORKSPACE);
+            if (workspace && !Files.isDirectory(source)) {
+                throw refusal(mount, "a workspace must be a folder");
+            }
+            if (!workspace
+                    && target.startsWith(Sandbox.WORKSPACE)
+                    && mounts.stream().anyMatch(other -> other.target().equals(Sandbox.WORKSPACE))) {
+                throw refusal(mount, "its mount point would be made in the host's folder. Mount it elsewhere");
+            }
+            for (Path path : mount.writable() ? trusted : List.<Path>of()) {
+                if (path.startsWith(source)) {
+                    throw refusal(mount, "it holds " + path + ", which starts sandboxes. Choose a narrower folder");
+                }
+            }
+            Access access = root ? access(source, mount.writable(), workspace) : Access.DIRECT;
+            binds.add(new Bind(source, mount.target(), mount.writable(), access));
+            if (mount.writable()) {
+                // A mount point cannot be renamed or removed.
+                binds.add(new Bind(
+                        source.resolve(".git"), Sandbox.WORKSPACE + "/.git", false, root ? Access.LENT : access));
+            }
+        }
+        binds.sort(Comparator.comparing(Bind::target));
+        return binds;
+    }
+
+    static SandboxException refusal(Mount mount, String why) {
+        return new SandboxException(SandboxException.Kind.UNSUPPORTED, "Cannot mount " + mount + ": " + why + ".");
+    }
+
+    private static Access access(Path source, boolean writable, boolean workspace) throws IOException {
+        if (writable) {
+            return Access.LENT_WRITABLE;
+        }
+        // Git refuses a repository that belongs to someone else.
+        if (workspace || !allowsOthers(source, Files.isDirectory(source) ? 0005 : 0004)) {
+            return Access.LENT;
+        }
+        for (Path folder = source.getParent(); folder != null; folder = folder.getParent()) {
+            if (!allowsOthers(folder, 0001)) {
+                return Access.SHARED;
+            }
+        }
+        // The launcher covers /dev/shm whenever anything is shared.
+        return source.startsWith("/dev/shm") ? Access.SHARED : Access.DIRECT;
+    }
+
+    private static boolean allowsOthers(Path path, int bits) throws IOException {
+        return ((int) Files.getAttribute(path, "unix:mode") & bits) == bits;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.rivumi.sandbox.local;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * All that a provider finds out once, before its first sandbox.
+ *
+ * @param user who sandboxes run as, if the JVM is root
+ * @param cgroups where their cgroups go
+ */
+record Machine(Host host, OptionalInt user, Map<Cgroups.Controller, Cgroups.Place> cgroups) {
+    static Machine inspect(Settings settings) throws IOException {
+        return new Machine(
+                Host.inspect(settings.bwrap()),
+                Host.uid() == 0 ? OptionalInt.of(settings.uid()) : OptionalInt.empty(),
+                settings.useCgroups() ? Cgroups.findParents(Path.of("/proc/self"), settings.cgroup()) : Map.of());
+    }
+}
