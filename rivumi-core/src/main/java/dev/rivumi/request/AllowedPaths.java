@@ -1,6 +1,7 @@
 package dev.rivumi.request;
 
 import dev.rivumi.core.internal.PathRules;
+import dev.rivumi.core.internal.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -24,7 +25,7 @@ public final class AllowedPaths {
     private final List<Glob> included = new ArrayList<>();
     private final List<Glob> excluded = new ArrayList<>();
 
-    AllowedPaths(List<String> patterns) {
+    private AllowedPaths(List<String> patterns) {
         this.patterns = List.copyOf(patterns);
         for (String pattern : patterns) {
             String body = body(pattern);
@@ -36,6 +37,20 @@ public final class AllowedPaths {
                 included.add(new Glob(body));
             }
         }
+    }
+
+    /**
+     * Returns the matcher for the patterns.
+     *
+     * @throws IllegalArgumentException if one is malformed
+     */
+    public static AllowedPaths of(List<String> patterns) {
+        for (String pattern : patterns) {
+            problem(pattern).ifPresent(problem -> {
+                throw new IllegalArgumentException("The allowed path " + Texts.quote(pattern) + " " + problem + ".");
+            });
+        }
+        return new AllowedPaths(patterns);
     }
 
     /** Returns what is wrong with a pattern, worded to follow it in a sentence. */

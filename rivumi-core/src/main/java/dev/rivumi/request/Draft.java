@@ -124,7 +124,7 @@ final class Draft {
     void refuseLabel(String name) {
         problems.add(
                 INVALID_LABELS,
-                Problems.pointer("/labels", name),
+                Json.pointer("/labels", name),
                 "A label has a name of 1 to " + MAX_LABEL_NAME + " characters and a string value of at most "
                         + MAX_LABEL_VALUE + ", without control characters.");
     }

@@ -9,6 +9,7 @@ import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
 import static dev.rivumi.request.RequestProblem.SOURCE_TREE_TOO_LARGE;
 
 import dev.rivumi.core.internal.PathRules;
+import dev.rivumi.core.internal.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ final class DraftFiles {
         }
 
         String field(String member) {
-            return index < 0 ? Problems.pointer("/files", path) : "/files/" + index + "/" + member;
+            return index < 0 ? Json.pointer("/files", path) : "/files/" + index + "/" + member;
         }
     }
 

@@ -4,6 +4,7 @@ import static dev.rivumi.core.internal.Texts.quote;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.rivumi.core.internal.Json;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -74,7 +75,7 @@ final class JsonCursor {
             if (!known.contains(name)) {
                 problems.add(
                         RequestProblem.UNKNOWN_FIELD,
-                        Problems.pointer(pointer, name),
+                        Json.pointer(pointer, name),
                         "There is no field " + quote(name) + ". The fields here are " + String.join(", ", known) + ".");
             } else if (!seen.add(name)) {
                 refuseRepeat(pointer, name);
@@ -89,7 +90,7 @@ final class JsonCursor {
     void refuseRepeat(String pointer, String name) {
         problems.add(
                 RequestProblem.INVALID_JSON,
-                Problems.pointer(pointer, name),
+                Json.pointer(pointer, name),
                 "The field " + quote(name) + " is given twice, so it is unclear which counts. Keep one.");
     }
 }

@@ -1,7 +1,5 @@
 package dev.rivumi.request;
 
-import dev.rivumi.core.internal.PathRules;
-import dev.rivumi.core.internal.Texts;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,14 +8,6 @@ final class Problems {
     private static final int MOST = 100;
 
     private final List<RequestProblem> found = new ArrayList<>();
-
-    /** Returns the JSON Pointer to a member, kept short and encodable whatever its name. */
-    static String pointer(String parent, String name) {
-        String token = Texts.shorten(name, PathRules.MAX_PATH_BYTES)
-                .replace("~", "~0")
-                .replace("/", "~1");
-        return parent + "/" + (Texts.isWellFormed(token) ? token : Texts.escape(token, false));
-    }
 
     /** Notes a problem, and refuses at once when there are too many to be worth reading on. */
     void add(String code, String field, String message) {

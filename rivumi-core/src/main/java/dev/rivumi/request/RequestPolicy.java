@@ -21,6 +21,7 @@ public final class RequestPolicy {
             .maxFileBytes(64_000)
             .maxTotalBytes(512_000)
             .maxRequestBytes(768_000)
+            .maxChangedBytes(1_024_000)
             .maxInstructionCharacters(32_000)
             .maxAllowedPaths(32)
             .maxChecks(4)
@@ -86,6 +87,11 @@ public final class RequestPolicy {
         return settings.maxRequestBytes;
     }
 
+    /** Returns the most bytes in the files that a run adds or modifies, together, and the most in its patch. */
+    public int maxChangedBytes() {
+        return settings.maxChangedBytes;
+    }
+
     /** Returns the most Unicode code points in an instruction. */
     public int maxInstructionCharacters() {
         return settings.maxInstructionCharacters;
@@ -138,6 +144,7 @@ public final class RequestPolicy {
         private int maxFileBytes = 8 * MIB;
         private long maxTotalBytes = 128L * MIB;
         private long maxRequestBytes = 192L * MIB;
+        private int maxChangedBytes = 32 * MIB;
         private int maxInstructionCharacters = 100_000;
         private int maxAllowedPaths = 1_000;
         private int maxChecks = 16;
@@ -162,6 +169,7 @@ public final class RequestPolicy {
             maxFileBytes = other.maxFileBytes;
             maxTotalBytes = other.maxTotalBytes;
             maxRequestBytes = other.maxRequestBytes;
+            maxChangedBytes = other.maxChangedBytes;
             maxInstructionCharacters = other.maxInstructionCharacters;
             maxAllowedPaths = other.maxAllowedPaths;
             maxChecks = other.maxChecks;
@@ -193,6 +201,12 @@ public final class RequestPolicy {
         /** Sets the most bytes in a JSON body. */
         public Builder maxRequestBytes(long bytes) {
             maxRequestBytes = within("maxRequestBytes", bytes, 1, Long.MAX_VALUE);
+            return this;
+        }
+
+        /** Sets the most bytes in the files that a run adds or modifies, and the most in its patch, up to 256 MiB. */
+        public Builder maxChangedBytes(int bytes) {
+            maxChangedBytes = (int) within("maxChangedBytes", bytes, 1, 256L * MIB);
             return this;
         }
 

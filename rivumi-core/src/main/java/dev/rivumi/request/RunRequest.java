@@ -38,7 +38,7 @@ public final class RunRequest {
         this.instruction = draft.instruction;
         this.files =
                 files.stream().sorted(Comparator.comparing(SourceFile::path)).toList();
-        this.allowedPaths = new AllowedPaths(List.copyOf(draft.allowedPaths.values()));
+        this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
         this.checks = List.copyOf(draft.checks.values());
         this.model = draft.model;
         this.environment = draft.environment;

@@ -3,6 +3,7 @@ package dev.rivumi.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.internal.Json;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -32,7 +33,7 @@ public final class SourceFile {
     public static SourceFile text(String path, String text) {
         if (!Texts.isWellFormed(text)) {
             throw new RequestRefusedException(
-                    RequestProblem.INVALID_FILE_CONTENT, brokenUnicode(path), Problems.pointer("/files", path));
+                    RequestProblem.INVALID_FILE_CONTENT, brokenUnicode(path), Json.pointer("/files", path));
         }
         return new SourceFile(path, text.getBytes(UTF_8), false, null);
     }

@@ -2,13 +2,12 @@ package dev.rivumi.run;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.internal.HostNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -39,7 +38,7 @@ final class Conflicts {
         for (FileChange change : changes) {
             Optional<String> original = change.originalSha256();
             if (original.isPresent()) {
-                Path file = resolve(change.path());
+                Path file = HostNames.resolve(root, change.path());
                 if (!holds(file, original.get())) {
                     conflicts.add(change.path());
                 } else if (change.deleted()) {
@@ -48,28 +47,12 @@ final class Conflicts {
             }
         }
         for (FileChange change : changes) {
-            if (change.originalSha256().isEmpty() && !hasRoomFor(resolve(change.path()))) {
+            if (change.originalSha256().isEmpty() && !hasRoomFor(HostNames.resolve(root, change.path()))) {
                 conflicts.add(change.path());
             }
         }
         conflicts.sort(null);
         return conflicts;
-    }
-
-    private Path resolve(String path) throws IOException {
-        try {
-            Path file = root.resolve(path);
-            // On Windows a name such as C:x would leave the folder.
-            if (!file.startsWith(root) || file.getNameCount() != root.getNameCount() + path.split("/", -1).length) {
-                throw new InvalidPathException(path, "not a plain relative path");
-            }
-            return file;
-        } catch (InvalidPathException e) {
-            throw new IOException(
-                    "Nothing was applied, because this JVM cannot name the file " + Texts.quote(path)
-                            + ". If the name is not ASCII, start Java under a UTF-8 locale, such as LC_ALL=C.UTF-8.",
-                    e);
-        }
     }
 
     private boolean holds(Path file, String sha256) throws IOException {
@@ -109,7 +92,7 @@ final class Conflicts {
     /** Returns the first step on the way to a file that is not a real folder, or else the file. */
     private Path firstNonFolder(Path file) throws IOException {
         Path at = root;
-        for (Path name : root.relativize(file)) {
+        for (Path name : file.subpath(root.getNameCount(), file.getNameCount())) {
             at = at.resolve(name);
             BasicFileAttributes found = attributes(at);
             if (found == null || !found.isDirectory() || found.isOther()) {

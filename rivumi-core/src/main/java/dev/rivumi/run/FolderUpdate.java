@@ -8,6 +8,7 @@ import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_EXECUTE;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
 
+import dev.rivumi.core.internal.HostNames;
 import dev.rivumi.core.internal.Texts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -53,7 +54,7 @@ final class FolderUpdate {
             }
             for (int i = 0; i < changes.size(); i++) {
                 if (changes.get(i).original().isPresent()) {
-                    move(root.resolve(changes.get(i).path()), aside.resolve(i + ".old"));
+                    move(HostNames.resolve(root, changes.get(i).path()), aside.resolve(i + ".old"));
                 }
             }
             for (int i = 0; i < changes.size(); i++) {
@@ -76,7 +77,7 @@ final class FolderUpdate {
             return;
         }
         Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(
-                change.original().isPresent() ? root.resolve(change.path()) : file, NOFOLLOW_LINKS);
+                change.original().isPresent() ? HostNames.resolve(root, change.path()) : file, NOFOLLOW_LINKS);
         if (change.executable()
                 != change.original().map(FileChange.Original::executable).orElse(false)) {
             EXECUTE_FOR_READ.forEach((read, execute) -> {
@@ -92,13 +93,13 @@ final class FolderUpdate {
 
     private void install(Path prepared, String path, Path placeForFolder) throws IOException {
         for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-            Path folder = root.resolve(path.substring(0, slash));
+            Path folder = HostNames.resolve(root, path.substring(0, slash));
             if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
                 Files.createDirectory(folder);
                 undos.push(() -> Files.delete(folder));
             }
         }
-        Path target = root.resolve(path);
+        Path target = HostNames.resolve(root, path);
         if (Files.isDirectory(target, NOFOLLOW_LINKS)) {
             try (Stream<Path> below = Files.walk(target)) {
                 if (!below.allMatch(entry -> Files.isDirectory(entry, NOFOLLOW_LINKS))) {
@@ -146,8 +147,8 @@ final class FolderUpdate {
     /** Removes the folders that a deletion emptied, as git does. */
     private void removeEmptyFolders(String path) {
         for (int slash = path.lastIndexOf('/'); slash > 0; slash = path.lastIndexOf('/', slash - 1)) {
-            Path folder = root.resolve(path.substring(0, slash));
             try {
+                Path folder = HostNames.resolve(root, path.substring(0, slash));
                 if (Files.isDirectory(folder, NOFOLLOW_LINKS)) {
                     Files.delete(folder);
                 }

@@ -6,7 +6,7 @@ import dev.rivumi.request.SourceFile;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Reads a folder for the request builder. The runtime provides it, because honouring .gitignore needs JGit. */
+/** Reads a folder for the request builder. The runtime provides it, along with the rest of what knows git. */
 public interface FolderLoader {
     /**
      * Returns the folder's files, which the validator has yet to check.

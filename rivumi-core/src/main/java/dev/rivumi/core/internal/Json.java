@@ -90,6 +90,14 @@ public final class Json {
         }
     }
 
+    /** Returns the JSON Pointer to a member, kept short and encodable whatever its name. */
+    public static String pointer(String parent, String name) {
+        String token = Texts.shorten(name, PathRules.MAX_PATH_BYTES)
+                .replace("~", "~0")
+                .replace("/", "~1");
+        return parent + "/" + (Texts.isWellFormed(token) ? token : Texts.escape(token, false));
+    }
+
     public static JsonNode parse(String json) {
         try {
             return Trees.MAPPER.readTree(json);

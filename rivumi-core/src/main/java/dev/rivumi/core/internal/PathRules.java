@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 public final class PathRules {
     public static final int MAX_PATH_BYTES = 1024;
     private static final int MAX_NAME_BYTES = 255;
-    private static final int MAX_DEPTH = 100;
+    public static final int MAX_DEPTH = 100;
 
     // NTFS opens .git by these spellings too, and HFS+ skips these characters when it compares names.
     private static final Pattern GIT_FOLDER = Pattern.compile("(\\.git|git~1)[. ]*(:.*)?");

@@ -1,0 +1,104 @@
+package dev.rivumi.runtime.folder;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The ignore files in force in one folder: its own, then those above it. Not thread-safe. */
+public final class IgnoreRules {
+    /** The name of the file that holds a folder's rules. */
+    public static final String FILE_NAME = ".gitignore";
+
+    private static final String UTF_8_MARK = "\357\273\277";
+
+    /** The rules are too many or too slow to apply, which no real project's are. */
+    public static final class TooComplexException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        TooComplexException() {
+            super("The project's .gitignore files are too large or complex to apply. Simplify them.");
+        }
+    }
+
+    /** Bounds the memory and time of all the rules of one tree. */
+    static final class Budget {
+        private long ruleBytesLeft = 2 * 1024 * 1024;
+        private long stepsLeft = 1_000_000_000;
+
+        void spend() {
+            if (--stepsLeft < 0) {
+                throw new TooComplexException();
+            }
+        }
+
+        void hold(int ruleLength) {
+            ruleBytesLeft -= ruleLength + 16L;
+            if (ruleBytesLeft < 0) {
+                throw new TooComplexException();
+            }
+        }
+    }
+
+    private final @Nullable IgnoreRules outer;
+    private final int depth;
+    private final List<IgnorePattern> patterns;
+    private final Budget budget;
+
+    private IgnoreRules(@Nullable IgnoreRules outer, int depth, List<IgnorePattern> patterns, Budget budget) {
+        this.outer = outer;
+        this.depth = depth;
+        this.patterns = patterns;
+        this.budget = budget;
+    }
+
+    /** Returns the rules of a tree that has none yet. */
+    public static IgnoreRules none() {
+        return new IgnoreRules(null, 0, List.of(), new Budget());
+    }
+
+    /** Returns these rules, overridden by an ignore file in the given folder; {@code ""} is the root. */
+    public IgnoreRules with(String folder, byte[] file) {
+        String text = decode(file);
+        List<IgnorePattern> parsed = new ArrayList<>();
+        for (int start = text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0; start < text.length(); ) {
+            int newline = text.indexOf('\n', start);
+            int end = newline < 0 ? text.length() : newline;
+            int contentEnd = end > start && text.charAt(end - 1) == '\r' ? end - 1 : end;
+            if (contentEnd > start && text.charAt(start) != '#') {
+                budget.hold(contentEnd - start);
+                IgnorePattern.parse(text.substring(start, contentEnd)).ifPresent(parsed::add);
+            }
+            start = end + 1;
+        }
+        return new IgnoreRules(this, folder.isEmpty() ? 0 : folder.split("/", -1).length, parsed, budget);
+    }
+
+    /** Returns no rules, for a repository inside this one, on the same budget. */
+    IgnoreRules cleared() {
+        return new IgnoreRules(null, 0, List.of(), budget);
+    }
+
+    /** Returns whether an entry of this folder is ignored. The caller answers for ignored folders above it. */
+    public boolean ignores(String path, boolean isFolder) {
+        String[] names = new String(path.getBytes(UTF_8), ISO_8859_1).split("/", -1);
+        for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
+            for (int i = rules.patterns.size() - 1; i >= 0; i--) {
+                if (rules.patterns.get(i).matches(names, rules.depth, isFolder, budget)) {
+                    return !rules.patterns.get(i).negated();
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Also reads the UTF-16 that PowerShell writes. Git does not, but its author meant those files left out. */
+    private static String decode(byte[] file) {
+        String bytes = new String(file, ISO_8859_1);
+        boolean utf16 = bytes.startsWith("\377\376") || bytes.startsWith("\376\377");
+        return utf16 ? new String(new String(file, UTF_16).getBytes(UTF_8), ISO_8859_1) : bytes;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads a folder as git sees it, without running git or reading its settings. Internal. */
+@NullMarked
+package dev.rivumi.runtime.folder;
+
+import org.jspecify.annotations.NullMarked;
