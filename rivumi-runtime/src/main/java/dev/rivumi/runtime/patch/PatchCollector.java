@@ -12,11 +12,24 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Computes a run's patch on the host, from bytes alone. Nothing that the agent wrote is executed or believed. */
 public final class PatchCollector {
+    /** Sees each new or changed text file before it is kept. */
+    @FunctionalInterface
+    public interface Screen {
+        /** Returns why the file must fail the run, worded to follow its path: "holds the run's token." */
+        Optional<String> objection(String path, byte[] content);
+    }
+
     private PatchCollector() {}
+
+    /** Does as {@link #collect(RunRequest, Sandbox, Set, Screen)}, with no screen. */
+    public static Patch collect(RunRequest request, Sandbox sandbox, Set<String> ours) {
+        return collect(request, sandbox, ours, (path, content) -> Optional.empty());
+    }
 
     /**
      * Compares the sandbox's workspace with the request. Stop the sandbox's processes first.
@@ -25,7 +38,7 @@ public final class PatchCollector {
      *     they are neither read nor listed, though any of the request's files among them are still compared
      * @throws SandboxException if the backend fails or the thread is interrupted
      */
-    public static Patch collect(RunRequest request, Sandbox sandbox, Set<String> ours) {
+    public static Patch collect(RunRequest request, Sandbox sandbox, Set<String> ours, Screen screen) {
         if (request.allowedPaths().isEmpty()) {
             return Patch.EMPTY;
         }
@@ -34,7 +47,7 @@ public final class PatchCollector {
         Violations violations = new Violations();
         List<EditedFile> edits = new ArrayList<>();
         try {
-            edits.addAll(new Workspace(request, sandbox, scope, dropped, violations).edits());
+            edits.addAll(new Workspace(request, sandbox, scope, screen, dropped, violations).edits());
         } catch (IgnoreRules.TooComplexException e) {
             violations.add(String.valueOf(e.getMessage()));
         }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Compares a sandbox's workspace with the request's files, reading only what could be in the patch or fail the run. */
 final class Workspace {
@@ -31,6 +32,7 @@ final class Workspace {
     private final RequestPolicy policy;
     private final Sandbox sandbox;
     private final Scope scope;
+    private final PatchCollector.Screen screen;
     private final DroppedFiles dropped;
     private final Violations violations;
     private final Map<String, FileInfo> toRead = new LinkedHashMap<>();
@@ -40,11 +42,18 @@ final class Workspace {
     private long bytesToRead;
     private long changedBytes;
 
-    Workspace(RunRequest request, Sandbox sandbox, Scope scope, DroppedFiles dropped, Violations violations) {
+    Workspace(
+            RunRequest request,
+            Sandbox sandbox,
+            Scope scope,
+            PatchCollector.Screen screen,
+            DroppedFiles dropped,
+            Violations violations) {
         this.request = request;
         this.policy = request.policy();
         this.sandbox = sandbox;
         this.scope = scope;
+        this.screen = screen;
         this.dropped = dropped;
         this.violations = violations;
     }
@@ -201,9 +210,14 @@ final class Workspace {
         } else if (changedBytes + bytes.length > policy.maxChangedBytes()) {
             violations.add(path, "takes the changed files past " + number(policy.maxChangedBytes()) + " bytes.");
         } else {
-            changedBytes += bytes.length;
-            edits.add(new EditedFile(given, SourceFile.binary(path, bytes).withExecutable(entry.executable())));
+            screen.objection(path, bytes)
+                    .ifPresentOrElse(objection -> violations.add(path, objection), () -> keep(given, entry, bytes));
         }
+    }
+
+    private void keep(@Nullable SourceFile given, FileInfo entry, byte[] bytes) {
+        changedBytes += bytes.length;
+        edits.add(new EditedFile(given, SourceFile.binary(entry.path(), bytes).withExecutable(entry.executable())));
     }
 
     private boolean mayChange(SourceFile given, String verb) {
