@@ -1,0 +1,141 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.gateway.net.Refusal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What one attempt has going on in this gateway. Each user gets it from {@link Activities#enter} and closes it once. */
+final class Activity implements AutoCloseable {
+    static final int MAX_REFUSAL_EVENTS = 1_000;
+    private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
+    private static final long SETTLE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** A model call's place among the attempt's calls. A socket has one call after another, and they may overlap. */
+    final class Call implements AutoCloseable {
+        private final ClientSocket socket;
+        private volatile boolean granted;
+
+        private Call(ClientSocket socket) {
+            this.socket = socket;
+        }
+
+        /** Until now the call has asked the ledger itself, and would rather give its refusal than be cut. */
+        void markGranted() {
+            granted = true;
+        }
+
+        @Override
+        public void close() {
+            synchronized (calls) {
+                calls.remove(this);
+                calls.notifyAll();
+            }
+            socket.setInUse(false);
+        }
+    }
+
+    private final Attempt attempt;
+    private final Consumer<GatewayEvent> listener;
+    private final Runnable onClose;
+    private final Set<Call> calls = new HashSet<>();
+    private final AtomicInteger refusals = new AtomicInteger();
+
+    Activity(Attempt attempt, Consumer<GatewayEvent> listener, Runnable onClose) {
+        this.attempt = attempt;
+        this.listener = listener;
+        this.onClose = onClose;
+    }
+
+    Attempt attempt() {
+        return attempt;
+    }
+
+    Call beginCall(ClientSocket socket, int most) throws Refusal {
+        Call call = new Call(socket);
+        synchronized (calls) {
+            if (calls.size() >= most) {
+                throw new Refusal(
+                        429,
+                        "too_many_calls",
+                        "The run has too many model calls open at once. The operator can allow more with "
+                                + "Gateway.Builder.maxConnectionsPerRun.");
+            }
+            calls.add(call);
+        }
+        socket.setInUse(true);
+        return call;
+    }
+
+    boolean hasGrantedCalls() {
+        return snapshot().stream().anyMatch(call -> call.granted);
+    }
+
+    void cutGrantedCalls() {
+        snapshot().stream().filter(call -> call.granted).forEach(call -> call.socket.close());
+    }
+
+    void cutAllCalls() {
+        snapshot().forEach(call -> call.socket.close());
+    }
+
+    void cutAbandonedCalls() {
+        snapshot().forEach(call -> call.socket.closeIfClientLeft());
+    }
+
+    private List<Call> snapshot() {
+        synchronized (calls) {
+            return List.copyOf(calls);
+        }
+    }
+
+    /** Waits until some call ends, for at most the given time. */
+    void awaitAnyCall(long millis) throws InterruptedException {
+        synchronized (calls) {
+            calls.wait(millis);
+        }
+    }
+
+    void awaitNoCalls() {
+        long deadline = System.nanoTime() + SETTLE_NANOS;
+        synchronized (calls) {
+            try {
+                for (long left = SETTLE_NANOS; !calls.isEmpty() && left > 0; left = deadline - System.nanoTime()) {
+                    TimeUnit.NANOSECONDS.timedWait(calls, left);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Reports a refusal. They cost a sandbox nothing, so there is a cap, lest it fill the listener's store. */
+    void report(GatewayEvent.Kind kind, Refusal refusal) {
+        int count = refusals.updateAndGet(before -> Math.min(before, MAX_REFUSAL_EVENTS + 1) + 1);
+        if (count <= MAX_REFUSAL_EVENTS) {
+            report(kind, refusal.code(), refusal.text());
+        } else if (count == MAX_REFUSAL_EVENTS + 1) {
+            report(kind, "too_many_refusals", "This run's further refusals are not reported.");
+        }
+    }
+
+    void report(GatewayEvent.Kind kind, String code, String message) {
+        GatewayEvent event = new GatewayEvent(attempt, kind, code, message);
+        LOG.debug("{}", event);
+        try {
+            listener.accept(event);
+        } catch (RuntimeException e) {
+            LOG.warn("{}: the gateway's listener threw.", attempt, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        onClose.run();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.gateway.net.Refusal;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+
+/**
+ * One sandbox's way into the gateway. It knows its run and what that may reach, so routes and the proxy need no token.
+ * It has no address: only {@link #connect()} leads to it, so no other process on the host can use it. Thread-safe.
+ */
+public final class Entrance implements AutoCloseable {
+    private final HttpServer server;
+    private final Activity activity;
+    private final boolean reachesModel;
+    private final Egress egress;
+    private final EgressMeter meter;
+    private final int maxConnections;
+    private final Semaphore places;
+    private final Set<ClientSocket> sockets = new HashSet<>();
+    private boolean closed;
+
+    Entrance(HttpServer server, Activity activity, boolean reachesModel, Egress egress, Limits limits) {
+        this.server = server;
+        this.activity = activity;
+        this.reachesModel = reachesModel;
+        this.egress = egress;
+        this.meter = new EgressMeter(egress);
+        this.maxConnections = limits.maxConnectionsPerRun();
+        this.places = new Semaphore(maxConnections);
+    }
+
+    /**
+     * Returns a connected, blocking channel that speaks HTTP/1.1, for the caller to join to a connection made in the
+     * sandbox and then to close. It serves {@code /v1/...}, {@code /routes/...} and proxy requests.
+     *
+     * @throws IOException if the entrance is closed or has too many connections open
+     */
+    public SocketChannel connect() throws IOException {
+        synchronized (sockets) {
+            if (closed) {
+                throw new IOException("The entrance is closed.");
+            }
+        }
+        if (!places.tryAcquire()) {
+            Refusal refusal = new Refusal(
+                    429,
+                    "too_many_connections",
+                    "The sandbox has " + maxConnections + " connections open already. The operator can allow more "
+                            + "with Gateway.Builder.maxConnectionsPerRun.");
+            activity.report(GatewayEvent.Kind.EGRESS_DENIED, refusal);
+            throw new IOException(refusal.text());
+        }
+        try {
+            return server.connect(this);
+        } catch (IOException | RuntimeException e) {
+            places.release();
+            throw e;
+        }
+    }
+
+    /**
+     * Cuts the entrance's connections at once. An agent's entrance also cuts its attempt's calls on the gateway's TCP
+     * port, and waits up to two seconds for them all to be settled, so revoke the attempt first and read its usage after.
+     */
+    @Override
+    public void close() {
+        List<ClientSocket> open;
+        synchronized (sockets) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            open = List.copyOf(sockets);
+        }
+        open.forEach(ClientSocket::close);
+        if (reachesModel) {
+            activity.cutAllCalls();
+            activity.awaitNoCalls();
+        }
+        activity.close();
+    }
+
+    /** Returns false if the entrance was closed while the socket was on its way. */
+    boolean adopt(ClientSocket socket) {
+        synchronized (sockets) {
+            return !closed && sockets.add(socket);
+        }
+    }
+
+    void forget(ClientSocket socket) {
+        synchronized (sockets) {
+            sockets.remove(socket);
+        }
+        places.release();
+    }
+
+    Activity activity() {
+        return activity;
+    }
+
+    boolean reachesModel() {
+        return reachesModel;
+    }
+
+    Egress egress() {
+        return egress;
+    }
+
+    EgressMeter meter() {
+        return meter;
+    }
+}

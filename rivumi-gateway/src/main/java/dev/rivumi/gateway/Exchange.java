@@ -1,0 +1,138 @@
+package dev.rivumi.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import okio.Okio;
+import okio.Source;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpVersion;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+
+/** One request and its reply, with blocking calls. A write waits for the client, which is the back-pressure. */
+final class Exchange {
+    /** Each thread keeps a native buffer as large as its largest write. */
+    static final int WRITE_BYTES = 64 << 10;
+
+    private final Request request;
+    private final Response response;
+    private final ClientSocket socket;
+    private boolean failed;
+
+    Exchange(Request request, Response response) {
+        this.request = request;
+        this.response = response;
+        this.socket =
+                (ClientSocket) request.getConnectionMetaData().getConnection().getEndPoint();
+        // While neither a read nor a write is waiting, it is the upstream's timeout that counts.
+        request.addIdleTimeoutListener(timeout -> false);
+    }
+
+    Request request() {
+        return request;
+    }
+
+    ClientSocket socket() {
+        return socket;
+    }
+
+    String method() {
+        return request.getMethod();
+    }
+
+    /** The path as it was sent, still percent-encoded. */
+    String path() {
+        return Objects.requireNonNullElse(request.getHttpURI().getPath(), "");
+    }
+
+    /** A request header, or the empty string. */
+    String header(String name) {
+        return Objects.requireNonNullElse(request.getHeaders().get(name), "");
+    }
+
+    Source body() {
+        return Okio.source(Content.Source.asInputStream(request));
+    }
+
+    HttpFields.Mutable replyHeaders() {
+        return response.getHeaders();
+    }
+
+    boolean hasReplied() {
+        return response.isCommitted();
+    }
+
+    /** Forgets the status and headers of a reply that has not been sent. */
+    void resetReply() {
+        response.reset();
+    }
+
+    void send(int status, String contentType, String body) throws IOException {
+        send(status, contentType, body.getBytes(UTF_8));
+    }
+
+    void send(int status, String contentType, byte[] body) throws IOException {
+        replyHeaders().put(HttpHeader.CONTENT_TYPE, contentType);
+        begin(status, body.length);
+        finish(body, body.length);
+    }
+
+    /** Sets up a reply of the given length, or of an unknown one if that is negative. Nothing is sent yet. */
+    void begin(int status, long length) {
+        response.setStatus(status);
+        if (length >= 0) {
+            replyHeaders().put(HttpHeader.CONTENT_LENGTH, length);
+        } else if (request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_1_1) {
+            // Also after "Connection: close", where Jetty would mark the end by closing and a cut would look like one.
+            replyHeaders().put(HttpHeader.TRANSFER_ENCODING, "chunked");
+        }
+    }
+
+    void write(byte[] bytes, int length) throws IOException {
+        int offset = 0;
+        do {
+            int count = Math.min(length - offset, WRITE_BYTES);
+            write(false, ByteBuffer.wrap(bytes, offset, count));
+            offset += count;
+        } while (offset < length);
+    }
+
+    /** Writes the last bytes, and ends the reply cleanly. */
+    void finish(byte[] bytes, int length) throws IOException {
+        int early = Math.max(0, length - WRITE_BYTES);
+        if (early > 0) {
+            write(bytes, early);
+        }
+        boolean reusable = socket.stopWatching();
+        write(true, ByteBuffer.wrap(bytes, early, length - early));
+        if (!reusable) {
+            socket.shutdownOutput();
+        }
+    }
+
+    /** Whether a write to the client has failed. */
+    boolean hasFailed() {
+        return failed;
+    }
+
+    private void write(boolean last, ByteBuffer bytes) throws IOException {
+        try {
+            Content.Sink.write(response, last, bytes);
+        } catch (IOException e) {
+            failed = true;
+            throw e;
+        }
+    }
+
+    /** Drops the connection, so that the client cannot take what it has for a whole reply. */
+    EofException abort() {
+        socket.close();
+        return new EofException("Cut by the gateway");
+    }
+}

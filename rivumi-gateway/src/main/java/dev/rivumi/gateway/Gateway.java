@@ -1,0 +1,202 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.token.TokenVerifier;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands between sandboxes and the outside. It checks a run's token, pins its model, spends its budget and adds the
+ * provider's key; and it lets a sandbox reach the hosts and routes that the operator listed.
+ *
+ * <p>Models are served on a TCP port, at {@link #url()}, to anyone with a token. A sandbox without a network comes in
+ * through an {@link Entrance}, which also serves its egress. Thread-safe; one gateway serves any number of runs.
+ */
+public final class Gateway implements AutoCloseable {
+    private final Upstream upstream;
+    private final Activities activities;
+    private final HttpServer server;
+    private final Limits limits;
+    private final URI url;
+
+    private Gateway(Builder builder, TokenVerifier verifier, Ledger ledger) throws IOException {
+        limits = new Limits(
+                builder.maxRequestBytes, builder.maxReplyBytes, builder.idleTimeout, builder.maxConnectionsPerRun);
+        upstream = new Upstream(Objects.requireNonNullElseGet(builder.httpClient, OkHttpClient::new), limits);
+        activities = new Activities(ledger, builder.listener);
+        ModelProxy models = new ModelProxy(List.copyOf(builder.models), verifier, ledger, activities, upstream, limits);
+        try {
+            server = new HttpServer(builder.address, limits, new Dispatcher(models, upstream));
+        } catch (IOException | RuntimeException e) {
+            activities.close();
+            throw e;
+        }
+        InetAddress host = builder.address.getAddress();
+        url = new HttpUrl.Builder()
+                .scheme("http")
+                .host((host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host).getHostAddress())
+                .port(server.port())
+                .addPathSegment("v1")
+                .build()
+                .uri();
+    }
+
+    /** Returns a builder. A token verifier and a ledger are required. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The base URL of the TCP port, ending in {@code /v1}, for an agent that runs outside a tunnelled sandbox. */
+    public URI url() {
+        return url;
+    }
+
+    /** Opens the entrance for an agent's sandbox: the model, with that attempt's token only, and the given egress. */
+    public Entrance openForAgent(String runId, int attempt, Egress egress) {
+        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), true, egress, limits);
+    }
+
+    /** Opens an entrance with the given egress and no model, whatever token is shown, as for checks and set-up. */
+    public Entrance openWithoutModel(String runId, int attempt, Egress egress) {
+        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), false, egress, limits);
+    }
+
+    /** Cuts every connection, lets the calls that were in flight settle, and stops the gateway's threads. */
+    @Override
+    public void close() {
+        server.close();
+        activities.close();
+        upstream.close();
+    }
+
+    /** Collects a gateway's settings. */
+    public static final class Builder {
+        private final List<Model> models = new ArrayList<>();
+        private @Nullable TokenVerifier verifier;
+        private @Nullable Ledger ledger;
+        private @Nullable OkHttpClient httpClient;
+        private Consumer<GatewayEvent> listener = event -> {};
+        private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        private int maxRequestBytes =
+                (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
+        private long maxReplyBytes = 128 << 20;
+        private Duration idleTimeout = Duration.ofMinutes(10);
+        private int maxConnectionsPerRun = 512;
+
+        private Builder() {}
+
+        /**
+         * Offers a model to the runs whose token names it.
+         *
+         * @throws IllegalArgumentException if one of that name and API is listed already
+         */
+        public Builder model(Model model) {
+            if (models.stream().anyMatch(other -> other.name().equals(model.name()) && other.api() == model.api())) {
+                throw new IllegalArgumentException("The model " + model.name() + " is listed twice. Remove one.");
+            }
+            models.add(model);
+            return this;
+        }
+
+        /** Sets what checks the run tokens. */
+        public Builder tokenVerifier(TokenVerifier tokenVerifier) {
+            this.verifier = Objects.requireNonNull(tokenVerifier, "tokenVerifier");
+            return this;
+        }
+
+        /** Sets what keeps the budgets, such as an {@link InMemoryLedger}. */
+        public Builder ledger(Ledger newLedger) {
+            this.ledger = Objects.requireNonNull(newLedger, "ledger");
+            return this;
+        }
+
+        /**
+         * Sets the client whose proxy, resolver, trust and interceptors the gateway uses. Its redirects, retries,
+         * authenticator, cookies, cache and read timeouts are not used. The gateway neither changes nor closes it.
+         */
+        public Builder httpClient(OkHttpClient client) {
+            this.httpClient = Objects.requireNonNull(client, "client");
+            return this;
+        }
+
+        /**
+         * Sets what is told of calls, refusals and denials. It runs on the request's thread, before the sandbox has its
+         * answer, so it must be thread-safe and quick. What it throws is logged and ignored.
+         */
+        public Builder listener(Consumer<GatewayEvent> newListener) {
+            this.listener = Objects.requireNonNull(newListener, "listener");
+            return this;
+        }
+
+        /** Sets the TCP port's address; a free port on loopback by default. It speaks plain HTTP. */
+        public Builder listenOn(InetSocketAddress newAddress) {
+            if (newAddress.isUnresolved()) {
+                throw new IllegalArgumentException("Cannot listen on " + newAddress + ": the name is unknown.");
+            }
+            this.address = newAddress;
+            return this;
+        }
+
+        /**
+         * Caps a model request, and all that one run is sending at once. The default is 32 MiB, or a sixteenth of the
+         * heap if that is less.
+         */
+        public Builder maxRequestBytes(int bytes) {
+            requirePositive(bytes, "maxRequestBytes");
+            this.maxRequestBytes = bytes;
+            return this;
+        }
+
+        /** Caps a model's reply after decompression; 128 MiB by default. One event, or a whole reply, has 16 MiB. */
+        public Builder maxReplyBytes(long bytes) {
+            requirePositive(bytes, "maxReplyBytes");
+            this.maxReplyBytes = bytes;
+            return this;
+        }
+
+        /**
+         * Sets how long either side may stay silent or stop reading, and how long a model request may take to arrive.
+         * The default is ten minutes, since a model may think that long before a reply that is not streamed.
+         */
+        public Builder idleTimeout(Duration timeout) {
+            requirePositive(timeout.toMillis(), "idleTimeout");
+            this.idleTimeout = Duration.ofMillis(Math.min(timeout.toMillis(), Integer.MAX_VALUE));
+            return this;
+        }
+
+        /** Caps the connections open on one entrance, and the model calls that one run has open; 512 by default. */
+        public Builder maxConnectionsPerRun(int connections) {
+            requirePositive(connections, "maxConnectionsPerRun");
+            this.maxConnectionsPerRun = connections;
+            return this;
+        }
+
+        /**
+         * Starts the gateway.
+         *
+         * @throws IllegalStateException if the verifier or the ledger is missing
+         * @throws IOException if the port cannot be opened
+         */
+        public Gateway start() throws IOException {
+            if (verifier == null || ledger == null) {
+                throw new IllegalStateException("A gateway needs both tokenVerifier(...) and ledger(...).");
+            }
+            return new Gateway(this, verifier, ledger);
+        }
+
+        private static void requirePositive(long value, String name) {
+            if (value <= 0) {
+                throw new IllegalArgumentException(name + " must be positive.");
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.rivumi.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.gateway.dialect.CheckedRequest;
+import dev.rivumi.gateway.dialect.ErrorBodies;
+import dev.rivumi.gateway.dialect.KeyFilter;
+import dev.rivumi.gateway.dialect.Reply;
+import dev.rivumi.gateway.net.Refusal;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.Objects;
+import okhttp3.Call;
+import okhttp3.Response;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
+
+/** A call whose budget is reserved: sends it, relays the reply, and settles before the agent sees the end. */
+final class ModelCall {
+    private static final int MAX_WHOLE_REPLY_BYTES = 16 << 20;
+    private static final int MAX_ERROR_BYTES = 64 << 10;
+    private static final List<String> RELAYED_HEADERS =
+            List.of("retry-after", "retry-after-ms", "x-should-retry", "request-id", "x-request-id");
+
+    private final Exchange exchange;
+    private final Activity activity;
+    private final Budget budget;
+    private final CheckedRequest request;
+    private final Limits limits;
+    private final KeyFilter keyFilter;
+    private final Reply reply;
+
+    ModelCall(Exchange exchange, Activity activity, Budget budget, CheckedRequest request, String key, Limits limits) {
+        this.exchange = exchange;
+        this.activity = activity;
+        this.budget = budget;
+        this.request = request;
+        this.limits = limits;
+        this.keyFilter = new KeyFilter(key);
+        this.reply = request.newReply(keyFilter);
+    }
+
+    void run(Call call, ProviderRequest providerRequest) throws IOException {
+        exchange.socket().cancelOnClose(call::cancel);
+        try (Response response = call.execute()) {
+            relay(response);
+        } catch (IOException | RuntimeException e) {
+            fail(providerRequest, e);
+        } finally {
+            settle(null);
+        }
+    }
+
+    private void relay(Response response) throws IOException {
+        for (String name : RELAYED_HEADERS) {
+            String value = response.header(name);
+            if (value != null && value.length() <= 200) {
+                exchange.replyHeaders().put(name, keyFilter.inText(value));
+            }
+        }
+        String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
+        if (!response.isSuccessful()) {
+            relayError(response);
+        } else if (type.contains("event-stream") || (request.isStreamed() && !type.contains("json"))) {
+            new StreamRelay(exchange, reply, keyFilter, limits.maxReplyBytes())
+                    .relay(response.body().source(), this::settleOnReply);
+        } else {
+            relayWhole(response.body().source());
+        }
+    }
+
+    private void relayWhole(BufferedSource source) throws IOException {
+        long most = Math.min(limits.maxReplyBytes(), MAX_WHOLE_REPLY_BYTES);
+        if (source.request(most + 1)) {
+            throw new IOException("The reply has more than " + most + " bytes.");
+        }
+        byte[] body = reply.onBody(source.readUtf8())
+                .orElseThrow(() -> new IOException("The reply is not a JSON object. Check the model's base URL."))
+                .getBytes(UTF_8);
+        keyFilter.inContent(body);
+        settleOnReply();
+        exchange.send(200, "application/json", body);
+    }
+
+    private void relayError(Response response) throws IOException {
+        int status = response.code();
+        String body = keyFilter.inError(response.peekBody(MAX_ERROR_BYTES).string());
+        // What a provider says of a key is not for the agent, however well it is masked; nor is where it redirects to.
+        boolean redirect = status < 400;
+        boolean aboutKey = status == 401 || status == 403 || status == 407;
+        String detail = redirect
+                ? "It is a redirect, which is never followed. Check the model's base URL."
+                : aboutKey ? "Check the API key, and that it may use this model." : ErrorBodies.summary(body);
+        Refusal failure =
+                new Refusal(redirect ? 502 : status, "provider_failed", "The provider answered " + status + ". " + detail);
+        if (mayHaveBeenBilled(status)) {
+            settle(failure.text());
+        } else {
+            budget.settle(0, 0, failure.text());
+        }
+        if (redirect || aboutKey || !body.startsWith("{")) {
+            ModelProxy.refuse(exchange, failure);
+        } else {
+            exchange.send(status, "application/json", body);
+        }
+    }
+
+    /** The others turn a call away before any work, and charging them would let rate limits drain a budget. */
+    private static boolean mayHaveBeenBilled(int status) {
+        return status == 408 || (status >= 500 && status != 503 && status != 529);
+    }
+
+    private void fail(ProviderRequest providerRequest, Exception cause) throws IOException {
+        boolean clientGone = !exchange.socket().isOpen() || exchange.hasFailed();
+        String problem = providerRequest.wasSent() ? "The provider broke off" : "The provider cannot be reached";
+        String detail = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        Refusal failure = new Refusal(
+                cause instanceof InterruptedIOException ? 504 : 502,
+                "provider_failed",
+                problem + ": " + keyFilter.inText(detail));
+        String blame = clientGone ? null : failure.text();
+        if (providerRequest.wasSent()) {
+            settle(blame);
+        } else {
+            budget.settle(0, 0, blame);
+        }
+        if (clientGone || exchange.hasReplied()) {
+            throw exchange.abort();
+        }
+        exchange.resetReply();
+        ModelProxy.refuse(exchange, failure);
+    }
+
+    private void settleOnReply() {
+        settle(reply.error().map(error -> "The provider failed: " + error).orElse(null));
+        if (budget.loweredCap() && reply.reached(budget.cap())) {
+            activity.report(GatewayEvent.Kind.BUDGET_EXHAUSTED, budget.exhausted("tokens"));
+        }
+    }
+
+    private void settle(@Nullable String providerFailure) {
+        budget.settle(
+                reply.inputTokens(budget.reservedInput()), reply.outputTokens(budget.reservedOutput()), providerFailure);
+    }
+}

@@ -1,0 +1,194 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.gateway.dialect.CheckedRequest;
+import dev.rivumi.gateway.dialect.Dialect;
+import dev.rivumi.gateway.dialect.ErrorBodies;
+import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.token.RunClaims;
+import dev.rivumi.token.TokenRefusedException;
+import dev.rivumi.token.TokenVerifier;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import okhttp3.Call;
+import okhttp3.OkHttpClient;
+import okio.Buffer;
+import okio.Source;
+
+/** Decides whether a request below {@code /v1} may go to the provider, and hands it to a {@link ModelCall} if so. */
+final class ModelProxy {
+    private static final String BEARER = "Bearer ";
+    private static final int READ_BYTES = 8 << 10;
+    /** Agent CLIs try these and do without, so refusing them is not news. */
+    private static final Set<String> OPTIONAL_PATHS = Set.of("/v1/models", "/v1/messages/count_tokens");
+
+    private final List<Model> models;
+    private final TokenVerifier verifier;
+    private final Ledger ledger;
+    private final Activities activities;
+    private final OkHttpClient client;
+    private final Limits limits;
+    private final RequestMemory memory;
+
+    ModelProxy(
+            List<Model> models,
+            TokenVerifier verifier,
+            Ledger ledger,
+            Activities activities,
+            Upstream upstream,
+            Limits limits) {
+        this.models = models;
+        this.verifier = verifier;
+        this.ledger = ledger;
+        this.activities = activities;
+        this.client = ProviderRequest.sendingOnce(upstream.services());
+        this.limits = limits;
+        this.memory = new RequestMemory(limits.maxRequestBytes());
+    }
+
+    void serve(Exchange exchange) throws IOException {
+        Entrance entrance = exchange.socket().entrance();
+        RunClaims claims;
+        try {
+            claims = authenticate(exchange);
+        } catch (Refusal refusal) {
+            if (entrance != null) {
+                report(exchange, entrance.activity(), refusal);
+            }
+            refuse(exchange, refusal);
+            return;
+        }
+        try (Activity activity = activities.enter(new Attempt(claims.runId(), claims.attempt()))) {
+            try {
+                forward(exchange, activity, claims.model());
+            } catch (Refusal refusal) {
+                report(exchange, activity, refusal);
+                refuse(exchange, refusal);
+            }
+        }
+    }
+
+    /** Whether the request carries a token that is good on its socket. */
+    boolean isAuthentic(Exchange exchange) {
+        try {
+            authenticate(exchange);
+            return true;
+        } catch (Refusal refusal) {
+            return false;
+        }
+    }
+
+    static void refuse(Exchange exchange, Refusal refusal) throws IOException {
+        if (!refusal.isTemporary()) {
+            exchange.replyHeaders().put("x-should-retry", "false");
+        }
+        exchange.send(refusal.status(), "application/json", ErrorBodies.of(refusal));
+    }
+
+    private static void report(Exchange exchange, Activity activity, Refusal refusal) {
+        if (refusal.code().equals(ErrorBodies.BUDGET_EXHAUSTED)) {
+            activity.report(GatewayEvent.Kind.BUDGET_EXHAUSTED, refusal);
+        } else if (!OPTIONAL_PATHS.contains(exchange.path())) {
+            activity.report(GatewayEvent.Kind.MODEL_REFUSED, refusal);
+        }
+    }
+
+    private RunClaims authenticate(Exchange exchange) throws Refusal {
+        Entrance entrance = exchange.socket().entrance();
+        if (entrance != null && !entrance.reachesModel()) {
+            throw new Refusal(403, "no_model_access", "This sandbox may not call a model; only an agent's may.");
+        }
+        String authorization = exchange.header("Authorization");
+        String token = authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? authorization.substring(BEARER.length())
+                : exchange.header("x-api-key");
+        if (token.isBlank()) {
+            throw new Refusal(401, "invalid_token", "Send the run's token as a bearer token or in x-api-key.");
+        }
+        RunClaims claims;
+        try {
+            claims = verifier.verify(token.strip()).claims();
+        } catch (TokenRefusedException e) {
+            throw new Refusal(401, "invalid_token", String.valueOf(e.getMessage()));
+        }
+        if (entrance != null && !entrance.activity().attempt().equals(new Attempt(claims.runId(), claims.attempt()))) {
+            throw new Refusal(401, "invalid_token", "The token belongs to another run or attempt.");
+        }
+        return claims;
+    }
+
+    private void forward(Exchange exchange, Activity activity, String modelName) throws Refusal, IOException {
+        Dialect dialect = dialectOf(exchange);
+        Model model = modelOf(modelName, dialect);
+        try (Activity.Call place = activity.beginCall(exchange.socket(), limits.maxConnectionsPerRun());
+                RequestMemory.Lease lease = memory.lease(activity.attempt())) {
+            ProviderRequest providerRequest = new ProviderRequest(exchange, model, dialect);
+            Buffer body = readBody(exchange, lease);
+            CheckedRequest request =
+                    lease.parse(() -> new CheckedRequest(dialect, body, model, model.sideDoors(), model.extraFields()));
+            Budget budget = new Budget(ledger, activity, request);
+            exchange.socket().startWatching();
+            budget.reserve(exchange.socket(), limits.idleTimeout());
+            place.markGranted();
+            String key = keyOf(model, budget);
+            Call call = client.newCall(providerRequest.build(key, request.finish(budget.cap()), lease::close));
+            new ModelCall(exchange, activity, budget, request, key, limits).run(call, providerRequest);
+        }
+    }
+
+    /** Asked only after the reservation, so that a run can make the operator's key store work no more than its budget. */
+    private static String keyOf(Model model, Budget budget) throws Refusal {
+        try {
+            return model.currentKey();
+        } catch (IllegalArgumentException e) {
+            Refusal refusal = new Refusal(503, "key_unavailable", String.valueOf(e.getMessage()));
+            budget.settle(0, 0, refusal.text());
+            throw refusal;
+        }
+    }
+
+    private static Dialect dialectOf(Exchange exchange) throws Refusal {
+        Dialect dialect = Dialect.at(exchange.path())
+                .orElseThrow(() -> new Refusal(
+                        404,
+                        "unknown_endpoint",
+                        "The gateway does not serve " + Refusal.quote(exchange.path())
+                                + ", only /v1/chat/completions, /v1/responses and /v1/messages."));
+        if (!exchange.method().equals("POST")) {
+            // On a 426, Codex gives up its WebSocket at once.
+            int status = exchange.header("Upgrade").isEmpty() ? 405 : 426;
+            exchange.replyHeaders().put("Allow", "POST");
+            throw new Refusal(status, "method_not_allowed", "Call the model with an HTTP POST.");
+        }
+        return dialect;
+    }
+
+    private Model modelOf(String name, Dialect dialect) throws Refusal {
+        List<Model> named = models.stream().filter(model -> model.name().equals(name)).toList();
+        String remedy = named.isEmpty()
+                ? "The operator can list it with Gateway.Builder.model."
+                : "It speaks the " + named.get(0).api() + " API; use an agent that does.";
+        return named.stream()
+                .filter(model -> model.api() == dialect.api())
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        403,
+                        "model_not_allowed",
+                        "The model " + Refusal.quote(name) + " is not offered at /v1/" + dialect.endpoint() + ". "
+                                + remedy));
+    }
+
+    private Buffer readBody(Exchange exchange, RequestMemory.Lease lease) throws Refusal, IOException {
+        lease.requireFits(exchange.request().getLength());
+        long deadline = System.nanoTime() + limits.idleTimeout().toNanos();
+        Source source = exchange.body();
+        Buffer body = new Buffer();
+        while (source.read(body, READ_BYTES) >= 0) {
+            lease.growTo(body.size());
+            if (System.nanoTime() - deadline > 0) {
+                throw new Refusal(408, "request_too_slow", "The request's body took too long to arrive.");
+            }
+        }
+        return body;
+    }
+}

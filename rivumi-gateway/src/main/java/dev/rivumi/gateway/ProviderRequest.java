@@ -1,0 +1,121 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.gateway.dialect.Dialect;
+import dev.rivumi.gateway.net.Refusal;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.Buffer;
+import okio.BufferedSink;
+
+/** The request that goes to the provider, at most once. Of the agent's URL and headers it has only what is listed here. */
+final class ProviderRequest {
+    private static final MediaType JSON = MediaType.get("application/json");
+    private static final Pattern PLAIN_VALUE = Pattern.compile("[A-Za-z0-9 ,._-]{1,2048}");
+    private static final String ANTHROPIC_VERSION = "anthropic-version";
+    private static final List<String> ANTHROPIC_HEADERS = List.of(ANTHROPIC_VERSION, "anthropic-beta");
+    private static final List<String> OPENAI_HEADERS = List.of("x-openai-internal-codex-responses-lite");
+
+    private final Model model;
+    private final HttpUrl url;
+    private final Headers.Builder headers = new Headers.Builder().add("User-Agent", "rivumi-gateway");
+    private volatile boolean sent;
+
+    ProviderRequest(Exchange exchange, Model model, Dialect dialect) throws Refusal {
+        this.model = model;
+        boolean anthropic = model.api() == Model.Api.ANTHROPIC;
+        HttpUrl endpoint = model.endpoint(dialect.endpoint());
+        boolean beta = anthropic && "beta=true".equals(exchange.request().getHttpURI().getQuery());
+        url = beta ? endpoint.newBuilder().addQueryParameter("beta", "true").build() : endpoint;
+        if (anthropic) {
+            headers.set(ANTHROPIC_VERSION, "2023-06-01");
+        }
+        for (String name : anthropic ? ANTHROPIC_HEADERS : OPENAI_HEADERS) {
+            String value = String.join(",", exchange.request().getHeaders().getValuesList(name));
+            if (PLAIN_VALUE.matcher(value).matches()) {
+                headers.set(name, value);
+            } else if (!value.isEmpty()) {
+                throw Refusal.invalid("The header " + name + " must be a list of plain names.");
+            }
+        }
+    }
+
+    /** Returns a client on which nothing, not even one of the host's interceptors, can send a request again. */
+    static OkHttpClient sendingOnce(OkHttpClient client) {
+        return client.newBuilder().addNetworkInterceptor(ProviderRequest::sendOnce).build();
+    }
+
+    /** Whether any of the request may have left this host. */
+    boolean wasSent() {
+        return sent;
+    }
+
+    /** Builds the request, which consumes {@code body} as it is sent and then runs {@code onSent}. */
+    Request build(String key, Buffer body, Runnable onSent) {
+        if (model.api() == Model.Api.ANTHROPIC) {
+            headers.set("x-api-key", key);
+        } else if (url.host().endsWith(".azure.com") && !key.startsWith("eyJ")) {
+            headers.set("api-key", key); // Azure takes only Entra's JWTs as bearer tokens on its older routes.
+        } else {
+            headers.set("Authorization", "Bearer " + key);
+        }
+        return new Request.Builder()
+                .url(url)
+                .headers(headers.build())
+                .post(new OneShotBody(body, onSent))
+                .tag(ProviderRequest.class, this)
+                .build();
+    }
+
+    private static Response sendOnce(Interceptor.Chain chain) throws IOException {
+        ProviderRequest request = Objects.requireNonNull(chain.call().request().tag(ProviderRequest.class));
+        if (request.sent) {
+            throw new IOException("A model call is sent only once.");
+        }
+        request.sent = true;
+        return chain.proceed(chain.request());
+    }
+
+    /** Being one-shot is what keeps OkHttp from resending after a 503 or 421, whatever its settings. */
+    private static final class OneShotBody extends RequestBody {
+        private final Buffer bytes;
+        private final long length;
+        private final Runnable onSent;
+
+        OneShotBody(Buffer bytes, Runnable onSent) {
+            this.bytes = bytes;
+            this.length = bytes.size();
+            this.onSent = onSent;
+        }
+
+        @Override
+        public MediaType contentType() {
+            return JSON;
+        }
+
+        @Override
+        public long contentLength() {
+            return length;
+        }
+
+        @Override
+        public boolean isOneShot() {
+            return true;
+        }
+
+        @Override
+        public void writeTo(BufferedSink sink) throws IOException {
+            sink.write(bytes, bytes.size());
+            onSent.run();
+        }
+    }
+}

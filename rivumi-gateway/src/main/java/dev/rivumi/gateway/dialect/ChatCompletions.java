@@ -1,0 +1,94 @@
+package dev.rivumi.gateway.dialect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.SideDoor;
+import dev.rivumi.gateway.net.Refusal;
+import java.util.Set;
+
+/** OpenAI's Chat Completions. */
+final class ChatCompletions extends Dialect {
+    static final ChatCompletions INSTANCE = new ChatCompletions();
+
+    private ChatCompletions() {
+        super("chat/completions", Model.Api.OPENAI, """
+                messages stream_options temperature top_p stop seed frequency_penalty presence_penalty logit_bias
+                logprobs top_logprobs response_format tools tool_choice parallel_tool_calls functions function_call
+                reasoning_effort verbosity user safety_identifier metadata prompt_cache_key prompt_cache_retention
+                n store modalities audio prediction service_tier web_search_options
+                """, "max_completion_tokens", "max_tokens");
+    }
+
+    /** The options that Responses has too. */
+    static void checkAccountOptions(Place request) throws Refusal {
+        if (request.get("store").isTrue()) {
+            request.get("store").needs(SideDoor.STORED_STATE, "a reply to be stored");
+        }
+        request.get("prompt_cache_retention")
+                .unlessOneOf(Set.of("in_memory", "in-memory"), SideDoor.STORED_STATE, "a prompt to be kept");
+        request.get("service_tier").unlessOneOf(Set.of("auto", "default"), SideDoor.PRICING, "a service tier");
+    }
+
+    @Override
+    int leastCap() {
+        return 1;
+    }
+
+    @Override
+    int addedCap() {
+        // This API refuses a cap above the model's own, and that is all that the GPT-4o family has.
+        return 16_384;
+    }
+
+    @Override
+    void check(Place request, ObjectNode body, Sources sources) throws Refusal {
+        checkAccountOptions(request);
+        request.get("web_search_options").ifPresentNeeds(SideDoor.HOSTED_TOOLS, "a web search");
+        request.get("prediction").ifPresentNeeds(SideDoor.UNMETERED_WORK, "a predicted output");
+        request.get("audio").ifPresentNeeds(SideDoor.PRICING, "audio output");
+        for (Place modality : request.get("modalities").elements()) {
+            modality.unlessOneOf(Set.of("text"), SideDoor.PRICING, "output other than text");
+        }
+        if (request.get("n").count(1).orElse(1) > 1) {
+            request.get("n").needs(SideDoor.MULTIPLE_CHOICES, "more than one choice");
+        }
+        for (Place tool : request.get("tools").elements()) {
+            if (!tool.type().equals("function") && !tool.type().equals("custom")) {
+                HostedTools.check(tool);
+            }
+            Sources.checkCacheControl(tool);
+        }
+        for (Place message : request.get("messages").elements()) {
+            message.get("audio").ifPresentNeeds(SideDoor.STORED_STATE, "stored audio");
+            sources.checkAll(message.get("content"));
+        }
+        if (request.get("stream").isTrue()) {
+            ObjectNode options = body.get("stream_options") instanceof ObjectNode given
+                    ? given
+                    : body.putObject("stream_options");
+            options.put("include_usage", true);
+        }
+    }
+
+    @Override
+    boolean mayMatter(String data) {
+        return Json.mayHave(data, "\"usage\"") || Json.mayHave(data, "\"error\"");
+    }
+
+    @Override
+    void readEvent(JsonNode event, Reply reply) {
+        if (event.path("usage").isObject()) {
+            readUsage(event.path("usage"), reply);
+            if (event.path("choices").isEmpty()) {
+                reply.sawUsageChunk();
+            }
+        }
+    }
+
+    @Override
+    void readUsage(JsonNode usage, Reply reply) {
+        reply.input(usage.path("prompt_tokens"));
+        reply.output(usage.path("completion_tokens"));
+    }
+}

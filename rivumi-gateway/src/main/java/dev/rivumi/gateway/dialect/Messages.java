@@ -1,0 +1,122 @@
+package dev.rivumi.gateway.dialect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.SideDoor;
+import dev.rivumi.gateway.net.Refusal;
+import java.util.Set;
+
+/** Anthropic's Messages. */
+final class Messages extends Dialect {
+    static final Messages INSTANCE = new Messages();
+
+    private Messages() {
+        super("messages", Model.Api.ANTHROPIC, """
+                messages system temperature top_p top_k stop_sequences tools tool_choice thinking metadata
+                output_config output_format cache_control context_management mcp_servers container thread diagnostics
+                fallbacks compaction speed service_tier inference_geo billing_policy
+                """, "max_tokens");
+    }
+
+    @Override
+    int leastCap() {
+        return 0;
+    }
+
+    @Override
+    void check(Place request, ObjectNode body, Sources sources) throws Refusal {
+        if (!request.get("mcp_servers").isBlank()) {
+            request.get("mcp_servers").needs(SideDoor.REMOTE_MCP, "remote MCP servers");
+        }
+        request.get("container").ifPresentNeeds(SideDoor.HOSTED_TOOLS, "a provider-side container");
+        request.get("container").ifPresentNeeds(SideDoor.STORED_STATE, "a provider-side container");
+        request.get("thread").ifPresentNeeds(SideDoor.STORED_STATE, "a stored thread");
+        request.get("diagnostics").ifPresentNeeds(SideDoor.STORED_STATE, "diagnostics of stored requests");
+        request.get("fallbacks").ifPresentNeeds(SideDoor.OTHER_MODELS, "fallback models");
+        request.get("compaction").ifPresentNeeds(SideDoor.UNMETERED_WORK, "provider-side compaction");
+        for (Place edit : request.get("context_management").get("edits").elements()) {
+            if (!edit.type().startsWith("clear_")) {
+                edit.needs(SideDoor.UNMETERED_WORK, "the context edit " + Refusal.quote(edit.type()));
+            }
+        }
+        request.get("speed").unlessOneOf(Set.of("standard"), SideDoor.PRICING, "a speed");
+        request.get("service_tier").unlessOneOf(Set.of("auto", "standard_only"), SideDoor.PRICING, "a service tier");
+        request.get("inference_geo").ifPresentNeeds(SideDoor.PRICING, "a region");
+        request.get("billing_policy").ifPresentNeeds(SideDoor.PRICING, "a billing policy");
+        Sources.checkCacheControl(request);
+        for (Place tool : request.get("tools").elements()) {
+            checkTool(tool);
+        }
+        checkBlocks(request.get("system"), sources);
+        for (Place message : request.get("messages").elements()) {
+            checkBlocks(message.get("content"), sources);
+        }
+    }
+
+    private static void checkBlocks(Place content, Sources sources) throws Refusal {
+        for (Place block : content.objects()) {
+            String type = block.type();
+            if (type.equals("container_upload")) {
+                block.needs(SideDoor.FILE_IDS, "a stored file");
+            }
+            if (type.equals("server_tool_use") || type.startsWith("mcp_") || type.endsWith("_tool_result")) {
+                HostedTools.check(block); // What is in it came from the provider, and has URLs as mere labels.
+                continue;
+            }
+            if (type.equals("tool_addition")) {
+                checkAddedTools(block);
+            }
+            sources.check(block);
+            checkBlocks(block.get("content"), sources);
+            checkBlocks(block.get("tool_changes"), sources);
+        }
+    }
+
+    /** An added tool is a definition, a wrapper around one, or a reference to a tool that was checked already. */
+    private static void checkAddedTools(Place holder) throws Refusal {
+        for (String key : new String[] {"tool", "tools", "definition"}) {
+            for (Place tool : holder.get(key).objects()) {
+                if (!tool.type().equals("tool_definition") && !tool.type().equals("tool_reference")) {
+                    checkTool(tool);
+                }
+                checkAddedTools(tool);
+            }
+        }
+    }
+
+    private static void checkTool(Place tool) throws Refusal {
+        if (!tool.type().isEmpty() && !tool.type().equals("custom")) {
+            HostedTools.check(tool);
+        }
+        Sources.checkCacheControl(tool);
+    }
+
+    @Override
+    boolean mayMatter(String data) {
+        return Json.mayHave(data, "\"usage\"") || Json.mayHave(data, "\"error\"") || data.contains("message_stop");
+    }
+
+    @Override
+    void readEvent(JsonNode event, Reply reply) {
+        switch (event.path("type").asText()) {
+            // The output count here is a placeholder.
+            case "message_start" -> readInput(event.path("message").path("usage"), reply);
+            case "message_delta" -> readUsage(event.path("usage"), reply);
+            case "message_stop" -> reply.end();
+            default -> {}
+        }
+    }
+
+    @Override
+    void readUsage(JsonNode usage, Reply reply) {
+        readInput(usage, reply);
+        reply.output(usage.path("output_tokens"));
+        reply.iterations(usage.path("iterations"));
+    }
+
+    private static void readInput(JsonNode usage, Reply reply) {
+        reply.input(usage.path("input_tokens"));
+        reply.cachedInput(usage.path("cache_creation_input_tokens"), usage.path("cache_read_input_tokens"));
+    }
+}

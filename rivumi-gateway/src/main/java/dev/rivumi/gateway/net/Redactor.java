@@ -1,0 +1,83 @@
+package dev.rivumi.gateway.net;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Overwrites with asterisks every run of bytes that a text shares with a secret, from a given length up. */
+public final class Redactor {
+    /** Shorter secrets are words like "password" and "ollama", which honest content holds too. */
+    public static final int DISTINCTIVE_LENGTH = 12;
+
+    private final byte[] secret;
+    private final String secretText;
+    private final int window;
+    /** The pairs of neighbouring bytes in the secret, hashed. Most of a text is skipped on finding one that is not. */
+    private final long[] pairs = new long[256];
+
+    /** Hides runs of at least {@code window} bytes, and the whole secret if it is shorter. */
+    public Redactor(String secret, int window) {
+        this.secret = secret.getBytes(UTF_8);
+        this.secretText = new String(this.secret, ISO_8859_1);
+        this.window = Math.max(1, Math.min(window, this.secret.length));
+        for (int i = 1; i < this.secret.length; i++) {
+            int pair = pair(this.secret, i);
+            pairs[pair >>> 6] |= 1L << pair;
+        }
+    }
+
+    /** Hides the secret only where it stands whole. */
+    public static Redactor ofWhole(String secret) {
+        return new Redactor(secret, Integer.MAX_VALUE);
+    }
+
+    /** Returns the text with the runs hidden. */
+    public String mask(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return mask(bytes, bytes.length) ? new String(bytes, UTF_8) : text;
+    }
+
+    /** Hides the runs in the first {@code length} bytes, in place, and tells whether there were any. */
+    public boolean mask(byte[] bytes, int length) {
+        BitSet hidden = new BitSet(0);
+        for (int end = window; end <= length; ) {
+            int start = end - 1;
+            while (start > end - window && hasPairEndingAt(bytes, start)) {
+                start--;
+            }
+            if (start > end - window) {
+                end = start + window;
+            } else {
+                if (secretText.contains(new String(bytes, start, window, ISO_8859_1))) {
+                    hidden.set(start, end);
+                }
+                end++;
+            }
+        }
+        for (int i = hidden.nextSetBit(0); i >= 0; i = hidden.nextSetBit(i + 1)) {
+            bytes[i] = '*';
+        }
+        return !hidden.isEmpty();
+    }
+
+    /** How many of the last bytes could begin the secret, and so must wait for what follows them in a stream. */
+    public int undecided(byte[] bytes, int length) {
+        for (int count = Math.min(length, secret.length - 1); count > 0; count--) {
+            if (Arrays.equals(bytes, length - count, length, secret, 0, count)) {
+                return count;
+            }
+        }
+        return 0;
+    }
+
+    private boolean hasPairEndingAt(byte[] bytes, int index) {
+        int pair = pair(bytes, index);
+        return (pairs[pair >>> 6] & 1L << pair) != 0;
+    }
+
+    private static int pair(byte[] bytes, int index) {
+        return (bytes[index - 1] & 0x7f) << 7 | (bytes[index] & 0x7f);
+    }
+}

@@ -1,0 +1,12 @@
+/** The model proxy and egress proxy that a sandbox talks to. */
+module dev.rivumi.gateway {
+    requires com.fasterxml.jackson.databind;
+    requires dev.rivumi.sse;
+    requires org.eclipse.jetty.server;
+    requires org.slf4j;
+    requires transitive dev.rivumi.token;
+    requires transitive okhttp3;
+    requires static org.jspecify;
+
+    exports dev.rivumi.gateway;
+}
