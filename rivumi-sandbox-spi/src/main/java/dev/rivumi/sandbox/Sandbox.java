@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox;
 
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -96,6 +97,15 @@ public interface Sandbox extends AutoCloseable {
     /** Returns whether {@link #tunnel} works. Never blocks. */
     default boolean canTunnel() {
         return false;
+    }
+
+    /**
+     * Returns where code in the sandbox finds the gateway that the operator has published, if the backend lets it reach
+     * one. That is then the only place outside that it reaches without a tunnel. The URL ends in {@code /v1}. Never
+     * blocks.
+     */
+    default Optional<URI> gatewayUrl() {
+        return Optional.empty();
     }
 
     /** Destroys this sandbox, as {@link SandboxProvider#destroy} does. */
