@@ -33,9 +33,64 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Packs what enters the sandbox. It is named .zip because a new .jar makes every dependent module recompile. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>pack-inside</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="inside" value="${project.build.directory}/inside"/>
+                <property name="packed" value="${project.build.outputDirectory}/dev/rivumi/agent/bundled/inside.zip"/>
+                <delete dir="${inside}" quiet="true"/>
+                <delete file="${packed}" quiet="true"/>
+                <!-- The matcher of allowed paths. Within one build rivumi-core may be a folder or a jar. -->
+                <patternset id="matcher"
+                            includes="**/AllowedPaths*.class **/Glob*.class **/PathRules*.class **/Texts*.class"/>
+                <copy todir="${inside}/dev" includeEmptyDirs="false" quiet="true">
+                  <fileset dir="${dev.rivumi:rivumi-core:jar}/dev" erroronmissingdir="false">
+                    <patternset refid="matcher"/>
+                  </fileset>
+                  <fileset dir="${project.build.outputDirectory}/dev"
+                           includes="**/inside/*.class **/json/*.class **/loop/*.class **/model/*.class **/tool/*.class"/>
+                </copy>
+                <unzip dest="${inside}">
+                  <fileset file="${dev.rivumi:rivumi-core:jar}"/>
+                  <patternset refid="matcher"/>
+                </unzip>
+                <jar destfile="${packed}" filesonly="true" modificationtime="2000-01-01T00:00:00">
+                  <manifest>
+                    <attribute name="Main-Class" value="dev.rivumi.agent.inside.Main"/>
+                    <attribute name="Created-By" value="Rivumi"/>
+                  </manifest>
+                  <fileset dir="${inside}"/>
+                  <zipfileset src="${com.fasterxml.jackson.core:jackson-core:jar}"
+                              includes="com/**/*.class META-INF/*LICENSE META-INF/NOTICE"/>
+                </jar>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

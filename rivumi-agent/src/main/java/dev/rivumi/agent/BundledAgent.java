@@ -1,0 +1,120 @@
+package dev.rivumi.agent;
+
+import dev.rivumi.agent.bundled.Beside;
+import dev.rivumi.agent.bundled.EmbeddedJar;
+import dev.rivumi.agent.bundled.Inside;
+import dev.rivumi.agent.bundled.SandboxJava;
+import dev.rivumi.agent.loop.Task;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.AgentContext;
+import dev.rivumi.runtime.AgentOutcome;
+import dev.rivumi.runtime.AgentSetup;
+import dev.rivumi.sandbox.SandboxException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rivumi's own coding agent, from {@link Agents#bundled()}. It reads, searches and edits files, runs commands, and runs
+ * the checks before it answers. Immutable: each {@code with} method returns a copy.
+ */
+public final class BundledAgent implements Agent {
+    private final Placement placement;
+    private final @Nullable CommandHook hook;
+
+    BundledAgent(Placement placement, @Nullable CommandHook hook) {
+        if (placement == Placement.INSIDE && hook != null) {
+            throw new IllegalArgumentException(
+                    "A command hook works only beside the sandbox. Drop the hook, or do not force Placement.INSIDE.");
+        }
+        this.placement = Objects.requireNonNull(placement, "placement");
+        this.hook = hook;
+    }
+
+    /**
+     * Returns a copy that runs in the given place.
+     *
+     * @throws IllegalArgumentException for {@link Placement#INSIDE} if a hook is set
+     */
+    public BundledAgent withPlacement(Placement placement) {
+        return new BundledAgent(placement, hook);
+    }
+
+    /**
+     * Returns a copy that runs beside the sandbox and asks the hook about each command of the model, which has the form
+     * {@code sh -c TEXT}. It does not ask about the request's checks, which the operator has already allowed.
+     *
+     * @throws IllegalArgumentException if the placement is {@link Placement#INSIDE}
+     */
+    public BundledAgent withCommandHook(CommandHook hook) {
+        return new BundledAgent(placement, Objects.requireNonNull(hook, "hook"));
+    }
+
+    @Override
+    public void prepare(AgentSetup setup) {
+        if (mayRunInside()) {
+            EmbeddedJar.bytes();
+            SandboxJava.offerHostJdk(setup);
+        }
+    }
+
+    @Override
+    public AgentOutcome run(AgentContext context) throws InterruptedException {
+        if (mayRunInside()) {
+            SandboxJava java = reachesGateway(context)
+                    ? SandboxJava.in(context.sandbox())
+                    : SandboxJava.none("the sandbox cannot reach the gateway");
+            if (java.obstacle().isEmpty()) {
+                return Inside.run(context, task(context), java.launcher());
+            }
+            if (placement == Placement.INSIDE) {
+                return AgentOutcome.failed("The bundled agent cannot run inside the sandbox: " + java.obstacle()
+                        + ". Use an image or backend that has this, or use Placement.BESIDE.");
+            }
+            context.progress("working beside the sandbox, because " + java.obstacle());
+        }
+        return Beside.run(context, task(context), hook != null ? hook : (run, command) -> Decision.allow());
+    }
+
+    private boolean mayRunInside() {
+        return placement != Placement.BESIDE && hook == null;
+    }
+
+    /** A gateway on a public address counts only if the operator insists, since the token then crosses a network. */
+    private boolean reachesGateway(AgentContext context) {
+        if (context.sandbox().canTunnel() || placement != Placement.INSIDE) {
+            return context.sandbox().canTunnel();
+        }
+        try {
+            context.gatewayUrlInside();
+            return true;
+        } catch (SandboxException e) {
+            return false;
+        }
+    }
+
+    private static Task task(AgentContext context) {
+        Task.Api api =
+                switch (context.modelApi()) {
+                    case OPENAI -> Task.Api.CHAT_COMPLETIONS;
+                    case ANTHROPIC -> Task.Api.ANTHROPIC_MESSAGES;
+                };
+        return new Task(
+                context.instruction(),
+                context.allowedPaths(),
+                runnableChecks(context),
+                context.maxSteps(),
+                context.deadline(),
+                context.model(),
+                api);
+    }
+
+    /** Without a baseline, git would fail for a reason that the model cannot mend. */
+    private static List<List<String>> runnableChecks(AgentContext context) {
+        List<List<String>> checks = context.checks();
+        if (checks.stream().noneMatch(Task::needsBaseline) || context.commitBaseline()) {
+            return checks;
+        }
+        return checks.stream().filter(check -> !Task.needsBaseline(check)).toList();
+    }
+}

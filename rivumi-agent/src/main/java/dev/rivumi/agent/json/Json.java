@@ -1,0 +1,220 @@
+package dev.rivumi.agent.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable JSON value. Reading never fails: what is missing or of another type reads as empty. */
+public final class Json {
+    /** JSON's {@code null}, and what a missing member reads as. */
+    public static final Json NULL = new Json(null);
+
+    /** The text was not one JSON value. */
+    public static final class MalformedException extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        private MalformedException(String message) {
+            super(message);
+        }
+    }
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            // A tree takes many times the memory of its text, so the number of values is capped too.
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(64)
+                    .maxTokenCount(200_000)
+                    .build())
+            .build();
+
+    private record Members(Map<String, Json> byName) {}
+
+    private record Items(List<Json> inOrder) {}
+
+    private record Digits(String literal) {}
+
+    private final @Nullable Object value;
+
+    private Json(@Nullable Object value) {
+        this.value = value;
+    }
+
+    /** Returns an object without members. */
+    public static Json object() {
+        return new Json(new Members(Map.of()));
+    }
+
+    /** Parses one value from UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
+    public static Json parse(byte[] bytes) throws MalformedException {
+        try (JsonParser parser = FACTORY.createParser(bytes)) {
+            parser.nextToken();
+            Json json = read(parser);
+            if (parser.nextToken() != null) {
+                throw new JsonParseException(parser, "More follows the first value");
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            throw new MalformedException(e.getOriginalMessage()
+                    + (at == null ? "" : " (line " + at.getLineNr() + ", column " + at.getColumnNr() + ")"));
+        } catch (IOException e) {
+            throw new MalformedException("The text is not valid Unicode");
+        }
+    }
+
+    /** Parses one value, and reads anything else as {@link #NULL}. */
+    public static Json parseOrNull(byte[] bytes) {
+        try {
+            return parse(bytes);
+        } catch (MalformedException e) {
+            return NULL;
+        }
+    }
+
+    /** Returns this object with a member set to a value, string, number, boolean or list of those. */
+    public Json with(String name, Object member) {
+        Map<String, Json> members = new LinkedHashMap<>(members());
+        members.put(name, of(member));
+        return new Json(new Members(Collections.unmodifiableMap(members)));
+    }
+
+    public Json get(String name) {
+        return members().getOrDefault(name, NULL);
+    }
+
+    public Map<String, Json> members() {
+        return value instanceof Members members ? members.byName() : Map.of();
+    }
+
+    public List<Json> items() {
+        return value instanceof Items items ? items.inOrder() : List.of();
+    }
+
+    public List<String> texts() {
+        return items().stream().map(Json::text).toList();
+    }
+
+    /** Returns a string's content, or how a number or boolean is written. */
+    public String text() {
+        if (value instanceof Digits digits) {
+            return digits.literal();
+        }
+        return value instanceof String || value instanceof Boolean ? value.toString() : "";
+    }
+
+    public boolean isNull() {
+        return value == null;
+    }
+
+    public boolean isString() {
+        return value instanceof String;
+    }
+
+    public boolean isObject() {
+        return value instanceof Members;
+    }
+
+    public boolean isArray() {
+        return value instanceof Items;
+    }
+
+    /** Returns it as UTF-8, on one line. */
+    public byte[] toBytes() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator generator = FACTORY.createGenerator(bytes)) {
+            write(generator);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    @Override
+    public String toString() {
+        return new String(toBytes(), UTF_8);
+    }
+
+    /** Returns a string, number, boolean or list of those as a value. */
+    public static Json of(Object value) {
+        if (value instanceof Json json) {
+            return json;
+        } else if (value instanceof List<?> list) {
+            return new Json(new Items(list.stream().map(Json::of).toList()));
+        } else if (value instanceof Number) {
+            return new Json(new Digits(value.toString()));
+        } else if (value instanceof String || value instanceof Boolean) {
+            return new Json(value);
+        }
+        throw new IllegalArgumentException("Not a JSON value: " + value.getClass());
+    }
+
+    private static Json read(JsonParser parser) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (token == null) {
+            throw new JsonParseException(parser, "There is no value");
+        }
+        return switch (token) {
+            case START_OBJECT -> {
+                Map<String, Json> members = new LinkedHashMap<>();
+                for (String name; (name = parser.nextFieldName()) != null; ) {
+                    parser.nextToken();
+                    members.put(name, read(parser));
+                }
+                yield new Json(new Members(Collections.unmodifiableMap(members)));
+            }
+            case START_ARRAY -> {
+                List<Json> items = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(read(parser));
+                }
+                yield new Json(new Items(List.copyOf(items)));
+            }
+            case VALUE_STRING -> new Json(parser.getText());
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Json(new Digits(parser.getText()));
+            case VALUE_TRUE, VALUE_FALSE -> new Json(parser.getBooleanValue());
+            default -> NULL;
+        };
+    }
+
+    private void write(JsonGenerator generator) throws IOException {
+        if (value instanceof Members members) {
+            generator.writeStartObject();
+            for (Map.Entry<String, Json> member : members.byName().entrySet()) {
+                generator.writeFieldName(member.getKey());
+                member.getValue().write(generator);
+            }
+            generator.writeEndObject();
+        } else if (value instanceof Items items) {
+            generator.writeStartArray();
+            for (Json item : items.inOrder()) {
+                item.write(generator);
+            }
+            generator.writeEndArray();
+        } else if (value instanceof Digits digits) {
+            generator.writeNumber(digits.literal());
+        } else if (value instanceof String string) {
+            generator.writeString(string);
+        } else if (value instanceof Boolean flag) {
+            generator.writeBoolean(flag);
+        } else {
+            generator.writeNull();
+        }
+    }
+}

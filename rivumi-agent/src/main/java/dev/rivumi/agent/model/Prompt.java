@@ -1,0 +1,16 @@
+package dev.rivumi.agent.model;
+
+import dev.rivumi.agent.json.Json;
+import java.util.List;
+
+/** All that one model call says, in no particular API's terms. */
+public record Prompt(String system, String instruction, List<Turn> turns, List<ToolSpec> tools, boolean toolsAllowed) {
+    /** A tool as the model sees it; {@code parameters} is a JSON Schema. */
+    public record ToolSpec(String name, String description, Json parameters) {}
+
+    /** What came of one tool call. */
+    public record ToolResult(String callId, String text, boolean failed) {}
+
+    /** A reply and what the agent said to it: one result for each of its calls, then a note unless that is empty. */
+    public record Turn(Reply reply, List<ToolResult> results, String note) {}
+}

@@ -1,0 +1,36 @@
+package dev.rivumi.agent.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.Reply.ToolCall;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Repairs the tool calls of one conversation, since providers refuse a history that repeats a malformed one. */
+final class ToolCalls {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+
+    private final Set<String> ids = new HashSet<>();
+
+    /** Takes the arguments as an object or as a string that holds one: servers differ. */
+    ToolCall read(Json id, Json name, Json arguments) {
+        String unique = id.text();
+        for (int n = ids.size(); unique.isEmpty() || !ids.add(unique); n++) {
+            unique = "call_" + n;
+        }
+        String tool = NAME.matcher(name.text()).matches() ? name.text() : "unnamed";
+        if (arguments.isNull() || (arguments.isString() && arguments.text().isBlank())) {
+            return new ToolCall(unique, tool, Json.object(), "");
+        }
+        try {
+            Json parsed = arguments.isString() ? Json.parse(arguments.text().getBytes(UTF_8)) : arguments;
+            return parsed.isObject()
+                    ? new ToolCall(unique, tool, parsed, "")
+                    : new ToolCall(unique, tool, Json.object(), "The arguments must be a JSON object.");
+        } catch (Json.MalformedException e) {
+            return new ToolCall(unique, tool, Json.object(), "The arguments are not valid JSON: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package dev.rivumi.agent.preset;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.runtime.AgentContext;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** How to configure, start and read one command-line agent. It is all checked as it is read. Immutable. */
+public final class Preset {
+    private static final int MAX_BYTES = 1 << 20;
+
+    /** Neither the token nor the instruction is among them: one comes by file and the other on standard input. */
+    private static final Map<String, Function<AgentContext, String>> BUILT_IN = Map.of(
+            "model", AgentContext::model,
+            "tokenFile", AgentContext::tokenFile,
+            "gatewayUrl", run -> run.gatewayUrlInside().toString(),
+            "gatewayOrigin", run -> run.gatewayUrlInside().toString().replaceFirst("/v1$", ""));
+
+    private final String name;
+    private final Map<Model.Api, Map<String, Template>> apis = new EnumMap<>(Model.Api.class);
+    private final List<Template> command;
+    private final Map<String, Template> variables;
+    private final Map<String, Template> files;
+    private final boolean baselineCommit;
+    private final List<Selector> answer;
+    private final List<Selector> error;
+    private final List<Selector> progress;
+
+    private Preset(Field root) {
+        root.allowing("name", "apis", "command", "variables", "files", "baselineCommit", "answer", "error", "progress");
+        name = root.get("name").text();
+        Set<String> names = readApis(root.get("apis").allowing("openai", "anthropic"), apis);
+        command = root.get("command").items(word -> Template.of(word, word.text(), names));
+        if (command.isEmpty() || command.get(0).text().isEmpty()) {
+            throw root.get("command").invalid("a list that starts with the program is required.");
+        }
+        variables = root.get("variables").members(value -> Template.of(value, value.text(), names));
+        for (String variable : variables.keySet()) {
+            if (!variable.matches("[A-Za-z_]\\w*")) {
+                throw root.get("variables").get(variable).invalid("a name is letters, digits and underscores.");
+            }
+        }
+        files = root.get("files").members(file -> Template.of(file, content(file), names));
+        for (String path : files.keySet()) {
+            if (List.of(path.split("/", -1)).stream().anyMatch(Set.of("", ".", "..")::contains)) {
+                throw root.get("files").get(path).invalid("a plain path relative to the home folder is required.");
+            }
+        }
+        baselineCommit = root.get("baselineCommit").flag();
+        answer = root.get("answer").items(Selector::read);
+        error = root.get("error").items(Selector::read);
+        progress = root.get("progress").items(Selector::read);
+    }
+
+    public static Preset read(InputStream json) throws IOException {
+        byte[] bytes = json.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new IllegalArgumentException("The preset is longer than " + MAX_BYTES + " bytes.");
+        }
+        try {
+            return new Preset(new Field("", Json.parse(bytes)));
+        } catch (Json.MalformedException e) {
+            throw new IllegalArgumentException("The preset is not valid JSON: " + e.getMessage() + ".", e);
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean speaks(Model.Api api) {
+        return apis.containsKey(api);
+    }
+
+    boolean wantsBaselineCommit() {
+        return baselineCommit;
+    }
+
+    /** The preset with one run's values filled in. */
+    record Filled(List<String> argv, Map<String, String> variables, List<SandboxFile> files) {}
+
+    Filled fill(AgentContext run) {
+        Map<String, String> values = new HashMap<>();
+        BUILT_IN.forEach((key, value) -> values.put(key, value.apply(run)));
+        apis.getOrDefault(run.modelApi(), Map.of()).forEach((key, value) -> values.put(key, value.fill(values)));
+        Map<String, String> filledVariables = new HashMap<>();
+        variables.forEach((key, value) -> filledVariables.put(key, value.fill(values)));
+        return new Filled(
+                command.stream().map(word -> word.fill(values)).toList(),
+                filledVariables,
+                files.entrySet().stream()
+                        .map(file -> SandboxFile.of(
+                                Sandbox.HOME + "/" + file.getKey(),
+                                file.getValue().fillQuoted(values)))
+                        .toList());
+    }
+
+    /** Returns whether the answer is picked from JSON lines, rather than being the output itself. */
+    boolean selectsAnswer() {
+        return !answer.isEmpty();
+    }
+
+    Optional<String> answerIn(Json line) {
+        return first(answer, line);
+    }
+
+    Optional<String> errorIn(Json line) {
+        return first(error, line);
+    }
+
+    Optional<String> progressIn(Json line) {
+        return first(progress, line);
+    }
+
+    private static Optional<String> first(List<Selector> selectors, Json line) {
+        return selectors.stream()
+                .flatMap(selector -> selector.select(line).stream())
+                .findFirst();
+    }
+
+    /** Returns the placeholders that have a value whichever API a run uses. */
+    private static Set<String> readApis(Field field, Map<Model.Api, Map<String, Template>> into) {
+        field.members(api -> api.members(value -> Template.of(value, value.text(), BUILT_IN.keySet())))
+                .forEach((api, values) -> into.put(Model.Api.valueOf(api.toUpperCase(Locale.ROOT)), values));
+        if (into.isEmpty()) {
+            throw field.invalid("name the APIs that it speaks, such as {\"openai\": {}}.");
+        }
+        Set<String> names = new HashSet<>(into.values().iterator().next().keySet());
+        into.values().forEach(values -> names.retainAll(values.keySet()));
+        names.addAll(BUILT_IN.keySet());
+        return names;
+    }
+
+    private static String content(Field file) {
+        if (file.json().isObject()) {
+            return file.json().toString();
+        }
+        return file.json().isArray() ? String.join("\n", file.items(Field::text)) + "\n" : file.text();
+    }
+}

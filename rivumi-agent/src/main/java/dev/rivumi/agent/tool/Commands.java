@@ -1,0 +1,70 @@
+package dev.rivumi.agent.tool;
+
+import static dev.rivumi.agent.tool.Tool.Parameter.optional;
+import static dev.rivumi.agent.tool.Tool.Parameter.required;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Running commands, for the model and for the checks. */
+public final class Commands {
+    private static final int DEFAULT_SECONDS = 120;
+
+    /** Linux refuses a longer argument. */
+    private static final int MAX_COMMAND_BYTES = 128 * 1024 - 1;
+
+    /** How a command ended, with a report for the model. */
+    public record Outcome(boolean succeeded, String report) {}
+
+    private final Workspace workspace;
+    private final Instant deadline;
+
+    public Commands(Workspace workspace, Instant deadline) {
+        this.workspace = workspace;
+        this.deadline = deadline;
+    }
+
+    /** Runs a program for as long as the run may last. */
+    public Outcome run(List<String> argv) {
+        return run(argv, Integer.MAX_VALUE);
+    }
+
+    Tool tool() {
+        return new Tool(
+                "run_command",
+                "Runs a command with sh in the workspace, without input. Whatever it leaves running is killed.",
+                List.of(
+                        required("command", "string", "The shell command."),
+                        optional("timeout_seconds", "integer", DEFAULT_SECONDS + " by default.")),
+                this::runForModel);
+    }
+
+    private String runForModel(Arguments arguments) throws ToolException {
+        String command = arguments.systemText("command");
+        if (command.getBytes(UTF_8).length > MAX_COMMAND_BYTES) {
+            throw new ToolException("The command is too long. Put its data in a file.");
+        }
+        List<String> argv = List.of("sh", "-c", command);
+        int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
+        workspace.approve(argv);
+        return run(argv, seconds).report();
+    }
+
+    private Outcome run(List<String> argv, int maxSeconds) {
+        long secondsLeft = Duration.between(Instant.now(), deadline).toSeconds() + 1;
+        long seconds = Math.max(1, Math.min(maxSeconds, secondsLeft));
+        Excerpt output = new Excerpt();
+        try {
+            OptionalInt status = workspace.run(argv, Duration.ofSeconds(seconds), output);
+            String ending = status.isPresent()
+                    ? "Exit code " + status.getAsInt() + "."
+                    : "Killed at its time limit of " + seconds + " s.";
+            return new Outcome(status.orElse(-1) == 0, (ending + "\n" + output.text()).stripTrailing());
+        } catch (ToolException e) {
+            return new Outcome(false, "Not run: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.rivumi.agent.tool;
+
+import static dev.rivumi.agent.tool.Tool.Parameter.optional;
+import static dev.rivumi.agent.tool.Tool.Parameter.required;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Reading, writing and editing one file. */
+final class FileTools {
+    private static final int MAX_FILE_BYTES = 8 << 20;
+    private static final int MAX_LINE_CHARS = 2_000;
+    private static final Tool.Parameter PATH = required("path", "string", "Relative to the workspace.");
+
+    private final Workspace workspace;
+    private final Predicate<String> mayChange;
+
+    FileTools(Workspace workspace, Predicate<String> mayChange) {
+        this.workspace = workspace;
+        this.mayChange = mayChange;
+    }
+
+    List<Tool> tools() {
+        return List.of(
+                new Tool(
+                        "read_file",
+                        "Shows a text file. Each line follows its number and a tab, which are not part of the file.",
+                        List.of(
+                                PATH,
+                                optional("offset", "integer", "The first line to show, counting from 1."),
+                                optional("limit", "integer", "The most lines to show.")),
+                        this::read),
+                new Tool(
+                        "write_file",
+                        "Creates a file and its folders, or replaces all of a file.",
+                        List.of(PATH, required("content", "string", "The whole content.")),
+                        this::write),
+                new Tool(
+                        "replace_text",
+                        "Replaces exact text in a file. Prefer it to write_file for a file that exists.",
+                        List.of(
+                                PATH,
+                                required("old_text", "string", "Must occur exactly once, unless replace_all is set."),
+                                required("new_text", "string", "What takes its place."),
+                                optional("replace_all", "boolean", "Replace every occurrence.")),
+                        this::replace));
+    }
+
+    private String read(Arguments arguments) throws ToolException {
+        int first = arguments.number("offset", 1);
+        int limit = arguments.number("limit", Integer.MAX_VALUE);
+        String text = text(arguments.file());
+        long count = text.lines().count();
+        if (first > count) {
+            return count == 0 ? "The file is empty." : "The file ends at line " + count + ".";
+        }
+        StringBuilder shown = new StringBuilder();
+        int number = first;
+        Iterator<String> lines = text.lines().iterator();
+        for (int skipped = 1; skipped < first; skipped++) {
+            lines.next();
+        }
+        while (lines.hasNext() && number - first < limit && shown.length() < Excerpt.MAX_LENGTH) {
+            shown.append(number++)
+                    .append('\t')
+                    .append(Excerpt.shorten(lines.next(), MAX_LINE_CHARS))
+                    .append('\n');
+        }
+        if (number <= count) {
+            shown.append("[The file has " + count + " lines. Continue with offset " + number + ".]");
+        }
+        return shown.toString();
+    }
+
+    private String write(Arguments arguments) throws ToolException {
+        String path = changeable(arguments);
+        byte[] content = arguments.text("content").getBytes(UTF_8);
+        workspace.write(path, content);
+        return "Wrote " + content.length + " bytes to " + path + ".";
+    }
+
+    private String replace(Arguments arguments) throws ToolException {
+        String path = changeable(arguments);
+        String oldText = arguments.text("old_text");
+        String newText = arguments.text("new_text");
+        if (oldText.isEmpty()) {
+            throw new ToolException("old_text is empty. To create a file, use write_file.");
+        }
+        String text = text(path);
+        // read_file hides line endings, so the model writes LF whatever the file has.
+        boolean mixedMatch = oldText.contains("\n") && text.contains(oldText);
+        if (text.contains("\r\n") && !mixedMatch) {
+            oldText = withCrLf(oldText);
+            newText = withCrLf(newText);
+        }
+        int count = occurrences(text, oldText);
+        if (count == 0) {
+            throw new ToolException("old_text is not in " + path + ". Read the file, and copy the text exactly.");
+        }
+        if (count > 1 && !arguments.flag("replace_all")) {
+            throw new ToolException("old_text occurs " + count + " times in " + path
+                    + ". Include more of the text around it, or set replace_all.");
+        }
+        if (text.length() + (long) count * (newText.length() - oldText.length()) > MAX_FILE_BYTES) {
+            throw new ToolException("That would make " + path + " larger than " + MAX_FILE_BYTES + " bytes.");
+        }
+        workspace.write(path, text.replace(oldText, newText).getBytes(UTF_8));
+        return "Replaced " + count + (count == 1 ? " occurrence in " : " occurrences in ") + path + ".";
+    }
+
+    private String changeable(Arguments arguments) throws ToolException {
+        String path = arguments.file();
+        if (!mayChange.test(path)) {
+            throw new ToolException("'" + path + "' is not among the paths that you may change."
+                    + " For scratch files, use run_command and /tmp.");
+        }
+        return path;
+    }
+
+    private String text(String path) throws ToolException {
+        List<byte[]> content = new ArrayList<>();
+        workspace.read(List.of(path), MAX_FILE_BYTES, (ignored, bytes) -> content.add(bytes));
+        try {
+            String text =
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(content.get(0))).toString();
+            if (text.indexOf('\0') >= 0) {
+                throw new CharacterCodingException();
+            }
+            return text;
+        } catch (CharacterCodingException e) {
+            throw new ToolException("'" + path + "' is not UTF-8 text. Use run_command to look at it.");
+        }
+    }
+
+    private static String withCrLf(String text) {
+        return text.replace("\r\n", "\n").replace("\n", "\r\n");
+    }
+
+    private static int occurrences(String text, String part) {
+        int count = 0;
+        for (int at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length())) {
+            count++;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.rivumi.agent.tool;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.Prompt.ToolResult;
+import dev.rivumi.agent.model.Prompt.ToolSpec;
+import dev.rivumi.agent.model.Reply.ToolCall;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** The agent's tools. Whatever is wrong with a call becomes a result that tells the model how to correct it. */
+public final class Toolbox {
+    private static final int MAX_SUBJECT_CHARS = 200;
+
+    private final Map<String, Tool> tools = new LinkedHashMap<>();
+
+    public Toolbox(Workspace workspace, Commands commands, Predicate<String> mayChange) {
+        List<Tool> all = new ArrayList<>(new TreeTools(workspace).tools());
+        all.addAll(new FileTools(workspace, mayChange).tools());
+        all.add(commands.tool());
+        all.forEach(tool -> tools.put(tool.name(), tool));
+    }
+
+    public static ToolResult failure(ToolCall call, String problem) {
+        return new ToolResult(call.id(), "Error: " + Excerpt.shorten(problem, Excerpt.MAX_LENGTH), true);
+    }
+
+    public List<ToolSpec> specs() {
+        return tools.values().stream().map(Toolbox::spec).toList();
+    }
+
+    /** Returns the path, pattern or command that a call is about. */
+    public String subject(ToolCall call) {
+        Tool tool = tools.get(call.name());
+        String subject = tool == null
+                ? ""
+                : call.arguments().get(tool.parameters().get(0).name()).text();
+        return Excerpt.shorten(subject, MAX_SUBJECT_CHARS);
+    }
+
+    public ToolResult call(ToolCall call) {
+        Tool tool = tools.get(call.name());
+        if (tool == null) {
+            return failure(call, "There is no such tool. Use one of " + String.join(", ", tools.keySet()) + ".");
+        }
+        if (!call.problem().isEmpty()) {
+            return failure(call, call.problem());
+        }
+        try {
+            return new ToolResult(call.id(), tool.action().run(new Arguments(call.arguments())), false);
+        } catch (ToolException e) {
+            return failure(call, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static ToolSpec spec(Tool tool) {
+        Json properties = Json.object();
+        List<String> required = new ArrayList<>();
+        for (Tool.Parameter parameter : tool.parameters()) {
+            properties = properties.with(
+                    parameter.name(),
+                    Json.object().with("type", parameter.type()).with("description", parameter.description()));
+            if (parameter.isRequired()) {
+                required.add(parameter.name());
+            }
+        }
+        Json schema = Json.object()
+                .with("type", "object")
+                .with("properties", properties)
+                .with("required", required);
+        return new ToolSpec(tool.name(), tool.description(), schema);
+    }
+}

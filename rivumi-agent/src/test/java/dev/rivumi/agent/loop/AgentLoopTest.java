@@ -1,0 +1,272 @@
+package dev.rivumi.agent.loop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.ModelException;
+import dev.rivumi.agent.tool.ToolException;
+import dev.rivumi.agent.tool.Workspace;
+import dev.rivumi.testkit.model.Fault;
+import dev.rivumi.testkit.model.ModelRequest;
+import dev.rivumi.testkit.model.Reply;
+import dev.rivumi.testkit.model.ScriptedModel;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The loop against a model that misbehaves as real ones do, in both APIs. */
+@ParameterizedClass
+@EnumSource(Task.Api.class)
+class AgentLoopTest {
+    private static final Reply DONE = Reply.text("Done.");
+    private static final Reply LONG_OUTPUT = Reply.toolCall("run_command", Map.of("command", "flood"));
+
+    @AutoClose
+    private final ScriptedModel model = ScriptedModel.start().requireKey("the-token");
+
+    private final Task.Api api;
+    private final Map<String, String> files = new HashMap<>();
+    private final List<String> progress = new ArrayList<>();
+    private List<String> allowedPaths = List.of("src/**");
+    private List<List<String>> checks = List.of();
+    private int maxSteps = 10;
+
+    AgentLoopTest(Task.Api api) {
+        this.api = api;
+    }
+
+    @Test
+    void tellsTheModelTheTaskThePathsAndTheChecks() throws Exception {
+        checks = List.of(List.of("exists", "src/a b"));
+        files.put("src/a b", "");
+
+        assertThat(run(DONE)).isEqualTo("Done.");
+
+        ModelRequest first = model.requests().get(0);
+        assertThat(first.path()).endsWith(api == Task.Api.CHAT_COMPLETIONS ? "/chat/completions" : "/messages");
+        assertThat(first.body()).contains("Do the thing.", "- src/**", "- exists 'src/a b'");
+        assertThat(first.toolNames())
+                .containsExactlyInAnyOrder(
+                        "read_file", "list_files", "search_files", "write_file", "replace_text", "run_command");
+        assertThat(progress).containsExactly("step 1 of 10", "check exists 'src/a b'");
+    }
+
+    @Test
+    void correctsItselfWhenACheckFails() throws Exception {
+        checks = List.of(List.of("exists", "src/a"));
+
+        assertThat(run(Reply.text("Too early."), write("src/a"), DONE)).isEqualTo("Done.");
+
+        assertThat(model.requests().get(1).body()).contains("$ exists src/a", "Exit code 1.", "no src/a");
+    }
+
+    @Test
+    void letsAModelGiveUp() throws Exception {
+        checks = List.of(List.of("exists", "src/a"));
+
+        assertThat(run(DONE, Reply.text("It cannot be done."))).isEqualTo("It cannot be done.");
+    }
+
+    @Test
+    void runsNoCheckInAReadOnlyTask() throws Exception {
+        checks = List.of(List.of("exists", "src/a"));
+        allowedPaths = List.of();
+
+        run(write("src/a"), DONE);
+
+        assertThat(files).isEmpty();
+        assertThat(model.requests().get(0).body()).contains("read-only");
+        assertThat(progress).noneMatch(line -> line.startsWith("check"));
+    }
+
+    @Test
+    void answersEveryCallOfATurnHoweverMalformed() throws Exception {
+        run(
+                Reply.toolCall("no such.tool", Map.of())
+                        .andToolCall("write_file", Map.of("path", "src/a"))
+                        .andToolCall("write_file", "[1]")
+                        .andToolCall("read_file", Map.of("path", "src/a", "offset", "soon"))
+                        .andToolCall("write_file", Map.of("path", "src/b", "content", "x")),
+                DONE);
+
+        assertThat(lastResults())
+                .satisfiesExactly(
+                        result -> assertThat(result).contains("no such tool", "run_command"),
+                        result -> assertThat(result).contains("'content' is required"),
+                        result -> assertThat(result).contains("must be a JSON object"),
+                        result -> assertThat(result).contains("'offset' must be a positive whole number"),
+                        result -> assertThat(result).isEqualTo("Wrote 1 bytes to src/b."));
+        assertThat(model.requests().get(1).body()).doesNotContain("no such.tool");
+    }
+
+    @Test
+    void doesNotRepeatBrokenJsonToTheProvider() throws Exception {
+        run(Reply.toolCall("write_file", "{\"path\": \"src/unfinished"), DONE);
+
+        assertThat(lastResults()).singleElement().asString().contains("not valid JSON");
+        assertThat(model.requests().get(1).body()).doesNotContain("src/unfinished");
+    }
+
+    @Test
+    void skipsTheCallThatTheOutputCapCut() throws Exception {
+        run(
+                write("src/whole")
+                        .andToolCall("write_file", Map.of("path", "src/cut", "content", "half"))
+                        .withOutputCapReached(),
+                DONE);
+
+        assertThat(files).containsOnlyKeys("src/whole");
+        assertThat(lastResults().get(1)).contains("cut off");
+    }
+
+    @Test
+    void takesNeitherACutNorAnEmptyReplyAsTheAnswer() throws Exception {
+        assertThat(run(Reply.text("I will no").withOutputCapReached(), Reply.text(""), DONE))
+                .isEqualTo("Done.");
+
+        assertThat(model.requests().get(2).body()).contains("cut off", "was empty");
+    }
+
+    @Test
+    void showsTheStartAndEndOfLongOutput() throws Exception {
+        run(LONG_OUTPUT, DONE);
+
+        assertThat(lastResults().get(0))
+                .startsWith("Exit code 0.\nfirst")
+                .contains("bytes omitted")
+                .endsWith("last")
+                .hasSizeLessThan(25_000);
+    }
+
+    @Test
+    void keepsAGrowingConversationBounded() throws Exception {
+        maxSteps = 40;
+        for (int i = 0; i < 30; i++) {
+            model.enqueue(LONG_OUTPUT);
+        }
+
+        run(DONE);
+
+        assertThat(model.requests()).allSatisfy(request -> assertThat(request.body().length())
+                .isLessThan(300_000));
+        assertThat(lastResults()).hasSize(30);
+        assertThat(lastResults().get(0)).contains("dropped to save space");
+        assertThat(lastResults().get(29)).endsWith("last");
+    }
+
+    @Test
+    void shortensAConversationThatTheProviderFindsTooLong() throws Exception {
+        run(LONG_OUTPUT, LONG_OUTPUT, LONG_OUTPUT, Reply.error(400, "prompt is too long: 9 tokens > 8 maximum"), DONE);
+
+        List<ModelRequest> requests = model.requests();
+        assertThat(requests.get(4).body().length())
+                .isLessThan(requests.get(3).body().length() / 2);
+    }
+
+    @Test
+    void retriesHiccups() throws Exception {
+        Reply broken = DONE.withFault(Fault.disconnect(Fault.Point.MID_EVENT));
+
+        assertThat(run(Reply.error(529, "Overloaded"), write("src/a"), broken, DONE))
+                .isEqualTo("Done.");
+
+        assertThat(progress).anyMatch(line -> line.startsWith("Trying again") && line.contains("Overloaded"));
+    }
+
+    @Test
+    void retriesOnlyWithinTheBudget() {
+        maxSteps = 1;
+        model.otherwise(Reply.error(500, "Down"));
+
+        assertThatThrownBy(this::run).isInstanceOf(ModelException.class).hasMessageContaining("500: Down");
+        assertThat(model.requestCount()).isEqualTo(3);
+    }
+
+    @Test
+    void neverRetriesWhatCannotWork() {
+        for (Reply refusal : List.of(
+                Reply.error(400, "Bad"),
+                Reply.error(401, "Who?"),
+                Reply.error(429, "insufficient_quota"),
+                Reply.error(503, "Closed").withHeader("x-should-retry", "false"),
+                Reply.error(429, "Come back after the deadline").withHeader("retry-after", "3600"))) {
+            int before = model.requestCount();
+
+            assertThatThrownBy(() -> run(refusal)).isInstanceOf(ModelException.class);
+            assertThat(model.requestCount()).isEqualTo(before + 1);
+        }
+    }
+
+    @Test
+    void asksForAnAnswerWhenTheStepsAreSpent() throws Exception {
+        maxSteps = 2;
+
+        assertThat(run(write("src/a"), write("src/b"), write("src/late"), Reply.text("Half done.")))
+                .isEqualTo("Half done.");
+
+        assertThat(files).containsOnlyKeys("src/a", "src/b");
+        String third = model.requests().get(2).body();
+        assertThat(third).contains("No steps are left");
+        assertThat(Json.parse(third.getBytes(UTF_8)).get("tool_choice").toString())
+                .contains("none");
+    }
+
+    private String run(Reply... script) throws ModelException, InterruptedException {
+        model.enqueue(script);
+        Task task = new Task(
+                "Do the thing.", allowedPaths, checks, maxSteps, Instant.now().plusSeconds(240), "m", api);
+        return AgentLoop.run(task, model.baseUrl().toString(), "the-token", new Memory(), progress::add);
+    }
+
+    private List<String> lastResults() {
+        return model.requests().get(model.requestCount() - 1).toolResults();
+    }
+
+    private static Reply write(String path) {
+        return Reply.toolCall("write_file", Map.of("path", path, "content", "x"));
+    }
+
+    /** Knows the command "exists PATH", and floods for any other. */
+    private final class Memory implements Workspace {
+        @Override
+        public List<Entry> list(String folder, Predicate<String> enter, int maxEntries) {
+            return List.of();
+        }
+
+        @Override
+        public void read(List<String> paths, int maxBytes, BiConsumer<String, byte[]> consumer) throws ToolException {
+            throw ToolException.notFound(paths.get(0));
+        }
+
+        @Override
+        public void write(String path, byte[] content) {
+            files.put(path, new String(content, UTF_8));
+        }
+
+        @Override
+        public OptionalInt run(List<String> argv, Duration timeout, OutputStream output) {
+            PrintStream out = new PrintStream(output, true, UTF_8);
+            if (!argv.get(0).equals("exists")) {
+                out.print("first" + "-".repeat(100_000) + "last");
+            } else if (!files.containsKey(argv.get(1))) {
+                out.print("no " + argv.get(1));
+                return OptionalInt.of(1);
+            }
+            return OptionalInt.of(0);
+        }
+    }
+}
