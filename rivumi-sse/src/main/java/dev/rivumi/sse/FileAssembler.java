@@ -37,14 +37,18 @@ final class FileAssembler {
             case "metadata" -> begin(event);
             case "chunk" -> write(event);
             case "complete" -> complete(event);
-            case "error" ->
-                throw new FileStreamException(
-                        Kind.ERROR_EVENT,
-                        "The sender of the file stream reported an error: " + Utf8.printable(event.text("error")));
+            case "error" -> throw reported(event);
             default -> {
                 // A newer sender may add types. If one carried content, the size will disagree.
             }
         }
+    }
+
+    private static FileStreamException reported(FileEvent error) {
+        return new FileStreamException(
+                Kind.ERROR_EVENT,
+                "The sender of the file stream reported an error: "
+                        + Utf8.printable(error.textOr("error", "it gave no reason")));
     }
 
     private void begin(FileEvent metadata) throws IOException {

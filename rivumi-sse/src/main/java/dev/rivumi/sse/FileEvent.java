@@ -55,6 +55,10 @@ final class FileEvent {
         throw corrupt("an event has no text in \"" + name + "\"");
     }
 
+    String textOr(String name, String fallback) {
+        return fields.get(name) instanceof String text ? text : fallback;
+    }
+
     long count(String name) throws FileStreamException {
         if (fields.get(name) instanceof Long count && count >= 0) {
             return count;
