@@ -106,12 +106,11 @@ final class FileAssembler {
 
     private void expect(Stage expected, String type) throws FileStreamException {
         if (stage != expected) {
-            String place =
-                    switch (stage) {
-                        case NOTHING -> "before \"metadata\"";
-                        case METADATA -> "twice";
-                        case COMPLETE -> "after \"complete\"";
-                    };
+            String place = switch (stage) {
+                case NOTHING -> "before \"metadata\"";
+                case METADATA -> "twice";
+                case COMPLETE -> "after \"complete\"";
+            };
             throw new FileStreamException(
                     Kind.WRONG_ORDER, "The file stream is out of order: \"" + type + "\" came " + place + ".");
         }

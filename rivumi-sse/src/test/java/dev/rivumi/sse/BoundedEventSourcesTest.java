@@ -51,7 +51,9 @@ class BoundedEventSourcesTest {
         return Stream.of(
                 events("data: a\n\nid: 1\nevent: add\ndata: b\ndata: c\n\nevent: message\ndata: d\n\nid\ndata: e\n\n")
                         .build(),
-                events("data: a\n\n").setHeader("Content-Type", "Text/Event-Stream; charset=utf-8").build(),
+                events("data: a\n\n")
+                        .setHeader("Content-Type", "Text/Event-Stream; charset=utf-8")
+                        .build(),
                 events("data: a\n\n").setHeader("Content-Type", "text/plain").build(),
                 events("data: a\n\n").removeHeader("Content-Type").build(),
                 events("slow down").code(429).build(),
@@ -59,7 +61,9 @@ class BoundedEventSourcesTest {
                         .setHeader("Content-Length", 100)
                         .onResponseEnd(SocketEffect.ShutdownConnection.INSTANCE)
                         .build(),
-                events("").onResponseStart(SocketEffect.ShutdownConnection.INSTANCE).build());
+                events("")
+                        .onResponseStart(SocketEffect.ShutdownConnection.INSTANCE)
+                        .build());
     }
 
     @ParameterizedTest
@@ -71,7 +75,8 @@ class BoundedEventSourcesTest {
 
     @Test
     void theDefaultCapsApply() throws Exception {
-        assertThat(listen(ours, events("data: a\n\ndata: " + "x".repeat(17 << 20)).build()))
+        assertThat(listen(
+                        ours, events("data: a\n\ndata: " + "x".repeat(17 << 20)).build()))
                 .containsExactly("open", "null null a", "failure SseException 200 ");
     }
 
@@ -97,9 +102,12 @@ class BoundedEventSourcesTest {
 
     @Test
     void cancellingEndsAReadThatIsWaiting() throws Exception {
-        afterEvent = source -> CompletableFuture.delayedExecutor(50, MILLISECONDS).execute(source::cancel);
+        afterEvent =
+                source -> CompletableFuture.delayedExecutor(50, MILLISECONDS).execute(source::cancel);
 
-        assertThat(listen(ours, events("data: a\n\n").setHeader("Content-Length", 100).build()))
+        assertThat(listen(
+                        ours,
+                        events("data: a\n\n").setHeader("Content-Length", 100).build()))
                 .containsExactly("open", "null null a", "failure IOException 200 ");
     }
 
@@ -123,7 +131,9 @@ class BoundedEventSourcesTest {
     }
 
     private static MockResponse.Builder events(String body) {
-        return new MockResponse.Builder().setHeader("Content-Type", "text/event-stream").body(body);
+        return new MockResponse.Builder()
+                .setHeader("Content-Type", "text/event-stream")
+                .body(body);
     }
 
     private List<String> listen(EventSource.Factory factory, MockResponse response) throws Exception {

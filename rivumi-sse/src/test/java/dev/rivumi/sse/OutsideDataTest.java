@@ -107,13 +107,17 @@ class OutsideDataTest {
             assertThat(outcome).isEqualTo(ReferenceDecoder.decode(body, SseOptions.strict()));
             assertThat(outcome.failure()).isNull();
             assertThat(outcome.events().get(outcome.events().size() - 1))
-                    .matches(last -> last.type().matches("exit|error") || last.data().contains("\"complete\""));
+                    .matches(last ->
+                            last.type().matches("exit|error") || last.data().contains("\"complete\""));
         } else if (name.endsWith(".body")) {
             assertRefused(body, body.length == 0 ? Kind.INCOMPLETE : Kind.NOT_SSE);
         } else if (!entry.has("original")) {
             assertRefused(body, Kind.ERROR_EVENT);
         } else {
-            checkFile(body, Files.readAllBytes(CAPTURES.resolve(entry.get("original").asText())), entry);
+            checkFile(
+                    body,
+                    Files.readAllBytes(CAPTURES.resolve(entry.get("original").asText())),
+                    entry);
         }
     }
 

@@ -16,10 +16,11 @@ import org.junit.jupiter.api.Test;
 
 class SsePropertyTest {
     /** One byte in each character. */
-    private static final String[] PIECES = ("data|data:|data: |data: |event: |id: |id|retry: |:| |\n|\n|\n\n|\n\n|\r|\r\n"
-                    + "|\r\r|x|hello, world|7|99999999999|\0|\t|\u000B|\u000E|\u00EF\u00BB\u00BF|\u00EF\u00BF\u00BD"
-                    + "|\u00C3\u00A9|\u00F0\u009F\u008C\u008D|\u00ED\u00A0\u0080|\u00E2\u0082|\u00FF|\u008A|\u008D")
-            .split("\\|");
+    private static final String[] PIECES =
+            ("data|data:|data: |data: |event: |id: |id|retry: |:| |\n|\n|\n\n|\n\n|\r|\r\n"
+                            + "|\r\r|x|hello, world|7|99999999999|\0|\t|\u000B|\u000E|\u00EF\u00BB\u00BF|\u00EF\u00BF\u00BD"
+                            + "|\u00C3\u00A9|\u00F0\u009F\u008C\u008D|\u00ED\u00A0\u0080|\u00E2\u0082|\u00FF|\u008A|\u008D")
+                    .split("\\|");
 
     @Test
     void anyStreamUnderAnyCapsAndSplitsMatchesTheReference() {

@@ -30,8 +30,7 @@ class StandaloneTest {
                                         "--patch-module=dev.rivumi.sse=" + tests,
                                         "-m",
                                         "dev.rivumi.sse/" + Application.class.getName())
-                                : List.of(
-                                        "-cp", library + File.pathSeparator + tests, Application.class.getName()));
+                                : List.of("-cp", library + File.pathSeparator + tests, Application.class.getName()));
         Process process = java.redirectErrorStream(true).start();
         try {
             assertThat(new String(process.getInputStream().readAllBytes(), UTF_8).lines())
@@ -56,7 +55,8 @@ class StandaloneTest {
             print(new EndlessStream("", "data: 你" + "x".repeat(1000) + "\n"));
             EndlessStream file = new EndlessStream(
                     "data: {\"type\":\"metadata\",\"size\":1}\n\n",
-                    new String(SseEncoder.event("{\"type\":\"chunk\",\"data\":\"" + "x".repeat(65_535) + "\"}"), UTF_8));
+                    new String(
+                            SseEncoder.event("{\"type\":\"chunk\",\"data\":\"" + "x".repeat(65_535) + "\"}"), UTF_8));
             try {
                 FileStreamDecoder.decode(file, OutputStream.nullOutputStream(), 100 << 20);
             } catch (ContentTooLargeException e) {

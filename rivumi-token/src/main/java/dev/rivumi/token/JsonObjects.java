@@ -13,9 +13,8 @@ import java.util.Set;
 
 /** Reads and writes the two JSON objects of a token. */
 final class JsonObjects {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .build();
+    private static final JsonFactory JSON =
+            JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
 
     /** Receives a field, with the parser on the first token of its value. */
     interface FieldReader {

@@ -37,7 +37,7 @@ public final class TokenSigner {
         Instant now = clock.instant();
         if (lifetime.isNegative()
                 || lifetime.isZero()
-                || lifetime.getSeconds() >= Payload.LATEST_TIME - now.getEpochSecond() - 1) {
+                || lifetime.toSeconds() >= Payload.LATEST_TIME - now.getEpochSecond() - 1) {
             throw new IllegalArgumentException(
                     "A token's lifetime must be positive and end before the year 10000, but is " + lifetime);
         }

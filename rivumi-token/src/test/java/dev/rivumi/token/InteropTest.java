@@ -30,10 +30,8 @@ class InteropTest {
             .attempt(2)
             .model(MODEL)
             .build();
-    private static final String OURS = Tokens.signerAt(NOW, Tokens.KEY)
-            .build()
-            .sign(CLAIMS, Tokens.MINUTE)
-            .reveal();
+    private static final String OURS =
+            Tokens.signerAt(NOW, Tokens.KEY).build().sign(CLAIMS, Tokens.MINUTE).reveal();
     private static final JWTClaimsSet NIMBUS_CLAIMS = new JWTClaimsSet.Builder()
             .audience("gateway")
             .subject("run-1")

@@ -113,7 +113,8 @@ class TokenVerifierTest {
     @ParameterizedTest
     @ValueSource(strings = {"\u00C1\u00AD", "\u00ED\u00A0\u0080", "\u00F7\u00BF\u00BF\u00BF", "\u00FF"})
     void aClaimThatIsNotUtf8IsRefused(String bytes) {
-        byte[] payload = PAYLOAD.replace("'m'", "'" + bytes + "'").replace('\'', '"').getBytes(ISO_8859_1);
+        byte[] payload =
+                PAYLOAD.replace("'m'", "'" + bytes + "'").replace('\'', '"').getBytes(ISO_8859_1);
 
         assertThat(refusal(VERIFIER, Tokens.sign(part(HEADER) + "." + Tokens.encode(payload))))
                 .isEqualTo(Reason.MALFORMED);
