@@ -124,12 +124,16 @@ final class SecurityRules {
     }
 
     private static void isNotRoot(Trial trial) {
-        assertNotEquals("0\n", trial.sh("id -u"), "the user id");
-        // A user namespace can rename root, but the kernel's own files then appear to be the command's.
-        assertEquals(
-                "own\n",
-                trial.sh("touch own; for file in own /proc/version; do [ ! -O $file ] || echo $file; done"),
-                "files that the command owns");
+        String user = trial.sh("id -u").strip();
+        assertNotEquals("0", user, "the user id");
+        // A user namespace can rename root, but the kernel's own files then appear to be the command's. They also
+        // do to the user 65534, which stands for every owner that the namespace does not know.
+        if (!user.equals("65534")) {
+            assertEquals(
+                    "own ",
+                    trial.sh("touch own; for file in own /proc/version; do [ ! -O $file ] || printf '%s ' $file; done"),
+                    "files that the command owns, as root on the host would");
+        }
         assertStatus(trial, "CapEff", "0+");
     }
 

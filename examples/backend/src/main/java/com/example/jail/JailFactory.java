@@ -1,0 +1,23 @@
+package com.example.jail;
+
+import java.util.Map;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviderFactory;
+
+/** What ServiceLoader finds. */
+// snippet factory
+public final class JailFactory implements SandboxProviderFactory {
+    @Override
+    public String name() {
+        return "jail";
+    }
+
+    @Override
+    public SandboxProvider open(Map<String, String> settings) {
+        if (!settings.isEmpty()) {
+            throw new IllegalArgumentException("The jail backend has no settings. Remove " + settings.keySet() + ".");
+        }
+        return new JailProvider();
+    }
+}
+// end snippet
