@@ -1,0 +1,281 @@
+package dev.rivumi.runtime;
+
+import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunListener;
+import dev.rivumi.run.RunPage;
+import dev.rivumi.run.RunQuery;
+import dev.rivumi.run.Runs;
+import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.host.Backend;
+import dev.rivumi.runtime.host.Host;
+import dev.rivumi.runtime.host.Settings;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.token.SigningKey;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javax.sql.DataSource;
+import okhttp3.OkHttpClient;
+
+/**
+ * Runs agents in disposable sandboxes, in this JVM. One instance serves many runs at once from many threads; instances
+ * that share a store share their queue, budgets and results.
+ *
+ * <p>While the store cannot be reached, methods that need it throw a {@link
+ * dev.rivumi.request.RequestRefusedException} with the code {@code unavailable}.
+ */
+public final class Rivumi implements Runs {
+    private static final Duration DEFAULT_MAX_IDLE = Duration.ofMinutes(15);
+
+    private final Host host;
+
+    private Rivumi(Host host) {
+        this.host = host;
+    }
+
+    /** Returns a builder with the defaults that its methods state. Runs need a model and an agent. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public RequestValidator validator() {
+        return host.validator();
+    }
+
+    @Override
+    public RunHandle submit(RunRequest request, SubmitOptions options) {
+        return host.submit(request, options);
+    }
+
+    @Override
+    public Optional<RunHandle> find(String runId) {
+        return host.find(runId);
+    }
+
+    /**
+     * {@inheritDoc}
+     *
+     * @throws IllegalArgumentException if the query's cursor did not come from a page
+     */
+    @Override
+    public RunPage list(RunQuery query) {
+        return host.list(query);
+    }
+
+    /** Opens a sandbox of the default environment that is closed after 15 idle minutes. */
+    public Sandbox openSandbox() {
+        return openSandbox(RequestPolicy.DEFAULT_ENVIRONMENT, DEFAULT_MAX_IDLE);
+    }
+
+    /**
+     * Opens a sandbox that belongs to no run and has no model access. It is recorded like any other, so it is destroyed
+     * even if this JVM dies. Close it when done; it is also closed with this instance.
+     *
+     * @param maxIdle how long it may go without a call in progress before it is closed
+     * @throws IllegalArgumentException if there is no such environment
+     * @throws dev.rivumi.sandbox.SandboxException if the backend cannot create it
+     */
+    public Sandbox openSandbox(String environment, Duration maxIdle) {
+        return host.openSandbox(environment, atLeast("maxIdle", maxIdle, Duration.ofMillis(1)));
+    }
+
+    /**
+     * Stops accepting runs and waits, up to the {@linkplain Builder#drainTimeout drain timeout}, for running ones; the
+     * rest end as {@code host_lost}. Queued runs stay in a named store. A temporary store works them off too, and
+     * cancels what is left. An interrupt ends the wait early. Afterwards no thread of this instance is left.
+     */
+    @Override
+    public void close() {
+        host.close();
+    }
+
+    private static Duration atLeast(String name, Duration value, Duration least) {
+        if (value.compareTo(least) < 0 || value.compareTo(Duration.ofDays(36_500)) > 0) {
+            throw new IllegalArgumentException(name + " must be from " + least + " to 100 years, not " + value + ".");
+        }
+        return value;
+    }
+
+    /** Builds an instance. Each method throws {@link IllegalArgumentException} for a bad value. Not thread-safe. */
+    public static final class Builder {
+        private final Settings settings = new Settings();
+
+        private Builder() {}
+
+        /** Adds a model that requests may name. The first is the default. */
+        public Builder model(Model model) {
+            settings.models.add(Objects.requireNonNull(model, "model"));
+            return this;
+        }
+
+        /** Sets the agent of every run. An instance without one takes no runs, not even from a shared queue. */
+        public Builder agent(Agent agent) {
+            settings.agent = Objects.requireNonNull(agent, "agent");
+            return this;
+        }
+
+        /** Names the backend. The default is {@code local} if it is installed, otherwise the only one that is. */
+        public Builder backend(String name) {
+            return backend(name, Map.of());
+        }
+
+        /** Names the backend, with its settings. */
+        public Builder backend(String name, Map<String, String> backendSettings) {
+            settings.backend = Backend.named(name, Map.copyOf(backendSettings));
+            return this;
+        }
+
+        /** Uses a provider that the caller made, and closes after this instance. */
+        public Builder backend(SandboxProvider provider) {
+            settings.backend = Backend.borrowed(Objects.requireNonNull(provider, "provider"));
+            return this;
+        }
+
+        /** Sets what requests may hold; {@link RequestPolicy#defaults()} by default. Models and environments are added. */
+        public Builder policy(RequestPolicy policy) {
+            settings.policy = Objects.requireNonNull(policy, "policy");
+            return this;
+        }
+
+        /** Adds an environment, in place of any with the same name. */
+        public Builder environment(Environment environment) {
+            settings.environments.put(environment.name(), environment);
+            return this;
+        }
+
+        /**
+         * Adds a listener for the events that this instance stores. It has a thread of its own, so it harms no run by
+         * throwing or being slow; one that falls 10,000 events behind misses some. {@link RunHandle#events} misses none.
+         */
+        public Builder listener(RunListener listener) {
+            settings.listeners.add(Objects.requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /** Keeps runs in SQLite, in this folder of a local disk. By default the store is temporary. */
+        public Builder stateFolder(Path folder) {
+            Objects.requireNonNull(folder, "folder");
+            settings.store = () -> Store.inFolder(folder);
+            return this;
+        }
+
+        /** Keeps runs in PostgreSQL, in the connections' current schema. Give a pool: each transaction borrows from it. */
+        public Builder dataSource(DataSource dataSource) {
+            Objects.requireNonNull(dataSource, "dataSource");
+            settings.store = () -> Store.inPostgres(dataSource);
+            return this;
+        }
+
+        /** Sets how many runs this instance works on at once; 8 by default. With 0 it only submits and looks up. */
+        public Builder maxRunning(int runs) {
+            settings.maxRunning = (int) atLeast("maxRunning", runs, 0);
+            return this;
+        }
+
+        /** Sets how many runs of one owner may be running, on all hosts together. By default there is no limit. */
+        public Builder maxRunningPerOwner(int runs) {
+            settings.maxRunningPerOwner = (int) atLeast("maxRunningPerOwner", runs, 1);
+            return this;
+        }
+
+        /** Sets how many runs may wait in the store before more are refused; 100,000 by default. */
+        public Builder maxQueued(int runs) {
+            settings.maxQueued = (int) atLeast("maxQueued", runs, 1);
+            return this;
+        }
+
+        /** Sets how many runs of one owner may wait, so that one cannot fill the queue for all; 10,000 by default. */
+        public Builder maxQueuedPerOwner(int runs) {
+            settings.maxQueuedPerOwner = (int) atLeast("maxQueuedPerOwner", runs, 1);
+            return this;
+        }
+
+        /**
+         * Sets how much heap the files and changes of running runs may hold; a third of the JVM's by default. Runs wait
+         * for room. One that is larger than the bound runs alone.
+         */
+        public Builder maxHeapBytes(long bytes) {
+            settings.maxHeapBytes = atLeast("maxHeapBytes", bytes, 1);
+            return this;
+        }
+
+        /** Sets how long ended runs, and their idempotency keys, are kept; 30 days by default. */
+        public Builder retention(Duration retention) {
+            settings.retention = Rivumi.atLeast("retention", retention, Duration.ofSeconds(1));
+            return this;
+        }
+
+        /**
+         * Lets a run whose host was lost start again, up to this many times; never by default. It keeps its budget of
+         * model requests and tokens, less what it had spent.
+         */
+        public Builder retryLostRuns(int times) {
+            settings.retries = (int) Math.min(atLeast("retryLostRuns", times, 0), Integer.MAX_VALUE - 1);
+            return this;
+        }
+
+        /** Sets how long this instance may be paused or without its store before it loses its runs; 20 s by default. */
+        public Builder lease(Duration lease) {
+            settings.lease = Rivumi.atLeast("lease", lease, Duration.ofSeconds(1));
+            return this;
+        }
+
+        /** Sets how long {@link Rivumi#close()} waits for runs; 30 s by default. */
+        public Builder drainTimeout(Duration timeout) {
+            settings.drainTimeout = Rivumi.atLeast("drainTimeout", timeout, Duration.ZERO);
+            return this;
+        }
+
+        /** Sets the client whose proxy and trust settings the gateway uses to reach providers and routes. */
+        public Builder httpClient(OkHttpClient client) {
+            settings.httpClient = Objects.requireNonNull(client, "client");
+            return this;
+        }
+
+        /**
+         * Sets where the model gateway listens, in plain HTTP, so that it can be published through a TLS proxy for a
+         * backend that needs that. By default it is a free port on loopback.
+         */
+        public Builder gatewayAddress(InetSocketAddress address) {
+            settings.gatewayAddress = Objects.requireNonNull(address, "address");
+            return this;
+        }
+
+        /**
+         * Sets the secret, of at least 32 random bytes, from which run tokens are signed. Only hosts behind one
+         * {@linkplain #gatewayAddress published gateway} need to share one; by default each makes up its own.
+         */
+        public Builder tokenSecret(byte[] secret) {
+            settings.signingKey = SigningKey.derive("shared", secret);
+            return this;
+        }
+
+        /**
+         * Tries the backend, opens the store and starts work on any runs that wait in it.
+         *
+         * @throws dev.rivumi.sandbox.SandboxException with the cause and the remedy, if the backend is missing, does not
+         *     work here, or lacks a protection that an environment requires
+         * @throws IllegalStateException if the settings contradict each other, or the store cannot be opened
+         */
+        public Rivumi build() {
+            return new Rivumi(Host.start(settings));
+        }
+
+        private static long atLeast(String name, long value, long least) {
+            if (value < least) {
+                throw new IllegalArgumentException(name + " must be at least " + least + ", not " + value + ".");
+            }
+            return value;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.rivumi.runtime.host;
+
+import dev.rivumi.gateway.GatewayEvent;
+import dev.rivumi.runtime.lifecycle.Attempt;
+import dev.rivumi.runtime.threads.Deadline;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The attempts that this host is working on. Thread-safe. */
+final class Attempts {
+    private final Map<String, Attempt> running = new ConcurrentHashMap<>();
+
+    static String key(String runId, int attempt) {
+        return runId + "#" + attempt;
+    }
+
+    void add(Attempt attempt) {
+        running.put(key(attempt.claim().runId(), attempt.claim().attempt()), attempt);
+    }
+
+    synchronized void remove(Attempt attempt) {
+        running.remove(key(attempt.claim().runId(), attempt.claim().attempt()));
+        notifyAll();
+    }
+
+    int size() {
+        return running.size();
+    }
+
+    Set<String> keys() {
+        return Set.copyOf(running.keySet());
+    }
+
+    Collection<Attempt> all() {
+        return running.values();
+    }
+
+    List<Attempt> ofRun(String runId) {
+        return all().stream()
+                .filter(attempt -> attempt.claim().runId().equals(runId))
+                .toList();
+    }
+
+    void report(GatewayEvent event) {
+        Attempt attempt = running.get(key(event.runId(), event.attempt()));
+        if (attempt != null) {
+            attempt.report(event);
+        }
+    }
+
+    /** Stops those that were claimed under a lease other than this. */
+    void stopUnleased(Optional<String> leaseHolder) {
+        for (Attempt attempt : all()) {
+            if (leaseHolder.filter(attempt.host()::equals).isEmpty()) {
+                attempt.lose("Its host lost its lease: it was paused, or cut off from the store.");
+            }
+        }
+    }
+
+    /** Returns whether none was left by the deadline. */
+    synchronized boolean awaitNone(Deadline deadline) throws InterruptedException {
+        while (!running.isEmpty() && !deadline.passed()) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
+        }
+        return running.isEmpty();
+    }
+}

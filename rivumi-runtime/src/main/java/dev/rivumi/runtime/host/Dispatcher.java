@@ -1,0 +1,178 @@
+package dev.rivumi.runtime.host;
+
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.lifecycle.Attempt;
+import dev.rivumi.runtime.lifecycle.HeapBudget;
+import dev.rivumi.runtime.lifecycle.Services;
+import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Loop;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/** Claims runs from the queue while this host has room for them, and keeps its attempts in step with the store. */
+final class Dispatcher implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    /** A request that is still in its submitter's hands, and so need not be read back. */
+    private record Handoff(RunRequest request, CompletableFuture<Boolean> announced) {}
+
+    private final Services services;
+    private final Attempts attempts;
+    private final Lease lease;
+    private final HeapBudget heap;
+    private final int maxRunning;
+    private final int maxRunningPerOwner;
+    private final Loop loop;
+    private final Map<String, Handoff> handoffs = new ConcurrentHashMap<>();
+    private final ReentrantLock claiming = new ReentrantLock();
+    private volatile boolean stopped;
+
+    Dispatcher(Services services, Attempts attempts, Lease lease, Settings settings) {
+        this.services = services;
+        this.attempts = attempts;
+        this.lease = lease;
+        heap = new HeapBudget(settings.maxHeapBytes);
+        maxRunning = services.offer().hasAgent() ? settings.maxRunning : 0;
+        maxRunningPerOwner = settings.maxRunningPerOwner;
+        loop = services.threads().loop("claim runs", POLL, this::poll);
+        loop.start();
+    }
+
+    /** Stores a run by the given call and, if this host has room, starts it without waiting for a poll. */
+    <T> T submit(String runId, RunRequest request, Supplier<T> storeAndAnnounce) {
+        Handoff handoff = new Handoff(request, new CompletableFuture<>());
+        handoffs.put(runId, handoff);
+        try {
+            T accepted = storeAndAnnounce.get();
+            handoff.announced().complete(true);
+            fillSoon();
+            return accepted;
+        } finally {
+            handoff.announced().complete(true);
+            handoffs.remove(runId);
+        }
+    }
+
+    private void poll() {
+        claiming.lock();
+        try {
+            lease.holder().ifPresent(this::reconcile);
+            fill();
+        } finally {
+            claiming.unlock();
+        }
+    }
+
+    boolean takesRuns() {
+        return maxRunning > 0;
+    }
+
+    /** Claims no more runs. A claim in flight is waited for briefly; one that comes later is stopped by its lease. */
+    void stopClaiming() {
+        stopped = true;
+        if (tryLock(Duration.ofSeconds(2))) {
+            claiming.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        stopped = true;
+        loop.finish(Deadline.after(Duration.ofSeconds(2)));
+    }
+
+    private void fillSoon() {
+        if (attempts.size() >= maxRunning) {
+            return;
+        }
+        if (!tryLock(Duration.ofMillis(100))) {
+            loop.wake();
+            return;
+        }
+        try {
+            fill();
+        } catch (DatabaseException e) {
+            // The run is stored, so it was accepted, and a later poll will start it.
+            loop.wake();
+        } finally {
+            claiming.unlock();
+        }
+    }
+
+    private void fill() {
+        for (int room = maxRunning - attempts.size(); room > 0 && !stopped; room--) {
+            Optional<String> host = lease.holder();
+            Optional<Claim> claim =
+                    host.flatMap(id -> services.store().claims().next(id, maxRunningPerOwner, heap.freeBytes()));
+            if (claim.isEmpty()) {
+                return;
+            }
+            start(claim.get(), host.orElseThrow());
+        }
+    }
+
+    private void start(Claim claim, String host) {
+        Handoff handoff = handoffs.remove(claim.runId());
+        HeapBudget.Share share = heap.take(claim.heapBytes());
+        Attempt attempt = new Attempt(services, claim, host, share);
+        attempts.add(attempt);
+        Runnable release = () -> {
+            share.close();
+            attempts.remove(attempt);
+            loop.wake();
+        };
+        try {
+            services.threads().execute(() -> {
+                try {
+                    // Listeners hear that a run is queued before they hear that it started.
+                    if (handoff != null) {
+                        Deadline.after(Duration.ofSeconds(5)).await(handoff.announced());
+                    }
+                    attempt.run(handoff != null ? handoff.request() : null);
+                } finally {
+                    release.run();
+                }
+            });
+        } catch (RuntimeException | Error e) {
+            release.run();
+            throw e;
+        }
+    }
+
+    /**
+     * Passes on cancellations made elsewhere, and picks up a claim whose commit succeeded though its reply was lost.
+     * Attempts are listed before the store is asked, so that one that ends meanwhile is not taken for such a claim.
+     */
+    private void reconcile(String host) {
+        Set<String> known = attempts.keys();
+        for (Claim claim : services.store().claims().heldBy(host)) {
+            if (!known.contains(Attempts.key(claim.runId(), claim.attempt()))) {
+                if (stopped || services.store().capabilities().wasActivated(claim)) {
+                    Recovery.giveUp(services, claim, false);
+                } else {
+                    start(claim, host);
+                }
+            } else if (claim.cancelRequested()) {
+                attempts.ofRun(claim.runId()).forEach(Attempt::cancel);
+            }
+        }
+    }
+
+    private boolean tryLock(Duration wait) {
+        try {
+            return claiming.tryLock(wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package dev.rivumi.runtime.host;
+
+import dev.rivumi.gateway.Gateway;
+import dev.rivumi.runtime.lifecycle.Attempt;
+import dev.rivumi.runtime.lifecycle.Offer;
+import dev.rivumi.runtime.lifecycle.Services;
+import dev.rivumi.runtime.lifecycle.Tokens;
+import dev.rivumi.runtime.sandboxes.ManagedSandboxes;
+import dev.rivumi.runtime.sandboxes.SandboxReaper;
+import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.store.TemporaryStores;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Loop;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.token.SigningKey;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Assembles a host's parts and its background work, and takes them down in reverse order. */
+final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration LAST_ROUND = Duration.ofSeconds(2);
+
+    private final Deque<AutoCloseable> parts;
+    private final Attempts attempts = new Attempts();
+    private final Threads threads;
+    private final Watchers watchers;
+    private final Services services;
+    private final ManagedSandboxes managed;
+    private final Dispatcher dispatcher;
+
+    private Engine(Settings settings, Deque<AutoCloseable> parts) {
+        this.parts = parts;
+        Backend backend = own(settings.backend.get());
+        SandboxProvider provider = backend.provider();
+        Offer offer =
+                new Offer(settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
+        backend.check(offer.requiredProtections());
+
+        Store store = own(settings.store.get());
+        threads = own(new Threads());
+        Tokens tokens =
+                new Tokens(settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
+        Gateway gateway = own(startGateway(settings, offer, tokens, store, attempts));
+        Listeners listeners = own(new Listeners(settings.listeners, threads));
+        watchers = own(new Watchers(store.lookups(), threads));
+        repeat("watch runs", POLL, watchers::poll);
+
+        Lease lease = new Lease(store.hosts(), settings.lease);
+        lease.renew();
+        parts.push(() -> threads.within(LAST_ROUND, () -> store.hosts().leave(lease.host())));
+        repeat("renew the lease", settings.lease.dividedBy(10), lease::renew);
+
+        Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
+        Sandboxes sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads);
+        services = new Services(
+                offer,
+                store,
+                sandboxes,
+                tokens,
+                gateway.url(),
+                threads,
+                settings.retries + 1,
+                flusher::wake,
+                news -> {
+                    listeners.publish(news.events());
+                    watchers.publish(news);
+                });
+        startReaping(settings, provider, lease);
+        managed = own(new ManagedSandboxes(sandboxes, threads));
+        // This loop never touches the store, so it goes on while the others are stuck in it.
+        repeat("watch the lease", POLL.dividedBy(2), () -> {
+                    Optional<String> holder = lease.holder();
+                    attempts.stopUnleased(holder);
+                    managed.expire(holder);
+                });
+        dispatcher = own(new Dispatcher(services, attempts, lease, settings));
+    }
+
+    static Engine start(Settings settings) {
+        Deque<AutoCloseable> parts = new ArrayDeque<>();
+        try {
+            return new Engine(settings, parts);
+        } catch (RuntimeException | Error e) {
+            closeAll(parts);
+            throw e;
+        }
+    }
+
+    Services services() {
+        return services;
+    }
+
+    Attempts attempts() {
+        return attempts;
+    }
+
+    Watchers watchers() {
+        return watchers;
+    }
+
+    Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    ManagedSandboxes managed() {
+        return managed;
+    }
+
+    /** Lets runs finish until the deadline, and stops the rest. Runs are claimed only while {@code moreToRun} holds. */
+    void drain(Deadline deadline, BooleanSupplier moreToRun) {
+        boolean interrupted = false;
+        try {
+            while (!deadline.passed() && moreToRun.getAsBoolean()) {
+                Thread.sleep(10);
+            }
+            dispatcher.stopClaiming();
+            attempts.awaitNone(deadline);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (DatabaseException e) {
+            LOG.warn("Cannot work off the queue. {}", e.getMessage());
+        }
+        dispatcher.stopClaiming();
+        attempts.all().forEach(attempt -> attempt.lose("Its host shut down before it had finished."));
+        try {
+            attempts.awaitNone(services.sandboxes().destroyDeadline().plus(Duration.ofSeconds(10)));
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        closeAll(parts);
+    }
+
+    private void startReaping(Settings settings, SandboxProvider provider, Lease lease) {
+        Store store = services.store();
+        Duration retention = settings.retention;
+        SandboxReaper reaper = new SandboxReaper(services.sandboxes(), provider, store);
+        Recovery recovery = new Recovery(services, attempts, reaper, lease);
+        repeat("recover lost runs", settings.lease.dividedBy(20), recovery::recover);
+        Duration seldom = settings.lease.multipliedBy(3);
+        repeat("list sandboxes", seldom, () -> reaper.reapUnrecorded(lease.host()));
+        repeat("delete old runs", seldom, () -> store.retention().deleteOlderThan(retention));
+        Task<?> sweep = threads.start(Executors.callable(
+                () -> TemporaryStores.sweep(left -> {
+                    SandboxReaper orphans = new SandboxReaper(services.sandboxes(), provider, left);
+                    orphans.reapUnrecorded(lease.host());
+                    return orphans.reapAll();
+                }),
+                true));
+        parts.push(() -> sweep.awaitEnd(services.sandboxes().destroyDeadline()));
+    }
+
+    private Loop repeat(String what, Duration pause, Runnable work) {
+        Loop loop = threads.loop(what, pause, work);
+        parts.push(() -> loop.finish(Deadline.after(LAST_ROUND)));
+        loop.start();
+        return loop;
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    private static Gateway startGateway(Settings settings, Offer offer, Tokens tokens, Store store, Attempts attempts) {
+        Gateway.Builder gateway = Gateway.builder()
+                .tokenVerifier(tokens.verifier())
+                .ledger(store.capabilities())
+                .listener(attempts::report);
+        offer.models().forEach(gateway::model);
+        Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);
+        Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::listenOn);
+        try {
+            return gateway.start();
+        } catch (IOException e) {
+            throw new IllegalStateException("The gateway cannot listen: " + e + ". Choose a free address.", e);
+        }
+    }
+
+    private static void closeAll(Deque<AutoCloseable> parts) {
+        boolean interrupted = Thread.interrupted();
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of the runtime did not close cleanly: {}", e.toString());
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

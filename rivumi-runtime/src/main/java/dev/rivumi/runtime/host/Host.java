@@ -1,0 +1,178 @@
+package dev.rivumi.runtime.host;
+
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunPage;
+import dev.rivumi.run.RunQuery;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.RunStatus;
+import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.lifecycle.Attempt;
+import dev.rivumi.runtime.lifecycle.HeapBudget;
+import dev.rivumi.runtime.lifecycle.Offer;
+import dev.rivumi.runtime.lifecycle.Services;
+import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.News;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.store.Submissions;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.sandbox.Sandbox;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+
+/** What {@code Rivumi} does for its callers, on the parts that an {@link Engine} keeps running. Thread-safe. */
+public final class Host implements AutoCloseable {
+    private final Engine engine;
+    private final Services services;
+    private final Store store;
+    private final Offer offer;
+    private final Submissions.Bounds bounds;
+    private final Duration drainTimeout;
+    private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
+    private final Set<StoredRun> submitted = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private volatile boolean closed;
+
+    private Host(Engine engine, Settings settings) {
+        this.engine = engine;
+        services = engine.services();
+        store = services.store();
+        offer = services.offer();
+        bounds = new Submissions.Bounds(settings.maxQueued, settings.maxQueuedPerOwner);
+        drainTimeout = settings.drainTimeout;
+    }
+
+    public static Host start(Settings settings) {
+        try {
+            return new Host(Engine.start(settings), settings);
+        } catch (DatabaseException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+
+    public RequestValidator validator() {
+        return offer.validator();
+    }
+
+    public RunHandle submit(RunRequest given, SubmitOptions options) {
+        if (offer.models().isEmpty() || (store.isTemporary() && !engine.dispatcher().takesRuns())) {
+            throw new RequestRefusedException(
+                    RequestProblem.UNAVAILABLE,
+                    "This Rivumi cannot run anything. Build it with a model(...) and an agent(...).");
+        }
+        RunRequest request = offer.validator().validate(given);
+        String runId = UUID.randomUUID().toString();
+        submitting.readLock().lock();
+        try {
+            if (closed) {
+                throw closedRefusal();
+            }
+            StoredRun run = handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, options)));
+            submitted.add(run);
+            return run;
+        } finally {
+            submitting.readLock().unlock();
+        }
+    }
+
+    public Optional<RunHandle> find(String runId) {
+        boolean exists = !orUnavailable(() -> store.lookups().progress(List.of(runId))).isEmpty();
+        return exists ? Optional.of(handle(runId)) : Optional.empty();
+    }
+
+    public RunPage list(RunQuery query) {
+        return orUnavailable(() -> store.lookups().list(query));
+    }
+
+    public Sandbox openSandbox(String environment, Duration maxIdle) {
+        if (closed) {
+            throw closedRefusal();
+        }
+        return orUnavailable(() -> engine.managed().open(offer.blueprint(environment), maxIdle));
+    }
+
+    @Override
+    public void close() {
+        submitting.writeLock().lock();
+        try {
+            if (closed) {
+                return;
+            }
+            closed = true;
+        } finally {
+            submitting.writeLock().unlock();
+        }
+        try (engine) {
+            // Nobody can come back for the queue of a temporary store.
+            engine.drain(Deadline.after(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
+            services.threads().within(Duration.ofSeconds(10), this::settle);
+        }
+    }
+
+    static RequestRefusedException closedRefusal() {
+        return new RequestRefusedException(
+                RequestProblem.UNAVAILABLE, "This Rivumi is closed. Runs in a named store can be found by another.");
+    }
+
+    static RequestRefusedException unavailable(DatabaseException cause) {
+        return new RequestRefusedException(RequestProblem.UNAVAILABLE, String.valueOf(cause.getMessage()));
+    }
+
+    static <T> T orUnavailable(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (DatabaseException e) {
+            throw unavailable(e);
+        }
+    }
+
+    private String enqueue(String runId, RunRequest request, SubmitOptions options) {
+        Submissions.Accepted accepted =
+                orUnavailable(() -> store.submissions().add(runId, request, options, HeapBudget.weigh(request), bounds));
+        if (accepted.queued() != null) {
+            services.publisher().accept(new News(runId, List.of(accepted.queued()), null));
+        }
+        return accepted.runId();
+    }
+
+    private StoredRun handle(String runId) {
+        return new StoredRun(runId, store, engine.watchers(), this::cancel);
+    }
+
+    /** A run on this host is stopped even if the store is down, so that it spends no more. */
+    private void cancel(String runId) {
+        try {
+            orUnavailable(() -> store.endings().cancel(runId)).ifPresent(services.publisher());
+        } finally {
+            engine.attempts().ofRun(runId).forEach(Attempt::cancel);
+        }
+    }
+
+    private List<RunResult> queued() {
+        return store.lookups().list(RunQuery.all().withStatus(RunStatus.QUEUED)).runs();
+    }
+
+    /** Lets the handles that submitters still hold answer after the store has closed. */
+    private void settle() {
+        for (List<RunResult> left; store.isTemporary() && !(left = queued()).isEmpty(); ) {
+            left.forEach(run -> cancel(run.runId()));
+        }
+        List<WeakReference<StoredRun>> handles;
+        synchronized (submitted) {
+            handles = submitted.stream().map(WeakReference::new).toList();
+        }
+        for (WeakReference<StoredRun> handle : handles) {
+            Optional.ofNullable(handle.get()).ifPresent(StoredRun::remember);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.rivumi.runtime.host;
+
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.Lookups;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.threads.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A handle that holds only its run's id and, once it has learnt it, the terminal result. */
+final class StoredRun implements RunHandle {
+    private final String id;
+    private final Store store;
+    private final Watchers watchers;
+    private final Consumer<String> canceller;
+    private volatile @Nullable RunResult terminal;
+
+    StoredRun(String id, Store store, Watchers watchers, Consumer<String> canceller) {
+        this.id = id;
+        this.store = store;
+        this.watchers = watchers;
+        this.canceller = canceller;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public RunResult current() {
+        RunResult known = terminal;
+        if (known != null) {
+            return known;
+        }
+        RunResult current = Host.orUnavailable(() -> store.lookups().find(id)).orElseThrow(() -> Watchers.deleted(id));
+        if (current.status().isTerminal()) {
+            terminal = current;
+        }
+        return current;
+    }
+
+    @Override
+    public CompletableFuture<RunResult> result() {
+        RunResult known = terminal;
+        if (known != null) {
+            return CompletableFuture.completedFuture(known);
+        }
+        CompletableFuture<RunResult> result = watchers.result(id);
+        CompletableFuture<Void> unused = result.thenAccept(ended -> terminal = ended);
+        return result;
+    }
+
+    @Override
+    public void cancel() {
+        if (terminal == null) {
+            canceller.accept(id);
+        }
+    }
+
+    @Override
+    public List<RunEvent> events(long afterSequence, Duration maxWait) {
+        Deadline deadline = Deadline.after(maxWait);
+        while (true) {
+            // Watching begins before reading, so that no event falls between the two.
+            CompletableFuture<Boolean> next = watchers.eventAfter(id, afterSequence);
+            try {
+                List<RunEvent> events = read(afterSequence, deadline);
+                if (events != null) {
+                    return events;
+                }
+                next.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException e) {
+                return List.of();
+            } catch (ExecutionException e) {
+                throw Host.closedRefusal();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("Interrupted while waiting for the events of run " + id + ".");
+            } finally {
+                next.cancel(false);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "RunHandle[" + id + "]";
+    }
+
+    /** Learns the result, if the run has one. */
+    void remember() {
+        if (terminal == null) {
+            terminal = store.lookups()
+                    .find(id)
+                    .filter(run -> run.status().isTerminal())
+                    .orElse(null);
+        }
+    }
+
+    /** Returns null if there is nothing yet. A store that is down is waited for like an event. */
+    private @Nullable List<RunEvent> read(long afterSequence, Deadline deadline) {
+        try {
+            Lookups.Progress progress = store.lookups().progress(List.of(id)).get(id);
+            if (progress == null) {
+                throw Watchers.deleted(id);
+            }
+            if (progress.lastEvent() > afterSequence) {
+                return store.events().after(id, afterSequence);
+            }
+            return progress.ended() ? List.of() : null;
+        } catch (DatabaseException e) {
+            if (deadline.passed()) {
+                throw Host.unavailable(e);
+            }
+            return null;
+        }
+    }
+}

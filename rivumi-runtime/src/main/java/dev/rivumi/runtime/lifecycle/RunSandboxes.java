@@ -1,0 +1,53 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.runtime.sandboxes.HeldSandbox;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.Uplink;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxFile;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** Gives the phases of one attempt their sandboxes: recorded, created, filled with files, and destroyed in any case. */
+final class RunSandboxes {
+    /** Time for the steps around the wall time, before a sandbox ends by itself. */
+    private static final Duration LIFETIME_MARGIN = Duration.ofMinutes(30);
+
+    private final Set<Protection> protections = EnumSet.allOf(Protection.class);
+    private boolean allDestroyed = true;
+
+    <T> T use(Job job, Role role, Iterable<SandboxFile> files, BiFunction<Sandbox, Uplink, T> work) {
+        job.steps().throwIfStopped();
+        HeldSandbox held = job.services()
+                .sandboxes()
+                .hold(
+                        role,
+                        job.services().offer().blueprint(job.request()),
+                        job.claim(),
+                        job.request().limits().wallTime().plus(LIFETIME_MARGIN));
+        try {
+            Sandbox sandbox = job.steps().call("create the sandbox", () -> Steps.patiently(held::create));
+            protections.retainAll(sandbox.protections());
+            job.result().protections(protections.stream().map(Protection::id).toList());
+            sandbox.imageDigest().ifPresent(job.result()::imageDigest);
+            job.steps().run("put the files in the sandbox", () -> sandbox.write(files));
+            job.log()
+                    .add(
+                            RunEvent.SANDBOX_READY,
+                            "The " + role.id() + " sandbox is ready.",
+                            Map.of("role", role.id(), "sandbox", sandbox.id()));
+            return work.apply(sandbox, held.uplink());
+        } finally {
+            allDestroyed &= held.destroy();
+        }
+    }
+
+    boolean allDestroyed() {
+        return allDestroyed;
+    }
+}

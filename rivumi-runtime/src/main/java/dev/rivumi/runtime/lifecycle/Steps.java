@@ -1,0 +1,93 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.Threads;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs an attempt's steps, one at a time, each on another thread. So the attempt's own thread is never stuck in an
+ * agent, a backend or a driver, and is free to clean up the moment that the attempt is stopped.
+ */
+final class Steps {
+    /** Backends bound their own waits. This is for one that does not, and leaves time to pull an image. */
+    private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
+
+    private static final long FIRST_PAUSE_MILLIS = 25;
+    private static final long LONGEST_PAUSE_MILLIS = 500;
+
+    private final Threads threads;
+    private @Nullable Task<?> current;
+    private @Nullable RunEnded stop;
+
+    Steps(Threads threads) {
+        this.threads = threads;
+    }
+
+    /** Repeats a call for as long as the store is down, or until this thread is interrupted. */
+    static <T> T patiently(Callable<T> call) throws Exception {
+        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+            try {
+                return call.call();
+            } catch (DatabaseException e) {
+                Thread.sleep(pause);
+            }
+        }
+    }
+
+    /** Ends the current step and refuses later ones. The first cause counts. */
+    synchronized void stop(RunEnded cause) {
+        if (stop == null) {
+            stop = cause;
+        }
+        if (current != null) {
+            current.abandon();
+        }
+    }
+
+    synchronized void throwIfStopped() {
+        if (stop != null) {
+            throw stop;
+        }
+    }
+
+    synchronized <T> Task<T> start(Callable<T> step) {
+        throwIfStopped();
+        Task<T> task = threads.start(step);
+        current = task;
+        return task;
+    }
+
+    void run(String what, Runnable step) {
+        call(what, Executors.callable(step, true));
+    }
+
+    /** For a step that only uses the store, which is waited for until the attempt is stopped. */
+    <T> T inStore(String what, Callable<T> step) {
+        return call(what, () -> patiently(step));
+    }
+
+    <T> T call(String what, Callable<T> step) {
+        return call(what, Deadline.after(LONGEST_STEP), step);
+    }
+
+    /** @throws RunEnded if the step fails or is late, or the attempt is stopped */
+    <T> T call(String what, Deadline deadline, Callable<T> step) {
+        try {
+            return start(step).await(deadline);
+        } catch (TimeoutException e) {
+            throwIfStopped();
+            throw new RunEnded(RunReason.SANDBOX_FAILED, "Could not " + what + " in time.");
+        } catch (ExecutionException e) {
+            throwIfStopped();
+            throw RunEnded.because(what, e.getCause() != null ? e.getCause() : e);
+        }
+    }
+}

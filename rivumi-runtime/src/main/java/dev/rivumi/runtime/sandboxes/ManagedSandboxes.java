@@ -1,0 +1,97 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The sandboxes that an application opened for itself, outside any run. Thread-safe. */
+public final class ManagedSandboxes implements AutoCloseable {
+    private static final String CLOSED = "The sandbox was closed. Open another.";
+
+    private final Sandboxes sandboxes;
+    private final Threads threads;
+    private final Set<Managed> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    public ManagedSandboxes(Sandboxes sandboxes, Threads threads) {
+        this.sandboxes = sandboxes;
+        this.threads = threads;
+    }
+
+    public Sandbox open(Blueprint blueprint, Duration maxIdle) {
+        HeldSandbox held = sandboxes.hold(
+                Role.MANAGED, blueprint, null, blueprint.environment().sandbox().lifetime());
+        try {
+            Managed managed = new Managed(held, held.create(), maxIdle);
+            open.add(managed);
+            if (closed) {
+                open.remove(managed);
+                throw new SandboxException(SandboxException.Kind.GONE, "Rivumi was closed meanwhile.");
+            }
+            return managed;
+        } catch (RuntimeException | Error e) {
+            held.destroy();
+            throw e;
+        }
+    }
+
+    /** Starts closing those that are idle for too long, or were opened under a lease other than this. Never waits. */
+    public void expire(Optional<String> leaseHolder) {
+        for (Managed managed : open) {
+            if (leaseHolder.filter(managed.held.host()::equals).isEmpty()) {
+                managed.end("The sandbox was closed because its host lost its lease. Open another.");
+            } else if (managed.idleNanos() > managed.maxIdle.toNanos()) {
+                managed.end("The sandbox was closed after being idle for " + managed.maxIdle + ". Open another.");
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        List<Managed> all = List.copyOf(open);
+        all.forEach(managed -> managed.end(CLOSED));
+        all.forEach(managed -> managed.gone.join());
+    }
+
+    private final class Managed extends SandboxView {
+        private final HeldSandbox held;
+        private final Duration maxIdle;
+        private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
+
+        Managed(HeldSandbox held, Sandbox sandbox, Duration maxIdle) {
+            super(sandbox);
+            this.held = held;
+            this.maxIdle = maxIdle;
+        }
+
+        @Override
+        public void close() {
+            end(CLOSED);
+            if (!gone.join()) {
+                throw new SandboxException(
+                        SandboxException.Kind.FAILED,
+                        "Sandbox " + id() + " is not confirmed gone. The runtime will keep trying to destroy it.");
+            }
+        }
+
+        void end(String why) {
+            if (withdraw(why)) {
+                threads.execute(() -> {
+                    try {
+                        gone.complete(held.destroy());
+                    } finally {
+                        gone.complete(false);
+                        open.remove(this);
+                    }
+                });
+            }
+        }
+    }
+}

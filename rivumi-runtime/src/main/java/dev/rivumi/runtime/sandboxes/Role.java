@@ -1,0 +1,14 @@
+package dev.rivumi.runtime.sandboxes;
+
+import java.util.Locale;
+
+/** What a sandbox is for. */
+public enum Role {
+    AGENT,
+    CHECK,
+    MANAGED;
+
+    public String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

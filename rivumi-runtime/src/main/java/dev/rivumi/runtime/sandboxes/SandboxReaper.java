@@ -1,0 +1,86 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.runtime.store.SandboxRecord;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.sandbox.SandboxInfo;
+import dev.rivumi.sandbox.SandboxProvider;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Destroys the sandboxes of one store that nobody answers for: a dead host's, and those that this host failed to
+ * destroy. It never touches those of another live host, or of another store.
+ */
+public final class SandboxReaper {
+    private static final Duration BACKOFF_STEP = Duration.ofSeconds(1);
+
+    private final Sandboxes sandboxes;
+    private final SandboxProvider provider;
+    private final Store store;
+
+    public SandboxReaper(Sandboxes sandboxes, SandboxProvider provider, Store store) {
+        this.sandboxes = sandboxes;
+        this.provider = provider;
+        this.store = store;
+    }
+
+    public void reapRecorded(String host) {
+        for (SandboxRecord record : store.sandboxes().ownOrOrphaned(provider.name(), host)) {
+            if (!sandboxes.isHeld(record.id()) && store.sandboxes().takeTurn(record.id(), BACKOFF_STEP)) {
+                reap(record);
+            }
+        }
+    }
+
+    /** Destroys what a lost run left, and returns whether all of it is confirmed gone. */
+    public boolean reapRun(String runId) {
+        Set<String> alive = store.hosts().alive();
+        boolean gone = true;
+        for (SandboxRecord record : store.sandboxes().ofRun(runId)) {
+            gone &= record.backend().equals(provider.name()) && !alive.contains(record.host()) && reap(record);
+        }
+        return gone;
+    }
+
+    /**
+     * Destroys what the backend has and the store does not know: a sandbox that appeared after its destruction was
+     * confirmed, or one that a host on another machine could not see. The backend is asked first, because a record is
+     * made before its sandbox.
+     */
+    public void reapUnrecorded(String host) {
+        List<SandboxInfo> listed =
+                provider.list(Map.of(Sandboxes.STORE_LABEL, store.id())).orElse(List.of());
+        if (listed.isEmpty()) {
+            return;
+        }
+        Set<String> recorded = new HashSet<>();
+        store.sandboxes().all().forEach(record -> recorded.add(record.id()));
+        Set<String> alive = store.hosts().alive();
+        for (SandboxInfo sandbox : listed) {
+            String owner = sandbox.labels().getOrDefault(Sandboxes.HOST_LABEL, "");
+            if (!recorded.contains(sandbox.id()) && (owner.equals(host) || !alive.contains(owner))) {
+                sandboxes.destroy(sandbox.id(), null, sandboxes.destroyDeadline());
+            }
+        }
+    }
+
+    /** Destroys every sandbox of a store that no host uses any more, and returns whether none is left. */
+    public boolean reapAll() {
+        boolean gone = true;
+        for (SandboxRecord record : store.sandboxes().all()) {
+            gone &= record.backend().equals(provider.name()) && reap(record);
+        }
+        return gone;
+    }
+
+    private boolean reap(SandboxRecord record) {
+        boolean gone = sandboxes.destroy(record.id(), record.runId(), sandboxes.destroyDeadline());
+        if (gone) {
+            store.sandboxes().forget(record.id());
+        }
+        return gone;
+    }
+}

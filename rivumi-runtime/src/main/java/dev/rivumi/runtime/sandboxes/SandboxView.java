@@ -1,0 +1,151 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.TunnelTarget;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sandbox as the runtime lends it out. It adds the environment's variables to each command, can be taken back, and
+ * knows how long it has been idle. Closing it does not destroy the sandbox. Thread-safe.
+ */
+public class SandboxView implements Sandbox {
+    private final Sandbox sandbox;
+    private final Map<String, String> variables;
+    private @Nullable String withdrawn;
+    private int calls;
+    private long lastUsed = System.nanoTime();
+
+    SandboxView(Sandbox sandbox, Map<String, String> variables) {
+        this.sandbox = sandbox;
+        this.variables = variables;
+    }
+
+    public SandboxView(Sandbox sandbox) {
+        this(sandbox, Map.of());
+    }
+
+    /** Makes every later call fail with this message, unless it has been withdrawn already. */
+    public synchronized boolean withdraw(String why) {
+        boolean first = withdrawn == null;
+        if (first) {
+            withdrawn = why;
+        }
+        return first;
+    }
+
+    synchronized long idleNanos() {
+        return calls > 0 ? 0 : System.nanoTime() - lastUsed;
+    }
+
+    @Override
+    public String id() {
+        return sandbox.id();
+    }
+
+    @Override
+    public Set<Protection> protections() {
+        return sandbox.protections();
+    }
+
+    @Override
+    public Optional<String> imageDigest() {
+        return sandbox.imageDigest();
+    }
+
+    @Override
+    public Optional<URI> gatewayUrl() {
+        return sandbox.gatewayUrl();
+    }
+
+    @Override
+    public boolean canTunnel() {
+        return sandbox.canTunnel();
+    }
+
+    @Override
+    public CommandResult run(Command command) {
+        return call(() -> sandbox.run(withVariables(command)));
+    }
+
+    @Override
+    public void write(Iterable<SandboxFile> files) {
+        execute(() -> sandbox.write(files));
+    }
+
+    @Override
+    public void read(Collection<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer) {
+        execute(() -> sandbox.read(paths, maxBytesEach, consumer));
+    }
+
+    @Override
+    public List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries) {
+        return call(() -> sandbox.walk(folder, enter, maxEntries));
+    }
+
+    @Override
+    public void killAll() {
+        execute(sandbox::killAll);
+    }
+
+    @Override
+    public InetSocketAddress tunnel(TunnelTarget target) {
+        return call(() -> sandbox.tunnel(target));
+    }
+
+    @Override
+    public void close() {}
+
+    private Command withVariables(Command command) {
+        Command extended = command;
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            if (!command.variables().containsKey(variable.getKey())) {
+                extended = extended.withVariable(variable.getKey(), variable.getValue());
+            }
+        }
+        return extended;
+    }
+
+    private void execute(Runnable action) {
+        call(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    private <T> T call(Supplier<T> call) {
+        enter();
+        try {
+            return call.get();
+        } finally {
+            leave();
+        }
+    }
+
+    private synchronized void enter() {
+        if (withdrawn != null) {
+            throw new SandboxException(SandboxException.Kind.GONE, withdrawn);
+        }
+        calls++;
+    }
+
+    private synchronized void leave() {
+        calls--;
+        lastUsed = System.nanoTime();
+    }
+}

@@ -1,0 +1,130 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.gateway.Entrance;
+import dev.rivumi.gateway.Gateway;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.store.SandboxRecord;
+import dev.rivumi.runtime.store.SandboxRecords;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands out every sandbox of one host, and is the only caller of the backend's create and destroy. Thread-safe. */
+public final class Sandboxes {
+    static final String STORE_LABEL = "rivumi.store";
+    static final String HOST_LABEL = "rivumi.host";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Sandboxes.class);
+    private static final Duration LEAST_DESTROY_TIME = Duration.ofSeconds(5);
+
+    private final SandboxProvider provider;
+    private final String storeId;
+    private final SandboxRecords records;
+    private final Gateway gateway;
+    private final Supplier<String> host;
+    private final Threads threads;
+    private final Set<String> held = ConcurrentHashMap.newKeySet();
+
+    public Sandboxes(SandboxProvider provider, Store store, Gateway gateway, Supplier<String> host, Threads threads) {
+        this.provider = provider;
+        this.storeId = store.id();
+        this.records = store.sandboxes();
+        this.gateway = gateway;
+        this.host = host;
+        this.threads = threads;
+    }
+
+    /**
+     * Names a new sandbox, without any I/O. Whatever happens next, the caller must destroy it.
+     *
+     * @param run the attempt that it serves, if any
+     * @param maxLifetime when it ends by itself at the latest, should no host be left to destroy it
+     */
+    public HeldSandbox hold(Role role, Blueprint blueprint, @Nullable Claim run, Duration maxLifetime) {
+        String id = UUID.randomUUID().toString();
+        Environment environment = blueprint.environment();
+        SandboxRecord record = new SandboxRecord(
+                id, role.id(), run == null ? null : run.runId(), environment.name(), provider.name(), host.get());
+        SandboxSpec given = blueprint.spec(role);
+        SandboxSpec spec = given.toBuilder()
+                .id(id)
+                .label(STORE_LABEL, storeId)
+                .label(HOST_LABEL, record.host())
+                .lifetime(Collections.min(List.of(given.lifetime(), maxLifetime)))
+                .build();
+        String name = run == null ? id : run.runId();
+        int attempt = run == null ? 0 : run.attempt();
+        Entrance entrance = role == Role.AGENT
+                ? gateway.openForAgent(name, attempt, environment.egress())
+                : gateway.openWithoutModel(name, attempt, environment.egress());
+        held.add(id);
+        return new HeldSandbox(this, record, spec, new Uplink(entrance, environment.egress()));
+    }
+
+    boolean isHeld(String id) {
+        return held.contains(id);
+    }
+
+    void letGo(String id) {
+        held.remove(id);
+    }
+
+    void record(SandboxRecord record) {
+        records.put(record);
+    }
+
+    /** A record that cannot be deleted now costs only a second, idempotent destroy by the reaper. */
+    void forget(String id) {
+        threads.within(LEAST_DESTROY_TIME, () -> records.forget(id));
+    }
+
+    Sandbox create(SandboxSpec spec) {
+        Sandbox sandbox = provider.create(spec);
+        spec.checkEnforced(provider.name(), sandbox.protections());
+        return sandbox;
+    }
+
+    public Deadline destroyDeadline() {
+        Duration declared = provider.destroyTimeout();
+        return Deadline.after(declared.compareTo(LEAST_DESTROY_TIME) > 0 ? declared : LEAST_DESTROY_TIME);
+    }
+
+    /** Returns whether the backend confirmed by the deadline that the sandbox is gone. */
+    boolean destroy(String id, @Nullable String runId, Deadline deadline) {
+        String problem;
+        try {
+            return threads.start(() -> {
+                        provider.destroy(id);
+                        return true;
+                    })
+                    .await(deadline);
+        } catch (TimeoutException e) {
+            problem = "The backend did not answer in time.";
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof SandboxException failure && failure.kind() == SandboxException.Kind.NOT_FOUND) {
+                return true;
+            }
+            problem = UntrustedText.line(String.valueOf(e.getCause()), 1_000);
+        }
+        LOG.warn("Sandbox {} (run {}) is not confirmed gone; the reaper will try again. {}", id, runId, problem);
+        return false;
+    }
+}

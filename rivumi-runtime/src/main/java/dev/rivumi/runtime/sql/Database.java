@@ -1,0 +1,48 @@
+package dev.rivumi.runtime.sql;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.function.Supplier;
+
+/** A database whose every wait is bounded. Thread-safe. Each method throws {@link DatabaseException} on failure. */
+public interface Database extends AutoCloseable {
+    /** Statements with a result. */
+    @FunctionalInterface
+    interface Work<T> {
+        T run(Sql sql) throws SQLException, IOException;
+    }
+
+    /** Statements without a result. */
+    @FunctionalInterface
+    interface Action {
+        void run(Sql sql) throws SQLException, IOException;
+    }
+
+    /** Runs queries, each of which sees what was committed before it, and waits for no writer. */
+    <T> T read(Work<T> work);
+
+    /** Runs one durable transaction. After a failure it may still have been committed, so callers repeat it safely. */
+    <T> T write(Work<T> work);
+
+    default void execute(Action action) {
+        write(sql -> {
+            action.run(sql);
+            return true;
+        });
+    }
+
+    @Override
+    void close();
+
+    /** Runs a call with the thread's interrupt put aside, since pools refuse an interrupted thread. */
+    static <T> T uninterrupted(Supplier<T> call) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return call.get();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

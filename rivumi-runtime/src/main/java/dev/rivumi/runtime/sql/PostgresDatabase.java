@@ -1,0 +1,80 @@
+package dev.rivumi.runtime.sql;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+
+/** PostgreSQL, through the application's pool. A connection is held for one transaction only. */
+public final class PostgresDatabase implements Database {
+    private static final int NETWORK_TIMEOUT_MILLIS = 30_000;
+
+    /** The idle limit frees the row locks of a host that was paused in the middle of a transaction. */
+    private static final String BEGIN = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+            + " SET LOCAL lock_timeout = '10s'; SET LOCAL statement_timeout = '25s';"
+            + " SET LOCAL idle_in_transaction_session_timeout = '5s'";
+
+    private final DataSource source;
+
+    /** @throws IllegalArgumentException if the source is another engine's */
+    public PostgresDatabase(DataSource source) {
+        this.source = source;
+        String product = use(true, connection -> connection.getMetaData().getDatabaseProductName());
+        if (!product.equals("PostgreSQL")) {
+            throw new IllegalArgumentException("The DataSource is for " + product
+                    + ". Give one for PostgreSQL, or name a state folder to use the embedded SQLite.");
+        }
+    }
+
+    @Override
+    public <T> T read(Work<T> work) {
+        return use(true, connection -> work.run(new Sql(connection, Dialect.POSTGRESQL)));
+    }
+
+    @Override
+    public <T> T write(Work<T> work) {
+        return use(false, connection -> {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(BEGIN);
+            }
+            T result = work.run(new Sql(connection, Dialect.POSTGRESQL));
+            connection.commit();
+            return result;
+        });
+    }
+
+    /** The pool is the application's to close. */
+    @Override
+    public void close() {}
+
+    private <T> T use(boolean autoCommit, Use<T> use) {
+        return Database.uninterrupted(() -> {
+            try (Connection connection = source.getConnection();
+                    Borrowed borrowed = new Borrowed(
+                            connection, connection.getAutoCommit(), connection.getNetworkTimeout())) {
+                connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
+                connection.setAutoCommit(autoCommit);
+                return use.on(borrowed.connection());
+            } catch (SQLException | IOException e) {
+                throw new DatabaseException(e);
+            }
+        });
+    }
+
+    private interface Use<T> {
+        T on(Connection connection) throws SQLException, IOException;
+    }
+
+    /** Leaves a connection as it was found, with nothing uncommitted. */
+    private record Borrowed(Connection connection, boolean autoCommit, int networkTimeout) implements AutoCloseable {
+        @Override
+        public void close() throws SQLException {
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+            }
+            connection.setAutoCommit(autoCommit);
+            connection.setNetworkTimeout(Runnable::run, networkTimeout);
+        }
+    }
+}

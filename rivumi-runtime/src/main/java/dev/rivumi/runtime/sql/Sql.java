@@ -1,0 +1,95 @@
+package dev.rivumi.runtime.sql;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements on one connection. A statement may use {@code {now}} (the database's clock, in milliseconds), {@code
+ * {lock}} and {@code {skip locked}} (row locks), and the column types {@code {serial}} and {@code {bytes}}.
+ */
+public final class Sql {
+    /** Makes a value of a row. */
+    @FunctionalInterface
+    public interface Mapper<T> {
+        T map(Row row) throws SQLException, IOException;
+    }
+
+    private final Connection connection;
+    private final Dialect dialect;
+
+    Sql(Connection connection, Dialect dialect) {
+        this.connection = connection;
+        this.dialect = dialect;
+    }
+
+    public boolean isPostgres() {
+        return dialect == Dialect.POSTGRESQL;
+    }
+
+    /** Returns how many rows changed. */
+    public int update(String statement, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(statement))) {
+            bind(prepared, values);
+            return prepared.executeUpdate();
+        }
+    }
+
+    public <T> List<T> list(String query, Mapper<T> mapper, @Nullable Object... values)
+            throws SQLException, IOException {
+        try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(query))) {
+            bind(prepared, values);
+            try (ResultSet results = prepared.executeQuery()) {
+                List<T> mapped = new ArrayList<>();
+                Row row = new Row(results);
+                while (results.next()) {
+                    mapped.add(mapper.map(row));
+                }
+                return mapped;
+            }
+        }
+    }
+
+    public <T> Optional<T> first(String query, Mapper<T> mapper, @Nullable Object... values)
+            throws SQLException, IOException {
+        return list(query, mapper, values).stream().findFirst();
+    }
+
+    public boolean exists(String query, @Nullable Object... values) throws SQLException, IOException {
+        return first(query, row -> true, values).isPresent();
+    }
+
+    /** Returns the column {@code n} of a query that always has a row. */
+    public long number(String query, @Nullable Object... values) throws SQLException, IOException {
+        return first(query, row -> row.number("n"), values).orElseThrow();
+    }
+
+    /** Returns {@code ?, ?, ?} for a list of the given length. */
+    public static String placeholders(int count) {
+        return "?" + ", ?".repeat(count - 1);
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            Object value = values[i];
+            if (value == null) {
+                statement.setNull(i + 1, Types.VARCHAR);
+            } else if (value instanceof String text) {
+                statement.setString(i + 1, Text.encode(text));
+            } else if (value instanceof byte[] bytes) {
+                statement.setBytes(i + 1, bytes);
+            } else if (value instanceof Boolean flag) {
+                statement.setInt(i + 1, flag ? 1 : 0);
+            } else {
+                statement.setLong(i + 1, ((Number) value).longValue());
+            }
+        }
+    }
+}

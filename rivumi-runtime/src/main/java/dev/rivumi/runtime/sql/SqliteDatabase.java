@@ -1,0 +1,187 @@
+package dev.rivumi.runtime.sql;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
+
+/** One SQLite file in WAL mode, with one writer and a few readers. Several processes may share it. */
+public final class SqliteDatabase implements Database {
+    private static final int BUSY_MILLIS = 5_000;
+    private static final int READERS = 4;
+
+    private final String url;
+    private final Properties settings = new Properties();
+    private final Pool writers = new Pool(1);
+    private final Pool readers;
+
+    /** Its one connection is never replaced, so its shared lock shows {@link #openIfUnused} that this host lives. */
+    private final Pool anchor = new Pool(1);
+
+    private volatile boolean closed;
+
+    private SqliteDatabase(Path file, boolean durable, boolean exclusive) {
+        url = "jdbc:sqlite:" + file.toUri().toASCIIString();
+        readers = exclusive ? writers : new Pool(READERS);
+        settings.setProperty("busy_timeout", Integer.toString(exclusive ? 0 : BUSY_MILLIS));
+        settings.setProperty("locking_mode", exclusive ? "EXCLUSIVE" : "NORMAL");
+        settings.setProperty("synchronous", durable ? "FULL" : "OFF");
+        settings.setProperty("journal_size_limit", Integer.toString(64 << 20));
+        settings.setProperty("jdbc.get_generated_keys", "false");
+    }
+
+    /** @param durable whether a commit must survive a power cut, and not only the end of the process */
+    public static Database open(Path file, boolean durable) {
+        SqliteDatabase database = new SqliteDatabase(file, durable, false);
+        database.anchor.use(SqliteDatabase::enterWalMode);
+        return database;
+    }
+
+    /** Opens an existing file that no process has open, and keeps all others out until it is closed. */
+    public static Optional<Database> openIfUnused(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
+        SqliteDatabase database = new SqliteDatabase(file, true, true);
+        try {
+            database.writers.use(connection -> {
+                execute(connection, "BEGIN EXCLUSIVE");
+                execute(connection, "COMMIT");
+                return true;
+            });
+            return Optional.of(database);
+        } catch (DatabaseException inUse) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public <T> T read(Work<T> work) {
+        return readers.use(connection -> work.run(new Sql(connection, Dialect.SQLITE)));
+    }
+
+    @Override
+    public <T> T write(Work<T> work) {
+        return writers.use(connection -> {
+            execute(connection, "BEGIN IMMEDIATE");
+            T result = work.run(new Sql(connection, Dialect.SQLITE));
+            execute(connection, "COMMIT");
+            return result;
+        });
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        readers.closeIdle();
+        writers.closeIdle();
+        anchor.closeIdle();
+    }
+
+    /** Changing the journal mode ignores the busy timeout, which matters when hosts start together. */
+    private static boolean enterWalMode(Connection connection) throws SQLException {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(BUSY_MILLIS);
+        while (true) {
+            try {
+                execute(connection, "PRAGMA page_size = 16384");
+                execute(connection, "PRAGMA journal_mode = WAL");
+                execute(connection, "SELECT count(*) FROM sqlite_schema");
+                return true;
+            } catch (SQLException e) {
+                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+            }
+        }
+    }
+
+    private static void execute(Connection connection, String text) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(text);
+        }
+    }
+
+    private interface Use<T> {
+        T on(Connection connection) throws SQLException, IOException;
+    }
+
+    /** A connection on which anything failed is closed, which also rolls it back. */
+    private final class Pool {
+        private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+        private final Semaphore turns;
+
+        Pool(int size) {
+            turns = new Semaphore(size, true);
+        }
+
+        <T> T use(Use<T> use) {
+            awaitTurn();
+            try {
+                Connection connection = take();
+                boolean reusable = false;
+                try {
+                    T result = use.on(connection);
+                    reusable = true;
+                    return result;
+                } finally {
+                    if (reusable) {
+                        idle.push(connection);
+                    } else {
+                        connection.close();
+                    }
+                }
+            } catch (SQLException | IOException e) {
+                throw new DatabaseException(e);
+            } finally {
+                turns.release();
+                if (closed) {
+                    closeIdle();
+                }
+            }
+        }
+
+        void closeIdle() {
+            for (Connection connection; (connection = idle.poll()) != null; ) {
+                try {
+                    connection.close();
+                } catch (SQLException e) {
+                    throw new DatabaseException(e);
+                }
+            }
+        }
+
+        private Connection take() throws SQLException {
+            if (closed) {
+                throw new DatabaseException("The store is closed.");
+            }
+            Connection connection = idle.poll();
+            return connection != null ? connection : JDBC.createConnection(url, settings);
+        }
+
+        private void awaitTurn() {
+            boolean granted = Database.uninterrupted(() -> {
+                try {
+                    return turns.tryAcquire(2L * BUSY_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                    return false;
+                }
+            });
+            if (!granted) {
+                throw new DatabaseException("The store is busy. Check that no other program locks it, then try again.");
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.rivumi.runtime.store;
+
+import dev.rivumi.run.Cleanup;
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The transitions that end an attempt. Each locks the run's row and revokes its token in the same transaction, so of
+ * all who race to end a run exactly one does.
+ */
+public final class Endings {
+    private static final String CANCELLED = "The run was cancelled.";
+
+    private final Database database;
+
+    Endings(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * Commits an attempt's outcome after its unstored events, unless the claim is stale. A cancellation that was
+     * recorded first wins. A run that lost its host goes back to the queue while it has attempts left.
+     */
+    public Optional<News> finish(Claim claim, RunResult outcome, List<RunEvent> unstored, int maxAttempts) {
+        return database.write(sql -> {
+            Optional<Claim> locked = claim.lock(sql);
+            if (locked.isEmpty()) {
+                return Optional.empty();
+            }
+            Claim run = locked.get();
+            Capabilities.revoke(sql, run);
+            Events.insert(sql, unstored);
+            long next = 1 + unstored.stream().mapToLong(RunEvent::sequence).reduce(run.lastEvent(), Math::max);
+            boolean retry = outcome.reason().orElseThrow() == RunReason.HOST_LOST
+                    && run.attempt() < maxAttempts
+                    && !run.cancelRequested();
+            News ending = retry
+                    ? requeue(sql, run, next)
+                    : end(sql, run, run.cancelRequested() ? cancelled(outcome.toBuilder()) : outcome, next);
+            Owners.count(sql, run.owner(), retry ? 1 : 0, -1);
+            List<RunEvent> events = new ArrayList<>(unstored);
+            events.addAll(ending.events());
+            return Optional.of(new News(run.runId(), events, ending.result()));
+        });
+    }
+
+    /** Ends a queued run. A running one loses its token at once, and is marked for its host to stop. */
+    public Optional<News> cancel(String runId) {
+        return database.write(sql -> {
+            record Found(Claim run, String status) {}
+            Optional<Found> found = sql.first(
+                    "SELECT status, " + Claim.COLUMNS + " FROM rivumi_runs WHERE id = ? AND finished_at IS NULL {lock}",
+                    row -> new Found(Claim.of(row), row.text("status")),
+                    runId);
+            if (found.isEmpty()) {
+                return Optional.empty();
+            }
+            Claim run = found.get().run();
+            if (found.get().status().equals("running")) {
+                sql.update("UPDATE rivumi_runs SET cancel_requested = 1 WHERE id = ?", runId);
+                Capabilities.revoke(sql, run);
+                return Optional.empty();
+            }
+            Cleanup cleanup = new Cleanup(true, !sql.exists("SELECT 1 FROM rivumi_sandboxes WHERE run_id = ?", runId));
+            News ending = end(sql, run, cancelled(RunResult.builder(runId).cleanup(cleanup)), run.lastEvent() + 1);
+            Owners.count(sql, run.owner(), -1, 0);
+            return Optional.of(ending);
+        });
+    }
+
+    private static RunResult cancelled(RunResult.Builder outcome) {
+        return outcome.reason(RunReason.CANCELLED).message(CANCELLED).build();
+    }
+
+    private static News requeue(Sql sql, Claim run, long sequence) throws SQLException {
+        sql.update(
+                "UPDATE rivumi_runs SET status = 'queued', host = NULL, version = version + 1, attempt = attempt + 1,"
+                        + " started_at = NULL, last_event = ? WHERE id = ?",
+                sequence,
+                run.runId());
+        RunEvent queued = Events.insert(
+                sql,
+                run.runId(),
+                sequence,
+                RunEvent.QUEUED,
+                "Its host was lost. Waiting for another.",
+                Map.of("attempt", Integer.toString(run.attempt() + 1)));
+        return new News(run.runId(), List.of(queued), null);
+    }
+
+    private static News end(Sql sql, Claim run, RunResult outcome, long sequence) throws SQLException, IOException {
+        String runId = run.runId();
+        RunResult before = sql.first(
+                        "SELECT " + Summaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", Summaries::decode, runId)
+                .orElseThrow();
+        long now = sql.number("SELECT {now} AS n");
+        RunResult result = outcome.toBuilder()
+                .owner(before.owner())
+                .labels(before.labels())
+                .attempt(before.attempt())
+                .submittedAt(before.submittedAt().orElse(null))
+                .startedAt(before.startedAt().orElse(null))
+                .finishedAt(Instant.ofEpochMilli(now))
+                .usage(Capabilities.spending(sql, runId).usage())
+                .build();
+        String reason = result.reason().orElseThrow().id();
+        Payload.REQUEST.delete(sql, runId);
+        try (OutputStream out = Payload.RESULT.create(sql, runId)) {
+            result.writeJson(out);
+        }
+        sql.update(
+                "UPDATE rivumi_runs SET status = ?, reason = ?, host = NULL, version = version + 1, finished_at = ?,"
+                        + " last_event = ?, summary = ? WHERE id = ?",
+                result.status().id(),
+                reason,
+                now,
+                sequence,
+                Summaries.encode(result),
+                runId);
+        Map<String, String> details = Map.of("status", result.status().id(), "reason", reason);
+        RunEvent finished = Events.insert(sql, runId, sequence, RunEvent.FINISHED, result.message(), details);
+        return new News(runId, List.of(finished), result);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.rivumi.runtime.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** The events of runs, numbered from 1 without gaps. */
+public final class Events {
+    private static final int BATCH = 500;
+
+    private final Database database;
+
+    Events(Database database) {
+        this.database = database;
+    }
+
+    /** Stores the events that follow the run's last. Returns false if the claim is stale. May be repeated. */
+    public boolean append(Claim claim, List<RunEvent> events) {
+        return database.write(sql -> {
+            long last = events.get(events.size() - 1).sequence();
+            String advance = "UPDATE rivumi_runs SET last_event = ? WHERE id = ? AND version = ?";
+            if (sql.update(advance, last, claim.runId(), claim.version()) == 0) {
+                return false;
+            }
+            insert(sql, events);
+            return true;
+        });
+    }
+
+    public List<RunEvent> after(String runId, long sequence) {
+        return database.read(sql -> sql.list(
+                "SELECT content FROM rivumi_events WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT " + BATCH,
+                row -> RunEvent.fromJson(new String(row.bytes("content"), UTF_8)),
+                runId,
+                sequence));
+    }
+
+    static RunEvent insert(Sql sql, String runId, long sequence, String type, String text, Map<String, String> details)
+            throws SQLException {
+        RunEvent event = RunEvent.of(runId, sequence, Instant.now(), type, text, details);
+        insert(sql, List.of(event));
+        return event;
+    }
+
+    static void insert(Sql sql, List<RunEvent> events) throws SQLException {
+        for (RunEvent event : events) {
+            sql.update(
+                    "INSERT INTO rivumi_events VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                    event.runId(),
+                    event.sequence(),
+                    event.toJson().getBytes(UTF_8));
+        }
+    }
+}

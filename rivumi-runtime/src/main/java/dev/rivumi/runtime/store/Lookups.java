@@ -1,0 +1,111 @@
+package dev.rivumi.runtime.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.run.RunPage;
+import dev.rivumi.run.RunQuery;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Questions about runs, which any host can answer. */
+public final class Lookups {
+    /** How far a run has come. */
+    public record Progress(long lastEvent, boolean ended) {}
+
+    private static final int IDS_PER_QUERY = 500;
+
+    private final Database database;
+
+    Lookups(Database database) {
+        this.database = database;
+    }
+
+    /** Returns a run as it stands: its whole result if it has ended. */
+    public Optional<RunResult> find(String runId) {
+        return database.read(sql -> {
+            Optional<RunResult> summary = sql.first(
+                    "SELECT " + Summaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", Summaries::decode, runId);
+            if (summary.isEmpty()) {
+                return summary;
+            }
+            if (summary.get().status().isTerminal()) {
+                return result(sql, runId);
+            }
+            Capabilities.Spending spent = Capabilities.spending(sql, runId);
+            return Optional.of(summary.get().toBuilder().usage(spent.usage()).build());
+        });
+    }
+
+    /** Leaves out the runs that do not exist. */
+    public Map<String, Progress> progress(List<String> runIds) {
+        Map<String, Progress> progress = new HashMap<>();
+        for (int from = 0; from < runIds.size(); from += IDS_PER_QUERY) {
+            Object[] ids = runIds.subList(from, Math.min(runIds.size(), from + IDS_PER_QUERY))
+                    .toArray();
+            database.read(sql -> sql.list(
+                            "SELECT id, last_event, finished_at FROM rivumi_runs WHERE id IN ("
+                                    + Sql.placeholders(ids.length) + ")",
+                            row -> Map.entry(
+                                    row.text("id"), new Progress(row.number("last_event"), row.flag("finished_at"))),
+                            ids))
+                    .forEach(entry -> progress.put(entry.getKey(), entry.getValue()));
+        }
+        return progress;
+    }
+
+    /** @throws IllegalArgumentException if the cursor is not one that a page gave */
+    public RunPage list(RunQuery query) {
+        StringBuilder from = new StringBuilder("rivumi_runs r");
+        List<Object> values = new ArrayList<>();
+        for (Map.Entry<String, String> label : query.labels().entrySet()) {
+            from.append(" JOIN rivumi_labels l ON l.run_seq = r.seq AND l.name = ? AND l.value = ?"
+                    .replace(" l", " l" + values.size()));
+            values.addAll(List.of(label.getKey(), label.getValue()));
+        }
+        // Ordering by the first label's copy of the number lets its index give the page directly.
+        String order = values.isEmpty() ? "r.seq" : "l0.run_seq";
+        from.append(" WHERE ").append(order).append(" < ?");
+        values.add(query.cursor().map(Lookups::position).orElse(Long.MAX_VALUE));
+        query.owner().ifPresent(owner -> {
+            from.append(" AND owner = ?");
+            values.add(owner);
+        });
+        query.status().ifPresent(status -> {
+            from.append(" AND status = ?");
+            values.add(status.id());
+        });
+        values.add(query.limit() + 1);
+        List<Map.Entry<Long, RunResult>> found = database.read(sql -> sql.list(
+                "SELECT seq, " + Summaries.COLUMNS + " FROM " + from + " ORDER BY " + order + " DESC LIMIT ?",
+                row -> Map.entry(row.number("seq"), Summaries.decode(row)),
+                values.toArray()));
+        return RunPage.of(
+                found.stream().limit(query.limit()).map(Map.Entry::getValue).toList(),
+                found.size() > query.limit()
+                        ? found.get(query.limit() - 1).getKey().toString()
+                        : null);
+    }
+
+    private static Optional<RunResult> result(Sql sql, String runId) throws SQLException, IOException {
+        String json = new String(Payload.RESULT.open(sql, runId).readAllBytes(), UTF_8);
+        // Retention may have deleted the run while its pieces were being read.
+        return sql.exists("SELECT 1 FROM rivumi_runs WHERE id = ?", runId)
+                ? Optional.of(RunResult.fromJson(json))
+                : Optional.empty();
+    }
+
+    private static long position(String cursor) {
+        if (!cursor.matches("[0-9]{1,18}")) {
+            throw new IllegalArgumentException("That is not a cursor. Pass the nextCursor of the page before.");
+        }
+        return Long.parseLong(cursor);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.rivumi.runtime.store;
+
+import dev.rivumi.runtime.sql.Sql;
+import java.sql.SQLException;
+
+/**
+ * How many runs each owner has queued and running. Every transition updates this, last of all its rows, so that
+ * neither admitting nor claiming a run has to count any.
+ */
+final class Owners {
+    private Owners() {}
+
+    static void count(Sql sql, String owner, int queued, int running) throws SQLException {
+        sql.update(
+                "INSERT INTO rivumi_owners AS o VALUES (?, ?, ?, 0) ON CONFLICT (owner) DO UPDATE"
+                        + " SET queued = o.queued + excluded.queued, running = o.running + excluded.running",
+                owner,
+                queued,
+                running);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.rivumi.runtime.store;
+
+import dev.rivumi.runtime.sql.Sql;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The large parts of a run, kept apart from its row and streamed in pieces, so that none is ever whole in the heap. */
+enum Payload {
+    REQUEST,
+    RESULT;
+
+    private static final int PIECE_BYTES = 256 << 10;
+
+    /** Returns a stream into the caller's transaction, complete once it is closed. */
+    OutputStream create(Sql sql, String runId) {
+        return new BufferedOutputStream(new Writer(sql, runId, kind()), PIECE_BYTES);
+    }
+
+    InputStream open(Sql sql, String runId) {
+        return new Reader(sql, runId, kind());
+    }
+
+    void delete(Sql sql, String runId) throws SQLException {
+        sql.update("DELETE FROM rivumi_payloads WHERE run_id = ? AND kind = ?", runId, kind());
+    }
+
+    private String kind() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    private static final class Writer extends OutputStream {
+        private final Sql sql;
+        private final String runId;
+        private final String kind;
+        private int part;
+
+        Writer(Sql sql, String runId, String kind) {
+            this.sql = sql;
+            this.runId = runId;
+            this.kind = kind;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            int end = offset + length;
+            try {
+                for (int from = offset; from < end; from += PIECE_BYTES) {
+                    byte[] piece = Arrays.copyOfRange(bytes, from, Math.min(end, from + PIECE_BYTES));
+                    sql.update("INSERT INTO rivumi_payloads VALUES (?, ?, ?, ?)", runId, kind, part++, piece);
+                }
+            } catch (SQLException e) {
+                throw new IOException(e.getMessage(), e);
+            }
+        }
+    }
+
+    private static final class Reader extends InputStream {
+        private final Sql sql;
+        private final String runId;
+        private final String kind;
+        private ByteBuffer piece = ByteBuffer.allocate(0);
+        private int part;
+
+        Reader(Sql sql, String runId, String kind) {
+            this.sql = sql;
+            this.runId = runId;
+            this.kind = kind;
+        }
+
+        @Override
+        public int read() throws IOException {
+            return fill() ? piece.get() & 0xff : -1;
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            if (length > 0 && !fill()) {
+                return -1;
+            }
+            int count = Math.min(length, piece.remaining());
+            piece.get(bytes, offset, count);
+            return count;
+        }
+
+        private boolean fill() throws IOException {
+            if (!piece.hasRemaining()) {
+                try {
+                    piece = sql.first(
+                                    "SELECT content FROM rivumi_payloads WHERE run_id = ? AND kind = ? AND part = ?",
+                                    row -> ByteBuffer.wrap(row.bytes("content")),
+                                    runId,
+                                    kind,
+                                    part++)
+                            .orElse(piece);
+                } catch (SQLException e) {
+                    throw new IOException(e.getMessage(), e);
+                }
+            }
+            return piece.hasRemaining();
+        }
+    }
+}

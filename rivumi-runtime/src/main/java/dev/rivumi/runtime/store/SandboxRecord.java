@@ -1,0 +1,11 @@
+package dev.rivumi.runtime.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sandbox that may exist: recorded before it is created, and forgotten only once it is confirmed gone.
+ *
+ * @param runId absent for a sandbox that belongs to no run
+ */
+public record SandboxRecord(
+        String id, String role, @Nullable String runId, String environment, String backend, String host) {}

@@ -1,0 +1,138 @@
+package dev.rivumi.runtime.store;
+
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+
+/** The tables, as a list of migrations. A released migration never changes; times are the database's, in ms. */
+final class Schema {
+    /** Any number that other users of the database are unlikely to lock: "rivumi" in ASCII. */
+    private static final long ADVISORY_LOCK = 0x726976756d69L;
+
+    private static final List<String> MIGRATIONS = List.of("""
+            CREATE TABLE rivumi_hosts (
+                id TEXT PRIMARY KEY,
+                lease_until BIGINT NOT NULL);
+
+            CREATE TABLE rivumi_owners (
+                owner TEXT PRIMARY KEY,
+                queued INTEGER NOT NULL,
+                running INTEGER NOT NULL,
+                served_at BIGINT NOT NULL);
+            CREATE INDEX rivumi_owners_waiting ON rivumi_owners (running, served_at) WHERE queued > 0;
+
+            CREATE TABLE rivumi_runs (
+                seq {serial},
+                id TEXT NOT NULL UNIQUE,
+                owner TEXT NOT NULL,
+                status TEXT NOT NULL,
+                reason TEXT,
+                version BIGINT NOT NULL,
+                attempt INTEGER NOT NULL,
+                host TEXT,
+                cancel_requested INTEGER NOT NULL,
+                heap_bytes BIGINT NOT NULL,
+                last_event BIGINT NOT NULL,
+                idempotency_key TEXT,
+                request_digest TEXT,
+                created_at BIGINT NOT NULL,
+                started_at BIGINT,
+                finished_at BIGINT,
+                summary {bytes} NOT NULL);
+            CREATE INDEX rivumi_runs_by_owner ON rivumi_runs (owner, seq);
+            CREATE INDEX rivumi_runs_by_status ON rivumi_runs (status, seq);
+            CREATE INDEX rivumi_runs_by_owner_status ON rivumi_runs (owner, status, seq);
+            CREATE INDEX rivumi_runs_by_host ON rivumi_runs (host) WHERE host IS NOT NULL;
+            CREATE INDEX rivumi_runs_by_age ON rivumi_runs (finished_at) WHERE finished_at IS NOT NULL;
+            CREATE UNIQUE INDEX rivumi_runs_by_key ON rivumi_runs (owner, idempotency_key)
+                WHERE idempotency_key IS NOT NULL;
+
+            CREATE TABLE rivumi_labels (
+                run_seq BIGINT NOT NULL,
+                name TEXT NOT NULL,
+                value TEXT NOT NULL,
+                PRIMARY KEY (run_seq, name));
+            CREATE INDEX rivumi_labels_by_value ON rivumi_labels (name, value, run_seq);
+
+            CREATE TABLE rivumi_payloads (
+                run_id TEXT NOT NULL,
+                kind TEXT NOT NULL,
+                part INTEGER NOT NULL,
+                content {bytes} NOT NULL,
+                PRIMARY KEY (run_id, kind, part));
+
+            CREATE TABLE rivumi_events (
+                run_id TEXT NOT NULL,
+                seq BIGINT NOT NULL,
+                content {bytes} NOT NULL,
+                PRIMARY KEY (run_id, seq));
+
+            CREATE TABLE rivumi_capabilities (
+                run_id TEXT PRIMARY KEY,
+                attempt INTEGER NOT NULL,
+                active_until BIGINT NOT NULL,
+                max_requests INTEGER NOT NULL,
+                max_tokens BIGINT NOT NULL,
+                requests INTEGER NOT NULL,
+                held_tokens BIGINT NOT NULL,
+                input_tokens BIGINT NOT NULL,
+                output_tokens BIGINT NOT NULL,
+                exhausted INTEGER NOT NULL,
+                provider_failure TEXT);
+
+            CREATE TABLE rivumi_sandboxes (
+                id TEXT PRIMARY KEY,
+                role TEXT NOT NULL,
+                run_id TEXT,
+                environment TEXT NOT NULL,
+                backend TEXT NOT NULL,
+                host TEXT NOT NULL,
+                created_at BIGINT NOT NULL,
+                reap_attempts INTEGER NOT NULL,
+                reap_after BIGINT NOT NULL)
+            """);
+
+    private Schema() {}
+
+    /**
+     * Brings the tables up to date in one transaction, of which only one host runs at a time.
+     *
+     * @return the store's id
+     * @throws IllegalStateException if a newer release made them
+     */
+    static String migrate(Database database) {
+        return database.write(sql -> {
+            if (sql.isPostgres()) {
+                sql.exists("SELECT pg_advisory_xact_lock(?)", ADVISORY_LOCK);
+            }
+            if (!exists(sql)) {
+                sql.update("CREATE TABLE rivumi_store (id TEXT NOT NULL, schema_version INTEGER NOT NULL)");
+                sql.update("INSERT INTO rivumi_store VALUES (?, 0)", UUID.randomUUID().toString());
+            }
+            long version = sql.number("SELECT schema_version AS n FROM rivumi_store");
+            if (version > MIGRATIONS.size()) {
+                throw new IllegalStateException("The store has schema version " + version
+                        + ", and this release of Rivumi knows only up to " + MIGRATIONS.size()
+                        + ". Upgrade Rivumi, or use another store. Nothing was changed.");
+            }
+            for (int next = (int) version; next < MIGRATIONS.size(); next++) {
+                for (String statement : MIGRATIONS.get(next).split(";", -1)) {
+                    sql.update(statement);
+                }
+                sql.update("UPDATE rivumi_store SET schema_version = ?", next + 1);
+            }
+            return sql.first("SELECT id FROM rivumi_store", row -> row.text("id"))
+                    .orElseThrow();
+        });
+    }
+
+    static boolean exists(Sql sql) throws SQLException, IOException {
+        return sql.exists(
+                sql.isPostgres()
+                        ? "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'rivumi_store'"
+                        : "SELECT 1 FROM sqlite_schema WHERE name = 'rivumi_store'");
+    }
+}

@@ -1,0 +1,16 @@
+/** The control plane: the lifecycle of a run, the store, patches and clean-up. */
+module dev.rivumi.runtime {
+    requires org.eclipse.jgit;
+    requires org.slf4j;
+    requires org.xerial.sqlitejdbc;
+    requires transitive dev.rivumi.core;
+    requires transitive dev.rivumi.gateway;
+    requires transitive dev.rivumi.sandbox;
+    requires transitive java.sql;
+    requires static org.jspecify;
+
+    exports dev.rivumi.runtime;
+
+    provides dev.rivumi.core.internal.FolderLoader with
+            dev.rivumi.runtime.folder.GitAwareLoader;
+}
