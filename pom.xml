@@ -206,6 +206,11 @@
         <version>4.4.0</version>
       </dependency>
       <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.code-intelligence</groupId>
         <artifactId>jazzer-api</artifactId>
         <version>${jazzer.version}</version>

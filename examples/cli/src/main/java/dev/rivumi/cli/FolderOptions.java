@@ -1,0 +1,74 @@
+package dev.rivumi.cli;
+
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.request.RunRequest;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A request, given as options. */
+final class FolderOptions {
+    @Option(names = "--dir", required = true, paramLabel = "DIR", description = "The project; .gitignore is honoured.")
+    Path directory = Path.of("");
+
+    @Option(names = "--task", required = true, paramLabel = "TEXT", description = "What the agent should do.")
+    String task = "";
+
+    @Option(names = "--allow", paramLabel = "GLOB", description = "A path that it may change. Default: all.")
+    List<String> allowed = new ArrayList<>();
+
+    @Option(names = "--read-only", description = "Discard its changes; the answer is the result.")
+    boolean readOnly;
+
+    @Option(
+            names = "--check",
+            paramLabel = "COMMAND",
+            description = "A command that must pass, such as 'python3 -m pytest -q'.")
+    List<String> checks = new ArrayList<>();
+
+    @Option(names = "--model", paramLabel = "NAME", description = "Which configured model to use.")
+    @Nullable
+    String model;
+
+    @Option(names = "--max-steps", paramLabel = "N", description = "Default: 30.")
+    @Nullable
+    Integer maxSteps;
+
+    @Option(names = "--max-tokens", paramLabel = "N", description = "The budget of input and output tokens.")
+    @Nullable
+    Long maxTokens;
+
+    @Option(names = "--wall-time", paramLabel = "SECONDS", description = "Default: 600.")
+    @Nullable
+    Integer wallTimeSeconds;
+
+    @Option(names = "--apply", description = "Change DIR itself if the run completes.")
+    boolean apply;
+
+    RunRequest request(RequestValidator validator) {
+        if (readOnly && !allowed.isEmpty()) {
+            throw new IllegalArgumentException("--read-only and --allow contradict each other. Give one.");
+        }
+        RunRequest.Builder request = validator.request(task).directory(directory);
+        if (!readOnly) {
+            request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));
+        }
+        checks.forEach(check -> request.check(Words.split(check)));
+        if (model != null) {
+            request.model(model);
+        }
+        if (maxSteps != null) {
+            request.maxSteps(maxSteps);
+        }
+        if (maxTokens != null) {
+            request.maxTokens(maxTokens);
+        }
+        if (wallTimeSeconds != null) {
+            request.wallTime(Duration.ofSeconds(wallTimeSeconds));
+        }
+        return request.build();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.rivumi.cli;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.rivumi.agent.Agents;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.Rivumi;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The operator's choices, which every command that starts runs shares. */
+final class HostOptions {
+    enum Policy {
+        DEFAULT,
+        NARROW
+    }
+
+    @Option(names = "--backend", paramLabel = "NAME", description = "Where sandboxes run. Default: local.")
+    String backend = "local";
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting of the backend.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--state", paramLabel = "DIR", description = "Keep runs in SQLite in this folder.")
+    @Nullable
+    Path state;
+
+    @Option(names = "--jdbc", paramLabel = "URL", description = "Keep runs in this PostgreSQL database.")
+    @Nullable
+    String jdbcUrl;
+
+    @Option(names = "--policy", paramLabel = "NAME", description = "What requests may hold: default or narrow.")
+    Policy policy = Policy.DEFAULT;
+
+    @Option(names = "--allow-check", paramLabel = "COMMAND", description = "One more check that requests may name.")
+    List<String> checks = new ArrayList<>();
+
+    @Mixin
+    EnvironmentOptions environment = new EnvironmentOptions();
+
+    RequestPolicy policy(List<Model> models) {
+        RequestPolicy.Builder builder =
+                (policy == Policy.NARROW ? RequestPolicy.narrow() : RequestPolicy.defaults()).toBuilder();
+        checks.forEach(check -> builder.allowCheck(Words.split(check).toArray(String[]::new)));
+        return builder.models(models.stream().map(Model::name).toList()).build();
+    }
+
+    Rivumi.Builder builder(List<Model> models, List<String> agentArgv) {
+        if (state != null && jdbcUrl != null) {
+            throw new IllegalArgumentException("--state and --jdbc each name a store. Give one.");
+        }
+        Rivumi.Builder builder = Rivumi.builder()
+                .backend(backend, settings)
+                .policy(policy(models))
+                .environment(environment.environment())
+                .agent(agentArgv.isEmpty() ? Agents.bundled() : Agent.command(agentArgv));
+        models.forEach(builder::model);
+        if (state != null) {
+            builder.stateFolder(state);
+        }
+        if (jdbcUrl != null) {
+            builder.dataSource(pool(jdbcUrl));
+        }
+        return builder;
+    }
+
+    /** The pool lasts as long as the process. */
+    private static DataSource pool(String url) {
+        // The message leaves the URL out, because it may hold a password.
+        if (!url.startsWith("jdbc:postgresql:")) {
+            throw new IllegalArgumentException(
+                    "--jdbc takes a URL like jdbc:postgresql://db.example.com/rivumi?user=NAME. For SQLite, use --state.");
+        }
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url);
+        pool.setConnectionTimeout(5_000);
+        return pool;
+    }
+}

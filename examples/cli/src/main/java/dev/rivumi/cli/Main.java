@@ -1,0 +1,88 @@
+package dev.rivumi.cli;
+
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.run.UntrustedText;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** Parses the command line, and turns whatever stops a run from starting into one refusal. */
+@Command(
+        name = "scripts/rivumi",
+        description = "Runs a coding agent in a disposable sandbox and returns a checked patch.",
+        footer = "%nExit status: 0 completed, 1 failed or cancelled, 2 refused.")
+public final class Main {
+    static final int COMPLETED = 0;
+    static final int FAILED = 1;
+    static final int REFUSED = 2;
+
+    /** The code for a mistake in the options or the environment rather than in the request. */
+    static final String INVALID_CONFIGURATION = "invalid_configuration";
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    /** Runs one command and exits with its status. */
+    public static void main(String[] args) {
+        System.exit(execute(Terminal.ofProcess(), List.of(args)));
+    }
+
+    static int execute(Terminal terminal, List<String> args) {
+        // The agent's arguments are never parsed, so that none can be mistaken for an option.
+        int separator = args.indexOf("--");
+        List<String> own = separator < 0 ? args : args.subList(0, separator);
+        List<String> agent = separator < 0 ? List.of() : args.subList(separator + 1, args.size());
+        boolean json = own.contains("--json");
+
+        return new CommandLine(new Main())
+                .addSubcommand(new DemoCommand(terminal, agent))
+                .addSubcommand(new RunCommand(terminal, agent))
+                .addSubcommand(new DoctorCommand(terminal))
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setParameterExceptionHandler((mistake, ignored) -> refuseUsage(terminal, json, mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> refuse(terminal, json, refusalOf(failure)))
+                .execute(own.toArray(String[]::new));
+    }
+
+    private static int refuseUsage(Terminal terminal, boolean json, ParameterException mistake) {
+        mistake.getCommandLine().usage(terminal.err());
+        return refuse(terminal, json, refusalOf(mistake));
+    }
+
+    private static RequestRefusedException refusalOf(Exception failure) {
+        if (failure instanceof RequestRefusedException refusal) {
+            return refusal;
+        }
+        boolean mistake = failure instanceof IllegalArgumentException || failure instanceof ParameterException;
+        return new RequestRefusedException(
+                mistake ? INVALID_CONFIGURATION : RequestProblem.UNAVAILABLE,
+                Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+    }
+
+    private static int refuse(Terminal terminal, boolean json, RequestRefusedException refusal) {
+        if (json) {
+            terminal.out().println(refusal.toJson());
+            return REFUSED;
+        }
+        for (RequestProblem problem : refusal.problems()) {
+            String place = problem.field().isEmpty() ? "" : " at " + problem.field();
+            terminal.err()
+                    .println(UntrustedText.line("refused (" + problem.code() + place + "): " + problem.message()));
+        }
+        return REFUSED;
+    }
+}

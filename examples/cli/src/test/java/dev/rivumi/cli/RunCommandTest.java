@@ -1,0 +1,142 @@
+package dev.rivumi.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunCommandTest {
+    @TempDir
+    Path folder;
+
+    private String request;
+
+    @BeforeEach
+    void writeRequest() throws IOException {
+        request = Files.writeString(folder.resolve("request.json"), """
+                {"instruction": "Greet.", "files": {"a.txt": "héllo\\n"}, "allowedPaths": ["*.txt"],
+                 "checks": [["git", "diff", "--check"]]}""").toString();
+    }
+
+    @Test
+    void printsOneJsonResultAndPassesTheAgentsArgumentsUnparsed() throws IOException {
+        Cli run = Cli.run("run", request, "--json", "--", "sh", "-c", "echo \"$@\" >a.txt", "sh", "--help", "--", "@x");
+
+        assertThat(run.status()).as(run.toString()).isZero();
+        assertThat(run.json().get("reason").asText()).isEqualTo("verified");
+        assertThat(run.json().get("patch").asText()).contains("-héllo\n+--help -- @x\n");
+    }
+
+    @Test
+    void aFailedRunExitsOneAndItsTextCannotDriveTheTerminal() {
+        Cli run = Cli.run(
+                "run",
+                request,
+                "--",
+                "sh",
+                "-c",
+                "printf '\\033[2J\\n' | tee a.txt /dev/stderr; echo 'completed: verified'; exit 3");
+
+        assertThat(run.status()).isOne();
+        assertThat(run.out()).contains("failed: agent_failed", "[2J").doesNotContain("\u001b", "\ncompleted");
+        assertThat(run.err()).doesNotContain("\u001b");
+    }
+
+    @Test
+    void aRefusedRequestNamesItsFieldAndAllocatesNothing() throws IOException {
+        Files.writeString(Path.of(request), """
+                {"instruction": "x", "files": {}, "allowedPaths": [], "checks": [["rm", "-r", "."]]}""");
+        Path state = folder.resolve("state");
+
+        Cli run = Cli.run("run", request, "--json", "--state", state.toString());
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.json().get("error").asText()).isEqualTo("check_argv_not_allowed");
+        assertThat(run.json().get("field").asText()).isEqualTo("/checks/0");
+        assertThat(state).doesNotExist();
+    }
+
+    @Test
+    void everyOtherRefusalIsOneJsonErrorWithItsRemedy() throws IOException {
+        assertRefused(Cli.run(Map.of(), "run", request, "--json"), "OPENAI_API_KEY");
+        assertRefused(Cli.run(Map.of("OPENAI_MODEL", "m"), "run", request, "--json"), "OPENAI_API_KEY");
+        assertRefused(Cli.run("run", request + ".missing", "--json"), "no such file");
+        assertRefused(Cli.run("run", folder.toString(), "--json"), "--dir");
+        assertRefused(Cli.run("run", "--json"), "--dir");
+        assertRefused(Cli.run("run", request, "--json", "--nonsense"), "--nonsense");
+        assertRefused(Cli.run("run", request, "--json", "--backend", "nonsense"), "Installed");
+        assertRefused(Cli.run("run", request, "--json", "--set", "bwrap=/usr/bin/no-such-bwrap"), "bubblewrap");
+        assertRefused(Cli.run("run", request, "--json", "--set", "cgroup=none", "--require", "cpu_limit"), "cpu_limit");
+        assertRefused(Cli.run("run", request, "--json", "--jdbc", "jdbc:h2:mem"), "jdbc:postgresql");
+    }
+
+    @Test
+    void changesAFolderOnlyWhenAskedAndOnlyIfTheRunCompletes() throws IOException {
+        Path project = Files.createDirectory(folder.resolve("project"));
+        Path file = Files.writeString(project.resolve("a.txt"), "old\n");
+        Path patch = folder.resolve("out.patch");
+        String dir = "--dir=" + project;
+        String check = "--check=grep -q 'new text' a.txt";
+
+        assertThat(Cli.run("run", dir, "--task=t", check, "--patch=" + patch, "--", "sh", "-c", "echo new text >a.txt")
+                        .status())
+                .isZero();
+        assertThat(patch).content().contains("+new text");
+        assertThat(Cli.run("run", dir, "--task=t", check, "--apply", "--", "sh", "-c", "echo wrong >a.txt")
+                        .status())
+                .isOne();
+        assertThat(file).hasContent("old");
+
+        assertThat(Cli.run("run", dir, "--task=t", check, "--apply", "--", "sh", "-c", "echo new text >a.txt")
+                        .status())
+                .isZero();
+        assertThat(file).hasContent("new text");
+    }
+
+    @Test
+    void aSignalCancelsTheRunWhichStillPrintsItsResultAndLeavesNoFile() throws Exception {
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        Process host = Cli.process(temporary, "run", request, "--json", "--", "sh", "-c", "echo bye >a.txt; sleep 300")
+                .start();
+        try (BufferedReader progress = host.errorReader(UTF_8)) {
+            assertThat(progress.lines().anyMatch(line -> line.contains("agent")))
+                    .isTrue();
+            host.toHandle().destroy();
+            String out = new String(host.getInputStream().readAllBytes(), UTF_8);
+            JsonNode result = new Cli(host.waitFor(), out, "").json();
+
+            assertThat(host.exitValue()).isOne();
+            assertThat(result.get("status").asText()).isEqualTo("cancelled");
+            assertThat(result.at("/cleanup/destroyed").asBoolean()).isTrue();
+            assertThat(temporary).isEmptyDirectory();
+        } finally {
+            host.destroyForcibly();
+        }
+    }
+
+    @Test
+    void thePatchIsUtf8UnderTheCLocale() throws Exception {
+        Process host = Cli.process(
+                        folder, "run", request, "--json", "--", "sh", "-c", "printf '\\342\\202\\254\\n' >a.txt")
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        String out = new String(host.getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(new Cli(host.waitFor(), out, "").json().get("patch").asText())
+                .contains("-héllo\n+€\n");
+    }
+
+    private static void assertRefused(Cli run, String remedy) throws IOException {
+        assertThat(run.status()).as(run.toString()).isEqualTo(2);
+        assertThat(run.json().get("error").asText()).isNotEmpty();
+        assertThat(run.json().get("message").asText()).contains(remedy);
+    }
+}
