@@ -1,13 +1,14 @@
 package dev.rivumi.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 class CommandTest {
     private final Command command = Command.of("cat");
@@ -77,7 +78,8 @@ class CommandTest {
     @Test
     void onlyAnExitWithZeroIsASuccess() {
         Output none = Output.of("");
-        assertThat(new CommandResult(0, CommandResult.Ending.EXITED, none, none)).matches(CommandResult::succeeded);
+        assertThat(new CommandResult(0, CommandResult.Ending.EXITED, none, none))
+                .matches(CommandResult::succeeded);
         assertThat(new CommandResult(0, CommandResult.Ending.TIMED_OUT, none, none))
                 .matches(result -> result.timedOut() && !result.succeeded());
         assertThat(new CommandResult(137, CommandResult.Ending.EXITED, none, none))

@@ -1,25 +1,24 @@
 package dev.rivumi.sandbox;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Discovery, as an application meets it: real backends are compiled, and a new JVM looks for them. */
 class SandboxProvidersTest {
-    private static final String BACKENDS =
-            """
+    private static final String BACKENDS = """
             package app;
             import dev.rivumi.sandbox.*;
             import java.util.*;

@@ -1,12 +1,13 @@
 package dev.rivumi.sandbox;
 
-import java.util.List;
-import java.util.Set;
-import java.nio.ByteBuffer;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 class ValueTypesTest {
     @Test
@@ -42,9 +43,12 @@ class ValueTypesTest {
 
     @Test
     void onlyARegularFileIsExecutable() {
-        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0744, "").executable()).isTrue();
-        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0655, "").executable()).isFalse();
-        assertThat(new FileInfo("a", FileInfo.Type.FOLDER, 0, 0755, "").executable()).isFalse();
+        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0744, "").executable())
+                .isTrue();
+        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0655, "").executable())
+                .isFalse();
+        assertThat(new FileInfo("a", FileInfo.Type.FOLDER, 0, 0755, "").executable())
+                .isFalse();
     }
 
     @Test

@@ -1,24 +1,23 @@
 package dev.rivumi.testkit;
 
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.Clock;
-import org.jspecify.annotations.Nullable;
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.run.RunReason;
-import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
-
-import java.util.concurrent.CancellationException;
 import dev.rivumi.run.SubmitOptions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A run that a {@link FakeRuns} accepted. While it is open, the test decides what happens in it. Thread-safe. */
 public final class FakeRun implements RunHandle {
@@ -90,7 +89,8 @@ public final class FakeRun implements RunHandle {
             if (!ends) {
                 return true;
             }
-            Map<String, String> verdict = new HashMap<>(Map.of("status", next.status().id()));
+            Map<String, String> verdict =
+                    new HashMap<>(Map.of("status", next.status().id()));
             next.reason().ifPresent(reason -> verdict.put("reason", reason.id()));
             record(RunEvent.FINISHED, next.message(), verdict);
         }

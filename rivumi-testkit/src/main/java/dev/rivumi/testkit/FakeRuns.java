@@ -1,34 +1,33 @@
 package dev.rivumi.testkit;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.time.Clock;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.io.UncheckedIOException;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
-import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.RequestValidator;
-import dev.rivumi.run.RunReason;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.Changes;
+import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
-import dev.rivumi.run.Runs;
+import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
-
-import dev.rivumi.run.Changes;
-import dev.rivumi.run.Cleanup;
+import dev.rivumi.run.Runs;
 import dev.rivumi.run.SubmitOptions;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * {@link Runs} for an application's unit tests: requests are really validated and then recorded, and results are
@@ -159,12 +158,15 @@ public final class FakeRuns implements Runs {
                 .mapToObj(age -> all.get(end - 1 - age))
                 .filter(run -> query.owner().map(run.owner()::equals).orElse(true))
                 .filter(run -> query.status().map(run.status()::equals).orElse(true))
-                .filter(run -> run.labels().entrySet().containsAll(query.labels().entrySet()))
+                .filter(run ->
+                        run.labels().entrySet().containsAll(query.labels().entrySet()))
                 .map(FakeRuns::summary)
                 .toList();
         return matches.size() <= query.limit()
                 ? RunPage.of(matches, null)
-                : RunPage.of(matches.subList(0, query.limit()), matches.get(query.limit() - 1).runId());
+                : RunPage.of(
+                        matches.subList(0, query.limit()),
+                        matches.get(query.limit() - 1).runId());
     }
 
     /** Cancels the runs that are open. What was recorded stays readable. */

@@ -1,13 +1,13 @@
 package dev.rivumi.testkit;
 
+import dev.rivumi.testkit.model.ScriptedModel;
+import dev.rivumi.testkit.sandbox.FakeProvider;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
-import dev.rivumi.testkit.model.ScriptedModel;
-import dev.rivumi.testkit.sandbox.FakeProvider;
 
 /**
  * Gives tests, their constructors and their set-up methods parameters of the types {@link FakeRuns}, {@link
@@ -21,10 +21,14 @@ public final class RivumiExtension implements ParameterResolver {
     private static final ExtensionContext.Namespace NAMESPACE =
             ExtensionContext.Namespace.create(RivumiExtension.class);
     private static final Map<Class<?>, Function<ManualClock, Object>> FAKES = Map.of(
-            ManualClock.class, clock -> clock,
-            FakeRuns.class, FakeRuns::new,
-            FakeProvider.class, FakeProvider::new,
-            ScriptedModel.class, clock -> ScriptedModel.start());
+            ManualClock.class,
+            clock -> clock,
+            FakeRuns.class,
+            FakeRuns::new,
+            FakeProvider.class,
+            FakeProvider::new,
+            ScriptedModel.class,
+            clock -> ScriptedModel.start());
 
     /** Creates the extension, as JUnit does. */
     public RivumiExtension() {}

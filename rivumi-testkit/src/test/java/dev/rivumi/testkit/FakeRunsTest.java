@@ -1,30 +1,30 @@
 package dev.rivumi.testkit;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.time.Instant;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
-import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
-import java.util.concurrent.CancellationException;
 import dev.rivumi.run.SubmitOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
 
 class FakeRunsTest {
     private static final RunResult VERIFIED =

@@ -1,26 +1,25 @@
 package dev.rivumi.testkit;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.Socket;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.ExtendWith;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import dev.rivumi.run.RunReason;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.model.ScriptedModel;
 import dev.rivumi.testkit.sandbox.FakeProvider;
-import dev.rivumi.run.RunReason;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
-
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
@@ -44,9 +43,13 @@ class RivumiExtensionTest {
                             .orElseThrow())
                     .hasStackTraceContaining("left alive: [forgotten]");
         });
-        assertThat(MODELS).hasSize(2).doesNotHaveDuplicates().allSatisfy(model -> assertThatThrownBy(
-                        () -> new Socket(model.origin().getHost(), model.origin().getPort()).close())
-                .isInstanceOf(IOException.class));
+        assertThat(MODELS)
+                .hasSize(2)
+                .doesNotHaveDuplicates()
+                .allSatisfy(model -> assertThatThrownBy(() -> new Socket(
+                                        model.origin().getHost(), model.origin().getPort())
+                                .close())
+                        .isInstanceOf(IOException.class));
     }
 
     @Disabled("fails on purpose; the test above runs it")

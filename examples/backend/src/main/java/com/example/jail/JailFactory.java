@@ -1,8 +1,8 @@
 package com.example.jail;
 
-import java.util.Map;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviderFactory;
+import java.util.Map;
 
 /** What ServiceLoader finds. */
 // snippet factory

@@ -1,23 +1,22 @@
 package com.example.jail;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.SandboxException.Kind;
-
 import dev.rivumi.sandbox.guest.Guest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /** Starts the guest under bubblewrap. Commands, files and tunnels are the guest's work. */
 final class JailProvider implements SandboxProvider {

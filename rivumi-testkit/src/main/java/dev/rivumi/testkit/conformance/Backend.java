@@ -34,10 +34,10 @@ final class Backend {
 
     /** Synchronized because JUnit can be told to run tests in parallel, and some rules kill all that is running. */
     synchronized void test(Rule rule) {
-        boolean broken = false;
         try {
             suite.reasonToSkip(rule.id()).ifPresent(reason -> abort(reason));
             Background.start("the rule", () -> {
+                        probe();
                         try (Trial trial = new Trial(this, rule.id())) {
                             rule.check().run(trial);
                         }
@@ -45,15 +45,12 @@ final class Backend {
                     })
                     .await(forever().dividedBy(2));
         } catch (TestAbortedException e) {
-            throw new TestAbortedException(rule.id() + " is skipped: " + e.getMessage(), e);
+            throw new TestAbortedException(
+                    rule.id() + " is skipped: " + String.valueOf(e.getMessage()).replace("Assumption failed: ", ""), e);
         } catch (RuntimeException | AssertionError e) {
-            broken = true;
+            // What a broken rule left in it must not fail the next. Closing the provider destroys it.
+            shared = null;
             throw new AssertionError("Rule " + rule + " is broken: " + e.getMessage(), e);
-        } finally {
-            if (broken) {
-                // What a broken rule left in it must not fail the next. Closing the provider destroys it.
-                shared = null;
-            }
         }
     }
 

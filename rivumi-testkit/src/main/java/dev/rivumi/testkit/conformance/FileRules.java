@@ -73,7 +73,8 @@ final class FileRules {
             String content = "x".repeat(mode);
             trial.write(SandboxFile.of(trial.path("tree/file"), content).withMode(mode));
             assertEquals(content, trial.text("tree/file"));
-            assertEquals(List.of(new FileInfo("file", FileInfo.Type.FILE, content.length(), mode, "")), walkTree(trial));
+            assertEquals(
+                    List.of(new FileInfo("file", FileInfo.Type.FILE, content.length(), mode, "")), walkTree(trial));
         }
     }
 

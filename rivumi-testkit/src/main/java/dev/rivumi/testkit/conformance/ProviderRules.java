@@ -58,7 +58,6 @@ final class ProviderRules {
     }
 
     private static void keepsSandboxesApart(Trial trial) {
-        trial.backend.probe();
         List<String> folders = List.of(Sandbox.WORKSPACE, Sandbox.HOME, Sandbox.SECRETS, "/tmp");
         List<Background<Sandbox>> creations = Stream.generate(
                         () -> Background.start("create", () -> trial.create(spec -> spec)))
