@@ -1,7 +1,8 @@
 /** Fakes, a scripted model, and the conformance suite for sandbox backends. */
 module dev.rivumi.testkit {
     requires static org.jspecify;
-    requires static transitive org.junit.jupiter.api;
+    // Not transitive, so that a module which uses only the fakes compiles without JUnit.
+    requires static org.junit.jupiter.api;
     requires transitive dev.rivumi.core;
     requires transitive dev.rivumi.sandbox;
     requires com.fasterxml.jackson.databind;
