@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "options.h"
+
 /* A frame costs more than its payload, so that empty ones cannot fill the host's memory. */
-enum { FIRST_CREDIT = 128 << 10, FRAME_COST = 64 };
+enum { FRAME_COST = 64 };
 
 struct channel *channels;
 
@@ -20,7 +22,7 @@ struct channel *channel_request(const struct frame *frame) {
     if (!channel) {
         channel = allocate(sizeof *channel);
         *channel = (struct channel){.next = channels, .id = frame->channel, .behaviour = &unopened};
-        channel->credit = FIRST_CREDIT;
+        channel->credit = (int64_t)options.window / 2;
         channels = channel;
     }
     channel->request = realloc(channel->request, channel->request_size + frame->size + 1);

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-struct options options = {.oom_counter = -1};
+struct options options = {.window = 256 << 10, .oom_counter = -1};
 
 const char *const WRITABLE_FOLDERS[] = {"/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm", NULL};
 
@@ -18,6 +18,8 @@ char **options_parse(char **words) {
             options.host_workspace = true;
         } else if (!strcmp(name, "--lifetime-ms")) {
             options.lifetime_ms = number(*words++);
+        } else if (!strcmp(name, "--window")) {
+            options.window = (size_t)number(*words++);
         } else if (!strcmp(name, "--max-files")) {
             options.max_files = number(*words++);
         } else if (!strcmp(name, "--max-processes")) {

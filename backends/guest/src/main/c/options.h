@@ -5,6 +5,7 @@
 
 struct options {
     int64_t lifetime_ms;
+    size_t window;         /* The host's credit on a channel; the guest's is half of it. */
     int64_t max_files;     /* 0: not watched */
     int64_t max_processes; /* 0: no rlimit */
     int64_t max_data;      /* 0: no rlimit */

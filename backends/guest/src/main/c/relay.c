@@ -5,7 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { WINDOW = 256 << 10, CREDIT_EVERY = 64 << 10 };
+#include "options.h"
+
+enum { CREDIT_EVERY = 64 << 10 };
 
 void sink_receive(struct sink *sink, int fd, const struct frame *frame) {
     if (frame->type == FRAME_EOF) sink->finished = true;
@@ -17,13 +19,13 @@ void sink_receive(struct sink *sink, int fd, const struct frame *frame) {
     sink->delivered += (uint32_t)taken;
     if (left == 0) return;
 
-    if (!sink->bytes) sink->bytes = allocate_private(WINDOW);
-    if (sink->end + left > WINDOW) {
+    if (!sink->bytes) sink->bytes = allocate_private(options.window);
+    if (sink->end + left > options.window) {
         memmove(sink->bytes, sink->bytes + sink->start, sink->end - sink->start);
         sink->end -= sink->start;
         sink->start = 0;
     }
-    if (sink->end + left > WINDOW) fail(EXIT_GUEST_FAILED, "the host sent more than its credit");
+    if (sink->end + left > options.window) fail(EXIT_GUEST_FAILED, "the host sent more than its credit");
     memcpy(sink->bytes + sink->end, frame->bytes + taken, left);
     sink->end += left;
 }
@@ -50,7 +52,7 @@ enum flow sink_step(struct sink *sink, int fd, struct channel *channel) {
 }
 
 void sink_release(struct sink *sink) {
-    if (sink->bytes) munmap(sink->bytes, WINDOW);
+    if (sink->bytes) munmap(sink->bytes, options.window);
 }
 
 enum flow source_step(int fd, struct channel *channel, enum frame_type type, int64_t *most) {

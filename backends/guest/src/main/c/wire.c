@@ -8,7 +8,8 @@
 
 enum { HEADER = 8, BUFFER = 2 * (HEADER + MAX_PAYLOAD), ACK_EVERY = 32 << 10, HANDSHAKE_MS = 300000 };
 
-static const char GREETING[] = "rivumi-guest " BUILD_ID "\n";
+/* Volatile keeps it in one piece in the binary, where the build looks for it. */
+static const char *volatile const GREETING = "rivumi-guest " BUILD_ID "\n";
 
 int64_t wire_deadline;
 

@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Channel implements AutoCloseable {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0).asReadOnlyBuffer();
 
-    private static final int GUEST_CREDIT = 128 << 10;
-    private static final int HOST_CREDIT = 256 << 10;
-    private static final int CREDIT_EVERY = GUEST_CREDIT / 2;
+    private static final int CREDIT_EVERY = 64 << 10;
 
     /** The guest sends while it has any credit at all, and ends a channel without it. */
     private static final int OVERDRAFT = Frame.MAX_COST + (8 << 10);
@@ -21,8 +19,8 @@ final class Channel implements AutoCloseable {
     private final Link link;
     private final int id;
     private final Deque<Frame> inbox = new ArrayDeque<>();
-    private int guestCredit = GUEST_CREDIT;
-    private int hostCredit = HOST_CREDIT;
+    private int guestCredit;
+    private int hostCredit;
     private int owed;
     private boolean ended;
     private boolean cancelled;
@@ -30,6 +28,8 @@ final class Channel implements AutoCloseable {
     Channel(Link link, int id) {
         this.link = link;
         this.id = id;
+        this.guestCredit = link.window() / 2;
+        this.hostCredit = link.window();
     }
 
     int id() {
@@ -39,17 +39,16 @@ final class Channel implements AutoCloseable {
     /** Called by the link's reader; never waits. */
     synchronized void deliver(Frame frame) throws ProtocolException {
         if (frame.type() == Frame.Type.CREDIT) {
-            if (frame.number() <= 0 || frame.number() > HOST_CREDIT - hostCredit) {
+            if (frame.number() <= 0 || frame.number() > link.window() - hostCredit) {
                 throw new ProtocolException("credit for bytes that were not sent");
             }
             hostCredit += frame.number();
         } else {
-            ended |= frame.type() == Frame.Type.END;
             guestCredit -= frame.cost();
             if (guestCredit < -OVERDRAFT) {
-                notifyAll();
                 throw new ProtocolException("more than its credit");
             }
+            ended |= frame.type() == Frame.Type.END;
             inbox.add(frame);
         }
         notifyAll();

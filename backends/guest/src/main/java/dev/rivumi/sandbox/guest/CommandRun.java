@@ -20,8 +20,8 @@ final class CommandRun {
     private static final List<Ending> ENDINGS = List.of(Ending.EXITED, Ending.TIMED_OUT, Ending.OUT_OF_MEMORY);
     private static final Duration LONGEST = Duration.ofDays(366);
 
-    /** Above what pipes and credit can still hold once a command is dead. */
-    private static final int MAX_LATE_BYTES = 4 << 20;
+    /** Above what a command's pipes can still hold once it is dead. */
+    private static final int PIPE_BYTES = 4 << 20;
 
     private static final int EXIT_CANNOT_RUN = 126;
 
@@ -80,7 +80,7 @@ final class CommandRun {
             Frame frame = exit == null
                     ? channel.poll(patience, Frame.Type.DATA, Frame.Type.STDERR, Frame.Type.EXIT, Frame.Type.END)
                     : channel.poll(patience, Frame.Type.END);
-            if (left <= 0 && (frame == null || (lateBytes += frame.cost()) > MAX_LATE_BYTES)) {
+            if (left <= 0 && (frame == null || (lateBytes += frame.cost()) > PIPE_BYTES + link.window())) {
                 throw link.unresponsive();
             }
             if (frame == null) {

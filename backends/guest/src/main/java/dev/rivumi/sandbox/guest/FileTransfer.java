@@ -64,7 +64,7 @@ final class FileTransfer {
             List<String> request = new ArrayList<>(List.of(Integer.toString(maxBytesEach)));
             batch.forEach(path -> request.add(GuestPaths.absolute(path)));
             try (Channel channel = link.open(Frame.Type.READ, request)) {
-                channel.grant(READ_AHEAD);
+                channel.grant(Math.max(READ_AHEAD, link.window()));
                 Patience patience = link.patience();
                 for (String path : batch) {
                     consumer.accept(path, receive(link, channel, path, maxBytesEach, patience));

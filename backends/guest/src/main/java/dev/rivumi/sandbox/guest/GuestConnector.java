@@ -6,6 +6,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -28,6 +29,8 @@ public final class GuestConnector {
             "HOME", Sandbox.HOME,
             "LANG", "C.UTF-8");
 
+    private static final int LEAST_WINDOW = 256 << 10;
+    private static final int MOST_WINDOW = 16 << 20;
     private static final long FEWEST_FILES = 100_000;
     private static final long BYTES_PER_FILE = 4096;
 
@@ -41,6 +44,8 @@ public final class GuestConnector {
     private Supplier<String> lastWords = () -> "";
     private @Nullable String imageDigest;
     private Duration patience = Duration.ofSeconds(30);
+    private @Nullable URI gatewayUrl;
+    private int window = LEAST_WINDOW;
     private boolean denyIpSockets;
     private boolean resourceLimits;
 
@@ -62,6 +67,24 @@ public final class GuestConnector {
     /** Sets the digest that {@link Sandbox#imageDigest()} returns. */
     public GuestConnector imageDigest(String digest) {
         imageDigest = digest;
+        return this;
+    }
+
+    /** Sets the address that {@link Sandbox#gatewayUrl()} returns. */
+    public GuestConnector gatewayUrl(URI url) {
+        gatewayUrl = url;
+        return this;
+    }
+
+    /**
+     * Sets how many bytes may be on their way to the guest, from the default of 256 KiB, which every transport takes,
+     * to 16 MiB. Raise it where a round trip is slow; each operation may then hold that much more of the heap.
+     */
+    public GuestConnector window(int bytes) {
+        if (bytes < LEAST_WINDOW || bytes > MOST_WINDOW) {
+            throw new IllegalArgumentException("A window must be from 256 KiB to 16 MiB, not " + bytes + " bytes.");
+        }
+        window = bytes;
         return this;
     }
 
@@ -135,13 +158,13 @@ public final class GuestConnector {
      */
     public Sandbox connect(InputStream fromGuest, OutputStream toGuest) {
         Link link = new Link(
-                spec, patience, new Teardown(destroy), new Diagnosis(spec, outOfMemory, lastWords), fromGuest, toGuest);
+                spec.id(), patience, window, new Teardown(destroy), new Diagnosis(spec, outOfMemory, lastWords), fromGuest, toGuest);
         try {
             link.start();
             Set<Protection> inForce = inForce(configure(link));
             spec.checkEnforced(backend, inForce);
             variables.putAll(spec.variables());
-            return new GuestSandbox(link, spec.id(), inForce, imageDigest, variables, !denyIpSockets);
+            return new GuestSandbox(link, spec.id(), inForce, imageDigest, gatewayUrl, variables, !denyIpSockets);
         } catch (RuntimeException e) {
             RuntimeException failure = e instanceof SandboxException lost && lost.kind() == SandboxException.Kind.GONE
                     ? new SandboxException(SandboxException.Kind.FAILED, lost.getMessage(), lost)
@@ -169,6 +192,7 @@ public final class GuestConnector {
         options.addAll(List.of("--lifetime-ms", Long.toString(spec.lifetime().toMillis())));
         options.addAll(
                 List.of("--max-files", Long.toString(Math.max(FEWEST_FILES, spec.diskBytes() / BYTES_PER_FILE))));
+        options.addAll(List.of("--window", Integer.toString(window)));
         oomCounters.forEach(path -> options.addAll(List.of("--oom-counter", path)));
         if (denyIpSockets) {
             options.add("--deny-ip");

@@ -9,6 +9,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.TunnelTarget;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +26,7 @@ final class GuestSandbox implements Sandbox {
     private final String id;
     private final Set<Protection> protections;
     private final @Nullable String imageDigest;
+    private final @Nullable URI gatewayUrl;
     private final Map<String, String> variables;
     private final boolean canTunnel;
 
@@ -33,12 +35,14 @@ final class GuestSandbox implements Sandbox {
             String id,
             Set<Protection> protections,
             @Nullable String imageDigest,
+            @Nullable URI gatewayUrl,
             Map<String, String> variables,
             boolean canTunnel) {
         this.link = link;
         this.id = id;
         this.protections = Collections.unmodifiableSet(protections);
         this.imageDigest = imageDigest;
+        this.gatewayUrl = gatewayUrl;
         this.variables = Map.copyOf(variables);
         this.canTunnel = canTunnel;
     }
@@ -56,6 +60,11 @@ final class GuestSandbox implements Sandbox {
     @Override
     public Optional<String> imageDigest() {
         return Optional.ofNullable(imageDigest);
+    }
+
+    @Override
+    public Optional<URI> gatewayUrl() {
+        return Optional.ofNullable(gatewayUrl);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.rivumi.sandbox.guest;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.SandboxSpec;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -36,20 +35,23 @@ final class Link {
     private final Diagnosis diagnosis;
     private final InputStream in;
     private final OutputStream out;
-    private final Outbox outbox = new Outbox();
+    private final int window;
+    private final Outbox outbox;
     private final Map<Integer, Channel> channels = new ConcurrentHashMap<>();
     private final Set<Closeable> dependants = ConcurrentHashMap.newKeySet();
     private final AtomicInteger lastChannel = new AtomicInteger();
     private final AtomicBoolean diagnosing = new AtomicBoolean();
     private final AtomicReference<@Nullable SandboxException> ending = new AtomicReference<>();
 
-    Link(SandboxSpec spec, Duration patience, Teardown teardown, Diagnosis diagnosis, InputStream in, OutputStream out) {
-        this.id = spec.id();
+    Link(String id, Duration patience, int window, Teardown teardown, Diagnosis diagnosis, InputStream in, OutputStream out) {
+        this.id = id;
         this.patience = patience;
         this.teardown = teardown;
         this.diagnosis = diagnosis;
         this.in = in;
         this.out = out;
+        this.window = window;
+        this.outbox = new Outbox(window);
     }
 
     void start() {
@@ -97,6 +99,10 @@ final class Link {
             }
             throw e;
         }
+    }
+
+    int window() {
+        return window;
     }
 
     Outbox outbox() {
@@ -221,11 +227,14 @@ final class Link {
             outbox.acknowledge(frame.number());
             return;
         }
-        Channel channel = frame.type() == Frame.Type.END ? channels.remove(frame.channel()) : channels.get(frame.channel());
+        Channel channel = channels.get(frame.channel());
         if (channel == null) {
             throw new ProtocolException("a frame for a channel that is not open");
         }
         channel.deliver(frame);
+        if (frame.type() == Frame.Type.END) {
+            channels.remove(frame.channel());
+        }
     }
 
     private void write() {

@@ -7,19 +7,23 @@ import java.nio.ByteBuffer;
 
 /** The frames on their way to the guest. One thread writes them, so that no caller can be stuck in a write. */
 final class Outbox {
-    /** The most that the guest has not acknowledged. Some transports drop a connection that has more in flight. */
-    static final int MAX_IN_FLIGHT = 256 << 10;
-
-    private static final int MAX_QUEUED = 128 << 10;
     private static final int FIRST_BUFFER = 4 << 10;
 
+    private final int maxInFlight;
+    private final int maxQueued;
     private ByteBuffer queued = ByteBuffer.allocate(FIRST_BUFFER);
     private int inFlight;
     private boolean closed;
 
+    /** The window is the most bytes that the guest may not have acknowledged. */
+    Outbox(int window) {
+        maxInFlight = window;
+        maxQueued = window / 2;
+    }
+
     /** Queues a frame once there is room. Returns false if patience ran out or the outbox is closed. */
     synchronized boolean put(Frame.Type type, int channel, ByteBuffer payload, Patience patience) {
-        while (!closed && queued.position() >= MAX_QUEUED) {
+        while (!closed && queued.position() >= maxQueued) {
             if (!patience.await(this)) {
                 return false;
             }
@@ -36,7 +40,7 @@ final class Outbox {
         }
         int needed = queued.position() + Frame.HEADER + payload.remaining();
         if (needed > queued.capacity()) {
-            int doubled = Math.min(2 * queued.capacity(), MAX_QUEUED + Frame.MAX_COST);
+            int doubled = Math.min(2 * queued.capacity(), maxQueued + Frame.MAX_COST);
             queued = ByteBuffer.allocate(Math.max(needed, doubled)).put(queued.flip());
         }
         if (queued.position() == 0) {
@@ -64,7 +68,7 @@ final class Outbox {
         while (true) {
             int size;
             synchronized (this) {
-                while (!closed && (inFlight == MAX_IN_FLIGHT || (!batch.hasRemaining() && queued.position() == 0))) {
+                while (!closed && (inFlight == maxInFlight || (!batch.hasRemaining() && queued.position() == 0))) {
                     wait();
                 }
                 if (closed) {
@@ -76,7 +80,7 @@ final class Outbox {
                     queued = spare;
                     notifyAll();
                 }
-                size = Math.min(batch.remaining(), MAX_IN_FLIGHT - inFlight);
+                size = Math.min(batch.remaining(), maxInFlight - inFlight);
                 inFlight += size;
             }
             out.write(batch.array(), batch.position(), size);

@@ -94,9 +94,15 @@ final class Policy {
         add(line, "--remount-ro", "/dev", "--remount-ro", "/");
 
         add(line, "--chdir", "/", "--");
-        line.addAll(Guest.serveCommand(GUEST));
-        line.add(start.marker());
+        line.addAll(guestCommand(start.marker()));
         return line;
+    }
+
+    /** Returns what the command lines of the launcher, bubblewrap and the guest all end with. */
+    static List<String> guestCommand(String marker) {
+        List<String> command = new ArrayList<>(Guest.serveCommand(GUEST));
+        command.add(marker);
+        return command;
     }
 
     private static void add(List<String> line, String... words) {

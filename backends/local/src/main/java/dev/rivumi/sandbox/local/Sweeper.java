@@ -22,7 +22,7 @@ final class Sweeper {
         if (footprint.marker().isEmpty()) {
             return;
         }
-        String ending = "\0" + footprint.marker() + "\0";
+        String ending = String.join("\0", Policy.guestCommand(footprint.marker())) + "\0";
         Set<ProcessHandle> dying = new HashSet<>();
         // Twice with nothing found, because a process in the middle of an exec shows no command line.
         for (int quiet = 0; quiet < 2; quiet = dying.isEmpty() ? quiet + 1 : 0) {
