@@ -16,11 +16,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
-      <artifactId>rivumi-runtime</artifactId>
+      <artifactId>rivumi-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sse</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>

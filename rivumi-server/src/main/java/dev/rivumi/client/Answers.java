@@ -1,0 +1,73 @@
+package dev.rivumi.client;
+
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import java.io.IOException;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a server says into values and exceptions. An {@link IOException} means that trying again may help. */
+final class Answers {
+    private static final int MAX_REFUSAL_BYTES = 4 << 20;
+    private static final Set<Integer> PASSING = Set.of(408, 429, 502, 503, 504);
+
+    private Answers() {}
+
+    static RequestRefusedException unavailable(String message, @Nullable Throwable cause) {
+        RequestRefusedException refusal = new RequestRefusedException(RequestProblem.UNAVAILABLE, message);
+        refusal.initCause(cause);
+        return refusal;
+    }
+
+    static RequestRefusedException closed() {
+        return unavailable("This client is closed. Another can find its runs.", null);
+    }
+
+    static CancellationException interrupted() {
+        Thread.currentThread().interrupt();
+        return new CancellationException("Interrupted while waiting for the server.");
+    }
+
+    static String text(Response response, int maxBytes) throws IOException {
+        if (response.body().contentLength() > maxBytes || response.body().source().request(maxBytes + 1L)) {
+            throw unavailable("The server's answer has more than " + maxBytes + " bytes. Raise maxResponseBytes.", null);
+        }
+        return response.body().source().readUtf8();
+    }
+
+    static <T> T parse(String json, Function<String, T> parser) {
+        try {
+            return parser.apply(json);
+        } catch (IllegalArgumentException e) {
+            throw unavailable("The answer is not one of Rivumi's. Check the server's address.", e);
+        }
+    }
+
+    /** Returns what to throw for an answer that is not a success, as the embedded runtime would throw it. */
+    static RuntimeException failure(Response response) throws IOException {
+        RequestRefusedException refusal = refusal(response);
+        if (PASSING.contains(response.code()) && !refusal.code().equals(RequestProblem.QUEUE_FULL)) {
+            throw new IOException(refusal.problems().get(0).message(), refusal);
+        }
+        return switch (refusal.code()) {
+            case "run_not_found" -> new NoSuchElementException(refusal.getMessage());
+            case "invalid_cursor" -> new IllegalArgumentException(refusal.getMessage());
+            default -> refusal;
+        };
+    }
+
+    private static RequestRefusedException refusal(Response response) throws IOException {
+        try {
+            return RequestRefusedException.fromJson(response.peekBody(MAX_REFUSAL_BYTES).string());
+        } catch (IllegalArgumentException e) {
+            return unavailable(
+                    "Something other than Rivumi answered with status " + response.code()
+                            + ". Check the server's address and any proxy before it.",
+                    null);
+        }
+    }
+}

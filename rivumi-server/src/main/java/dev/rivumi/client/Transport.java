@@ -1,0 +1,150 @@
+package dev.rivumi.client;
+
+import dev.rivumi.sse.BoundedEventSources;
+import dev.rivumi.sse.SseOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import okhttp3.Call;
+import okhttp3.Callback;
+import okhttp3.ConnectionPool;
+import okhttp3.Dispatcher;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
+import okhttp3.sse.EventSource;
+import okhttp3.sse.EventSourceListener;
+
+/** The connections to one server. Every call is bounded in bytes and time, and gives way to an interrupt. Thread-safe. */
+final class Transport implements AutoCloseable {
+    /** Above the longest wait that is asked of the server, and several of its heartbeats. */
+    private static final Duration SILENCE = Duration.ofSeconds(60);
+
+    private static final Duration WHOLE_CALL = Duration.ofMinutes(30);
+
+    private final HttpUrl server;
+    private final Headers authorization;
+    private final Duration retryFor;
+    private final int maxResponseBytes;
+    private final OkHttpClient http;
+    private final EventSource.Factory eventSources;
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    Transport(OkHttpClient.Builder base, HttpUrl server, Headers authorization, Duration retryFor, int maxResponseBytes) {
+        this.server = server;
+        this.authorization = authorization;
+        this.retryFor = retryFor;
+        this.maxResponseBytes = maxResponseBytes;
+        // Each call has a caller's thread waiting for it. OkHttp's default of 5 a host would queue them behind streams.
+        Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(Transport::newThread));
+        dispatcher.setMaxRequests(Integer.MAX_VALUE);
+        dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
+        http = base.dispatcher(dispatcher)
+                .connectionPool(new ConnectionPool(16, 20, TimeUnit.SECONDS))
+                .followRedirects(false)
+                .readTimeout(SILENCE)
+                .writeTimeout(SILENCE)
+                .callTimeout(WHOLE_CALL)
+                .build();
+        eventSources = BoundedEventSources.createFactory(http, SseOptions.strict());
+    }
+
+    static Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, "rivumi-client");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    HttpUrl.Builder runs() {
+        return server.newBuilder().addPathSegments("v1/runs");
+    }
+
+    Request.Builder request(HttpUrl.Builder url) {
+        return new Request.Builder().url(url.build()).headers(authorization);
+    }
+
+    Retries retries() {
+        return new Retries(server, retryFor, closed);
+    }
+
+    /** Makes a call that is safe to repeat until it has an answer. */
+    <T> T call(Request request, Function<String, T> parser) {
+        Retries retries = retries();
+        while (true) {
+            try {
+                return Answers.parse(callOnce(request), parser);
+            } catch (IOException e) {
+                retries.pauseAfter(e);
+            }
+        }
+    }
+
+    EventSource stream(Request request, EventSourceListener listener) {
+        requireOpen();
+        return eventSources.newEventSource(request, listener);
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        http.dispatcher().executorService().shutdown();
+        http.dispatcher().cancelAll();
+        http.connectionPool().evictAll();
+    }
+
+    private void requireOpen() {
+        if (closed.getCount() == 0) {
+            throw Answers.closed();
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            throw Answers.interrupted();
+        }
+    }
+
+    /** Works on another thread, because a read from a socket ignores interrupts. */
+    private String callOnce(Request request) throws IOException {
+        requireOpen();
+        Call call = http.newCall(request);
+        Reader reader = new Reader();
+        call.enqueue(reader);
+        try {
+            return reader.body.get();
+        } catch (InterruptedException e) {
+            call.cancel();
+            throw Answers.interrupted();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RuntimeException refusal) {
+                throw refusal;
+            }
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        }
+    }
+
+    private final class Reader implements Callback {
+        private final CompletableFuture<String> body = new CompletableFuture<>();
+
+        @Override
+        public void onFailure(Call call, IOException failure) {
+            body.completeExceptionally(failure);
+        }
+
+        @Override
+        public void onResponse(Call call, Response response) {
+            try (response) {
+                if (!response.isSuccessful()) {
+                    throw Answers.failure(response);
+                }
+                body.complete(Answers.text(response, maxResponseBytes));
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                body.completeExceptionally(e);
+            }
+        }
+    }
+}

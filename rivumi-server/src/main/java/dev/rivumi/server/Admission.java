@@ -1,0 +1,62 @@
+package dev.rivumi.server;
+
+/** Bounds what callers with a key cost. Watchers are counted apart, so they never take the place of other calls. */
+final class Admission {
+    private final Quota calls;
+    private final Quota watchers;
+    private final Quota heap;
+
+    Admission(Limits limits, long owners) {
+        calls = new Quota("calls", Limits.MAX_CALLS, owners);
+        watchers = new Quota("event streams and waiting calls", limits.maxWatchers(), owners);
+        heap = new Quota("large requests and results", limits.maxHeapBytes(), owners);
+    }
+
+    Caller admit(String owner) {
+        Caller caller = new Caller(owner);
+        caller.call.growTo(1);
+        return caller;
+    }
+
+    /** One admitted call. Each method that takes more refuses as {@code server_busy} if there is none. */
+    final class Caller implements AutoCloseable {
+        private final String owner;
+        private final Quota.Share call;
+        private final Quota.Share watcher;
+        private final Quota.Share bytes;
+
+        private Caller(String owner) {
+            this.owner = owner;
+            call = calls.share(owner);
+            watcher = watchers.share(owner);
+            bytes = heap.share(owner);
+        }
+
+        String owner() {
+            return owner;
+        }
+
+        /** Accounts for all the bytes that the call now has in the heap. */
+        void hold(long total) {
+            bytes.growTo(total - Limits.FREE_BYTES);
+        }
+
+        void reserveWatch() {
+            watcher.growTo(1);
+        }
+
+        /** Trades all that it holds for a watcher's place. */
+        void beginWatch() {
+            reserveWatch();
+            call.close();
+            bytes.close();
+        }
+
+        @Override
+        public void close() {
+            call.close();
+            watcher.close();
+            bytes.close();
+        }
+    }
+}

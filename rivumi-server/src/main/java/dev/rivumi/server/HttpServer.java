@@ -1,0 +1,95 @@
+package dev.rivumi.server;
+
+import dev.rivumi.run.Runs;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Jetty, set up for the API. */
+final class HttpServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+    private static final Duration GRACE = Duration.ofSeconds(5);
+    private static final int SPARE_THREADS = 64;
+    private static final int IDLE_THREAD_MILLIS = 10_000;
+    private static final int MAX_HEADER_BYTES = 16 << 10;
+
+    private final Shutdown shutdown = new Shutdown();
+    private final Server server;
+    private final ServerConnector connector;
+    private final URI uri;
+
+    HttpServer(InetSocketAddress address, Runs runs, Keys keys, Limits limits) throws IOException {
+        Lobby lobby = new Lobby();
+        server = new Server(threads(limits), new ScheduledExecutorScheduler("rivumi-server-timer", true), null);
+        server.setHandler(new Router(runs, keys, limits, lobby, shutdown));
+        server.setErrorHandler(Router::answerJettyError);
+        connector = new ServerConnector(server, 1, 1, http());
+        connector.setHost(address.getAddress().getHostAddress());
+        connector.setPort(address.getPort());
+        connector.setAcceptQueueSize(Lobby.SIZE);
+        connector.setIdleTimeout(limits.idleTimeout().toMillis());
+        connector.addEventListener(lobby);
+        server.addConnector(connector);
+        try {
+            server.start();
+            uri = new URI("http", null, connector.getHost(), connector.getLocalPort(), null, null, null);
+        } catch (Exception e) {
+            close();
+            throw new IOException(
+                    "Cannot listen on port " + address.getPort() + " of " + connector.getHost()
+                            + ". Choose a free port of this host.",
+                    e);
+        }
+    }
+
+    URI uri() {
+        return uri;
+    }
+
+    @Override
+    public synchronized void close() {
+        boolean interrupted = false;
+        connector.close();
+        try {
+            shutdown.drain(GRACE);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        try {
+            server.stop();
+        } catch (Exception e) {
+            LOG.warn("The server did not stop cleanly.", e);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Has a thread for every call that can be admitted, and more, so that refusals and health checks always get one. */
+    private static QueuedThreadPool threads(Limits limits) {
+        QueuedThreadPool threads =
+                new QueuedThreadPool(Limits.MAX_CALLS + limits.maxWatchers() + SPARE_THREADS, 4, IDLE_THREAD_MILLIS);
+        threads.setName("rivumi-server");
+        threads.setReservedThreads(1);
+        threads.setMaxEvictCount(Limits.MAX_CALLS);
+        return threads;
+    }
+
+    private static HttpConnectionFactory http() {
+        HttpConfiguration configuration = new HttpConfiguration();
+        configuration.setSendServerVersion(false);
+        configuration.setRequestHeaderSize(MAX_HEADER_BYTES);
+        // The cache is large for each connection, and matches a key to an earlier one whatever its letter case.
+        configuration.setHeaderCacheSize(0);
+        return new HttpConnectionFactory(configuration);
+    }
+}

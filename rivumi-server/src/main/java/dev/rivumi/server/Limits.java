@@ -1,0 +1,12 @@
+package dev.rivumi.server;
+
+import java.time.Duration;
+
+/** What clients may cost the server. */
+record Limits(int maxWatchers, long maxHeapBytes, long maxRequestBytes, Duration heartbeat, Duration idleTimeout) {
+    /** Calls with a valid key that are being read, worked on or answered. */
+    static final int MAX_CALLS = 512;
+
+    /** What any call may hold without drawing on {@link #maxHeapBytes}, so that large calls never starve small ones. */
+    static final int FREE_BYTES = 64 << 10;
+}

@@ -1,0 +1,85 @@
+package dev.rivumi.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunPage;
+import dev.rivumi.run.RunQuery;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.Runs;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * The only way from a caller to stored runs, so none sees another owner's. A result's size is known only once it is in
+ * the heap, so few are loaded at a time.
+ */
+final class OwnedRuns {
+    /** Loading holds the patch and the changes, each as bytes, as text and parsed. */
+    private static final int COPIES_WHILE_LOADING = 8;
+
+    private final Runs runs;
+    private final Semaphore loading;
+    private final Duration patience;
+
+    OwnedRuns(Runs runs, Limits limits) {
+        this.runs = runs;
+        long fit = limits.maxHeapBytes() / COPIES_WHILE_LOADING / runs.validator().policy().maxChangedBytes();
+        loading = new Semaphore((int) Math.max(2, Math.min(16, fit)), true);
+        patience = limits.idleTimeout();
+    }
+
+    RunResult current(Admission.Caller caller, String runId) {
+        return inTurn(() -> runs.find(runId).map(RunHandle::current))
+                .filter(run -> run.owner().equals(caller.owner()))
+                .orElseThrow(Refusal::noSuchRun);
+    }
+
+    /** Returns a handle that has not loaded the result, so that holding it is cheap. */
+    Found find(Admission.Caller caller, String runId) {
+        boolean ended = current(caller, runId).status().isTerminal();
+        return new Found(runs.find(runId).orElseThrow(Refusal::noSuchRun), ended);
+    }
+
+    /** Returns the page as JSON. */
+    byte[] list(Admission.Caller caller, RunQuery query) {
+        if (!query.owner().map(caller.owner()::equals).orElse(true)) {
+            return RunPage.of(List.of(), null).toJson().getBytes(UTF_8);
+        }
+        try {
+            return inTurn(() -> runs.list(query.withOwner(caller.owner())).toJson().getBytes(UTF_8));
+        } catch (IllegalArgumentException e) {
+            if (query.cursor().isEmpty()) {
+                throw e;
+            }
+            throw Refusal.INVALID_CURSOR.because("That is not a cursor. Pass the nextCursor of the page before.");
+        }
+    }
+
+    /** Asks for the future of a run that the caller is known to own, which loads the result if there is one. */
+    CompletableFuture<RunResult> result(RunHandle run) {
+        return inTurn(run::result);
+    }
+
+    private <T> T inTurn(Supplier<T> load) {
+        try {
+            if (!loading.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw Refusal.UNAVAILABLE.because("The store is too slow to answer. Try again shortly.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Refusal.stopping();
+        }
+        try {
+            return load.get();
+        } finally {
+            loading.release();
+        }
+    }
+
+    record Found(RunHandle handle, boolean ended) {}
+}

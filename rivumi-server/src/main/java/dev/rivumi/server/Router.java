@@ -1,0 +1,160 @@
+package dev.rivumi.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.run.Runs;
+import dev.rivumi.run.UntrustedText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes each call from its path to its answer: route, key, admission, endpoint. Whatever fails becomes a refusal. */
+final class Router extends Handler.Abstract {
+    private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+    private static final Pattern RUN = Pattern.compile("/v1/runs/([^/]+)(|/events|/patch|/cancel)");
+
+    private interface Endpoint {
+        void answer(Admission.Caller caller) throws IOException;
+    }
+
+    private final Keys keys;
+    private final Limits limits;
+    private final Lobby lobby;
+    private final Shutdown shutdown;
+    private final Admission admission;
+    private final Health health;
+    private final Submissions submissions;
+    private final Results results;
+    private final EventStreams events;
+    private final Map<String, String> documents =
+            Map.of("/openapi.json", openApi(), "/request.schema.json", RequestValidator.jsonSchema());
+
+    Router(Runs runs, Keys keys, Limits limits, Lobby lobby, Shutdown shutdown) {
+        this.keys = keys;
+        this.limits = limits;
+        this.lobby = lobby;
+        this.shutdown = shutdown;
+        OwnedRuns owned = new OwnedRuns(runs, limits);
+        admission = new Admission(limits, keys.ownerCount());
+        health = new Health(runs);
+        results = new Results(owned, shutdown);
+        submissions = new Submissions(runs, results, limits);
+        events = new EventStreams(owned, shutdown, limits.heartbeat());
+    }
+
+    /** Answers what Jetty refuses before any handler sees it. Its own message may quote a header, so it is left out. */
+    static boolean answerJettyError(Request request, Response response, Callback callback) {
+        int status = response.getStatus();
+        RequestRefusedException refusal =
+                switch (status) {
+                    case HttpStatus.INTERNAL_SERVER_ERROR_500 -> Refusal.internalError();
+                    case HttpStatus.SERVICE_UNAVAILABLE_503 -> Refusal.stopping();
+                    default ->
+                        Refusal.INVALID_HTTP.because(HttpStatus.getMessage(status)
+                                + ". Send well-formed HTTP/1.1 with at most 16 KiB of address and headers.");
+                };
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, Exchange.JSON);
+        Content.Sink.write(response, true, refusal.toJson(), callback);
+        return true;
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) {
+        Exchange exchange = new Exchange(request, response, limits);
+        shutdown.callStarted();
+        try {
+            answer(exchange);
+            exchange.finish(callback);
+        } catch (IOException e) {
+            exchange.abort(callback, e);
+        } finally {
+            shutdown.callEnded();
+        }
+        return true;
+    }
+
+    private void answer(Exchange exchange) throws IOException {
+        try {
+            route(exchange);
+        } catch (RequestRefusedException refusal) {
+            exchange.refuse(refusal);
+        } catch (NoSuchElementException deleted) {
+            exchange.refuse(Refusal.noSuchRun());
+        } catch (CancellationException interrupted) {
+            exchange.refuse(Refusal.stopping());
+        } catch (RuntimeException e) {
+            LOG.error("A call to {} failed.", UntrustedText.line(exchange.path(), 200), e);
+            exchange.refuse(Refusal.internalError());
+        }
+    }
+
+    private void route(Exchange exchange) throws IOException {
+        String path = exchange.path();
+        Matcher run = RUN.matcher(path);
+        String document = documents.get(path);
+        if (path.equals("/healthz")) {
+            exchange.allow("GET", "HEAD");
+            health.answer(exchange);
+        } else if (document != null) {
+            exchange.allow("GET");
+            exchange.sendJson(HttpStatus.OK_200, document);
+        } else if (path.equals("/v1/runs")) {
+            exchange.allow("GET", "POST");
+            admit(
+                    exchange,
+                    exchange.method().equals("GET")
+                            ? caller -> results.list(exchange, caller)
+                            : caller -> submissions.submit(exchange, caller));
+        } else if (run.matches()) {
+            exchange.allow(run.group(2).equals("/cancel") ? "POST" : "GET");
+            admit(exchange, ofRun(exchange, run.group(1), run.group(2)));
+        } else {
+            throw Refusal.NOT_FOUND.because("There is nothing at this path. /openapi.json lists what there is.");
+        }
+    }
+
+    private Endpoint ofRun(Exchange exchange, String runId, String part) {
+        return switch (part) {
+            case "/events" -> caller -> events.stream(exchange, caller, runId);
+            case "/patch" -> caller -> results.patch(exchange, caller, runId);
+            case "/cancel" -> caller -> results.cancel(exchange, caller, runId);
+            default -> caller -> results.get(exchange, caller, runId);
+        };
+    }
+
+    private void admit(Exchange exchange, Endpoint endpoint) throws IOException {
+        try (Admission.Caller caller = admission.admit(keys.authenticate(exchange.headers("Authorization")))) {
+            lobby.leave(exchange.connection());
+            try {
+                endpoint.answer(caller);
+            } finally {
+                lobby.enter(exchange.connection());
+            }
+        }
+    }
+
+    private static String openApi() {
+        try (InputStream in = Router.class.getResourceAsStream("openapi.json")) {
+            return new String(Objects.requireNonNull(in, "openapi.json").readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.rivumi.server;
+
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.Runs;
+import dev.rivumi.run.SubmitOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** {@code POST /v1/runs}. All that the headers can refuse is refused before the body is asked for. */
+final class Submissions {
+    private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+    private static final Pattern JSON = Pattern.compile("application/json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
+
+    private final Runs runs;
+    private final Results results;
+    private final Limits limits;
+
+    Submissions(Runs runs, Results results, Limits limits) {
+        this.runs = runs;
+        this.results = results;
+        this.limits = limits;
+    }
+
+    void submit(Exchange exchange, Admission.Caller caller) throws IOException {
+        boolean wait = exchange.parameters("wait")
+                .oneOf("wait", List.of("true", "false"))
+                .map(Boolean::parseBoolean)
+                .orElse(false);
+        SubmitOptions options = options(exchange, caller);
+        checkBody(exchange);
+        if (wait) {
+            caller.reserveWatch();
+        }
+        // The request is in no variable, so a waiter does not keep its files in the heap.
+        RunHandle run = runs.submit(runs.parse(exchange.upload().meteredBy(caller::hold)), options);
+        Optional<RunResult> result = wait ? await(exchange, caller, run) : Optional.empty();
+        if (result.isEmpty()) {
+            exchange.accept(run.id());
+            return;
+        }
+        boolean unclean = result.get().reason().equals(Optional.of(RunReason.CLEANUP_FAILED));
+        exchange.setHeader("Location", "/v1/runs/" + run.id());
+        Results.send(exchange, unclean ? HttpStatus.INTERNAL_SERVER_ERROR_500 : HttpStatus.OK_200, result.get());
+    }
+
+    /** The run is stored by now. A refusal would invite a second one, so a wait that fails ends in a plain 202. */
+    private Optional<RunResult> await(Exchange exchange, Admission.Caller caller, RunHandle run) throws IOException {
+        try {
+            Optional<RunResult> result = results.await(exchange, caller, run, Long.MAX_VALUE);
+            result.ifPresent(ended -> caller.hold(Results.weigh(ended)));
+            return result;
+        } catch (RequestRefusedException | CancellationException | NoSuchElementException e) {
+            return Optional.empty();
+        }
+    }
+
+    private void checkBody(Exchange exchange) {
+        if (!JSON.matcher(exchange.header("Content-Type").orElse("")).matches()) {
+            throw Refusal.UNSUPPORTED_MEDIA_TYPE.because("Send the header 'Content-Type: application/json'.");
+        }
+        if (!exchange.header("Content-Encoding").orElse("identity").equalsIgnoreCase("identity")) {
+            throw Refusal.UNSUPPORTED_MEDIA_TYPE.because("Send the body uncompressed, with no Content-Encoding.");
+        }
+        if (exchange.upload().length() > limits.maxRequestBytes()) {
+            throw Refusal.REQUEST_TOO_LARGE.because("The request has "
+                    + exchange.upload().length() + " bytes, and the most is " + limits.maxRequestBytes()
+                    + ". Send fewer or smaller files.");
+        }
+    }
+
+    private static SubmitOptions options(Exchange exchange, Admission.Caller caller) {
+        SubmitOptions options = SubmitOptions.defaults().withOwner(caller.owner());
+        try {
+            return exchange.header(IDEMPOTENCY_KEY).map(options::withIdempotencyKey).orElse(options);
+        } catch (IllegalArgumentException e) {
+            throw Parameters.invalid(IDEMPOTENCY_KEY, "must be 1 to 255 printable ASCII characters");
+        }
+    }
+}
