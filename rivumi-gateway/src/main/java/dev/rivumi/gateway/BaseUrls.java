@@ -1,7 +1,6 @@
 package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.net.Addresses;
-import java.net.InetAddress;
 import java.util.List;
 import okhttp3.HttpUrl;
 
@@ -48,15 +47,10 @@ final class BaseUrls {
         if (!url.username().isEmpty() || !url.password().isEmpty()) {
             throw new IllegalArgumentException(what + " must hold no user or password. Give the credential apart.");
         }
-        if (!url.isHttps() && !isLoopback(url.host())) {
+        if (!url.isHttps() && !Addresses.isLoopback(url.host())) {
             throw new IllegalArgumentException(what + " is plain HTTP to " + url.host() + ", which would send the "
                     + "credential in the clear. Use https, or http on localhost or 127.0.0.1.");
         }
         return url;
-    }
-
-    private static boolean isLoopback(String host) {
-        return host.equals("localhost")
-                || Addresses.literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
     }
 }

@@ -35,7 +35,7 @@ final class Budget {
      * Reserves the estimated input and the output cap. The cap is lowered only to what the budget could never exceed.
      * Tokens that other calls merely hold are waited for, since a call seldom uses more than a sliver of its cap.
      */
-    void reserve(ClientSocket socket, Duration patience) throws Refusal, IOException {
+    void reserve(ClientSocket socket, Duration patience) throws IOException {
         long deadline = System.nanoTime() + patience.toNanos();
         while (socket.isOpen()) {
             Reservation reservation = ask();
@@ -113,7 +113,7 @@ final class Budget {
         }
     }
 
-    private void lowerCapOrWait(long unspent, long deadline) throws Refusal, InterruptedIOException {
+    private void lowerCapOrWait(long unspent, long deadline) throws IOException {
         OptionalLong affordable = request.capWithin(unspent);
         if (affordable.isEmpty()) {
             throw exhausted("tokens");

@@ -15,11 +15,20 @@ final class EgressMeter {
 
     /** Counts bytes before they are passed on. */
     void count(long more) throws Refusal {
-        if (bytes.addAndGet(more) > egress.maxBytes()) {
+        requireWithinCap(bytes.addAndGet(more));
+    }
+
+    /** Refuses early, while a readable answer is still possible, what is known to be too large. */
+    void requireRoomFor(long more) throws Refusal {
+        requireWithinCap(bytes.get() + Math.min(more, Long.MAX_VALUE / 2));
+    }
+
+    private void requireWithinCap(long total) throws Refusal {
+        if (total > egress.maxBytes()) {
             throw new Refusal(
                     403,
                     "too_many_bytes",
-                    "The sandbox has used up its " + egress.maxBytes() + " bytes of egress. The operator can allow "
+                    "This would take the sandbox past its " + egress.maxBytes() + " bytes of egress. The operator can allow "
                             + "more with Egress.withMaxBytes.");
         }
     }

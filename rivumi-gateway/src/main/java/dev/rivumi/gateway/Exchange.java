@@ -14,6 +14,7 @@ import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.jspecify.annotations.Nullable;
 
 /** One request and its reply, with blocking calls. A write waits for the client, which is the back-pressure. */
 final class Exchange {
@@ -49,6 +50,12 @@ final class Exchange {
     /** The path as it was sent, still percent-encoded. */
     String path() {
         return Objects.requireNonNullElse(request.getHttpURI().getPath(), "");
+    }
+
+    /** The query as it was sent. */
+    @Nullable
+    String query() {
+        return request.getHttpURI().getQuery();
     }
 
     /** A request header, or the empty string. */
@@ -91,6 +98,14 @@ final class Exchange {
         } else if (request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_1_1) {
             // Also after "Connection: close", where Jetty would mark the end by closing and a cut would look like one.
             replyHeaders().put(HttpHeader.TRANSFER_ENCODING, "chunked");
+        }
+    }
+
+    /** Sets up a reply that is all head, which is sent when the handler returns. */
+    void beginWithoutBody(int status, long declaredLength) {
+        response.setStatus(status);
+        if (declaredLength >= 0) {
+            replyHeaders().put(HttpHeader.CONTENT_LENGTH, declaredLength);
         }
     }
 

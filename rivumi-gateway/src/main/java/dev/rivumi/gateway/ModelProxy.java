@@ -117,7 +117,7 @@ final class ModelProxy {
         return claims;
     }
 
-    private void forward(Exchange exchange, Activity activity, String modelName) throws Refusal, IOException {
+    private void forward(Exchange exchange, Activity activity, String modelName) throws IOException {
         Dialect dialect = dialectOf(exchange);
         Model model = modelOf(modelName, dialect);
         try (Activity.Call place = activity.beginCall(exchange.socket(), limits.maxConnectionsPerRun());
@@ -178,7 +178,7 @@ final class ModelProxy {
                                 + remedy));
     }
 
-    private Buffer readBody(Exchange exchange, RequestMemory.Lease lease) throws Refusal, IOException {
+    private Buffer readBody(Exchange exchange, RequestMemory.Lease lease) throws IOException {
         lease.requireFits(exchange.request().getLength());
         long deadline = System.nanoTime() + limits.idleTimeout().toNanos();
         Source source = exchange.body();

@@ -34,7 +34,7 @@ final class ProviderRequest {
         this.model = model;
         boolean anthropic = model.api() == Model.Api.ANTHROPIC;
         HttpUrl endpoint = model.endpoint(dialect.endpoint());
-        boolean beta = anthropic && "beta=true".equals(exchange.request().getHttpURI().getQuery());
+        boolean beta = anthropic && "beta=true".equals(exchange.query());
         url = beta ? endpoint.newBuilder().addQueryParameter("beta", "true").build() : endpoint;
         if (anthropic) {
             headers.set(ANTHROPIC_VERSION, "2023-06-01");

@@ -12,7 +12,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -135,8 +137,24 @@ final class Wire implements Closeable {
     boolean isCut() throws IOException {
         try {
             return in.readAllBytes().length <= 2; // The line end of the last chunk may be due.
-        } catch (java.net.SocketException reset) {
+        } catch (SocketException reset) {
             return true;
+        }
+    }
+
+    /** Copies bytes both ways between this and a port on loopback, until that closes. */
+    void joinTo(int port) throws IOException {
+        joinTo(new Socket(InetAddress.getLoopbackAddress(), port));
+    }
+
+    void joinTo(Socket other) throws IOException {
+        try (other;
+                socket) {
+            StubServer.background(() -> {
+                in.transferTo(other.getOutputStream());
+                other.shutdownOutput();
+            });
+            other.getInputStream().transferTo(socket.getOutputStream());
         }
     }
 

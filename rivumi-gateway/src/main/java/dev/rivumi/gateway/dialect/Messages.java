@@ -61,7 +61,8 @@ final class Messages extends Dialect {
                 block.needs(SideDoor.FILE_IDS, "a stored file");
             }
             if (type.equals("server_tool_use") || type.startsWith("mcp_") || type.endsWith("_tool_result")) {
-                HostedTools.check(block); // What is in it came from the provider, and has URLs as mere labels.
+                HostedTools.check(block);
+                sources.checkHostedResult(block);
                 continue;
             }
             if (type.equals("tool_addition")) {

@@ -33,13 +33,16 @@ final class Sources {
     void check(Place part) throws Refusal {
         checkCacheControl(part);
         checkReferences(part);
-        for (String holder : new String[] {"file", "input_audio"}) {
-            checkReferences(part.get(holder));
-        }
-        Place source = part.get("source");
-        // In a search result the source is a mere label.
-        if (source.isPresent() && !source.isText()) {
-            checkSource(source);
+        checkReferences(part.get("file"));
+        checkData(part.get("input_audio").get("data"));
+        checkSource(part.get("source"));
+    }
+
+    /** Checks the result of a tool that the provider ran. URLs in it are labels, but a document in it has a source. */
+    void checkHostedResult(Place holder) throws Refusal {
+        for (Place part : holder.get("content").objects()) {
+            checkSource(part.get("source"));
+            checkHostedResult(part);
         }
     }
 
@@ -48,6 +51,10 @@ final class Sources {
     }
 
     private void checkSource(Place source) throws Refusal {
+        // In a search result the source is a mere label.
+        if (!source.isPresent() || source.isText()) {
+            return;
+        }
         switch (source.type()) {
             case "base64" -> checkData(source.get("data"));
             case "text", "content" -> checkAll(source.get("content"));

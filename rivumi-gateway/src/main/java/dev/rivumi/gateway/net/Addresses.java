@@ -54,6 +54,12 @@ public final class Addresses {
         }
     }
 
+    /** Whether a host, in lower case and without brackets, is this machine. Never asks a resolver. */
+    public static boolean isLoopback(String host) {
+        return host.equals("localhost")
+                || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
+    }
+
     /** Whether the address is on the public internet, also after any translation to IPv4. */
     public static boolean isPublic(InetAddress address) {
         return isPublic(address.getAddress());

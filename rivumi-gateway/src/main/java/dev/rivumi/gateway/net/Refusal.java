@@ -1,9 +1,13 @@
 package dev.rivumi.gateway.net;
 
+import java.io.IOException;
 import java.util.regex.Pattern;
 
-/** The gateway's own answer to a request that it will not or cannot serve. Its message is safe to send and to log. */
-public final class Refusal extends Exception {
+/**
+ * The gateway's own answer to a request that it will not or cannot serve. Its message is safe to send and to log. It is
+ * an IOException so that a cap can stop a stream.
+ */
+public final class Refusal extends IOException {
     private static final long serialVersionUID = 1L;
     private static final int MAX_LINE = 500;
     private static final int MAX_QUOTE = 100;
@@ -14,7 +18,7 @@ public final class Refusal extends Exception {
 
     /** Makes a refusal with an HTTP status and a stable code. */
     public Refusal(int status, String code, String message) {
-        super(oneLine(message), null, false, false);
+        super(oneLine(message));
         this.status = status;
         this.code = code;
     }

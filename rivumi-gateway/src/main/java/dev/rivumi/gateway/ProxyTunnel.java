@@ -1,0 +1,199 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.gateway.net.ClientHello;
+import dev.rivumi.gateway.net.Destination;
+import dev.rivumi.gateway.net.Refusal;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import okio.Buffer;
+import okio.BufferedSource;
+import okio.Okio;
+import okio.Source;
+import okio.Timeout;
+import org.eclipse.jetty.io.AbstractConnection;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.util.Blocker;
+import org.eclipse.jetty.util.BufferUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a connection becomes after CONNECT: bytes both ways, counted, once its TLS hello has named the allowed host. */
+final class ProxyTunnel extends AbstractConnection implements Connection.UpgradeTo {
+    private static final Logger LOG = LoggerFactory.getLogger(ProxyTunnel.class);
+    private static final int BUFFER_BYTES = 16 << 10;
+    private static final int HTTPS_PORT = 443;
+    private static final byte[] ACCESS_DENIED_ALERT = {21, 3, 3, 0, 2, 2, 49};
+
+    @FunctionalInterface
+    private interface Direction {
+        void copy() throws IOException;
+    }
+
+    private final Entrance entrance;
+    private final Destination destination;
+    private final Dialer.Line line;
+    private final BufferedSource fromClient = Okio.buffer(new ClientSource());
+    private final AtomicInteger openDirections = new AtomicInteger(2);
+
+    ProxyTunnel(ClientSocket socket, Executor executor, Entrance entrance, Destination destination, Dialer.Line line) {
+        super(socket, executor);
+        this.entrance = entrance;
+        this.destination = destination;
+        this.line = line;
+    }
+
+    static void closeQuietly(Closeable closeable) {
+        try {
+            closeable.close();
+        } catch (IOException e) {
+            LOG.debug("A socket did not close.", e);
+        }
+    }
+
+    @Override
+    public void onUpgradeTo(ByteBuffer early) {
+        fromClient.getBuffer().write(BufferUtil.toArray(early));
+    }
+
+    @Override
+    public void onOpen() {
+        super.onOpen();
+        getExecutor().execute(() -> run(this::copyToServer));
+        getExecutor().execute(() -> run(this::copyToClient));
+    }
+
+    @Override
+    public void onFillable() {
+        // Reads wait on callbacks of their own.
+    }
+
+    @Override
+    public boolean onIdleExpired(TimeoutException timeout) {
+        close();
+        return false;
+    }
+
+    private void run(Direction direction) {
+        boolean clean = false;
+        try {
+            direction.copy();
+            clean = true;
+        } catch (Refusal refusal) {
+            entrance.activity().report(GatewayEvent.Kind.EGRESS_DENIED, refusal);
+        } catch (IOException e) {
+            LOG.debug("{}: a tunnel broke.", entrance.activity().attempt(), e);
+        } finally {
+            if (!clean || openDirections.decrementAndGet() == 0) {
+                close();
+            }
+        }
+    }
+
+    private void copyToServer() throws IOException {
+        if (!fromClient.exhausted() && !isAllowedOpening()) {
+            throw new IOException("Refused");
+        }
+        byte[] bytes = new byte[BUFFER_BYTES];
+        for (int count = fromClient.read(bytes); count >= 0; count = fromClient.read(bytes)) {
+            entrance.meter().count(count);
+            line.socket().getOutputStream().write(bytes, 0, count);
+        }
+        line.socket().shutdownOutput();
+    }
+
+    private void copyToClient() throws IOException {
+        byte[] bytes = new byte[BUFFER_BYTES];
+        for (int count = line.source().read(bytes); count >= 0; count = line.source().read(bytes)) {
+            entrance.meter().count(count);
+            write(ByteBuffer.wrap(bytes, 0, count));
+        }
+        getEndPoint().shutdownOutput();
+    }
+
+    /** The 200 has gone out, so a refusal can be only an event and a TLS alert. */
+    private boolean isAllowedOpening() throws IOException {
+        Optional<String> problem = problemWithOpening();
+        if (problem.isPresent()) {
+            entrance.activity()
+                    .report(
+                            GatewayEvent.Kind.EGRESS_DENIED,
+                            new Refusal(
+                                    403,
+                                    "server_name_mismatch",
+                                    "A tunnel to " + destination + " was cut, since it " + problem.get()
+                                            + ". It must speak TLS with the allowed host as its server name."));
+            getEndPoint().flush(ByteBuffer.wrap(ACCESS_DENIED_ALERT));
+        }
+        return problem.isEmpty();
+    }
+
+    private Optional<String> problemWithOpening() throws IOException {
+        if (!ClientHello.mayStartWith(fromClient.getBuffer().getByte(0))) {
+            return destination.port() == HTTPS_PORT ? Optional.of("did not start with TLS") : Optional.empty();
+        }
+        ClientHello hello;
+        try {
+            hello = ClientHello.read(fromClient.peek());
+        } catch (ProtocolException e) {
+            return Optional.of("sent a malformed TLS hello");
+        }
+        if (hello.encrypted()) {
+            return Optional.of("hid its server name in an encrypted hello");
+        }
+        if (hello.serverName().isEmpty()) {
+            // TLS has no way to name an address.
+            return destination.address().isPresent() ? Optional.empty() : Optional.of("named no server");
+        }
+        String name = hello.serverName().get();
+        return Destination.canonicalHost(name).equals(Optional.of(destination.host()))
+                ? Optional.empty()
+                : Optional.of("named the server " + Refusal.quote(name));
+    }
+
+    private void write(ByteBuffer bytes) throws IOException {
+        try (Blocker.Callback written = Blocker.callback()) {
+            getEndPoint().write(written, bytes);
+            written.block();
+        }
+    }
+
+    private final class ClientSource implements Source {
+        private final ByteBuffer buffer = BufferUtil.allocate(BUFFER_BYTES);
+
+        @Override
+        public long read(Buffer sink, long most) throws IOException {
+            while (!buffer.hasRemaining()) {
+                int count = getEndPoint().fill(buffer);
+                if (count < 0) {
+                    return -1;
+                }
+                if (count == 0) {
+                    try (Blocker.Callback readable = Blocker.callback()) {
+                        getEndPoint().fillInterested(readable);
+                        readable.block();
+                    }
+                }
+            }
+            int count = (int) Math.min(most, buffer.remaining());
+            sink.write(buffer.array(), buffer.position(), count);
+            buffer.position(buffer.position() + count);
+            return count;
+        }
+
+        @Override
+        public Timeout timeout() {
+            return Timeout.NONE;
+        }
+
+        @Override
+        public void close() {
+            ProxyTunnel.this.close();
+        }
+    }
+}

@@ -1,0 +1,244 @@
+package dev.rivumi.gateway;
+
+import dev.rivumi.gateway.net.LinkRewriter;
+import dev.rivumi.gateway.net.Redactor;
+import dev.rivumi.gateway.net.Refusal;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
+
+/** One request on a named route: adds the credential on the way out, and keeps it from coming back. */
+final class RouteCall {
+    /** No Range, which could fetch an echoed credential in pieces; and nothing that overrides a method or a path. */
+    private static final Set<String> REQUEST_HEADERS = Set.of(
+            "accept",
+            "cache-control",
+            "content-encoding",
+            "content-type",
+            "git-protocol",
+            "if-match",
+            "if-modified-since",
+            "if-none-match",
+            "user-agent");
+
+    private static final List<String> REPLY_HEADERS = List.of(
+            "Cache-Control",
+            "Content-Disposition",
+            "Content-Encoding",
+            "Content-Type",
+            "ETag",
+            "Last-Modified",
+            "Retry-After",
+            "X-Checksum-Md5",
+            "X-Checksum-Sha1",
+            "X-Checksum-Sha256");
+    private static final int MAX_REDIRECTS = 5;
+    private static final int MAX_ERROR_BYTES = 64 << 10;
+    private static final int SHORTEST_PART_IN_ERRORS = 4;
+
+    /** What every call shares. */
+    record Services(OkHttpClient client, RouteUrls urls, HostProxy hosts) {}
+
+    private final Exchange exchange;
+    private final Entrance entrance;
+    private final Route route;
+    private final Services services;
+    private final Transfer transfer;
+    private List<String> secrets = List.of();
+
+    RouteCall(Exchange exchange, Entrance entrance, Route route, Services services) {
+        this.exchange = exchange;
+        this.entrance = entrance;
+        this.route = route;
+        this.services = services;
+        this.transfer = new Transfer(exchange, entrance.meter());
+    }
+
+    void serve(String relativePath) throws IOException {
+        HttpUrl url = services.urls().toUpstream(route, relativePath, exchange.query());
+        checkMethod(url);
+        Headers.Builder headers = transfer.headers(REQUEST_HEADERS::contains);
+        if (!mayBeIndex(url)) {
+            headers.set("Accept-Encoding", "identity"); // A package must arrive as it is stored, for its checksum.
+        }
+        Headers anonymous = headers.build();
+        Response response = send(services.client(), url, withCredential(headers));
+        for (int hops = 0; response.isRedirect(); hops++) {
+            response.close();
+            HttpUrl target = redirectTarget(response, hops);
+            Optional<String> onGateway = services.urls().toGateway(route, entrance.egress(), target);
+            if (onGateway.isPresent()) {
+                exchange.replyHeaders().put("Location", maskWhole(onGateway.get()));
+                exchange.beginWithoutBody(response.code(), 0);
+                return;
+            }
+            response = send(clientForRedirect(target), target, anonymous);
+        }
+        try (Response last = response) {
+            relay(last);
+        }
+    }
+
+    private Response send(OkHttpClient client, HttpUrl url, Headers headers) throws IOException {
+        try {
+            return transfer.send(client, url, headers);
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (IOException e) {
+            throw new IOException(maskParts(String.valueOf(e.getMessage()))); // It may quote what the server sent.
+        }
+    }
+
+    private void checkMethod(HttpUrl url) throws Refusal {
+        boolean git = route.kind() == Route.Kind.GIT;
+        boolean fetch = git
+                && exchange.method().equals("POST")
+                && url.query() == null
+                && url.encodedPath().matches("[^;%]*/git-upload-pack");
+        boolean push = git && "git-receive-pack".equals(url.queryParameter("service"));
+        if (exchange.method().toUpperCase(Locale.ROOT).startsWith("TRAC")) {
+            throw new Refusal(403, "method_not_allowed", "TRACE would echo the credential, and is never allowed.");
+        }
+        if (!route.isWritable() && (push || !(transfer.isRead() || fetch))) {
+            throw new Refusal(
+                    403,
+                    "route_read_only",
+                    "The route " + route.name() + " is read-only. The operator can change that with Route.writable().");
+        }
+    }
+
+    private Headers withCredential(Headers.Builder headers) throws Refusal {
+        try {
+            route.currentCredential().ifPresent(credential -> {
+                headers.set(credential.header(), credential.value());
+                secrets = credential.secrets();
+            });
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(503, "credential_unavailable", String.valueOf(e.getMessage()));
+        }
+        return headers.build();
+    }
+
+    private HttpUrl redirectTarget(Response response, int hops) throws Refusal {
+        String location = response.header("Location");
+        HttpUrl target = location == null ? null : response.request().url().resolve(location);
+        if (target == null || hops == MAX_REDIRECTS) {
+            throw new Refusal(502, "bad_redirect", "The route " + route.name() + " redirects to no end.");
+        }
+        return target;
+    }
+
+    /** Repositories hand downloads to object stores. Such a host must be allowed like any other, and gets no credential. */
+    private OkHttpClient clientForRedirect(HttpUrl target) throws Refusal {
+        String redirects = "The route " + route.name() + " redirects";
+        if (!transfer.isRead() || RouteUrls.sameOrigin(route.base(), target)) {
+            throw new Refusal(
+                    403,
+                    "path_not_allowed",
+                    redirects + " out of its base URL. The operator can give the route a wider one.");
+        }
+        try {
+            return services.hosts().clientFor(target, entrance);
+        } catch (Refusal refusal) {
+            throw new Refusal(refusal.status(), refusal.code(), redirects + ". " + maskWhole(refusal.text()));
+        }
+    }
+
+    private void relay(Response response) throws IOException {
+        int status = response.code();
+        if (status == 401 || status == 403 || status == 407) {
+            throw new Refusal(
+                    403,
+                    "credential_refused",
+                    "The server behind route " + route.name() + " answered " + status
+                            + ". The operator should check the route's credential.");
+        }
+        if (status >= 400) {
+            String body = response.header("Content-Encoding") == null
+                    ? response.peekBody(MAX_ERROR_BYTES).string()
+                    : "";
+            entrance.meter().count(body.length());
+            exchange.send(status, "text/plain; charset=utf-8", maskParts(body));
+            return;
+        }
+        for (String name : REPLY_HEADERS) {
+            String value = response.header(name);
+            if (value != null) {
+                exchange.replyHeaders().put(name, maskWhole(value));
+            }
+        }
+        String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
+        boolean hasLinks = type.contains("json") || (type.contains("html") && route.kind() == Route.Kind.PIP);
+        if (status == 200 && exchange.method().equals("GET") && hasLinks && mayBeIndex(response.request().url())) {
+            relayIndex(response, type.contains("json"));
+        } else {
+            transfer.relay(response, wholeSecrets());
+        }
+    }
+
+    private boolean mayBeIndex(HttpUrl url) {
+        String path = url.encodedPath();
+        return switch (route.kind()) {
+            case NPM -> !path.endsWith(".tgz");
+            case PIP -> path.endsWith("/") || path.endsWith(".html");
+            case MAVEN, GIT, GENERIC -> false;
+        };
+    }
+
+    private void relayIndex(Response response, boolean json) throws IOException {
+        String origin = "http://" + exchange.request().getHttpURI().getAuthority();
+        UnaryOperator<String> change = link -> {
+            HttpUrl url = response.request().url().resolve(link);
+            return url == null
+                    ? link
+                    : services.urls()
+                            .toGateway(route, entrance.egress(), url)
+                            .map(path -> origin + path)
+                            .orElseGet(() -> url.newBuilder().username("").password("").toString());
+        };
+        Transfer.Download download = transfer.begin(200, -1, wholeSecrets());
+        if (json) {
+            String key = route.kind() == Route.Kind.NPM ? "tarball" : "url";
+            LinkRewriter.inJson(response.body().source(), download, key, change);
+        } else {
+            LinkRewriter.inHtml(response.body().source(), download, change);
+        }
+        download.finish();
+    }
+
+    /** Masking a password like "secret" wherever it occurs would corrupt packages, and reveal it too. */
+    private List<Redactor> wholeSecrets() {
+        return secrets.stream()
+                .filter(secret -> secret.length() >= Redactor.DISTINCTIVE_LENGTH)
+                .map(Redactor::ofWhole)
+                .toList();
+    }
+
+    private String maskWhole(String text) {
+        return mask(text, wholeSecrets());
+    }
+
+    private String maskParts(String text) {
+        return mask(
+                text,
+                secrets.stream()
+                        .map(secret -> new Redactor(secret, SHORTEST_PART_IN_ERRORS))
+                        .toList());
+    }
+
+    private static String mask(String text, List<Redactor> redactors) {
+        String masked = text;
+        for (Redactor redactor : redactors) {
+            masked = redactor.mask(masked);
+        }
+        return masked;
+    }
+}
