@@ -24,13 +24,15 @@ public final class AllowedPaths {
     private final NavigableSet<String> names = new TreeSet<>();
     private final List<Glob> included = new ArrayList<>();
     private final List<Glob> excluded = new ArrayList<>();
+    private final List<Glob> excludedFolded = new ArrayList<>();
 
     private AllowedPaths(List<String> patterns) {
         this.patterns = List.copyOf(patterns);
         for (String pattern : patterns) {
             String body = body(pattern);
             if (pattern.startsWith("!")) {
-                excluded.add(new Glob(PathRules.fold(body)));
+                excluded.add(new Glob(body));
+                excludedFolded.add(new Glob(PathRules.fold(body)));
             } else if (isExactName(pattern)) {
                 names.add(body);
             } else {
@@ -60,8 +62,7 @@ public final class AllowedPaths {
             if (!isExactName(pattern) && pattern.codePointCount(0, pattern.length()) > MAX_GLOB_LENGTH) {
                 return Optional.of("is a pattern longer than " + MAX_GLOB_LENGTH + " characters");
             }
-            // Folded, since that is the form in which an exclusion is compiled.
-            for (String name : PathRules.fold(body).split("/", -1)) {
+            for (String name : (body + "/" + PathRules.fold(body)).split("/", -1)) {
                 if (name.contains("**") && !name.equals("**")) {
                     return Optional.of("has '**' inside a name; give it slashes of its own, as in src/**/*.py");
                 }
@@ -115,8 +116,10 @@ public final class AllowedPaths {
         if (excluded.isEmpty()) {
             return false;
         }
+        // Both forms are tried, since folding can change how many characters a '?' has to cover.
         String folded = PathRules.fold(path);
-        return excluded.stream().anyMatch(glob -> glob.matchesOrContains(folded));
+        return excluded.stream().anyMatch(glob -> glob.matchesOrContains(path))
+                || excludedFolded.stream().anyMatch(glob -> glob.matchesOrContains(folded));
     }
 
     @Override

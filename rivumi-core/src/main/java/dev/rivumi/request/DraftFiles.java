@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** The rules for a request's files, applied as each arrives. Content is let go once the request is bound to fail. */
 final class DraftFiles {
@@ -38,6 +40,7 @@ final class DraftFiles {
     private final Problems problems;
     private final List<SourceFile> files = new ArrayList<>();
     private final List<Place> places = new ArrayList<>();
+    private final NavigableSet<String> paths = new TreeSet<>();
     private final Map<String, String> linkTargets = new HashMap<>();
     private long count;
     private long totalBytes;
@@ -69,6 +72,7 @@ final class DraftFiles {
             return false;
         }
         places.add(place);
+        paths.add(place.path());
         return true;
     }
 
@@ -82,7 +86,7 @@ final class DraftFiles {
                     quote(file.path()) + " is not given as text, and this host admits no binary files or links.");
         } else if (file.linkTarget().isPresent()) {
             String target = file.linkTarget().get();
-            Optional<String> problem = PathRules.spellingProblem(target);
+            Optional<String> problem = Links.targetProblem(target);
             if (problem.isPresent()) {
                 refuseLink(place, "has the target " + quote(target) + ", which " + problem.get());
             } else if (validPath) {
@@ -105,8 +109,8 @@ final class DraftFiles {
     }
 
     boolean isFolder(String path) {
-        String prefix = path + "/";
-        return places.stream().anyMatch(place -> place.path().startsWith(prefix));
+        String next = paths.ceiling(path + "/");
+        return next != null && next.startsWith(path + "/");
     }
 
     /** Applies the rules that need every path, and returns the files. */

@@ -1,8 +1,5 @@
 package dev.rivumi.request;
 
-import java.util.Arrays;
-import java.util.Optional;
-
 /** The members of a request's {@code limits}. */
 enum Limit {
     STEPS("maxSteps", 1_000_000_000),
@@ -17,11 +14,5 @@ enum Limit {
     Limit(String jsonName, long ceiling) {
         this.jsonName = jsonName;
         this.ceiling = ceiling;
-    }
-
-    static Optional<Limit> named(String jsonName) {
-        return Arrays.stream(values())
-                .filter(limit -> limit.jsonName.equals(jsonName))
-                .findFirst();
     }
 }

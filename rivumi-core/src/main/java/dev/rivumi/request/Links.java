@@ -2,6 +2,7 @@ package dev.rivumi.request;
 
 import dev.rivumi.core.internal.PathRules;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +12,15 @@ final class Links {
     private static final int MAX_STEPS = 128;
 
     private Links() {}
+
+    /** Returns what is wrong with a target taken alone. */
+    static Optional<String> targetProblem(String target) {
+        return PathRules.spellingProblem(target)
+                .or(() -> Arrays.stream(target.split("/", -1))
+                        .filter(PathRules::isGitFolder)
+                        .findAny()
+                        .map(name -> "leads into git's own folder, .git"));
+    }
 
     /** Returns what is wrong with the link at {@code path}, given every link's target by path. */
     static Optional<String> problem(String path, Map<String, String> targets) {
@@ -27,10 +37,11 @@ final class Links {
                     return Optional.of("leads out of the project's folder");
                 }
                 at = parent(at);
-            } else if (PathRules.isGitFolder(name)) {
-                return Optional.of("leads into git's own folder, .git");
             } else if (!name.isEmpty() && !name.equals(".")) {
                 String next = at.isEmpty() ? name : at + "/" + name;
+                if (next.length() > PathRules.MAX_PATH_BYTES) {
+                    return Optional.of("leads to a path that is too long");
+                }
                 String target = targets.get(next);
                 if (target == null) {
                     at = next;

@@ -27,13 +27,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Streams a JSON request into a {@link Draft}. */
 final class RequestReader {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_NAME_LENGTH = 4096;
     private static final int MAX_CHECK_LENGTH = 128 * 1024;
-    private static final List<String> LIMITS = List.of("maxSteps", "wallTimeSeconds", "maxTokens");
+    private static final List<String> LIMITS = Stream.of(Limit.values()).map(limit -> limit.jsonName).toList();
 
     /** The request's fields, each with the code and the words for a value that is missing or of the wrong type. */
     private enum Field {
@@ -47,7 +48,7 @@ final class RequestReader {
         LIMITS("limits", false, INVALID_LIMITS, "an object such as {\"maxSteps\": 12}");
 
         static final List<String> NAMES =
-                List.of(values()).stream().map(field -> field.jsonName).toList();
+                Stream.of(values()).map(field -> field.jsonName).toList();
 
         final String jsonName;
         final boolean required;
@@ -211,7 +212,7 @@ final class RequestReader {
             return false;
         }
         json.fields("/limits", LIMITS, name -> {
-            Limit limit = Limit.named(name).orElseThrow();
+            Limit limit = Limit.values()[LIMITS.indexOf(name)];
             Long value = json.wholeNumber();
             if (value == null) {
                 draft.refuseLimit(limit);

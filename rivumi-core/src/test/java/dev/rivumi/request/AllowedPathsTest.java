@@ -3,6 +3,8 @@ package dev.rivumi.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -36,6 +38,7 @@ class AllowedPathsTest {
         "** !src/gen, src/gen/a/b, false",
         "** !src/gen, src/generic, true",
         "** !.github/, .GitHub/ci.yml, false",
+        "** !a?, aß, false",
         "a !a, a, false",
         "!a, b, false"
     })
@@ -83,6 +86,17 @@ class AllowedPathsTest {
         assertThat(allowed.allows("a".repeat(255))).isFalse();
         assertThat(allowed.allows("a/".repeat(99) + "a")).isFalse();
         assertThat(allowed.allows("a".repeat(254) + "b")).isTrue();
+    }
+
+    @Test
+    void needsOnlyTheJdkSoThatTheBundledAgentCanCarryIt() throws Exception {
+        URL classes = AllowedPaths.class.getProtectionDomain().getCodeSource().getLocation();
+        try (URLClassLoader alone = new URLClassLoader(new URL[] {classes}, null)) {
+            Class<?> type = alone.loadClass(AllowedPaths.class.getName());
+            Object allowed = type.getMethod("of", List.class).invoke(null, List.of("é/**", "!x"));
+
+            assertThat(type.getMethod("allows", String.class).invoke(allowed, "é/a")).isEqualTo(true);
+        }
     }
 
     private static String pick(Random random, List<String> parts) {

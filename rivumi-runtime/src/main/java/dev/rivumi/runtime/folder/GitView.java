@@ -29,6 +29,10 @@ record GitView(@Nullable Repository repository, String path, IgnoreRules rules, 
             if (repository.isEmpty()) {
                 continue;
             }
+            // Anyone could plant a repository in a shared parent such as /tmp, and have it track ignored secrets.
+            if (!top.equals(folder) && !Files.getOwner(top.resolve(".git")).equals(Files.getOwner(folder))) {
+                break;
+            }
             GitView view = ofRoot(top, repository.get(), IgnoreRules.none());
             Path at = top;
             for (int i = top.getNameCount(); i < folder.getNameCount(); i++) {

@@ -99,9 +99,12 @@ final class GitDiff {
         return new RawText(bytes, starts);
     }
 
-    /** A valid path has no backslash or control character, so only a quote needs escaping. */
+    /**
+     * A valid path has no backslash or control character, so only a quote needs escaping. A folder's name that ends in
+     * a space is quoted too: git writes it bare, and then cannot read its own header.
+     */
     private static String quoted(String path) {
-        return path.contains("\"") ? '"' + path.replace("\"", "\\\"") + '"' : path;
+        return path.contains("\"") || path.contains(" /") ? '"' + path.replace("\"", "\\\"") + '"' : path;
     }
 
     private static String mode(@Nullable SourceFile file) {

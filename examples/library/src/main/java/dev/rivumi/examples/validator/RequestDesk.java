@@ -1,0 +1,70 @@
+package dev.rivumi.examples.validator;
+
+import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.ChangeConflictException;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.RunStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The front of a service that runs nothing itself: it screens requests, and applies results made elsewhere. */
+public final class RequestDesk {
+    private final RequestValidator validator;
+
+    /** Creates a desk for small Python and Maven jobs. */
+    public RequestDesk() {
+        // snippet policy
+        RequestPolicy policy = RequestPolicy.narrow().toBuilder()
+                .models(List.of("small-model"))
+                .environment("java", List.of(List.of("mvn", "-q", "test")))
+                .build();
+        validator = RequestValidator.of(policy);
+        // end snippet
+    }
+
+    /** Returns a line about an accepted request, or the refusal as JSON. */
+    public String screen(InputStream body) throws IOException {
+        // snippet parse
+        try {
+            RunRequest request = validator.parse(body);
+            return "accepted: " + request.limits();
+        } catch (RequestRefusedException refusal) {
+            return refusal.toJson();
+        }
+        // end snippet
+    }
+
+    /** Returns a request to fix one module. */
+    public RunRequest fix(String source, String test) {
+        // snippet build
+        return validator
+                .request("Make the tests pass.")
+                .file("src/calc.py", source)
+                .file("test_calc.py", test)
+                .allow("src/**")
+                .check("python3", "-m", "pytest", "-q")
+                .build();
+        // end snippet
+    }
+
+    /** Applies a completed run to the project, and says what happened. */
+    public String apply(String resultJson, Path project) throws IOException {
+        // snippet apply
+        RunResult result = RunResult.fromJson(resultJson);
+        if (result.status() != RunStatus.COMPLETED) {
+            return "not applied: " + result;
+        }
+        try {
+            result.changes().applyTo(project);
+            return "applied " + result.changedFiles();
+        } catch (ChangeConflictException conflict) {
+            return "edited since the run began: " + conflict.paths();
+        }
+        // end snippet
+    }
+}

@@ -1,0 +1,23 @@
+package dev.rivumi.runtime.folder;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+
+/** Any bytes work as an ignore file, and as an index they are either listed or refused. */
+public final class GitFilesFuzzer {
+    private GitFilesFuzzer() {}
+
+    public static void fuzzerTestOneInput(byte[] file) {
+        IgnoreRules rules = IgnoreRules.none().with("", file);
+        for (String path : List.of("a", "a/b.c", "a/é/[x] /-", "aaaa/aaaa/aaab")) {
+            rules.ignores(path, false);
+            rules.ignores(path, true);
+        }
+        try {
+            GitIndex.forEachPath(new ByteArrayInputStream(file), 20, path -> {});
+        } catch (IOException expected) {
+            // Most inputs are not an index.
+        }
+    }
+}
