@@ -45,12 +45,12 @@ final class Lease {
             return;
         }
         String previous = host();
-        if (!previous.isEmpty()) {
-            LOG.warn("Host {} lost its lease: it was paused or cut off from the store. Its runs are stopped.", previous);
-        }
         String joining = UUID.randomUUID().toString();
         hosts.join(joining, duration);
         joined(joining, next);
+        if (!previous.isEmpty()) {
+            LOG.warn("Host {} lost its lease and its runs: it was paused or cut off. It is now {}.", previous, joining);
+        }
     }
 
     private synchronized void renewed(boolean granted, Deadline next) {

@@ -24,6 +24,7 @@ public final class Sql {
 
     private final Connection connection;
     private final Dialect dialect;
+    private boolean failed;
 
     Sql(Connection connection, Dialect dialect) {
         this.connection = connection;
@@ -36,9 +37,16 @@ public final class Sql {
 
     /** Returns how many rows changed. */
     public int update(String statement, @Nullable Object... values) throws SQLException {
+        // SQLite ends a transaction by itself on a full disk. A stream that is closed then must not write outside it.
+        if (failed) {
+            throw new SQLException("An earlier statement of this transaction failed.");
+        }
         try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(statement))) {
             bind(prepared, values);
             return prepared.executeUpdate();
+        } catch (SQLException e) {
+            failed = true;
+            throw e;
         }
     }
 

@@ -2,7 +2,8 @@ package dev.rivumi.runtime.sql;
 
 /** Escapes what a text column cannot hold (NUL, half a surrogate pair) so that any string comes back as it went in. */
 final class Text {
-    private static final char ESCAPE = '\\';
+    /** SUB, which ordinary text does not hold, so that it is stored as it is. */
+    private static final char ESCAPE = 0x1A;
 
     private Text() {}
 

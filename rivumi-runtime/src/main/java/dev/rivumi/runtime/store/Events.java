@@ -1,7 +1,5 @@
 package dev.rivumi.runtime.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
@@ -36,7 +34,7 @@ public final class Events {
     public List<RunEvent> after(String runId, long sequence) {
         return database.read(sql -> sql.list(
                 "SELECT content FROM rivumi_events WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT " + BATCH,
-                row -> RunEvent.fromJson(new String(row.bytes("content"), UTF_8)),
+                row -> RunEvent.fromJson(row.text("content")),
                 runId,
                 sequence));
     }
@@ -54,7 +52,7 @@ public final class Events {
                     "INSERT INTO rivumi_events VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
                     event.runId(),
                     event.sequence(),
-                    event.toJson().getBytes(UTF_8));
+                    event.toJson());
         }
     }
 }

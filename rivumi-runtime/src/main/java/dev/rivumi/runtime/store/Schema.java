@@ -41,7 +41,7 @@ final class Schema {
                 created_at BIGINT NOT NULL,
                 started_at BIGINT,
                 finished_at BIGINT,
-                summary {bytes} NOT NULL);
+                summary TEXT NOT NULL);
             CREATE INDEX rivumi_runs_by_owner ON rivumi_runs (owner, seq);
             CREATE INDEX rivumi_runs_by_status ON rivumi_runs (status, seq);
             CREATE INDEX rivumi_runs_by_owner_status ON rivumi_runs (owner, status, seq);
@@ -67,7 +67,7 @@ final class Schema {
             CREATE TABLE rivumi_events (
                 run_id TEXT NOT NULL,
                 seq BIGINT NOT NULL,
-                content {bytes} NOT NULL,
+                content TEXT NOT NULL,
                 PRIMARY KEY (run_id, seq));
 
             CREATE TABLE rivumi_capabilities (

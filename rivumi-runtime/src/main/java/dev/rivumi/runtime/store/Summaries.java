@@ -1,7 +1,5 @@
 package dev.rivumi.runtime.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.run.Changes;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
@@ -17,7 +15,7 @@ final class Summaries {
 
     private Summaries() {}
 
-    static byte[] encode(RunResult result) {
+    static String encode(RunResult result) {
         return result.toBuilder()
                 .answer("")
                 .patch("")
@@ -26,12 +24,11 @@ final class Summaries {
                 .checks(List.of())
                 .agent(null)
                 .build()
-                .toJson()
-                .getBytes(UTF_8);
+                .toJson();
     }
 
     static RunResult decode(Row row) throws SQLException {
-        return RunResult.fromJson(new String(row.bytes("summary"), UTF_8)).toBuilder()
+        return RunResult.fromJson(row.text("summary")).toBuilder()
                 .status(RunStatus.fromId(row.text("status")))
                 .attempt(row.integer("attempt"))
                 .submittedAt(time(row, "created_at"))

@@ -1,0 +1,123 @@
+package dev.rivumi.runtime.store;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.rivumi.runtime.Rivumi;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** An empty database of either engine, with a way in behind the store's back. */
+public final class TestDatabase implements AutoCloseable {
+    public static final List<String> TABLES = List.of(
+            "hosts", "owners", "runs", "labels", "payloads", "events", "capabilities", "sandboxes", "store");
+
+    private final Path folder;
+    private final HikariDataSource pool;
+
+    private TestDatabase(Path folder, HikariDataSource pool) {
+        this.folder = folder;
+        this.pool = pool;
+    }
+
+    public static TestDatabase sqlite(Path folder) {
+        return new TestDatabase(folder, null);
+    }
+
+    /** A new schema on the server that {@code scripts/test postgres} started. */
+    public static TestDatabase postgres() throws SQLException {
+        String url = Objects.requireNonNull(System.getenv("RIVUMI_TEST_JDBC"), "Run scripts/test postgres.");
+        String schema = "t" + UUID.randomUUID().toString().replace("-", "");
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url + "&currentSchema=" + schema);
+        pool.setMinimumIdle(0);
+        // The settings of an application's pool must not matter.
+        pool.setAutoCommit(false);
+        pool.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
+        TestDatabase database = new TestDatabase(null, pool);
+        database.execute("CREATE SCHEMA " + schema);
+        return database;
+    }
+
+    public Store open() {
+        return pool != null ? Store.inPostgres(pool) : Store.inFolder(folder);
+    }
+
+    public Rivumi.Builder use(Rivumi.Builder host) {
+        return pool != null ? host.dataSource(pool) : host.stateFolder(folder);
+    }
+
+    public HikariDataSource pool() {
+        return pool;
+    }
+
+    public Connection connect() throws SQLException {
+        return pool != null
+                ? DriverManager.getConnection(pool.getJdbcUrl())
+                : DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(Store.FILE) + "?busy_timeout=30000");
+    }
+
+    public void execute(String... statements) throws SQLException {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            for (String text : statements) {
+                statement.execute(text);
+            }
+        }
+    }
+
+    /** Makes every write to the tables fail, as on a full disk, until the result is closed. */
+    public AutoCloseable refuseWrites(String... tables) throws SQLException {
+        List<String> create = new ArrayList<>();
+        List<String> drop = new ArrayList<>();
+        if (pool != null) {
+            create.add("CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql"
+                    + " AS 'BEGIN RAISE disk_full USING MESSAGE = ''disk is full''; END'");
+            drop.add("DROP FUNCTION refuse CASCADE");
+        }
+        for (String table : tables) {
+            for (String kind : List.of("INSERT", "UPDATE", "DELETE")) {
+                String name = "refuse_" + table + kind;
+                create.add("CREATE TRIGGER " + name + " BEFORE " + kind + " ON rivumi_" + table + " FOR EACH ROW "
+                        + (pool != null ? "EXECUTE FUNCTION refuse()" : "BEGIN SELECT RAISE(ABORT, 'disk is full'); END"));
+                if (pool == null) {
+                    drop.add("DROP TRIGGER " + name);
+                }
+            }
+        }
+        execute(create.toArray(String[]::new));
+        return () -> execute(drop.toArray(String[]::new));
+    }
+
+    /** Returns every row of a table as text. */
+    public List<String> rows(String table) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet results = statement.executeQuery("SELECT * FROM rivumi_" + table)) {
+            while (results.next()) {
+                List<Object> values = new ArrayList<>();
+                for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+                    Object value = results.getObject(i);
+                    values.add(value instanceof byte[] bytes ? new String(bytes, StandardCharsets.UTF_8) : value);
+                }
+                rows.add(values.toString());
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        if (pool != null) {
+            pool.close();
+        }
+    }
+}
