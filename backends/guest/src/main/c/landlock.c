@@ -66,7 +66,7 @@ int landlock_files(void) {
     allow(ruleset, "/dev", WRITE_FILE | TRUNCATE | IOCTL_DEV);
     for (int i = 0; WRITABLE_FOLDERS[i]; i++) {
         /* A socket in a folder of the host may lead to a process of the host. */
-        uint64_t sockets = i == 0 && options.host_workspace ? RESOLVE_UNIX : 0;
+        uint64_t sockets = options.holding_mounts & 1U << i ? RESOLVE_UNIX : 0;
         allow(ruleset, WRITABLE_FOLDERS[i], ~(MAKE_CHAR | MAKE_BLOCK | IOCTL_DEV | sockets));
     }
     return ruleset;

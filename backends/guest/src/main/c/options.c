@@ -7,6 +7,15 @@ struct options options = {.window = 256 << 10, .oom_counter = -1};
 
 const char *const WRITABLE_FOLDERS[] = {"/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm", NULL};
 
+static void note_mount(const char *target) {
+    options.host_workspace |= !strcmp(target, WRITABLE_FOLDERS[0]);
+    for (int i = 0; WRITABLE_FOLDERS[i]; i++) {
+        size_t length = strlen(WRITABLE_FOLDERS[i]);
+        bool inside = !strncmp(target, WRITABLE_FOLDERS[i], length) && (target[length] == '/' || !target[length]);
+        if (inside) options.holding_mounts |= 1U << i;
+    }
+}
+
 char **options_parse(char **words) {
     while (*words) {
         const char *name = *words++;
@@ -14,8 +23,8 @@ char **options_parse(char **words) {
             break;
         } else if (!strcmp(name, "--deny-ip")) {
             options.deny_ip = true;
-        } else if (!strcmp(name, "--host-workspace")) {
-            options.host_workspace = true;
+        } else if (!strcmp(name, "--mount") && *words) {
+            note_mount(*words++);
         } else if (!strcmp(name, "--lifetime-ms")) {
             options.lifetime_ms = number(*words++);
         } else if (!strcmp(name, "--window")) {

@@ -11,8 +11,9 @@ struct options {
     int64_t max_data;      /* 0: no rlimit */
     uid_t user;            /* 0: stay who we are */
     bool deny_ip;
-    bool host_workspace; /* The workspace is a folder of the host. */
-    int oom_counter;     /* A file with an "oom_kill" line, or -1. */
+    bool host_workspace;     /* The workspace is a folder of the host. */
+    unsigned holding_mounts; /* A bit for each writable folder in which something of the host is mounted. */
+    int oom_counter;         /* A file with an "oom_kill" line, or -1. */
 };
 
 extern struct options options;

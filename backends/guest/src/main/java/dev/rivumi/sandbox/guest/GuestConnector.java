@@ -197,9 +197,7 @@ public final class GuestConnector {
         if (denyIpSockets) {
             options.add("--deny-ip");
         }
-        if (spec.mounts().stream().anyMatch(mount -> mount.target().equals(Sandbox.WORKSPACE))) {
-            options.add("--host-workspace");
-        }
+        spec.mounts().forEach(mount -> options.addAll(List.of("--mount", mount.target())));
         if (resourceLimits && !protections.contains(Protection.PROCESS_LIMIT)) {
             options.addAll(List.of("--max-processes", Integer.toString(spec.maxProcesses())));
         }

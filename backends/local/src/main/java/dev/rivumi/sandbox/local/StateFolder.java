@@ -38,6 +38,7 @@ final class StateFolder {
     private final boolean isDefault;
     private final int uid;
     private final Path launcher;
+    private volatile boolean used;
 
     StateFolder(@Nullable Path configured, int uid) {
         this.folder = configured != null
@@ -114,6 +115,9 @@ final class StateFolder {
 
     /** Removes this provider's launcher and those of dead processes. A provider that loses its own makes another. */
     synchronized void close() throws IOException {
+        if (!used) {
+            return;
+        }
         for (String name : names(LAUNCHER + "*")) {
             String pid = name.split("-", -1)[1];
             boolean orphan = pid.matches("[0-9]{1,9}")
@@ -158,6 +162,7 @@ final class StateFolder {
                     folder + " is not a folder that only this user can write.",
                     "Remove it, or name another in the 'state' setting.");
         }
+        used = true;
         return true;
     }
 
