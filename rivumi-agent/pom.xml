@@ -47,6 +47,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Linking string concatenation at run time is a sixth of the agent's start. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Packs what enters the sandbox. It is named .zip because a new .jar makes every dependent module recompile. -->
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>

@@ -9,7 +9,7 @@ import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.AgentSetup;
-import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.Sandbox;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * the checks before it answers. Immutable: each {@code with} method returns a copy.
  */
 public final class BundledAgent implements Agent {
+    private static final String NO_BYTECODE = "PYTHONDONTWRITEBYTECODE";
+
     private final Placement placement;
     private final @Nullable CommandHook hook;
 
@@ -52,6 +54,10 @@ public final class BundledAgent implements Agent {
 
     @Override
     public void prepare(AgentSetup setup) {
+        // Python takes a file for unchanged if an edit keeps its size and comes within the same second.
+        if (!setup.sandbox().build().variables().containsKey(NO_BYTECODE)) {
+            setup.sandbox().variable(NO_BYTECODE, "1");
+        }
         if (mayRunInside()) {
             EmbeddedJar.bytes();
             SandboxJava.offerHostJdk(setup);
@@ -61,7 +67,7 @@ public final class BundledAgent implements Agent {
     @Override
     public AgentOutcome run(AgentContext context) throws InterruptedException {
         if (mayRunInside()) {
-            SandboxJava java = reachesGateway(context)
+            SandboxJava java = reachesGateway(context.sandbox())
                     ? SandboxJava.in(context.sandbox())
                     : SandboxJava.none("the sandbox cannot reach the gateway");
             if (java.obstacle().isEmpty()) {
@@ -81,24 +87,16 @@ public final class BundledAgent implements Agent {
     }
 
     /** A gateway on a public address counts only if the operator insists, since the token then crosses a network. */
-    private boolean reachesGateway(AgentContext context) {
-        if (context.sandbox().canTunnel() || placement != Placement.INSIDE) {
-            return context.sandbox().canTunnel();
-        }
-        try {
-            context.gatewayUrlInside();
-            return true;
-        } catch (SandboxException e) {
-            return false;
-        }
+    private boolean reachesGateway(Sandbox sandbox) {
+        return sandbox.canTunnel()
+                || (placement == Placement.INSIDE && sandbox.gatewayUrl().isPresent());
     }
 
     private static Task task(AgentContext context) {
-        Task.Api api =
-                switch (context.modelApi()) {
-                    case OPENAI -> Task.Api.CHAT_COMPLETIONS;
-                    case ANTHROPIC -> Task.Api.ANTHROPIC_MESSAGES;
-                };
+        Task.Api api = switch (context.modelApi()) {
+            case OPENAI -> Task.Api.CHAT_COMPLETIONS;
+            case ANTHROPIC -> Task.Api.ANTHROPIC_MESSAGES;
+        };
         return new Task(
                 context.instruction(),
                 context.allowedPaths(),

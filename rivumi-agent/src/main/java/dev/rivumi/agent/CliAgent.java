@@ -49,8 +49,8 @@ public final class CliAgent implements Agent {
     public void prepare(AgentSetup setup) {
         for (Model model : setup.models()) {
             if (!preset.speaks(model.api())) {
-                throw new IllegalArgumentException(preset.name() + " cannot use '" + model.name() + "', which speaks the "
-                        + model.api() + " API. Choose another model or another agent.");
+                throw new IllegalArgumentException(preset.name() + " cannot use '" + model.name()
+                        + "', which speaks the " + model.api() + " API. Choose another model or another agent.");
             }
         }
         if (!folders.isEmpty() && !setup.canMount()) {
@@ -79,13 +79,15 @@ public final class CliAgent implements Agent {
     }
 
     private static boolean shows(Mount mount, Path folder) {
-        return folder.startsWith(mount.source()) && mount.target().equals(mount.source().toString());
+        return folder.startsWith(mount.source())
+                && mount.target().equals(mount.source().toString());
     }
 
     private Path realFolder(Path folder) {
         String problem = "Cannot find " + preset.name() + " in " + folder + ": ";
         if (!Files.isDirectory(folder)) {
-            throw new IllegalArgumentException(problem + "it is not a folder. Name the folder that it is installed in.");
+            throw new IllegalArgumentException(
+                    problem + "it is not a folder. Name the folder that it is installed in.");
         }
         try {
             Path real = folder.toRealPath();

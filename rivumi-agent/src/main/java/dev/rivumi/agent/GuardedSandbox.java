@@ -11,6 +11,7 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.TunnelTarget;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -77,6 +78,11 @@ record GuardedSandbox(Sandbox sandbox, Function<Command, Decision> hook) impleme
     @Override
     public boolean canTunnel() {
         return sandbox.canTunnel();
+    }
+
+    @Override
+    public Optional<URI> gatewayUrl() {
+        return sandbox.gatewayUrl();
     }
 
     @Override

@@ -23,12 +23,15 @@ public final class EmbeddedJar {
 
     private EmbeddedJar() {}
 
-    /** @throws IllegalStateException if it is missing, or was not made from the classes that are running */
+    /**
+     * Returns the jar.
+     *
+     * @throws IllegalStateException if it is missing, or was not made from the classes that are running
+     */
     public static synchronized ByteBuffer bytes() {
         if (verified == null) {
             ClassLoader loader = EmbeddedJar.class.getClassLoader();
-            verified = ByteBuffer.wrap(
-                    verify(EmbeddedJar.class.getResource("inside.zip"), loader::getResource));
+            verified = ByteBuffer.wrap(verify(EmbeddedJar.class.getResource("inside.zip"), loader::getResource));
         }
         return verified.asReadOnlyBuffer();
     }
@@ -61,7 +64,8 @@ public final class EmbeddedJar {
     /** One archive is packed in one go, and a shading tool may have rewritten, moved or dropped its classes. */
     private static void requireSame(String name, byte[] embedded, @Nullable URL running, String ownArchive)
             throws IOException {
-        boolean packedTogether = !ownArchive.isEmpty() && (running == null || archive(running).equals(ownArchive));
+        boolean packedTogether =
+                !ownArchive.isEmpty() && (running == null || archive(running).equals(ownArchive));
         if (!packedTogether && (running == null || !Arrays.equals(embedded, read(running)))) {
             throw new IllegalStateException(
                     "The bundled agent's jar is stale: its " + name + " is not the one that is running." + REMEDY);

@@ -33,6 +33,7 @@ public final class Inside {
             "-Xms16m",
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
+            "-XX:CompileThresholdScaling=4",
             "-Dfile.encoding=UTF-8",
             "-Djava.net.preferIPv4Stack=true");
 

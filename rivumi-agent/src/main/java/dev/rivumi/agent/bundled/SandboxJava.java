@@ -58,9 +58,8 @@ public record SandboxJava(String launcher, String obstacle) {
         }
         List<String> argv = new ArrayList<>(List.of("sh", "-c", FIND, "sh"));
         argv.addAll(candidates);
-        CommandResult found = sandbox.run(Command.of(argv)
-                        .withTimeout(Duration.ofMinutes(1))
-                        .withMaxOutputBytes(4096));
+        CommandResult found =
+                sandbox.run(Command.of(argv).withTimeout(Duration.ofMinutes(1)).withMaxOutputBytes(4096));
         if (found.succeeded()) {
             return new SandboxJava(found.stdout().text(), "");
         }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -76,8 +77,11 @@ final class SandboxWorkspace implements Workspace {
 
     @Override
     public OptionalInt run(List<String> argv, Duration timeout, OutputStream output) {
+        // Two pipes would lose the order in which the streams were written.
+        List<String> merged = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" 2>&1", "sh"));
+        merged.addAll(argv);
         CommandResult result = sandbox.run(
-                Command.of(argv).withTimeout(timeout).withMaxOutputBytes(0).withListener((stderr, bytes) -> {
+                Command.of(merged).withTimeout(timeout).withMaxOutputBytes(0).withListener((stderr, bytes) -> {
                     try {
                         output.write(bytes);
                     } catch (IOException e) {

@@ -113,7 +113,11 @@ final class LocalWorkspace implements Workspace {
     }
 
     private static void collect(
-            SecureDirectoryStream<Path> folder, String prefix, Predicate<String> enter, int maxEntries, List<Entry> into)
+            SecureDirectoryStream<Path> folder,
+            String prefix,
+            Predicate<String> enter,
+            int maxEntries,
+            List<Entry> into)
             throws IOException, ToolException {
         for (Path child : folder) {
             Path name = child.getFileName();

@@ -42,11 +42,10 @@ public final class AgentLoop {
     public static String run(Task task, String gatewayUrl, String token, Workspace workspace, Consumer<String> progress)
             throws ModelException, InterruptedException {
         Endpoint endpoint = new Endpoint(gatewayUrl, token, task.deadline());
-        Model model =
-                switch (task.api()) {
-                    case CHAT_COMPLETIONS -> new ChatCompletions(endpoint, task.model());
-                    case ANTHROPIC_MESSAGES -> new AnthropicMessages(endpoint, task.model());
-                };
+        Model model = switch (task.api()) {
+            case CHAT_COMPLETIONS -> new ChatCompletions(endpoint, task.model());
+            case ANTHROPIC_MESSAGES -> new AnthropicMessages(endpoint, task.model());
+        };
         return new AgentLoop(task, model, workspace, progress).run();
     }
 

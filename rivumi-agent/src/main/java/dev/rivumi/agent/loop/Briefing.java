@@ -43,7 +43,8 @@ public final class Briefing {
                 + bullets(allowedPaths);
         return checks.isEmpty()
                 ? paths
-                : paths + "These checks must pass:\n" + bullets(checks.stream().map(Briefing::typed).toList());
+                : paths + "These checks must pass:\n"
+                        + bullets(checks.stream().map(Briefing::typed).toList());
     }
 
     static String checksFailed(List<String> reports) {

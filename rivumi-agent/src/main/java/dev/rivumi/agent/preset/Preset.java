@@ -23,10 +23,14 @@ public final class Preset {
 
     /** Neither the token nor the instruction is among them: one comes by file and the other on standard input. */
     private static final Map<String, Function<AgentContext, String>> BUILT_IN = Map.of(
-            "model", AgentContext::model,
-            "tokenFile", AgentContext::tokenFile,
-            "gatewayUrl", run -> run.gatewayUrlInside().toString(),
-            "gatewayOrigin", run -> run.gatewayUrlInside().toString().replaceFirst("/v1$", ""));
+            "model",
+            AgentContext::model,
+            "tokenFile",
+            AgentContext::tokenFile,
+            "gatewayUrl",
+            run -> run.gatewayUrlInside().toString(),
+            "gatewayOrigin",
+            run -> run.gatewayUrlInside().toString().replaceFirst("/v1$", ""));
 
     private final String name;
     private final Map<Model.Api, Map<String, Template>> apis = new EnumMap<>(Model.Api.class);

@@ -68,18 +68,22 @@ public final class PresetRun {
 
     private void read(Json line) {
         preset.progressIn(line).ifPresent(context::progress);
-        preset.answerIn(line).ifPresent(text -> answer = text);
+        preset.answerIn(line).ifPresent(text -> {
+            answer = text;
+            error = "";
+        });
         preset.errorIn(line).ifPresent(text -> error = text);
     }
 
     private AgentOutcome outcome(CommandResult result, String program) {
         AgentOutcome plain = AgentOutcome.of(result);
-        String cause = result.exitCode() == NOT_FOUND
-                ? preset.name() + " could not be started. Put '" + program + "', and whatever runs it (such as node),"
-                        + " in the image, or name their folders with CliAgent.installedIn."
-                : error;
-        String stderr = result.succeeded() ? plain.stderr() : (plain.stderr().strip() + "\n" + cause).strip();
-        return AgentOutcome.of(
-                result.exitCode(), plain.stdout(), stderr, preset.selectsAnswer() ? answer : plain.answer());
+        if (result.exitCode() == NOT_FOUND) {
+            return AgentOutcome.failed(plain.stderr() + "\n" + preset.name() + " could not be started. Put '" + program
+                    + "', and whatever runs it (such as node), in the image, or name their folders with installedIn.");
+        }
+        // Some of these programs exit with 0 after an error that they did not recover from.
+        int exitCode = result.exitCode() == 0 && !error.isEmpty() ? 1 : result.exitCode();
+        String stderr = error.isEmpty() ? plain.stderr() : (plain.stderr().strip() + "\n" + error).strip();
+        return AgentOutcome.of(exitCode, plain.stdout(), stderr, preset.selectsAnswer() ? answer : plain.answer());
     }
 }

@@ -59,8 +59,8 @@ class EmbeddedJarTest {
         URL running = pack("running.jar", "AgentLoop.class", "newer".getBytes(UTF_8));
 
         assertThatIllegalStateException()
-                .isThrownBy(() ->
-                        EmbeddedJar.verify(other, name -> name.equals(LOOP) ? running : LOADER.getResource(name)))
+                .isThrownBy(
+                        () -> EmbeddedJar.verify(other, name -> name.equals(LOOP) ? running : LOADER.getResource(name)))
                 .withMessageContaining("stale");
     }
 

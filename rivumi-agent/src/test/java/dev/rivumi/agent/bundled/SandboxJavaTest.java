@@ -33,8 +33,8 @@ class SandboxJavaTest {
             String writable = Sandbox.HOME + "/jdk/bin/java";
             sandbox.write(List.of(SandboxFile.of(writable, launcher("21")).withMode(0755)));
 
-            SandboxJava found =
-                    SandboxJava.in(sandbox, List.of("/opt/none", "/opt/jdks/11.0.2+9", writable, "/opt/jdks/25+36-LTS"));
+            SandboxJava found = SandboxJava.in(
+                    sandbox, List.of("/opt/none", "/opt/jdks/11.0.2+9", writable, "/opt/jdks/25+36-LTS"));
 
             assertThat(found).isEqualTo(new SandboxJava("/opt/jdks/25+36-LTS", ""));
         }

@@ -161,8 +161,8 @@ class AgentLoopTest {
 
         run(DONE);
 
-        assertThat(model.requests()).allSatisfy(request -> assertThat(request.body().length())
-                .isLessThan(300_000));
+        assertThat(model.requests())
+                .allSatisfy(request -> assertThat(request.body().length()).isLessThan(300_000));
         assertThat(lastResults()).hasSize(30);
         assertThat(lastResults().get(0)).contains("dropped to save space");
         assertThat(lastResults().get(29)).endsWith("last");
