@@ -36,6 +36,7 @@
     <module>rivumi-server</module>
     <module>examples/cli</module>
     <module>examples/library</module>
+    <module>examples/frameworks</module>
     <module>examples/backend</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
