@@ -49,7 +49,8 @@ final class Draft {
 
     void instruction(String text) {
         if (text.isBlank()) {
-            problems.add(INVALID_INSTRUCTION, "/instruction", "The instruction is empty. Say what the agent should do.");
+            problems.add(
+                    INVALID_INSTRUCTION, "/instruction", "The instruction is empty. Say what the agent should do.");
         } else if (text.codePointCount(0, text.length()) > policy.maxInstructionCharacters()) {
             problems.add(INVALID_INSTRUCTION, "/instruction", instructionTooLong());
         } else if (text.indexOf(0) >= 0 || !Texts.isWellFormed(text)) {

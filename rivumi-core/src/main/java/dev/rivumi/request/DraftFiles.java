@@ -8,8 +8,8 @@ import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
 import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
 import static dev.rivumi.request.RequestProblem.SOURCE_TREE_TOO_LARGE;
 
-import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.internal.PathRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

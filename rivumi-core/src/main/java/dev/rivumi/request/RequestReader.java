@@ -34,7 +34,8 @@ final class RequestReader {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_NAME_LENGTH = 4096;
     private static final int MAX_CHECK_LENGTH = 128 * 1024;
-    private static final List<String> LIMITS = Stream.of(Limit.values()).map(limit -> limit.jsonName).toList();
+    private static final List<String> LIMITS =
+            Stream.of(Limit.values()).map(limit -> limit.jsonName).toList();
 
     /** The request's fields, each with the code and the words for a value that is missing or of the wrong type. */
     private enum Field {
@@ -60,6 +61,10 @@ final class RequestReader {
             this.required = required;
             this.code = code;
             this.expected = expected;
+        }
+
+        static Field named(String name) {
+            return List.of(values()).get(NAMES.indexOf(name));
         }
     }
 
@@ -104,7 +109,7 @@ final class RequestReader {
             if (parser.nextToken() != START_OBJECT) {
                 throw problems.fatal(INVALID_JSON, "", "A request is one JSON object, starting with '{'.");
             }
-            Set<String> given = json.fields("", Field.NAMES, name -> read(Field.values()[Field.NAMES.indexOf(name)]));
+            Set<String> given = json.fields("", Field.NAMES, name -> read(Field.named(name)));
             if (parser.nextToken() != null) {
                 throw malformed("There is more after the request's closing '}'");
             }
@@ -126,17 +131,16 @@ final class RequestReader {
     }
 
     private void read(Field field) throws IOException {
-        boolean wellTyped =
-                switch (field) {
-                    case INSTRUCTION -> string(Integer.MAX_VALUE, draft::instruction);
-                    case FILES -> new FilesReader(json, draft).read();
-                    case ALLOWED_PATHS -> list(this::allowedPath);
-                    case CHECKS -> list(this::check);
-                    case MODEL -> string(MAX_NAME_LENGTH, draft::model);
-                    case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
-                    case LABELS -> labels();
-                    case LIMITS -> limits();
-                };
+        boolean wellTyped = switch (field) {
+            case INSTRUCTION -> string(Integer.MAX_VALUE, draft::instruction);
+            case FILES -> new FilesReader(json, draft).read();
+            case ALLOWED_PATHS -> list(this::allowedPath);
+            case CHECKS -> list(this::check);
+            case MODEL -> string(MAX_NAME_LENGTH, draft::model);
+            case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
+            case LABELS -> labels();
+            case LIMITS -> limits();
+        };
         if (!wellTyped) {
             refuse(field, " must be ");
         }
@@ -212,7 +216,7 @@ final class RequestReader {
             return false;
         }
         json.fields("/limits", LIMITS, name -> {
-            Limit limit = Limit.values()[LIMITS.indexOf(name)];
+            Limit limit = List.of(Limit.values()).get(LIMITS.indexOf(name));
             Long value = json.wholeNumber();
             if (value == null) {
                 draft.refuseLimit(limit);

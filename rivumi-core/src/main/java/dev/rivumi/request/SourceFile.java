@@ -2,8 +2,8 @@ package dev.rivumi.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.internal.Texts;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;

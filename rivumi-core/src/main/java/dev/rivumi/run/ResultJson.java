@@ -138,7 +138,8 @@ final class ResultJson {
                 .map(text -> text.getBytes(UTF_8))
                 .or(() -> Json.text(node, "base64").map(Base64.getDecoder()::decode))
                 .orElseThrow(() -> Json.malformed("content"));
-        return new FileChange(path, original, SourceFile.binary(path, content).withExecutable(isExecutable(node, "mode")));
+        return new FileChange(
+                path, original, SourceFile.binary(path, content).withExecutable(isExecutable(node, "mode")));
     }
 
     private static CheckResult readCheck(JsonNode node) {

@@ -50,7 +50,9 @@ class AllowedPathsTest {
     void tellsExactNamesAndWhichFoldersMatter() {
         AllowedPaths allowed = AllowedPaths.of(List.of("src/*/*.py", "out/report.txt", "lib/**", "!lib/vendor"));
 
-        assertThat(List.of("out/report.txt", "src/a/b.py")).filteredOn(allowed::allowsByName).containsExactly("out/report.txt");
+        assertThat(List.of("out/report.txt", "src/a/b.py"))
+                .filteredOn(allowed::allowsByName)
+                .containsExactly("out/report.txt");
         assertThat(List.of("src", "src/a", "src/a/b", "out", "ou", "lib/x", "lib/vendor", "docs"))
                 .filteredOn(allowed::mayAllowBelow)
                 .containsExactly("src", "src/a", "out", "lib/x");
@@ -95,12 +97,15 @@ class AllowedPathsTest {
             Class<?> type = alone.loadClass(AllowedPaths.class.getName());
             Object allowed = type.getMethod("of", List.class).invoke(null, List.of("é/**", "!x"));
 
-            assertThat(type.getMethod("allows", String.class).invoke(allowed, "é/a")).isEqualTo(true);
+            assertThat(type.getMethod("allows", String.class).invoke(allowed, "é/a"))
+                    .isEqualTo(true);
         }
     }
 
     private static String pick(Random random, List<String> parts) {
-        return random.ints(1 + random.nextInt(4), 0, parts.size()).mapToObj(parts::get).collect(Collectors.joining("/"));
+        return random.ints(1 + random.nextInt(4), 0, parts.size())
+                .mapToObj(parts::get)
+                .collect(Collectors.joining("/"));
     }
 
     private static Pattern regex(String glob) {

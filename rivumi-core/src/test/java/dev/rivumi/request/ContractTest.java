@@ -69,7 +69,8 @@ class ContractTest {
                 arguments(json("files", "{`a`: null}"), "invalid_file_content /files/a"),
                 arguments(json("files", "{`a`: {`content`: `x`}}"), "invalid_file_content /files/a"),
                 arguments(json("files", "[{`path`: `a`}]"), "invalid_file_content /files/0"),
-                arguments(json("files", "[{`path`: `a`, `content`: ``, `link`: `b`}]"), "invalid_file_content /files/0"),
+                arguments(
+                        json("files", "[{`path`: `a`, `content`: ``, `link`: `b`}]"), "invalid_file_content /files/0"),
                 arguments(json("files", "[{`path`: `a`, `base64`: `a-_b`}]"), "invalid_file_content /files/0/base64"),
                 arguments(
                         json("files", "[{`path`: `a`, `content`: ``, `executable`: `yes`}]"),
@@ -115,7 +116,9 @@ class ContractTest {
                 arguments(json("files", "{`a`: `\\ud800`}"), "invalid_file_content /files/a"),
                 arguments(json("files", "[{`path`: `a`, `base64`: `A`}]"), "invalid_file_content /files/0/base64"),
                 arguments(json("files", "[{`path`: `l`, `link`: `..`}]"), "invalid_source_path /files/0/link"),
-                arguments(json("files", "{`src/a`: ``}", "allowedPaths", "[`src`]"), "invalid_allowed_path /allowedPaths/0"),
+                arguments(
+                        json("files", "{`src/a`: ``}", "allowedPaths", "[`src`]"),
+                        "invalid_allowed_path /allowedPaths/0"),
                 arguments(json("instruction", "`\\udc00`"), "invalid_instruction /instruction"),
                 arguments(json("checks", "[[`git`, `diff`]]"), "check_argv_not_allowed /checks/0"),
                 arguments(json("checks", "[[`git diff`, `--check`]]"), "check_argv_not_allowed /checks/0"),
@@ -153,14 +156,16 @@ class ContractTest {
     @Test
     void bothJudgeRandomPathsAndPatternsAlike() {
         List<String> pieces = List.of(
-                "a", "a", "é", "/", "/", ".", ".", "*", "**", "?", "!", " ", ".git", ".GiT", "git~1", ":", "C:", "\\", "\t");
+                "a", "a", "é", "/", "/", ".", ".", "*", "**", "?", "!", " ", ".git", ".GiT", "git~1", ":", "C:", "\\",
+                "\t");
         Random random = new Random(1);
         int accepted = 0;
         for (int i = 0; i < 4000; i++) {
             String text = toJson(random.ints(random.nextInt(6), 0, pieces.size())
                     .mapToObj(pieces::get)
                     .collect(Collectors.joining()));
-            for (String request : List.of(json("files", "{" + text + ": ``}"), json("allowedPaths", "[" + text + "]"))) {
+            for (String request :
+                    List.of(json("files", "{" + text + ": ``}"), json("allowedPaths", "[" + text + "]"))) {
                 boolean valid = problems(() -> DEFAULT.parse(request)).isEmpty();
                 assertThat(SCHEMA.validate(request, InputFormat.JSON).isEmpty())
                         .as(request)
@@ -178,7 +183,8 @@ class ContractTest {
 
         assertThat(schema.at("/properties/limits/properties/maxSteps/default").asInt())
                 .isEqualTo(limits.maxSteps());
-        assertThat(schema.at("/properties/limits/properties/wallTimeSeconds/default").asLong())
+        assertThat(schema.at("/properties/limits/properties/wallTimeSeconds/default")
+                        .asLong())
                 .isEqualTo(limits.wallTime().toSeconds());
         assertThat(schema.at("/$defs/text/maxLength").asInt())
                 .isEqualTo(DEFAULT.policy().maxFileBytes());

@@ -115,7 +115,9 @@ class EncodingTest {
                 return read();
             }
         };
-        assertThatThrownBy(() -> DEFAULT.parse(failing)).isInstanceOf(IOException.class).hasMessage("reset");
+        assertThatThrownBy(() -> DEFAULT.parse(failing))
+                .isInstanceOf(IOException.class)
+                .hasMessage("reset");
     }
 
     private static InputStream byteByByte(byte[] bytes) {

@@ -22,34 +22,81 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PathRulesTest {
     @ParameterizedTest(name = "{index}")
-    @ValueSource(strings = {
-        "", "/etc/passwd", "C:/x", "..", "a/../b", "./a", "a//b", "a/", "a\\b", "a\0", "a\nb", "a\177", "a\u0085",
-        "a\u202Eb", "a\ud800", ".git", ".git/config", "sub/.GIT/hooks/x", ".gIt./x", ".git /x", "GIT~1/x",
-        ".git::$INDEX_ALLOCATION/x", ".g\u200Cit/config"
-    })
+    @ValueSource(
+            strings = {
+                "",
+                "/etc/passwd",
+                "C:/x",
+                "..",
+                "a/../b",
+                "./a",
+                "a//b",
+                "a/",
+                "a\\b",
+                "a\0",
+                "a\nb",
+                "a\177",
+                "a\u0085",
+                "a\u202Eb",
+                "a\ud800",
+                ".git",
+                ".git/config",
+                "sub/.GIT/hooks/x",
+                ".gIt./x",
+                ".git /x",
+                "GIT~1/x",
+                ".git::$INDEX_ALLOCATION/x",
+                ".g\u200Cit/config"
+            })
     void refuses(String path) {
         assertThat(codes(path)).containsExactly("invalid_source_path");
     }
 
     @ParameterizedTest(name = "{index}")
-    @ValueSource(strings = {
-        "Makefile", ".env", ".gitignore", ".github/workflows/ci.yml", "a.git/x", "my file.txt", " a ", "a..b", "...",
-        "日本語/ファイル.py", "می\u200Cخواهم.txt", "😀", "e\u0301", "app/[id]/(x)/$y.tsx", "-rf", "a\"b'c", "a:b", "*", "~"
-    })
+    @ValueSource(
+            strings = {
+                "Makefile",
+                ".env",
+                ".gitignore",
+                ".github/workflows/ci.yml",
+                "a.git/x",
+                "my file.txt",
+                " a ",
+                "a..b",
+                "...",
+                "日本語/ファイル.py",
+                "می\u200Cخواهم.txt",
+                "😀",
+                "e\u0301",
+                "app/[id]/(x)/$y.tsx",
+                "-rf",
+                "a\"b'c",
+                "a:b",
+                "*",
+                "~"
+            })
     void accepts(String path) {
         assertThat(codes(path)).isEmpty();
     }
 
     @Test
     void lengthsCountBytes() {
-        assertThat(codes("€".repeat(85), ("d".repeat(255) + "/").repeat(3) + "x/" + "f".repeat(254))).isEmpty();
+        assertThat(codes("€".repeat(85), ("d".repeat(255) + "/").repeat(3) + "x/" + "f".repeat(254)))
+                .isEmpty();
         assertThat(codes("€".repeat(85) + "x", "dddddddddddd/".repeat(79) + "f", "d/".repeat(100) + "f"))
                 .hasSize(3);
     }
 
     @ParameterizedTest(name = "{index}")
     @CsvSource({
-        "a, a", "README, readme", "Src/a, src/b", "é, e\u0301", "É/x, e\u0301/y", "straße, STRASSE", "ς, σ", "a, a/b",
+        "a, a",
+        "README, readme",
+        "Src/a, src/b",
+        "é, e\u0301",
+        "É/x, e\u0301/y",
+        "straße, STRASSE",
+        "ς, σ",
+        "a, a/b",
         "a/b/c, A/b"
     })
     void collide(String first, String second) {
@@ -67,10 +114,13 @@ class PathRulesTest {
             boolean expected = false;
             for (int i = 0; i < paths.size(); i++) {
                 for (int j = 0; j < i; j++) {
-                    expected |= collidePairwise(paths.get(i).split("/", -1), paths.get(j).split("/", -1));
+                    expected |= collidePairwise(
+                            paths.get(i).split("/", -1), paths.get(j).split("/", -1));
                 }
             }
-            assertThat(!codes(paths.toArray(String[]::new)).isEmpty()).as("%s", paths).isEqualTo(expected);
+            assertThat(!codes(paths.toArray(String[]::new)).isEmpty())
+                    .as("%s", paths)
+                    .isEqualTo(expected);
         }
     }
 
@@ -109,11 +159,14 @@ class PathRulesTest {
             Path root = temp.toRealPath().resolve("tree" + round);
             Files.createDirectories(root.resolve("d/d"));
             for (SourceFile link : links) {
-                Files.createSymbolicLink(root.resolve(link.path()), Path.of(link.linkTarget().orElseThrow()));
+                Files.createSymbolicLink(
+                        root.resolve(link.path()), Path.of(link.linkTarget().orElseThrow()));
             }
             for (SourceFile link : links) {
                 if (Files.exists(root.resolve(link.path()))) {
-                    assertThat(root.resolve(link.path()).toRealPath()).as("%s", links).startsWithRaw(root);
+                    assertThat(root.resolve(link.path()).toRealPath())
+                            .as("%s", links)
+                            .startsWithRaw(root);
                     resolved++;
                 }
             }
@@ -131,7 +184,9 @@ class PathRulesTest {
     }
 
     private static String randomPath(Random random, List<String> names) {
-        return random.ints(1 + random.nextInt(3), 0, names.size()).mapToObj(names::get).collect(Collectors.joining("/"));
+        return random.ints(1 + random.nextInt(3), 0, names.size())
+                .mapToObj(names::get)
+                .collect(Collectors.joining("/"));
     }
 
     private static List<String> codes(String... paths) {
@@ -139,6 +194,8 @@ class PathRulesTest {
         for (String path : paths) {
             request.file(path, "");
         }
-        return problems(request::build).stream().map(problem -> problem.split(" ", 2)[0]).toList();
+        return problems(request::build).stream()
+                .map(problem -> problem.split(" ", 2)[0])
+                .toList();
     }
 }

@@ -7,8 +7,11 @@ import java.util.List;
 
 /** Any body is refused with a refusal that survives JSON, or gives a request that survives being written and read. */
 public final class RequestFuzzer {
-    private static final RequestValidator VALIDATOR = RequestValidator.of(
-            RequestPolicy.builder().models(List.of("m")).maxFiles(8).maxFileBytes(64).build());
+    private static final RequestValidator VALIDATOR = RequestValidator.of(RequestPolicy.builder()
+            .models(List.of("m"))
+            .maxFiles(8)
+            .maxFileBytes(64)
+            .build());
 
     private RequestFuzzer() {}
 

@@ -54,7 +54,8 @@ class RequestValidatorTest {
         assertThat(parsed.instruction()).isEqualTo("Make the tests pass.");
         assertThat(parsed.model()).contains("m");
         assertThat(parsed.environment()).isEmpty();
-        assertThat(parsed.files()).containsExactly(SourceFile.text("src/calc.py", "c"), SourceFile.text("test_calc.py", "t"));
+        assertThat(parsed.files())
+                .containsExactly(SourceFile.text("src/calc.py", "c"), SourceFile.text("test_calc.py", "t"));
         assertThat(parsed.checks()).containsExactly(List.of("python3", "-m", "pytest", "-q"));
         assertThat(parsed.labels()).isEqualTo(Map.of("a", "1", "b", "2"));
         assertThat(parsed.limits()).hasToString("12 steps, 180 s, 500000 tokens");
@@ -89,8 +90,7 @@ class RequestValidatorTest {
                 .model("x")
                 .maxSteps(0);
 
-        assertThat(problems(() -> DEFAULT.parse(request)))
-                .containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(problems(() -> DEFAULT.parse(request))).containsExactlyInAnyOrderElementsOf(expected);
         assertThat(problems(builder::build)).containsExactlyInAnyOrderElementsOf(expected);
     }
 
@@ -105,9 +105,11 @@ class RequestValidatorTest {
         assertThat(json.get("field").asText()).isEqualTo("/instruction");
         assertThat(json.get("message").asText()).contains("empty");
         assertThat(json.get("problems")).hasSize(2);
-        assertThat(RequestRefusedException.fromJson(refusal.toJson()).problems()).isEqualTo(refusal.problems());
+        assertThat(RequestRefusedException.fromJson(refusal.toJson()).problems())
+                .isEqualTo(refusal.problems());
         assertThat(refusal.getMessage()).hasLineCount(2).doesNotContain("\033");
-        assertThat(RequestRefusedException.fromJson("{\"error\": \"queue_full\", \"later\": 1}").code())
+        assertThat(RequestRefusedException.fromJson("{\"error\": \"queue_full\", \"later\": 1}")
+                        .code())
                 .isEqualTo(RequestProblem.QUEUE_FULL);
     }
 
@@ -134,7 +136,8 @@ class RequestValidatorTest {
     @Test
     void thePoliciesHaveTheirDocumentedLimits() {
         assertThat(figures(RequestPolicy.defaults()))
-                .isEqualTo("[20000, 8388608, 134217728, 201326592, 100000, 1000, 16, 30 steps, 600 s, 500 steps, 21600 s]");
+                .isEqualTo(
+                        "[20000, 8388608, 134217728, 201326592, 100000, 1000, 16, 30 steps, 600 s, 500 steps, 21600 s]");
         assertThat(figures(RequestPolicy.narrow()))
                 .isEqualTo("[32, 64000, 512000, 768000, 32000, 32, 4, 12 steps, 180 s, 20 steps, 220 s]");
         assertThat(RequestPolicy.narrow().environments().get("default"))
@@ -153,7 +156,8 @@ class RequestValidatorTest {
         RunRequest.Builder full = NARROW.request("x");
         IntStream.range(0, 8).forEach(i -> full.file("f" + i, atCap));
 
-        assertThat(NARROW.parse(json("files", "{`a`: `" + "\\u00e9".repeat(32_000) + "`}")).totalBytes())
+        assertThat(NARROW.parse(json("files", "{`a`: `" + "\\u00e9".repeat(32_000) + "`}"))
+                        .totalBytes())
                 .isEqualTo(64_000);
         assertThat(problems(() -> NARROW.parse(json("files", toJson(Map.of("a", atCap + "x"))))))
                 .containsExactly("source_file_too_large /files/a");
@@ -176,8 +180,9 @@ class RequestValidatorTest {
 
     @Test
     void theNarrowPolicyAdmitsTextAlone() {
-        String files = "[{`path`: `a`, `base64`: `YQ==`}, {`path`: `b`, `link`: `a`}, {`path`: `c`, `content`: `\\u0000`},"
-                + " {`path`: `d`, `content`: `ok`, `executable`: true}]";
+        String files =
+                "[{`path`: `a`, `base64`: `YQ==`}, {`path`: `b`, `link`: `a`}, {`path`: `c`, `content`: `\\u0000`},"
+                        + " {`path`: `d`, `content`: `ok`, `executable`: true}]";
 
         assertThat(problems(() -> NARROW.parse(json("files", files))))
                 .containsExactly(
@@ -192,7 +197,10 @@ class RequestValidatorTest {
                 .isEmpty();
         assertThat(problems(() -> CUSTOM.parse(json("checks", "[[`make`, `test`], [`mvn`, `test`]]"))))
                 .containsExactly("check_argv_not_allowed /checks/1");
-        assertThatThrownBy(() -> CUSTOM.request("x").environment("java").check("make", "test").build())
+        assertThatThrownBy(() -> CUSTOM.request("x")
+                        .environment("java")
+                        .check("make", "test")
+                        .build())
                 .hasMessageContaining("[\"mvn\",\"test\"]");
     }
 
@@ -209,9 +217,11 @@ class RequestValidatorTest {
         RunRequest plain = DEFAULT.request("x").file("a", "a").build();
 
         assertThat(problems(() -> DEFAULT.validate(lax))).hasSize(3);
-        assertThat(problems(() -> RequestValidator.of(client.toBuilder().build()).validate(lax)))
+        assertThat(problems(
+                        () -> RequestValidator.of(client.toBuilder().build()).validate(lax)))
                 .hasSize(3);
-        assertThat(problems(() -> DEFAULT.validate(lax.toBuilder().environment("default").build())))
+        assertThat(problems(() ->
+                        DEFAULT.validate(lax.toBuilder().environment("default").build())))
                 .contains("check_argv_not_allowed /checks/0");
         assertThat(DEFAULT.validate(plain)).isSameAs(plain);
         assertThat(NARROW.validate(plain).limits().maxSteps()).isEqualTo(12);

@@ -50,11 +50,22 @@ class ChangesTest {
                 added(text("file/in/it", "was a file")),
                 deleted(text("x/y/z", "old"))));
 
-        RunResult.fromJson(RunResult.builder("r").changes(changes).build().toJson()).changes().applyTo(root);
+        RunResult.fromJson(RunResult.builder("r").changes(changes).build().toJson())
+                .changes()
+                .applyTo(root);
 
         assertThat(tree())
                 .isEqualTo(Map.of(
-                        "a.txt", "new", "dir", "was a folder", "file", "/", "file/in", "/", "file/in/it", "was a file"));
+                        "a.txt",
+                        "new",
+                        "dir",
+                        "was a folder",
+                        "file",
+                        "/",
+                        "file/in",
+                        "/",
+                        "file/in/it",
+                        "was a file"));
     }
 
     @Test

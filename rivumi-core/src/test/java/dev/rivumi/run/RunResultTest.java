@@ -113,7 +113,8 @@ class RunResultTest {
         assertThat(event.toJson()).isEqualTo("""
                 {"runId":"r","sequence":7,"time":"1970-01-01T00:00:00Z","type":"agent_progress",\
                 "message":"a\\nb\\u001B","attributes":{"k":"v"}}""");
-        assertThat(RunEvent.fromJson(event.toJson().replace("{\"runId", "{\"later\":1,\"runId"))).isEqualTo(event);
+        assertThat(RunEvent.fromJson(event.toJson().replace("{\"runId", "{\"later\":1,\"runId")))
+                .isEqualTo(event);
         assertThat(event).hasToString("r #7 agent_progress: a\\nb\\u001b");
         assertThat(page.runs()).containsExactly(FULL);
         assertThat(page.nextCursor()).contains("next");
@@ -131,13 +132,22 @@ class RunResultTest {
 
     @Test
     void optionsAndQueriesRefuseWhatAStoreCouldNotKeep() {
-        RunQuery query = RunQuery.all().withOwner("o").withLabel("a", "1").withLabel("b", "2").withLimit(5);
+        RunQuery query = RunQuery.all()
+                .withOwner("o")
+                .withLabel("a", "1")
+                .withLabel("b", "2")
+                .withLimit(5);
 
         assertThat(query.withStatus(RunStatus.FAILED).withCursor("c").labels()).hasSize(2);
         assertThatThrownBy(() -> query.withLimit(1001)).isInstanceOf(IllegalArgumentException.class);
-        assertThat(SubmitOptions.defaults().withIdempotencyKey("k").withOwner("o").idempotencyKey()).contains("k");
+        assertThat(SubmitOptions.defaults()
+                        .withIdempotencyKey("k")
+                        .withOwner("o")
+                        .idempotencyKey())
+                .contains("k");
         for (String bad : List.of("", "a\0", "x".repeat(256))) {
-            assertThatThrownBy(() -> SubmitOptions.defaults().withOwner(bad)).isInstanceOf(IllegalArgumentException.class);
+            assertThatThrownBy(() -> SubmitOptions.defaults().withOwner(bad))
+                    .isInstanceOf(IllegalArgumentException.class);
         }
     }
 

@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 
 /** The default methods, which every implementation inherits. */
 class RunsTest {
-    private static final RunResult DONE = RunResult.builder("r").reason(RunReason.VERIFIED).build();
+    private static final RunResult DONE =
+            RunResult.builder("r").reason(RunReason.VERIFIED).build();
 
     private final OneRun runs = new OneRun();
     private final RunRequest request = runs.request("x").build();

@@ -44,7 +44,8 @@ class PatchOnLocalBackendTest {
         model = ScriptedModel.start();
         rivumi = Rivumi.builder()
                 .backend("local")
-                .model(Model.openAi("made-up-key", "m").withBaseUrl(model.baseUrl().toString()))
+                .model(Model.openAi("made-up-key", "m")
+                        .withBaseUrl(model.baseUrl().toString()))
                 .policy(RequestPolicy.builder().allowCheck(CHECK).build())
                 .agent(Agent.command("sh", "-c", "sh -e \"$RIVUMI_TASK_FILE\""))
                 .build();
@@ -92,7 +93,9 @@ class PatchOnLocalBackendTest {
     void whatCannotBeInAPatchFailsTheRunByNameAndIsNeverFollowed(String script, String message) throws Exception {
         Path hostFile = Files.writeString(temp.resolve("secret"), "the host's secret");
 
-        RunResult result = rivumi.run(project("echo new >src/app.py; " + script.replace("HOST_FILE", hostFile.toString())).build());
+        RunResult result =
+                rivumi.run(project("echo new >src/app.py; " + script.replace("HOST_FILE", hostFile.toString()))
+                        .build());
 
         assertThat(result.reason()).as(result.message()).contains(RunReason.CHANGE_NOT_ALLOWED);
         assertThat(result.message()).contains(message);
@@ -102,7 +105,8 @@ class PatchOnLocalBackendTest {
 
     @Test
     void takingAwayPermissionsHidesNothing() {
-        RunResult result = rivumi.run(project("echo TEST >test.py; chmod 000 test.py src").build());
+        RunResult result =
+                rivumi.run(project("echo TEST >test.py; chmod 000 test.py src").build());
 
         assertThat(result.reason()).as(result.message()).contains(RunReason.CHANGE_NOT_ALLOWED);
         assertThat(result.message()).containsAnyOf("test.py", "src");
@@ -123,7 +127,8 @@ class PatchOnLocalBackendTest {
 
         assertThat(result.reason()).as(result.message()).contains(RunReason.VERIFIED);
         assertThat(result.patch()).contains("+echo edited").doesNotContain("mode");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(gradlew))).isEqualTo("rwxr-xr-x");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(gradlew)))
+                .isEqualTo("rwxr-xr-x");
     }
 
     @Test
@@ -139,7 +144,8 @@ class PatchOnLocalBackendTest {
                 cd target/many; seq 1000 | xargs touch
                 """;
 
-        RunResult result = rivumi.run(rivumi.request(script).directory(folder).allow("**").build());
+        RunResult result =
+                rivumi.run(rivumi.request(script).directory(folder).allow("**").build());
         Files.writeString(temp.resolve("patch"), result.patch());
         hostGit(folder, "apply", "../patch");
 
@@ -158,7 +164,8 @@ class PatchOnLocalBackendTest {
                 echo new >src/app.py
                 """.replace("MARKER", marker.toString());
 
-        RunResult result = rivumi.run(project(script).allow("**").check("git", "diff", "--check").build());
+        RunResult result = rivumi.run(
+                project(script).allow("**").check("git", "diff", "--check").build());
 
         assertThat(result.reason()).as(result.message()).contains(RunReason.VERIFIED);
         assertThat(result.changedFiles()).containsExactly("src/app.py");
@@ -181,7 +188,8 @@ class PatchOnLocalBackendTest {
     }
 
     private static void hostGit(Path folder, String... arguments) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder("git").directory(folder.toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder("git").directory(folder.toFile()).redirectErrorStream(true);
         builder.command().addAll(List.of(arguments));
         builder.environment().keySet().removeIf(name -> !name.equals("PATH"));
         Process git = builder.start();

@@ -92,9 +92,8 @@ public final class Json {
 
     /** Returns the JSON Pointer to a member, kept short and encodable whatever its name. */
     public static String pointer(String parent, String name) {
-        String token = Texts.shorten(name, PathRules.MAX_PATH_BYTES)
-                .replace("~", "~0")
-                .replace("/", "~1");
+        String token =
+                Texts.shorten(name, PathRules.MAX_PATH_BYTES).replace("~", "~0").replace("/", "~1");
         return parent + "/" + (Texts.isWellFormed(token) ? token : Texts.escape(token, false));
     }
 
@@ -151,8 +150,8 @@ public final class Json {
     public static Map<String, String> map(JsonNode parent, String name) {
         Map<String, String> values = new LinkedHashMap<>();
         object(parent, name)
-                .ifPresent(object ->
-                        object.properties().forEach(entry -> values.put(entry.getKey(), textOf(entry.getValue(), name))));
+                .ifPresent(object -> object.properties()
+                        .forEach(entry -> values.put(entry.getKey(), textOf(entry.getValue(), name))));
         return values;
     }
 

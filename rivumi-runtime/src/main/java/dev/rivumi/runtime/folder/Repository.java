@@ -84,7 +84,8 @@ final class Repository {
         if (!Files.isRegularFile(index)) {
             return paths;
         }
-        int hashBytes = SHA_256.matcher(readText(sharedFolder.resolve("config"))).find() ? 32 : 20;
+        int hashBytes =
+                SHA_256.matcher(readText(sharedFolder.resolve("config"))).find() ? 32 : 20;
         try (InputStream in = Files.newInputStream(index)) {
             if (Files.size(index) > MAX_INDEX_BYTES) {
                 throw new IOException("it is larger than 1 GiB");

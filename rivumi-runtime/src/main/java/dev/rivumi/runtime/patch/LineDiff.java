@@ -36,7 +36,8 @@ final class LineDiff {
         Lines(RawText text, int[] numbers) {
             this.text = text;
             this.numbers = numbers;
-            this.hashes = Arrays.stream(numbers).map(line -> EXACT.hash(text, line)).toArray();
+            this.hashes =
+                    Arrays.stream(numbers).map(line -> EXACT.hash(text, line)).toArray();
         }
 
         /** Leaves out lines that the other side lacks, as git does. They cannot match, and are most of a big edit. */
@@ -87,8 +88,10 @@ final class LineDiff {
         if (region.getType() != Edit.Type.REPLACE || lineCount > MAX_LINES) {
             return EditList.singleton(region);
         }
-        Lines allOfA = new Lines(a, IntStream.range(region.getBeginA(), region.getEndA()).toArray());
-        Lines allOfB = new Lines(b, IntStream.range(region.getBeginB(), region.getEndB()).toArray());
+        Lines allOfA = new Lines(
+                a, IntStream.range(region.getBeginA(), region.getEndA()).toArray());
+        Lines allOfB = new Lines(
+                b, IntStream.range(region.getBeginB(), region.getEndB()).toArray());
         Lines left = allOfA.alsoIn(allOfB);
         Lines right = allOfB.alsoIn(allOfA);
         long borrowed = Math.min(spareSteps, MAX_SPARE_STEPS_PER_FILE);

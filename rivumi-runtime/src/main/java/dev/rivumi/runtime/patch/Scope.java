@@ -92,7 +92,9 @@ final class Scope {
 
     private boolean isIgnored(String path, boolean isFolder) {
         Folder parent = folder(parent(path));
-        return parent.ignored() || junk.ignores(path, isFolder) || parent.rules().ignores(path, isFolder);
+        return parent.ignored()
+                || junk.ignores(path, isFolder)
+                || parent.rules().ignores(path, isFolder);
     }
 
     /** The rules are the request's, so the agent cannot hide or reveal a file by editing a .gitignore. */

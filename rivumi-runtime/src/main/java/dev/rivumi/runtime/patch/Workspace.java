@@ -195,8 +195,8 @@ final class Workspace {
         }
         SourceFile given = scope.given(path);
         if (given != null) {
-            boolean same = given.executable() == entry.executable()
-                    && given.content().equals(ByteBuffer.wrap(bytes));
+            boolean same =
+                    given.executable() == entry.executable() && given.content().equals(ByteBuffer.wrap(bytes));
             if (same || !mayChange(given, "changed")) {
                 return;
             }

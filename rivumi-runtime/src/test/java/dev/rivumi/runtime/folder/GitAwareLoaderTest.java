@@ -70,9 +70,42 @@ class GitAwareLoaderTest {
     void randomIgnoreFilesKeepWhatGitKeeps() throws Exception {
         List<String> names = List.of("a", "b", "ab", "a.o", "é", "a b", "#a", "!a", "[a]", "a ", "1", "-", "]");
         List<String> pieces = List.of(
-                "a", "a", "b", "ab", "*", "*", "*", "?", "??", "/", "/", "/", "/**/", "/**", ".o", "é", " ", "\\ ", "\\#",
-                "\\!", "\\[", "\\", "#", "[a-b]", "[!a]", "[^b]", "[]]", "[b-a]", "[a-]", "[[:digit:]]", "[[:no:]]",
-                "[[:a]", "[", "]", "[\\]-a]", "[a/]");
+                "a",
+                "a",
+                "b",
+                "ab",
+                "*",
+                "*",
+                "*",
+                "?",
+                "??",
+                "/",
+                "/",
+                "/",
+                "/**/",
+                "/**",
+                ".o",
+                "é",
+                " ",
+                "\\ ",
+                "\\#",
+                "\\!",
+                "\\[",
+                "\\",
+                "#",
+                "[a-b]",
+                "[!a]",
+                "[^b]",
+                "[]]",
+                "[b-a]",
+                "[a-]",
+                "[[:digit:]]",
+                "[[:no:]]",
+                "[[:a]",
+                "[",
+                "]",
+                "[\\]-a]",
+                "[a/]");
         Random random = new Random(5);
         List<String> all = new ArrayList<>();
         for (int project = 0; project < 300; project++) {
@@ -160,7 +193,8 @@ class GitAwareLoaderTest {
         }
 
         assertThat(paths(tree))
-                .containsExactly(".gitignore", ".gitmodules", "forced.tmp", "lib/.gitignore", "lib/a.tmp", "lib/forced.log");
+                .containsExactly(
+                        ".gitignore", ".gitmodules", "forced.tmp", "lib/.gitignore", "lib/a.tmp", "lib/forced.log");
     }
 
     @Test
@@ -199,12 +233,15 @@ class GitAwareLoaderTest {
 
         write(root, ".gitignore", "huge");
         write(root, "a", "a");
-        for (RequestPolicy.Builder policy :
-                List.of(RequestPolicy.builder().maxFiles(1), RequestPolicy.builder().maxTotalBytes(4))) {
+        for (RequestPolicy.Builder policy : List.of(
+                RequestPolicy.builder().maxFiles(1), RequestPolicy.builder().maxTotalBytes(4))) {
             assertThatThrownBy(() -> load(root, policy.build()))
                     .hasMessageContainingAll("source_tree_too_large", ".gitignore");
         }
-        assertThat(load(root, RequestPolicy.builder().maxFiles(2).maxTotalBytes(5).build())).hasSize(2);
+        assertThat(load(
+                        root,
+                        RequestPolicy.builder().maxFiles(2).maxTotalBytes(5).build()))
+                .hasSize(2);
     }
 
     @Test
@@ -220,7 +257,8 @@ class GitAwareLoaderTest {
     @Test
     void namesInAnyScriptLoadUnderTheCLocale() throws Exception {
         String name = "$(printf '\\346\\227\\245')";
-        RealGit.run(root, List.of("sh", "-c", "mkdir " + name + "; touch " + name + "/+%41; ln -s " + name + "/../x l"));
+        RealGit.run(
+                root, List.of("sh", "-c", "mkdir " + name + "; touch " + name + "/+%41; ln -s " + name + "/../x l"));
 
         assertThat(RealGit.java(root, "64m", GitAwareLoaderTest.class)).isEqualTo("[l -> 日/../x, 日/+%41 (0 bytes)]");
     }
@@ -232,7 +270,8 @@ class GitAwareLoaderTest {
 
     @Test
     void rulesBuiltToBeSlowFinishAndRulesWithoutEndAreRefused() {
-        IgnoreRules slow = IgnoreRules.none().with("", ("*a".repeat(100) + "b*\n" + "**/a/".repeat(40) + "b").getBytes(UTF_8));
+        IgnoreRules slow =
+                IgnoreRules.none().with("", ("*a".repeat(100) + "b*\n" + "**/a/".repeat(40) + "b").getBytes(UTF_8));
 
         assertThat(slow.ignores("a/".repeat(90) + "a".repeat(255), false)).isFalse();
         assertThatThrownBy(() -> slow.with("", "a\n".repeat(200_000).getBytes(UTF_8)))
@@ -240,7 +279,9 @@ class GitAwareLoaderTest {
     }
 
     private static List<String> gitKeeps(Path folder) throws Exception {
-        return List.of(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")).stream()
+        return List.of(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+                        .split("\0"))
+                .stream()
                 .sorted()
                 .toList();
     }
@@ -250,10 +291,16 @@ class GitAwareLoaderTest {
     }
 
     private static List<String> paths(Path folder) {
-        return load(folder, RequestPolicy.defaults()).stream().map(SourceFile::path).toList();
+        return load(folder, RequestPolicy.defaults()).stream()
+                .map(SourceFile::path)
+                .toList();
     }
 
     private static List<SourceFile> load(Path folder, RequestPolicy policy) {
-        return RequestValidator.of(policy).request("x").directory(folder).build().files();
+        return RequestValidator.of(policy)
+                .request("x")
+                .directory(folder)
+                .build()
+                .files();
     }
 }

@@ -27,7 +27,8 @@ public final class RealGit {
 
     /** Runs a command under the C locale. */
     public static String run(Path folder, List<String> command) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         builder.environment().keySet().retainAll(List.of("PATH"));
         builder.environment().put("GIT_CONFIG_NOSYSTEM", "1");
         builder.environment().put("GIT_CEILING_DIRECTORIES", System.getProperty("java.io.tmpdir"));
@@ -45,7 +46,14 @@ public final class RealGit {
         String classPath = System.getProperty("java.class.path");
         return run(
                 folder,
-                List.of(java, "-Xmx" + heap, "-XX:+UseSerialGC", "-Duser.home=" + folder, "-cp", classPath, main.getName()));
+                List.of(
+                        java,
+                        "-Xmx" + heap,
+                        "-XX:+UseSerialGC",
+                        "-Duser.home=" + folder,
+                        "-cp",
+                        classPath,
+                        main.getName()));
     }
 
     public static void write(Path root, String path, String text) throws IOException {

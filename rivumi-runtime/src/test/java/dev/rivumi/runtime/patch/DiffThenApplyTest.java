@@ -31,12 +31,47 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class DiffThenApplyTest {
     private static final List<String> NAMES = List.of(
-            "a", "b.txt", "my file", " lead", "trail ", "q\"uote", "q \" x", "it's", "é", "日本 語", "😀", "-x", "a b",
-            "dev", "null", "x 2020-01-01 00:00:00", "*", "[a]", "#");
+            "a",
+            "b.txt",
+            "my file",
+            " lead",
+            "trail ",
+            "q\"uote",
+            "q \" x",
+            "it's",
+            "é",
+            "日本 語",
+            "😀",
+            "-x",
+            "a b",
+            "dev",
+            "null",
+            "x 2020-01-01 00:00:00",
+            "*",
+            "[a]",
+            "#");
     private static final List<String> LINES = List.of(
-            "a\n", "b\n", "c\n", "\n", "a\r\n", "\r\n", "lone\rcr\n", "\r", "\uFEFF", " \n", "tab\t \n", "é😀\n", "x",
-            "--- a/a\n", "++ b/a\n", "@@ -1 +1 @@\n", "\\ No newline at end of file\n", "diff --git a/a b/a\n",
-            "- \n", "\f\u0085\u2028\n", "\032\n");
+            "a\n",
+            "b\n",
+            "c\n",
+            "\n",
+            "a\r\n",
+            "\r\n",
+            "lone\rcr\n",
+            "\r",
+            "\uFEFF",
+            " \n",
+            "tab\t \n",
+            "é😀\n",
+            "x",
+            "--- a/a\n",
+            "++ b/a\n",
+            "@@ -1 +1 @@\n",
+            "\\ No newline at end of file\n",
+            "diff --git a/a b/a\n",
+            "- \n",
+            "\f\u0085\u2028\n",
+            "\032\n");
 
     @TempDir
     Path temp;
@@ -58,7 +93,8 @@ class DiffThenApplyTest {
             }
             for (int edits = random.nextInt(4); edits > 0; edits--) {
                 int from = random.nextInt(lines.size() + 1);
-                lines.subList(from, Math.min(lines.size(), from + random.nextInt(4))).clear();
+                lines.subList(from, Math.min(lines.size(), from + random.nextInt(4)))
+                        .clear();
                 insert(random, lines, random.nextInt(3));
             }
             if (kind != 1) {
@@ -91,7 +127,8 @@ class DiffThenApplyTest {
         git(repository, "apply", "--3way", "../patch");
 
         assertThat(patch.text())
-                .isEqualTo(git(repository, "-c", "core.quotePath=false", "diff", "--cached", "--abbrev=12", "--no-renames"));
+                .isEqualTo(git(
+                        repository, "-c", "core.quotePath=false", "diff", "--cached", "--abbrev=12", "--no-renames"));
     }
 
     @Test
@@ -99,23 +136,28 @@ class DiffThenApplyTest {
         Random random = new Random(6);
         List<SourceFile> before = new ArrayList<>();
         List<SourceFile> after = new ArrayList<>();
-        List<String> lines = new ArrayList<>(IntStream.range(0, 100_000).mapToObj(i -> i + "\n").toList());
+        List<String> lines = new ArrayList<>(
+                IntStream.range(0, 100_000).mapToObj(i -> i + "\n").toList());
         before.add(SourceFile.text("shuffled", String.join("", lines)));
         Collections.shuffle(lines, random);
         after.add(SourceFile.text("shuffled", String.join("", lines)));
         for (List<SourceFile> side : List.of(before, after)) {
-            side.add(SourceFile.text("bits", random.ints(200_000, 0, 2).mapToObj(i -> i + "\n").collect(Collectors.joining())));
+            side.add(SourceFile.text(
+                    "bits", random.ints(200_000, 0, 2).mapToObj(i -> i + "\n").collect(Collectors.joining())));
         }
 
-        assertThat(assertApplies(before, after).text().lines().filter(line -> line.startsWith("@@"))).hasSize(2);
+        assertThat(assertApplies(before, after).text().lines().filter(line -> line.startsWith("@@")))
+                .hasSize(2);
     }
 
     @Test
     void aLargeRealEditStaysMinimal() throws Exception {
-        String before = IntStream.range(0, 60_000).mapToObj(i -> "row " + i + "\n").collect(Collectors.joining());
+        String before =
+                IntStream.range(0, 60_000).mapToObj(i -> "row " + i + "\n").collect(Collectors.joining());
 
         Patch patch = assertApplies(
-                List.of(SourceFile.text("data", before)), List.of(SourceFile.text("data", before.replace("0\n", "0,\n"))));
+                List.of(SourceFile.text("data", before)),
+                List.of(SourceFile.text("data", before.replace("0\n", "0,\n"))));
 
         assertThat(patch.text().lines().filter(line -> line.startsWith("+row"))).hasSize(6_000);
     }
@@ -147,7 +189,11 @@ class DiffThenApplyTest {
         }
         assertThat(patch.violation()).isEmpty();
         assertThat(patch.droppedFiles()).isEmpty();
-        RunResult stored = RunResult.fromJson(RunResult.builder("r").patch(patch.text()).changes(patch.changes()).build().toJson());
+        RunResult stored = RunResult.fromJson(RunResult.builder("r")
+                .patch(patch.text())
+                .changes(patch.changes())
+                .build()
+                .toJson());
 
         Path byGit = Files.createDirectory(temp.resolve("git"));
         RealGit.write(byGit, before);
@@ -165,7 +211,9 @@ class DiffThenApplyTest {
     }
 
     private static Set<List<Object>> describe(List<SandboxFile> files) {
-        return files.stream().map(file -> List.<Object>of(file.path(), file.mode(), file.content())).collect(Collectors.toSet());
+        return files.stream()
+                .map(file -> List.<Object>of(file.path(), file.mode(), file.content()))
+                .collect(Collectors.toSet());
     }
 
     private static void insert(Random random, List<String> lines, int count) {

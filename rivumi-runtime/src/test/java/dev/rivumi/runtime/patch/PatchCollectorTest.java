@@ -56,28 +56,49 @@ class PatchCollectorTest {
 
     @Test
     void newFilesAreDroppedByTheRequestsRulesUnlessAllowedByName() {
-        Patch patch = collect(project().allow("src/out/report.log", "src/node_modules/x/fix.js", "src/named.bin"), files -> {
-            for (String path : List.of(
-                    "notes.txt", "docs/new.md", "src/a.log", "src/keep.log", "src/out/a", "src/out/report.log",
-                    "src/__pycache__/a.txt", "src/node_modules/x/fix.js", "src/node_modules/x/other.js",
-                    "src/.git/config", "src/new.py")) {
-                files.write(path, "text");
-            }
-            files.write("src/.gitignore", "new.py\n!a.log\n");
-            files.write(SandboxFile.of("src/named.bin", BINARY));
-            files.write(SandboxFile.link("src/.venv/python", "/usr/bin/python3"));
-            files.makeFifo("fifo");
-            files.write("bad\033name", "");
-        });
+        Patch patch =
+                collect(project().allow("src/out/report.log", "src/node_modules/x/fix.js", "src/named.bin"), files -> {
+                    for (String path : List.of(
+                            "notes.txt",
+                            "docs/new.md",
+                            "src/a.log",
+                            "src/keep.log",
+                            "src/out/a",
+                            "src/out/report.log",
+                            "src/__pycache__/a.txt",
+                            "src/node_modules/x/fix.js",
+                            "src/node_modules/x/other.js",
+                            "src/.git/config",
+                            "src/new.py")) {
+                        files.write(path, "text");
+                    }
+                    files.write("src/.gitignore", "new.py\n!a.log\n");
+                    files.write(SandboxFile.of("src/named.bin", BINARY));
+                    files.write(SandboxFile.link("src/.venv/python", "/usr/bin/python3"));
+                    files.makeFifo("fifo");
+                    files.write("bad\033name", "");
+                });
 
         assertThat(patch.violation()).isEmpty();
         assertThat(patch.changedFiles())
                 .containsExactly(
-                        "src/.gitignore", "src/keep.log", "src/new.py", "src/node_modules/x/fix.js", "src/out/report.log");
+                        "src/.gitignore",
+                        "src/keep.log",
+                        "src/new.py",
+                        "src/node_modules/x/fix.js",
+                        "src/out/report.log");
         assertThat(patch.droppedFiles())
                 .containsExactlyInAnyOrder(
-                        "notes.txt", "docs/new.md", "src/a.log", "src/out/a", "src/__pycache__/a.txt",
-                        "src/node_modules/x/other.js", "src/.git/config", "src/named.bin", "src/.venv/python", "fifo",
+                        "notes.txt",
+                        "docs/new.md",
+                        "src/a.log",
+                        "src/out/a",
+                        "src/__pycache__/a.txt",
+                        "src/node_modules/x/other.js",
+                        "src/.git/config",
+                        "src/named.bin",
+                        "src/.venv/python",
+                        "fifo",
                         "bad\\u001bname");
     }
 
@@ -92,7 +113,9 @@ class PatchCollectorTest {
         return Stream.of(
                 violation("'test.py' was changed, but is outside", files -> files.write("test.py", "longer\n")),
                 violation("'test.py' was changed, but is outside", files -> files.write("test.py", "same\n")),
-                violation("'test.py' was changed", files -> files.write(SandboxFile.of("test.py", "test\n").withMode(0755))),
+                violation(
+                        "'test.py' was changed",
+                        files -> files.write(SandboxFile.of("test.py", "test\n").withMode(0755))),
                 violation("'test.py' was deleted", files -> files.delete("test.py")),
                 violation("'src/logo.png' was changed, but is not a text", files -> files.write("src/logo.png", "txt")),
                 violation("'src/logo.png' was deleted", files -> files.delete("src/logo.png")),
@@ -100,7 +123,9 @@ class PatchCollectorTest {
                 violation("'src/link' is a link", files -> files.write("src/link", "app.py")),
                 violation("'src/link' was deleted", files -> files.delete("src/link")),
                 violation("'src/pkg/util.py' is no longer text", files -> files.write("src/pkg/util.py", "\0")),
-                violation("'src/pkg/util.py' was replaced by a new link", files -> files.write(SandboxFile.link("src/pkg/util.py", "x"))),
+                violation(
+                        "'src/pkg/util.py' was replaced by a new link",
+                        files -> files.write(SandboxFile.link("src/pkg/util.py", "x"))),
                 violation("'src/new' is a new link", files -> files.write(SandboxFile.link("src/new", "app.py"))),
                 violation("'src/pipe' is a FIFO", files -> files.makeFifo("src/pipe")),
                 violation("'src/big' is larger than 1,000 bytes", files -> files.write("src/big", "x".repeat(1001))),
@@ -143,7 +168,8 @@ class PatchCollectorTest {
         RunRequest request = project().file("src/deps/given", "a").build();
         FakeSandbox sandbox = Edits.stage(request);
         IntStream.range(0, 60_000).forEach(i -> sandbox.files().write("src/node_modules/" + i, ""));
-        for (String path : List.of(".git/HEAD", "src/deps/lib.js", "src/deps/given", "src/a.log", "lib/ours/x", "lib/y")) {
+        for (String path :
+                List.of(".git/HEAD", "src/deps/lib.js", "src/deps/given", "src/a.log", "lib/ours/x", "lib/y")) {
             sandbox.files().write(path, "b");
         }
         List<Object> read = new ArrayList<>();
@@ -164,21 +190,28 @@ class PatchCollectorTest {
         assertThat(patch.violation()).isEmpty();
         assertThat(patch.changedFiles()).containsExactly("src/deps/given");
         assertThat(patch.droppedFiles()).containsExactly("lib/y", "src/a.log", "src/node_modules/");
-        assertThat(read).isSubsetOf(request.files().stream().map(SourceFile::path).toArray());
+        assertThat(read)
+                .isSubsetOf(request.files().stream().map(SourceFile::path).toArray());
     }
 
     @Test
     void theDroppedListIsBounded() {
-        Patch patch = collect(project(), files -> IntStream.range(0, 5000).forEach(i -> files.write("src/d" + i + "/a.log", "")));
+        Patch patch = collect(
+                project(), files -> IntStream.range(0, 5000).forEach(i -> files.write("src/d" + i + "/a.log", "")));
 
-        assertThat(patch.droppedFiles()).hasSize(2001).contains("src/d0/a.log", "./").anyMatch(path -> path.matches("src/d\\d+/"));
+        assertThat(patch.droppedFiles())
+                .hasSize(2001)
+                .contains("src/d0/a.log", "./")
+                .anyMatch(path -> path.matches("src/d\\d+/"));
     }
 
     @Test
     void entriesChangedBytesAndThePatchAreCapped() {
-        RequestPolicy.Builder small = RequestPolicy.builder().maxChangedBytes(1000).maxTotalBytes(2000);
+        RequestPolicy.Builder small =
+                RequestPolicy.builder().maxChangedBytes(1000).maxTotalBytes(2000);
 
-        Patch flood = collect(project(), files -> IntStream.range(0, 50_001).forEach(i -> files.write("src/z/" + i, "")));
+        Patch flood =
+                collect(project(), files -> IntStream.range(0, 50_001).forEach(i -> files.write("src/z/" + i, "")));
         Patch read = collect(request(small).allow("**"), files -> files.write(SandboxFile.of("a", new byte[2001])));
         Patch kept = collect(request(small).allow("**"), files -> files.write("a", "x".repeat(1001)));
         Patch diff = collect(request(small).allow("**"), files -> files.write("a", "\n".repeat(600)));
@@ -187,7 +220,8 @@ class PatchCollectorTest {
         assertThat(read.violation().orElseThrow()).contains("'a' takes the new files past 2,000");
         assertThat(kept.violation().orElseThrow()).contains("'a' takes the changed files past 1,000");
         assertThat(diff.violation().orElseThrow()).contains("'a' takes the patch past 1,000");
-        assertThat(List.of(flood, read, kept, diff)).allMatch(patch -> patch.text().isEmpty() && patch.changes().isEmpty());
+        assertThat(List.of(flood, read, kept, diff))
+                .allMatch(patch -> patch.text().isEmpty() && patch.changes().isEmpty());
     }
 
     @Test
@@ -196,7 +230,8 @@ class PatchCollectorTest {
         FakeSandbox sandbox = Edits.stage(request);
         sandbox.files().write("src/leak", "token");
 
-        Patch patch = PatchCollector.collect(request, sandbox, Set.of(), (path, content) -> Optional.of("holds a secret."));
+        Patch patch =
+                PatchCollector.collect(request, sandbox, Set.of(), (path, content) -> Optional.of("holds a secret."));
 
         assertThat(patch.violation()).contains("'src/leak' holds a secret.");
         assertThat(patch.text()).isEmpty();
@@ -208,7 +243,8 @@ class PatchCollectorTest {
         FakeSandbox sandbox = Edits.stage(request);
         sandbox.die();
 
-        assertThatThrownBy(() -> PatchCollector.collect(request, sandbox, Set.of())).isInstanceOf(SandboxException.class);
+        assertThatThrownBy(() -> PatchCollector.collect(request, sandbox, Set.of()))
+                .isInstanceOf(SandboxException.class);
     }
 
     private static Arguments violation(String message, Consumer<FakeFiles> agent) {

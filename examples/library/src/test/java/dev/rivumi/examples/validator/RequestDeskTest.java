@@ -34,8 +34,8 @@ class RequestDeskTest {
     void appliesACompletedRunOnce(@TempDir Path project) throws IOException {
         Path file = Files.writeString(project.resolve("calc.py"), "a - b");
         RunResult.Builder result = RunResult.builder("r")
-                .changes(Changes.of(List.of(
-                        FileChange.modified(SourceFile.text("calc.py", "a - b"), SourceFile.text("calc.py", "a + b")))));
+                .changes(Changes.of(List.of(FileChange.modified(
+                        SourceFile.text("calc.py", "a - b"), SourceFile.text("calc.py", "a + b")))));
         String failed = result.reason(RunReason.CHECKS_FAILED).build().toJson();
         String verified = result.reason(RunReason.VERIFIED).build().toJson();
 
