@@ -1,6 +1,8 @@
 package dev.rivumi.sandbox;
 
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
@@ -29,9 +31,13 @@ public final class SandboxFile {
         this.linkTarget = linkTarget;
     }
 
-    /** Returns a file of mode 0644 that holds the text as UTF-8. */
+    /** Returns a file of mode 0644 that holds the text as UTF-8. Broken Unicode is refused, never replaced. */
     public static SandboxFile of(String path, String text) {
-        return of(path, ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)));
+        try {
+            return of(path, StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text)));
+        } catch (CharacterCodingException e) {
+            throw new IllegalArgumentException("The text holds half a surrogate pair. Pass bytes instead.", e);
+        }
     }
 
     /** Returns a file of mode 0644 that holds a copy of the bytes. */

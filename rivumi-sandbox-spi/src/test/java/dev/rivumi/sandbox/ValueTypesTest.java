@@ -38,6 +38,7 @@ class ValueTypesTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> SandboxFile.of("a", "").withMode(04755));
         assertThatIllegalArgumentException().isThrownBy(() -> SandboxFile.link("a", ""));
+        assertThatIllegalArgumentException().isThrownBy(() -> SandboxFile.of("a", "\ud800"));
         assertThat(SandboxFile.link("a", "../b").linkTarget()).contains("../b");
     }
 
