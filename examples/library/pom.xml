@@ -56,6 +56,11 @@
       <artifactId>okhttp-sse</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-local</artifactId>
       <scope>runtime</scope>
