@@ -10,6 +10,7 @@
 
   <name>Rivumi</name>
   <description>Runs an AI coding agent in a disposable sandbox and returns a checked patch.</description>
+  <url>https://example.com/rivumi</url>
 
   <licenses>
     <license>
@@ -18,7 +19,19 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The Rivumi maintainers</name>
+    </developer>
+  </developers>
+
+  <scm>
+    <connection>scm:git:https://example.com/rivumi.git</connection>
+    <url>https://example.com/rivumi</url>
+  </scm>
+
   <modules>
+    <module>rivumi-bom</module>
     <module>rivumi-sse</module>
     <module>rivumi-token</module>
     <module>rivumi-sandbox-spi</module>
@@ -396,6 +409,105 @@
                     <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- What is published: source and Javadoc jars too, and the guest for both architectures. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- -Dreleased=VERSION fails `verify` if a program written against that release would break. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>released</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <oldVersion>
+                <dependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${released}</version>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <!-- The exported packages; scripts/api checks that none is missing here. -->
+                <includeExclusively>true</includeExclusively>
+                <includes>
+                  <include>dev.rivumi.agent</include>
+                  <include>dev.rivumi.gateway</include>
+                  <include>dev.rivumi.request</include>
+                  <include>dev.rivumi.run</include>
+                  <include>dev.rivumi.runtime</include>
+                  <include>dev.rivumi.sandbox</include>
+                  <include>dev.rivumi.sandbox.guest</include>
+                  <include>dev.rivumi.server</include>
+                  <include>dev.rivumi.sse</include>
+                  <include>dev.rivumi.testkit</include>
+                  <include>dev.rivumi.testkit.conformance</include>
+                  <include>dev.rivumi.testkit.model</include>
+                  <include>dev.rivumi.testkit.sandbox</include>
+                  <include>dev.rivumi.token</include>
+                </includes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

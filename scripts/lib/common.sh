@@ -54,7 +54,8 @@ java_command() { echo "${JAVA_HOME:+$JAVA_HOME/bin/}java"; }
 
 maven() {
   has mvn || die "Maven is not on the PATH. Install it (apt-get install maven) and a JDK, 17 or newer."
-  mvn --batch-mode --no-transfer-progress "$@" </dev/null
+  # Debian's Maven writes a colour reset even in batch mode, unless Jansi is told not to.
+  MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@" </dev/null
 }
 
 # Nothing but `scripts/rivumi` may reach a live model.

@@ -1,0 +1,4 @@
+module com.example.app {
+    requires dev.rivumi.agent;
+    requires dev.rivumi.testkit;
+}
