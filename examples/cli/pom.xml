@@ -41,6 +41,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-cloudflare</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,0 +1,87 @@
+package dev.rivumi.sandbox.cloudflare;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** The backend's settings; docs/backends/cloudflare.md explains each. Not a record, which would print the key. */
+final class Settings {
+    static final String KEY_VARIABLE = "RIVUMI_CLOUDFLARE_API_KEY";
+
+    private static final List<String> NAMES = List.of("url", "apiKey", "gatewayUrl", "destroyTimeoutSeconds");
+    private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "::1");
+
+    private final @Nullable HttpUrl url;
+    private final @Nullable HttpUrl gatewayUrl;
+    private final String apiKey;
+    private final Duration destroyTimeout;
+
+    Settings(Map<String, String> settings, @Nullable String keyVariable) {
+        for (String name : settings.keySet()) {
+            if (!NAMES.contains(name)) {
+                throw new IllegalArgumentException(
+                        "The cloudflare backend has no setting '" + name + "'. It has " + NAMES + ".");
+            }
+        }
+        url = url(settings, "url");
+        require(url == null || url.isHttps() || LOOPBACK.contains(url.host()), "url", "HTTPS, or HTTP on loopback");
+        gatewayUrl = url(settings, "gatewayUrl");
+        require(
+                gatewayUrl == null
+                        || (gatewayUrl.isHttps() && gatewayUrl.encodedPath().endsWith("/v1")),
+                "gatewayUrl",
+                "HTTPS and end in /v1");
+        apiKey = settings.getOrDefault("apiKey", keyVariable == null ? "" : keyVariable)
+                .strip();
+        require(apiKey.matches("[!-~]*"), "apiKey", "printable ASCII without spaces");
+        String seconds = settings.getOrDefault("destroyTimeoutSeconds", "20");
+        require(seconds.matches("[1-9][0-9]{0,2}"), "destroyTimeoutSeconds", "a number from 1 to 999");
+        destroyTimeout = Duration.ofSeconds(Integer.parseInt(seconds));
+    }
+
+    HttpUrl url() {
+        if (url == null) {
+            throw Unavailable.because(
+                    "The cloudflare backend has no 'url' setting.",
+                    "Deploy the Worker with " + Deployment.SCRIPT + ", and set 'url' to its address.");
+        }
+        return url;
+    }
+
+    String apiKey() {
+        if (apiKey.isEmpty()) {
+            throw Unavailable.because(
+                    "The cloudflare backend has no API key.",
+                    "Set " + KEY_VARIABLE + ", or the 'apiKey' setting, to the key that the Worker was deployed with.");
+        }
+        return apiKey;
+    }
+
+    Optional<HttpUrl> gatewayUrl() {
+        return Optional.ofNullable(gatewayUrl);
+    }
+
+    Duration destroyTimeout() {
+        return destroyTimeout;
+    }
+
+    private static @Nullable HttpUrl url(Map<String, String> settings, String name) {
+        String value = settings.get(name);
+        if (value == null) {
+            return null;
+        }
+        HttpUrl url = HttpUrl.parse(value);
+        require(url != null && value.matches("[^@?#]*"), name, "a URL with no user, query or fragment");
+        return url;
+    }
+
+    /** The value is not repeated, since a key may have been put in the wrong place. */
+    private static void require(boolean valid, String name, String rule) {
+        if (!valid) {
+            throw new IllegalArgumentException("The setting '" + name + "' must be " + rule + ".");
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.rivumi.sandbox.cloudflare;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.rivumi.sse.CappedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import okhttp3.Call;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Calls to the Worker, which are bounded in time and end when their thread is interrupted. Thread-safe. */
+final class WorkerClient implements AutoCloseable {
+    /** How often a call is tried, and how long each try may take. Every route may be called twice. */
+    record Tries(int count, Duration each) {
+        static final Tries FEW = new Tries(3, Duration.ofSeconds(20));
+    }
+
+    /** Reads the body of a success, and must cap it. */
+    @FunctionalInterface
+    interface BodyReader<T> {
+        T read(InputStream body) throws IOException;
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerClient.class);
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final MediaType JSON_TYPE = MediaType.get("application/json");
+    private static final int MAX_JSON_BYTES = 16 << 20;
+    private static final int MAX_ERROR_BYTES = 8 << 10;
+    private static final int MAX_QUOTED = 2000;
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+    private final Settings settings;
+    private final OkHttpClient http = new OkHttpClient.Builder()
+            .followRedirects(false)
+            .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
+            .pingInterval(Duration.ofSeconds(15))
+            .build();
+
+    /** A socket read ignores interrupts, so callers wait for these threads instead. */
+    private final ThreadPoolExecutor threads =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), work -> {
+                Thread thread = new Thread(work, "rivumi-cloudflare-http");
+                thread.setDaemon(true);
+                return thread;
+            });
+
+    WorkerClient(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** Begins a request that carries the API key. */
+    Request.Builder request(String path) {
+        return new Request.Builder()
+                .url(settings.url().newBuilder().addPathSegments(path).build())
+                .header("Authorization", "Bearer " + settings.apiKey());
+    }
+
+    static RequestBody json(Object value) throws IOException {
+        return RequestBody.create(JSON.writeValueAsBytes(value), JSON_TYPE);
+    }
+
+    /** Returns the answer's JSON, which is a missing node if the body is anything else. */
+    JsonNode call(Request.Builder request, Tries tries) throws IOException {
+        return call(request, tries, body -> {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            body.transferTo(new CappedOutputStream(bytes, MAX_JSON_BYTES));
+            return parse(bytes.toByteArray());
+        });
+    }
+
+    <T> T call(Request.Builder builder, Tries tries, BodyReader<T> reader) throws IOException {
+        Request request = builder.build();
+        try {
+            long pause = FIRST_PAUSE_MILLIS;
+            for (int tried = 1; ; tried++) {
+                try {
+                    return once(request, tries.each(), reader);
+                } catch (IOException e) {
+                    if (tried == tries.count() || (e instanceof Refusal refusal && !refusal.mayPass())) {
+                        throw e;
+                    }
+                    LOG.debug("Repeating a call to {}: {}", request.url().encodedPath(), describe(e));
+                }
+                Thread.sleep(pause);
+                pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
+        }
+    }
+
+    /** Returns text from the far side as one short line, with no key and nothing that could steer a terminal. */
+    String quote(String text) {
+        String line = text.replace(settings.apiKey(), "[API key]")
+                .replaceAll("[\\p{C}\\p{Z}]+", " ")
+                .strip();
+        return line.length() <= MAX_QUOTED ? line : line.substring(0, MAX_QUOTED) + "...";
+    }
+
+    /** Says what went wrong with a call, as the end of a sentence. */
+    String describe(IOException failure) {
+        return quote(failure instanceof Refusal ? String.valueOf(failure.getMessage()) : failure.toString());
+    }
+
+    static JsonNode parse(byte[] json) throws IOException {
+        try {
+            return JSON.readTree(json);
+        } catch (JacksonException e) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /** Ends the threads and connections. A late call still works, so that a sandbox can always be destroyed. */
+    @Override
+    public void close() {
+        threads.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+        http.connectionPool().evictAll();
+    }
+
+    private <T> T once(Request request, Duration limit, BodyReader<T> reader) throws IOException, InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        Call call = http.newCall(request);
+        Future<T> answer = threads.submit(() -> {
+            try (Response response = call.execute()) {
+                if (!response.isSuccessful()) {
+                    throw refusal(response);
+                }
+                return reader.read(response.body().byteStream());
+            }
+        });
+        try {
+            return answer.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            throw new IOException("no answer in " + limit.toMillis() + " ms", e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException known ? known : new IOException(e.getCause());
+        } finally {
+            if (!answer.isDone()) {
+                call.cancel();
+            }
+        }
+    }
+
+    private static Refusal refusal(Response response) throws IOException {
+        JsonNode error = parse(response.body().byteStream().readNBytes(MAX_ERROR_BYTES));
+        String message = "HTTP " + response.code() + " " + error.path("error").asText();
+        return new Refusal(response.code(), error.path("code").asText(), message);
+    }
+}

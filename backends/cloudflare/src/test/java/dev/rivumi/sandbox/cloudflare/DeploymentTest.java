@@ -1,0 +1,79 @@
+package dev.rivumi.sandbox.cloudflare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("cloudflare")
+class DeploymentTest {
+    @ParameterizedTest
+    @CsvSource({
+        "stale,,, The Worker is stale: its build is an-older-build",
+        "keyless,,, The Worker has no API key",
+        "open,,, open to the internet",
+        "allowsHost,,, open to the internet",
+        "gateway,,, lets containers reach https://gateway.example.com",
+        "gateway, gatewayUrl, https://other.example.com/v1, lets containers reach https://gateway.example.com",
+        "plain, gatewayUrl, https://other.example.com/v1, lets containers reach no gateway",
+        "plain, apiKey, another-key, refused the API key"
+    })
+    void isRefusedBeforeAnythingStarts(String deployment, String setting, String value, String reason) {
+        int starts = StandIn.starts().size();
+
+        try (SandboxProvider provider =
+                StandIn.provider(deployment, setting == null ? Map.of() : Map.of(setting, value))) {
+            assertThat(provider.probe().reason()).contains(reason);
+            assertUnavailable(provider, reason);
+        }
+
+        assertThat(StandIn.starts()).hasSize(starts);
+    }
+
+    @Test
+    void aCurrentWorkerWithAStaleImageIsRefusedAndItsContainerDestroyed() {
+        try (SandboxProvider provider = StandIn.provider("oldImage")) {
+            assertUnavailable(provider, "image is stale");
+
+            assertThat(StandIn.running()).doesNotContain(StandIn.newest());
+            assertThat(provider.list(Map.of())).hasValue(List.of());
+        }
+    }
+
+    @Test
+    void aWorkerWithoutAKeyClosesTheBridgeToo() {
+        assertThat(StandIn.exec("keyless", "any", "true").status()).isEqualTo(503);
+    }
+
+    @Test
+    void theBridgesRoutesThatWouldOpenAContainerAreNotServed() {
+        for (String route : List.of("tunnel/8080", "mount", "session")) {
+            assertThat(StandIn.call("POST", StandIn.get("plain") + "/v1/sandbox/abc/" + route, Map.of())
+                            .status())
+                    .isEqualTo(404);
+        }
+    }
+
+    @Test
+    void aSpecCannotChooseTheImage() {
+        try (SandboxProvider provider = StandIn.provider("plain")) {
+            assertThatThrownBy(() ->
+                            provider.create(SandboxSpec.builder().image("other").build()))
+                    .hasFieldOrPropertyWithValue("kind", SandboxException.Kind.UNSUPPORTED);
+        }
+    }
+
+    private static void assertUnavailable(SandboxProvider provider, String reason) {
+        assertThatThrownBy(() -> provider.create(SandboxSpec.builder().build()))
+                .hasMessageContaining(reason)
+                .hasFieldOrPropertyWithValue("kind", SandboxException.Kind.UNAVAILABLE);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.rivumi.sandbox.cloudflare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.SandboxProvider;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    @ParameterizedTest
+    @CsvSource({
+        "url, http://worker.example.com",
+        "url, worker.example.com",
+        "url, https://user:hunter2@worker.example.com",
+        "url, https://worker.example.com/?token=hunter2",
+        "gatewayUrl, http://gateway.example.com/v1",
+        "gatewayUrl, https://gateway.example.com/",
+        "apiKey, hunter2 and more",
+        "destroyTimeoutSeconds, -1",
+        "apikey, hunter2"
+    })
+    void aBadSettingIsNamedAndItsValueIsNot(String name, String value) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Settings(Map.of(name, value), null))
+                .withMessageContaining("'" + name + "'")
+                .withMessageNotContaining(value);
+    }
+
+    @Test
+    void theKeyComesFromTheSettingOrElseTheVariable() {
+        assertThat(new Settings(Map.of("apiKey", "set\r\n"), "variable").apiKey())
+                .isEqualTo("set");
+        assertThat(new Settings(Map.of(), "variable").apiKey()).isEqualTo("variable");
+    }
+
+    @Test
+    void aProbeSaysWhatIsNotSet() {
+        assertThat(probe(Map.of()).reason()).contains("no 'url' setting");
+        assertThat(probe(Map.of("url", "http://127.0.0.1")).remedy()).contains(Settings.KEY_VARIABLE);
+    }
+
+    private static Probe probe(Map<String, String> settings) {
+        try (SandboxProvider provider = new CloudflareProvider(new Settings(settings, null))) {
+            return provider.probe();
+        }
+    }
+}

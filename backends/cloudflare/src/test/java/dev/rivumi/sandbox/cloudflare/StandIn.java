@@ -1,0 +1,149 @@
+package dev.rivumi.sandbox.cloudflare;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** The deployments and containers that scripts/suites/cloudflare starts; worker/stand-in/platform/main.ts names them. */
+final class StandIn {
+    static final ObjectMapper JSON = new ObjectMapper();
+    static final OkHttpClient HTTP = new OkHttpClient.Builder()
+            .readTimeout(Duration.ofMinutes(1))
+            .followRedirects(false)
+            .build();
+
+    record Answer(int status, String text) {
+        JsonNode json() {
+            try {
+                return JSON.readTree(text);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private StandIn() {}
+
+    /** Returns the URL of a deployment or of the platform, the API key, or the gateway's public URL. */
+    static String get(String name) {
+        String file = Objects.requireNonNull(System.getProperty("rivumi.standIn"), "Run: scripts/test cloudflare");
+        try {
+            return JSON.readTree(Path.of(file).toFile()).required(name).asText();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static SandboxProvider provider(String deployment) {
+        return provider(deployment, Map.of());
+    }
+
+    static SandboxProvider provider(String deployment, Map<String, String> changes) {
+        Map<String, String> settings = new HashMap<>(Map.of("url", get(deployment), "apiKey", get("apiKey")));
+        settings.putAll(changes);
+        return SandboxProviders.load("cloudflare", settings);
+    }
+
+    static Answer call(String method, String url, @Nullable Object body) {
+        try {
+            RequestBody content = body == null
+                    ? null
+                    : RequestBody.create(body instanceof byte[] bytes ? bytes : JSON.writeValueAsBytes(body), null);
+            Request request = new Request.Builder()
+                    .url(url)
+                    .header("Authorization", "Bearer " + get("apiKey"))
+                    .method(method, content)
+                    .build();
+            try (Response response = HTTP.newCall(request).execute()) {
+                return new Answer(response.code(), response.body().string());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Records a sandbox as a provider would, and returns its container's name. Nothing starts until an exec. */
+    static String record(String deployment, String id, Duration lifetime) {
+        String container = UUID.randomUUID().toString();
+        call(
+                "PUT",
+                get(deployment) + "/rivumi/sandboxes/" + Registry.key(id),
+                Map.of("id", id, "container", container, "labels", Map.of(), "lifetimeMs", lifetime.toMillis()));
+        return container;
+    }
+
+    /** Runs a program through the bridge alone: in the container, but outside the wrapper. */
+    static Answer exec(String deployment, String id, String... argv) {
+        return call("POST", get(deployment) + "/v1/sandbox/" + Registry.key(id) + "/exec", Map.of("argv", argv));
+    }
+
+    static String stdout(Answer exec) {
+        StringBuilder text = new StringBuilder();
+        Pattern.compile("event: stdout\ndata: (.*)")
+                .matcher(exec.text())
+                .results()
+                .forEach(event -> text.append(new String(Base64.getDecoder().decode(event.group(1)), UTF_8)));
+        return text.toString();
+    }
+
+    static void switches(Map<String, Object> switches) {
+        call("PUT", get("platform") + "/switches", switches);
+    }
+
+    /** Returns every start that the platform was asked for. */
+    static JsonNode starts() {
+        return state().path("starts");
+    }
+
+    /** Returns the platform's name for the container that started last. */
+    static String newest() {
+        JsonNode starts = starts();
+        return starts.get(starts.size() - 1).path("id").asText();
+    }
+
+    static List<String> running() {
+        return texts(state().path("running"));
+    }
+
+    /** Returns every URL that a Worker has fetched. */
+    static List<String> internet() {
+        return texts(state().path("internet"));
+    }
+
+    /** Returns all that the Workers, their objects and the containers' servers have logged, at the debug level. */
+    static String log() throws IOException {
+        Path log = Path.of(System.getProperty("rivumi.root"), "backends/cloudflare/target/stand-in.log");
+        return new String(Files.readAllBytes(log), UTF_8);
+    }
+
+    private static JsonNode state() {
+        return call("GET", get("platform") + "/state", null).json();
+    }
+
+    private static List<String> texts(JsonNode array) {
+        List<String> texts = new ArrayList<>();
+        array.forEach(item -> texts.add(item.asText()));
+        return texts;
+    }
+}

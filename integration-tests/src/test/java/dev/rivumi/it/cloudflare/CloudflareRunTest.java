@@ -1,0 +1,155 @@
+package dev.rivumi.it.cloudflare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rivumi.agent.Agents;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.testkit.model.Reply;
+import dev.rivumi.testkit.model.ScriptedModel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Whole runs through the real bridge, on the stand-in that scripts/suites/cloudflare starts. */
+@Tag("cloudflare")
+class CloudflareRunTest {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String FIXED = "def add(a, b):\n    return a + b\n";
+
+    /** Writes what the model says to the source file, and prints all that it was given. */
+    private static final String AGENT_INSIDE = """
+            import json, os, urllib.request
+            token = open(os.environ['RIVUMI_TOKEN_FILE']).read()
+            body = {'model': os.environ['RIVUMI_MODEL'], 'messages': [{'role': 'user', 'content': 'Fix it.'}]}
+            request = urllib.request.Request(
+                os.environ['RIVUMI_GATEWAY_URL'] + '/chat/completions', json.dumps(body).encode(),
+                {'Authorization': 'Bearer ' + token, 'Content-Type': 'application/json'})
+            reply = json.load(urllib.request.urlopen(request, timeout=60))
+            open('src/calc.py', 'w').write(reply['choices'][0]['message']['content'])
+            print(dict(os.environ), token in str(os.environ), sorted(os.listdir('/run/rivumi')))
+            """;
+
+    private final String key = "sk-" + UUID.randomUUID();
+    private JsonNode standIn;
+
+    @AutoClose
+    private final ScriptedModel model = ScriptedModel.start().requireKey(key);
+
+    @BeforeEach
+    void findStandIn() throws IOException {
+        String file = Objects.requireNonNull(System.getProperty("rivumi.standIn"), "Run: scripts/test cloudflare");
+        standIn = JSON.readTree(Path.of(file).toFile());
+    }
+
+    @Test
+    void theBundledAgentWorksBesideTheSandboxWithNoInboundConnection() throws IOException {
+        model.enqueue(
+                Reply.toolCall("write_file", Map.of("path", "src/calc.py", "content", FIXED))
+                        .andToolCall("run_command", Map.of("command", "echo secrets=[$(ls /run/rivumi)]")),
+                Reply.text("Fixed."));
+        JsonNode before = platform("/state", null);
+
+        RunResult result = run(host("plain", Map.of()).agent(Agents.bundled()));
+
+        assertVerified(result);
+        assertThat(model.requests().get(1).toolResults()).anyMatch(output -> output.contains("secrets=[]"));
+        JsonNode after = platform("/state", null);
+        assertThat(after.get("internet")).isEqualTo(before.get("internet"));
+        assertThat(after.get("starts")).hasSizeGreaterThanOrEqualTo(before.get("starts").size() + 2);
+        assertThat(after.get("running")).isSubsetOf(before.get("running"));
+    }
+
+    @Test
+    void anAgentInsideReachesAPublishedGatewayWithOnlyItsTokenFile() throws IOException {
+        model.enqueue(Reply.text(FIXED));
+        InetSocketAddress address = freeAddress();
+        platform("/switches", Map.of("gatewayPort", address.getPort()));
+        String gatewayUrl = standIn.get("gatewayUrl").asText();
+        AtomicReference<String> token = new AtomicReference<>();
+        Agent agent = context -> {
+            token.set(context.token());
+            return Agent.command("python3", "-c", AGENT_INSIDE).run(context);
+        };
+
+        RunResult result = run(host("gateway", Map.of("gatewayUrl", gatewayUrl))
+                .gatewayAddress(address)
+                .agent(agent));
+
+        assertVerified(result);
+        assertThat(platform("/state", null).get("internet").valueStream().map(JsonNode::asText))
+                .endsWith(gatewayUrl + "/chat/completions");
+        assertThat(result.answer())
+                .contains("} False [", "'token'")
+                .doesNotContain(key, standIn.get("apiKey").asText());
+        Path log = Path.of(System.getProperty("rivumi.root"), "backends/cloudflare/target/stand-in.log");
+        String logged = Files.readString(log);
+        assertThat(logged.contains("wrapper send") && !logged.contains(token.get()) && !logged.contains(key))
+                .as("the log has commands, and neither the token nor the key")
+                .isTrue();
+    }
+
+    private Rivumi.Builder host(String deployment, Map<String, String> more) {
+        Map<String, String> settings = new HashMap<>(more);
+        settings.put("url", standIn.get(deployment).asText());
+        settings.put("apiKey", standIn.get("apiKey").asText());
+        return Rivumi.builder()
+                .backend("cloudflare", settings)
+                .model(Model.openAi(key, "pinned").withBaseUrl(model.baseUrl().toString()));
+    }
+
+    private static RunResult run(Rivumi.Builder host) {
+        try (Rivumi rivumi = host.build()) {
+            return rivumi.run(rivumi.request("Make the tests pass.")
+                    .file("src/calc.py", FIXED.replace('+', '-'))
+                    .file("test_calc.py", "from src.calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n")
+                    .allow("src/**")
+                    .check("python3", "-m", "pytest", "-q")
+                    .build());
+        }
+    }
+
+    private static void assertVerified(RunResult result) {
+        assertThat(result.reason())
+                .as(() -> result.message() + " " + result.agent())
+                .contains(RunReason.VERIFIED);
+        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
+    }
+
+    private JsonNode platform(String path, Object body) throws IOException {
+        Request request = new Request.Builder()
+                .url(standIn.get("platform").asText() + path)
+                .put(RequestBody.create(JSON.writeValueAsBytes(body), null))
+                .build();
+        try (Response response = new OkHttpClient().newCall(request).execute()) {
+            return JSON.readTree(response.body().bytes());
+        }
+    }
+
+    private static InetSocketAddress freeAddress() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return new InetSocketAddress(InetAddress.getLoopbackAddress(), socket.getLocalPort());
+        }
+    }
+}
