@@ -22,6 +22,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Loads the files that {@code git add --all} would, with submodules' files in place. It follows no link. */
 public final class GitAwareLoader implements FolderLoader {
@@ -39,7 +40,7 @@ public final class GitAwareLoader implements FolderLoader {
         } catch (IOException e) {
             throw unreadable(e);
         } catch (DirectoryIteratorException e) {
-            throw unreadable(e.getCause());
+            throw unreadable(Objects.requireNonNullElse(e.getCause(), e));
         } catch (IgnoreRules.TooComplexException e) {
             throw refusal(String.valueOf(e.getMessage()));
         }
