@@ -33,8 +33,10 @@ final class Answers {
     }
 
     static String text(Response response, int maxBytes) throws IOException {
-        if (response.body().contentLength() > maxBytes || response.body().source().request(maxBytes + 1L)) {
-            throw unavailable("The server's answer has more than " + maxBytes + " bytes. Raise maxResponseBytes.", null);
+        if (response.body().contentLength() > maxBytes
+                || response.body().source().request(maxBytes + 1L)) {
+            throw unavailable(
+                    "The server's answer has more than " + maxBytes + " bytes. Raise maxResponseBytes.", null);
         }
         return response.body().source().readUtf8();
     }
@@ -62,7 +64,8 @@ final class Answers {
 
     private static RequestRefusedException refusal(Response response) throws IOException {
         try {
-            return RequestRefusedException.fromJson(response.peekBody(MAX_REFUSAL_BYTES).string());
+            return RequestRefusedException.fromJson(
+                    response.peekBody(MAX_REFUSAL_BYTES).string());
         } catch (IllegalArgumentException e) {
             return unavailable(
                     "Something other than Rivumi answered with status " + response.code()

@@ -33,7 +33,12 @@ final class EventFeed extends EventSourceListener implements AutoCloseable {
     EventFeed(Transport transport, HttpUrl.Builder url, long afterSequence) {
         first = Math.max(0, afterSequence);
         last = first;
-        source = transport.stream(transport.request(url).header("Last-Event-ID", Long.toString(first)).build(), this);
+        source = transport.stream(
+                transport
+                        .request(url)
+                        .header("Last-Event-ID", Long.toString(first))
+                        .build(),
+                this);
     }
 
     /** Returns the event that follows the last, or null at the end of the stream. The read timeout bounds the wait. */

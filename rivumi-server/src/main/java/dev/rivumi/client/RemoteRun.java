@@ -53,7 +53,10 @@ final class RemoteRun implements RunHandle {
     @Override
     public void cancel() {
         if (terminal == null) {
-            Request post = transport.request(url().addPathSegment("cancel")).post(RequestBody.EMPTY).build();
+            Request post = transport
+                    .request(url().addPathSegment("cancel"))
+                    .post(RequestBody.EMPTY)
+                    .build();
             String unused = transport.call(post, Function.identity());
         }
     }
@@ -120,7 +123,8 @@ final class RemoteRun implements RunHandle {
         if (known != null) {
             return known;
         }
-        RunResult current = transport.call(transport.request(waiting(url(), maxWait)).build(), RunResult::fromJson);
+        RunResult current =
+                transport.call(transport.request(waiting(url(), maxWait)).build(), RunResult::fromJson);
         if (current.status().isTerminal()) {
             terminal = current;
         }

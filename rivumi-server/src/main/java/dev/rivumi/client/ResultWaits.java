@@ -2,7 +2,7 @@ package dev.rivumi.client;
 
 import dev.rivumi.run.RunResult;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -11,15 +11,17 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Waits for results by long polls, which take turns, so any number of futures need few threads and connections. */
 final class ResultWaits implements AutoCloseable {
     private static final int THREADS = 32;
     private static final Duration ALONE = Duration.ofSeconds(5);
-    private static final Duration CROWDED = Duration.ofMillis(100);
+    private static final Duration CROWDED = Duration.ofMillis(250);
 
-    private final Set<CompletableFuture<RunResult>> pending = ConcurrentHashMap.newKeySet();
+    private final Map<Long, CompletableFuture<RunResult>> pending = new ConcurrentHashMap<>();
+    private final AtomicLong numbers = new AtomicLong();
     private final ExecutorService deliveries = Executors.newCachedThreadPool(Transport::newThread);
     private final ThreadPoolExecutor polls = new ThreadPoolExecutor(
             THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Transport::newThread);
@@ -31,8 +33,9 @@ final class ResultWaits implements AutoCloseable {
     /** Returns a future of the first terminal result that the poll gives, which waits up to the time it is handed. */
     CompletableFuture<RunResult> start(Function<Duration, RunResult> poll) {
         CompletableFuture<RunResult> future = new CompletableFuture<>();
-        pending.add(future);
-        CompletableFuture<RunResult> unused = future.whenComplete((result, failure) -> pending.remove(future));
+        long number = numbers.incrementAndGet();
+        pending.put(number, future);
+        CompletableFuture<RunResult> unused = future.whenComplete((result, failure) -> pending.remove(number));
         hand(polls, future, () -> takeTurn(poll, future));
         return future;
     }
@@ -41,7 +44,7 @@ final class ResultWaits implements AutoCloseable {
     public void close() {
         polls.shutdown();
         deliveries.shutdown();
-        pending.forEach(future -> future.completeExceptionally(Answers.closed()));
+        pending.values().forEach(future -> future.completeExceptionally(Answers.closed()));
     }
 
     /** Completing a future runs the caller's code, which must not hold up the polls. */

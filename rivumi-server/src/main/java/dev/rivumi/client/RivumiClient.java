@@ -127,7 +127,9 @@ public final class RivumiClient implements Runs {
                 throw new IllegalArgumentException("A key must be one line of text that is not blank.");
             }
             this.server = url;
-            authorization = new Headers.Builder().addUnsafeNonAscii("Authorization", "Bearer " + bare).build();
+            authorization = new Headers.Builder()
+                    .addUnsafeNonAscii("Authorization", "Bearer " + bare)
+                    .build();
         }
 
         /**
@@ -175,7 +177,9 @@ public final class RivumiClient implements Runs {
          * @throws IllegalStateException if the address is plain HTTP beyond loopback, and that was not allowed
          */
         public RivumiClient build() {
-            if (!server.isHttps() && !allowPlainHttp && !LOOPBACK.matcher(server.host()).matches()) {
+            if (!server.isHttps()
+                    && !allowPlainHttp
+                    && !LOOPBACK.matcher(server.host()).matches()) {
                 throw new IllegalStateException(
                         "The key would reach " + server.host() + " unencrypted. Use HTTPS, or call allowPlainHttp().");
             }

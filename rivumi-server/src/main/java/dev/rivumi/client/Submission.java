@@ -33,7 +33,11 @@ final class Submission extends RequestBody {
     static String send(Transport transport, RunRequest request, SubmitOptions options) {
         String key = options.idempotencyKey().orElseGet(() -> UUID.randomUUID().toString());
         Submission body = new Submission(request);
-        Request post = transport.request(transport.runs()).header("Idempotency-Key", forHeader(key)).post(body).build();
+        Request post = transport
+                .request(transport.runs())
+                .header("Idempotency-Key", forHeader(key))
+                .post(body)
+                .build();
         try {
             return transport.call(post, Submission::runId);
         } catch (RequestRefusedException e) {
@@ -41,7 +45,8 @@ final class Submission extends RequestBody {
                 throw e;
             }
             throw Answers.unavailable(
-                    e.problems().get(0).message() + " The run may have been stored. To get it without starting a second,"
+                    e.problems().get(0).message()
+                            + " The run may have been stored. To get it without starting a second,"
                             + " submit again with the idempotency key " + key + ".",
                     e);
         }
@@ -60,7 +65,9 @@ final class Submission extends RequestBody {
 
     /** A header carries only ASCII and loses the spaces around it, so any other key travels as its digest. */
     private static String forHeader(String key) {
-        return HEADER_SAFE.matcher(key).matches() ? key : "sha256:" + ByteString.encodeUtf8(key).sha256().hex();
+        return HEADER_SAFE.matcher(key).matches()
+                ? key
+                : "sha256:" + ByteString.encodeUtf8(key).sha256().hex();
     }
 
     private static String runId(String json) {

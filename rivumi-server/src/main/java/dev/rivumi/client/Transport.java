@@ -37,7 +37,8 @@ final class Transport implements AutoCloseable {
     private final EventSource.Factory eventSources;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    Transport(OkHttpClient.Builder base, HttpUrl server, Headers authorization, Duration retryFor, int maxResponseBytes) {
+    Transport(
+            OkHttpClient.Builder base, HttpUrl server, Headers authorization, Duration retryFor, int maxResponseBytes) {
         this.server = server;
         this.authorization = authorization;
         this.retryFor = retryFor;

@@ -60,7 +60,7 @@ final class EventStreams {
     }
 
     private Batch read(RunHandle run, long after, Duration maxWait) {
-        return new Batch(after, maxWait.isZero() ? run.events(after, maxWait) : shutdown.interruptibly(() -> run.events(after, maxWait)));
+        return new Batch(after, shutdown.interruptibly(() -> run.events(after, maxWait)));
     }
 
     /** The first events of a list, encoded. It stays small, because a slow client keeps it in the heap. */

@@ -83,17 +83,15 @@ final class Exchange {
         response.getHeaders().put(name, value);
     }
 
-    /** Throws if the client has hung up, which nothing else notices before the answer is written. */
-    void requireClient() throws IOException {
+    /** Returns whether the client has hung up, which nothing else notices before the answer is written. */
+    boolean clientLeft() throws IOException {
         // Jetty does not read between the end of a request and the end of its answer.
         int read = upload.ended() ? connection().getEndPoint().fill(BufferUtil.allocate(1)) : 0;
-        if (read < 0) {
-            throw new EofException("The client has left.");
-        }
         if (read > 0) {
             // That byte was part of a pipelined request, which the client must now send again.
             setHeader("Connection", "close");
         }
+        return read < 0;
     }
 
     /** Sets the status and type of an answer whose body follows. */
@@ -132,7 +130,9 @@ final class Exchange {
     /** Says that work on a run goes on, and where to look for it. */
     void accept(String runId) throws IOException {
         setHeader("Location", "/v1/runs/" + runId);
-        sendJson(HttpStatus.ACCEPTED_202, JsonNodeFactory.instance.objectNode().put("runId", runId).toString());
+        sendJson(
+                HttpStatus.ACCEPTED_202,
+                JsonNodeFactory.instance.objectNode().put("runId", runId).toString());
     }
 
     /** Sends the refusal. If an answer has begun it throws instead, so that half an answer never looks whole. */

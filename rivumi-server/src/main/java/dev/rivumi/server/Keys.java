@@ -50,7 +50,8 @@ final class Keys {
                 .map(values -> values.get(0))
                 .filter(value -> value.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
                 // Jetty gives a header's bytes as Latin-1.
-                .flatMap(value -> ownerOf(value.substring(SCHEME.length()).strip().getBytes(ISO_8859_1)))
+                .flatMap(value ->
+                        ownerOf(value.substring(SCHEME.length()).strip().getBytes(ISO_8859_1)))
                 .orElseThrow(() -> Refusal.UNAUTHORIZED.because(
                         "The key is missing or wrong. Send the header 'Authorization: Bearer KEY'."));
     }

@@ -28,7 +28,9 @@ final class OwnedRuns {
 
     OwnedRuns(Runs runs, Limits limits) {
         this.runs = runs;
-        long fit = limits.maxHeapBytes() / COPIES_WHILE_LOADING / runs.validator().policy().maxChangedBytes();
+        long fit = limits.maxHeapBytes()
+                / COPIES_WHILE_LOADING
+                / runs.validator().policy().maxChangedBytes();
         loading = new Semaphore((int) Math.max(2, Math.min(16, fit)), true);
         patience = limits.idleTimeout();
     }
@@ -51,7 +53,8 @@ final class OwnedRuns {
             return RunPage.of(List.of(), null).toJson().getBytes(UTF_8);
         }
         try {
-            return inTurn(() -> runs.list(query.withOwner(caller.owner())).toJson().getBytes(UTF_8));
+            return inTurn(
+                    () -> runs.list(query.withOwner(caller.owner())).toJson().getBytes(UTF_8));
         } catch (IllegalArgumentException e) {
             if (query.cursor().isEmpty()) {
                 throw e;

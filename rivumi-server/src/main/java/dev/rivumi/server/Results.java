@@ -46,10 +46,16 @@ final class Results {
     static long weigh(RunResult result) {
         long characters = (long) result.patch().length()
                 + result.answer().length()
-                + result.checks().stream().mapToLong(check -> check.output().length()).sum()
-                + result.agent().map(agent -> agent.stdout().length() + agent.stderr().length()).orElse(0);
+                + result.checks().stream()
+                        .mapToLong(check -> check.output().length())
+                        .sum()
+                + result.agent()
+                        .map(agent -> agent.stdout().length() + agent.stderr().length())
+                        .orElse(0);
         return 2 * characters
-                + result.changes().files().stream().mapToLong(file -> file.content().remaining()).sum();
+                + result.changes().files().stream()
+                        .mapToLong(file -> file.content().remaining())
+                        .sum();
     }
 
     void get(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
@@ -83,7 +89,7 @@ final class Results {
         exchange.send(HttpStatus.OK_200, Exchange.JSON, page);
     }
 
-    /** Waits, as a watcher, for the terminal result. Returns nothing if the time passes first. */
+    /** Waits, as a watcher, for the terminal result. Returns nothing if the time passes or the client leaves first. */
     Optional<RunResult> await(Exchange exchange, Admission.Caller caller, RunHandle run, long maxNanos)
             throws IOException {
         caller.beginWatch();
@@ -95,8 +101,9 @@ final class Results {
                 if (left <= 0) {
                     return Optional.empty();
                 }
-                if (!shutdown.interruptibly(() -> endsWithin(future, Math.min(left, CLIENT_CHECK_NANOS)))) {
-                    exchange.requireClient();
+                boolean ended = shutdown.interruptibly(() -> endsWithin(future, Math.min(left, CLIENT_CHECK_NANOS)));
+                if (!ended && exchange.clientLeft()) {
+                    return Optional.empty();
                 }
             }
             return Optional.of(future.join());
@@ -122,20 +129,28 @@ final class Results {
     /** An empty answer would read as "nothing changed", so a run that has not ended is refused. */
     private static byte[] patchOf(RunResult run) {
         if (!run.status().isTerminal()) {
-            throw Refusal.RUN_NOT_FINISHED.because("The run is " + run.status().id() + ". Ask again once it has ended.");
+            throw Refusal.RUN_NOT_FINISHED.because(
+                    "The run is " + run.status().id() + ". Ask again once it has ended.");
         }
         return run.patch().getBytes(UTF_8);
     }
 
     private static RunQuery query(Parameters given) {
-        List<String> statuses = Arrays.stream(RunStatus.values()).map(RunStatus::id).toList();
+        List<String> statuses =
+                Arrays.stream(RunStatus.values()).map(RunStatus::id).toList();
         Map<String, String> labels = given.under(LABEL);
         if (labels.size() > MAX_LABELS) {
             throw Parameters.invalid(LABEL, "may be given for at most " + MAX_LABELS + " labels");
         }
         RunQuery query = RunQuery.all();
-        query = given.oneOf("status", statuses).map(RunStatus::fromId).map(query::withStatus).orElse(query);
-        query = given.number("limit", 1, MAX_PAGE).map(Long::intValue).map(query::withLimit).orElse(query);
+        query = given.oneOf("status", statuses)
+                .map(RunStatus::fromId)
+                .map(query::withStatus)
+                .orElse(query);
+        query = given.number("limit", 1, MAX_PAGE)
+                .map(Long::intValue)
+                .map(query::withLimit)
+                .orElse(query);
         query = given.text("owner").map(query::withOwner).orElse(query);
         query = given.text("cursor").map(query::withCursor).orElse(query);
         for (Map.Entry<String, String> label : labels.entrySet()) {

@@ -119,7 +119,8 @@ public final class RivumiServer implements AutoCloseable {
          */
         public RivumiServer start() throws IOException {
             if (keys.ownerCount() == 0) {
-                throw new IllegalStateException("The server does not start without a key. Add one with key(owner, key).");
+                throw new IllegalStateException(
+                        "The server does not start without a key. Add one with key(owner, key).");
             }
             Limits limits = new Limits(
                     maxWatchers, maxHeapBytes, runs.validator().policy().maxRequestBytes(), heartbeat, idleTimeout);

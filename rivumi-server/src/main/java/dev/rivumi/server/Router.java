@@ -62,14 +62,13 @@ final class Router extends Handler.Abstract {
     /** Answers what Jetty refuses before any handler sees it. Its own message may quote a header, so it is left out. */
     static boolean answerJettyError(Request request, Response response, Callback callback) {
         int status = response.getStatus();
-        RequestRefusedException refusal =
-                switch (status) {
-                    case HttpStatus.INTERNAL_SERVER_ERROR_500 -> Refusal.internalError();
-                    case HttpStatus.SERVICE_UNAVAILABLE_503 -> Refusal.stopping();
-                    default ->
-                        Refusal.INVALID_HTTP.because(HttpStatus.getMessage(status)
-                                + ". Send well-formed HTTP/1.1 with at most 16 KiB of address and headers.");
-                };
+        RequestRefusedException refusal = switch (status) {
+            case HttpStatus.INTERNAL_SERVER_ERROR_500 -> Refusal.internalError();
+            case HttpStatus.SERVICE_UNAVAILABLE_503 -> Refusal.stopping();
+            default ->
+                Refusal.INVALID_HTTP.because(HttpStatus.getMessage(status)
+                        + ". Send well-formed HTTP/1.1 with at most 16 KiB of address and headers.");
+        };
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Exchange.JSON);
         Content.Sink.write(response, true, refusal.toJson(), callback);
         return true;

@@ -79,7 +79,9 @@ final class Submissions {
     private static SubmitOptions options(Exchange exchange, Admission.Caller caller) {
         SubmitOptions options = SubmitOptions.defaults().withOwner(caller.owner());
         try {
-            return exchange.header(IDEMPOTENCY_KEY).map(options::withIdempotencyKey).orElse(options);
+            return exchange.header(IDEMPOTENCY_KEY)
+                    .map(options::withIdempotencyKey)
+                    .orElse(options);
         } catch (IllegalArgumentException e) {
             throw Parameters.invalid(IDEMPOTENCY_KEY, "must be 1 to 255 printable ASCII characters");
         }

@@ -90,7 +90,9 @@ final class Upload extends InputStream {
     }
 
     private void discard(long endNanos, Runnable then) {
-        while (!ended && System.nanoTime() - endNanos < 0 && received - SPARE_DISCARD_BYTES < limits.maxRequestBytes()) {
+        while (!ended
+                && System.nanoTime() - endNanos < 0
+                && received - SPARE_DISCARD_BYTES < limits.maxRequestBytes()) {
             Content.Chunk next = request.read();
             if (next == null) {
                 request.demand(() -> discard(endNanos, then));

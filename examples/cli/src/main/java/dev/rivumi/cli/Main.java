@@ -48,6 +48,7 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new DemoCommand(terminal, agent))
                 .addSubcommand(new RunCommand(terminal, agent))
+                .addSubcommand(new ServeCommand(terminal, agent))
                 .addSubcommand(new DoctorCommand(terminal))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
