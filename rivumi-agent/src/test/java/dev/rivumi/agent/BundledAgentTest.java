@@ -8,13 +8,19 @@ import static org.awaitility.Awaitility.await;
 
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.SourceFile;
+import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.testkit.model.Fault;
 import dev.rivumi.testkit.model.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.assertj.core.api.AbstractStringAssert;
 import org.assertj.core.api.SoftAssertions;
@@ -75,6 +81,28 @@ class BundledAgentTest {
         }));
 
         assertThat(result.answer()).isEqualTo("Done.");
+    }
+
+    @Test
+    void stopsWaitingForTheModelWhenCancelled() throws Exception {
+        host.model.enqueue(DONE.withFault(Fault.stall(Fault.Point.BEFORE_HEADERS)));
+        CountDownLatch returned = new CountDownLatch(1);
+        Agent watched = Host.around(agent, run -> {
+            try {
+                return agent.run(run);
+            } finally {
+                returned.countDown();
+            }
+        });
+        try (Rivumi rivumi = host.builder(watched).build()) {
+            RunHandle run = rivumi.submit(rivumi.request("Wait.").file("a", "").build());
+            host.model.awaitRequests(1, Duration.ofMinutes(1));
+
+            run.cancel();
+
+            assertThat(returned.await(1, TimeUnit.MINUTES)).isTrue();
+            assertThat(host.model.requestCount()).isOne();
+        }
     }
 
     @Test

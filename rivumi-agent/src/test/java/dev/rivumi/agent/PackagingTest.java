@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -49,6 +50,25 @@ class PackagingTest {
                 PackagingTest.class.getName());
 
         assertThat(output).contains("/opt/rivumi/jdk/bin/java -XX:+DisableAttachMechanism");
+    }
+
+    @Test
+    void runsInsideFromTheModulePath() throws Exception {
+        String[] entries = System.getProperty("java.class.path").split(File.pathSeparator, -1);
+        String modules = Stream.of(entries)
+                .filter(entry -> !entry.isEmpty() && !entry.endsWith("test-classes"))
+                .collect(Collectors.joining(File.pathSeparator));
+
+        String output = output(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "--module-path=" + modules,
+                "--add-modules=dev.rivumi.testkit",
+                "--add-reads=dev.rivumi.agent=dev.rivumi.testkit",
+                "--patch-module=dev.rivumi.agent=" + entries[0],
+                "--module=dev.rivumi.agent/" + PackagingTest.class.getName());
+
+        assertThat(output).contains("/bin/java -XX:+DisableAttachMechanism");
     }
 
     private Path fatJar() throws IOException {

@@ -6,6 +6,8 @@ import dev.langchain4j.service.AiServices;
 import dev.langchain4j.service.SystemMessage;
 import dev.langchain4j.service.UserMessage;
 import dev.langchain4j.service.V;
+import dev.langchain4j.service.tool.ToolArgumentsErrorHandler;
+import dev.langchain4j.service.tool.ToolExecutionErrorHandler;
 import dev.rivumi.runtime.Rivumi;
 
 /** The analyst as a LangChain4j AI service. The application calls its model itself; Rivumi supplies only sandboxes. */
@@ -23,6 +25,8 @@ public record LangChain4jAnalyst(Rivumi rivumi, ChatModel model) {
                     .chatModel(model)
                     .chatMemory(MessageWindowChatMemory.withMaxMessages(100))
                     .tools(tools)
+                    .toolArgumentsErrorHandler(ToolArgumentsErrorHandler.sendExceptionMessageToLlm())
+                    .toolExecutionErrorHandler(ToolExecutionErrorHandler.failInvocationUnlessVisibleToLlm())
                     .build();
             return assistant::chat;
         });
