@@ -17,8 +17,9 @@ public final class Inside {
     /**
      * The JVM starts without the sandbox's variables, and gets them in a file to pass on to commands. Some, such as
      * JAVA_TOOL_OPTIONS and LD_LIBRARY_PATH, would make it load code from where a command can write.
+     * Programs have their full paths, because the PATH may lead into the workspace.
      */
-    private static final String LAUNCH = "cat /proc/self/environ >\"$0\" && exec env -i LC_ALL=C.UTF-8 \"$@\" \"$0\"";
+    private static final String LAUNCH = "/bin/cat /proc/self/environ >\"$0\" && exec /usr/bin/env -i LC_ALL=C.UTF-8 \"$@\" \"$0\"";
 
     /** Each closes a way to the JVM's memory, or to a file with some of it. */
     private static final List<String> SECRECY = List.of(
@@ -44,7 +45,7 @@ public final class Inside {
     public static AgentOutcome run(AgentContext context, Task task, String java) {
         String staged = "/tmp/rivumi-agent-" + UUID.randomUUID();
         context.sandbox().write(List.of(SandboxFile.of(staged + ".jar", EmbeddedJar.bytes())));
-        List<String> argv = new ArrayList<>(List.of("sh", "-c", LAUNCH, staged + ".variables", java));
+        List<String> argv = new ArrayList<>(List.of("/bin/sh", "-c", LAUNCH, staged + ".variables", java));
         argv.addAll(SECRECY);
         argv.addAll(TUNING);
         argv.addAll(List.of("-jar", staged + ".jar"));

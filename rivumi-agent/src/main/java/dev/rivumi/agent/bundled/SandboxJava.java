@@ -30,10 +30,10 @@ public record SandboxJava(String launcher, String obstacle) {
     private static final String FIND = """
             [ -n "$RIVUMI_GUEST" ] && "$RIVUMI_GUEST" isolate sh -c : || exit 3
             for java; do
-              java=$(command -v "$java") && java=$(readlink -f "$java") || continue
+              java=$(command -v "$java") && java=$(command -p readlink -f "$java") || continue
               case $java in /workspace/* | "$HOME"/* | /tmp/* | /dev/* | /run/*) continue ;; esac
               [ ! -w "${java%/bin/java}/lib" ] || continue
-              version=$(env -i "$java" --full-version) && version=${version#* } || continue
+              version=$(/usr/bin/env -i "$java" --full-version) && version=${version#* } || continue
               if [ "${version%%[!0-9]*}" -ge 17 ]; then printf %s "$java"; exit; fi
             done
             exit 1
@@ -56,7 +56,7 @@ public record SandboxJava(String launcher, String obstacle) {
         if (!sandbox.protections().contains(Protection.LANDLOCK)) {
             return none("the sandbox has no Landlock, which hides the token from the agent's commands");
         }
-        List<String> argv = new ArrayList<>(List.of("sh", "-c", FIND, "sh"));
+        List<String> argv = new ArrayList<>(List.of("/bin/sh", "-c", FIND, "sh"));
         argv.addAll(candidates);
         CommandResult found =
                 sandbox.run(Command.of(argv).withTimeout(Duration.ofMinutes(1)).withMaxOutputBytes(4096));
