@@ -19,7 +19,8 @@ public final class Inside {
      * JAVA_TOOL_OPTIONS and LD_LIBRARY_PATH, would make it load code from where a command can write.
      * Programs have their full paths, because the PATH may lead into the workspace.
      */
-    private static final String LAUNCH = "/bin/cat /proc/self/environ >\"$0\" && exec /usr/bin/env -i LC_ALL=C.UTF-8 \"$@\" \"$0\"";
+    private static final String LAUNCH =
+            "/bin/cat /proc/self/environ >\"$0\" && exec /usr/bin/env -i LC_ALL=C.UTF-8 \"$@\" \"$0\"";
 
     /** Each closes a way to the JVM's memory, or to a file with some of it. */
     private static final List<String> SECRECY = List.of(

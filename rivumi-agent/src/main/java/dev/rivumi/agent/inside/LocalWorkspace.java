@@ -87,6 +87,7 @@ final class LocalWorkspace implements Workspace {
         return processes.run(argv, timeout, output);
     }
 
+    @SuppressWarnings("StreamResourceLeak") // Every caller closes it.
     private SecureDirectoryStream<Path> open(String folder, boolean create) throws IOException, ToolException {
         if (folder.isEmpty()) {
             return (SecureDirectoryStream<Path>) Files.newDirectoryStream(root);

@@ -5,7 +5,6 @@ import static dev.rivumi.agent.tool.Tool.Parameter.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.agent.tool.Workspace.Entry;
-import dev.rivumi.agent.tool.Workspace.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -104,11 +103,13 @@ final class TreeTools {
 
     private List<Entry> filesAt(String path) throws ToolException {
         for (Entry sibling : workspace.list(Workspace.parent(path), folder -> false, MAX_ENTRIES)) {
-            if (sibling.type() == Type.FILE && sibling.path().equals(Workspace.name(path))) {
-                return List.of(new Entry(path, Type.FILE, sibling.size()));
+            if (sibling.type() == Workspace.Type.FILE && sibling.path().equals(Workspace.name(path))) {
+                return List.of(new Entry(path, Workspace.Type.FILE, sibling.size()));
             }
         }
-        return below(path).stream().filter(entry -> entry.type() == Type.FILE).toList();
+        return below(path).stream()
+                .filter(entry -> entry.type() == Workspace.Type.FILE)
+                .toList();
     }
 
     /** Returns the entries in order, with paths relative to the workspace. */
@@ -134,7 +135,7 @@ final class TreeTools {
         return entry.path().chars().filter(c -> c == '/').count();
     }
 
-    private static String suffix(Type type) {
+    private static String suffix(Workspace.Type type) {
         return switch (type) {
             case FOLDER -> "/";
             case LINK -> "@";
