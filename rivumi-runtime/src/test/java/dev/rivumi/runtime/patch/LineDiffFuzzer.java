@@ -38,6 +38,6 @@ public final class LineDiffFuzzer {
     }
 
     private static RawText lines(String letters) {
-        return new RawText(letters.replaceAll(".", "$0\n").getBytes(ISO_8859_1));
+        return new RawText(letters.replaceAll("[a-h]", "$0\n").getBytes(ISO_8859_1));
     }
 }
