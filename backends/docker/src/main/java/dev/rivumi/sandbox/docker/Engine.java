@@ -1,0 +1,196 @@
+package dev.rivumi.sandbox.docker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLException;
+import okhttp3.Call;
+import okhttp3.ConnectionPool;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP to one engine. Every call has a connection of its own and a deadline, and is never resent. Thread-safe. */
+final class Engine {
+    static final MediaType TAR = MediaType.get("application/x-tar");
+
+    private static final MediaType JSON = MediaType.get("application/json");
+    private static final int MAX_LINE_BYTES = 1 << 20;
+
+    /** A call, whose path lacks the version. */
+    record Query(String method, String path, Map<String, String> parameters, @Nullable RequestBody body) {
+        static Query get(String path) {
+            return new Query("GET", path, Map.of(), null);
+        }
+
+        static Query delete(String path) {
+            return new Query("DELETE", path, Map.of(), null);
+        }
+
+        static Query post(String path) {
+            return new Query("POST", path, Map.of(), RequestBody.EMPTY);
+        }
+
+        static Query post(String path, Object json) {
+            return new Query("POST", path, Map.of(), RequestBody.create(Json.write(json).getBytes(UTF_8), JSON));
+        }
+
+        static Query tar(String method, String path, byte[] archive) {
+            return new Query(method, path, Map.of(), RequestBody.create(archive, TAR));
+        }
+
+        Query with(String name, String value) {
+            Map<String, String> more = new LinkedHashMap<>(parameters);
+            more.put(name, value);
+            return new Query(method, path, more, body);
+        }
+    }
+
+    private final Endpoint endpoint;
+    private final Duration timeout;
+    private final OkHttpClient client;
+    private volatile @Nullable EngineVersion version;
+
+    Engine(Endpoint endpoint, Duration timeout) {
+        this.endpoint = endpoint;
+        this.timeout = timeout;
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .socketFactory(new Sockets(endpoint.socket()))
+                .proxy(Proxy.NO_PROXY)
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
+                .retryOnConnectionFailure(false)
+                .followRedirects(false)
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO);
+        if (endpoint.socket() != null) {
+            builder.dns(name -> List.of(InetAddress.getLoopbackAddress())).fastFallback(false);
+        }
+        if (endpoint.certificates() != null) {
+            Tls.configure(builder, endpoint.certificates());
+        }
+        client = builder.build();
+    }
+
+    /** Returns the deadline of something that starts now. */
+    Deadline deadline() {
+        return Deadline.after(timeout);
+    }
+
+    EngineVersion version(Deadline deadline) {
+        EngineVersion known = version;
+        if (known == null) {
+            Request request = new Request.Builder().url(endpoint.url().newBuilder().addPathSegment("version").build()).build();
+            known = EngineVersion.negotiate(answer(request, deadline).orThrow("tell its version"));
+            version = known;
+        }
+        return known;
+    }
+
+    Answer call(Query query) {
+        return call(query, deadline());
+    }
+
+    Answer call(Query query, Deadline deadline) {
+        Answer answer = answer(request(query, deadline).build(), deadline);
+        if (answer.status() == 400 && answer.says("client version")) {
+            // The engine was upgraded while this process ran. It has refused the call, so repeating it is safe.
+            version = null;
+            return answer(request(query, deadline).build(), deadline);
+        }
+        return answer;
+    }
+
+    /** Hands each line of JSON to the reader, until the answer ends or the reader returns false. */
+    void follow(String action, Query query, Deadline deadline, Duration idle, Predicate<JsonNode> reader) {
+        OkHttpClient patient = client.newBuilder().readTimeout(idle).build();
+        try (Response response = execute(patient, request(query, deadline).build(), deadline)) {
+            if (!response.isSuccessful()) {
+                throw Answer.of(response).refusal(action);
+            }
+            BufferedSource lines = response.body().source();
+            for (boolean more = true; more && !lines.exhausted(); ) {
+                more = reader.test(Json.MAPPER.readTree(lines.readUtf8LineStrict(MAX_LINE_BYTES)));
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Turns a call's connection into a stream in both directions, which has no deadline. */
+    okio.Socket upgrade(String action, Query query) {
+        Deadline deadline = deadline();
+        Request request = request(query, deadline).header("Connection", "Upgrade").header("Upgrade", "tcp").build();
+        try {
+            Response response = execute(client, request, deadline);
+            okio.Socket socket = response.socket();
+            if (socket != null) {
+                return socket;
+            }
+            try (response) {
+                throw Answer.of(response).refusal(action);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private Request.Builder request(Query query, Deadline deadline) {
+        HttpUrl.Builder url = endpoint.url().newBuilder().addPathSegments("v" + version(deadline).api() + query.path());
+        query.parameters().forEach(url::addQueryParameter);
+        return new Request.Builder().url(url.build()).method(query.method(), query.body());
+    }
+
+    private Answer answer(Request request, Deadline deadline) {
+        try (Response response = execute(client, request, deadline)) {
+            return Answer.of(response);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static Response execute(OkHttpClient client, Request request, Deadline deadline) throws IOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw Failures.interrupted();
+        }
+        Call call = client.newCall(request);
+        call.timeout().timeout(deadline.millisLeft(), TimeUnit.MILLISECONDS);
+        return call.execute();
+    }
+
+    private SandboxException failure(IOException cause) {
+        if (Thread.currentThread().isInterrupted()) {
+            return Failures.interrupted();
+        }
+        String engine = "The container engine at " + endpoint;
+        if (cause instanceof InterruptedIOException) {
+            return Failures.withRemedy(Kind.TIMED_OUT, engine + " did not answer in time.", "Check its load, or raise the 'timeout' setting.");
+        }
+        String words = Failures.quote(cause.toString());
+        String remedy = "Start it, or name another in DOCKER_HOST or the 'host' setting.";
+        if (cause instanceof SSLException) {
+            remedy = "Check that the certificates in " + endpoint.certificates() + " belong to this engine.";
+        } else if (words.contains("Permission denied")) {
+            remedy = "Give this user access to the socket, usually through the group 'docker', or use a rootless engine.";
+        }
+        return Failures.unavailable(engine + " cannot be reached: " + words + ".", remedy);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.rivumi.sandbox.docker;
+
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.docker.Engine.Query;
+import org.jspecify.annotations.Nullable;
+
+/** Removes a container, and believes only an engine that says that there is no such container. */
+final class Removal {
+    private static final long LONGEST_PAUSE_MILLIS = 250;
+
+    private Removal() {}
+
+    /**
+     * Keeps asking until the deadline. An engine that is already removing it answers 409, and a busy one 500.
+     *
+     * @param unanswered the call that creates it, if that got no answer and the engine may still be at work on it
+     */
+    static void confirm(Engine engine, String container, @Nullable Query unanswered, Deadline deadline) {
+        Query delete = Query.delete("/containers/" + container).with("force", "true").with("v", "true");
+        boolean mayAppear = unanswered != null;
+        String obstacle = "it is still there";
+        for (long pause = 5; !deadline.hasPassed(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+            Answer answer = engine.call(delete, deadline);
+            if (answer.succeeded()) {
+                mayAppear = false;
+                answer = engine.call(Query.get("/containers/" + container + "/json"), deadline);
+            }
+            if (!answer.isNoSuchContainer()) {
+                obstacle = answer.succeeded() ? obstacle : answer.toString();
+            } else if (mayAppear && unanswered != null) {
+                // Only one call can have the name, so after this there is either a container to remove or none to come.
+                Answer repeated = engine.call(unanswered, deadline);
+                mayAppear = repeated.succeeded() || repeated.isNameInUse();
+            } else {
+                return;
+            }
+            sleep(Math.min(pause, deadline.millisLeft()));
+        }
+        throw new SandboxException(Kind.TIMED_OUT, "The container " + container + " was not confirmed gone: " + obstacle + ". Try again.");
+    }
+
+    private static void sleep(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw Failures.interrupted();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.rivumi.sandbox.docker;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import javax.net.SocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Gives OkHttp sockets that are channels underneath, so that an interrupt ends a wait on them. */
+final class Sockets extends SocketFactory {
+    private final @Nullable Path unixSocket;
+
+    Sockets(@Nullable Path unixSocket) {
+        this.unixSocket = unixSocket;
+    }
+
+    @Override
+    public Socket createSocket() throws IOException {
+        if (unixSocket != null) {
+            return new UnixSocket(unixSocket);
+        }
+        Socket socket = SocketChannel.open().socket();
+        socket.setTcpNoDelay(true); // The guest's frames are small, and each is waited for.
+        return socket;
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) throws IOException {
+        throw onlyUnconnected();
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress localHost, int localPort) throws IOException {
+        throw onlyUnconnected();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port) throws IOException {
+        throw onlyUnconnected();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort) throws IOException {
+        throw onlyUnconnected();
+    }
+
+    private static IOException onlyUnconnected() {
+        return new SocketException("Only unconnected sockets are made here.");
+    }
+}
