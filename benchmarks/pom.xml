@@ -48,6 +48,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-docker</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-sse</artifactId>
     </dependency>

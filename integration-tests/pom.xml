@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-docker</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-cloudflare</artifactId>
       <scope>test</scope>
     </dependency>

@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-docker</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-cloudflare</artifactId>
       <scope>runtime</scope>
     </dependency>
