@@ -35,7 +35,10 @@ final class BaseUrls {
     }
 
     private static HttpUrl withPath(HttpUrl url, String path) {
-        return url.newBuilder().encodedPath(path.isEmpty() ? "/" : path).fragment(null).build();
+        return url.newBuilder()
+                .encodedPath(path.isEmpty() ? "/" : path)
+                .fragment(null)
+                .build();
     }
 
     private static HttpUrl parse(String text, String what) {

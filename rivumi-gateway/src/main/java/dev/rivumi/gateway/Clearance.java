@@ -86,7 +86,8 @@ record Clearance(Destination destination, Proxy proxy, List<InetAddress> address
             return fixed;
         }
         // A URI has no host if the name holds an underscore.
-        URI uri = URI.create((tls ? "https://" : "http://") + destination.toString().replace('_', '-'));
+        URI uri = URI.create(
+                (tls ? "https://" : "http://") + destination.toString().replace('_', '-'));
         List<Proxy> proxies = client.proxySelector().select(uri);
         return proxies == null || proxies.isEmpty() ? Proxy.NO_PROXY : proxies.get(0);
     }

@@ -46,7 +46,8 @@ final class Dialer {
             case SOCKS ->
                 connect(
                         new Socket(clearance.proxy()),
-                        InetSocketAddress.createUnresolved(clearance.destination().host(), port));
+                        InetSocketAddress.createUnresolved(
+                                clearance.destination().host(), port));
             case HTTP -> throughProxy((InetSocketAddress) clearance.proxy().address());
         };
     }
@@ -82,7 +83,8 @@ final class Dialer {
                 .url("https://" + clearance.destination())
                 .method("CONNECT", null)
                 .build();
-        Request preemptive = authenticate(proxy, reply(bare, 407, Headers.of("Proxy-Authenticate", "OkHttp-Preemptive")));
+        Request preemptive =
+                authenticate(proxy, reply(bare, 407, Headers.of("Proxy-Authenticate", "OkHttp-Preemptive")));
         Request request = preemptive == null ? bare : preemptive;
         for (boolean challenged = false; ; challenged = true) {
             Line line = connectToAny(client.dns().lookup(proxy.getHostString()), proxy.getPort());
@@ -134,7 +136,8 @@ final class Dialer {
 
     private @Nullable Request authenticate(InetSocketAddress proxy, Response challenge) throws IOException {
         Address address = client.address(challenge.request().url());
-        return client.proxyAuthenticator().authenticate(new okhttp3.Route(address, clearance.proxy(), proxy), challenge);
+        return client.proxyAuthenticator()
+                .authenticate(new okhttp3.Route(address, clearance.proxy(), proxy), challenge);
     }
 
     private static Response reply(Request request, int status, Headers headers) {

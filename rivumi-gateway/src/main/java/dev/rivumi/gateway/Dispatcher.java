@@ -41,6 +41,7 @@ final class Dispatcher extends Handler.Abstract {
         Exchange exchange = new Exchange(request, response);
         try {
             dispatch(exchange);
+            exchange.discardUnreadBody();
         } catch (IOException | RuntimeException e) {
             if (e instanceof RuntimeException && exchange.socket().isOpen()) {
                 // Only its type and place: the message may quote what a sandbox sent.
@@ -60,11 +61,17 @@ final class Dispatcher extends Handler.Abstract {
             return;
         }
         boolean connect = exchange.method().equals("CONNECT");
-        String authority = Objects.requireNonNullElse(exchange.request().getHttpURI().getAuthority(), "");
+        String authority =
+                Objects.requireNonNullElse(exchange.request().getHttpURI().getAuthority(), "");
         Optional<Destination> destination = Destination.parse(authority, connect ? 443 : 80);
         // Jetty does not tell a proxy request from a plain one, so the host decides: the gateway is on loopback.
-        boolean proxied = connect || destination.filter(entrance.egress()::allows).isPresent();
-        boolean own = !proxied && destination.map(Destination::host).filter(Addresses::isLoopback).isPresent();
+        boolean proxied =
+                connect || destination.filter(entrance.egress()::allows).isPresent();
+        boolean own = !proxied
+                && destination
+                        .map(Destination::host)
+                        .filter(Addresses::isLoopback)
+                        .isPresent();
         if (!proxied && exchange.path().startsWith("/v1/") && (own || models.isAuthentic(exchange))) {
             models.serve(exchange);
             return;
@@ -107,6 +114,7 @@ final class Dispatcher extends Handler.Abstract {
         return new Refusal(
                 403,
                 "host_not_allowed",
-                Refusal.quote(authority) + " is not a host name or an address in its usual form, so no rule allows it.");
+                Refusal.quote(authority)
+                        + " is not a host name or an address in its usual form, so no rule allows it.");
     }
 }

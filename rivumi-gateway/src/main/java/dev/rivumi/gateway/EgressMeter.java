@@ -28,8 +28,8 @@ final class EgressMeter {
             throw new Refusal(
                     403,
                     "too_many_bytes",
-                    "This would take the sandbox past its " + egress.maxBytes() + " bytes of egress. The operator can allow "
-                            + "more with Egress.withMaxBytes.");
+                    "This would take the sandbox past its " + egress.maxBytes()
+                            + " bytes of egress. The operator can allow " + "more with Egress.withMaxBytes.");
         }
     }
 

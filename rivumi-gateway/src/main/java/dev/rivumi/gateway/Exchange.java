@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.Executor;
+import okio.Buffer;
 import okio.Okio;
 import okio.Source;
 import org.eclipse.jetty.http.HttpFields;
@@ -21,14 +24,20 @@ final class Exchange {
     /** Each thread keeps a native buffer as large as its largest write. */
     static final int WRITE_BYTES = 64 << 10;
 
+    private static final int READ_BYTES = 8 << 10;
+    private static final Duration LINGER = Duration.ofSeconds(3);
+
     private final Request request;
     private final Response response;
     private final ClientSocket socket;
-    private boolean failed;
+    private final Source body;
+    private volatile boolean bodyEnded;
+    private volatile boolean failed;
 
     Exchange(Request request, Response response) {
         this.request = request;
         this.response = response;
+        this.body = Okio.source(Content.Source.asInputStream(request));
         this.socket =
                 (ClientSocket) request.getConnectionMetaData().getConnection().getEndPoint();
         // While neither a read nor a write is waiting, it is the upstream's timeout that counts.
@@ -63,8 +72,32 @@ final class Exchange {
         return Objects.requireNonNullElse(request.getHeaders().get(name), "");
     }
 
-    Source body() {
-        return Okio.source(Content.Source.asInputStream(request));
+    /** The size of the request's body, or -1 if it is not known yet. */
+    long bodyLength() {
+        return request.getLength() < 0 && header("Transfer-Encoding").isEmpty() ? 0 : request.getLength();
+    }
+
+    /** Moves some of the body to a buffer, and returns how many bytes, or -1 at its end. */
+    long read(Buffer into) throws IOException {
+        long count = body.read(into, READ_BYTES);
+        bodyEnded = count < 0;
+        return count;
+    }
+
+    /** Most clients send all of a body before they read, and closing on them would lose the refusal. */
+    void discardUnreadBody() throws IOException {
+        if (bodyEnded || bodyLength() == 0) {
+            return;
+        }
+        runAfter(LINGER, () -> {
+            if (!bodyEnded) {
+                socket.close();
+            }
+        });
+        Buffer discarded = new Buffer();
+        while (read(discarded) >= 0) {
+            discarded.clear();
+        }
     }
 
     HttpFields.Mutable replyHeaders() {
@@ -143,6 +176,12 @@ final class Exchange {
             failed = true;
             throw e;
         }
+    }
+
+    /** Runs a task, which may block, on another thread. */
+    void runAfter(Duration delay, Runnable task) {
+        Executor executor = request.getComponents().getExecutor();
+        request.getComponents().getScheduler().schedule(() -> executor.execute(task), delay);
     }
 
     /** Drops the connection, so that the client cannot take what it has for a whole reply. */

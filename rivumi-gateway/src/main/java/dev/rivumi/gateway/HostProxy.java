@@ -70,7 +70,8 @@ final class HostProxy {
     }
 
     private void forward(Exchange exchange, Entrance entrance, Destination destination) throws IOException {
-        if (!"http".equals(exchange.request().getHttpURI().getScheme()) || !exchange.path().startsWith("/")) {
+        if (!"http".equals(exchange.request().getHttpURI().getScheme())
+                || !exchange.path().startsWith("/")) {
             throw Refusal.invalid("The proxy forwards http URLs. Use CONNECT for anything else.");
         }
         OkHttpClient pinned = clear(destination, false, entrance).pin(client);

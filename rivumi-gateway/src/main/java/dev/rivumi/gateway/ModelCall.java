@@ -63,8 +63,8 @@ final class ModelCall {
         if (!response.isSuccessful()) {
             relayError(response);
         } else if (type.contains("event-stream") || (request.isStreamed() && !type.contains("json"))) {
-            new StreamRelay(exchange, reply, keyFilter, limits.maxReplyBytes())
-                    .relay(response.body().source(), this::settleOnReply);
+            new StreamRelay(new EventWriter(exchange, keyFilter), reply, limits.maxReplyBytes(), this::settleOnReply)
+                    .relay(response.body().source());
         } else {
             relayWhole(response.body().source());
         }
@@ -92,8 +92,8 @@ final class ModelCall {
         String detail = redirect
                 ? "It is a redirect, which is never followed. Check the model's base URL."
                 : aboutKey ? "Check the API key, and that it may use this model." : ErrorBodies.summary(body);
-        Refusal failure =
-                new Refusal(redirect ? 502 : status, "provider_failed", "The provider answered " + status + ". " + detail);
+        Refusal failure = new Refusal(
+                redirect ? 502 : status, "provider_failed", "The provider answered " + status + ". " + detail);
         if (mayHaveBeenBilled(status)) {
             settle(failure.text());
         } else {
@@ -141,6 +141,8 @@ final class ModelCall {
 
     private void settle(@Nullable String providerFailure) {
         budget.settle(
-                reply.inputTokens(budget.reservedInput()), reply.outputTokens(budget.reservedOutput()), providerFailure);
+                reply.inputTokens(budget.reservedInput()),
+                reply.outputTokens(budget.reservedOutput()),
+                providerFailure);
     }
 }

@@ -13,12 +13,10 @@ import java.util.Set;
 import okhttp3.Call;
 import okhttp3.OkHttpClient;
 import okio.Buffer;
-import okio.Source;
 
 /** Decides whether a request below {@code /v1} may go to the provider, and hands it to a {@link ModelCall} if so. */
 final class ModelProxy {
     private static final String BEARER = "Bearer ";
-    private static final int READ_BYTES = 8 << 10;
     /** Agent CLIs try these and do without, so refusing them is not news. */
     private static final Set<String> OPTIONAL_PATHS = Set.of("/v1/models", "/v1/messages/count_tokens");
 
@@ -164,7 +162,8 @@ final class ModelProxy {
     }
 
     private Model modelOf(String name, Dialect dialect) throws Refusal {
-        List<Model> named = models.stream().filter(model -> model.name().equals(name)).toList();
+        List<Model> named =
+                models.stream().filter(model -> model.name().equals(name)).toList();
         String remedy = named.isEmpty()
                 ? "The operator can list it with Gateway.Builder.model."
                 : "It speaks the " + named.get(0).api() + " API; use an agent that does.";
@@ -179,11 +178,10 @@ final class ModelProxy {
     }
 
     private Buffer readBody(Exchange exchange, RequestMemory.Lease lease) throws IOException {
-        lease.requireFits(exchange.request().getLength());
+        lease.requireFits(exchange.bodyLength());
         long deadline = System.nanoTime() + limits.idleTimeout().toNanos();
-        Source source = exchange.body();
         Buffer body = new Buffer();
-        while (source.read(body, READ_BYTES) >= 0) {
+        while (exchange.read(body) >= 0) {
             lease.growTo(body.size());
             if (System.nanoTime() - deadline > 0) {
                 throw new Refusal(408, "request_too_slow", "The request's body took too long to arrive.");

@@ -51,7 +51,9 @@ final class ProviderRequest {
 
     /** Returns a client on which nothing, not even one of the host's interceptors, can send a request again. */
     static OkHttpClient sendingOnce(OkHttpClient client) {
-        return client.newBuilder().addNetworkInterceptor(ProviderRequest::sendOnce).build();
+        return client.newBuilder()
+                .addNetworkInterceptor(ProviderRequest::sendOnce)
+                .build();
     }
 
     /** Whether any of the request may have left this host. */

@@ -96,8 +96,8 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
     }
 
     private void copyToServer() throws IOException {
-        if (!fromClient.exhausted() && !isAllowedOpening()) {
-            throw new IOException("Refused");
+        if (!fromClient.exhausted()) {
+            checkOpening();
         }
         byte[] bytes = new byte[BUFFER_BYTES];
         for (int count = fromClient.read(bytes); count >= 0; count = fromClient.read(bytes)) {
@@ -109,7 +109,9 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
 
     private void copyToClient() throws IOException {
         byte[] bytes = new byte[BUFFER_BYTES];
-        for (int count = line.source().read(bytes); count >= 0; count = line.source().read(bytes)) {
+        for (int count = line.source().read(bytes);
+                count >= 0;
+                count = line.source().read(bytes)) {
             entrance.meter().count(count);
             write(ByteBuffer.wrap(bytes, 0, count));
         }
@@ -117,20 +119,16 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
     }
 
     /** The 200 has gone out, so a refusal can be only an event and a TLS alert. */
-    private boolean isAllowedOpening() throws IOException {
+    private void checkOpening() throws IOException {
         Optional<String> problem = problemWithOpening();
         if (problem.isPresent()) {
-            entrance.activity()
-                    .report(
-                            GatewayEvent.Kind.EGRESS_DENIED,
-                            new Refusal(
-                                    403,
-                                    "server_name_mismatch",
-                                    "A tunnel to " + destination + " was cut, since it " + problem.get()
-                                            + ". It must speak TLS with the allowed host as its server name."));
             getEndPoint().flush(ByteBuffer.wrap(ACCESS_DENIED_ALERT));
+            throw new Refusal(
+                    403,
+                    "server_name_mismatch",
+                    "A tunnel to " + destination + " was cut, since it " + problem.get()
+                            + ". It must speak TLS with the allowed host as its server name.");
         }
-        return problem.isEmpty();
     }
 
     private Optional<String> problemWithOpening() throws IOException {
@@ -164,7 +162,7 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
     }
 
     private final class ClientSource implements Source {
-        private final ByteBuffer buffer = BufferUtil.allocate(BUFFER_BYTES);
+        private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).flip();
 
         @Override
         public long read(Buffer sink, long most) throws IOException {
@@ -180,8 +178,7 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
                     }
                 }
             }
-            int count = (int) Math.min(most, buffer.remaining());
-            sink.write(buffer.array(), buffer.position(), count);
+            int count = sink.write(buffer.slice(buffer.position(), (int) Math.min(most, buffer.remaining())));
             buffer.position(buffer.position() + count);
             return count;
         }

@@ -50,7 +50,8 @@ public final class Route {
     private final @Nullable Supplier<Credential> credential;
     private final boolean writable;
 
-    private Route(Kind kind, String name, HttpUrl baseUrl, @Nullable Supplier<Credential> credential, boolean writable) {
+    private Route(
+            Kind kind, String name, HttpUrl baseUrl, @Nullable Supplier<Credential> credential, boolean writable) {
         this.kind = kind;
         this.name = name;
         this.baseUrl = baseUrl;

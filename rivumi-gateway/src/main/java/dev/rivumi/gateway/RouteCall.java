@@ -63,6 +63,16 @@ final class RouteCall {
     }
 
     void serve(String relativePath) throws IOException {
+        try {
+            forward(relativePath);
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (IOException e) {
+            throw new IOException(maskParts(String.valueOf(e.getMessage()))); // It may quote what the server sent.
+        }
+    }
+
+    private void forward(String relativePath) throws IOException {
         HttpUrl url = services.urls().toUpstream(route, relativePath, exchange.query());
         checkMethod(url);
         Headers.Builder headers = transfer.headers(REQUEST_HEADERS::contains);
@@ -70,7 +80,7 @@ final class RouteCall {
             headers.set("Accept-Encoding", "identity"); // A package must arrive as it is stored, for its checksum.
         }
         Headers anonymous = headers.build();
-        Response response = send(services.client(), url, withCredential(headers));
+        Response response = transfer.send(services.client(), url, withCredential(headers));
         for (int hops = 0; response.isRedirect(); hops++) {
             response.close();
             HttpUrl target = redirectTarget(response, hops);
@@ -80,20 +90,10 @@ final class RouteCall {
                 exchange.beginWithoutBody(response.code(), 0);
                 return;
             }
-            response = send(clientForRedirect(target), target, anonymous);
+            response = transfer.send(clientForRedirect(target), target, anonymous);
         }
         try (Response last = response) {
             relay(last);
-        }
-    }
-
-    private Response send(OkHttpClient client, HttpUrl url, Headers headers) throws IOException {
-        try {
-            return transfer.send(client, url, headers);
-        } catch (Refusal refusal) {
-            throw refusal;
-        } catch (IOException e) {
-            throw new IOException(maskParts(String.valueOf(e.getMessage()))); // It may quote what the server sent.
         }
     }
 
@@ -177,7 +177,10 @@ final class RouteCall {
         }
         String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
         boolean hasLinks = type.contains("json") || (type.contains("html") && route.kind() == Route.Kind.PIP);
-        if (status == 200 && exchange.method().equals("GET") && hasLinks && mayBeIndex(response.request().url())) {
+        if (status == 200
+                && exchange.method().equals("GET")
+                && hasLinks
+                && mayBeIndex(response.request().url())) {
             relayIndex(response, type.contains("json"));
         } else {
             transfer.relay(response, wholeSecrets());
@@ -202,7 +205,8 @@ final class RouteCall {
                     : services.urls()
                             .toGateway(route, entrance.egress(), url)
                             .map(path -> origin + path)
-                            .orElseGet(() -> url.newBuilder().username("").password("").toString());
+                            .orElseGet(() ->
+                                    url.newBuilder().username("").password("").toString());
         };
         Transfer.Download download = transfer.begin(200, -1, wholeSecrets());
         if (json) {

@@ -40,7 +40,8 @@ final class RouteUrls {
         Matcher signed = SIGNED.matcher(relativePath);
         if (route.kind() == Route.Kind.PIP && signed.matches()) {
             byte[] expected = sign(route, signed.group(2)).toByteArray();
-            if (!MessageDigest.isEqual(expected, ByteString.decodeHex(signed.group(1)).toByteArray())) {
+            if (!MessageDigest.isEqual(
+                    expected, ByteString.decodeHex(signed.group(1)).toByteArray())) {
                 throw escape(route);
             }
             path = relativePath.substring(signed.start(2));
@@ -59,9 +60,11 @@ final class RouteUrls {
         String rest = (url.encodedQuery() == null ? "" : "?" + url.encodedQuery())
                 + (url.encodedFragment() == null ? "" : "#" + url.encodedFragment());
         Optional<String> below = Stream.concat(Stream.of(route), egress.routes().stream())
-                .filter(other -> sameOrigin(other.base(), url) && path.startsWith(other.base().encodedPath()))
+                .filter(other -> sameOrigin(other.base(), url)
+                        && path.startsWith(other.base().encodedPath()))
                 .findFirst()
-                .map(other -> other.path() + path.substring(other.base().encodedPath().length()) + rest);
+                .map(other ->
+                        other.path() + path.substring(other.base().encodedPath().length()) + rest);
         if (below.isEmpty()
                 && route.kind() == Route.Kind.PIP
                 && sameOrigin(route.base(), url)
@@ -76,7 +79,9 @@ final class RouteUrls {
     }
 
     private ByteString sign(Route route, String path) {
-        return ByteString.encodeUtf8(route.base() + " " + path).hmacSha256(signingKey).substring(0, 16);
+        return ByteString.encodeUtf8(route.base() + " " + path)
+                .hmacSha256(signingKey)
+                .substring(0, 16);
     }
 
     private static Refusal escape(Route route) {

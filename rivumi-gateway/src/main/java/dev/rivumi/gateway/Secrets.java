@@ -27,8 +27,8 @@ final class Secrets {
             secret = supplier.get();
         } catch (RuntimeException e) {
             // The cause is left out because a secret store's error may quote what it read.
-            throw new IllegalArgumentException(
-                    what + " could not be read: its supplier threw " + e.getClass().getName() + ".");
+            throw new IllegalArgumentException(what + " could not be read: its supplier threw "
+                    + e.getClass().getName() + ".");
         }
         String stripped = secret == null ? "" : secret.replace("\uFEFF", "").strip();
         if (stripped.isEmpty()) {

@@ -17,13 +17,11 @@ import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
 import okio.BufferedSource;
-import okio.Source;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one HTTP request of a sandbox out and its reply back, counting the bytes. For routes and the proxy alike. */
 final class Transfer {
     private static final Set<String> WITHOUT_BODY = Set.of("GET", "HEAD");
-    private static final int READ_BYTES = 8 << 10;
 
     private final Exchange exchange;
     private final EgressMeter meter;
@@ -56,7 +54,7 @@ final class Transfer {
     /** Sends the sandbox's request, with its method and body, to the given URL with the given headers. */
     Response send(OkHttpClient client, HttpUrl url, Headers headers) throws IOException {
         meter.count(url.toString().length() + headers.byteCount());
-        meter.requireRoomFor(exchange.request().getLength());
+        meter.requireRoomFor(exchange.bodyLength());
         Call call = client.newCall(new Request.Builder()
                 .url(url)
                 .headers(headers)
@@ -169,8 +167,7 @@ final class Transfer {
 
         @Override
         public long contentLength() {
-            long length = exchange.request().getLength();
-            return length < 0 && exchange.header("Transfer-Encoding").isEmpty() ? 0 : length;
+            return exchange.bodyLength();
         }
 
         @Override
@@ -180,8 +177,7 @@ final class Transfer {
 
         @Override
         public void writeTo(BufferedSink sink) throws IOException {
-            Source source = exchange.body();
-            for (long count; (count = source.read(sink.getBuffer(), READ_BYTES)) >= 0; ) {
+            for (long count; (count = exchange.read(sink.getBuffer())) >= 0; ) {
                 meter.count(count);
                 sink.emitCompleteSegments();
             }

@@ -31,7 +31,10 @@ class BudgetTest extends GatewayFixture {
             statuses.add(wire.read().status());
         }
 
-        assertThat(statuses).containsOnly(200, 400).filteredOn(status -> status == 200).hasSize(3);
+        assertThat(statuses)
+                .containsOnly(200, 400)
+                .filteredOn(status -> status == 200)
+                .hasSize(3);
         assertThat(provider.requests).hasSize(3);
     }
 
@@ -62,13 +65,20 @@ class BudgetTest extends GatewayFixture {
     @Test
     void addsACapOrLowersEveryOneThatIsThere() throws IOException {
         assertThat(forwarded(CHAT, "{}").path("max_completion_tokens").asInt()).isEqualTo(16_384);
-        assertThat(forwarded(RESPONSES, "{'max_output_tokens':null}").path("max_output_tokens").asInt())
+        assertThat(forwarded(RESPONSES, "{'max_output_tokens':null}")
+                        .path("max_output_tokens")
+                        .asInt())
                 .isEqualTo(32_000);
-        assertThat(forwarded(MESSAGES, "{'max_tokens':128000}").path("max_tokens").asInt()).isEqualTo(32_000);
-        assertThat(forwarded(MESSAGES, "{'max_tokens':0}").path("max_tokens").asInt(-1)).isZero();
+        assertThat(forwarded(MESSAGES, "{'max_tokens':128000}")
+                        .path("max_tokens")
+                        .asInt())
+                .isEqualTo(32_000);
+        assertThat(forwarded(MESSAGES, "{'max_tokens':0}").path("max_tokens").asInt(-1))
+                .isZero();
         assertThat(forwarded(CHAT, "{'max_tokens':99999,'max_completion_tokens':50}"))
                 .hasToString(json("{'model':'m','max_completion_tokens':50,'max_tokens':32000}"));
-        assertThat(forwarded(CHAT, "{'max_tokens':50}").has("max_completion_tokens")).isFalse();
+        assertThat(forwarded(CHAT, "{'max_tokens':50}").has("max_completion_tokens"))
+                .isFalse();
     }
 
     @Test
@@ -97,8 +107,8 @@ class BudgetTest extends GatewayFixture {
         call(CHAT, HELLO);
         assertThat(account.isExhausted()).isFalse();
 
-        provider.answer = (request, wire) -> wire.reply(
-                200, CHAT_REPLY.replace(":7", ":" + request.json().path("max_completion_tokens")));
+        provider.answer = (request, wire) ->
+                wire.reply(200, CHAT_REPLY.replace(":7", ":" + request.json().path("max_completion_tokens")));
         assertThat(call(CHAT, HELLO).status()).isEqualTo(200);
         assertThat(account.isExhausted()).isTrue();
     }
@@ -131,7 +141,8 @@ class BudgetTest extends GatewayFixture {
         for (Wire wire : wires) {
             assertThat(wire.read().status()).isEqualTo(200);
         }
-        assertThat(provider.requests).allMatch(sent -> sent.json().path("max_tokens").asInt() == 32_000);
+        assertThat(provider.requests)
+                .allMatch(sent -> sent.json().path("max_tokens").asInt() == 32_000);
         assertThat(account.isExhausted()).isFalse();
     }
 
@@ -139,14 +150,16 @@ class BudgetTest extends GatewayFixture {
     void anImageIsNotMistakenForAMillionTokens() throws IOException {
         beginRun(10, 100_000);
         String image = "{'type':'image','source':{'type':'base64','data':'" + "A".repeat(4 << 20) + "'}}";
-        assertThat(call(MESSAGES, "{'messages':[{'content':[" + image + "]}]}").status()).isEqualTo(200);
+        assertThat(call(MESSAGES, "{'messages':[{'content':[" + image + "]}]}").status())
+                .isEqualTo(200);
     }
 
     @Test
     void severalChoicesReserveSeveralCaps() throws IOException {
         beginRun(10, 1_000);
         start(builder(openAi().allowing(SideDoor.MULTIPLE_CHOICES)));
-        assertThat(forwarded(CHAT, "{'n':4}").path("max_completion_tokens").asInt()).isBetween(240, 250);
+        assertThat(forwarded(CHAT, "{'n':4}").path("max_completion_tokens").asInt())
+                .isBetween(240, 250);
     }
 
     @Test

@@ -54,9 +54,28 @@ class ClearanceTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "*", "*.", "a.*.test", "*.10.0.0.5", "https://repo.test", "repo.test/x", "user:pw@repo.test",
-                "repo.test:0", "repo.test:65536", "repo.test:", "repo..test", "::1", "[::1%lo]:1", "[repo.test]",
-                "2130706433", "0x7f.1", "127.1", "010.0.0.1", "bücher.test", "\u212Aey.test", "repo.test\0.other.test"
+                "",
+                "*",
+                "*.",
+                "a.*.test",
+                "*.10.0.0.5",
+                "https://repo.test",
+                "repo.test/x",
+                "user:pw@repo.test",
+                "repo.test:0",
+                "repo.test:65536",
+                "repo.test:",
+                "repo..test",
+                "::1",
+                "[::1%lo]:1",
+                "[repo.test]",
+                "2130706433",
+                "0x7f.1",
+                "127.1",
+                "010.0.0.1",
+                "bücher.test",
+                "\u212Aey.test",
+                "repo.test\0.other.test"
             })
     void aMalformedOrAmbiguousHostIsNeitherARuleNorADestination(String text) {
         assertThat(Destination.parse(text, 443)).isEmpty();
@@ -79,10 +98,33 @@ class ClearanceTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "0.0.0.0", "10.1.2.3", "100.64.0.1", "100.127.255.255", "127.0.0.2", "169.254.1.1", "172.16.0.1",
-                "172.31.255.255", "192.0.0.8", "192.168.1.1", "198.19.0.1", "224.0.0.1", "255.255.255.255", "::", "::1",
-                "fe80::1", "fec0::1", "fd00::1", "ff02::1", "::ffff:10.0.0.1", "::10.0.0.1", "::ffff:0:10.0.0.1",
-                "64:ff9b::7f00:1", "64:ff9b::169.254.1.1", "64:ff9b:1::1", "2002:a00:1::1", "2001::1"
+                "0.0.0.0",
+                "10.1.2.3",
+                "100.64.0.1",
+                "100.127.255.255",
+                "127.0.0.2",
+                "169.254.1.1",
+                "172.16.0.1",
+                "172.31.255.255",
+                "192.0.0.8",
+                "192.168.1.1",
+                "198.19.0.1",
+                "224.0.0.1",
+                "255.255.255.255",
+                "::",
+                "::1",
+                "fe80::1",
+                "fec0::1",
+                "fd00::1",
+                "ff02::1",
+                "::ffff:10.0.0.1",
+                "::10.0.0.1",
+                "::ffff:0:10.0.0.1",
+                "64:ff9b::7f00:1",
+                "64:ff9b::169.254.1.1",
+                "64:ff9b:1::1",
+                "2002:a00:1::1",
+                "2001::1"
             })
     void anAllowedNameWithAClosedAddressIsRefusedUnlessThatHasARuleToo(String address) throws Refusal {
         resolveTo(address);
@@ -96,7 +138,8 @@ class ClearanceTest {
     @Test
     void aMappedAddressThatTheJdkLeavesAsIpv6IsClosed() throws UnknownHostException {
         byte[] mapped = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 127, 0, 0, 1};
-        assertThat(Addresses.isPublic(Inet6Address.getByAddress(null, mapped, 0))).isFalse();
+        assertThat(Addresses.isPublic(Inet6Address.getByAddress(null, mapped, 0)))
+                .isFalse();
     }
 
     @ParameterizedTest
@@ -129,7 +172,9 @@ class ClearanceTest {
     }
 
     private void resolveTo(String... addresses) {
-        answer = Stream.of(addresses).map(text -> Addresses.literal(text).orElseThrow()).toList();
+        answer = Stream.of(addresses)
+                .map(text -> Addresses.literal(text).orElseThrow())
+                .toList();
     }
 
     private Clearance clear(Egress egress, String target) throws Refusal {

@@ -53,8 +53,11 @@ abstract class EgressFixture extends GatewayFixture {
     }
 
     Wire send(String method, String target, String body, String... headers) throws IOException {
-        String host = target.startsWith("/") ? "127.0.0.1:1" : target.replaceFirst("^\\w+://", "").split("/", -1)[0];
-        String[] all = Stream.concat(Stream.of("Host: " + host), Stream.of(headers)).toArray(String[]::new);
+        String host = target.startsWith("/")
+                ? "127.0.0.1:1"
+                : target.replaceFirst("^\\w+://", "").split("/", -1)[0];
+        String[] all =
+                Stream.concat(Stream.of("Host: " + host), Stream.of(headers)).toArray(String[]::new);
         return connect(entrance).send(method + " " + target + " HTTP/1.1", body, all);
     }
 

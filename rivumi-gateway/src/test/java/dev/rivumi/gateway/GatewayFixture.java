@@ -77,11 +77,18 @@ abstract class GatewayFixture {
     }
 
     static String token(String runId, int attempt, String model) {
-        return sign(RunClaims.builder().audience("gateway").runId(runId).attempt(attempt).model(model));
+        return sign(RunClaims.builder()
+                .audience("gateway")
+                .runId(runId)
+                .attempt(attempt)
+                .model(model));
     }
 
     static String sign(RunClaims.Builder claims) {
-        return TokenSigner.builder(SIGNING_KEY).build().sign(claims.build(), Duration.ofHours(1)).reveal();
+        return TokenSigner.builder(SIGNING_KEY)
+                .build()
+                .sign(claims.build(), Duration.ofHours(1))
+                .reveal();
     }
 
     Model openAi() {
@@ -118,7 +125,8 @@ abstract class GatewayFixture {
     }
 
     Wire post(Wire wire, String path, String body, String... headers) throws IOException {
-        String[] all = Stream.concat(Stream.of("Host: 127.0.0.1:1", "Authorization: Bearer " + token), Stream.of(headers))
+        String[] all = Stream.concat(
+                        Stream.of("Host: 127.0.0.1:1", "Authorization: Bearer " + token), Stream.of(headers))
                 .toArray(String[]::new);
         return wire.send("POST " + path + " HTTP/1.1", json(body), all);
     }
@@ -144,6 +152,8 @@ abstract class GatewayFixture {
     }
 
     static void eventually(Callable<Boolean> condition) {
-        await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(10)).until(condition);
+        await().atMost(Duration.ofSeconds(60))
+                .pollInterval(Duration.ofMillis(10))
+                .until(condition);
     }
 }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SNIHostName;
@@ -21,7 +19,9 @@ class HostProxyTest extends EgressFixture {
         String name = "repo.test:" + server.port();
 
         for (Wire.Message reply : List.of(
-                get("http://" + name + "/"), get("http://" + name + "/v1/responses"), connectTo(name).read())) {
+                get("http://" + name + "/"),
+                get("http://" + name + "/v1/responses"),
+                connectTo(name).read())) {
             assertThat(reply.status()).isEqualTo(403);
             assertThat(reply.body()).contains("Egress.withHost(\"" + name + "\")");
         }
@@ -55,10 +55,11 @@ class HostProxyTest extends EgressFixture {
 
     @Test
     void forwardsHttpWithOneLookUpAndWithoutHopHeadersOrTheHostsInterceptors() throws IOException {
-        hostClient.addInterceptor(chain ->
-                chain.proceed(chain.request().newBuilder().header("X-Corporate", "secret").build()));
+        hostClient.addInterceptor(chain -> chain.proceed(
+                chain.request().newBuilder().header("X-Corporate", "secret").build()));
         open(allowing(server));
-        server.answer = (request, wire) -> wire.reply(302, "moved", "Location: /b", "Set-Cookie: a=1", "Set-Cookie: b=2");
+        server.answer =
+                (request, wire) -> wire.reply(302, "moved", "Location: /b", "Set-Cookie: a=1", "Set-Cookie: b=2");
 
         Wire.Message reply = send(
                         "PUT",
@@ -97,7 +98,8 @@ class HostProxyTest extends EgressFixture {
 
         Wire wire = handshake(tunnelTo("repo.test:" + secure.port()), "REPO.test");
 
-        assertThat(wire.send("POST / HTTP/1.1", large).read().body().equals(large)).isTrue();
+        assertThat(wire.send("POST / HTTP/1.1", large).read().body().equals(large))
+                .isTrue();
         assertThat(lookups).containsExactly("repo.test");
         assertThat(events).isEmpty();
     }
@@ -113,8 +115,9 @@ class HostProxyTest extends EgressFixture {
         assertThatIOException().isThrownBy(() -> handshake(tunnelTo(secure.authority()), "other.test"));
         handshake(tunnelTo(secure.authority()));
 
-        assertThat(eventCodes()).hasSize(3).containsOnly("server_name_mismatch");
-        assertThat(events.get(0).message()).contains("named the server 'other.test'");
+        eventually(() -> events.size() == 3);
+        assertThat(eventCodes()).containsOnly("server_name_mismatch");
+        assertThat(events.toString()).contains("named the server 'other.test'", "named no server");
     }
 
     @Test
@@ -128,6 +131,16 @@ class HostProxyTest extends EgressFixture {
 
         assertThat(wire.read().body()).isEqualTo("ok");
         assertThat(wire.isCut()).isTrue();
+    }
+
+    @Test
+    void tunnelsForClientsThatSendNoHostOrAskToClose() throws IOException {
+        open(allowing(server));
+        for (String rest : List.of("HTTP/1.0", "HTTP/1.1\r\nHost: " + server.authority() + "\r\nConnection: close")) {
+            Wire wire = connect(entrance).sendHead("CONNECT " + server.authority() + " " + rest);
+            assertThat(wire.readHead().status()).isEqualTo(200);
+            assertThat(wire.sendHead("GET / HTTP/1.1").read().body()).isEqualTo("ok");
+        }
     }
 
     @Test
@@ -164,8 +177,8 @@ class HostProxyTest extends EgressFixture {
         entrance.close();
 
         assertThat(tunnel.isCut()).isTrue();
-        eventually(() -> server.connections.size() == 2
-                && server.connections.stream().allMatch(socket -> socket.isClosed()));
+        eventually(() ->
+                server.connections.size() == 2 && server.connections.stream().allMatch(socket -> socket.isClosed()));
     }
 
     @Test
@@ -181,11 +194,15 @@ class HostProxyTest extends EgressFixture {
             }
         };
         hostClient
-                .proxy(new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.1", server.port())))
+                .proxy(server.asProxy())
                 .dns(name -> name.equals("repo.test") ? List.of() : List.of(InetAddress.getLoopbackAddress()))
-                .proxyAuthenticator((route, response) -> response.challenges().get(0).scheme().equals("Basic")
-                        ? response.request().newBuilder().header("Proxy-Authorization", "Basic abc").build()
-                        : null);
+                .proxyAuthenticator((route, response) ->
+                        response.challenges().get(0).scheme().equals("Basic")
+                                ? response.request()
+                                        .newBuilder()
+                                        .header("Proxy-Authorization", "Basic abc")
+                                        .build()
+                                : null);
         open(Egress.none().withHost("repo.test:443").withHost("repo.test:80"));
 
         assertThat(get("http://repo.test/a").body()).isEqualTo("by proxy http://repo.test/a");

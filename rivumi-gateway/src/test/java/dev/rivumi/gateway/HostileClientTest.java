@@ -19,7 +19,16 @@ class HostileClientTest extends GatewayFixture {
     void aBodyOfExactlyTheCapPassesAndOneDeclaredLargerIsRefusedUnread() throws IOException {
         start(builder().maxRequestBytes(1_000));
         assertThat(call(CHAT, "{}" + " ".repeat(998)).status()).isEqualTo(200);
-        assertThat(beginPost(connect(), "Content-Length: 1001").read().errorCode()).isEqualTo("request_too_large");
+        assertThat(beginPost(connect(), "Content-Length: 1001").read().errorCode())
+                .isEqualTo("request_too_large");
+    }
+
+    @Test
+    void aClientThatSendsAllOfARefusedBodyFirstStillReadsTheRefusal() throws IOException {
+        start(builder().maxRequestBytes(1_000));
+        Wire wire = connect();
+        assertThat(post(wire, CHAT, " ".repeat(MIB)).read().status()).isEqualTo(413);
+        assertThat(post(wire, CHAT, HELLO).read().status()).isEqualTo(200);
     }
 
     @Test
@@ -123,7 +132,8 @@ class HostileClientTest extends GatewayFixture {
         }
         RequestMemory.Lease honest = memory.lease(new Attempt("honest", 1));
 
-        assertThatIOException().isThrownBy(() -> memory.lease(new Attempt("hostile", 0)).growTo(1));
+        assertThatIOException()
+                .isThrownBy(() -> memory.lease(new Attempt("hostile", 0)).growTo(1));
         honest.growTo(2 * MIB);
         assertThatIOException().isThrownBy(() -> honest.growTo(3 * MIB));
         hoards.get(0).close();
@@ -159,7 +169,7 @@ class HostileClientTest extends GatewayFixture {
         start(builder().listener(event -> {
             events.add(event);
             if (events.size() == 1) {
-                throw new IllegalStateException("the listener's own bug");
+                throw new IllegalStateException("expected by the test");
             }
         }));
         Wire wire = connect(gateway.openForAgent(runId(), 1, Egress.none()));

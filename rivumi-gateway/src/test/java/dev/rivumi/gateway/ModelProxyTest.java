@@ -71,8 +71,10 @@ class ModelProxyTest extends GatewayFixture {
     @Test
     void refusesMissingForgedForeignAndRevokedTokens() throws IOException {
         String good = token;
-        String otherAudience = sign(RunClaims.builder().audience("other").runId(runId()).model("m"));
-        for (String bad : List.of("", KEY, good + "A", otherAudience, token(runId(), 2, "m"), token("unknown", 1, "m"))) {
+        String otherAudience =
+                sign(RunClaims.builder().audience("other").runId(runId()).model("m"));
+        for (String bad :
+                List.of("", KEY, good + "A", otherAudience, token(runId(), 2, "m"), token("unknown", 1, "m"))) {
             token = bad;
             Wire.Message reply = call(CHAT, HELLO);
             assertThat(reply.status()).isEqualTo(401);
@@ -101,7 +103,8 @@ class ModelProxyTest extends GatewayFixture {
 
     @Test
     void servesOnlyTheThreeEndpoints() throws IOException {
-        for (String path : List.of("/v1/responses/compact", "/v1/messages/batches", "/v1/files", "/v1/x/../responses")) {
+        for (String path :
+                List.of("/v1/responses/compact", "/v1/messages/batches", "/v1/files", "/v1/x/../responses")) {
             assertThat(call(path, HELLO).status()).as(path).isEqualTo(404);
         }
         events.clear();
@@ -142,7 +145,8 @@ class ModelProxyTest extends GatewayFixture {
 
         assertThat(call(CHAT, STREAMED).body()).isEqualTo(DELTA + DONE);
         assertThat(account.outputTokens()).isEqualTo(7);
-        assertThat(call(CHAT, "{'stream':true,'stream_options':{'include_usage':true}}").body())
+        assertThat(call(CHAT, "{'stream':true,'stream_options':{'include_usage':true}}")
+                        .body())
                 .isEqualTo(DELTA + USAGE + DONE);
         assertThat(account.outputTokens()).isEqualTo(14);
     }
@@ -213,7 +217,10 @@ class ModelProxyTest extends GatewayFixture {
         assertThat(call(CHAT, STREAMED).body()).isEqualTo(delta + DONE);
 
         provider.answer = (request, wire) -> wire.send(
-                "HTTP/1.1 200 OK", gzip(delta + USAGE + DONE), "Content-Type: text/event-stream", "Content-Encoding: gzip");
+                "HTTP/1.1 200 OK",
+                gzip(delta + USAGE + DONE),
+                "Content-Type: text/event-stream",
+                "Content-Encoding: gzip");
         assertThat(call(CHAT, STREAMED, "Accept-Encoding: br, gzip").body()).isEqualTo(delta + DONE);
         assertThat(List.of(account.inputTokens(), account.outputTokens())).containsExactly(22L, 14L);
     }

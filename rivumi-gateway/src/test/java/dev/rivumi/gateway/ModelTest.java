@@ -23,7 +23,8 @@ class ModelTest {
         "https://example.com/d/x/chat/completions?api-version=1, https://example.com/d/x/chat/completions?api-version=1"
     })
     void readsOpenAiBaseUrlsAsPeopleWriteThem(String given, String endpoint) {
-        assertThat(Model.openAi("k", "m").withBaseUrl(given).endpoint("chat/completions")).hasToString(endpoint);
+        assertThat(Model.openAi("k", "m").withBaseUrl(given).endpoint("chat/completions"))
+                .hasToString(endpoint);
     }
 
     @ParameterizedTest
@@ -38,8 +39,14 @@ class ModelTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "example.com/v1", "ftp://example.com", "http://example.com/v1", "http://10.0.0.1/v1",
-                "http://127.0.0.1.example.com", "http://localhost@example.com", "https://me:hunter2@example.com"
+                "",
+                "example.com/v1",
+                "ftp://example.com",
+                "http://example.com/v1",
+                "http://10.0.0.1/v1",
+                "http://127.0.0.1.example.com",
+                "http://localhost@example.com",
+                "https://me:hunter2@example.com"
             })
     void refusesABaseUrlThatIsMalformedOrWouldExposeTheCredential(String url) {
         assertThatIllegalArgumentException()
@@ -64,7 +71,8 @@ class ModelTest {
     @Test
     void noSecretIsInToString() {
         Model model = Model.openAi("hunter2", "m").withBaseUrl("https://example.com/v1?key=hunter2");
-        Egress egress = Egress.none().withRoute(Route.npm("r", "https://example.com").withBearerToken(() -> "hunter2"));
+        Egress egress =
+                Egress.none().withRoute(Route.npm("r", "https://example.com").withBearerToken(() -> "hunter2"));
         assertThat(model + " " + egress).contains("example.com").doesNotContain("hunter2");
     }
 

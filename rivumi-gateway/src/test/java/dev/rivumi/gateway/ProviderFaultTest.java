@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -132,7 +130,8 @@ class ProviderFaultTest extends GatewayFixture {
                         .build()));
         for (int status : new int[] {301, 302, 303, 307, 308, 401, 407, 408, 421, 500, 503}) {
             provider.requests.clear();
-            provider.answer = (request, wire) -> wire.reply(status, "", "Retry-After: 0", "Location: " + elsewhere.url());
+            provider.answer =
+                    (request, wire) -> wire.reply(status, "", "Retry-After: 0", "Location: " + elsewhere.url());
 
             Wire.Message reply = call(CHAT, HELLO);
 
@@ -168,7 +167,8 @@ class ProviderFaultTest extends GatewayFixture {
         assertThat(call(CHAT, HELLO).status()).isEqualTo(200);
         assertThat(provider.connections).hasSize(2);
 
-        provider.answer = (request, wire) -> wire.send("HTTP/1.0 200 OK", CHAT_REPLY).close();
+        provider.answer =
+                (request, wire) -> wire.send("HTTP/1.0 200 OK", CHAT_REPLY).close();
         for (int i = 0; i < 5; i++) {
             assertThat(call(CHAT, HELLO).status()).isEqualTo(200);
         }
@@ -177,8 +177,9 @@ class ProviderFaultTest extends GatewayFixture {
 
     @Test
     void usesTheHostsPrivateCaAndCorporateProxyAndChargesNothingIfItCannotConnect() throws IOException {
-        HeldCertificate certificate =
-                new HeldCertificate.Builder().addSubjectAlternativeName("models.test").build();
+        HeldCertificate certificate = new HeldCertificate.Builder()
+                .addSubjectAlternativeName("models.test")
+                .build();
         HandshakeCertificates tls = new HandshakeCertificates.Builder()
                 .heldCertificate(certificate)
                 .addTrustedCertificate(certificate.certificate())
@@ -187,9 +188,7 @@ class ProviderFaultTest extends GatewayFixture {
         secure.answer = provider.answer;
         StubServer proxy = closing(new StubServer());
         proxy.answer = (request, wire) -> wire.sendHead("HTTP/1.1 200 OK").joinTo(secure.port());
-        OkHttpClient proxied = HTTP.newBuilder()
-                .proxy(new Proxy(Proxy.Type.HTTP, new InetSocketAddress("127.0.0.1", proxy.port())))
-                .build();
+        OkHttpClient proxied = HTTP.newBuilder().proxy(proxy.asProxy()).build();
         Model model = Model.openAi(KEY, "m").withBaseUrl("https://models.test");
 
         start(builder(model).httpClient(proxied));

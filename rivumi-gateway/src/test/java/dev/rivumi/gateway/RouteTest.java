@@ -21,7 +21,8 @@ class RouteTest extends EgressFixture {
         open(Route.maven("r", "https://repo.test:" + secure.port() + "/repo/"));
 
         Wire.Message reply = get(
-                "/routes/r/a/b%20c.jar?x=1", "Authorization: mine", "Range: bytes=0-1", "X-HTTP-Method-Override: DELETE");
+                "/routes/r/a/b%20c.jar?x=1",
+                "Authorization: mine", "Range: bytes=0-1", "X-HTTP-Method-Override: DELETE");
 
         assertThat(reply.body()).isEqualTo("jar");
         assertThat(reply.headers()).containsEntry("ETag", "\"1\"").doesNotContainKey("Set-Cookie");
@@ -57,7 +58,8 @@ class RouteTest extends EgressFixture {
     void isReadOnlyUnlessMadeWritable() throws IOException {
         open(Route.maven("r", server.url()));
         for (String method : List.of("PUT", "POST", "DELETE", "PATCH", "MKCOL", "OPTIONS")) {
-            assertThat(send(method, "/routes/r/git-upload-pack", "x").read().body()).contains("Route.writable()");
+            assertThat(send(method, "/routes/r/git-upload-pack", "x").read().body())
+                    .contains("Route.writable()");
         }
         open(Route.maven("r", server.url()).writable());
         assertThat(send("TRACE", "/routes/r/a", "").read().status()).isEqualTo(403);
@@ -71,11 +73,17 @@ class RouteTest extends EgressFixture {
     void aReadOnlyGitRouteFetchesAndDoesNotPush() throws IOException {
         open(Route.git("r", server.url()));
 
-        assertThat(get("/routes/r/a.git/info/refs?service=git-receive-pack").status()).isEqualTo(403);
-        for (String path : List.of("git-receive-pack", "git-receive-pack;/git-upload-pack", "git-upload-pack?_method=PUT")) {
-            assertThat(send("POST", "/routes/r/a.git/" + path, "x").read().status()).isEqualTo(403);
+        assertThat(get("/routes/r/a.git/info/refs?service=git-receive-pack").status())
+                .isEqualTo(403);
+        for (String path :
+                List.of("git-receive-pack", "git-receive-pack;/git-upload-pack", "git-upload-pack?_method=PUT")) {
+            assertThat(send("POST", "/routes/r/a.git/" + path, "x").read().status())
+                    .isEqualTo(403);
         }
-        assertThat(send("POST", "/routes/r/a.git/git-upload-pack", "want").read().status()).isEqualTo(200);
+        assertThat(send("POST", "/routes/r/a.git/git-upload-pack", "want")
+                        .read()
+                        .status())
+                .isEqualTo(200);
         assertThat(server.requests).hasSize(1);
     }
 
@@ -135,7 +143,9 @@ class RouteTest extends EgressFixture {
         assertThat(server.last().headers()).containsEntry("Authorization", "Bearer t1");
         get("/routes/b");
         assertThat(server.last().headers()).containsEntry("Private-Token", "t2");
-        assertThat(get("/routes/c/").body()).contains("token of route c could not be read").doesNotContain("t3");
+        assertThat(get("/routes/c/").body())
+                .contains("token of route c could not be read")
+                .doesNotContain("t3");
     }
 
     @Test

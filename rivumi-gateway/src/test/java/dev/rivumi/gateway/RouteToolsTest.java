@@ -35,8 +35,10 @@ class RouteToolsTest extends EgressFixture {
                 case "/repository/npm/@acme%2fa" ->
                     wire.reply(
                             200,
-                            json("{'name':'@acme/a','dist-tags':{'latest':'1.0.0'},'versions':{'1.0.0':{'name':'@acme/a',"
-                                    + "'version':'1.0.0','dist':{'tarball':'" + base + "@acme/a/-/a-1.0.0.tgz'}}}}"),
+                            json(
+                                    "{'name':'@acme/a','dist-tags':{'latest':'1.0.0'},'versions':{'1.0.0':{'name':'@acme/a',"
+                                            + "'version':'1.0.0','dist':{'tarball':'" + base
+                                            + "@acme/a/-/a-1.0.0.tgz'}}}}"),
                             "Content-Type: application/json");
                 case "/repository/npm/@acme/a/-/a-1.0.0.tgz" -> sendFile(wire, "a.tgz");
                 default -> wire.reply(404, "");
@@ -50,7 +52,9 @@ class RouteToolsTest extends EgressFixture {
                 + " && npm ci --replace-registry-host always" + options);
 
         assertThat(folder.resolve("app/node_modules/@acme/a/package.json")).exists();
-        assertThat(server.requests).filteredOn(request -> request.target().endsWith(".tgz")).hasSize(2);
+        assertThat(server.requests)
+                .filteredOn(request -> request.target().endsWith(".tgz"))
+                .hasSize(2);
     }
 
     @Test
@@ -85,7 +89,8 @@ class RouteToolsTest extends EgressFixture {
 
     @Test
     void gitClonesButCannotPush() throws Exception {
-        sh("git init -q origin && cd origin && echo hi > f && git add f && git -c user.name=t -c user.email=t commit -qm m");
+        sh(
+                "git init -q origin && cd origin && echo hi > f && git add f && git -c user.name=t -c user.email=t commit -qm m");
         serve((request, wire) -> {
             String[] target = (request.target().substring("/git".length()) + "?").split("\\?", -1);
             Files.writeString(folder.resolve("request"), request.body());
@@ -142,6 +147,8 @@ class RouteToolsTest extends EgressFixture {
         Process process = builder.start();
         closing(process::destroyForcibly);
         assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
-        assertThat(process.exitValue()).as("%s%n%s", script, Files.readString(log)).isZero();
+        assertThat(process.exitValue())
+                .as("%s%n%s", script, Files.readString(log))
+                .isZero();
     }
 }

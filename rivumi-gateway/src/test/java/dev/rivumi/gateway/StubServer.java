@@ -3,6 +3,7 @@ package dev.rivumi.gateway;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
@@ -59,6 +60,10 @@ final class StubServer implements Closeable {
 
     String url() {
         return "http://" + authority();
+    }
+
+    Proxy asProxy() {
+        return new Proxy(Proxy.Type.HTTP, listener.getLocalSocketAddress());
     }
 
     Wire.Message last() {

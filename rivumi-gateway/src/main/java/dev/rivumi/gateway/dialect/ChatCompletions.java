@@ -64,9 +64,8 @@ final class ChatCompletions extends Dialect {
             sources.checkAll(message.get("content"));
         }
         if (request.get("stream").isTrue()) {
-            ObjectNode options = body.get("stream_options") instanceof ObjectNode given
-                    ? given
-                    : body.putObject("stream_options");
+            ObjectNode options =
+                    body.get("stream_options") instanceof ObjectNode given ? given : body.putObject("stream_options");
             options.put("include_usage", true);
         }
     }

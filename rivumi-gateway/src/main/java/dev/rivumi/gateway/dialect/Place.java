@@ -114,7 +114,9 @@ final class Place {
 
     /** Whether there is no value, or only an empty one. */
     boolean isBlank() {
-        return node.isContainerNode() ? node.isEmpty() : !isPresent() || node.asText().isEmpty();
+        return node.isContainerNode()
+                ? node.isEmpty()
+                : !isPresent() || node.asText().isEmpty();
     }
 
     /** The text, which is empty if the value is absent. */

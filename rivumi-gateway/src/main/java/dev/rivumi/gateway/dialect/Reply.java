@@ -83,7 +83,8 @@ public final class Reply {
 
     /** The input tokens to charge, given the estimate that was reserved. */
     public long inputTokens(long reserved) {
-        return charge(input == UNKNOWN ? UNKNOWN : Math.max(input + cacheWrites + cacheReads, iterationInput), reserved);
+        return charge(
+                input == UNKNOWN ? UNKNOWN : Math.max(input + cacheWrites + cacheReads, iterationInput), reserved);
     }
 
     /** The output tokens to charge, given the cap that was reserved. */

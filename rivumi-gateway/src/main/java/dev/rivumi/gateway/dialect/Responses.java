@@ -64,13 +64,12 @@ final class Responses extends Dialect {
     }
 
     private static void checkTool(Place tool) throws Refusal {
-        boolean local =
-                switch (tool.type()) {
-                    case "function", "custom", "namespace", "allowed_tools", "apply_patch", "local_shell" -> true;
-                    case "tool_search" -> tool.get("execution").text().equals("client");
-                    case "shell" -> tool.get("environment").type().equals("local");
-                    default -> false;
-                };
+        boolean local = switch (tool.type()) {
+            case "function", "custom", "namespace", "allowed_tools", "apply_patch", "local_shell" -> true;
+            case "tool_search" -> tool.get("execution").text().equals("client");
+            case "shell" -> tool.get("environment").type().equals("local");
+            default -> false;
+        };
         if (!local) {
             HostedTools.check(tool);
         }
@@ -99,18 +98,22 @@ final class Responses extends Dialect {
     private static boolean isReference(Place item, String type) throws Refusal {
         return switch (type) {
             case "item_reference" -> true;
-            case "" -> item.get("id").isPresent()
-                    && !(item.get("role").isPresent() && item.get("content").isPresent());
-            case "reasoning" -> item.get("id").isPresent()
-                    && item.get("encrypted_content").isBlank()
-                    && item.get("content").isBlank();
+            case "" ->
+                item.get("id").isPresent()
+                        && !(item.get("role").isPresent() && item.get("content").isPresent());
+            case "reasoning" ->
+                item.get("id").isPresent()
+                        && item.get("encrypted_content").isBlank()
+                        && item.get("content").isBlank();
             default -> false;
         };
     }
 
     @Override
     boolean mayMatter(String data) {
-        return Json.mayHave(data, "\"response\"") || Json.mayHave(data, "\"error\"") || data.contains("response.completed");
+        return Json.mayHave(data, "\"response\"")
+                || Json.mayHave(data, "\"error\"")
+                || data.contains("response.completed");
     }
 
     @Override

@@ -23,7 +23,9 @@ public final class RoutePath {
         String path = encodedPath;
         for (int i = 0; i <= MAX_DECODINGS; i++) {
             path = Normalizer.normalize(path, Normalizer.Form.NFKC);
-            if (path.startsWith("/") || FORBIDDEN.matcher(path).find() || DOT_SEGMENT.matcher(path).find()) {
+            if (path.startsWith("/")
+                    || FORBIDDEN.matcher(path).find()
+                    || DOT_SEGMENT.matcher(path).find()) {
                 return false;
             }
             if (!ESCAPE.matcher(path).find()) {

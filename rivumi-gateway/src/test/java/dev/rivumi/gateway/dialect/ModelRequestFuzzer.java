@@ -28,7 +28,8 @@ public final class ModelRequestFuzzer {
             } catch (Refusal refused) {
                 continue;
             }
-            if (request.inputEstimate() < 0 || check(dialect, request.finish(100)).outputCap() > 100) {
+            if (request.inputEstimate() < 0
+                    || check(dialect, request.finish(100)).outputCap() > 100) {
                 throw new AssertionError("The reservation does not cover the request.");
             }
         }

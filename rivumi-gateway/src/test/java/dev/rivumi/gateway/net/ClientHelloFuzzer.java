@@ -13,7 +13,8 @@ public final class ClientHelloFuzzer {
     public static void fuzzerTestOneInput(byte[] input) {
         read(new Buffer().write(input));
         if (input.length <= 8_000) {
-            byte[] hello = new Buffer().writeInt(1 << 24 | input.length).write(input).readByteArray();
+            byte[] hello =
+                    new Buffer().writeInt(1 << 24 | input.length).write(input).readByteArray();
             if (!read(inRecordsOf(hello.length, hello)).equals(read(inRecordsOf(3, hello)))) {
                 throw new AssertionError("The records' sizes changed the reading.");
             }

@@ -21,10 +21,13 @@ class ClientHelloTest {
 
     @Test
     void refusesAHelloThatAServerCouldReadAnotherWay() {
-        assertThat(read(inRecordsOf(999, hello(names("repo.test"), names("other.test"))))).isEmpty();
-        assertThat(read(inRecordsOf(999, hello(names("repo.test", "other.test"))))).isEmpty();
+        assertThat(read(inRecordsOf(999, hello(names("repo.test"), names("other.test")))))
+                .isEmpty();
+        assertThat(read(inRecordsOf(999, hello(names("repo.test", "other.test")))))
+                .isEmpty();
         Buffer afterAlert = new Buffer().write(new byte[] {21, 3, 3, 0, 2, 1, 90});
-        assertThat(read(afterAlert.write(inRecordsOf(999, hello(names("a"))).readByteArray()))).isEmpty();
+        assertThat(read(afterAlert.write(inRecordsOf(999, hello(names("a"))).readByteArray())))
+                .isEmpty();
         assertThat(read(inRecordsOf(1, hello(extension(21, new byte[20_000]))))).isEmpty();
     }
 
@@ -53,9 +56,16 @@ class ClientHelloTest {
         for (byte[] extension : extensions) {
             all.write(extension);
         }
-        Buffer body = new Buffer().write(new byte[35]).writeShort(2).writeShort(0x1301).writeShort(0x0100);
+        Buffer body = new Buffer()
+                .write(new byte[35])
+                .writeShort(2)
+                .writeShort(0x1301)
+                .writeShort(0x0100);
         body.writeShort((int) all.size()).write(all.readByteArray());
-        return new Buffer().writeInt(1 << 24 | (int) body.size()).write(body.readByteArray()).readByteArray();
+        return new Buffer()
+                .writeInt(1 << 24 | (int) body.size())
+                .write(body.readByteArray())
+                .readByteArray();
     }
 
     private static byte[] names(String... names) {
@@ -63,7 +73,12 @@ class ClientHelloTest {
         for (String name : names) {
             list.writeByte(0).writeShort(name.length()).writeUtf8(name);
         }
-        return extension(0, new Buffer().writeShort((int) list.size()).write(list.readByteArray()).readByteArray());
+        return extension(
+                0,
+                new Buffer()
+                        .writeShort((int) list.size())
+                        .write(list.readByteArray())
+                        .readByteArray());
     }
 
     private static byte[] extension(int type, byte[] data) {

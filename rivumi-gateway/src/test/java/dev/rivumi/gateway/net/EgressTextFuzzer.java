@@ -23,7 +23,11 @@ public final class EgressTextFuzzer {
             require(same && url.port() == destination.port());
         });
         if (RoutePath.staysBelow(text)) {
-            require(BASE.newBuilder().encodedPath("/base/" + text).build().encodedPath().startsWith("/base/"));
+            require(BASE.newBuilder()
+                    .encodedPath("/base/" + text)
+                    .build()
+                    .encodedPath()
+                    .startsWith("/base/"));
         }
         LinkRewriter.inHtml(new Buffer().write(input), OutputStream.nullOutputStream(), link -> link);
     }
