@@ -89,8 +89,7 @@ public final class Environment {
          * @throws IllegalArgumentException if it mounts over the workspace, which would let one run reach the next
          */
         public Builder sandbox(SandboxSpec sandbox) {
-            if (sandbox.mounts().stream()
-                    .anyMatch(mount -> mount.target().equals(Sandbox.WORKSPACE))) {
+            if (sandbox.mounts().stream().anyMatch(mount -> mount.target().equals(Sandbox.WORKSPACE))) {
                 throw new IllegalArgumentException("An environment cannot mount over the workspace, which must be new"
                         + " in each sandbox. Pass the files in the request, or use the backend directly.");
             }

@@ -88,7 +88,8 @@ class BuildAndCloseTest extends HostFixture {
                 .allowCheck("python3", "big.py")
                 .build();
         Rivumi rivumi = start(host(context -> AgentOutcome.answered(context.model() + " in " + context.environment()))
-                .model(Model.anthropic(KEY, "second").withBaseUrl(model.baseUrl().toString()))
+                .model(Model.anthropic(KEY, "second")
+                        .withBaseUrl(model.baseUrl().toString()))
                 .environment(big));
         RunRequest lax = RequestValidator.of(RequestPolicy.defaults().leftToServer())
                 .request("Fix it.")
@@ -101,7 +102,9 @@ class BuildAndCloseTest extends HostFixture {
         assertThat(rivumi.run(lax.toBuilder().environment("big").model("second").build())
                         .answer())
                 .isEqualTo("second in big");
-        assertThat(provider.sandboxes()).hasSize(2).allMatch(sandbox -> sandbox.spec().maxProcesses() == 999);
+        assertThat(provider.sandboxes())
+                .hasSize(2)
+                .allMatch(sandbox -> sandbox.spec().maxProcesses() == 999);
     }
 
     @Test
@@ -112,8 +115,10 @@ class BuildAndCloseTest extends HostFixture {
         rivumi.run(request(rivumi).build());
 
         try (Stream<Path> files = Files.list(state)) {
-            assertThat(files.toList()).hasSize(3).allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file))
-                    .isEqualTo(PosixFilePermissions.fromString("rw-------")));
+            assertThat(files.toList())
+                    .hasSize(3)
+                    .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file))
+                            .isEqualTo(PosixFilePermissions.fromString("rw-------")));
         }
     }
 
@@ -122,9 +127,11 @@ class BuildAndCloseTest extends HostFixture {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         String tmp = System.setProperty("java.io.tmpdir", folder.toString());
         try {
-            Rivumi rivumi = start(host(FIXER).maxRunning(1).drainTimeout(PATIENCE).listener(event -> {}));
+            Rivumi rivumi =
+                    start(host(FIXER).maxRunning(1).drainTimeout(PATIENCE).listener(event -> {}));
             assertThat(folder).isDirectoryContaining("glob:**/rivumi-store-*");
-            List<RunHandle> runs = Stream.generate(() -> rivumi.submit(request(rivumi).build()))
+            List<RunHandle> runs = Stream.generate(
+                            () -> rivumi.submit(request(rivumi).build()))
                     .limit(5)
                     .toList();
 

@@ -145,7 +145,8 @@ abstract class DurabilityContract extends HostFixture {
         assertThatThrownBy(() -> rivumi.submit(large)).hasMessageContaining("queue_full");
         assertThat(rivumi.submit(large, keyed).id()).isEqualTo(first.id());
         visit.release();
-        assertThat(List.of(agent.next().context().runId(), agent.next().context().runId()))
+        assertThat(List.of(
+                        agent.next().context().runId(), agent.next().context().runId()))
                 .containsExactlyInAnyOrder(sameOwner.id(), noRoom.id());
     }
 
@@ -264,8 +265,8 @@ abstract class DurabilityContract extends HostFixture {
 
     @Test
     void oldRunsAreDeletedInTheBackground() {
-        Rivumi rivumi = start(
-                host(FIXER).maxRunning(0).retention(Duration.ofSeconds(1)).lease(Duration.ofSeconds(1)));
+        Rivumi rivumi =
+                start(host(FIXER).maxRunning(0).retention(Duration.ofSeconds(1)).lease(Duration.ofSeconds(1)));
         RunHandle run = rivumi.submit(request(rivumi).build());
 
         run.cancel();

@@ -3,6 +3,7 @@ package dev.rivumi.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.run.CheckResult;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
@@ -10,6 +11,7 @@ import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Usage;
+import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
@@ -189,6 +191,23 @@ class LifecycleTest extends HostFixture {
                 .map(FakeSandbox::spec)
                 .map(spec -> spec.mounts().size())
                 .containsExactly(1, 0);
+    }
+
+    @Test
+    void everySandboxOfAnEnvironmentWithEgressIsPointedAtTheProxy() {
+        Environment connected = Environment.builder()
+                .egress(Egress.none().withHost("127.0.0.1:1"))
+                .build();
+        Rivumi rivumi = start(host(Agent.command("python3")).environment(connected));
+
+        rivumi.run(request(rivumi).check(PYTEST).build());
+        rivumi.openSandbox().run(Command.of("python3"));
+
+        assertThat(provider.sandboxes())
+                .map(sandbox -> sandbox.commands().get(0).variables())
+                .hasSize(3)
+                .allSatisfy(variables ->
+                        assertThat(variables).containsKey("https_proxy").containsEntry("no_proxy", "localhost"));
     }
 
     @Test

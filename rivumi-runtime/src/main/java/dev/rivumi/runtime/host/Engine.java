@@ -66,15 +66,7 @@ final class Engine implements AutoCloseable {
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
         Sandboxes sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads);
         services = new Services(
-                offer,
-                store,
-                sandboxes,
-                tokens,
-                gateway.url(),
-                threads,
-                settings.retries + 1,
-                flusher::wake,
-                news -> {
+                offer, store, sandboxes, tokens, gateway.url(), threads, settings.retries + 1, flusher::wake, news -> {
                     listeners.publish(news.events());
                     watchers.publish(news);
                 });
@@ -82,10 +74,10 @@ final class Engine implements AutoCloseable {
         managed = own(new ManagedSandboxes(sandboxes, threads));
         // This loop never touches the store, so it goes on while the others are stuck in it.
         repeat("watch the lease", POLL.dividedBy(2), () -> {
-                    Optional<String> holder = lease.holder();
-                    attempts.stopUnleased(holder);
-                    managed.expire(holder);
-                });
+            Optional<String> holder = lease.holder();
+            attempts.stopUnleased(holder);
+            managed.expire(holder);
+        });
         dispatcher = own(new Dispatcher(services, attempts, lease, settings));
     }
 

@@ -40,7 +40,8 @@ public final class Host implements AutoCloseable {
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
-    private final Set<StoredRun> submitted = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final Set<StoredRun> submitted =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private volatile boolean closed;
 
     private Host(Engine engine, Settings settings) {
@@ -65,7 +66,8 @@ public final class Host implements AutoCloseable {
     }
 
     public RunHandle submit(RunRequest given, SubmitOptions options) {
-        if (offer.models().isEmpty() || (store.isTemporary() && !engine.dispatcher().takesRuns())) {
+        if (offer.models().isEmpty()
+                || (store.isTemporary() && !engine.dispatcher().takesRuns())) {
             throw new RequestRefusedException(
                     RequestProblem.UNAVAILABLE,
                     "This Rivumi cannot run anything. Build it with a model(...) and an agent(...).");
@@ -86,7 +88,8 @@ public final class Host implements AutoCloseable {
     }
 
     public Optional<RunHandle> find(String runId) {
-        boolean exists = !orUnavailable(() -> store.lookups().progress(List.of(runId))).isEmpty();
+        boolean exists =
+                !orUnavailable(() -> store.lookups().progress(List.of(runId))).isEmpty();
         return exists ? Optional.of(handle(runId)) : Optional.empty();
     }
 
@@ -137,8 +140,8 @@ public final class Host implements AutoCloseable {
     }
 
     private String enqueue(String runId, RunRequest request, SubmitOptions options) {
-        Submissions.Accepted accepted =
-                orUnavailable(() -> store.submissions().add(runId, request, options, HeapBudget.weigh(request), bounds));
+        Submissions.Accepted accepted = orUnavailable(
+                () -> store.submissions().add(runId, request, options, HeapBudget.weigh(request), bounds));
         if (accepted.queued() != null) {
             services.publisher().accept(new News(runId, List.of(accepted.queued()), null));
         }
@@ -164,8 +167,8 @@ public final class Host implements AutoCloseable {
 
     /** Lets the handles that submitters still hold answer after the store has closed. */
     private void settle() {
-        for (List<RunResult> left; store.isTemporary() && !(left = queued()).isEmpty(); ) {
-            left.forEach(run -> cancel(run.runId()));
+        while (store.isTemporary() && !queued().isEmpty()) {
+            queued().forEach(run -> cancel(run.runId()));
         }
         List<WeakReference<StoredRun>> handles;
         synchronized (submitted) {

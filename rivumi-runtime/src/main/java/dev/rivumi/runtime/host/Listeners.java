@@ -62,7 +62,7 @@ final class Listeners implements AutoCloseable {
         }
 
         private void deliver(RunListener listener) {
-            for (RunEvent event; (event = waiting.poll()) != null; ) {
+            for (RunEvent event = waiting.poll(); event != null; event = waiting.poll()) {
                 try {
                     listener.onEvent(event);
                 } catch (RuntimeException | Error e) {

@@ -33,7 +33,8 @@ final class Watchers implements AutoCloseable {
     }
 
     static NoSuchElementException deleted(String runId) {
-        return new NoSuchElementException("Run " + runId + " has been deleted. Raise the retention to keep runs longer.");
+        return new NoSuchElementException(
+                "Run " + runId + " has been deleted. Raise the retention to keep runs longer.");
     }
 
     CompletableFuture<RunResult> result(String runId) {

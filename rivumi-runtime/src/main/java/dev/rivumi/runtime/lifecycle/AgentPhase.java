@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class AgentPhase {
     private static final int SPARE_REQUESTS = 2;
     private static final int MAX_OUTPUT_CHARS = 1_100_000;
     private static final int MAX_ANSWER_CHARS = 100_000;
+    private static final Duration PROMPT_REVOKE_TIME = Duration.ofMillis(500);
     private static final Duration REVOKE_TIME = Duration.ofSeconds(5);
 
     /** For a program that was killed at the deadline to hand over its output. */
@@ -54,19 +57,16 @@ final class AgentPhase {
 
     /** Returns once the agent has ended and can reach the gateway no more. Its processes may still be alive. */
     void run(Sandbox sandbox, Uplink uplink) {
-        try (uplink) {
-            try (RunContext context = activate(sandbox, uplink)) {
-                job.log().add(RunEvent.AGENT_STARTED, "The agent started.", Map.of("model", context.model()));
-                failure = runAgent(context);
-                hasBaseline = context.hasBaseline();
-            } finally {
-                revocation = job.services()
-                        .threads()
-                        .start(() -> Steps.patiently(() -> {
-                            capabilities.revoke(job.claim());
-                            return true;
-                        }));
-            }
+        try (RunContext context = activate(sandbox, uplink)) {
+            job.log().add(RunEvent.AGENT_STARTED, "The agent started.", Map.of("model", context.model()));
+            failure = runAgent(context);
+            hasBaseline = context.hasBaseline();
+        } finally {
+            Callable<?> revoke = Executors.callable(() -> capabilities.revoke(job.claim()));
+            revocation = job.services().threads().start(() -> Steps.patiently(revoke));
+            // A healthy store is waited for, so that no call starts after the open ones are cut.
+            revocation.awaitEnd(Deadline.after(PROMPT_REVOKE_TIME));
+            uplink.close();
         }
     }
 
@@ -95,7 +95,9 @@ final class AgentPhase {
      */
     Optional<RunEnded> verdict(@Nullable RunEnded collecting) {
         Capabilities.Spending spent = job.steps()
-                .inStore("read the usage", () -> capabilities.spending(job.claim().runId()));
+                .inStore(
+                        "read the usage",
+                        () -> capabilities.spending(job.claim().runId()));
         if (spent.exhausted()) {
             return Optional.of(new RunEnded(
                     RunReason.BUDGET_EXHAUSTED,
@@ -119,18 +121,19 @@ final class AgentPhase {
     private RunContext activate(Sandbox sandbox, Uplink uplink) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
         long maxTokens = limits.maxTokens().orElse(Long.MAX_VALUE);
-        boolean active = job.steps()
-                .inStore(
-                        "activate the token",
-                        () -> capabilities.activate(job.claim(), maxRequests, maxTokens, limits.wallTime()));
-        if (!active) {
-            // Cancelled or taken over; the store knows which, and its word goes before this one.
-            throw new RunEnded(RunReason.CANCELLED, "The run was cancelled.");
-        }
+        Deadline deadline = job.steps().inStore("activate the token", () -> {
+            // Taken first, so that an agent whose token has expired is always seen to be out of time.
+            Deadline end = Deadline.after(limits.wallTime());
+            if (!capabilities.activate(job.claim(), maxRequests, maxTokens, limits.wallTime())) {
+                // Cancelled or taken over; the store knows which, and its word goes before this one.
+                throw RunEnded.cancelled();
+            }
+            return end;
+        });
         Model model = job.services().offer().model(job.request());
         RunToken token = job.services().tokens().mint(job.claim(), model.name(), limits.wallTime());
         job.redactor().hide(token.reveal());
-        return new RunContext(job, sandbox, uplink, model, token, Deadline.after(limits.wallTime()));
+        return new RunContext(job, sandbox, uplink, model, token, deadline);
     }
 
     private @Nullable RunEnded runAgent(RunContext context) {
@@ -140,7 +143,8 @@ final class AgentPhase {
                         job.services().offer().agent().run(context), "The agent returned no outcome."));
         RunEnded ended;
         try {
-            boolean killed = !agent.awaitRelease(deadline) && !context.argvInside().isEmpty();
+            boolean killed =
+                    !agent.awaitRelease(deadline) && !context.argvInside().isEmpty();
             timeLeft = deadline.remaining();
             AgentOutcome outcome = agent.await(killed ? deadline.plus(GRACE) : deadline);
             record(outcome);

@@ -48,7 +48,7 @@ public final class Attempt {
     }
 
     public void cancel() {
-        steps.stop(new RunEnded(RunReason.CANCELLED, "The run was cancelled."));
+        steps.stop(RunEnded.cancelled());
     }
 
     public void lose(String why) {
@@ -65,7 +65,7 @@ public final class Attempt {
         }
     }
 
-    /** @param request the run's request if it is at hand; otherwise it is read from the store */
+    /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         RunResult.Builder result = RunResult.builder(claim.runId());
         RunEnded verdict = work(request, result);
@@ -75,7 +75,7 @@ public final class Attempt {
                     verdict.message() + " But a sandbox is not confirmed gone. The runtime will keep trying to destroy"
                             + " it; check the backend.");
         }
-        // The commit revokes the token too, in the same transaction.
+        // The commit revokes the token too, in the same transaction, so no stored result has a live one.
         commit(result.reason(verdict.reason())
                 .message(UntrustedText.line(redactor.redact(verdict.message(), MAX_MESSAGE_CHARS)))
                 .cleanup(new Cleanup(true, sandboxes.allDestroyed()))
@@ -110,12 +110,18 @@ public final class Attempt {
     private void commit(RunResult outcome) {
         try {
             if (Steps.patiently(() -> log.finish(outcome))) {
-                LOG.debug("Run {} ended its attempt: {}", claim.runId(), outcome.reason().orElseThrow());
+                LOG.debug(
+                        "Run {} ended its attempt: {}",
+                        claim.runId(),
+                        outcome.reason().orElseThrow());
             } else {
                 LOG.warn("Run {} was ended by another host, so this host's outcome is dropped.", claim.runId());
             }
         } catch (Exception e) {
-            LOG.warn("The outcome of run {} was not stored, so it will end as host_lost: {}", claim.runId(), e.toString());
+            LOG.warn(
+                    "The outcome of run {} was not stored, so it will end as host_lost: {}",
+                    claim.runId(),
+                    e.toString());
         }
     }
 }

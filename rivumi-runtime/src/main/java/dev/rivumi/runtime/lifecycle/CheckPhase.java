@@ -42,7 +42,8 @@ final class CheckPhase {
                 .distinct()
                 .sorted(Comparator.comparing(argv -> !argv.equals(WhitespaceCheck.ARGV)))
                 .toList();
-        needsRepository = checks.stream().anyMatch(argv -> argv.get(0).equals("git") && !argv.equals(WhitespaceCheck.ARGV));
+        needsRepository =
+                checks.stream().anyMatch(argv -> argv.get(0).equals("git") && !argv.equals(WhitespaceCheck.ARGV));
     }
 
     /** Returns what its sandbox must hold at the start. */
@@ -89,7 +90,8 @@ final class CheckPhase {
         if (ran.timedOut()) {
             throw new RunEnded(
                     RunReason.TIMED_OUT,
-                    subject + " was stopped at the end of the run's wall time. Raise wallTimeSeconds if it needs more.");
+                    subject
+                            + " was stopped at the end of the run's wall time. Raise wallTimeSeconds if it needs more.");
         }
         if (ran.outOfMemory()) {
             throw RunEnded.outOfMemory(subject);

@@ -66,11 +66,12 @@ public final class Offer {
 
     public Map<String, Set<Protection>> requiredProtections() {
         Map<String, Set<Protection>> required = new LinkedHashMap<>();
-        blueprints.forEach((name, blueprint) -> required.put(name, blueprint.agentSpec().required()));
+        blueprints.forEach(
+                (name, blueprint) -> required.put(name, blueprint.agentSpec().required()));
         return required;
     }
 
-    /** @throws IllegalArgumentException if there is no such environment */
+    /** Returns the named environment, or throws {@link IllegalArgumentException}. */
     public Blueprint blueprint(String environment) {
         Blueprint blueprint = blueprints.get(environment);
         if (blueprint == null) {

@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.store.Endings;
 import dev.rivumi.sandbox.SandboxException;
 
 /** A verdict. It is thrown by a step that the run cannot go on from. */
@@ -27,6 +28,10 @@ final class RunEnded extends RuntimeException {
                     : new RunEnded(RunReason.SANDBOX_FAILED, "Could not " + what + ": " + failure.getMessage());
         }
         return new RunEnded(RunReason.SANDBOX_FAILED, "Could not " + what + ": " + cause);
+    }
+
+    static RunEnded cancelled() {
+        return new RunEnded(RunReason.CANCELLED, Endings.CANCELLED);
     }
 
     static RunEnded outOfMemory(String who) {

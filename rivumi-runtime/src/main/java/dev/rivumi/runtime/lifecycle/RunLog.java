@@ -56,12 +56,11 @@ final class RunLog {
     }
 
     void add(GatewayEvent event) {
-        String type =
-                switch (event.kind()) {
-                    case MODEL_CALLED, MODEL_FAILED -> RunEvent.MODEL_CALL;
-                    case MODEL_REFUSED, BUDGET_EXHAUSTED -> RunEvent.MODEL_REFUSED;
-                    case EGRESS_DENIED -> RunEvent.EGRESS_DENIED;
-                };
+        String type = switch (event.kind()) {
+            case MODEL_CALLED, MODEL_FAILED -> RunEvent.MODEL_CALL;
+            case MODEL_REFUSED, BUDGET_EXHAUSTED -> RunEvent.MODEL_REFUSED;
+            case EGRESS_DENIED -> RunEvent.EGRESS_DENIED;
+        };
         add(type, event.message(), Map.of("code", event.code()));
     }
 

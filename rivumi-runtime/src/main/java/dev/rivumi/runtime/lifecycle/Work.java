@@ -45,7 +45,8 @@ final class Work {
             return new RunEnded(RunReason.UNCHECKED, "The agent finished. The request had no checks.");
         }
         CheckPhase checks = new CheckPhase(job, patch.changes());
-        return sandboxes.use(job, Role.CHECK, checks.files(), (sandbox, uplink) -> checks.run(sandbox, agent.timeLeft()));
+        return sandboxes.use(
+                job, Role.CHECK, checks.files(), (sandbox, uplink) -> checks.run(sandbox, agent.timeLeft()));
     }
 
     /** An agent that failed still leaves a patch, and why it failed may matter more than why none could be had. */

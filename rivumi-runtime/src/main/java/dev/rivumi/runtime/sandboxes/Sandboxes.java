@@ -2,12 +2,12 @@ package dev.rivumi.runtime.sandboxes;
 
 import dev.rivumi.gateway.Entrance;
 import dev.rivumi.gateway.Gateway;
+import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.store.Claim;
-import dev.rivumi.runtime.store.Store;
-import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.store.SandboxRecord;
 import dev.rivumi.runtime.store.SandboxRecords;
+import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;

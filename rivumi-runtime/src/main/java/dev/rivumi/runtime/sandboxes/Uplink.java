@@ -5,7 +5,11 @@ import dev.rivumi.gateway.Entrance;
 import dev.rivumi.sandbox.Sandbox;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One sandbox's way to the gateway. The tunnel is opened only when something needs it. Thread-safe. */
@@ -38,7 +42,16 @@ public final class Uplink implements AutoCloseable {
         }
         InetSocketAddress inside = tunnel(sandbox);
         String proxy = "http://" + inside.getHostString() + ":" + inside.getPort();
-        return Map.of("http_proxy", proxy, "https_proxy", proxy);
+        // Loopback is the sandbox's own, unless the operator allowed the host's.
+        String direct = Stream.of("localhost", "127.0.0.1")
+                .filter(name -> egress.hosts().stream().noneMatch(rule -> (rule + ":").startsWith(name + ":")))
+                .collect(Collectors.joining(","));
+        Map<String, String> variables = new HashMap<>();
+        Map.of("http_proxy", proxy, "https_proxy", proxy, "no_proxy", direct).forEach((name, value) -> {
+            variables.put(name, value);
+            variables.put(name.toUpperCase(Locale.ROOT), value);
+        });
+        return variables;
     }
 
     private synchronized InetSocketAddress tunnel(Sandbox sandbox) {

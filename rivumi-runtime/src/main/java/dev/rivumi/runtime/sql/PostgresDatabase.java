@@ -51,8 +51,8 @@ public final class PostgresDatabase implements Database {
     private <T> T use(boolean autoCommit, Use<T> use) {
         return Database.uninterrupted(() -> {
             try (Connection connection = source.getConnection();
-                    Borrowed borrowed = new Borrowed(
-                            connection, connection.getAutoCommit(), connection.getNetworkTimeout())) {
+                    Borrowed borrowed =
+                            new Borrowed(connection, connection.getAutoCommit(), connection.getNetworkTimeout())) {
                 connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
                 connection.setAutoCommit(autoCommit);
                 return use.on(borrowed.connection());

@@ -41,7 +41,7 @@ public final class SqliteDatabase implements Database {
         settings.setProperty("jdbc.get_generated_keys", "false");
     }
 
-    /** @param durable whether a commit must survive a power cut, and not only the end of the process */
+    /** Opens or creates a file. If it is durable, a commit survives a power cut and not only the process. */
     public static Database open(Path file, boolean durable) {
         SqliteDatabase database = new SqliteDatabase(file, durable, false);
         database.anchor.use(SqliteDatabase::enterWalMode);
@@ -153,7 +153,7 @@ public final class SqliteDatabase implements Database {
         }
 
         void closeIdle() {
-            for (Connection connection; (connection = idle.poll()) != null; ) {
+            for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
                 try {
                     connection.close();
                 } catch (SQLException e) {

@@ -25,10 +25,13 @@ final class Text {
     static String decode(String encoded) {
         StringBuilder text = new StringBuilder(encoded.length());
         int from = 0;
-        for (int at; (at = encoded.indexOf(ESCAPE, from)) >= 0; from = at + 5) {
+        for (int at = encoded.indexOf(ESCAPE); at >= 0; at = encoded.indexOf(ESCAPE, from)) {
             text.append(encoded, from, at).append((char) Integer.parseInt(encoded, at + 1, at + 5, 16));
+            from = at + 5;
         }
-        return from == 0 ? encoded : text.append(encoded, from, encoded.length()).toString();
+        return from == 0
+                ? encoded
+                : text.append(encoded, from, encoded.length()).toString();
     }
 
     private static boolean needsEscape(int point) {

@@ -13,7 +13,13 @@ import java.util.Optional;
  * @param lastEvent the number of the run's newest event when this was read
  */
 public record Claim(
-        String runId, String owner, long version, int attempt, long heapBytes, long lastEvent, boolean cancelRequested) {
+        String runId,
+        String owner,
+        long version,
+        int attempt,
+        long heapBytes,
+        long lastEvent,
+        boolean cancelRequested) {
     static final String COLUMNS = "id, owner, version, attempt, heap_bytes, last_event, cancel_requested";
 
     static Claim of(Row row) throws SQLException {
@@ -30,6 +36,9 @@ public record Claim(
     /** Locks the run and returns it as it is now, unless this claim is stale. */
     Optional<Claim> lock(Sql sql) throws SQLException, IOException {
         return sql.first(
-                "SELECT " + COLUMNS + " FROM rivumi_runs WHERE id = ? AND version = ? {lock}", Claim::of, runId, version);
+                "SELECT " + COLUMNS + " FROM rivumi_runs WHERE id = ? AND version = ? {lock}",
+                Claim::of,
+                runId,
+                version);
     }
 }

@@ -48,8 +48,8 @@ public final class Claims {
     }
 
     private List<Claim> select(String condition, Object... values) {
-        return database.read(sql ->
-                sql.list("SELECT " + Claim.COLUMNS + " FROM rivumi_runs WHERE " + condition, Claim::of, values));
+        return database.read(
+                sql -> sql.list("SELECT " + Claim.COLUMNS + " FROM rivumi_runs WHERE " + condition, Claim::of, values));
     }
 
     private static Optional<Claim> claim(Sql sql, String host, int maxPerOwner, long freeHeapBytes)

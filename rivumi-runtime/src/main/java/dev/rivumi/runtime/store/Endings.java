@@ -20,7 +20,7 @@ import java.util.Optional;
  * all who race to end a run exactly one does.
  */
 public final class Endings {
-    private static final String CANCELLED = "The run was cancelled.";
+    public static final String CANCELLED = "The run was cancelled.";
 
     private final Database database;
 

@@ -61,7 +61,7 @@ public final class Lookups {
         return progress;
     }
 
-    /** @throws IllegalArgumentException if the cursor is not one that a page gave */
+    /** Returns a page of summaries. A cursor that no page gave is an {@link IllegalArgumentException}. */
     public RunPage list(RunQuery query) {
         StringBuilder from = new StringBuilder("rivumi_runs r");
         List<Object> values = new ArrayList<>();

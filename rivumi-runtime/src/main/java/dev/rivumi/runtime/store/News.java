@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param result absent unless the run has ended
  */
-public record News(String runId, List<RunEvent> events, @Nullable RunResult result) {}
+public record News(
+        String runId, List<RunEvent> events, @Nullable RunResult result) {}

@@ -110,7 +110,9 @@ final class Schema {
             }
             if (!exists(sql)) {
                 sql.update("CREATE TABLE rivumi_store (id TEXT NOT NULL, schema_version INTEGER NOT NULL)");
-                sql.update("INSERT INTO rivumi_store VALUES (?, 0)", UUID.randomUUID().toString());
+                sql.update(
+                        "INSERT INTO rivumi_store VALUES (?, 0)",
+                        UUID.randomUUID().toString());
             }
             long version = sql.number("SELECT schema_version AS n FROM rivumi_store");
             if (version > MIGRATIONS.size()) {

@@ -20,7 +20,7 @@ public final class Submissions {
     /** How many runs may wait, in all and for one owner. */
     public record Bounds(int total, int perOwner) {}
 
-    /** @param queued the new run's first event; absent if an idempotency key led to an earlier run */
+    /** A new run with its first event, or without one the earlier run that an idempotency key led to. */
     public record Accepted(String runId, @Nullable RunEvent queued) {}
 
     private final Database database;
@@ -29,7 +29,7 @@ public final class Submissions {
         this.database = database;
     }
 
-    /** @throws RequestRefusedException if the queue is full, or the key was used for another request */
+    /** Queues a run, or refuses it because the queue is full or its key was used for another request. */
     public Accepted add(String runId, RunRequest request, SubmitOptions options, long heapBytes, Bounds bounds) {
         Submission submission = new Submission(
                 runId,

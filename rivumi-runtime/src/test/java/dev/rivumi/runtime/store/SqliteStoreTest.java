@@ -43,7 +43,9 @@ class SqliteStoreTest extends StoreContract {
                 Statement statement = connection.createStatement()) {
             statement.execute("BEGIN IMMEDIATE");
 
-            assertThatThrownBy(() -> add("o")).isInstanceOf(DatabaseException.class).hasMessageContaining("locked");
+            assertThatThrownBy(() -> add("o"))
+                    .isInstanceOf(DatabaseException.class)
+                    .hasMessageContaining("locked");
             assertThat(store.lookups().find(id)).isPresent();
         }
         add("o");

@@ -21,9 +21,9 @@ import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.run.Usage;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
-import java.util.Arrays;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +113,8 @@ abstract class StoreContract {
         ByteArrayOutputStream actual = new ByteArrayOutputStream();
         request.writeJson(expected);
         read.writeJson(actual);
-        assertThat(Arrays.mismatch(actual.toByteArray(), expected.toByteArray())).isEqualTo(-1);
+        assertThat(Arrays.mismatch(actual.toByteArray(), expected.toByteArray()))
+                .isEqualTo(-1);
     }
 
     @Test
@@ -142,7 +143,8 @@ abstract class StoreContract {
         assertThat(other.events().after(id, 1).get(0)).isEqualTo(event);
         assertThat(other.capabilities().spending(id).providerFailure()).isEqualTo(broken);
         assertThat(ids(RunQuery.all().withOwner(odd).withLabel(odd, odd))).containsExactly(id);
-        assertThat(ids(RunQuery.all().withOwner(broken).withLabel(broken, broken))).isEmpty();
+        assertThat(ids(RunQuery.all().withOwner(broken).withLabel(broken, broken)))
+                .isEmpty();
         assertThat(other.lookups().find(broken)).isEmpty();
     }
 
@@ -150,11 +152,12 @@ abstract class StoreContract {
     void eachRunIsClaimedOnceAndNoOwnerPassesItsLimit() throws Exception {
         IntStream.range(0, 60).forEach(i -> add("owner" + i % 3));
 
-        List<List<Claim>> claimed = atOnce(8, i -> Stream.generate(
-                        () -> either(i).claims().next("a", 15, Long.MAX_VALUE))
-                .takeWhile(Optional::isPresent)
-                .map(Optional::get)
-                .toList());
+        List<List<Claim>> claimed = atOnce(
+                8,
+                i -> Stream.generate(() -> either(i).claims().next("a", 15, Long.MAX_VALUE))
+                        .takeWhile(Optional::isPresent)
+                        .map(Optional::get)
+                        .toList());
 
         assertThat(claimed.stream().flatMap(List::stream).map(Claim::runId))
                 .hasSize(45)
@@ -202,10 +205,12 @@ abstract class StoreContract {
     void anIdempotencyKeyGivesOneRunPerOwnerEvenWhenTheQueueIsFull() throws Exception {
         SubmitOptions keyed = SubmitOptions.defaults().withIdempotencyKey("k");
 
-        List<String> ids = atOnce(8, i -> either(i)
-                .submissions()
-                .add("r" + i, REQUEST, keyed, 1, new Submissions.Bounds(1, 1))
-                .runId());
+        List<String> ids = atOnce(
+                8,
+                i -> either(i)
+                        .submissions()
+                        .add("r" + i, REQUEST, keyed, 1, new Submissions.Bounds(1, 1))
+                        .runId());
 
         assertThat(ids).containsOnly(ids.get(0));
         assertThat(database.rows("payloads")).hasSize(1);
@@ -279,12 +284,14 @@ abstract class StoreContract {
         for (int round = 0; round < 30; round++) {
             String id = add("o");
 
-            List<Optional<News>> news = atOnce(2, i -> i == 0
-                    ? other.endings().cancel(id)
-                    : store.claims()
-                            .next("a", 1, Long.MAX_VALUE)
-                            .flatMap(claim ->
-                                    store.endings().finish(claim, ended(claim, RunReason.VERIFIED), List.of(), 1)));
+            List<Optional<News>> news = atOnce(
+                    2,
+                    i -> i == 0
+                            ? other.endings().cancel(id)
+                            : store.claims()
+                                    .next("a", 1, Long.MAX_VALUE)
+                                    .flatMap(claim -> store.endings()
+                                            .finish(claim, ended(claim, RunReason.VERIFIED), List.of(), 1)));
 
             assertThat(news.stream().flatMap(Optional::stream).map(News::result))
                     .containsExactly(store.lookups().find(id).orElseThrow());
@@ -348,7 +355,8 @@ abstract class StoreContract {
         assertThat(last.nextCursor()).isEmpty();
         assertThat(ids(evens.withStatus(RunStatus.QUEUED))).containsExactly(id.get(4), id.get(0));
         assertThat(ids(RunQuery.all().withLabel("third", "1"))).containsExactly(id.get(4), id.get(1));
-        assertThat(ids(RunQuery.all().withLabel("third", "1").withLabel("half", "0"))).containsExactly(id.get(1));
+        assertThat(ids(RunQuery.all().withLabel("third", "1").withLabel("half", "0")))
+                .containsExactly(id.get(1));
         assertThatThrownBy(() -> ids(evens.withCursor("1 OR 1"))).hasMessageContaining("not a cursor");
     }
 
@@ -364,7 +372,8 @@ abstract class StoreContract {
         finish(claim());
         String queued = add("o");
         database.execute(
-                "UPDATE rivumi_runs SET finished_at = 1 WHERE owner = 'default'", "UPDATE rivumi_runs SET created_at = 1");
+                "UPDATE rivumi_runs SET finished_at = 1 WHERE owner = 'default'",
+                "UPDATE rivumi_runs SET created_at = 1");
 
         store.retention().deleteOlderThan(HOUR);
 

@@ -16,8 +16,8 @@ import java.util.UUID;
 
 /** An empty database of either engine, with a way in behind the store's back. */
 public final class TestDatabase implements AutoCloseable {
-    public static final List<String> TABLES = List.of(
-            "hosts", "owners", "runs", "labels", "payloads", "events", "capabilities", "sandboxes", "store");
+    public static final List<String> TABLES =
+            List.of("hosts", "owners", "runs", "labels", "payloads", "events", "capabilities", "sandboxes", "store");
 
     private final Path folder;
     private final HikariDataSource pool;
@@ -86,7 +86,9 @@ public final class TestDatabase implements AutoCloseable {
             for (String kind : List.of("INSERT", "UPDATE", "DELETE")) {
                 String name = "refuse_" + table + kind;
                 create.add("CREATE TRIGGER " + name + " BEFORE " + kind + " ON rivumi_" + table + " FOR EACH ROW "
-                        + (pool != null ? "EXECUTE FUNCTION refuse()" : "BEGIN SELECT RAISE(ABORT, 'disk is full'); END"));
+                        + (pool != null
+                                ? "EXECUTE FUNCTION refuse()"
+                                : "BEGIN SELECT RAISE(ABORT, 'disk is full'); END"));
                 if (pool == null) {
                     drop.add("DROP TRIGGER " + name);
                 }
