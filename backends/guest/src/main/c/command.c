@@ -93,7 +93,8 @@ static void enforce_limits(struct command *command) {
 
 static void finish(struct channel *channel, const struct command *command) {
     if (command->flooded) {
-        int size = sprintf((char *)wire_reserve(), "\nrivumi-guest: killed, because the sandbox holds over %lld files\n",
+        char *note = (char *)wire_reserve();
+        int size = sprintf(note, "\nrivumi-guest: killed, because the sandbox holds over %lld files\n",
                            (long long)options.max_files);
         channel_commit(channel, FRAME_STDERR, (size_t)size);
     }

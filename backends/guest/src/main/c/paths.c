@@ -53,7 +53,8 @@ int parent_open(struct parent *parent, const char *path, bool create, const char
     parent->path[length] = '\0';
     char parts[PATH_MAX], *rest;
     int fd = open("/", PIN);
-    for (char *part = strtok_r(strcpy(parts, parent->path), "/", &rest); part && fd >= 0; part = strtok_r(NULL, "/", &rest)) {
+    strcpy(parts, parent->path);
+    for (char *part = strtok_r(parts, "/", &rest); part && fd >= 0; part = strtok_r(NULL, "/", &rest)) {
         int inner = enter(fd, part, create);
         discard(&fd);
         fd = inner;

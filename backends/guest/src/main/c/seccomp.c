@@ -127,7 +127,9 @@ static void deny_creating_set_id(uint32_t call, uint32_t flags) {
 
 /* A set-id program left in a folder of the host would run there with the rights of the folder's owner. */
 static void deny_set_id_files(void) {
-    for (size_t i = 0; i < COUNT(SETS_MODE); i++) deny_bits(SETS_MODE[i].call, SETS_MODE[i].argument, S_ISUID | S_ISGID);
+    for (size_t i = 0; i < COUNT(SETS_MODE); i++) {
+        deny_bits(SETS_MODE[i].call, SETS_MODE[i].argument, S_ISUID | S_ISGID);
+    }
     deny_creating_set_id(SYS_openat, 2);
 #ifdef __x86_64__
     deny_creating_set_id(SYS_open, 1);

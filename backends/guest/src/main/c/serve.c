@@ -38,7 +38,8 @@ static void (*const OPENERS[])(struct channel *) = {
 static void dispatch(const struct frame *frame) {
     if (configured == (frame->type == FRAME_CONFIGURE)) fail(EXIT_GUEST_FAILED, "expected one handshake, first");
     bool opens = frame->type < COUNT(OPENERS) && OPENERS[frame->type];
-    struct channel *channel = opens || frame->type == FRAME_PART ? channel_request(frame) : channel_find(frame->channel);
+    bool requests = opens || frame->type == FRAME_PART;
+    struct channel *channel = requests ? channel_request(frame) : channel_find(frame->channel);
     if (!channel) return; /* It ended while this frame was on its way. */
 
     channel->wake_at = 0;

@@ -62,7 +62,8 @@ static bool lend(int tree, const struct stat *owner, uid_t user) {
     struct {
         uint64_t set, clear, propagation, mapping;
     } change = {.set = ID_MAPPED, .mapping = (uint64_t)mapping};
-    bool lent = mapping >= 0 && syscall(NR_MOUNT_SETATTR, tree, "", AT_EMPTY_PATH | WHOLE_TREE, &change, sizeof change) == 0;
+    bool lent = mapping >= 0 &&
+                syscall(NR_MOUNT_SETATTR, tree, "", AT_EMPTY_PATH | WHOLE_TREE, &change, sizeof change) == 0;
     discard(&mapping);
     return lent;
 }

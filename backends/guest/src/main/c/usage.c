@@ -46,7 +46,7 @@ void usage_open(void) {
 
 bool usage_too_many_files(void) {
     int64_t files = count_files() - files_at_start;
-    if (files > GIVE_UP_FACTOR * options.max_files) fail(EXIT_GUEST_FAILED, "commands kept creating files past the limit");
+    if (files > GIVE_UP_FACTOR * options.max_files) fail(EXIT_GUEST_FAILED, "commands made far too many files");
     bool grew = files > files_before; /* A command that deletes files is left to do so. */
     files_before = files;
     return grew && files > options.max_files;

@@ -84,7 +84,9 @@ void wire_flush(void) {
         if (size >= 0) {
             sent += (size_t)size;
         } else if (errno == EAGAIN || errno == EINTR) {
-            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, ms_until(wire_deadline));
+            /* A host that has hung up may never read again. */
+            struct pollfd waits[] = {{STDOUT_FILENO, POLLOUT, 0}, {STDIN_FILENO, POLLRDHUP, 0}};
+            if (poll(waits, COUNT(waits), ms_until(wire_deadline)) > 0 && waits[1].revents) wire_deadline = 0;
         } else {
             wire_deadline = 0;
         }

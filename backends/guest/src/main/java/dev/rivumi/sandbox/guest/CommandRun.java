@@ -69,7 +69,8 @@ final class CommandRun {
     }
 
     private CommandResult collect(Duration timeout) {
-        long overdue = System.nanoTime() + timeout.plus(link.patienceLimit().dividedBy(3)).toNanos();
+        long overdue = System.nanoTime()
+                + timeout.plus(link.patienceLimit().dividedBy(3)).toNanos();
         Patience last = new Patience(link.patienceLimit().dividedBy(10));
         long lateBytes = 0;
         Frame exit = null;

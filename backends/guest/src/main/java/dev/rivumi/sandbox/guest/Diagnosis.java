@@ -26,7 +26,8 @@ final class Diagnosis {
         // The guest's clock counts whole milliseconds.
         if (Duration.ofNanos(System.nanoTime() - start).plusMillis(2).compareTo(spec.lifetime()) >= 0) {
             return failure(
-                    Kind.GONE, "reached the end of its lifetime of " + spec.lifetime().toSeconds() + " s.");
+                    Kind.GONE,
+                    "reached the end of its lifetime of " + spec.lifetime().toSeconds() + " s.");
         }
         if (ask(outOfMemory::getAsBoolean, false)) {
             return failure(
@@ -50,6 +51,11 @@ final class Diagnosis {
                 Kind.GONE,
                 "did not start this build's guest, " + Guest.buildId() + ": it said '" + printable(greeting)
                         + "'. Start the guest that Guest.binary gives, not a copy from another build.");
+    }
+
+    /** Returns the same words as a new failure, with the current thread's stack. */
+    static SandboxException restate(SandboxException failure, Kind kind) {
+        return new SandboxException(kind, String.valueOf(failure.getMessage()));
     }
 
     /** Returns text from a sandbox as one line that cannot steer a terminal or forge a log entry. */

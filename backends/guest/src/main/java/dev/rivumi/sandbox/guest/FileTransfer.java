@@ -106,7 +106,12 @@ final class FileTransfer {
             int last = pieces.size() - 1;
             if (last >= 0 && pieces.get(last).length < SMALL) {
                 byte[] before = pieces.get(last);
-                pieces.set(last, ByteBuffer.allocate(before.length + piece.length).put(before).put(piece).array());
+                pieces.set(
+                        last,
+                        ByteBuffer.allocate(before.length + piece.length)
+                                .put(before)
+                                .put(piece)
+                                .array());
             } else {
                 pieces.add(piece);
             }

@@ -40,8 +40,8 @@ final class FolderWalk {
             while (!pending.isEmpty() && batch.size() < FileTransfer.BATCH) {
                 batch.add(pending.remove());
             }
-            try (Channel channel =
-                    link.open(Frame.Type.LIST, batch.stream().map(this::absolute).toList())) {
+            try (Channel channel = link.open(
+                    Frame.Type.LIST, batch.stream().map(this::absolute).toList())) {
                 batch.forEach(parent -> list(channel, parent, patience));
                 channel.take(patience, Frame.Type.END);
             }
@@ -55,8 +55,8 @@ final class FolderWalk {
 
     private void list(Channel channel, String parent, Patience patience) {
         SortedMap<String, FileInfo> entries = new TreeMap<>();
-        Frame frame;
-        while ((frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT)).type() == Frame.Type.DATA) {
+        Frame frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT);
+        while (frame.type() == Frame.Type.DATA) {
             for (ByteBuffer bytes = ByteBuffer.wrap(frame.payload()); bytes.hasRemaining(); ) {
                 FileInfo entry = parse(bytes, parent);
                 if (++count > maxEntries) {
@@ -64,6 +64,7 @@ final class FolderWalk {
                 }
                 entries.put(entry.path(), entry);
             }
+            frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT);
         }
         // A running command may have removed a folder since its parent was listed.
         if (frame.number() != 0 && (frame.number() != GuestPaths.ENOENT || parent.isEmpty())) {
@@ -91,13 +92,12 @@ final class FolderWalk {
         if (size < 0 || name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
             throw link.violation("an entry that no folder can hold");
         }
-        FileInfo.Type type =
-                switch (mode & 0170000) {
-                    case 0100000 -> FileInfo.Type.FILE;
-                    case 0040000 -> FileInfo.Type.FOLDER;
-                    case 0120000 -> FileInfo.Type.LINK;
-                    default -> FileInfo.Type.SPECIAL;
-                };
+        FileInfo.Type type = switch (mode & 0170000) {
+            case 0100000 -> FileInfo.Type.FILE;
+            case 0040000 -> FileInfo.Type.FOLDER;
+            case 0120000 -> FileInfo.Type.LINK;
+            default -> FileInfo.Type.SPECIAL;
+        };
         return new FileInfo(
                 parent.isEmpty() ? name : parent + "/" + name,
                 type,
@@ -110,7 +110,7 @@ final class FolderWalk {
         int start = bytes.position();
         while (bytes.hasRemaining() && bytes.position() - start <= maxBytes) {
             if (bytes.get() == 0) {
-                return GuestPaths.decode(bytes.array(), start, bytes.position() - 1 - start);
+                return GuestPaths.decode(bytes.array(), bytes.arrayOffset() + start, bytes.position() - 1 - start);
             }
         }
         throw link.violation("a name that does not end");

@@ -30,15 +30,14 @@ public final class Guest {
      * @throws SandboxException {@code UNSUPPORTED} for another architecture, {@code UNAVAILABLE} if this build lacks it
      */
     public static byte[] binary(String architecture) {
-        String name =
-                switch (architecture) {
-                    case "x86_64", "amd64" -> "x86_64";
-                    case "aarch64", "arm64" -> "aarch64";
-                    default ->
-                        throw new SandboxException(
-                                SandboxException.Kind.UNSUPPORTED,
-                                "The guest does not run on " + architecture + ". Use an x86-64 or arm64 machine.");
-                };
+        String name = switch (architecture) {
+            case "x86_64", "amd64" -> "x86_64";
+            case "aarch64", "arm64" -> "aarch64";
+            default ->
+                throw new SandboxException(
+                        SandboxException.Kind.UNSUPPORTED,
+                        "The guest does not run on " + architecture + ". Use an x86-64 or arm64 machine.");
+        };
         return resource(
                 "guest-" + name,
                 "This build of rivumi-sandbox-guest has no guest for " + name + ". Install the cross compiler (gcc-"

@@ -158,7 +158,13 @@ public final class GuestConnector {
      */
     public Sandbox connect(InputStream fromGuest, OutputStream toGuest) {
         Link link = new Link(
-                spec.id(), patience, window, new Teardown(destroy), new Diagnosis(spec, outOfMemory, lastWords), fromGuest, toGuest);
+                spec.id(),
+                patience,
+                window,
+                new Teardown(destroy),
+                new Diagnosis(spec, outOfMemory, lastWords),
+                fromGuest,
+                toGuest);
         try {
             link.start();
             Set<Protection> inForce = inForce(configure(link));
@@ -167,7 +173,7 @@ public final class GuestConnector {
             return new GuestSandbox(link, spec.id(), inForce, imageDigest, gatewayUrl, variables, !denyIpSockets);
         } catch (RuntimeException e) {
             RuntimeException failure = e instanceof SandboxException lost && lost.kind() == SandboxException.Kind.GONE
-                    ? new SandboxException(SandboxException.Kind.FAILED, lost.getMessage(), lost)
+                    ? Diagnosis.restate(lost, SandboxException.Kind.FAILED)
                     : e;
             try {
                 link.close();

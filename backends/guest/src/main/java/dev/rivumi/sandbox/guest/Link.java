@@ -43,7 +43,14 @@ final class Link {
     private final AtomicBoolean diagnosing = new AtomicBoolean();
     private final AtomicReference<@Nullable SandboxException> ending = new AtomicReference<>();
 
-    Link(String id, Duration patience, int window, Teardown teardown, Diagnosis diagnosis, InputStream in, OutputStream out) {
+    Link(
+            String id,
+            Duration patience,
+            int window,
+            Teardown teardown,
+            Diagnosis diagnosis,
+            InputStream in,
+            OutputStream out) {
         this.id = id;
         this.patience = patience;
         this.teardown = teardown;
@@ -117,7 +124,7 @@ final class Link {
     void checkOpen() {
         SandboxException cause = ending.get();
         if (cause != null) {
-            throw new SandboxException(cause.kind(), cause.getMessage());
+            throw Diagnosis.restate(cause, cause.kind());
         }
     }
 
@@ -156,7 +163,7 @@ final class Link {
 
     private SandboxException abandon(SandboxException failure) {
         boolean stays = failure.kind() == SandboxException.Kind.OUT_OF_MEMORY;
-        if (end(stays ? failure : new SandboxException(SandboxException.Kind.GONE, failure.getMessage()))) {
+        if (end(stays ? failure : Diagnosis.restate(failure, SandboxException.Kind.GONE))) {
             spawn("closer", () -> {
                 try {
                     close();

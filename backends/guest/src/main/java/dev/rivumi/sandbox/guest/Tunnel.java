@@ -23,6 +23,7 @@ final class Tunnel {
         this.target = target;
     }
 
+    @SuppressWarnings("AddressSelection") // The sandbox's loopback is IPv4, whichever this JVM prefers.
     static InetSocketAddress open(Link link, TunnelTarget target) {
         Channel listener = link.open(Frame.Type.LISTEN, List.of());
         Frame answer;

@@ -33,8 +33,9 @@ enum Box {
     /** The version of this kernel's Landlock, or 0. */
     static final int LANDLOCK_ABI = Math.max(
             0,
-            Integer.parseInt(PID_1.unconfined("python3 -c 'import ctypes; print(ctypes.CDLL(None).syscall(444, 0, 0, 1))'")
-                    .strip()));
+            Integer.parseInt(
+                    PID_1.unconfined("python3 -c 'import ctypes; print(ctypes.CDLL(None).syscall(444, 0, 0, 1))'")
+                            .strip()));
 
     Sandbox open() {
         return open(SandboxSpec.builder().build(), connector -> connector);
@@ -63,7 +64,8 @@ enum Box {
     }
 
     Process start(List<String> command) {
-        List<String> line = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" 3<\"$0\"", FOLDER + "/no-landlock", "bwrap"));
+        List<String> line =
+                new ArrayList<>(List.of("sh", "-c", "exec \"$@\" 3<\"$0\"", FOLDER + "/no-landlock", "bwrap"));
         line.addAll(List.of(("--unshare-user --unshare-pid --unshare-net --uid 1000 --gid 1000 --cap-drop ALL"
                         + " --die-with-parent --ro-bind /usr /usr --ro-bind-try /bin /bin --ro-bind-try /lib /lib"
                         + " --ro-bind-try /lib64 /lib64 --ro-bind-try /etc/alternatives /etc/alternatives"

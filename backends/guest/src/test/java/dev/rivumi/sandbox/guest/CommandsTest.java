@@ -81,7 +81,8 @@ class CommandsTest {
 
     @Test
     void aCharacterSplitOverTwoWritesStaysOne() {
-        assertThat(sh(sandbox, "printf '\\342\\202'; sleep 0.1; printf '\\254'")).isEqualTo("€");
+        assertThat(sh(sandbox, "printf '\\342\\202'; sleep 0.1; printf '\\254'"))
+                .isEqualTo("€");
     }
 
     @Test
@@ -125,7 +126,10 @@ class CommandsTest {
             }
         });
 
-        assertFails(Kind.FAILED, "input", () -> sandbox.run(script("cat; touch saw-end").withStdin(broken)));
+        assertFails(
+                Kind.FAILED,
+                "input",
+                () -> sandbox.run(script("cat; touch saw-end").withStdin(broken)));
         assertThat(sh(sandbox, "ls")).doesNotContain("saw-end");
     }
 
@@ -178,7 +182,8 @@ class CommandsTest {
 
         sandbox.write(List.of(SandboxFile.of("/tmp/beside", new byte[2 << 20])));
         assertThat(sh(sandbox, "wc -c </tmp/beside")).isEqualTo("2097152\n");
-        await().atMost(Duration.ofMinutes(1)).until(() -> processes(sandbox, "unheard").isEmpty());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> processes(sandbox, "unheard").isEmpty());
 
         released.complete(null);
         assertThat(flood.get().timedOut()).isTrue();

@@ -48,8 +48,8 @@ class ConfinementTest {
     @Test
     void dangerousCallsFailWithAnErrnoAndOrdinaryOnesWork() {
         Map<String, Integer> unconfined = errnos(Box.PID_1.unconfined("/opt/probe"));
-        Map<String, Integer> special = Map.of(
-                "clone3", ENOSYS, "packet_socket", EAFNOSUPPORT, "generic_netlink", EPROTONOSUPPORT);
+        Map<String, Integer> special =
+                Map.of("clone3", ENOSYS, "packet_socket", EAFNOSUPPORT, "generic_netlink", EPROTONOSUPPORT);
         List<String> ordinary = List.of("ip_socket", "unix_socket", "prlimit_self");
 
         try (Sandbox sandbox = Box.PID_1.open()) {
@@ -71,8 +71,7 @@ class ConfinementTest {
     @Test
     void ipSocketsCanBeDeniedAltogether() {
         assertThat(errnos(Box.NOT_PID_1.unconfined("/opt/probe"))).containsEntry("ip_socket", 0);
-        try (Sandbox sandbox = Box.NOT_PID_1.open(
-                SandboxSpec.builder().build(), GuestConnector::denyIpSockets)) {
+        try (Sandbox sandbox = Box.NOT_PID_1.open(SandboxSpec.builder().build(), GuestConnector::denyIpSockets)) {
             assertThat(errnos(sh(sandbox, "/opt/probe")))
                     .containsEntry("ip_socket", EAFNOSUPPORT)
                     .containsEntry("unix_socket", 0);

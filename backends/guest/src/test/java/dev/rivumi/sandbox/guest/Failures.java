@@ -11,9 +11,9 @@ final class Failures {
 
     static void assertFails(SandboxException.Kind kind, String words, ThrowingCallable call) {
         assertThatThrownBy(call)
-                .isInstanceOfSatisfying(SandboxException.class, e -> assertThat(e.kind())
-                        .as(e.getMessage())
-                        .isEqualTo(kind))
+                .isInstanceOfSatisfying(
+                        SandboxException.class,
+                        e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind))
                 .hasMessageContaining(words);
     }
 }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.sandbox.FileInfo;
-import dev.rivumi.sandbox.FileInfo.Type;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxFile;
@@ -62,7 +61,7 @@ class FilesTest {
                 .toList());
 
         assertThat(sandbox.walk("", path -> true, 10_000).stream()
-                        .filter(entry -> entry.type() == Type.FILE)
+                        .filter(entry -> entry.type() == FileInfo.Type.FILE)
                         .map(FileInfo::path)
                         .sorted())
                 .isEqualTo(tree.keySet().stream().sorted().toList());
@@ -84,12 +83,12 @@ class FilesTest {
 
         assertThat(sandbox.walk(".", path -> !path.equals("skipped"), 6))
                 .containsExactly(
-                        new FileInfo("bin", Type.FOLDER, 0, 0755, ""),
-                        new FileInfo("fifo", Type.SPECIAL, 0, 0644, ""),
-                        new FileInfo("link", Type.LINK, 0, 0777, "/tmp"),
-                        new FileInfo("skipped", Type.FOLDER, 0, 0755, ""),
-                        new FileInfo("sparse", Type.FILE, 1L << 40, 0644, ""),
-                        new FileInfo("bin/gradlew", Type.FILE, 2, 0755, ""));
+                        new FileInfo("bin", FileInfo.Type.FOLDER, 0, 0755, ""),
+                        new FileInfo("fifo", FileInfo.Type.SPECIAL, 0, 0644, ""),
+                        new FileInfo("link", FileInfo.Type.LINK, 0, 0777, "/tmp"),
+                        new FileInfo("skipped", FileInfo.Type.FOLDER, 0, 0755, ""),
+                        new FileInfo("sparse", FileInfo.Type.FILE, 1L << 40, 0644, ""),
+                        new FileInfo("bin/gradlew", FileInfo.Type.FILE, 2, 0755, ""));
         assertFails(Kind.LIMIT_EXCEEDED, "more than 6", () -> sandbox.walk(".", path -> true, 6));
         assertThat(sandbox.walk("/", path -> path.equals("opt"), 100))
                 .extracting(FileInfo::path)
@@ -98,7 +97,9 @@ class FilesTest {
 
     @Test
     void nothingFollowsALinkOrWaitsOnAFifo() {
-        sh(sandbox, "echo outside >/tmp/file; ln -s /tmp/file link; ln -s /tmp folder; mkfifo fifo; truncate -s 1T sparse");
+        sh(
+                sandbox,
+                "echo outside >/tmp/file; ln -s /tmp/file link; ln -s /tmp folder; mkfifo fifo; truncate -s 1T sparse");
 
         for (String path : List.of("link", "folder/file", "fifo", "/dev/zero", "/tmp", "a/../link")) {
             assertFails(Kind.BAD_PATH, path, () -> sandbox.read(path, 100));
@@ -118,7 +119,8 @@ class FilesTest {
     @Test
     void whatACommandLockedIsStillReachedAndStaysLocked() {
         write("a/b/secret", "kept");
-        assertThat(sh(sandbox, "ln -s /opt/guest a/link; chmod 000 a/b/secret a/b a; cat a/b/secret")).contains("denied");
+        assertThat(sh(sandbox, "ln -s /opt/guest a/link; chmod 000 a/b/secret a/b a; cat a/b/secret"))
+                .contains("denied");
 
         assertThat(sandbox.read("a/b/secret", 4)).asString(UTF_8).isEqualTo("kept");
         assertFails(Kind.BAD_PATH, "link", () -> sandbox.read("a/link", 1 << 20));

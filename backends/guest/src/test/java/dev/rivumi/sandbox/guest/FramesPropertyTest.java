@@ -33,12 +33,17 @@ class FramesPropertyTest {
             stream.writeBytes(ScriptedGuest.frame(ScriptedGuest.EXIT, 2, status));
             stream.writeBytes(ScriptedGuest.frame(ScriptedGuest.END, 2, 0));
 
-            try (Sandbox sandbox = ScriptedGuest.answering(split(random, stream.toByteArray())).connect()) {
+            try (Sandbox sandbox =
+                    ScriptedGuest.answering(split(random, stream.toByteArray())).connect()) {
                 CommandResult result = sandbox.run(Command.of("true"));
 
                 assertThat(result.exitCode()).as("seed %d", seed).isEqualTo(status);
-                assertThat(result.stdout().bytes()).as("seed %d", seed).isEqualTo(outputs.get(0).toByteArray());
-                assertThat(result.stderr().bytes()).as("seed %d", seed).isEqualTo(outputs.get(1).toByteArray());
+                assertThat(result.stdout().bytes())
+                        .as("seed %d", seed)
+                        .isEqualTo(outputs.get(0).toByteArray());
+                assertThat(result.stderr().bytes())
+                        .as("seed %d", seed)
+                        .isEqualTo(outputs.get(1).toByteArray());
             }
         }
     }

@@ -65,7 +65,9 @@ public final class GuestFramesFuzzer {
         switch (choice % 6) {
             case 0 -> {
                 CommandResult result = sandbox.run(Command.of("true").withMaxOutputBytes(CAP));
-                check(result.stdout().bytes().length <= CAP && result.exitCode() >>> 8 == 0, "a result is out of range");
+                check(
+                        result.stdout().bytes().length <= CAP && result.exitCode() >>> 8 == 0,
+                        "a result is out of range");
             }
             case 1 -> sandbox.read(List.of("a", "b"), CAP, (path, bytes) -> check(bytes.length <= CAP, "over the cap"));
             case 2 -> {

@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
-import java.net.URI;
-import java.util.Map;
-import java.util.Random;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,7 +30,8 @@ class GuestTest {
         byte[] binary = Guest.binary(alias);
 
         assertThat(binary[18] & 0xFF).isEqualTo(elfMachine);
-        assertThat(new String(binary, ISO_8859_1).contains("rivumi-guest " + Guest.buildId())).isTrue();
+        assertThat(new String(binary, ISO_8859_1).contains("rivumi-guest " + Guest.buildId()))
+                .isTrue();
         assertThat(binary.length).as("what a Kubernetes ConfigMap holds").isLessThan(1 << 20);
     }
 
@@ -41,11 +42,13 @@ class GuestTest {
         byte[] input = new byte[12 << 20];
         new Random(4).nextBytes(input);
 
-        try (Sandbox sandbox = Box.PID_1.open(spec, connector -> connector
-                .imageDigest("digest")
-                .gatewayUrl(gateway)
-                .variables(Map.of("A", "image", "B", "image"))
-                .window(4 << 20))) {
+        try (Sandbox sandbox = Box.PID_1.open(
+                spec,
+                connector -> connector
+                        .imageDigest("digest")
+                        .gatewayUrl(gateway)
+                        .variables(Map.of("A", "image", "B", "image"))
+                        .window(4 << 20))) {
             assertThat(sandbox.imageDigest()).contains("digest");
             assertThat(sandbox.gatewayUrl()).contains(gateway);
             assertThat(Box.sh(sandbox, "echo $A $B")).isEqualTo("image spec\n");

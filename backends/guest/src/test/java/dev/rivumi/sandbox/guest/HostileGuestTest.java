@@ -33,7 +33,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,43 +44,55 @@ class HostileGuestTest {
     private static final int FIRST = 2;
 
     private static final Duration SHORT = Duration.ofSeconds(1);
-    private static final Consumer<Sandbox> RUNS = sandbox -> sandbox.run(Command.of("true"));
-    private static final Consumer<Sandbox> READS = sandbox -> sandbox.read("file", 10);
-    private static final Consumer<Sandbox> WALKS = sandbox -> sandbox.walk(".", path -> true, 10);
-    private static final Consumer<Sandbox> TUNNELS = sandbox -> sandbox.tunnel(SocketChannel::open);
+
+    private enum Call {
+        RUNS,
+        READS,
+        WALKS,
+        TUNNELS;
+
+        Object on(Sandbox sandbox) {
+            return switch (this) {
+                case RUNS -> sandbox.run(Command.of("true"));
+                case READS -> sandbox.read("file", 10);
+                case WALKS -> sandbox.walk(".", path -> true, 10);
+                case TUNNELS -> sandbox.tunnel(SocketChannel::open);
+            };
+        }
+    }
 
     static Stream<Arguments> violations() {
         return Stream.of(
-                argumentSet("an unknown type", RUNS, frame(99, FIRST, 0)),
-                argumentSet("a type of the host's", RUNS, frame(RUN, FIRST, 0)),
-                argumentSet("a length of 16 MiB", RUNS, new byte[] {DATA, -1, -1, -1, 0, 0, 0, FIRST}),
-                argumentSet("empty data", RUNS, frame(DATA, FIRST, new byte[0])),
-                argumentSet("a channel that is not open", RUNS, frame(DATA, 77, 0)),
-                argumentSet("a channel that has ended", RUNS, frame(DATA, 1, 0)),
-                argumentSet("an acknowledgement of too much", RUNS, frame(ACK, 0, 1 << 20)),
-                argumentSet("an acknowledgement of nothing", RUNS, frame(ACK, 0, 0)),
-                argumentSet("credit that was not earned", RUNS, frame(CREDIT, FIRST, 1)),
-                argumentSet("a frame out of place", RUNS, frame(NEXT, FIRST, 0)),
-                argumentSet("an unknown ending", RUNS, join(frame(EXIT, FIRST, 3 << 8), frame(END, FIRST, 0))),
-                argumentSet("more than the cap", READS, frame(DATA, FIRST, new byte[11])),
-                argumentSet("an end before the file", READS, frame(END, FIRST, 0)),
-                argumentSet("the name ..", WALKS, entry(0, "..\0\0")),
-                argumentSet("a name with a slash", WALKS, entry(0, "../etc\0\0")),
-                argumentSet("an empty name", WALKS, entry(0, "\0\0")),
-                argumentSet("a name of 300 bytes", WALKS, entry(0, "x".repeat(300) + "\0\0")),
-                argumentSet("a name with no end", WALKS, entry(0, "name")),
-                argumentSet("a negative size", WALKS, entry(-1, "name\0\0")),
-                argumentSet("half an entry", WALKS, frame(DATA, FIRST, 0)),
-                argumentSet("port 70000", TUNNELS, frame(READY, FIRST, 70_000)));
+                argumentSet("an unknown type", Call.RUNS, frame(99, FIRST, 0)),
+                argumentSet("a type of the host's", Call.RUNS, frame(RUN, FIRST, 0)),
+                argumentSet("a length of 16 MiB", Call.RUNS, new byte[] {DATA, -1, -1, -1, 0, 0, 0, FIRST}),
+                argumentSet("empty data", Call.RUNS, frame(DATA, FIRST, new byte[0])),
+                argumentSet("a channel that is not open", Call.RUNS, frame(DATA, 77, 0)),
+                argumentSet("a channel that has ended", Call.RUNS, frame(DATA, 1, 0)),
+                argumentSet("an acknowledgement of too much", Call.RUNS, frame(ACK, 0, 1 << 20)),
+                argumentSet("an acknowledgement of nothing", Call.RUNS, frame(ACK, 0, 0)),
+                argumentSet("credit that was not earned", Call.RUNS, frame(CREDIT, FIRST, 1)),
+                argumentSet("a frame out of place", Call.RUNS, frame(NEXT, FIRST, 0)),
+                argumentSet("an unknown ending", Call.RUNS, join(frame(EXIT, FIRST, 3 << 8), frame(END, FIRST, 0))),
+                argumentSet("more than the cap", Call.READS, frame(DATA, FIRST, new byte[11])),
+                argumentSet("an end before the file", Call.READS, frame(END, FIRST, 0)),
+                argumentSet("the name ..", Call.WALKS, entry(0, "..\0\0")),
+                argumentSet("a name with a slash", Call.WALKS, entry(0, "../etc\0\0")),
+                argumentSet("an empty name", Call.WALKS, entry(0, "\0\0")),
+                argumentSet("a name of 300 bytes", Call.WALKS, entry(0, "x".repeat(300) + "\0\0")),
+                argumentSet("a name with no end", Call.WALKS, entry(0, "name")),
+                argumentSet("a negative size", Call.WALKS, entry(-1, "name\0\0")),
+                argumentSet("half an entry", Call.WALKS, frame(DATA, FIRST, 0)),
+                argumentSet("port 70000", Call.TUNNELS, frame(READY, FIRST, 70_000)));
     }
 
     @ParameterizedTest
     @MethodSource("violations")
-    void aViolationEndsAndDestroysTheSandbox(Consumer<Sandbox> call, byte[] answer) {
+    void aViolationEndsAndDestroysTheSandbox(Call call, byte[] answer) {
         ScriptedGuest guest = answering(answer);
         Sandbox sandbox = guest.connect();
 
-        assertFails(Kind.GONE, "broke the protocol", () -> call.accept(sandbox));
+        assertFails(Kind.GONE, "broke the protocol", () -> call.on(sandbox));
 
         assertFails(Kind.GONE, "broke the protocol", sandbox::killAll);
         awaitDestroyed(guest);
@@ -94,7 +105,8 @@ class HostileGuestTest {
         ScriptedGuest guest = answering(frame(DATA, FIRST, new byte[1]));
         Command command = Command.of("yes").withListener((stderr, bytes) -> {
             if (guest.destroyed.get() == 0) {
-                guest.say(Collections.nCopies(10_000, frame(DATA, FIRST, new byte[1])).toArray(byte[][]::new));
+                guest.say(Collections.nCopies(10_000, frame(DATA, FIRST, new byte[1]))
+                        .toArray(byte[][]::new));
                 awaitDestroyed(guest);
             }
         });
@@ -118,7 +130,8 @@ class HostileGuestTest {
     @Test
     void aGuestThatNeverGreetsIsGivenUp() {
         ScriptedGuest guest = answering();
-        GuestConnector connector = guest.connector().patience(Duration.ofMillis(100)).lastWords(() -> "kernel panic");
+        GuestConnector connector =
+                guest.connector().patience(Duration.ofMillis(100)).lastWords(() -> "kernel panic");
 
         assertFails(Kind.TIMED_OUT, "kernel panic", () -> connector.connect(guest.output(), guest.input()));
         assertThat(guest.destroyed).hasValue(1);
@@ -141,7 +154,8 @@ class HostileGuestTest {
             self.say(frame(DATA, channel, new byte[65536]), frame(ACK, 0, 8));
         });
 
-        assertFails(Kind.TIMED_OUT, "stopped answering", () -> guest.connect(SHORT).run(overdue()));
+        assertFails(
+                Kind.TIMED_OUT, "stopped answering", () -> guest.connect(SHORT).run(overdue()));
     }
 
     @Test
@@ -180,7 +194,7 @@ class HostileGuestTest {
         ScriptedGuest starved = answering(new byte[0]);
         Sandbox killed = starved.connect(starved.connector().outOfMemory(() -> true));
         assertFails(Kind.OUT_OF_MEMORY, "memory limit", killed::killAll);
-        assertFails(Kind.OUT_OF_MEMORY, "memory limit", () -> RUNS.accept(killed));
+        assertFails(Kind.OUT_OF_MEMORY, "memory limit", () -> Call.RUNS.on(killed));
     }
 
     @Test
@@ -216,6 +230,9 @@ class HostileGuestTest {
     }
 
     private static byte[] join(byte[] first, byte[] second) {
-        return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+        return ByteBuffer.allocate(first.length + second.length)
+                .put(first)
+                .put(second)
+                .array();
     }
 }

@@ -4,7 +4,9 @@ import static dev.rivumi.sandbox.guest.Box.processes;
 import static dev.rivumi.sandbox.guest.Box.script;
 import static dev.rivumi.sandbox.guest.Box.sh;
 import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
@@ -12,17 +14,18 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ProcessTreesTest {
     /** Stops by itself at a hundred children, since these namespaces have no process limit under root. */
-    private static final String KEEPS_FORKING =
-            "setsid sh -c 'for i in $(seq 100); do sleep 3010 & done; wait' & ";
+    private static final String KEEPS_FORKING = "setsid sh -c 'for i in $(seq 100); do sleep 3010 & done; wait' & ";
 
     private static final String HOPS =
             "setsid python3 -c 'import os, time\nend = time.time() + 60\nwhile time.time() < end and not os.fork(): pass # 3010' & ";
@@ -33,8 +36,9 @@ class ProcessTreesTest {
         try (Sandbox sandbox = box.open()) {
             CompletableFuture<CommandResult> neighbour = started(sandbox, "mkfifo /tmp/go; echo up; cat /tmp/go");
 
-            CommandResult result = sandbox.run(script("setsid sh -c 'sleep 3010; touch late' & " + KEEPS_FORKING + HOPS + "wait")
-                    .withTimeout(Duration.ofMillis(500)));
+            CommandResult result =
+                    sandbox.run(script("setsid sh -c 'sleep 3010; touch late' & " + KEEPS_FORKING + HOPS + "wait")
+                            .withTimeout(Duration.ofMillis(500)));
 
             assertThat(result.timedOut()).isTrue();
             assertThat(result.exitCode()).isEqualTo(137);
@@ -96,9 +100,30 @@ class ProcessTreesTest {
     }
 
     @Test
+    void theGuestLeavesWhenTheHostHangsUpWithoutReadingTheRest() throws Exception {
+        Process process = Box.PID_1.start(Guest.serveCommand(Box.GUEST));
+        try (OutputStream out = process.getOutputStream()) {
+            out.write(ScriptedGuest.frame(
+                    ScriptedGuest.CONFIGURE,
+                    1,
+                    String.join("\0", "--lifetime-ms", "3600000", "").getBytes(UTF_8)));
+            out.write(ScriptedGuest.frame(
+                    ScriptedGuest.RUN,
+                    2,
+                    String.join("\0", "3600000", "0", "/", "1", "yes", "").getBytes(UTF_8)));
+            out.flush();
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> process.getInputStream().available() > 32 << 10);
+        }
+
+        assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
+    }
+
+    @Test
     void theGuestEndsByItselfAtItsLifetime() {
         Process process = Box.PID_1.start(Guest.serveCommand(Box.GUEST));
-        SandboxSpec spec = unconditional().toBuilder().lifetime(Duration.ofSeconds(1)).build();
+        SandboxSpec spec =
+                unconditional().toBuilder().lifetime(Duration.ofSeconds(1)).build();
         try (Sandbox sandbox = Guest.connector("test", spec, process.onExit()::join)
                 .connect(process.getInputStream(), process.getOutputStream())) {
             assertFails(Kind.GONE, "lifetime of 1 s", () -> sandbox.run(Command.of("sleep", "3016")));
@@ -110,8 +135,9 @@ class ProcessTreesTest {
     void aHoldingProcessEndsWithItsSupervisor() {
         String hold = String.join(" ", Guest.holdCommand(Box.GUEST, Duration.ofHours(1)));
 
-        String printed = Box.NOT_PID_1.unconfined(hold + " & until grep -q rivumi-hold /proc/net/unix; do sleep 0.01; done;"
-                + " sleep 0.2; kill -0 $! && echo holding; /opt/guest serve >/dev/null; wait $!; echo ended $?");
+        String printed = Box.NOT_PID_1.unconfined(
+                hold + " & until grep -q rivumi-hold /proc/net/unix; do sleep 0.01; done;"
+                        + " sleep 0.2; kill -0 $! && echo holding; /opt/guest serve >/dev/null; wait $!; echo ended $?");
 
         assertThat(printed).isEqualTo("holding\nended 0\n");
     }

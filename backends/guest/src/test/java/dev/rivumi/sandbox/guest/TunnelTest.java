@@ -45,7 +45,8 @@ class TunnelTest {
 
     @Test
     void carriesBytesBothWaysAndEndsEachWayAlone() {
-        int port = serve(socket -> socket.getOutputStream().write(socket.getInputStream().readAllBytes()));
+        int port = serve(
+                socket -> socket.getOutputStream().write(socket.getInputStream().readAllBytes()));
 
         assertThat(python(port, """
                 data = os.urandom(6 << 20)
@@ -123,8 +124,8 @@ class TunnelTest {
             connected.complete(null);
             read.complete(socket.getInputStream().read());
         });
-        Future<?> client = threads.submit(
-                () -> assertFails(Kind.GONE, "destroyed", () -> python(port, "connect().recv(1)")));
+        Future<?> client =
+                threads.submit(() -> assertFails(Kind.GONE, "destroyed", () -> python(port, "connect().recv(1)")));
         connected.get();
 
         sandbox.close();
@@ -161,7 +162,8 @@ class TunnelTest {
     }
 
     private String python(int port, String program) {
-        String prelude = "import os, socket\ndef connect(): return socket.create_connection(('127.0.0.1', " + port + "))\n";
+        String prelude =
+                "import os, socket\ndef connect(): return socket.create_connection(('127.0.0.1', " + port + "))\n";
         CommandResult result = sandbox.run(Command.of("python3", "-c", prelude + program));
         return result.stdout().text() + result.stderr().text();
     }

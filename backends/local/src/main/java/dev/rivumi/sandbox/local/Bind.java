@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A mount that has been checked against this host. */
 record Bind(Path source, String target, boolean writable, Access access) {
     private static final List<String> RESERVED = List.of("/proc", "/dev", "/.rivumi", Sandbox.SECRETS);
+    private static final List<String> NEVER_COVERED = List.of("/tmp", Sandbox.HOME, Sandbox.SECRETS);
 
     /** How the sandbox's user gets at the source. Only under a root JVM is that another user than the JVM's. */
     enum Access {
@@ -46,7 +47,8 @@ record Bind(Path source, String target, boolean writable, Access access) {
         List<Bind> binds = new ArrayList<>();
         for (Mount mount : mounts) {
             Path target = Path.of(mount.target());
-            if (RESERVED.stream().anyMatch(own -> target.startsWith(own) || Path.of(own).startsWith(target))) {
+            if (RESERVED.stream().anyMatch(target::startsWith)
+                    || NEVER_COVERED.stream().anyMatch(own -> Path.of(own).startsWith(target))) {
                 throw refusal(mount, "the sandbox needs that place for itself. Choose another target");
             }
             if (!Files.exists(mount.source())) {

@@ -42,11 +42,14 @@ final class Cgroups {
      * @param configured the v2 cgroup that the operator named
      */
     static Map<Controller, Place> findParents(Path self, @Nullable Path configured) {
-        List<String> memberships = KernelFiles.readOrEmpty(self.resolve("cgroup")).lines().toList();
-        List<String> mounts = KernelFiles.readOrEmpty(self.resolve("mountinfo")).lines().toList();
+        List<String> memberships =
+                KernelFiles.readOrEmpty(self.resolve("cgroup")).lines().toList();
+        List<String> mounts =
+                KernelFiles.readOrEmpty(self.resolve("mountinfo")).lines().toList();
         if (configured != null && !Files.isWritable(configured.resolve("cgroup.subtree_control"))) {
             throw Unavailable.because(
-                    "The 'cgroup' setting names " + configured + ", which is not a v2 cgroup that this user may manage.",
+                    "The 'cgroup' setting names " + configured
+                            + ", which is not a v2 cgroup that this user may manage.",
                     "Name an empty cgroup that is delegated to this user, or remove the setting.");
         }
         Optional<Path> unified = Optional.ofNullable(configured)

@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param marker a random word on the command line of its processes; empty if the record was never finished
  * @param gitClaim its claim on a {@link GitPlaceholder}
  */
-record Footprint(SandboxInfo info, String marker, List<Path> cgroups, @Nullable Path gitClaim) {
+record Footprint(
+        SandboxInfo info,
+        String marker,
+        List<Path> cgroups,
+        @Nullable Path gitClaim) {
     private static final String LABEL = "label.";
     private static final String CGROUP = "cgroup.";
 
@@ -72,7 +76,8 @@ record Footprint(SandboxInfo info, String marker, List<Path> cgroups, @Nullable 
     }
 
     private static void append(StringBuilder text, String name, Object value) {
-        String escaped = value.toString().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+        String escaped =
+                value.toString().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
         text.append(name).append('=').append(escaped).append('\n');
     }
 }

@@ -52,7 +52,10 @@ record Host(Path bwrap, List<String> toolchain, SortedMap<String, String> links)
         try (DirectoryStream<Path> jdks = Files.newDirectoryStream(Path.of("/etc"), "java*")) {
             jdks.forEach(jdk -> configuration.add(jdk.toString()));
         }
-        configuration.stream().filter(path -> Files.exists(Path.of(path))).sorted().forEach(toolchain::add);
+        configuration.stream()
+                .filter(path -> Files.exists(Path.of(path)))
+                .sorted()
+                .forEach(toolchain::add);
         return new Host(bwrap, List.copyOf(toolchain), links);
     }
 

@@ -72,7 +72,8 @@ final class Limits {
             Place place = entry.getValue();
             switch (entry.getKey()) {
                 case MEMORY -> limitMemory(place, spec.memoryBytes());
-                case PIDS -> set(place, "pids.max", Math.min(MOST_PROCESSES, (long) spec.maxProcesses() + OWN_PROCESSES));
+                case PIDS ->
+                    set(place, "pids.max", Math.min(MOST_PROCESSES, (long) spec.maxProcesses() + OWN_PROCESSES));
                 case CPU -> limitCpu(place, Math.round(spec.cpus() * CPU_PERIOD_MICROS));
             }
         }

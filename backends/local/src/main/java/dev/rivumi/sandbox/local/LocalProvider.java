@@ -54,7 +54,9 @@ final class LocalProvider implements SandboxProvider {
             CommandResult result = sandbox.run(Command.of("true").withTimeout(Duration.ofSeconds(30)));
             if (!result.succeeded()) {
                 throw new SandboxException(
-                        Kind.FAILED, "'true' exited " + result.exitCode() + ". " + result.stderr().text().strip());
+                        Kind.FAILED,
+                        "'true' exited " + result.exitCode() + ". "
+                                + result.stderr().text().strip());
             }
             return describe(sandbox.protections());
         } catch (RuntimeException e) {
@@ -196,15 +198,17 @@ final class LocalProvider implements SandboxProvider {
         }
         List<String> remedies = new ArrayList<>();
         if (missing.contains(Protection.MEMORY_LIMIT) || missing.contains(Protection.CPU_LIMIT)) {
-            remedies.add("For limits, let this process create cgroups: run it as a systemd service with Delegate=yes and"
-                    + " DelegateSubgroup=main, or name a delegated cgroup in the 'cgroup' setting.");
+            remedies.add(
+                    "For limits, let this process create cgroups: run it as a systemd service with Delegate=yes and"
+                            + " DelegateSubgroup=main, or name a delegated cgroup in the 'cgroup' setting.");
         }
         if (missing.contains(Protection.LANDLOCK) || missing.contains(Protection.SECCOMP)) {
             remedies.add("For Landlock and seccomp, run Linux 5.13 or newer with landlock in its lsm= list.");
         }
         return Probe.usable(
                 inForce,
-                "Not in force here: " + String.join(", ", missing.stream().map(Protection::id).toList()) + ".",
+                "Not in force here: "
+                        + String.join(", ", missing.stream().map(Protection::id).toList()) + ".",
                 String.join(" ", remedies));
     }
 

@@ -92,8 +92,8 @@ final class LocalSandbox {
                         List.of(launcher.toRealPath(), machine.host().bwrap()));
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
-        Footprint planned =
-                new Footprint(new SandboxInfo(spec.id(), spec.labels(), Instant.now()), marker, limits.folders(), claim);
+        Footprint planned = new Footprint(
+                new SandboxInfo(spec.id(), spec.labels(), Instant.now()), marker, limits.folders(), claim);
         state.add(planned);
         footprint = planned;
 

@@ -59,7 +59,9 @@ final class Policy {
         // Under root, bubblewrap's --uid alone would leave the sandbox root on the host.
         start.user().ifPresent(id -> add(line, "--user", Integer.toString(id)));
         for (Bind bind : start.binds()) {
-            bind.access().launcherOption().ifPresent(option -> add(line, option, bind.source().toString()));
+            bind.access()
+                    .launcherOption()
+                    .ifPresent(option -> add(line, option, bind.source().toString()));
         }
 
         add(line, "--", host.bwrap().toString());

@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param useCgroups false to limit by rlimits alone
  * @param uid the host user and group of sandboxes when the JVM is root
  */
-record Settings(@Nullable Path bwrap, @Nullable Path state, @Nullable Path cgroup, boolean useCgroups, int uid) {
+record Settings(
+        @Nullable Path bwrap,
+        @Nullable Path state,
+        @Nullable Path cgroup,
+        boolean useCgroups,
+        int uid) {
     private static final List<String> NAMES = List.of("bwrap", "state", "cgroup", "uid");
 
     /** In a range that neither Debian nor systemd hands out, and low enough to be mapped in a container. */

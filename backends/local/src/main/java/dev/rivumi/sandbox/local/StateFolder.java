@@ -43,7 +43,8 @@ final class StateFolder {
     StateFolder(@Nullable Path configured, int uid) {
         this.folder = configured != null
                 ? configured
-                : Path.of(System.getProperty("java.io.tmpdir"), "rivumi-local-" + uid).toAbsolutePath();
+                : Path.of(System.getProperty("java.io.tmpdir"), "rivumi-local-" + uid)
+                        .toAbsolutePath();
         this.isDefault = configured == null;
         this.uid = uid;
         this.launcher = folder.resolve(LAUNCHER + ProcessHandle.current().pid() + "-" + UUID.randomUUID());

@@ -29,7 +29,11 @@ class CgroupsTest {
         assertThat(service.resolve("cgroup.subtree_control")).hasContent("+cpu");
 
         Limits limits = new Limits(parents, "box");
-        limits.create(SandboxSpec.builder().memoryBytes(64 << 20).maxProcesses(50).cpus(0.5).build());
+        limits.create(SandboxSpec.builder()
+                .memoryBytes(64 << 20)
+                .maxProcesses(50)
+                .cpus(0.5)
+                .build());
         assertThat(limits.joinFiles()).containsExactly(service.resolve("box/cgroup.procs"));
         assertThat(limits.oomCounter()).isEqualTo(service.resolve("box/memory.events"));
         assertThat(service.resolve("box/memory.max")).hasContent("67108864");
@@ -90,8 +94,8 @@ class CgroupsTest {
         Files.writeString(top.resolve("cgroup"), memberships);
         Files.writeString(
                 top.resolve("mountinfo"),
-                "30 20 0:26 / " + top + "/v\\0402 rw shared:4 - cgroup2 cgroup2 rw\n"
-                        + "31 20 0:27 /docker/abc " + top + "/cpu,cpuacct rw - cgroup cgroup rw,cpu,cpuacct\n");
+                "30 20 0:26 / " + top + "/v\\0402 rw shared:4 - cgroup2 cgroup2 rw\n" + "31 20 0:27 /docker/abc " + top
+                        + "/cpu,cpuacct rw - cgroup cgroup rw,cpu,cpuacct\n");
         return Cgroups.findParents(top, configured);
     }
 }

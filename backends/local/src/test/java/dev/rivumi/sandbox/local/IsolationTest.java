@@ -38,13 +38,15 @@ class IsolationTest {
 
     @Test
     void aPortOfTheHostIsOutOfReachAndThereIsOnlyLoopback() throws IOException {
-        try (ServerSocket listener = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket listener = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             String probe = connect("AF_INET", "('127.0.0.1', " + listener.getLocalPort() + ")");
 
             assertThat(onHost(probe)).isEqualTo("connected\n");
             assertThat(sh(sandbox, probe)).contains("ConnectionRefusedError");
         }
-        assertThat(sh(sandbox, "python3 -c 'import socket; print(socket.if_nameindex()[0][1])'; tail -n +2 /proc/net/route"))
+        assertThat(sh(
+                        sandbox,
+                        "python3 -c 'import socket; print(socket.if_nameindex()[0][1])'; tail -n +2 /proc/net/route"))
                 .isEqualTo("lo\n");
     }
 
@@ -61,7 +63,8 @@ class IsolationTest {
 
             String abi = onHost("/usr/bin/python3 -c 'import ctypes; print(ctypes.CDLL(None).syscall(444, 0, 0, 1))'");
             assumeTrue(Integer.parseInt(abi.strip()) >= 9, "a socket in a mount needs Landlock ABI 9");
-            try (Sandbox given = provider.create(SandboxSpec.builder().mount(Mount.readOnly(folder)).build())) {
+            try (Sandbox given = provider.create(
+                    SandboxSpec.builder().mount(Mount.readOnly(folder)).build())) {
                 assertThat(sh(given, probe)).contains("PermissionError");
             }
         }
@@ -74,15 +77,30 @@ class IsolationTest {
 
         assertThat(onHost(probe)).isEqualTo("canary");
         assertThat(sh(sandbox, probe)).doesNotContain("canary");
-        assertThat(sh(sandbox, "ls -A /home /run $HOME")).isEqualTo("/home:\nsandbox\n\n/home/sandbox:\n\n/run:\nrivumi\n");
+        assertThat(sh(sandbox, "ls -A /home /run $HOME"))
+                .isEqualTo("/home:\nsandbox\n\n/home/sandbox:\n\n/run:\nrivumi\n");
         assertThat(sh(sandbox, "ls /").lines())
-                .isSubsetOf("bin", "dev", "etc", "home", "lib", "lib32", "lib64", "proc", "run", "sbin", "tmp", "usr", "workspace");
+                .isSubsetOf(
+                        "bin",
+                        "dev",
+                        "etc",
+                        "home",
+                        "lib",
+                        "lib32",
+                        "lib64",
+                        "proc",
+                        "run",
+                        "sbin",
+                        "tmp",
+                        "usr",
+                        "workspace");
         assertThat(sh(sandbox, "ls /etc /etc/maven")).doesNotContain("shadow", "settings.xml", "resolv.conf");
     }
 
     @Test
     void theRootAndTheGuestCannotBeChanged() {
-        assertThat(sh(sandbox, "for f in /file /usr/file /etc/passwd /dev/file $RIVUMI_GUEST; do touch $f; done").lines())
+        assertThat(sh(sandbox, "for f in /file /usr/file /etc/passwd /dev/file $RIVUMI_GUEST; do touch $f; done")
+                        .lines())
                 .hasSize(5);
         assertThat(sh(sandbox, "chmod 777 $RIVUMI_GUEST")).contains("Read-only");
     }
@@ -105,10 +123,13 @@ class IsolationTest {
 
         assertThat(Local.proc(ProcessHandle.current(), "environ")).contains("PATH=");
         assertThat(environments).noneMatch(environment -> environment.contains("PATH="));
-        assertThat(statuses).as("the command, its keeper, the supervisor and bubblewrap").hasSize(4);
-        assertThat(statuses).allSatisfy(status -> assertThat(status)
-                .doesNotContainPattern("(?m)^(Uid|Gid|Groups):(.*\\s)?0\\b")
-                .contains("CapEff:\t0000000000000000", "NoNewPrivs:\t1"));
+        assertThat(statuses)
+                .as("the command, its keeper, the supervisor and bubblewrap")
+                .hasSize(4);
+        assertThat(statuses)
+                .allSatisfy(status -> assertThat(status)
+                        .doesNotContainPattern("(?m)^(Uid|Gid|Groups):(.*\\s)?0\\b")
+                        .contains("CapEff:\t0000000000000000", "NoNewPrivs:\t1"));
     }
 
     @Test

@@ -65,7 +65,8 @@ class LifecycleTest {
 
         assertThat(state).isEmptyDirectory();
         assertThat(processesWith(id)).isEmpty();
-        for (Cgroups.Place parent : Cgroups.findParents(Path.of("/proc/self"), null).values()) {
+        for (Cgroups.Place parent :
+                Cgroups.findParents(Path.of("/proc/self"), null).values()) {
             assertThat(parent.folder()).isDirectoryNotContaining("glob:**" + id + "*");
         }
         assertThat(Files.readString(Path.of("/proc/self/mountinfo"))).doesNotContain(folder.toString());
@@ -83,7 +84,8 @@ class LifecycleTest {
         host.destroyForcibly().waitFor();
 
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> sandboxed.stream().allMatch(process -> Local.proc(process, "cmdline").isEmpty()));
+                .until(() -> sandboxed.stream()
+                        .allMatch(process -> Local.proc(process, "cmdline").isEmpty()));
         assertThat(provider.list(Map.of("host", "mine")).orElseThrow()).isEmpty();
         assertThat(provider.list(Map.of("host", "other")).orElseThrow())
                 .extracting(SandboxInfo::id)
@@ -131,17 +133,20 @@ class LifecycleTest {
     @Test
     void aSandboxWhoseBubblewrapIsKilledFailsItsCallsAndRemovesItself() throws IOException {
         Sandbox sandbox = provider.create(spec(id));
-        String marker = new StateFolder(state, Host.uid()).find(id).orElseThrow().marker();
+        String marker =
+                new StateFolder(state, Host.uid()).find(id).orElseThrow().marker();
         ProcessHandle bubblewrap = ProcessHandle.current()
                 .children()
                 .filter(child -> Local.proc(child, "cmdline").contains(marker))
                 .findFirst()
                 .orElseThrow();
 
-        Command command = Command.of("sh", "-c", LINGER, id).withListener((stderr, bytes) -> bubblewrap.destroyForcibly());
+        Command command =
+                Command.of("sh", "-c", LINGER, id).withListener((stderr, bytes) -> bubblewrap.destroyForcibly());
 
         assertFails(Kind.GONE, "ended unexpectedly", () -> sandbox.run(command));
-        await().atMost(Duration.ofMinutes(1)).until(() -> provider.list(Map.of()).orElseThrow().isEmpty());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> provider.list(Map.of()).orElseThrow().isEmpty());
     }
 
     @Test
@@ -188,11 +193,14 @@ class LifecycleTest {
         assumeTrue(Local.ROOT, "every other test has just shown it");
         Path classes = Files.createDirectory(chmod(folder, "rwxr-xr-x").resolve("classes"));
         for (Class<?> type : List.of(Sandbox.class, Guest.class, LocalProvider.class, OtherHost.class)) {
-            Path source = Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
-            assertThat(onHost("cp -r " + source + " " + classes + "/" + type.getSimpleName() + ".jar")).isEmpty();
+            Path source = Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
+            assertThat(onHost("cp -r " + source + " " + classes + "/" + type.getSimpleName() + ".jar"))
+                    .isEmpty();
         }
         Files.createDirectory(state);
-        assertThat(onHost("chmod -R a+rX " + classes + "; chown 61001:61001 " + state + " " + workspace)).isEmpty();
+        assertThat(onHost("chmod -R a+rX " + classes + "; chown 61001:61001 " + state + " " + workspace))
+                .isEmpty();
         String classPath;
         try (Stream<Path> entries = Files.list(classes)) {
             classPath = String.join(":", entries.map(Path::toString).toList());
@@ -226,8 +234,12 @@ class LifecycleTest {
     private Process otherHost(List<String> prefix, String classPath, String script) throws IOException {
         List<String> line = new ArrayList<>(prefix);
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        line.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", classPath, OtherHost.class.getName()));
+        line.addAll(
+                List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", classPath, OtherHost.class.getName()));
         line.addAll(List.of(state.toString(), id, workspace.toString(), script));
-        return new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(true).start();
+        return new ProcessBuilder(line)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
     }
 }

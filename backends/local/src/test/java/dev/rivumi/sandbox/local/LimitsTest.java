@@ -42,8 +42,12 @@ class LimitsTest {
             assertThat(sandbox.run(TOUCH_256_MIB).ending()).isEqualTo(Ending.OUT_OF_MEMORY);
             assertThat(sandbox.run(script("exit 137")).ending()).isEqualTo(Ending.EXITED);
             assertThat(sandbox.run(script("kill -KILL $$")).ending()).isEqualTo(Ending.EXITED);
-            assertThat(sandbox.run(script("python3 -c \"b'x' * (256 << 20)\"; exit 1")).outOfMemory()).isTrue();
-            assertThat(sandbox.run(script("python3 -c \"b'x' * (256 << 20)\"; exit 0")).succeeded()).isTrue();
+            assertThat(sandbox.run(script("python3 -c \"b'x' * (256 << 20)\"; exit 1"))
+                            .outOfMemory())
+                    .isTrue();
+            assertThat(sandbox.run(script("python3 -c \"b'x' * (256 << 20)\"; exit 0"))
+                            .succeeded())
+                    .isTrue();
         }
     }
 
@@ -52,7 +56,8 @@ class LimitsTest {
         try (Sandbox sandbox = with64MiB()) {
             sandbox.write(List.of(SandboxFile.of("work", "kept")));
 
-            assertThat(sandbox.run(script("cat /dev/zero >/tmp/fill")).outOfMemory()).isTrue();
+            assertThat(sandbox.run(script("cat /dev/zero >/tmp/fill")).outOfMemory())
+                    .isTrue();
 
             sandbox.killAll();
             assertThat(sandbox.walk(".", path -> true, 10)).hasSize(1);
@@ -72,7 +77,8 @@ class LimitsTest {
     @Test
     void withoutCgroupsEachProcessIsCapped() {
         try (Sandbox roomy = withRlimits.create(SandboxSpec.builder().build());
-                Sandbox tight = withRlimits.create(SandboxSpec.builder().memoryBytes(64 << 20).build())) {
+                Sandbox tight = withRlimits.create(
+                        SandboxSpec.builder().memoryBytes(64 << 20).build())) {
             assertThat(roomy.run(TOUCH_256_MIB).succeeded()).isTrue();
             assertThat(tight.run(TOUCH_256_MIB).stderr().text()).contains("MemoryError");
         }
@@ -106,9 +112,11 @@ class LimitsTest {
 
     @Test
     void aFullDiskFailsTheCommandAndNothingElse() {
-        try (Sandbox sandbox = withCgroups.create(SandboxSpec.builder().diskBytes(4 << 20).build())) {
+        try (Sandbox sandbox =
+                withCgroups.create(SandboxSpec.builder().diskBytes(4 << 20).build())) {
             for (String folder : List.of("/workspace", "/tmp", "/home/sandbox", "/dev/shm", "/run/rivumi")) {
-                assertThat(sh(sandbox, "head -c 5000000 /dev/zero >" + folder + "/fill")).contains("No space left");
+                assertThat(sh(sandbox, "head -c 5000000 /dev/zero >" + folder + "/fill"))
+                        .contains("No space left");
             }
             assertThat(sh(sandbox, "rm fill && echo freed >file && cat file")).isEqualTo("freed\n");
         }
@@ -116,7 +124,8 @@ class LimitsTest {
 
     @Test
     void aFloodOfEmptyFilesIsStoppedAndCanBeCleared() {
-        try (Sandbox sandbox = withRlimits.create(SandboxSpec.builder().diskBytes(4 << 20).build())) {
+        try (Sandbox sandbox =
+                withRlimits.create(SandboxSpec.builder().diskBytes(4 << 20).build())) {
             CommandResult flood = sandbox.run(script("mkdir d; cd d; seq 390000 | xargs touch"));
 
             assertThat(flood.exitCode()).isEqualTo(137);

@@ -60,7 +60,8 @@ class MountsTest {
 
     @Test
     void aReadOnlyWorkspaceIsARepositoryThatNothingCanChange() throws IOException {
-        assertThat(onHost("cd " + folder + " && git init -q && echo text >file")).isEmpty();
+        assertThat(onHost("cd " + folder + " && git init -q && echo text >file"))
+                .isEmpty();
 
         try (Sandbox sandbox = open(Mount.readOnly(folder, Sandbox.WORKSPACE))) {
             assertThat(sh(sandbox, "git status --short")).isEqualTo("?? file\n");
@@ -82,7 +83,8 @@ class MountsTest {
             assertThat(sandbox.protections()).doesNotContain(Protection.DISK_LIMIT);
             assertThat(sh(sandbox, ATTACK_GIT)).isEmpty();
             assertFails(Kind.BAD_PATH, "read-only", () -> sandbox.write(List.of(SandboxFile.of(".git/config", ""))));
-            assertThat(sh(sandbox, "echo new >file; mkdir d; touch d/made; git status --short")).isEqualTo("?? d/\n?? file\n");
+            assertThat(sh(sandbox, "echo new >file; mkdir d; touch d/made; git status --short"))
+                    .isEqualTo("?? d/\n?? file\n");
         }
 
         assertThat(folder.resolve(".git/config")).hasContent(config);
@@ -97,7 +99,8 @@ class MountsTest {
         Files.writeString(folder.resolve(".git"), "gitdir: /elsewhere");
 
         try (Sandbox sandbox = open(Mount.writableWorkspace(folder))) {
-            assertThat(sh(sandbox, ATTACK_GIT + "echo x >.git && echo replaced")).isEmpty();
+            assertThat(sh(sandbox, ATTACK_GIT + "echo x >.git && echo replaced"))
+                    .isEmpty();
         }
         assertThat(folder.resolve(".git")).hasContent("gitdir: /elsewhere");
     }
@@ -130,10 +133,13 @@ class MountsTest {
         assertRefused("does not exist", Mount.readOnly(folder.resolve("absent")));
         assertRefused("for itself", Mount.readOnly(folder, "/proc/sys"));
         assertRefused("for itself", Mount.readOnly(folder, "/run"));
+        assertRefused("for itself", Mount.readOnly(folder, "/home"));
         assertRefused("must be a folder", Mount.writableWorkspace(file));
         assertRefused("host's folder", Mount.writableWorkspace(folder), Mount.readOnly(file, "/workspace/inner"));
-        try (SandboxProvider inside = Local.provider(Map.of("state", folder.resolve("state").toString()))) {
-            SandboxSpec spec = SandboxSpec.builder().mount(Mount.writableWorkspace(folder)).build();
+        try (SandboxProvider inside =
+                Local.provider(Map.of("state", folder.resolve("state").toString()))) {
+            SandboxSpec spec =
+                    SandboxSpec.builder().mount(Mount.writableWorkspace(folder)).build();
             assertFails(Kind.UNSUPPORTED, "starts sandboxes", () -> inside.create(spec));
         }
         Files.createSymbolicLink(folder.resolve(".git"), file);

@@ -55,7 +55,8 @@ class PolicyTest {
 
     @Test
     void anOrdinaryUserWithoutCgroups() {
-        Policy.Start start = new Policy.Start(Path.of("/state/launcher"), OptionalInt.empty(), List.of(), null, List.of(), "MARKER");
+        Policy.Start start =
+                new Policy.Start(Path.of("/state/launcher"), OptionalInt.empty(), List.of(), null, List.of(), "MARKER");
 
         assertThat(Policy.commandLine(HOST, SPEC, start))
                 .isEqualTo(words("/state/launcher|launch\n" + FILES + ROOT_FOLDER + """
@@ -79,7 +80,8 @@ class PolicyTest {
                 "MARKER");
 
         assertThat(Policy.commandLine(HOST, SPEC, start))
-                .isEqualTo(words("/state/launcher|launch|--join|/cg/cgroup.procs\n" + FILES + """
+                .isEqualTo(words(
+                        "/state/launcher|launch|--join|/cg/cgroup.procs\n" + FILES + """
                         --open|/cg/memory.events
                         --user|61000
                         --share|/private/jdk|--lend-writable|/repo|--lend|/repo/.git

@@ -35,13 +35,17 @@ class ProbeTest {
     void aBubblewrapThatFailsIsExplainedAndNothingRunsWithoutIt(String printed, String reason, String remedy)
             throws IOException {
         Path state = folder.resolve("state");
-        try (SandboxProvider provider = Local.provider(Map.of("bwrap", fakeBwrap(printed).toString(), "state", state.toString()))) {
+        try (SandboxProvider provider =
+                Local.provider(Map.of("bwrap", fakeBwrap(printed).toString(), "state", state.toString()))) {
             Probe probe = provider.probe();
 
             assertThat(probe.isUsable()).isFalse();
             assertThat(probe.reason()).contains(reason, printed);
             assertThat(probe.remedy()).contains(remedy);
-            assertFails(Kind.UNAVAILABLE, remedy, () -> provider.create(SandboxSpec.builder().build()));
+            assertFails(
+                    Kind.UNAVAILABLE,
+                    remedy,
+                    () -> provider.create(SandboxSpec.builder().build()));
         }
         assertThat(state).isEmptyDirectory();
     }
@@ -81,7 +85,8 @@ class ProbeTest {
                     .doesNotContain(Protection.MEMORY_LIMIT, Protection.CPU_LIMIT);
             assertThat(probe.reason()).contains("memory_limit, cpu_limit");
             assertThat(probe.remedy()).contains("Delegate=yes");
-            SandboxSpec strict = SandboxSpec.builder().require(Protection.MEMORY_LIMIT).build();
+            SandboxSpec strict =
+                    SandboxSpec.builder().require(Protection.MEMORY_LIMIT).build();
             assertFails(Kind.UNSUPPORTED, "memory_limit", () -> provider.create(strict));
             assertThat(provider.list(Map.of())).contains(List.of());
         }
@@ -111,7 +116,8 @@ class ProbeTest {
 
     private Path fakeBwrap(String printed) throws IOException {
         chmod(folder, "rwxr-xr-x");
-        Path script = Files.writeString(folder.resolve("bwrap"), "#!/bin/sh\necho 'bwrap: " + printed + "' >&2\nexit 1\n");
+        Path script =
+                Files.writeString(folder.resolve("bwrap"), "#!/bin/sh\necho 'bwrap: " + printed + "' >&2\nexit 1\n");
         return chmod(script, "rwxr-xr-x");
     }
 }

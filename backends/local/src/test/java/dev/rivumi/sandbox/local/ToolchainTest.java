@@ -77,8 +77,10 @@ class ToolchainTest {
 
     @Test
     void git() {
-        assertThat(sh(sandbox, "git init -q repo && cd repo && echo a >f && git add f && git commit -qm one"
-                        + " && echo b >f && git diff --name-only"))
+        assertThat(sh(
+                        sandbox,
+                        "git init -q repo && cd repo && echo a >f && git add f && git commit -qm one"
+                                + " && echo b >f && git diff --name-only"))
                 .isEqualTo("f\n");
     }
 
@@ -92,8 +94,11 @@ class ToolchainTest {
     void node() {
         assumeInstalled("node");
 
-        assertThat(sh(sandbox, "node -e \"require('fs').promises.readdir('/home').then(names =>"
-                        + " console.log(names + ' ' + require('child_process').execSync('id -un').toString().trim()))\""))
+        assertThat(
+                        sh(
+                                sandbox,
+                                "node -e \"require('fs').promises.readdir('/home').then(names =>"
+                                        + " console.log(names + ' ' + require('child_process').execSync('id -un').toString().trim()))\""))
                 .isEqualTo("sandbox sandbox\n");
     }
 
