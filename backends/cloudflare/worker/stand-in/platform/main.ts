@@ -114,6 +114,7 @@ writeFileSync(join(folder, "part"), JSON.stringify({ ...Object.fromEntries(urls)
 renameSync(join(folder, "part"), join(folder, "stand-in.json"));
 
 // Containers die with their parent.
-process.on("exit", () => workerd.process.kill("SIGKILL"));
-process.on("SIGTERM", () => process.exit());
-process.stdin.on("end", () => process.exit()).resume();
+workerd.process.on("exit", () => process.exit());
+const stop = (): boolean => workerd.process.kill("SIGKILL");
+process.on("exit", stop).on("SIGTERM", stop);
+process.stdin.on("end", stop).resume();
