@@ -77,7 +77,8 @@ class CloudflareRunTest {
         assertThat(model.requests().get(1).toolResults()).anyMatch(output -> output.contains("secrets=[]"));
         JsonNode after = platform("/state", null);
         assertThat(after.get("internet")).isEqualTo(before.get("internet"));
-        assertThat(after.get("starts")).hasSizeGreaterThanOrEqualTo(before.get("starts").size() + 2);
+        assertThat(after.get("starts"))
+                .hasSizeGreaterThanOrEqualTo(before.get("starts").size() + 2);
         assertThat(after.get("running")).isSubsetOf(before.get("running"));
     }
 
