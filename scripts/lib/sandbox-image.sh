@@ -36,7 +36,7 @@ bootstrap_rootfs() {
       --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/locale/*' \
       --customize-hook="upload $(printf %q "$recipe/add-user") /tmp/add-user" \
       --customize-hook='chroot "$1" sh /tmp/add-user' \
-      --customize-hook='rm -rf "$1/etc/apt" "$1/etc/hostname" "$1/etc/resolv.conf"' \
+      --customize-hook='truncate --size=0 "$1/etc/apt/sources.list" "$1/etc/hostname" "$1/etc/resolv.conf"' \
       "$VERSION_CODENAME" - -
 }
 
