@@ -175,7 +175,12 @@ final class Exchange {
             for (int sent = 0; sent < length; sent += PIECE_BYTES) {
                 int count = Math.min(PIECE_BYTES, length - sent);
                 long start = System.nanoTime();
-                Content.Sink.write(response, false, ByteBuffer.wrap(bytes, offset + sent, count));
+                try {
+                    Content.Sink.write(response, false, ByteBuffer.wrap(bytes, offset + sent, count));
+                } catch (IOException e) {
+                    // Jetty throws one instance again and again, which try-with-resources cannot suppress in itself.
+                    throw new IOException("The client does not take its answer.", e);
+                }
                 if (!pace.keptUp(count, System.nanoTime() - start)) {
                     throw new IOException("The client reads too slowly.");
                 }
