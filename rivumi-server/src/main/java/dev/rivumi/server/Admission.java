@@ -1,15 +1,19 @@
 package dev.rivumi.server;
 
+import java.time.Duration;
+
 /** Bounds what callers with a key cost. Watchers are counted apart, so they never take the place of other calls. */
 final class Admission {
     private final Quota calls;
     private final Quota watchers;
     private final Quota heap;
+    private final Duration patience;
 
     Admission(Limits limits, long owners) {
         calls = new Quota("calls", Limits.MAX_CALLS, owners);
         watchers = new Quota("event streams and waiting calls", limits.maxWatchers(), owners);
         heap = new Quota("large requests and results", limits.maxHeapBytes(), owners);
+        patience = limits.idleTimeout();
     }
 
     Caller admit(String owner) {
@@ -24,6 +28,7 @@ final class Admission {
         private final Quota.Share call;
         private final Quota.Share watcher;
         private final Quota.Share bytes;
+        private long patienceNanos = patience.toNanos();
 
         private Caller(String owner) {
             this.owner = owner;
@@ -39,6 +44,11 @@ final class Admission {
         /** Accounts for all the bytes that the call now has in the heap. */
         void hold(long total) {
             bytes.growTo(total - Limits.FREE_BYTES);
+        }
+
+        /** Does as {@link #hold} for a body, which can wait for room because the rest of it is still with the client. */
+        void receive(long total) {
+            patienceNanos = bytes.growTo(total - Limits.FREE_BYTES, patienceNanos);
         }
 
         void reserveWatch() {

@@ -4,10 +4,11 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /**
- * An amount that calls share. It refuses rather than waits, so calls that each hold a part cannot deadlock, and never
- * refuses the oldest holder, so one always finishes. Where there are several owners, each gets at most half. Thread-safe.
+ * An amount that calls share. The oldest holder always gets more, so calls that each hold a part cannot deadlock. Where
+ * there are several owners, each gets at most half. Thread-safe.
  */
 final class Quota {
     private final String what;
@@ -37,17 +38,23 @@ final class Quota {
         }
 
         void growTo(long amount) {
+            growTo(amount, 0);
+        }
+
+        /** Waits for room while the patience lasts, and returns what is left of that. */
+        long growTo(long amount, long patienceNanos) {
             synchronized (Quota.this) {
                 long more = amount - held;
                 if (more <= 0) {
-                    return;
+                    return patienceNanos;
                 }
-                boolean oldest = holders.isEmpty() || holders.iterator().next() == this;
-                if (!oldest && (used + more > total || byOwner.getOrDefault(owner, 0L) + more > perOwner)) {
-                    throw Refusal.SERVER_BUSY.because("There are too many " + what + " at once. Try again shortly.");
+                long end = System.nanoTime() + patienceNanos;
+                while (!mayTake(more)) {
+                    awaitRoom(end - System.nanoTime());
                 }
                 holders.add(this);
                 change(more);
+                return end - System.nanoTime();
             }
         }
 
@@ -57,6 +64,25 @@ final class Quota {
             synchronized (Quota.this) {
                 holders.remove(this);
                 change(-held);
+                Quota.this.notifyAll();
+            }
+        }
+
+        private boolean mayTake(long more) {
+            return holders.isEmpty()
+                    || holders.iterator().next() == this
+                    || (used + more <= total && byOwner.getOrDefault(owner, 0L) + more <= perOwner);
+        }
+
+        private void awaitRoom(long nanos) {
+            if (nanos <= 0) {
+                throw Refusal.SERVER_BUSY.because("There are too many " + what + " at once. Try again shortly.");
+            }
+            try {
+                TimeUnit.NANOSECONDS.timedWait(Quota.this, nanos);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Refusal.stopping();
             }
         }
 

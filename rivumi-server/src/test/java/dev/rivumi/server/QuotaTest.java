@@ -14,6 +14,7 @@ class QuotaTest {
         later.growTo(6);
 
         assertThatThrownBy(() -> later.growTo(7)).hasMessageStartingWith("server_busy");
+        assertThatThrownBy(() -> later.growTo(7, 1_000_000)).hasMessageStartingWith("server_busy");
         oldest.growTo(100);
         oldest.close();
         quota.share("a").growTo(4);

@@ -76,15 +76,17 @@ class CrowdTest extends ApiFixture {
     }
 
     @Test
-    void largeBodiesAreBoundedTogetherWhileSmallOnesPass() throws IOException {
+    void largeBodiesTakeTurnsInTheHeapWhileSmallOnesPass() throws IOException {
         restart(runs, builder -> builder.maxHeapBytes(1 << 20));
         // More than the sockets' buffers take, so the server has read past its bound when this returns.
         RawCall first = raw("POST", "/v1/runs", ALICE, JSON, CHUNKED).sendChunk(" ".repeat(64 << 20));
+        RawCall second = raw("POST", "/v1/runs", BOB, JSON, CHUNKED);
+        second.sendChunk(" ".repeat(80 << 10) + REQUEST).sendChunk("");
 
-        assertThat(submit("", LARGE, BOB).refusal()).isEqualTo("429 server_busy");
         assertThat(submit("", REQUEST, BOB).status()).isEqualTo(202);
+        await().during(Duration.ofMillis(500)).until(() -> !second.answered());
         assertThat(first.sendChunk(REQUEST).sendChunk("").answer().status()).isEqualTo(202);
-        await().until(() -> submit("", LARGE, BOB).status() == 202);
+        assertThat(second.answer().status()).isEqualTo(202);
     }
 
     @Test
