@@ -1,13 +1,13 @@
 package dev.rivumi.it.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.testkit.FakeRun;
 import dev.rivumi.testkit.FakeRuns;
-import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ class CrowdTest extends ApiFixture {
         }
 
         assertThat(Thread.activeCount() - threads).isLessThan(200);
-        assertThatThrownBy(oldest::line).isInstanceOf(EOFException.class);
+        await().untilAsserted(() -> assertThatIOException().isThrownBy(() -> oldest.sendChunk(" ")));
         assertThat(submit("", REQUEST, ALICE).status()).isEqualTo(202);
         run.cancel();
         await().pollInterval(Duration.ofMillis(1)).until(() -> stream.line().equals("event: finished"));

@@ -8,6 +8,9 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.Runs;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -103,6 +106,19 @@ class RefusalsTest extends ApiFixture {
         }
 
         assertThat(call.answer().refusal()).isEqualTo(refusal);
+    }
+
+    @Test
+    void soDoesTheJdksClient() throws Exception {
+        restart(runs.policy(RequestPolicy.narrow()), builder -> builder);
+        HttpRequest request = HttpRequest.newBuilder(server.uri().resolve("/v1/runs"))
+                .headers("Authorization", "Bearer alice-key", "Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(new byte[32 << 20]))
+                .build();
+        HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+
+        assertThat(response.statusCode()).isEqualTo(413);
+        assertThat(response.body()).contains("request_too_large");
     }
 
     @ParameterizedTest
