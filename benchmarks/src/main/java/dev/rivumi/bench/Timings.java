@@ -26,6 +26,13 @@ public final class Timings {
         return new Timings(Arrays.stream(nanos).sorted().toArray());
     }
 
+    /** Pools the rounds of several measurements, as when each needs its own set-up. */
+    public static Timings merge(List<Timings> parts) {
+        return ofNanos(parts.stream()
+                .flatMapToLong(part -> Arrays.stream(part.sortedNanos))
+                .toArray());
+    }
+
     /** Times a task alone. */
     public static Timings measure(int warmUps, int rounds, Task task) throws Exception {
         return interleave(warmUps, rounds, task).get(0);
