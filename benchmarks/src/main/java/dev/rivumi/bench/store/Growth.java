@@ -57,7 +57,9 @@ final class Growth {
                     .next("host", Integer.MAX_VALUE, Long.MAX_VALUE)
                     .orElseThrow());
             RunQuery page = RunQuery.all().withOwner("o3").withStatus(RunStatus.CANCELLED);
-            compare(engine + ": list", few, many, filled -> filled.store().lookups().list(page));
+            Report.note(
+                    engine + ": a page behind 50,000 newer runs",
+                    Timings.measure(10, 30, () -> many.store().lookups().list(page)));
         }
     }
 

@@ -14,8 +14,9 @@ public final class Claims {
     private static final String NEXT_OWNER =
             "SELECT owner FROM rivumi_owners WHERE queued > 0 AND running < ? ORDER BY running, served_at LIMIT 1";
 
+    /** Only the queue's index has this order. Given seq alone, PostgreSQL walks the primary key past every ended run. */
     private static final String NEXT_RUN = "SELECT " + Claim.COLUMNS + " FROM rivumi_runs"
-            + " WHERE owner = ? AND status = 'queued' ORDER BY seq LIMIT 1 {skip locked}";
+            + " WHERE owner = ? AND status = 'queued' ORDER BY created_at, seq LIMIT 1 {skip locked}";
 
     private final Database database;
 

@@ -45,6 +45,7 @@ final class Schema {
             CREATE INDEX rivumi_runs_by_owner ON rivumi_runs (owner, seq);
             CREATE INDEX rivumi_runs_by_status ON rivumi_runs (status, seq);
             CREATE INDEX rivumi_runs_by_owner_status ON rivumi_runs (owner, status, seq);
+            CREATE INDEX rivumi_runs_queue ON rivumi_runs (owner, status, created_at, seq) WHERE status = 'queued';
             CREATE INDEX rivumi_runs_by_host ON rivumi_runs (host) WHERE host IS NOT NULL;
             CREATE INDEX rivumi_runs_by_age ON rivumi_runs (finished_at) WHERE finished_at IS NOT NULL;
             CREATE UNIQUE INDEX rivumi_runs_by_key ON rivumi_runs (owner, idempotency_key)
