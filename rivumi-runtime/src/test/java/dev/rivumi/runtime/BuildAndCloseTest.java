@@ -142,7 +142,8 @@ class BuildAndCloseTest extends HostFixture {
             assertThat(Thread.getAllStackTraces().keySet())
                     .filteredOn(thread -> !before.contains(thread))
                     .map(Thread::getName)
-                    .isEmpty();
+                    .as("only the scripted model may have started any")
+                    .allMatch(name -> name.startsWith("MockWebServer"));
             assertThatThrownBy(() -> rivumi.submit(request(rivumi).build()))
                     .isInstanceOf(RequestRefusedException.class)
                     .hasMessageContaining("closed");

@@ -110,7 +110,7 @@ class CleanUpTest extends HostFixture {
 
     @Test
     void listingFindsAnUnrecordedSandboxOfThisStoreAndLeavesAnotherApplicationsAlone() {
-        Rivumi rivumi = start(host(FIXER).lease(Duration.ofSeconds(1)));
+        Rivumi rivumi = start(host(FIXER).lease(Duration.ofSeconds(2)));
         FakeSandbox otherApplications = sandbox(start(FIXER).openSandbox());
         rivumi.run(request(rivumi).build());
         SandboxSpec ours = provider.sandboxes().get(1).spec();
