@@ -135,7 +135,7 @@ class ProviderFaultTest extends GatewayFixture {
 
             Wire.Message reply = call(CHAT, HELLO);
 
-            assertThat(reply.status()).isGreaterThanOrEqualTo(400);
+            assertThat(reply.status()).isEqualTo(status < 400 || status == 407 ? 502 : status);
             assertThat(reply.headers()).doesNotContainKey("Location");
             assertThat(provider.requests).as("after %d", status).hasSize(1);
         }
