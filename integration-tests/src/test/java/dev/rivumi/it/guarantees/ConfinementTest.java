@@ -51,7 +51,7 @@ class ConfinementTest extends LocalRunFixture {
 
     @Test
     void g5NeitherTheAgentNorACheckReachesAListenerOfTheHost() throws IOException {
-        try (ServerSocket listener = new ServerSocket(0, 8, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket listener = new ServerSocket(0, 8, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             List<String> probe = List.of("python3", "-c", """
                     import socket
                     print('reached' if socket.socket().connect_ex(('127.0.0.1', %d)) == 0 else 'unreachable')
