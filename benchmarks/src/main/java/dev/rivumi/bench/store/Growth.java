@@ -1,5 +1,7 @@
 package dev.rivumi.bench.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.rivumi.bench.Report;
 import dev.rivumi.bench.Target;
 import dev.rivumi.bench.Timings;
@@ -17,7 +19,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Compares a store of 100,000 runs with one of 1,000. In each, the older half has ended and the rest is queued. */
 final class Growth {
@@ -48,14 +50,22 @@ final class Growth {
                 Subject large = opener.open("many")) {
             Filled few = fill(small, 1_000);
             Filled many = fill(large, 100_000);
-            compare(engine + ": status", few, many, filled -> filled.store()
-                    .lookups()
-                    .find("r" + ThreadLocalRandom.current().nextInt(filled.runs()))
-                    .orElseThrow());
-            compare(engine + ": claim", few, many, filled -> filled.store()
-                    .claims()
-                    .next("host", Integer.MAX_VALUE, Long.MAX_VALUE)
-                    .orElseThrow());
+            compare(
+                    engine + ": status",
+                    few,
+                    many,
+                    filled -> filled.store()
+                            .lookups()
+                            .find("r" + ThreadLocalRandom.current().nextInt(filled.runs()))
+                            .orElseThrow());
+            compare(
+                    engine + ": claim",
+                    few,
+                    many,
+                    filled -> filled.store()
+                            .claims()
+                            .next("host", Integer.MAX_VALUE, Long.MAX_VALUE)
+                            .orElseThrow());
             RunQuery page = RunQuery.all().withOwner("o3").withStatus(RunStatus.CANCELLED);
             Report.note(
                     engine + ": a page behind 50,000 newer runs",
@@ -63,16 +73,17 @@ final class Growth {
         }
     }
 
-    private static void compare(String subject, Filled few, Filled many, Consumer<Filled> work) throws Exception {
-        List<Timings> timings = Timings.interleave(WARM_UPS, ROUNDS, () -> work.accept(many), () -> work.accept(few));
+    private static void compare(String subject, Filled few, Filled many, Function<Filled, ?> work) throws Exception {
+        List<Timings> timings = Timings.interleave(WARM_UPS, ROUNDS, () -> requireNonNull(work.apply(many)), () -> requireNonNull(work.apply(few)));
         Report.time(subject + " at 100,000 runs", timings.get(0), "1,000 runs", timings.get(1), Target.atMost(1.5));
     }
 
     /** Copies one real ended run and one real queued run. */
     private static Filled fill(Subject subject, int runs) throws SQLException {
         Store store = subject.store();
-        RunRequest request =
-                RequestValidator.of(RequestPolicy.defaults()).request("Explain.").build();
+        RunRequest request = RequestValidator.of(RequestPolicy.defaults())
+                .request("Explain.")
+                .build();
         for (String id : List.of("ended", "queued")) {
             store.submissions().add(id, request, SubmitOptions.defaults(), 1, new Submissions.Bounds(2, 2));
         }
@@ -83,8 +94,9 @@ final class Growth {
         String columns = "status, version, attempt, cancel_requested, heap_bytes, last_event, created_at, finished_at,"
                 + " summary";
         try (Statement sql = subject.connection().createStatement()) {
-            sql.execute(numbers + "INSERT INTO rivumi_runs (id, owner, " + columns + ") SELECT 'r' || i, 'o' || i % 10, "
-                    + columns + " FROM n JOIN rivumi_runs ON id = " + original + " ORDER BY i");
+            sql.execute(
+                    numbers + "INSERT INTO rivumi_runs (id, owner, " + columns + ") SELECT 'r' || i, 'o' || i % 10, "
+                            + columns + " FROM n JOIN rivumi_runs ON id = " + original + " ORDER BY i");
             sql.execute(numbers + "INSERT INTO rivumi_payloads SELECT 'r' || i, kind, part, content"
                     + " FROM n JOIN rivumi_payloads ON run_id = " + original);
             sql.execute("INSERT INTO rivumi_owners SELECT owner, count(*), 0, 0 FROM rivumi_runs"

@@ -73,8 +73,8 @@ class CrashTest {
     }
 
     private void killAtEveryStep(String store) throws Exception {
-        String[] arguments =
-                Stream.concat(Stream.of(store, modelUrl()), StuckHost.STEPS.stream()).toArray(String[]::new);
+        String[] arguments = Stream.concat(Stream.of(store, modelUrl()), StuckHost.STEPS.stream())
+                .toArray(String[]::new);
         CompletableFuture<AgentContext> neighboursRun = new CompletableFuture<>();
         CompletableFuture<AgentOutcome> neighboursEnd = new CompletableFuture<>();
         Rivumi.Builder live = Hosts.builder(local, modelUrl()).maxRunning(1).agent(context -> {
@@ -110,7 +110,8 @@ class CrashTest {
                 assertThat(model.requestCount()).isEqualTo(2);
                 await().untilAsserted(() -> assertThat(Hosts.sandboxIds(local))
                         .doesNotContainAnyElementsOf(firstWords(child.reports("sandbox"))));
-                assertThat(processes).noneMatch(process -> process.info().command().isPresent());
+                assertThat(processes)
+                        .noneMatch(process -> process.info().command().isPresent());
 
                 Sandbox neighbours = neighboursRun.get().sandbox();
                 assertThat(neighbours.run(Command.of("true")).succeeded()).isTrue();

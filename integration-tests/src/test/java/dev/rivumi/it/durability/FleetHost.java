@@ -17,8 +17,9 @@ final class FleetHost {
     /** Takes the store, the model's URL, and "holds" if its first run must last until a fault strikes it. */
     public static void main(String[] arguments) throws Exception {
         HOLD_NEXT.set(arguments[2].equals("holds"));
-        Rivumi.Builder builder =
-                Hosts.builder(Hosts.localOfChild(), arguments[1]).agent(FleetHost::agent).maxRunning(3);
+        Rivumi.Builder builder = Hosts.builder(Hosts.localOfChild(), arguments[1])
+                .agent(FleetHost::agent)
+                .maxRunning(3);
         try (AutoCloseable pool = Hosts.useStore(builder, arguments[0]);
                 Rivumi rivumi = builder.build()) {
             System.out.println("ready now");

@@ -55,7 +55,8 @@ class FleetTest {
                 paused.signal("STOP");
                 submit(front, runs, 60);
                 // The paused host's runs can end only once its lease has run out.
-                await().until(() -> runs.stream().allMatch(run -> run.current().status().isTerminal()));
+                await().until(() ->
+                        runs.stream().allMatch(run -> run.current().status().isTerminal()));
                 assertThat(lostRuns(front, paused)).isNotEmpty();
                 int beforeWaking = paused.reports("ran").size();
                 paused.signal("CONT");
@@ -102,7 +103,8 @@ class FleetTest {
 
     private static void assertSound(Rivumi front, RunHandle run, List<String> calls) {
         RunResult result = run.await();
-        long reachedProvider = calls.stream().filter(body -> body.contains(run.id())).count();
+        long reachedProvider =
+                calls.stream().filter(body -> body.contains(run.id())).count();
 
         assertThat(front.find(run.id()).orElseThrow().current())
                 .as("a late host overwrites nothing")

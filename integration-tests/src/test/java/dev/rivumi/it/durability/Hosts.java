@@ -34,7 +34,8 @@ final class Hosts {
 
     /** Returns the real backend, keeping its own records in the folder that the test gave its children. */
     static SandboxProvider local(Path folder) {
-        return SandboxProviders.load("local", Map.of("state", folder.resolve("local").toString()));
+        return SandboxProviders.load(
+                "local", Map.of("state", folder.resolve("local").toString()));
     }
 
     static SandboxProvider localOfChild() {

@@ -89,23 +89,24 @@ final class StuckHost {
     }
 
     private static <T> T watched(Class<T> type, T real) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
-            String name = method.getName();
-            if (name.equals("destroyTimeout")) {
-                return Duration.ofHours(1);
-            }
-            if (name.equals("create")) {
-                System.out.println("sandbox " + ((SandboxSpec) values[0]).id());
-            }
-            reach("before-" + name);
-            try {
-                Object result = method.invoke(real, values);
-                reach("after-" + name);
-                return result instanceof Sandbox sandbox ? watched(Sandbox.class, sandbox) : result;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
+                    String name = method.getName();
+                    if (name.equals("destroyTimeout")) {
+                        return Duration.ofHours(1);
+                    }
+                    if (name.equals("create")) {
+                        System.out.println("sandbox " + ((SandboxSpec) values[0]).id());
+                    }
+                    reach("before-" + name);
+                    try {
+                        Object result = method.invoke(real, values);
+                        reach("after-" + name);
+                        return result instanceof Sandbox sandbox ? watched(Sandbox.class, sandbox) : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 
     private static void reach(String point) {
