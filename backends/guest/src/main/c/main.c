@@ -38,7 +38,8 @@ int main(int count, char **words) {
     if (!strcmp(mode, "isolate")) return isolate(words + 2);
     if (!strcmp(mode, "confine")) return confine(words + 2);
     if (!strcmp(mode, "hold")) return hold(words + 2);
+    if (!strcmp(mode, "pod")) return pod(words + 2);
     if (!strcmp(mode, "launch")) return launch(words + 2);
     if (!strcmp(mode, "build-id")) return puts(BUILD_ID) < 0;
-    fail(EXIT_GUEST_FAILED, "expected serve, isolate, confine, hold, launch or build-id");
+    fail(EXIT_GUEST_FAILED, "expected serve, isolate, confine, hold, pod, launch or build-id");
 }

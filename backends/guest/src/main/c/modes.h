@@ -10,5 +10,8 @@ int hold(char **words);
 /* Tells a `hold` process, if there is one, to end when this process does. */
 void hold_attach(void);
 
+/* Reports on a pod and its network, or is the canary that one tries to reach. */
+int pod(char **words);
+
 /* Runs on the host, and prepares the process that becomes bubblewrap. */
 int launch(char **words);
