@@ -9,7 +9,9 @@ import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxInfo;
+import dev.rivumi.it.ForwardingProvider;
 import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,7 +146,7 @@ final class Flaws {
 
     /** Declares nothing, and yet accepts a spec whatever it requires. */
     static SandboxProvider declaresNothing() {
-        return new ForwardingProvider() {
+        return new ForwardingProvider(SandboxProviders.load("local")) {
             @Override
             public Probe probe() {
                 return Probe.usable(Set.of());
@@ -153,7 +155,7 @@ final class Flaws {
     }
 
     static SandboxProvider hangsOnDestroy() {
-        return new ForwardingProvider() {
+        return new ForwardingProvider(SandboxProviders.load("local")) {
             @Override
             public Duration destroyTimeout() {
                 return Duration.ofMillis(1);
@@ -171,14 +173,14 @@ final class Flaws {
     }
 
     static SandboxProvider onlyPretendsToDestroy() {
-        return new ForwardingProvider() {
+        return new ForwardingProvider(SandboxProviders.load("local")) {
             @Override
             public void destroy(String id) {}
         };
     }
 
     static SandboxProvider listsNothing() {
-        return new ForwardingProvider() {
+        return new ForwardingProvider(SandboxProviders.load("local")) {
             @Override
             public Optional<List<SandboxInfo>> list(Map<String, String> labels) {
                 return Optional.of(List.of());
@@ -196,19 +198,19 @@ final class Flaws {
     }
 
     private static SandboxProvider sandboxes(UnaryOperator<Sandbox> wrap) {
-        return new ForwardingProvider() {
+        return new ForwardingProvider(SandboxProviders.load("local")) {
             @Override
             public Sandbox create(SandboxSpec spec) {
-                return wrap.apply(real.create(spec));
+                return wrap.apply(super.create(spec));
             }
         };
     }
 
     private static SandboxProvider specs(UnaryOperator<SandboxSpec.Builder> change) {
-        return new ForwardingProvider() {
+        return new ForwardingProvider(SandboxProviders.load("local")) {
             @Override
             public Sandbox create(SandboxSpec spec) {
-                return real.create(change.apply(spec.toBuilder().id(spec.id())).build());
+                return super.create(change.apply(spec.toBuilder().id(spec.id())).build());
             }
         };
     }
