@@ -74,7 +74,8 @@ final class Growth {
     }
 
     private static void compare(String subject, Filled few, Filled many, Function<Filled, ?> work) throws Exception {
-        List<Timings> timings = Timings.interleave(WARM_UPS, ROUNDS, () -> requireNonNull(work.apply(many)), () -> requireNonNull(work.apply(few)));
+        List<Timings> timings = Timings.interleave(
+                WARM_UPS, ROUNDS, () -> requireNonNull(work.apply(many)), () -> requireNonNull(work.apply(few)));
         Report.time(subject + " at 100,000 runs", timings.get(0), "1,000 runs", timings.get(1), Target.atMost(1.5));
     }
 
