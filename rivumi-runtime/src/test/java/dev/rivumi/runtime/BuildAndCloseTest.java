@@ -142,8 +142,8 @@ class BuildAndCloseTest extends HostFixture {
             assertThat(Thread.getAllStackTraces().keySet())
                     .filteredOn(thread -> !before.contains(thread))
                     .map(Thread::getName)
-                    .as("only the scripted model may have started any")
-                    .allMatch(name -> name.startsWith("MockWebServer"));
+                    .as("only the scripted model's, and the JDK's own for the uname that SQLite's loader runs")
+                    .allMatch(name -> name.startsWith("MockWebServer") || name.equals("process reaper"));
             assertThatThrownBy(() -> rivumi.submit(request(rivumi).build()))
                     .isInstanceOf(RequestRefusedException.class)
                     .hasMessageContaining("closed");
