@@ -77,7 +77,8 @@ final class Dispatcher extends Handler.Abstract {
             return;
         }
         try {
-            if (own && exchange.path().startsWith(Route.PREFIX)) {
+            boolean routeHost = !connect && authority.equalsIgnoreCase(Route.HOST);
+            if ((own || routeHost) && exchange.path().startsWith(Route.PREFIX)) {
                 serveRoute(exchange, entrance);
             } else {
                 hosts.serve(exchange, entrance, destination.orElseThrow(() -> notAHost(authority)));

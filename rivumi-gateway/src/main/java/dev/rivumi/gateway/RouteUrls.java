@@ -45,11 +45,14 @@ final class RouteUrls {
                 throw escape(route);
             }
             path = relativePath.substring(signed.start(2));
-        } else if (route.kind() == Route.Kind.NPM
-                && relativePath.endsWith(".tgz")
-                && ("/" + relativePath).startsWith(base.encodedPath())) {
-            // Given a lock file, npm puts the whole path of the registry's URL after the route's.
-            path = "/" + relativePath;
+        } else if (route.kind() == Route.Kind.NPM && relativePath.endsWith(".tgz")) {
+            // Given a lock file, npm puts the whole path of its URL, the registry's or the route's, after the route's.
+            String lockedPath = "/" + relativePath;
+            if (lockedPath.startsWith(route.path())) {
+                path = base.encodedPath() + lockedPath.substring(route.path().length());
+            } else if (lockedPath.startsWith(base.encodedPath())) {
+                path = lockedPath;
+            }
         }
         return base.newBuilder().encodedPath(path).encodedQuery(query).build();
     }

@@ -161,9 +161,15 @@ class ModelProxyTest extends GatewayFixture {
     @Test
     void anthropicCountsAreRunningTotalsAndCachedInputIsAdded() throws IOException {
         String stream = MESSAGE_START
-                + json("event: ping\ndata: {'type':'ping'}\n\nevent: message_delta\n"
-                        + "data: {'type':'message_delta','usage':{'input_tokens':null,'output_tokens':30}}\n\n")
-                + MESSAGE_STOP;
+                + json("""
+                event: ping
+                data: {'type':'ping'}
+
+                event: message_delta
+                data: {'type':'message_delta','usage':{'input_tokens':null,'output_tokens':30}}
+
+                """)
++ MESSAGE_STOP;
         provider.answer = (request, wire) -> wire.stream(stream);
 
         assertThat(call(MESSAGES, STREAMED).body()).isEqualTo(stream);

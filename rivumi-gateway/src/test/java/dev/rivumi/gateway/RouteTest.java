@@ -190,8 +190,22 @@ class RouteTest extends EgressFixture {
 
         assertThat(get("/routes/r/a").body())
                 .isEqualTo(packument.replace("BASEx", base + "x").replace("BASE", "http://127.0.0.1:1/routes/r/"));
-        get("/routes/r/npm/a/-/a.tgz");
-        assertThat(server.last().target()).isEqualTo("/npm/a/-/a.tgz");
+        for (String lockedPath : List.of("npm/a/-/a.tgz", "routes/r/a/-/a.tgz")) {
+            get("/routes/r/" + lockedPath);
+            assertThat(server.last().target()).isEqualTo("/npm/a/-/a.tgz");
+        }
+    }
+
+    @Test
+    void hasOneUrlForEverySandboxThroughTheProxyWhoseHostIsNeverResolved() throws IOException {
+        server.answer = (request, wire) ->
+                wire.reply(200, json("{'tarball':'" + server.url() + "/a.tgz'}"), "Content-Type: application/json");
+        Route route = Route.npm("r", server.url());
+        open(route);
+
+        assertThat(get(route.url() + "a").body()).contains("http://rivumi.internal/routes/r/a.tgz");
+        assertThat(get("http://rivumi.internal/other").status()).isEqualTo(403);
+        assertThat(lookups).isEmpty();
     }
 
     @Test
