@@ -77,8 +77,7 @@ final class Dispatcher extends Handler.Abstract {
             return;
         }
         try {
-            boolean routeHost = !connect && authority.equalsIgnoreCase(Route.HOST);
-            if ((own || routeHost) && exchange.path().startsWith(Route.PREFIX)) {
+            if (own && exchange.path().startsWith(Route.PREFIX)) {
                 serveRoute(exchange, entrance);
             } else {
                 hosts.serve(exchange, entrance, destination.orElseThrow(() -> notAHost(authority)));

@@ -41,7 +41,6 @@ public final class Route {
         }
     }
 
-    static final String HOST = "rivumi.internal";
     static final String PREFIX = "/routes/";
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}");
 
@@ -136,14 +135,6 @@ public final class Route {
     /** The path on the gateway that stands for {@link #baseUrl()}: {@code /routes/NAME/}. */
     public String path() {
         return PREFIX + name + "/";
-    }
-
-    /**
-     * The route's URL for a tool that uses the gateway as its HTTP proxy. Unlike the tunnel's address it is the same in
-     * every sandbox, so caches that are keyed by URL can be reused. Its host is never resolved.
-     */
-    public URI url() {
-        return URI.create("http://" + HOST + path());
     }
 
     /** Whether requests that change the service are allowed. */

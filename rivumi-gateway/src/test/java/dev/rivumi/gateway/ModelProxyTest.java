@@ -160,16 +160,14 @@ class ModelProxyTest extends GatewayFixture {
 
     @Test
     void anthropicCountsAreRunningTotalsAndCachedInputIsAdded() throws IOException {
-        String stream = MESSAGE_START
-                + json("""
+        String stream = MESSAGE_START + json("""
                 event: ping
                 data: {'type':'ping'}
 
                 event: message_delta
                 data: {'type':'message_delta','usage':{'input_tokens':null,'output_tokens':30}}
 
-                """)
-+ MESSAGE_STOP;
+                """) + MESSAGE_STOP;
         provider.answer = (request, wire) -> wire.stream(stream);
 
         assertThat(call(MESSAGES, STREAMED).body()).isEqualTo(stream);

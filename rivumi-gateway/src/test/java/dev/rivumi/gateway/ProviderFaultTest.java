@@ -111,8 +111,11 @@ class ProviderFaultTest extends GatewayFixture {
 
     @Test
     void aFailedResponseIsRelayedAndRecorded() throws IOException {
-        provider.answer = (request, wire) -> wire.stream(json("event: response.failed\n"
-                + "data: {'type':'response.failed','response':{'error':{'message':'Overloaded'},'usage':null}}\n\n"));
+        provider.answer = (request, wire) -> wire.stream(json("""
+                event: response.failed
+                data: {'type':'response.failed','response':{'error':{'message':'Overloaded'},'usage':null}}
+
+                """));
         assertThat(call(RESPONSES, STREAMED).body()).contains("Overloaded");
         assertThat(account.providerFailure()).contains("The provider failed: Overloaded");
         assertThat(account.outputTokens()).isEqualTo(32_000);

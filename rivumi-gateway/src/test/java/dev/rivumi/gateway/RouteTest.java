@@ -197,14 +197,14 @@ class RouteTest extends EgressFixture {
     }
 
     @Test
-    void hasOneUrlForEverySandboxThroughTheProxyWhoseHostIsNeverResolved() throws IOException {
+    void isAlsoServedAsAProxyRequestForAnyLoopbackHost() throws IOException {
         server.answer = (request, wire) ->
                 wire.reply(200, json("{'tarball':'" + server.url() + "/a.tgz'}"), "Content-Type: application/json");
         Route route = Route.npm("r", server.url());
         open(route);
 
-        assertThat(get(route.url() + "a").body()).contains("http://rivumi.internal/routes/r/a.tgz");
-        assertThat(get("http://rivumi.internal/other").status()).isEqualTo(403);
+        assertThat(get("http://127.0.0.2" + route.path() + "a").body()).contains("http://127.0.0.2/routes/r/a.tgz");
+        assertThat(get("http://127.0.0.2/other").status()).isEqualTo(403);
         assertThat(lookups).isEmpty();
     }
 
