@@ -47,7 +47,7 @@ public interface AgentContext {
     Sandbox sandbox();
 
     /**
-     * Makes the workspace a git repository with all its files in one commit. Call it first, if at all.
+     * Makes the workspace a git repository with all its files, but for the set-up's, in one commit. Call it first, if at all.
      *
      * @return false if the sandbox has no git
      */

@@ -5,10 +5,13 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The operator's description of a sandbox: what is in it, its limits, what it may reach and which checks may run in it.
@@ -16,17 +19,24 @@ import java.util.regex.Pattern;
  */
 public final class Environment {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
+    private static final int MAX_WARM_SANDBOXES = 1_000;
 
     private final String name;
     private final SandboxSpec sandbox;
     private final List<List<String>> checks;
     private final Egress egress;
+    private final @Nullable Setup setup;
+    private final int warmSandboxes;
+    private final Duration maxWarmAge;
 
     private Environment(Builder builder) {
         name = builder.name;
         sandbox = builder.sandbox;
         checks = List.copyOf(builder.checks);
         egress = builder.egress;
+        setup = builder.setup;
+        warmSandboxes = builder.warmSandboxes;
+        maxWarmAge = builder.maxWarmAge;
     }
 
     /** Returns a builder of the default environment, which requests get unless they name another. */
@@ -67,6 +77,21 @@ public final class Environment {
         return egress;
     }
 
+    /** Returns what installs a run's dependencies, if anything does. */
+    public Optional<Setup> setup() {
+        return Optional.ofNullable(setup);
+    }
+
+    /** Returns how many unused sandboxes are kept ready. */
+    public int warmSandboxes() {
+        return warmSandboxes;
+    }
+
+    /** Returns how old an unused sandbox may get. */
+    public Duration maxWarmAge() {
+        return maxWarmAge;
+    }
+
     @Override
     public String toString() {
         return "Environment[" + name + "]";
@@ -78,6 +103,9 @@ public final class Environment {
         private final List<List<String>> checks = new ArrayList<>();
         private SandboxSpec sandbox = SandboxSpec.builder().build();
         private Egress egress = Egress.none();
+        private @Nullable Setup setup;
+        private int warmSandboxes;
+        private Duration maxWarmAge = Duration.ofMinutes(30);
 
         private Builder(String name) {
             this.name = name;
@@ -109,6 +137,39 @@ public final class Environment {
         /** Sets the hosts and package routes that its sandboxes may reach; none by default. */
         public Builder egress(Egress egress) {
             this.egress = Objects.requireNonNull(egress, "egress");
+            return this;
+        }
+
+        /** Sets what installs a run's dependencies before its agent starts; nothing by default. */
+        public Builder setup(Setup setup) {
+            this.setup = Objects.requireNonNull(setup, "setup");
+            return this;
+        }
+
+        /**
+         * Keeps this many unused sandboxes ready on each host; none by default. A run takes one for its agent and one
+         * for its checks. If the agent adds mounts or variables, as many again are kept for it.
+         *
+         * @throws IllegalArgumentException unless it is from 0 to 1,000
+         */
+        public Builder warmSandboxes(int count) {
+            if (count < 0 || count > MAX_WARM_SANDBOXES) {
+                throw new IllegalArgumentException("warmSandboxes must be from 0 to 1,000, not " + count + ".");
+            }
+            warmSandboxes = count;
+            return this;
+        }
+
+        /**
+         * Sets the age at which an unused sandbox is replaced; 30 minutes by default.
+         *
+         * @throws IllegalArgumentException unless it is from a second to a day
+         */
+        public Builder maxWarmAge(Duration age) {
+            if (age.compareTo(Duration.ofSeconds(1)) < 0 || age.compareTo(Duration.ofDays(1)) > 0) {
+                throw new IllegalArgumentException("maxWarmAge must be from a second to a day, not " + age + ".");
+            }
+            maxWarmAge = age;
             return this;
         }
 

@@ -78,7 +78,7 @@ public final class Rivumi implements Runs {
     }
 
     /**
-     * Opens a sandbox that belongs to no run and has no model access. It is recorded like any other, so it is destroyed
+     * Opens a sandbox that belongs to no run and has no model access and no set-up. It is recorded like any other, so it is destroyed
      * even if this JVM dies. Close it when done; it is also closed with this instance.
      *
      * @param maxIdle how long it may go without a call in progress before it is closed
@@ -206,6 +206,16 @@ public final class Rivumi implements Runs {
          */
         public Builder maxHeapBytes(long bytes) {
             settings.maxHeapBytes = atLeast("maxHeapBytes", bytes, 1);
+            return this;
+        }
+
+        /**
+         * Sets how much disk the results of {@linkplain Setup set-ups} may take; 10 GiB by default. Those unused for
+         * longest make room, and a single larger one fails its run. They are kept in the {@linkplain #stateFolder state
+         * folder} if there is one, and otherwise in a temporary folder.
+         */
+        public Builder maxSetupCacheBytes(long bytes) {
+            settings.maxSetupCacheBytes = atLeast("maxSetupCacheBytes", bytes, 1);
             return this;
         }
 

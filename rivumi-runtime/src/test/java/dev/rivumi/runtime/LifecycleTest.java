@@ -207,7 +207,8 @@ class LifecycleTest extends HostFixture {
                 .map(sandbox -> sandbox.commands().get(0).variables())
                 .hasSize(3)
                 .allSatisfy(variables ->
-                        assertThat(variables).containsKey("https_proxy").containsEntry("no_proxy", "localhost"));
+                        assertThat("localhost," + URI.create(variables.getOrDefault("https_proxy", "")).getAuthority())
+                                .isEqualTo(variables.get("no_proxy")));
     }
 
     @Test

@@ -4,10 +4,13 @@ import dev.rivumi.gateway.Gateway;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.lifecycle.Services;
+import dev.rivumi.runtime.lifecycle.Setups;
 import dev.rivumi.runtime.lifecycle.Tokens;
 import dev.rivumi.runtime.sandboxes.ManagedSandboxes;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.sandboxes.WarmPools;
+import dev.rivumi.runtime.setup.SetupCache;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TemporaryStores;
@@ -18,6 +21,7 @@ import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.token.SigningKey;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -64,19 +68,23 @@ final class Engine implements AutoCloseable {
         repeat("renew the lease", settings.lease.dividedBy(10), lease::renew);
 
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
-        Sandboxes sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads);
+        Sandboxes sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
+        boolean setsUp = settings.environments.values().stream().anyMatch(each -> each.setup().isPresent());
+        Setups setups = new Setups(setsUp ? new SetupCache(cacheFolder(store), settings.maxSetupCacheBytes) : null);
         services = new Services(
-                offer, store, sandboxes, tokens, gateway.url(), threads, settings.retries + 1, flusher::wake, news -> {
+                offer, store, sandboxes, setups, tokens, gateway.url(), threads, settings.retries + 1, flusher::wake, news -> {
                     listeners.publish(news.events());
                     watchers.publish(news);
                 });
         startReaping(settings, provider, lease);
+        WarmPools pools = own(sandboxes.pools());
         managed = own(new ManagedSandboxes(sandboxes, threads));
         // This loop never touches the store, so it goes on while the others are stuck in it.
         repeat("watch the lease", POLL.dividedBy(2), () -> {
             Optional<String> holder = lease.holder();
             attempts.stopUnleased(holder);
             managed.expire(holder);
+            pools.tend(holder);
         });
         dispatcher = own(new Dispatcher(services, attempts, lease, settings));
     }
@@ -140,6 +148,11 @@ final class Engine implements AutoCloseable {
     @Override
     public void close() {
         closeAll(parts);
+    }
+
+    /** PostgreSQL has no folder on this host. A temporary store lends its own, which is swept even after a crash. */
+    private Path cacheFolder(Store store) {
+        return store.folder().or(() -> own(Store.temporary()).folder()).orElseThrow();
     }
 
     private void startReaping(Settings settings, SandboxProvider provider, Lease lease) {

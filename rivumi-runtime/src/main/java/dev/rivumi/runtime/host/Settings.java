@@ -32,6 +32,7 @@ public final class Settings {
     public int maxQueued = 100_000;
     public int maxQueuedPerOwner = 10_000;
     public long maxHeapBytes = Runtime.getRuntime().maxMemory() / 3;
+    public long maxSetupCacheBytes = 10L << 30;
     public int retries;
     public Duration retention = Duration.ofDays(30);
     public Duration lease = Duration.ofSeconds(20);

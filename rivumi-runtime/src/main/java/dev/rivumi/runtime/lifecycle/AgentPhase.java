@@ -16,6 +16,7 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.token.RunToken;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,9 +45,9 @@ final class AgentPhase {
     private final Job job;
     private final RunLimits limits;
     private final Capabilities capabilities;
+    private final Set<String> hostPaths = new HashSet<>();
     private @Nullable Task<?> revocation;
     private @Nullable RunEnded failure;
-    private boolean hasBaseline;
     private Duration timeLeft = Duration.ZERO;
 
     AgentPhase(Job job) {
@@ -56,11 +57,14 @@ final class AgentPhase {
     }
 
     /** Returns once the agent has ended and can reach the gateway no more. Its processes may still be alive. */
-    void run(Sandbox sandbox, Uplink uplink) {
-        try (RunContext context = activate(sandbox, uplink)) {
+    void run(Sandbox sandbox, Uplink uplink, Set<String> setupPaths) {
+        hostPaths.addAll(setupPaths);
+        try (RunContext context = activate(sandbox, uplink, setupPaths)) {
             job.log().add(RunEvent.AGENT_STARTED, "The agent started.", Map.of("model", context.model()));
             failure = runAgent(context);
-            hasBaseline = context.hasBaseline();
+            if (context.hasBaseline()) {
+                hostPaths.add(".git");
+            }
         } finally {
             Callable<?> revoke = Executors.callable(() -> capabilities.revoke(job.claim()));
             revocation = job.services().threads().start(() -> Steps.patiently(revoke));
@@ -79,7 +83,7 @@ final class AgentPhase {
 
     /** Returns what in the workspace is the host's doing, and neither the caller's nor the agent's. */
     Set<String> hostPaths() {
-        return hasBaseline ? Set.of(".git") : Set.of();
+        return hostPaths;
     }
 
     /** Returns what the agent left of the wall time. */
@@ -118,7 +122,7 @@ final class AgentPhase {
         return Optional.ofNullable(failure);
     }
 
-    private RunContext activate(Sandbox sandbox, Uplink uplink) {
+    private RunContext activate(Sandbox sandbox, Uplink uplink, Set<String> setupPaths) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
         long maxTokens = limits.maxTokens().orElse(Long.MAX_VALUE);
         Deadline deadline = job.steps().inStore("activate the token", () -> {
@@ -133,7 +137,7 @@ final class AgentPhase {
         Model model = job.services().offer().model(job.request());
         RunToken token = job.services().tokens().mint(job.claim(), model.name(), limits.wallTime());
         job.redactor().hide(token.reveal());
-        return new RunContext(job, sandbox, uplink, model, token, deadline);
+        return new RunContext(job, sandbox, uplink, model, token, deadline, setupPaths);
     }
 
     private @Nullable RunEnded runAgent(RunContext context) {

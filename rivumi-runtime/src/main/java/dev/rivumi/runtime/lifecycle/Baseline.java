@@ -1,11 +1,15 @@
 package dev.rivumi.runtime.lifecycle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns a folder of a sandbox into a git repository with everything in it, ignored or not, in one commit. */
 final class Baseline {
@@ -20,21 +24,30 @@ final class Baseline {
             "user.name=Rivumi",
             "user.email=rivumi@example.com");
 
-    private static final List<List<String>> STEPS = List.of(
-            List.of("init", "--quiet", "--template="),
-            List.of("add", "--all", "--force"),
-            List.of("commit", "--quiet", "--allow-empty", "--message=Baseline"));
-
     private Baseline() {}
 
-    /** Returns the result of the step that failed, or else of the last. */
     static CommandResult commit(Sandbox sandbox, String folder, Deadline deadline) {
-        for (int step = 0; ; step++) {
-            CommandResult result = sandbox.run(git(STEPS.get(step), folder, deadline));
-            if (!result.succeeded() || step == STEPS.size() - 1) {
-                return result;
-            }
+        return commit(sandbox, folder, Set.of(), deadline);
+    }
+
+    /** Returns the result of the step that failed, or else of the last. */
+    static CommandResult commit(Sandbox sandbox, String folder, Set<String> leftOut, Deadline deadline) {
+        CommandResult result = sandbox.run(git(List.of("init", "--quiet", "--template="), folder, deadline));
+        if (result.succeeded()) {
+            result = sandbox.run(add(leftOut, folder, deadline));
         }
+        return result.succeeded()
+                ? sandbox.run(git(List.of("commit", "--quiet", "--allow-empty", "--message=Baseline"), folder, deadline))
+                : result;
+    }
+
+    private static Command add(Set<String> leftOut, String folder, Deadline deadline) {
+        if (leftOut.isEmpty()) {
+            return git(List.of("add", "--all", "--force"), folder, deadline);
+        }
+        String paths = leftOut.stream().map(path -> "\0:(exclude,literal)" + path).collect(Collectors.joining("", ".", ""));
+        return git(List.of("add", "--all", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"), folder, deadline)
+                .withStdin(paths.getBytes(UTF_8));
     }
 
     static Command git(List<String> arguments, String folder, Deadline deadline) {

@@ -28,15 +28,19 @@ final class CheckPhase {
 
     private final Job job;
     private final Changes changes;
+    private final List<SandboxFile> patched;
+    private final SetupPhase setup;
     private final List<List<String>> checks;
     private final List<CheckResult> results = new ArrayList<>();
 
     /** Whether a check may look at the whole tree through git, which costs a commit of every file. */
     private final boolean needsRepository;
 
-    CheckPhase(Job job, Changes changes) {
+    CheckPhase(Job job, Changes changes, SetupPhase setup) {
         this.job = job;
         this.changes = changes;
+        this.setup = setup;
+        patched = Staging.files(job.request(), changes);
         // The whitespace check goes first, before any patched code has run.
         checks = job.request().checks().stream()
                 .distinct()
@@ -46,9 +50,16 @@ final class CheckPhase {
                 checks.stream().anyMatch(argv -> argv.get(0).equals("git") && !argv.equals(WhitespaceCheck.ARGV));
     }
 
+    /** Gets the set-up's result for the patched files, if any check will see it. */
+    void prepare() {
+        if (!checks.equals(List.of(WhitespaceCheck.ARGV))) {
+            setup.prepareForPatched(patched);
+        }
+    }
+
     /** Returns what its sandbox must hold at the start. */
     List<SandboxFile> files() {
-        return needsRepository ? Staging.files(job.request()) : Staging.files(job.request(), changes);
+        return needsRepository ? Staging.files(job.request()) : patched;
     }
 
     /** Runs every check, unless time or memory runs out, and names the first that failed. */
@@ -58,7 +69,15 @@ final class CheckPhase {
         }
         Deadline deadline = Deadline.after(time);
         Optional<RunEnded> firstFailure = Optional.empty();
+        boolean setUp = false;
         for (List<String> argv : checks) {
+            // Only after the whitespace check, since a patched set-up could leave settings that switch it off.
+            if (!setUp && !argv.equals(WhitespaceCheck.ARGV)) {
+                Duration left = deadline.remaining();
+                setup.apply(sandbox, patched);
+                deadline = Deadline.after(left);
+                setUp = true;
+            }
             Optional<RunEnded> failure = check(sandbox, argv, deadline);
             firstFailure = firstFailure.or(() -> failure);
         }

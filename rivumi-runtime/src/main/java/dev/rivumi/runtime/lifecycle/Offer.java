@@ -64,6 +64,10 @@ public final class Offer {
         return models;
     }
 
+    public List<Blueprint> blueprints() {
+        return List.copyOf(blueprints.values());
+    }
+
     public Map<String, Set<Protection>> requiredProtections() {
         Map<String, Set<Protection>> required = new LinkedHashMap<>();
         blueprints.forEach(
@@ -100,7 +104,7 @@ public final class Offer {
         SandboxSpec.Builder spec = environment.sandbox().toBuilder();
         if (agent != null) {
             boolean hasImage = environment.sandbox().image().isPresent();
-            agent.prepare(new Setup(environment.name(), provider.name(), hasImage, provider.canMount(), models, spec));
+            agent.prepare(new Preparation(environment.name(), provider.name(), hasImage, provider.canMount(), models, spec));
         }
         // An agent may add to what the operator requires, but take nothing away.
         environment.sandbox().required().forEach(spec::require);
@@ -124,7 +128,7 @@ public final class Offer {
         }
     }
 
-    private record Setup(
+    private record Preparation(
             String environment,
             String backend,
             boolean hasImage,

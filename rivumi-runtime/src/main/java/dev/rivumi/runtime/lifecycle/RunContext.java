@@ -16,6 +16,7 @@ import dev.rivumi.token.RunToken;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent is given. It also notes how the agent's program ended, so that the agent's word is not needed. */
@@ -29,18 +30,20 @@ final class RunContext implements AgentContext, AutoCloseable {
     private final RunToken token;
     private final Deadline deadline;
     private final Instant deadlineTime;
+    private final Set<String> setupPaths;
     private volatile boolean closed;
     private volatile boolean hasBaseline;
     private volatile List<String> argvInside = List.of();
     private volatile CommandResult.@Nullable Ending endingInside;
 
-    RunContext(Job job, Sandbox sandbox, Uplink uplink, Model model, RunToken token, Deadline deadline) {
+    RunContext(Job job, Sandbox sandbox, Uplink uplink, Model model, RunToken token, Deadline deadline, Set<String> setupPaths) {
         this.job = job;
         this.sandbox = new SandboxView(sandbox);
         this.uplink = uplink;
         this.model = model;
         this.token = token;
         this.deadline = deadline;
+        this.setupPaths = setupPaths;
         deadlineTime = Instant.now().plus(deadline.remaining());
     }
 
@@ -120,7 +123,7 @@ final class RunContext implements AgentContext, AutoCloseable {
     @Override
     public boolean commitBaseline() {
         hasBaseline = true;
-        CommandResult result = Baseline.commit(sandbox, Sandbox.WORKSPACE, deadline);
+        CommandResult result = Baseline.commit(sandbox, Sandbox.WORKSPACE, setupPaths, deadline);
         if (!result.succeeded() && result.exitCode() != MissingPrograms.NOT_FOUND) {
             throw new SandboxException(
                     SandboxException.Kind.FAILED,

@@ -15,13 +15,14 @@ import java.util.function.BiFunction;
 
 /** Gives the phases of one attempt their sandboxes: recorded, created, filled with files, and destroyed in any case. */
 final class RunSandboxes {
-    /** Time for the steps around the wall time, before a sandbox ends by itself. */
+    /** Time for the steps around the commands, before a sandbox ends by itself. */
     private static final Duration LIFETIME_MARGIN = Duration.ofMinutes(30);
 
     private final Set<Protection> protections = EnumSet.allOf(Protection.class);
     private boolean allDestroyed = true;
 
-    <T> T use(Job job, Role role, Iterable<SandboxFile> files, BiFunction<Sandbox, Uplink, T> work) {
+    /** @param time how long its commands may take */
+    <T> T use(Job job, Role role, Duration time, Iterable<SandboxFile> files, BiFunction<Sandbox, Uplink, T> work) {
         job.steps().throwIfStopped();
         HeldSandbox held = job.services()
                 .sandboxes()
@@ -29,7 +30,7 @@ final class RunSandboxes {
                         role,
                         job.services().offer().blueprint(job.request()),
                         job.claim(),
-                        job.request().limits().wallTime().plus(LIFETIME_MARGIN));
+                        time.plus(LIFETIME_MARGIN));
         try {
             Sandbox sandbox = job.steps().call("create the sandbox", () -> Steps.patiently(held::create));
             protections.retainAll(sandbox.protections());

@@ -17,6 +17,7 @@ public record Services(
         Offer offer,
         Store store,
         Sandboxes sandboxes,
+        Setups setups,
         Tokens tokens,
         URI gatewayUrl,
         Threads threads,

@@ -9,15 +9,20 @@ import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.sandboxes.Uplink;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxFile;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The course of a run: the agent in one sandbox, the patch on the host, and the checks in another sandbox. */
+/** The course of a run: any set-up, the agent in one sandbox, the patch on the host, and the checks in another. */
 final class Work {
     private final Job job;
     private final RunSandboxes sandboxes;
     private final HeapBudget.Share heap;
+    private final SetupPhase setup;
     private final AgentPhase agent;
     private @Nullable RunEnded collectingFailed;
 
@@ -25,14 +30,24 @@ final class Work {
         this.job = job;
         this.sandboxes = sandboxes;
         this.heap = heap;
+        setup = new SetupPhase(job, sandboxes);
         agent = new AgentPhase(job);
     }
 
     /** Returns or throws the verdict. Either way, every sandbox has been dealt with. */
     RunEnded run() {
+        try (setup) {
+            return runPhases();
+        }
+    }
+
+    private RunEnded runPhases() {
+        List<SandboxFile> files = Staging.files(job.request());
+        Duration wallTime = job.request().limits().wallTime();
+        setup.prepare(files);
         Patch patch;
         try {
-            patch = sandboxes.use(job, Role.AGENT, Staging.files(job.request()), this::runAgent);
+            patch = sandboxes.use(job, Role.AGENT, wallTime, files, (sandbox, uplink) -> runAgent(sandbox, uplink, setup.apply(sandbox, files)));
         } finally {
             agent.awaitRevocation();
         }
@@ -44,14 +59,15 @@ final class Work {
         if (job.request().checks().isEmpty()) {
             return new RunEnded(RunReason.UNCHECKED, "The agent finished. The request had no checks.");
         }
-        CheckPhase checks = new CheckPhase(job, patch.changes());
+        CheckPhase checks = new CheckPhase(job, patch.changes(), setup);
+        checks.prepare();
         return sandboxes.use(
-                job, Role.CHECK, checks.files(), (sandbox, uplink) -> checks.run(sandbox, agent.timeLeft()));
+                job, Role.CHECK, wallTime, checks.files(), (sandbox, uplink) -> checks.run(sandbox, agent.timeLeft()));
     }
 
     /** An agent that failed still leaves a patch, and why it failed may matter more than why none could be had. */
-    private Patch runAgent(Sandbox sandbox, Uplink uplink) {
-        agent.run(sandbox, uplink);
+    private Patch runAgent(Sandbox sandbox, Uplink uplink, Set<String> setupPaths) {
+        agent.run(sandbox, uplink, setupPaths);
         try {
             Patch patch = job.steps().call("collect the changes", () -> {
                 sandbox.killAll();

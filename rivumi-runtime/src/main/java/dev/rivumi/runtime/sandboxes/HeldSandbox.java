@@ -1,26 +1,23 @@
 package dev.rivumi.runtime.sandboxes;
 
-import dev.rivumi.runtime.store.SandboxRecord;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.SandboxSpec;
-import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A sandbox that someone on this host answers for, from before it exists. The reaper leaves it alone. Thread-safe. */
+/** A sandbox, warm or new, that someone on this host answers for, and its way to the gateway. Thread-safe. */
 public final class HeldSandbox {
-    private final Sandboxes sandboxes;
-    private final SandboxRecord record;
-    private final SandboxSpec spec;
+    private final Role role;
+    private final @Nullable String runId;
+    private final Supplier<Provision> source;
     private final Uplink uplink;
-    private @Nullable CompletableFuture<Boolean> creation;
+    private @Nullable Provision provision;
     private boolean doomed;
 
-    HeldSandbox(Sandboxes sandboxes, SandboxRecord record, SandboxSpec spec, Uplink uplink) {
-        this.sandboxes = sandboxes;
-        this.record = record;
-        this.spec = spec;
+    HeldSandbox(Role role, @Nullable String runId, Supplier<Provision> source, Uplink uplink) {
+        this.role = role;
+        this.runId = runId;
+        this.source = source;
         this.uplink = uplink;
     }
 
@@ -28,56 +25,39 @@ public final class HeldSandbox {
         return uplink;
     }
 
-    String host() {
-        return record.host();
+    /** Returns whether it was made under the lease of this host. */
+    boolean belongsTo(String host) {
+        return provision().filter(own -> own.host().equals(host)).isPresent();
     }
 
-    /** Records the sandbox, creates it and gives it its egress. May be repeated if it was the store that failed. */
+    /** Claims or creates the sandbox, and gives it its egress. May be repeated if it was the store that failed. */
     public Sandbox create() {
-        sandboxes.record(record);
-        CompletableFuture<Boolean> started = beginCreation();
-        Sandbox sandbox;
-        try {
-            sandbox = sandboxes.create(spec);
-        } finally {
-            started.complete(true);
-        }
+        Sandbox sandbox = provision().orElseGet(this::obtain).open(role, runId);
         return new SandboxView(sandbox, uplink.equip(sandbox));
     }
 
-    /**
-     * Destroys it within the backend's deadline, or else passes it to the reaper. "Not found" proves nothing while the
-     * backend is still creating it, so that is waited for first.
-     *
-     * @return whether it is confirmed gone
-     */
+    /** Destroys it within the backend's deadline, or else passes it to the reaper. Returns whether it is gone. */
     public boolean destroy() {
-        CompletableFuture<Boolean> started = doom();
+        synchronized (this) {
+            doomed = true;
+        }
         uplink.close();
-        Deadline deadline = sandboxes.destroyDeadline();
-        boolean gone = started == null
-                || (deadline.await(started) && sandboxes.destroy(record.id(), record.runId(), deadline));
-        if (gone) {
-            sandboxes.forget(record.id());
-        }
-        if (started == null) {
-            sandboxes.letGo(record.id());
-        } else {
-            CompletableFuture<Void> unused = started.thenRun(() -> sandboxes.letGo(record.id()));
-        }
-        return gone;
+        return provision().map(Provision::destroy).orElse(true);
     }
 
-    private synchronized CompletableFuture<Boolean> beginCreation() {
-        if (doomed) {
-            throw new SandboxException(SandboxException.Kind.GONE, "The sandbox was given up before it was created.");
-        }
-        creation = new CompletableFuture<>();
-        return creation;
+    private synchronized Optional<Provision> provision() {
+        return Optional.ofNullable(provision);
     }
 
-    private synchronized @Nullable CompletableFuture<Boolean> doom() {
-        doomed = true;
-        return creation;
+    private Provision obtain() {
+        Provision obtained = source.get();
+        synchronized (this) {
+            if (!doomed) {
+                provision = obtained;
+                return obtained;
+            }
+        }
+        obtained.destroy();
+        throw Provision.givenUp();
     }
 }

@@ -44,7 +44,7 @@ public final class ManagedSandboxes implements AutoCloseable {
     /** Starts closing those that are idle for too long, or were opened under a lease other than this. Never waits. */
     public void expire(Optional<String> leaseHolder) {
         for (Managed managed : open) {
-            if (leaseHolder.filter(managed.held.host()::equals).isEmpty()) {
+            if (leaseHolder.filter(managed.held::belongsTo).isEmpty()) {
                 managed.end("The sandbox was closed because its host lost its lease. Open another.");
             } else if (managed.idleNanos() > managed.maxIdle.toNanos()) {
                 managed.end("The sandbox was closed after being idle for " + managed.maxIdle + ". Open another.");

@@ -4,6 +4,9 @@ import java.util.Locale;
 
 /** What a sandbox is for. */
 public enum Role {
+    /** Unused, in a pool. */
+    WARM,
+    SETUP,
     AGENT,
     CHECK,
     MANAGED;

@@ -15,6 +15,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -42,41 +43,61 @@ public final class Sandboxes {
     private final Supplier<String> host;
     private final Threads threads;
     private final Set<String> held = ConcurrentHashMap.newKeySet();
+    private final WarmPools pools;
 
-    public Sandboxes(SandboxProvider provider, Store store, Gateway gateway, Supplier<String> host, Threads threads) {
+    public Sandboxes(SandboxProvider provider, Store store, Gateway gateway, Supplier<String> host, Threads threads, Collection<Blueprint> blueprints) {
         this.provider = provider;
         this.storeId = store.id();
         this.records = store.sandboxes();
         this.gateway = gateway;
         this.host = host;
         this.threads = threads;
+        pools = new WarmPools(this, blueprints, threads);
+    }
+
+    public WarmPools pools() {
+        return pools;
+    }
+
+    public String backend() {
+        return provider.name();
     }
 
     /**
-     * Names a new sandbox, without any I/O. Whatever happens next, the caller must destroy it.
+     * Readies a claim on a warm sandbox, or else a new one, without any I/O. Whatever happens next, the caller must destroy it.
      *
      * @param run the attempt that it serves, if any
-     * @param maxLifetime when it ends by itself at the latest, should no host be left to destroy it
+     * @param maxLifetime when a new one ends by itself at the latest, should no host be left to destroy it
      */
     public HeldSandbox hold(Role role, Blueprint blueprint, @Nullable Claim run, Duration maxLifetime) {
-        String id = UUID.randomUUID().toString();
         Environment environment = blueprint.environment();
-        SandboxRecord record = new SandboxRecord(
-                id, role.id(), run == null ? null : run.runId(), environment.name(), provider.name(), host.get());
-        SandboxSpec given = blueprint.spec(role);
-        SandboxSpec spec = given.toBuilder()
-                .id(id)
-                .label(STORE_LABEL, storeId)
-                .label(HOST_LABEL, record.host())
-                .lifetime(Collections.min(List.of(given.lifetime(), maxLifetime)))
-                .build();
-        String name = run == null ? id : run.runId();
+        SandboxSpec spec = blueprint.spec(role);
+        Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
+        String name = run == null ? "managed-" + UUID.randomUUID() : run.runId();
         int attempt = run == null ? 0 : run.attempt();
         Entrance entrance = role == Role.AGENT
                 ? gateway.openForAgent(name, attempt, environment.egress())
                 : gateway.openWithoutModel(name, attempt, environment.egress());
+        return new HeldSandbox(
+                role,
+                run == null ? null : run.runId(),
+                () -> pools.claim(blueprint, role, host.get()).orElseGet(() -> provision(environment, spec, lifetime)),
+                new Uplink(entrance, environment.egress(), spec));
+    }
+
+    /** Names a new sandbox, without any I/O. The caller must destroy it. */
+    Provision provision(Environment environment, SandboxSpec given, Duration lifetime) {
+        String id = UUID.randomUUID().toString();
+        SandboxRecord record =
+                new SandboxRecord(id, Role.WARM.id(), null, environment.name(), provider.name(), host.get());
+        SandboxSpec spec = given.toBuilder()
+                .id(id)
+                .label(STORE_LABEL, storeId)
+                .label(HOST_LABEL, record.host())
+                .lifetime(lifetime)
+                .build();
         held.add(id);
-        return new HeldSandbox(this, record, spec, new Uplink(entrance, environment.egress()));
+        return new Provision(this, record, spec);
     }
 
     boolean isHeld(String id) {

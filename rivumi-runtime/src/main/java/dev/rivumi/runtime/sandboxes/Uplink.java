@@ -2,25 +2,25 @@ package dev.rivumi.runtime.sandboxes;
 
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Entrance;
+import dev.rivumi.runtime.tools.ToolSettings;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxSpec;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One sandbox's way to the gateway. The tunnel is opened only when something needs it. Thread-safe. */
 public final class Uplink implements AutoCloseable {
     private final Entrance entrance;
     private final Egress egress;
+    private final SandboxSpec spec;
     private @Nullable InetSocketAddress address;
 
-    Uplink(Entrance entrance, Egress egress) {
+    Uplink(Entrance entrance, Egress egress, SandboxSpec spec) {
         this.entrance = entrance;
         this.egress = egress;
+        this.spec = spec;
     }
 
     /** Returns the model gateway's URL as code in the sandbox sees it. */
@@ -40,18 +40,9 @@ public final class Uplink implements AutoCloseable {
         if (egress.isEmpty()) {
             return Map.of();
         }
-        InetSocketAddress inside = tunnel(sandbox);
-        String proxy = "http://" + inside.getHostString() + ":" + inside.getPort();
-        // Loopback is the sandbox's own, unless the operator allowed the host's.
-        String direct = Stream.of("localhost", "127.0.0.1")
-                .filter(name -> egress.hosts().stream().noneMatch(rule -> (rule + ":").startsWith(name + ":")))
-                .collect(Collectors.joining(","));
-        Map<String, String> variables = new HashMap<>();
-        Map.of("http_proxy", proxy, "https_proxy", proxy, "no_proxy", direct).forEach((name, value) -> {
-            variables.put(name, value);
-            variables.put(name.toUpperCase(Locale.ROOT), value);
-        });
-        return variables;
+        ToolSettings settings = new ToolSettings(egress, spec, tunnel(sandbox));
+        sandbox.write(settings.files());
+        return settings.variables();
     }
 
     private synchronized InetSocketAddress tunnel(Sandbox sandbox) {

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,13 @@ public final class Store implements AutoCloseable {
 
     private final Database database;
     private final String id;
-    private final @Nullable Path temporaryFolder;
+    private final @Nullable Path folder;
+    private final boolean temporary;
 
-    private Store(Database database, @Nullable Path temporaryFolder) {
+    private Store(Database database, @Nullable Path folder, boolean temporary) {
         this.database = database;
-        this.temporaryFolder = temporaryFolder;
+        this.folder = folder;
+        this.temporary = temporary;
         try {
             id = Schema.migrate(database);
         } catch (RuntimeException e) {
@@ -42,13 +45,13 @@ public final class Store implements AutoCloseable {
         Path file = privateFile(folder);
         // With no other process in the file, every host in it is dead, and its lease need not be waited out.
         SqliteDatabase.openIfUnused(file).ifPresent(Store::dropAllHosts);
-        return open(SqliteDatabase.open(file, true));
+        return new Store(SqliteDatabase.open(file, true), folder.toAbsolutePath(), false);
     }
 
     public static Store temporary() {
         Path folder = TemporaryStores.create();
         try {
-            return new Store(SqliteDatabase.open(folder.resolve(FILE), false), folder);
+            return new Store(SqliteDatabase.open(folder.resolve(FILE), false), folder, true);
         } catch (RuntimeException e) {
             TemporaryStores.delete(folder);
             throw e;
@@ -56,7 +59,7 @@ public final class Store implements AutoCloseable {
     }
 
     static Store open(Database database) {
-        return new Store(database, null);
+        return new Store(database, null, false);
     }
 
     /** Returns what tells this store's sandboxes from another application's. */
@@ -65,7 +68,12 @@ public final class Store implements AutoCloseable {
     }
 
     public boolean isTemporary() {
-        return temporaryFolder != null;
+        return temporary;
+    }
+
+    /** Returns the folder that it lives in, if any. Files put beside it last as long as it does. */
+    public Optional<Path> folder() {
+        return Optional.ofNullable(folder);
     }
 
     public Submissions submissions() {
@@ -109,10 +117,10 @@ public final class Store implements AutoCloseable {
     public void close() {
         boolean remove;
         try (database) {
-            remove = temporaryFolder != null && sandboxes().all().isEmpty();
+            remove = temporary && sandboxes().all().isEmpty();
         }
-        if (remove && temporaryFolder != null) {
-            TemporaryStores.delete(temporaryFolder);
+        if (remove && folder != null) {
+            TemporaryStores.delete(folder);
         }
     }
 

@@ -1,0 +1,107 @@
+package dev.rivumi.runtime;
+
+import dev.rivumi.runtime.archive.Archive;
+import dev.rivumi.runtime.archive.Capture;
+import dev.rivumi.runtime.archive.Programs;
+import dev.rivumi.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+
+/**
+ * A copy of a sandbox's workspace, to roll back to or to start other sandboxes from, on any backend. It holds files,
+ * links, folders and their modes, in a temporary file of the host, until it is closed. Thread-safe.
+ *
+ * <p>A snapshot is for rollback and is not a security boundary. It holds whatever sandboxed code wrote, secrets
+ * included, and a rollback leaves all that is outside the workspace as it is.
+ */
+public final class Snapshot implements AutoCloseable {
+    private static final long DEFAULT_MAX_BYTES = 4L << 30;
+
+    private final Archive archive;
+    private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+    private boolean closed;
+
+    private Snapshot(Archive archive) {
+        this.archive = archive;
+    }
+
+    /** Copies a workspace of up to 4 GiB, as {@link #of(Sandbox, long)} does. */
+    public static Snapshot of(Sandbox sandbox) {
+        return of(sandbox, DEFAULT_MAX_BYTES);
+    }
+
+    /**
+     * Copies a workspace. Let the sandbox's commands finish first.
+     *
+     * @throws SandboxException {@code LIMIT_EXCEEDED} if the copy would be larger than {@code maxBytes}, {@code
+     *     BAD_PATH} if a name is not UTF-8 or a file changes its length meanwhile
+     * @throws UncheckedIOException if the host's temporary folder cannot take it
+     */
+    public static Snapshot of(Sandbox sandbox, long maxBytes) {
+        if (maxBytes <= 0) {
+            throw new IllegalArgumentException("maxBytes must be positive, not " + maxBytes + ".");
+        }
+        Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+        try {
+            return new Snapshot(
+                    Archive.temporary(folder, Capture.of(sandbox, List.of(Sandbox.WORKSPACE), path -> false, maxBytes)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Cannot keep a snapshot in " + folder + ". Make room there, or set java.io.tmpdir.", e);
+        }
+    }
+
+    /**
+     * Kills a sandbox's processes and replaces its whole workspace with this copy. After a failure the workspace may be
+     * incomplete, and the call can be repeated.
+     *
+     * @throws SandboxException {@code BAD_PATH}, with no file changed, if the workspace is a folder of the host
+     * @throws IllegalStateException if this snapshot is closed
+     */
+    public void restore(Sandbox sandbox) {
+        inUse.readLock().lock();
+        try {
+            if (closed) {
+                throw new IllegalStateException("The snapshot is closed. Keep it open for as long as it is needed.");
+            }
+            sandbox.killAll();
+            Programs.emptyWorkspace(sandbox);
+            archive.unpack(sandbox, entry -> true);
+        } finally {
+            inUse.readLock().unlock();
+        }
+    }
+
+    /**
+     * Opens a sandbox, as with {@code rivumi::openSandbox}, and {@linkplain #restore restores} this copy in it. If that
+     * fails, the sandbox is closed.
+     */
+    public Sandbox start(Supplier<? extends Sandbox> opener) {
+        Sandbox sandbox = opener.get();
+        try {
+            restore(sandbox);
+            return sandbox;
+        } catch (RuntimeException e) {
+            try (sandbox) {
+                throw e;
+            }
+        }
+    }
+
+    /** Waits for restores in progress, and frees the disk space. Idempotent. */
+    @Override
+    public void close() {
+        inUse.writeLock().lock();
+        try {
+            closed = true;
+            archive.close();
+        } finally {
+            inUse.writeLock().unlock();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Sandbox;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Unused sandboxes of one spec. They have no tunnel and no files until they are claimed, and there is no way back in.
+ * They are recorded like any other, so the reaper finds them after a crash. Thread-safe.
+ */
+final class WarmPool {
+    private static final Logger LOG = LoggerFactory.getLogger(WarmPool.class);
+    private static final int MAX_STARTING = 4;
+    private static final int MAX_ENTRIES = 10_000;
+    private static final Duration HEALTH_TIME = Duration.ofSeconds(5);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+    private record Warm(Provision provision, Sandbox sandbox, Deadline retirement) {}
+
+    private final Environment environment;
+    private final Supplier<Provision> source;
+    private final Threads threads;
+    private final Deque<Warm> ready = new ArrayDeque<>();
+    private final Map<Provision, Task<?>> starting = new HashMap<>();
+    private final Set<Task<?>> ending = new HashSet<>();
+    private Duration pause = Duration.ZERO;
+    private Deadline nextStart = Deadline.after(Duration.ZERO);
+
+    WarmPool(Environment environment, Supplier<Provision> source, Threads threads) {
+        this.environment = environment;
+        this.source = source;
+        this.threads = threads;
+    }
+
+    /** Takes the oldest sandbox that still answers, if there is one. It never waits for a refill. */
+    Optional<Provision> claim(String host) {
+        Deadline deadline = Deadline.after(HEALTH_TIME);
+        for (Warm warm; !deadline.passed() && (warm = poll()) != null; ) {
+            if (isCurrent(warm, host) && answers(warm.sandbox(), deadline)) {
+                return Optional.of(warm.provision());
+            }
+            discard(warm.provision());
+        }
+        return Optional.empty();
+    }
+
+    /** Starts retiring and refilling, and never waits. A host without a lease keeps none. */
+    synchronized void tend(Optional<String> leaseHolder) {
+        ending.removeIf(task -> task.awaitEnd(Deadline.after(Duration.ZERO)));
+        for (Warm warm : List.copyOf(ready)) {
+            if (leaseHolder.filter(host -> isCurrent(warm, host)).isEmpty()) {
+                ready.remove(warm);
+                discard(warm.provision());
+            }
+        }
+        // While the backend fails, one attempt at a time is enough to see it recover.
+        int mostAtOnce = pause.isZero() ? MAX_STARTING : 1;
+        while (leaseHolder.isPresent()
+                && nextStart.passed()
+                && starting.size() < mostAtOnce
+                && starting.size() + ready.size() < environment.warmSandboxes()) {
+            Provision provision = source.get();
+            starting.put(provision, threads.start(Executors.callable(() -> start(provision), true)));
+        }
+    }
+
+    /** Starts destroying every sandbox, and returns what to wait for. It must not be tended afterwards. */
+    synchronized List<Task<?>> empty() {
+        starting.forEach((provision, task) -> {
+            task.abandon();
+            discard(provision);
+        });
+        starting.clear();
+        tend(Optional.empty());
+        return List.copyOf(ending);
+    }
+
+    private void start(Provision provision) {
+        Deadline retirement = Deadline.after(environment.maxWarmAge());
+        try {
+            started(new Warm(provision, provision.open(Role.WARM, null), retirement));
+        } catch (RuntimeException | Error e) {
+            failed(provision, e);
+        }
+    }
+
+    private synchronized void started(Warm warm) {
+        if (starting.remove(warm.provision()) != null) {
+            ready.add(warm);
+            pause = Duration.ZERO;
+        }
+    }
+
+    private synchronized void failed(Provision provision, Throwable cause) {
+        if (starting.remove(provision) == null) {
+            return;
+        }
+        discard(provision);
+        if (pause.isZero()) {
+            LOG.warn(
+                    "Cannot warm a sandbox of environment {}; will keep trying. {}",
+                    environment.name(),
+                    UntrustedText.line(cause.toString(), 1_000));
+        }
+        pause = pause.isZero() ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        nextStart = Deadline.after(pause);
+    }
+
+    private synchronized @Nullable Warm poll() {
+        return ready.poll();
+    }
+
+    private synchronized void discard(Provision provision) {
+        ending.add(threads.start(provision::destroy));
+    }
+
+    private static boolean isCurrent(Warm warm, String host) {
+        return !warm.retirement().passed() && warm.provision().host().equals(host);
+    }
+
+    /** A listing is one round trip, and starts no process. */
+    private boolean answers(Sandbox sandbox, Deadline deadline) {
+        return threads.within(deadline.remaining(), () -> sandbox.walk(Sandbox.WORKSPACE, folder -> false, MAX_ENTRIES));
+    }
+}

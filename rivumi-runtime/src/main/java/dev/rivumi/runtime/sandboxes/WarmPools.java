@@ -1,0 +1,67 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A host's warm pools: one for each environment that asks for it, and a second if its agent needs another spec. */
+public final class WarmPools implements AutoCloseable {
+    private static final Duration LONGEST_LIFETIME = Duration.ofDays(365);
+
+    private record Key(String environment, boolean forAgent) {
+        Key(Blueprint blueprint, Role role) {
+            this(blueprint.environment().name(), role == Role.AGENT);
+        }
+    }
+
+    private final Sandboxes sandboxes;
+    private final Map<Key, WarmPool> pools = new HashMap<>();
+
+    WarmPools(Sandboxes sandboxes, Collection<Blueprint> blueprints, Threads threads) {
+        this.sandboxes = sandboxes;
+        for (Blueprint blueprint : blueprints) {
+            Environment environment = blueprint.environment();
+            if (environment.warmSandboxes() > 0) {
+                WarmPool plain = pool(environment, environment.sandbox(), threads);
+                boolean shared = Specs.areAlike(environment.sandbox(), blueprint.agentSpec());
+                pools.put(new Key(blueprint, Role.CHECK), plain);
+                pools.put(
+                        new Key(blueprint, Role.AGENT),
+                        shared ? plain : pool(environment, blueprint.agentSpec(), threads));
+            }
+        }
+    }
+
+    /** Starts retiring and refilling, and never waits. */
+    public void tend(Optional<String> leaseHolder) {
+        pools.values().forEach(pool -> pool.tend(leaseHolder));
+    }
+
+    Optional<Provision> claim(Blueprint blueprint, Role role, String host) {
+        return Optional.ofNullable(pools.get(new Key(blueprint, role))).flatMap(pool -> pool.claim(host));
+    }
+
+    @Override
+    public void close() {
+        List<Task<?>> ending = new ArrayList<>();
+        pools.values().forEach(pool -> ending.addAll(pool.empty()));
+        Deadline deadline = sandboxes.destroyDeadline().plus(Duration.ofSeconds(5));
+        ending.forEach(task -> task.awaitEnd(deadline));
+    }
+
+    /** Waiting in the pool does not use up the lifetime that the spec gives. */
+    private WarmPool pool(Environment environment, SandboxSpec spec, Threads threads) {
+        Duration lifetime = Collections.min(List.of(spec.lifetime().plus(environment.maxWarmAge()), LONGEST_LIFETIME));
+        return new WarmPool(environment, () -> sandboxes.provision(environment, spec, lifetime), threads);
+    }
+}
