@@ -117,8 +117,8 @@ class RouteTest extends EgressFixture {
                 (request, wire) -> wire.write(echo + "\r\n\r\n"),
                 (request, wire) -> {
                     wire.beginStream();
-                    for (char c : echo.toCharArray()) {
-                        wire.chunk(String.valueOf(c));
+                    for (int i = 0; i < echo.length(); i++) {
+                        wire.chunk(echo.substring(i, i + 1));
                     }
                     wire.chunk("");
                 });
