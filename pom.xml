@@ -439,7 +439,8 @@
             <version>3.12.0</version>
             <configuration>
               <skip>${unpublished}</skip>
-              <doclint>all,-missing</doclint>
+              <doclint>all</doclint>
+              <additionalOptions>-Xmaxwarns 100000</additionalOptions>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
