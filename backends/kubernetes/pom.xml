@@ -14,6 +14,10 @@
   <name>Rivumi Kubernetes backend</name>
   <description>Sandboxes in Kubernetes pods.</description>
 
+  <properties>
+    <fabric8.version>8.0.0</fabric8.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
@@ -24,8 +28,42 @@
       <artifactId>rivumi-sandbox-guest</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Far lighter than Vert.x, and already in Rivumi. The JDK's transport fails a write while another is pending. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-okhttp</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <!-- Empty: the classes are in okhttp-jvm. -->
+        <exclusion>
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>okhttp</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

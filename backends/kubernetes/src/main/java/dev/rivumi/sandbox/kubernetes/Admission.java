@@ -1,0 +1,100 @@
+package dev.rivumi.sandbox.kubernetes;
+
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.SandboxSpec;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a pod as the hook and the cluster's webhooks have left it, which need not be as it was asked for. */
+final class Admission {
+    private Admission() {}
+
+    /** Refuses a pod that has lost something that none may lack. */
+    static void check(Pod asked, Pod got, String changedBy) {
+        flaw(asked, got).ifPresent(flaw -> {
+            throw Failures.of(Kind.UNSUPPORTED, "After " + changedBy + ", the pod " + flaw + ".", "Leave that as the backend made it.");
+        });
+    }
+
+    /** Returns what a checked pod enforces. Egress is not known from its description. */
+    static Set<Protection> enforced(SandboxSpec spec, Pod pod) {
+        Container container = pod.getSpec().getContainers().get(0);
+        // The guest withdraws NON_ROOT if it finds itself root.
+        Set<Protection> enforced = EnumSet.of(Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.NON_ROOT);
+        Map<String, Quantity> limits = container.getResources() == null ? Map.of() : container.getResources().getLimits();
+        if (atMost(limits.get("memory"), BigDecimal.valueOf(spec.memoryBytes()))) {
+            enforced.add(Protection.MEMORY_LIMIT);
+        }
+        if (atMost(limits.get("cpu"), BigDecimal.valueOf(PodPolicy.millicpus(spec), 3))) {
+            enforced.add(Protection.CPU_LIMIT);
+        }
+        if (Boolean.TRUE.equals(container.getSecurityContext().getReadOnlyRootFilesystem())
+                && container.getVolumeMounts().stream().allMatch(mount -> isCapped(spec, pod, mount))) {
+            enforced.add(Protection.DISK_LIMIT);
+        }
+        return enforced;
+    }
+
+    private static Optional<String> flaw(Pod asked, Pod got) {
+        PodSpec spec = got.getSpec();
+        Container wanted = asked.getSpec().getContainers().get(0);
+        Container first = spec.getContainers().stream().findFirst().orElseGet(Container::new);
+        if (!asked.getMetadata().getName().equals(got.getMetadata().getName())
+                || !got.getMetadata().getLabels().entrySet().containsAll(asked.getMetadata().getLabels().entrySet())) {
+            return Optional.of("lacks its name or labels");
+        }
+        if (!wanted.getName().equals(first.getName()) || !wanted.getCommand().equals(first.getCommand())
+                || !spec.getVolumes().contains(asked.getSpec().getVolumes().get(0))) {
+            return Optional.of("does not start the guest in its first container");
+        }
+        if (!"Never".equals(spec.getRestartPolicy()) || spec.getActiveDeadlineSeconds() == null) {
+            return Optional.of("would not end by itself");
+        }
+        if (Stream.of(spec.getHostNetwork(), spec.getHostPID(), spec.getHostIPC()).anyMatch(Boolean.TRUE::equals)) {
+            return Optional.of("shares a namespace with its node");
+        }
+        if (Boolean.TRUE.equals(spec.getShareProcessNamespace())) {
+            return Optional.of("shares its processes between containers");
+        }
+        if (!Boolean.FALSE.equals(spec.getAutomountServiceAccountToken()) || spec.getVolumes().stream().anyMatch(Admission::holdsToken)) {
+            return Optional.of("has a service-account token");
+        }
+        SecurityContext security = first.getSecurityContext();
+        if (security == null || Boolean.TRUE.equals(security.getPrivileged())
+                || !wanted.getSecurityContext().getCapabilities().equals(security.getCapabilities())) {
+            return Optional.of("is privileged or has capabilities");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean holdsToken(Volume volume) {
+        return volume.getProjected() != null
+                && volume.getProjected().getSources().stream().anyMatch(source -> source.getServiceAccountToken() != null);
+    }
+
+    private static boolean isCapped(SandboxSpec spec, Pod pod, VolumeMount mount) {
+        BigDecimal most = BigDecimal.valueOf(PodPolicy.folders(spec).getOrDefault(mount.getMountPath(), spec.diskBytes()));
+        return Boolean.TRUE.equals(mount.getReadOnly())
+                || pod.getSpec().getVolumes().stream()
+                        .filter(volume -> volume.getName().equals(mount.getName()))
+                        .map(Volume::getEmptyDir)
+                        .anyMatch(folder -> folder != null && "Memory".equals(folder.getMedium()) && atMost(folder.getSizeLimit(), most));
+    }
+
+    private static boolean atMost(@Nullable Quantity limit, BigDecimal most) {
+        return limit != null && limit.getNumericalAmount().signum() > 0 && limit.getNumericalAmount().compareTo(most) <= 0;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.rivumi.sandbox.kubernetes;
+
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** One namespace of one cluster. Every call is bounded, and fails with a {@link SandboxException}. Thread-safe. */
+final class Cluster implements AutoCloseable {
+    private static final int REQUEST_MILLIS = 10_000;
+    private static final int RETRIES = 2;
+
+    /** Every try of one call, and the pauses between them. */
+    static final Duration LONGEST_CALL = Duration.ofMillis((RETRIES + 1L) * REQUEST_MILLIS).plusSeconds(1);
+
+    private final KubernetesClient client;
+
+    private Cluster(Config config) {
+        config.setRequestTimeout(REQUEST_MILLIS);
+        config.setRequestRetryBackoffLimit(RETRIES);
+        // Named, since the application may have another transport on its class path.
+        client = new KubernetesClientBuilder().withHttpClientFactory(new OkHttpClientFactory()).withConfig(config).build();
+    }
+
+    /** Reads the configuration, and sends nothing. */
+    static Cluster find(Settings settings) {
+        try {
+            Config config = configuration(settings);
+            String context = settings.context();
+            if (context != null && (config.getCurrentContext() == null || !context.equals(config.getCurrentContext().getName()))) {
+                throw Failures.of(Kind.UNAVAILABLE, "The kubeconfig has no context '" + context + "'.", "Correct the 'context' setting.");
+            }
+            if (settings.namespace() != null) {
+                config.setNamespace(settings.namespace());
+            }
+            if (config.getNamespace() == null) {
+                throw Failures.of(Kind.UNAVAILABLE, "The kubeconfig names no namespace for sandboxes.", "Give the 'namespace' setting.");
+            }
+            return new Cluster(config);
+        } catch (SandboxException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // A parser's message quotes the file, which holds credentials.
+            throw Failures.of(Kind.UNAVAILABLE, "The kubeconfig, or a certificate that it names, cannot be read (" + e.getClass().getSimpleName() + ").",
+                    "Try it with kubectl.");
+        }
+    }
+
+    /** Given no cluster, the client would try a well-known address. That is never wanted. */
+    private static Config configuration(Settings settings) {
+        Path file = settings.kubeconfig();
+        if (file != null && !Files.isRegularFile(file)) {
+            throw Failures.of(Kind.UNAVAILABLE, "There is no kubeconfig at " + file + ".", "Correct the 'kubeconfig' setting.");
+        }
+        Config config = file != null ? Config.fromKubeconfig(settings.context(), file.toFile()) : Config.autoConfigure(settings.context());
+        if (config.getMasterUrl().startsWith(Config.empty().getMasterUrl().replaceFirst("/$", "")) && config.getCurrentContext() == null) {
+            throw Failures.of(Kind.UNAVAILABLE, "No cluster is configured.",
+                    "Give the 'kubeconfig' or 'context' setting, set KUBECONFIG, or run in a pod.");
+        }
+        return config;
+    }
+
+    String namespace() {
+        return client.getNamespace();
+    }
+
+    /** @param action what is asked for, as in "list pods" */
+    <T> T call(String action, Function<KubernetesClient, T> call) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw Failures.interrupted();
+        }
+        try {
+            return call.apply(client);
+        } catch (KubernetesClientException e) {
+            throw Failures.ofCall(action, e);
+        }
+    }
+
+    /** Returns what was created, or nothing if the name is taken. */
+    <T extends HasMetadata> Optional<T> create(String what, T resource) {
+        return call("create " + what, api -> {
+            try {
+                return Optional.of(api.resource(resource).create());
+            } catch (KubernetesClientException e) {
+                if (e.getStatus() != null && "AlreadyExists".equals(e.getStatus().getReason())) {
+                    return Optional.empty();
+                }
+                throw e;
+            }
+        });
+    }
+
+    Optional<Pod> pod(String name) {
+        return call("describe a pod", api -> Optional.ofNullable(api.pods().withName(name).get()));
+    }
+
+    /**
+     * Deletes the pod of that name, if it is the one meant, and returns once it has gone. The grace period is never 0:
+     * the API server would forget the pod at once, while its processes still ran.
+     */
+    void remove(String name, Predicate<Pod> meant, Duration timeout) {
+        Wait wait = new Wait(timeout);
+        do {
+            Pod pod = pod(name).filter(meant).orElse(null);
+            if (pod == null) {
+                return;
+            }
+            if (pod.getMetadata().getDeletionTimestamp() == null) {
+                call("delete a pod", api -> api.pods().withName(name).withGracePeriod(PodPolicy.GRACE_SECONDS).delete());
+            }
+        } while (wait.again());
+        throw Failures.of(Kind.TIMED_OUT, "The cluster has not confirmed within " + timeout.toSeconds() + " s that pod " + name + " has gone.",
+                "Its node may be out of reach, or a finalizer may hold it.");
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.rivumi.sandbox.kubernetes;
+
+import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import org.jspecify.annotations.Nullable;
+
+/** Puts what went wrong in the operator's terms. Each failure keeps its remedy apart, for the probe. */
+final class Failures {
+    private static final int MAX_QUOTED = 600;
+
+    private static final class Advice extends Exception {
+        private static final long serialVersionUID = 1L;
+        final String reason;
+        final String remedy;
+
+        Advice(String reason, String remedy, @Nullable Throwable cause) {
+            super(reason, cause, false, false);
+            this.reason = reason;
+            this.remedy = remedy;
+        }
+    }
+
+    private Failures() {}
+
+    static SandboxException of(Kind kind, String reason, String remedy) {
+        return of(kind, reason, remedy, null);
+    }
+
+    static SandboxException of(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
+        return new SandboxException(kind, reason + " " + remedy, new Advice(reason, remedy, cause));
+    }
+
+    static SandboxException interrupted() {
+        Thread.currentThread().interrupt();
+        return new SandboxException(Kind.INTERRUPTED, "Interrupted while waiting for the cluster.");
+    }
+
+    static Probe probe(RuntimeException failure) {
+        return failure.getCause() instanceof Advice advice
+                ? Probe.unusable(advice.reason, advice.remedy)
+                : Probe.unusable(quote(failure.getMessage()), "See docs/backends/kubernetes.md.");
+    }
+
+    /** Explains a failed call to the API server. */
+    static SandboxException ofCall(String action, KubernetesClientException failure) {
+        if (Thread.currentThread().isInterrupted()) {
+            return interrupted();
+        }
+        if (failure.getCode() <= 0) {
+            Throwable first = failure;
+            while (first.getCause() != null) {
+                first = first.getCause();
+            }
+            return of(Kind.UNAVAILABLE, "The cluster could not be asked to " + action + ": " + quote(first.toString()),
+                    "Check that its API server is up and can be reached from here.", failure);
+        }
+        Status status = failure.getStatus();
+        String said = quote(status != null && status.getMessage() != null ? status.getMessage() : failure.getMessage());
+        String refused = "The cluster refused to " + action + ": " + said;
+        if (said.contains("exceeded quota")) {
+            return of(Kind.FAILED, "The namespace's quota has no room to " + action + ": " + said,
+                    "Raise the ResourceQuota, lower the sandbox's limits, or run fewer at once.", failure);
+        }
+        if (failure.getCode() == 401) {
+            return of(Kind.UNAVAILABLE, refused, "Renew the credentials.", failure);
+        }
+        if (failure.getCode() == 403 && (said.contains(" cannot ") || said.equals("Forbidden."))) {
+            return of(Kind.UNAVAILABLE, refused, "Check the namespace, and apply manifests/rbac.yaml in it.", failure);
+        }
+        return of(Kind.FAILED, refused, failure.getCode() == 429 || failure.getCode() >= 500
+                ? "Try again later."
+                : "Change the settings, the pod hook or the namespace to suit.", failure);
+    }
+
+    /** Returns text from the cluster, which a sandbox may have had a hand in, as one short and printable sentence. */
+    static String quote(@Nullable String text) {
+        String line = String.valueOf(text).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]+", " ").strip();
+        return (line.length() > MAX_QUOTED ? line.substring(0, MAX_QUOTED) : line).replaceFirst("\\.?$", ".");
+    }
+
+    /** Clean-up is bounded, and half of it would leave an orphan, so an earlier interrupt does not stop it. */
+    static void uninterrupted(Runnable cleanUp) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            cleanUp.run();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

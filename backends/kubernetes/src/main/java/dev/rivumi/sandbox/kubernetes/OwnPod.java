@@ -1,0 +1,116 @@
+package dev.rivumi.sandbox.kubernetes;
+
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/** One pod that this process creates, from then to its removal. Another thread may remove it at any point. */
+final class OwnPod implements AutoCloseable {
+    /** Tells this pod from another of its name, also when the answer to its creation was lost. */
+    private static final String MARK = "rivumi.dev/creation";
+
+    private static final Duration STATUS_LAG = Duration.ofSeconds(10);
+
+    private final Cluster cluster;
+    private final Settings settings;
+    private final Pod asked;
+    private final String mark = UUID.randomUUID().toString();
+    private boolean mayExist;
+    private boolean condemned;
+
+    OwnPod(Cluster cluster, Settings settings, Pod asked) {
+        this.cluster = cluster;
+        this.settings = settings;
+        this.asked = asked;
+    }
+
+    static SandboxException nameInUse(String name) {
+        return new SandboxException(Kind.FAILED, "The id of pod " + name + " is in use. Choose another.");
+    }
+
+    String name() {
+        return asked.getMetadata().getName();
+    }
+
+    void create(UnaryOperator<Pod> hook) {
+        Pod adjusted = Objects.requireNonNull(hook.apply(new PodBuilder(asked).build()), "The pod hook returned null.");
+        Admission.check(asked, adjusted, "the pod hook");
+        send(new PodBuilder(adjusted).editMetadata().withNamespace(cluster.namespace()).addToAnnotations(MARK, mark).endMetadata().build());
+    }
+
+    /** Returns the pod as the cluster runs it. */
+    Pod awaitRunning() {
+        Wait wait = new Wait(settings.startTimeout());
+        while (true) {
+            PodState state = state().orElseThrow(this::destroyedEarly);
+            Admission.check(asked, state.pod(), "the cluster's admission webhooks");
+            Optional<SandboxException> failure = state.failureToStart();
+            if (failure.isPresent()) {
+                throw failure.get();
+            }
+            if (state.isRunning()) {
+                return state.pod();
+            }
+            if (!wait.again()) {
+                throw state.lateToStart(settings.startTimeout());
+            }
+        }
+    }
+
+    /** Returns the status once it says why the pod ended, which is a little after the fact, or nothing if the pod has gone. */
+    Optional<PodState> awaitEnding() {
+        Wait wait = new Wait(STATUS_LAG);
+        Optional<PodState> state = state();
+        while (state.filter(known -> known.ending().isEmpty()).isPresent() && wait.again()) {
+            state = state();
+        }
+        return state;
+    }
+
+    synchronized void checkWanted() {
+        if (condemned) {
+            throw destroyedEarly();
+        }
+    }
+
+    /** Returns once the pod is confirmed gone. */
+    @Override
+    public void close() {
+        if (condemn()) {
+            Failures.uninterrupted(() -> cluster.remove(name(), this::isThis, settings.timeout()));
+        }
+    }
+
+    /** Synchronized, so that a removal cannot overtake the creation. */
+    private synchronized void send(Pod pod) {
+        checkWanted();
+        mayExist = true;
+        // A retry finds the name taken by the first try.
+        if (cluster.create("a pod", pod).isEmpty() && state().isEmpty()) {
+            throw nameInUse(name());
+        }
+    }
+
+    private synchronized boolean condemn() {
+        condemned = true;
+        return mayExist;
+    }
+
+    private Optional<PodState> state() {
+        return cluster.pod(name()).filter(this::isThis).map(PodState::new);
+    }
+
+    private boolean isThis(Pod pod) {
+        return mark.equals(pod.getMetadata().getAnnotations().get(MARK));
+    }
+
+    private SandboxException destroyedEarly() {
+        return new SandboxException(Kind.FAILED, "Pod " + name() + " was deleted while it was starting.");
+    }
+}

@@ -1,0 +1,16 @@
+/** The {@code kubernetes} sandbox backend: one pod for each sandbox. Load it by name, unless you need the pod hook. */
+module dev.rivumi.sandbox.kubernetes {
+    requires static org.jspecify;
+    requires transitive dev.rivumi.sandbox;
+    requires transitive kubernetes.model.core;
+    requires dev.rivumi.sandbox.guest;
+    requires io.fabric8.kubernetes.client.okhttp;
+    requires kubernetes.client.api;
+    requires kubernetes.model.common;
+    requires kubernetes.model.networking;
+
+    exports dev.rivumi.sandbox.kubernetes;
+
+    provides dev.rivumi.sandbox.SandboxProviderFactory with
+            dev.rivumi.sandbox.kubernetes.KubernetesProviderFactory;
+}

@@ -1,0 +1,98 @@
+package dev.rivumi.sandbox.kubernetes;
+
+import static dev.rivumi.sandbox.kubernetes.TestCluster.provider;
+import static dev.rivumi.sandbox.kubernetes.TestCluster.refusal;
+import static dev.rivumi.sandbox.kubernetes.TestCluster.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxSpec;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Pods that have a network. Only canaries are ever dialled. */
+@Tag("kubernetes")
+class EgressTest {
+    private static final String OPEN_A_SOCKET = "python3 -c 'import socket; socket.socket(); print(\"opened\")'";
+
+    private final AtomicInteger canaries = new AtomicInteger();
+
+    @Test
+    void aNetworkThatEnforcesNothingIsRefused() {
+        try (SandboxProvider provider = provider("open", this::countCanaries);
+                KubernetesClient admin = TestCluster.admin("open")) {
+            SandboxException refusal = refusal(provider, SandboxSpec.builder());
+            Probe probe = provider.probe();
+
+            assertThat(refusal.kind()).isEqualTo(Kind.UNSUPPORTED);
+            assertThat(refusal).hasMessageContainingAll("reached a canary pod", "open-network=deny-ip");
+            assertThat(probe.protections()).contains(Protection.NON_ROOT).doesNotContain(Protection.EGRESS_DENIED);
+            assertThat(probe.reason()).contains("reached a canary pod");
+            assertThat(canaries).as("one trial serves the node").hasValue(2);
+            assertThat(admin.pods().list().getItems()).isEmpty();
+        }
+    }
+
+    @Test
+    void withTheOptInItHasNoIpSocketsAndNoTunnel() {
+        try (SandboxProvider provider = provider("open", "open-network", "deny-ip");
+                Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
+            assertThat(sandbox.protections()).contains(Protection.EGRESS_DENIED);
+            assertThat(sandbox.canTunnel()).isFalse();
+            assertThat(sh(sandbox, OPEN_A_SOCKET)).contains("Address family not supported");
+        }
+    }
+
+    @Test
+    void anEnforcedPolicyIsAcceptedUntilAnotherAllowsEgress() {
+        NetworkPolicy allowAll = new NetworkPolicyBuilder().withNewMetadata().withName("allow-all").endMetadata()
+                .withNewSpec().withNewPodSelector().endPodSelector().addNewEgress().endEgress().endSpec().build();
+        try (SandboxProvider provider = provider("enforced", this::countCanaries);
+                KubernetesClient admin = TestCluster.admin("enforced")) {
+            try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
+                assertThat(canaries).hasValue(2);
+                assertThat(sandbox.protections()).contains(Protection.EGRESS_DENIED);
+                assertThat(sandbox.canTunnel()).isTrue();
+                assertThat(sh(sandbox, "ls /sys/class/net; " + OPEN_A_SOCKET)).contains("eth0", "opened\n");
+            }
+            admin.resource(allowAll).create();
+            try {
+                assertThat(refusal(provider, SandboxSpec.builder())).hasMessageContaining("NetworkPolicy allow-all allows it some egress");
+            } finally {
+                admin.resource(allowAll).delete();
+            }
+        }
+    }
+
+    @Test
+    void aCanaryThatNobodyCanReachProvesNothing() {
+        UnaryOperator<Pod> deafen = pod -> {
+            // The canary then listens on its own loopback.
+            pod.getSpec().getContainers().get(0).setEnv(List.of(new EnvVar("POD_IP", "127.0.0.1", null)));
+            return pod;
+        };
+        try (SandboxProvider provider = provider("open", deafen)) {
+            assertThat(refusal(provider, SandboxSpec.builder())).hasMessageContaining("one canary pod could not reach another");
+        }
+    }
+
+    private Pod countCanaries(Pod pod) {
+        if (pod.getMetadata().getName().startsWith("rivumi-canary-")) {
+            canaries.incrementAndGet();
+        }
+        return pod;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.rivumi.sandbox.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Statuses, policies and surveys that the test cluster cannot be made to give. */
+class ReadingsTest {
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
+    private static final String KILLED = "containerStatuses: [{name: sandbox, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]";
+
+    @Test
+    void aContainerKilledWholeRanOutOfMemory() {
+        assertThat(state("phase: Failed, " + KILLED).ranOutOfMemory()).isTrue();
+        assertThat(state("phase: Failed, " + KILLED.replace("OOMKilled", "Error")).ranOutOfMemory()).isFalse();
+    }
+
+    @Test
+    void anEvictionByTheNodeIsNotTheSandboxesOwnLimit() {
+        PodState evicted = state("phase: Failed, reason: Evicted, message: \"Low on\\nmemory\\e[2J\", " + KILLED);
+
+        assertThat(evicted.ranOutOfMemory()).isFalse();
+        assertThat(evicted.ending()).contains("The pod was evicted: Low on memory [2J.");
+    }
+
+    @Test
+    void aPodThatItsNodeTurnsAwayDoesNotStart() {
+        assertThat(state("phase: Failed, reason: OutOfcpu, message: Not enough").failureToStart().orElseThrow())
+                .hasMessageContaining("(OutOfcpu): Not enough.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Egress  | true  | {}
+            Ingress | false | {}
+            Egress  | true  | {matchLabels: {role: sandbox}}
+            Egress  | false | {matchLabels: {role: canary}}
+            Egress  | true  | {matchExpressions: [{key: role, operator: In, values: [x, sandbox]}]}
+            Egress  | false | {matchExpressions: [{key: role, operator: NotIn, values: [sandbox]}]}
+            Egress  | true  | {matchExpressions: [{key: other, operator: NotIn, values: [sandbox]}]}
+            Egress  | false | {matchExpressions: [{key: other, operator: Exists}]}
+            Egress  | true  | {matchExpressions: [{key: other, operator: DoesNotExist}]}
+            """)
+    void aPolicyCountsWhereItSelectsThePod(String type, boolean applies, String selector) {
+        String form = "kind: NetworkPolicy\nmetadata: {name: p}\nspec: {policyTypes: [%s], podSelector: %s, egress: [%s]}";
+        NetworkPolicy denying = YAML.unmarshal(form.formatted(type, selector, ""), NetworkPolicy.class);
+        NetworkPolicy allowing = YAML.unmarshal(form.formatted(type, selector, "{ports: [{port: 53}]}"), NetworkPolicy.class);
+        NetworkPolicy denyAll = YAML.unmarshal(form.formatted("Egress", "{}", ""), NetworkPolicy.class);
+        Map<String, String> labels = Map.of("role", "sandbox");
+
+        assertThat(NetworkPolicies.gap(List.of(denying), labels).isEmpty()).isEqualTo(applies);
+        assertThat(NetworkPolicies.gap(List.of(denyAll, allowing), labels).isPresent()).isEqualTo(applies);
+    }
+
+    @Test
+    void aSurveyCountsOnlyWhenItIsWhole() {
+        assertThat(Survey.parse("interface eth0\0variable A=b=\nc\0variable KUBERNETES_PORT=1\0end"))
+                .isEqualTo(new Survey(true, Map.of("A", "b=\nc")));
+        assertThatThrownBy(() -> Survey.parse("")).hasMessageContaining("cut short");
+    }
+
+    private static PodState state(String status) {
+        return new PodState(YAML.unmarshal("kind: Pod\nmetadata: {name: p}\nstatus: {" + status + "}", Pod.class));
+    }
+}
