@@ -74,7 +74,7 @@
                 <delete file="${packed}" quiet="true"/>
                 <!-- The matcher of allowed paths. Within one build rivumi-core may be a folder or a jar. -->
                 <patternset id="matcher"
-                            includes="**/AllowedPaths*.class **/Glob*.class **/PathRules*.class **/Texts*.class"/>
+                            includes="**/AllowedPaths*.class **/Glob*.class **/PathPatterns*.class **/PathRules*.class **/Texts*.class"/>
                 <copy todir="${inside}/dev" includeEmptyDirs="false" quiet="true">
                   <fileset dir="${dev.rivumi:rivumi-core:jar}/dev" erroronmissingdir="false">
                     <patternset refid="matcher"/>

@@ -11,6 +11,7 @@ import static dev.rivumi.request.RequestProblem.INVALID_LIMITS;
 import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
 
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.internal.PathPatterns;
 import dev.rivumi.core.internal.Texts;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -73,7 +74,7 @@ final class Draft {
     }
 
     void allowedPath(int index, String pattern) {
-        Optional<String> problem = AllowedPaths.problem(pattern);
+        Optional<String> problem = PathPatterns.problem(pattern);
         if (problem.isPresent()) {
             refuseAllowedPath(index, pattern, problem.get());
         } else {
@@ -149,7 +150,7 @@ final class Draft {
     RunRequest finish() {
         List<SourceFile> accepted = files.finish();
         allowedPaths.forEach((index, pattern) -> {
-            if (AllowedPaths.isExactName(pattern) && files.isFolder(pattern)) {
+            if (PathPatterns.isExactName(pattern) && files.isFolder(pattern)) {
                 refuseAllowedPath(index, pattern, "is a folder; allow what is in it with " + quote(pattern + "/**"));
             }
         });

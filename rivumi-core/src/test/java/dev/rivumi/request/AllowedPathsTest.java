@@ -3,6 +3,7 @@ package dev.rivumi.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.core.internal.PathPatterns;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
@@ -48,7 +49,7 @@ class AllowedPathsTest {
 
     @Test
     void tellsExactNamesAndWhichFoldersMatter() {
-        AllowedPaths allowed = AllowedPaths.of(List.of("src/*/*.py", "out/report.txt", "lib/**", "!lib/vendor"));
+        PathPatterns allowed = new PathPatterns(List.of("src/*/*.py", "out/report.txt", "lib/**", "!lib/vendor"));
 
         assertThat(List.of("out/report.txt", "src/a/b.py"))
                 .filteredOn(allowed::allowsByName)
@@ -69,7 +70,7 @@ class AllowedPathsTest {
         for (int round = 0; round < 30_000; round++) {
             String glob = pick(random, globs);
             String path = pick(random, names);
-            AllowedPaths allowed = AllowedPaths.of(List.of(glob));
+            PathPatterns allowed = new PathPatterns(List.of(glob));
             boolean expected = regex(glob).matcher(path).matches();
 
             assertThat(allowed.allows(path)).as("%s on %s", glob, path).isEqualTo(expected);

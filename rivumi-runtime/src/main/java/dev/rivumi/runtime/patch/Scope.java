@@ -2,9 +2,9 @@ package dev.rivumi.runtime.patch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.PathPatterns;
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
-import dev.rivumi.request.AllowedPaths;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
 import dev.rivumi.runtime.folder.IgnoreRules;
@@ -35,14 +35,14 @@ final class Scope {
 
     private record Folder(IgnoreRules rules, boolean ignored) {}
 
-    private final AllowedPaths allowed;
+    private final PathPatterns allowed;
     private final Set<String> ours;
     private final NavigableMap<String, SourceFile> given = new TreeMap<>();
     private final IgnoreRules junk = IgnoreRules.none().with("", JUNK.getBytes(UTF_8));
     private final Map<String, Folder> folders = new HashMap<>();
 
     Scope(RunRequest request, Set<String> ours) {
-        this.allowed = request.allowedPaths();
+        this.allowed = new PathPatterns(request.allowedPaths().patterns());
         this.ours = ours;
         request.files().forEach(file -> given.put(file.path(), file));
     }

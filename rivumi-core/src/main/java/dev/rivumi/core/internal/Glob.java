@@ -1,4 +1,4 @@
-package dev.rivumi.request;
+package dev.rivumi.core.internal;
 
 import java.util.Arrays;
 
