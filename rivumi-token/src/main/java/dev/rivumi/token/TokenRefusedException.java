@@ -6,7 +6,7 @@ public final class TokenRefusedException extends Exception {
 
     /** Why a token was refused. */
     public enum Reason {
-        /** It has more than {@link TokenVerifier#MAX_TOKEN_LENGTH} characters. */
+        /** It has more than 4,096 characters. */
         TOO_LARGE,
         /** It is not three parts joined by dots, or its header or payload is not one JSON object. */
         MALFORMED,

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TokenVerifier {
     /** The most characters that a token may have. A typical one has 250. */
-    public static final int MAX_TOKEN_LENGTH = 4096;
+    static final int MAX_TOKEN_LENGTH = 4096;
 
     private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(5);
 
