@@ -145,6 +145,6 @@ final class DraftFiles {
                 INVALID_SOURCE_PATH,
                 place.field("link"),
                 "The link " + quote(place.path()) + " " + problem
-                        + ". Point it inside the project or leave it out (in a folder, with .gitignore).");
+                        + ". Point it inside the project or leave it out (in a folder, with .gitignore or ignore(...)).");
     }
 }

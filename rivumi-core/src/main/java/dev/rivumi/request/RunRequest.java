@@ -139,6 +139,7 @@ public final class RunRequest {
         private final RequestPolicy policy;
         private final String instruction;
         private final List<Supplier<List<SourceFile>>> sources = new ArrayList<>();
+        private final List<String> ignored = new ArrayList<>();
         private final List<String> allowedPaths = new ArrayList<>();
         private final List<List<String>> checks = new ArrayList<>();
         private final Map<String, String> labels = new LinkedHashMap<>();
@@ -162,7 +163,16 @@ public final class RunRequest {
                     .findFirst()
                     .orElseThrow(() -> new IllegalStateException("Reading a folder needs dev.rivumi:rivumi-runtime."
                             + " Add that dependency, or add the files one by one with file(...)."));
-            sources.add(() -> loader.load(folder, policy));
+            sources.add(() -> loader.load(folder, ignored, policy));
+            return this;
+        }
+
+        /**
+         * Leaves more out of each {@link #directory}, by rules written as the lines of a {@code .gitignore} at its root.
+         * Unlike those, they also leave out what git tracks, such as a large asset or a committed secret.
+         */
+        public Builder ignore(String... rules) {
+            ignored.addAll(List.of(rules));
             return this;
         }
 

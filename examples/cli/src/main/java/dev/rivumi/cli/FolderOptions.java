@@ -17,6 +17,9 @@ final class FolderOptions {
     @Option(names = "--task", required = true, paramLabel = "TEXT", description = "What the agent should do.")
     String task = "";
 
+    @Option(names = "--ignore", paramLabel = "RULE", description = "Leave this out of DIR, even if git tracks it.")
+    List<String> ignored = new ArrayList<>();
+
     @Option(names = "--allow", paramLabel = "GLOB", description = "A path that it may change. Default: all.")
     List<String> allowed = new ArrayList<>();
 
@@ -53,6 +56,7 @@ final class FolderOptions {
             throw new IllegalArgumentException("--read-only and --allow contradict each other. Give one.");
         }
         RunRequest.Builder request = validator.request(task).directory(directory);
+        ignored.forEach(request::ignore);
         if (!readOnly) {
             request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));
         }

@@ -102,6 +102,15 @@ class RunCommandTest {
     }
 
     @Test
+    void leavesOutWhatItIsToldToIgnore() throws IOException {
+        Files.writeString(folder.resolve("a.txt"), "");
+
+        Cli run = Cli.run("run", "--dir=" + folder, "--task=t", "--ignore=*.json", "--json", "--", "ls");
+
+        assertThat(run.json().path("answer").asText()).as(run.toString()).isEqualTo("a.txt");
+    }
+
+    @Test
     void aSignalCancelsTheRunWhichStillPrintsItsResultAndLeavesNoFile() throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
         Process host = Cli.process(temporary, "run", request, "--json", "--", "sh", "-c", "echo bye >a.txt; sleep 300")

@@ -11,7 +11,8 @@ public interface FolderLoader {
     /**
      * Returns the folder's files, which the validator has yet to check.
      *
+     * @param ignored .gitignore lines for the folder's root, which also leave out tracked files
      * @throws RequestRefusedException if the folder cannot be read or passes the policy's caps
      */
-    List<SourceFile> load(Path folder, RequestPolicy policy);
+    List<SourceFile> load(Path folder, List<String> ignored, RequestPolicy policy);
 }

@@ -29,10 +29,11 @@ import java.util.List;
 final class FolderScan {
     private static final int MAX_OTHER_ENTRIES = 1_000_000;
     private static final int MAX_PROBLEMS = 100;
-    private static final String REMEDY = " Add what the task does not need to .gitignore, or give a smaller folder.";
+    private static final String REMEDY = " Add what the task does not need to .gitignore or, if git tracks it, leave it out with ignore(...).";
 
     record Found(String path, Path file, BasicFileAttributes attributes) {}
 
+    private final IgnoreRules ignored;
     private final RequestPolicy policy;
     private final Class<? extends BasicFileAttributes> attributeType;
     private final List<Found> found = new ArrayList<>();
@@ -40,15 +41,16 @@ final class FolderScan {
     private long entries;
     private long totalBytes;
 
-    private FolderScan(Path root, RequestPolicy policy) {
+    private FolderScan(Path root, List<String> ignored, RequestPolicy policy) {
+        this.ignored = IgnoreRules.none().with("", String.join("\n", ignored).getBytes(UTF_8));
         this.policy = policy;
         this.attributeType = root.getFileSystem().supportedFileAttributeViews().contains("posix")
                 ? PosixFileAttributes.class
                 : BasicFileAttributes.class;
     }
 
-    static List<Found> scan(Path root, RequestPolicy policy) throws IOException {
-        FolderScan scan = new FolderScan(root, policy);
+    static List<Found> scan(Path root, List<String> ignored, RequestPolicy policy) throws IOException {
+        FolderScan scan = new FolderScan(root, ignored, policy);
         scan.scan(root, "", GitView.of(root));
         if (!scan.problems.isEmpty()) {
             throw new RequestRefusedException(scan.problems);
@@ -76,7 +78,7 @@ final class FolderScan {
         String path = prefix + name;
         BasicFileAttributes attributes = Files.readAttributes(entry, attributeType, NOFOLLOW_LINKS);
         // Git has no place for a FIFO, socket or device either.
-        if (attributes.isOther() || !view.keeps(name, attributes.isDirectory())) {
+        if (attributes.isOther() || ignored.ignores(path, attributes.isDirectory()) || !view.keeps(name, attributes.isDirectory())) {
             return;
         }
         if (!Texts.isText(ByteBuffer.wrap(nameBytes))) {

@@ -27,13 +27,13 @@ import java.util.Objects;
 /** Loads the files that {@code git add --all} would, with submodules' files in place. It follows no link. */
 public final class GitAwareLoader implements FolderLoader {
     @Override
-    public List<SourceFile> load(Path folder, RequestPolicy policy) {
+    public List<SourceFile> load(Path folder, List<String> ignored, RequestPolicy policy) {
         if (!Files.isDirectory(folder)) {
             throw refusal(Texts.quote(folder.toString()) + " is not a folder. Give the project's folder.");
         }
         try {
             List<SourceFile> files = new ArrayList<>();
-            for (FolderScan.Found found : FolderScan.scan(folder.toRealPath(), policy)) {
+            for (FolderScan.Found found : FolderScan.scan(folder.toRealPath(), ignored, policy)) {
                 files.add(found.attributes().isSymbolicLink() ? readLink(found) : readFile(found));
             }
             return files;

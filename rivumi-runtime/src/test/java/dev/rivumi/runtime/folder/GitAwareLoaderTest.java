@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
+import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -52,6 +53,22 @@ class GitAwareLoaderTest {
         assertThatThrownBy(() -> paths(root)).hasMessageContainingAll("invalid_source_path", "'escape'", ".gitignore");
         write(root, ".gitignore", "escape");
         assertThat(paths(root)).containsExactly(".gitignore");
+    }
+
+    @Test
+    void theCallerCanLeaveOutWhatGitTracks() throws Exception {
+        write(root, "src/a", "");
+        write(root, "assets/film", "x".repeat(64_001));
+        Files.createSymbolicLink(root.resolve("src/escape"), Path.of("../../elsewhere"));
+        git(root, "init");
+        git(root, "add", "--all");
+        write(root, ".gitignore", "assets/\nescape");
+        RunRequest.Builder request = RequestValidator.of(RequestPolicy.narrow()).request("x").directory(root);
+
+        assertThatThrownBy(request::build).hasMessageContainingAll("'assets/film'", "ignore(...)");
+        assertThat(request.ignore("/assets/", "escape").build().files())
+                .extracting(SourceFile::path)
+                .containsExactly(".gitignore", "src/a");
     }
 
     @Test
