@@ -10,9 +10,13 @@ final class Models {
     static List<Model> configured(Terminal terminal) {
         List<Model> models = Model.fromEnvironment(terminal.variables());
         if (models.isEmpty()) {
-            throw new IllegalArgumentException("No model is configured. Set OPENAI_API_KEY and OPENAI_MODEL (and"
-                    + " OPENAI_BASE_URL for a compatible server), or the same with ANTHROPIC_.");
+            throw noneConfigured();
         }
         return models;
+    }
+
+    static IllegalArgumentException noneConfigured() {
+        return new IllegalArgumentException("No model is configured. Set OPENAI_API_KEY and OPENAI_MODEL (and"
+                + " OPENAI_BASE_URL for a compatible server), or the same with ANTHROPIC_.");
     }
 }

@@ -63,7 +63,7 @@ final class RunCommand implements Callable<Integer> {
             host.checks.addAll(folder.checks);
         }
         // A bad request is refused before a store, a port or a sandbox exists.
-        RunRequest request = read(RequestValidator.of(host.policy(Model.fromEnvironment(terminal.variables()))));
+        RunRequest request = validRequest();
         if (patchFile != null && !Files.isDirectory(patchFile.toAbsolutePath().resolveSibling("."))) {
             throw new IllegalArgumentException("The folder of " + patchFile + " does not exist. Create it first.");
         }
@@ -72,6 +72,17 @@ final class RunCommand implements Callable<Integer> {
             RunResult result = RunWatcher.run(terminal, rivumi, request);
             int status = ResultPrinter.print(terminal, result, json);
             return keep(result) ? status : Main.FAILED;
+        }
+    }
+
+    private RunRequest validRequest() {
+        List<Model> models = Model.fromEnvironment(terminal.variables());
+        try {
+            return read(RequestValidator.of(host.policy(models)));
+        } catch (RequestRefusedException refusal) {
+            boolean onlyTheModel = refusal.problems().stream()
+                    .allMatch(problem -> problem.code().equals(RequestProblem.MODEL_NOT_ALLOWED));
+            throw models.isEmpty() && onlyTheModel ? Models.noneConfigured() : refusal;
         }
     }
 

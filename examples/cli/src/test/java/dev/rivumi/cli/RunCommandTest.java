@@ -79,6 +79,15 @@ class RunCommandTest {
     }
 
     @Test
+    void aMissingKeyIsNotBlamedOnTheModelThatTheRequestNames() throws IOException {
+        Files.writeString(Path.of(request), """
+                {"instruction": "x", "model": "other", "files": {}, "allowedPaths": [], "checks": []}""");
+
+        assertRefused(Cli.run(Map.of(), "run", request, "--json"), "OPENAI_API_KEY");
+        assertRefused(Cli.run("run", request, "--json"), "use one of: m");
+    }
+
+    @Test
     void changesAFolderOnlyWhenAskedAndOnlyIfTheRunCompletes() throws IOException {
         Path project = Files.createDirectory(folder.resolve("project"));
         Path file = Files.writeString(project.resolve("a.txt"), "old\n");
