@@ -3,6 +3,7 @@ package dev.rivumi.agent;
 import dev.rivumi.agent.bundled.Beside;
 import dev.rivumi.agent.bundled.EmbeddedJar;
 import dev.rivumi.agent.bundled.Inside;
+import dev.rivumi.agent.bundled.Repository;
 import dev.rivumi.agent.bundled.SandboxJava;
 import dev.rivumi.agent.loop.Task;
 import dev.rivumi.runtime.Agent;
@@ -110,7 +111,7 @@ public final class BundledAgent implements Agent {
     /** Without a baseline, git would fail for a reason that the model cannot mend. */
     private static List<List<String>> runnableChecks(AgentContext context) {
         List<List<String>> checks = context.checks();
-        if (checks.stream().noneMatch(Task::needsBaseline) || context.commitBaseline()) {
+        if (checks.stream().noneMatch(Task::needsBaseline) || Repository.create(context)) {
             return checks;
         }
         return checks.stream().filter(check -> !Task.needsBaseline(check)).toList();

@@ -74,6 +74,23 @@ class BundledAgentTest {
     }
 
     @Test
+    void keepsCrLfAndIsNotToldThatItIsAFault() {
+        RunResult result = host.run(
+                agent,
+                request -> request.file("a", "1\r\n")
+                        .file("b", "1\r\nsame\r\n")
+                        .allow("**")
+                        .check("git", "diff", "--check"),
+                replace("a", "1", "2").andToolCall("write_file", file("b", "2\nsame\n")),
+                DONE,
+                Reply.text("Asked again."));
+
+        assertThat(result.reason()).as(result.message()).contains(RunReason.VERIFIED);
+        assertThat(result.answer()).isEqualTo("Done.");
+        assertThat(result.patch()).endsWith("-1\r\n+2\r\n same\r\n");
+    }
+
+    @Test
     void reportsProgressWhileItWorks() {
         RunResult result = host.run(agent, command("true"), Reply.from(request -> {
             await().atMost(Duration.ofMinutes(1)).until(() -> host.progress.contains("run_command true"));

@@ -2,6 +2,7 @@ package dev.rivumi.agent.preset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.agent.bundled.Repository;
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.json.JsonLines;
 import dev.rivumi.agent.loop.Briefing;
@@ -34,7 +35,7 @@ public final class PresetRun {
     /** Runs it with these folders of the sandbox first on the PATH. */
     public AgentOutcome run(List<String> programFolders) {
         if (preset.wantsBaselineCommit() || context.checks().stream().anyMatch(Task::needsBaseline)) {
-            context.commitBaseline();
+            Repository.create(context);
         }
         Preset.Filled filled = preset.fill(context);
         context.sandbox().write(filled.files());

@@ -79,9 +79,20 @@ final class FileTools {
 
     private String write(Arguments arguments) throws ToolException {
         String path = changeable(arguments);
-        byte[] content = arguments.text("content").getBytes(UTF_8);
+        String text = arguments.text("content");
+        boolean keepCrLf = !text.contains("\r") && endsAllLinesWithCrLf(path);
+        byte[] content = (keepCrLf ? withCrLf(text) : text).getBytes(UTF_8);
         workspace.write(path, content);
-        return "Wrote " + content.length + " bytes to " + path + ".";
+        return "Wrote " + content.length + " bytes to " + path + (keepCrLf ? ", keeping its CRLF line ends." : ".");
+    }
+
+    private boolean endsAllLinesWithCrLf(String path) {
+        try {
+            String text = text(path);
+            return text.contains("\r\n") && !text.replace("\r\n", "").contains("\n");
+        } catch (ToolException newOrNotText) {
+            return false;
+        }
     }
 
     private String replace(Arguments arguments) throws ToolException {
