@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ModelCall {
     private static final int MAX_WHOLE_REPLY_BYTES = 16 << 20;
     private static final int MAX_ERROR_BYTES = 64 << 10;
+    private static final int MAX_PEEKED_BYTES = 4 << 10;
     private static final List<String> RELAYED_HEADERS =
             List.of("retry-after", "retry-after-ms", "x-should-retry", "request-id", "x-request-id");
 
@@ -62,7 +63,8 @@ final class ModelCall {
         String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
         if (!response.isSuccessful()) {
             relayError(response);
-        } else if (type.contains("event-stream") || (request.isStreamed() && !type.contains("json"))) {
+        } else if (type.contains("event-stream")
+                || isMislabelledStream(response.body().source())) {
             new StreamRelay(new EventWriter(exchange, keyFilter), reply, limits.maxReplyBytes(), this::settleOnReply)
                     .relay(response.body().source());
         } else {
@@ -70,12 +72,27 @@ final class ModelCall {
         }
     }
 
+    /** Some compatible servers give every reply the same content type. */
+    private boolean isMislabelledStream(BufferedSource source) throws IOException {
+        if (!request.isStreamed()) {
+            return false;
+        }
+        // Not the first byte, since some send white space to keep the connection alive.
+        for (int at = 0; at < MAX_PEEKED_BYTES && source.request(at + 1L); at++) {
+            byte next = source.getBuffer().getByte(at);
+            if (next == '{' || next == ':') {
+                return next == ':';
+            }
+        }
+        return false;
+    }
+
     private void relayWhole(BufferedSource source) throws IOException {
         long most = Math.min(limits.maxReplyBytes(), MAX_WHOLE_REPLY_BYTES);
         if (source.request(most + 1)) {
             throw new IOException("The reply has more than " + most + " bytes.");
         }
-        byte[] body = reply.onBody(source.readUtf8())
+        byte[] body = reply.onBody(source.readUtf8().replaceFirst("^\\uFEFF", ""))
                 .orElseThrow(() -> new IOException("The reply is not a JSON object. Check the model's base URL."))
                 .getBytes(UTF_8);
         keyFilter.inContent(body);

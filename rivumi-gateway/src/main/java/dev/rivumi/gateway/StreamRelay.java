@@ -17,6 +17,7 @@ final class StreamRelay {
     private final Reply reply;
     private final Runnable beforeLastEvent;
     private final SseDecoder decoder;
+    private boolean bytesEnded;
 
     /** {@code beforeLastEvent} runs once the provider has said that it is done or has failed. */
     StreamRelay(EventWriter writer, Reply reply, long maxBytes, Runnable beforeLastEvent) {
@@ -50,13 +51,22 @@ final class StreamRelay {
             writer.flushSoon();
             int count = source.read(chunk);
             if (count < 0) {
-                reply.onEndOfBytes();
-                if (reply.hasEnded()) {
-                    beforeLastEvent.run();
-                }
+                onEndOfBytes();
                 return;
             }
             decoder.feed(chunk, 0, count);
+        }
+    }
+
+    /** Some compatible servers leave out the blank line after the last event, or the last event after the usage. */
+    private void onEndOfBytes() throws IOException {
+        bytesEnded = true;
+        decoder.feed(new byte[] {'\n', '\n'});
+        if (!isOver()) {
+            reply.onEndOfBytes();
+            if (reply.hasEnded()) {
+                beforeLastEvent.run();
+            }
         }
     }
 
@@ -68,6 +78,8 @@ final class StreamRelay {
         Optional<String> data = reply.onEvent(type, event.data());
         if (isOver()) {
             beforeLastEvent.run();
+        } else if (bytesEnded) {
+            return; // It was cut short.
         }
         data.ifPresent(text -> writer.add(SseEncoder.event(type, text)));
     }

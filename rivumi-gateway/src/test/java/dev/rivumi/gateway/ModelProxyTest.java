@@ -159,6 +159,18 @@ class ModelProxyTest extends GatewayFixture {
     }
 
     @Test
+    void copesWithAMislabelledStreamAnUnfinishedLastEventAndAByteOrderMark() throws IOException {
+        provider.answer =
+                (request, wire) -> wire.reply(200, DELTA + USAGE + DONE.strip(), "Content-Type: application/json");
+        assertThat(call(CHAT, STREAMED).body()).isEqualTo(DELTA + DONE);
+
+        provider.answer = (request, wire) -> wire.reply(200, "\uFEFF " + CHAT_REPLY);
+        assertThat(call(CHAT, HELLO).body()).isEqualTo(" " + CHAT_REPLY);
+        assertThat(call(CHAT, STREAMED).body()).isEqualTo(" " + CHAT_REPLY);
+        assertThat(account.outputTokens()).isEqualTo(21);
+    }
+
+    @Test
     void anthropicCountsAreRunningTotalsAndCachedInputIsAdded() throws IOException {
         String stream = MESSAGE_START + json("""
                 event: ping

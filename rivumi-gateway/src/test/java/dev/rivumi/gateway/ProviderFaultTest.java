@@ -38,7 +38,7 @@ class ProviderFaultTest extends GatewayFixture {
 
     @Test
     void aStreamThatEndsCleanlyBeforeItsLastEventIsAbortedToo() {
-        provider.answer = (request, wire) -> wire.stream(DELTA);
+        provider.answer = (request, wire) -> wire.stream(DELTA + "data: [DO");
         for (String path : List.of(CHAT, RESPONSES, MESSAGES)) {
             assertThatIOException().isThrownBy(() -> call(path, STREAMED));
             assertThat(account.providerFailure().orElseThrow()).contains("before its last event");
