@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck disable=SC2034 # used by the scripts that source this file
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/rivumi
+cache=${XDG_CACHE_HOME:-~/.cache}/rivumi
 
 say() { printf 'rivumi: %s\n' "$*" >&2; }
 
