@@ -39,7 +39,8 @@ int main(int count, char **words) {
     if (!strcmp(mode, "confine")) return confine(words + 2);
     if (!strcmp(mode, "hold")) return hold(words + 2);
     if (!strcmp(mode, "pod")) return pod(words + 2);
+    if (!strcmp(mode, "init")) return init(words[0], words + 2);
     if (!strcmp(mode, "launch")) return launch(words + 2);
     if (!strcmp(mode, "build-id")) return puts(BUILD_ID) < 0;
-    fail(EXIT_GUEST_FAILED, "expected serve, isolate, confine, hold, pod, launch or build-id");
+    fail(EXIT_GUEST_FAILED, "expected serve, isolate, confine, hold, pod, init, launch or build-id");
 }

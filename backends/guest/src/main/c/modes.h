@@ -13,5 +13,8 @@ void hold_attach(void);
 /* Reports on a pod and its network, or is the canary that one tries to reach. */
 int pod(char **words);
 
+/* Is a virtual machine's first process, and starts a supervisor. */
+int init(const char *guest_path, char **words);
+
 /* Runs on the host, and prepares the process that becomes bubblewrap. */
 int launch(char **words);
