@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sandbox-microvm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-kubernetes</artifactId>
       <scope>test</scope>
     </dependency>

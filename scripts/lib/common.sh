@@ -49,6 +49,21 @@ install_packages() {
 
 need_packages() { install_packages "$@" || exit 2; }
 
+# unpack_packages FOLDER PACKAGE...: for packages whose installation would change the whole machine, as an engine or kernel does.
+unpack_packages() (
+  local folder=$1
+  shift
+  [[ ! -d $folder ]] || return 0
+  say "downloading $*"
+  mkdir -p "${folder%/*}"
+  work=$(mktemp -d "$folder.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" || return
+  apt-get -qq download "$@" 2>/dev/null || { apt-get -qq update || true; apt-get -qq download "$@"; } || return
+  for package in ./*.deb; do dpkg -x "$package" files || return; done
+  mv -T files "$folder" || [[ -d $folder ]]
+)
+
 # The java that Maven uses too.
 java_command() { echo "${JAVA_HOME:+$JAVA_HOME/bin/}java"; }
 

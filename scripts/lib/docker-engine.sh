@@ -4,21 +4,6 @@
 # shellcheck source=scripts/lib/sandbox-image.sh
 source "${root:?}/scripts/lib/sandbox-image.sh"
 
-# Unpacks Debian packages into the cache. Installing them would start an engine for the whole machine.
-unpack_packages() (
-  local folder=$1
-  shift
-  [[ ! -d $folder ]] || return 0
-  say "downloading $*"
-  mkdir -p "${folder%/*}"
-  work=$(mktemp -d "$folder.XXXXXX")
-  trap 'rm -rf "$work"' EXIT
-  cd "$work" || return
-  apt-get -qq download "$@" 2>/dev/null || { apt-get -qq update || true; apt-get -qq download "$@"; } || return
-  for package in ./*.deb; do dpkg -x "$package" files || return; done
-  mv -T files "$folder" || [[ -d $folder ]]
-)
-
 # start_engine docker|gvisor|podman: starts it, imports $engine_image and exports DOCKER_HOST. It stops when the script exits.
 start_engine() {
   local tools=${cache:?}/engines/docker rootfs

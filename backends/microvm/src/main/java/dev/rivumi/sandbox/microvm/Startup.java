@@ -1,0 +1,75 @@
+package dev.rivumi.sandbox.microvm;
+
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The start of one machine. All its waits share a deadline, and end early on an interrupt or the monitor's death. */
+final class Startup {
+    /** One try at something, which must not block. */
+    interface Attempt<T> {
+        /** Returns null to be tried again. */
+        @Nullable T get() throws IOException;
+    }
+
+    /** Starts the monitor, unless the machine has been destroyed. */
+    interface Launcher {
+        MonitorProcess launch(List<String> command) throws IOException;
+    }
+
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final String id;
+    private final Duration timeout;
+    private final long deadline;
+    private final Launcher launcher;
+    private @Nullable MonitorProcess process;
+
+    Startup(String id, Duration timeout, Launcher launcher) {
+        this.id = id;
+        this.timeout = timeout;
+        this.deadline = System.nanoTime() + timeout.toNanos();
+        this.launcher = launcher;
+    }
+
+    void launch(List<String> command) throws IOException {
+        process = launcher.launch(command);
+    }
+
+    MonitorProcess process() {
+        return Objects.requireNonNull(process, "The monitor has not been launched.");
+    }
+
+    /** Returns the attempt's first result. */
+    <T> T await(String what, Attempt<T> attempt) throws IOException {
+        while (true) {
+            boolean alive = process().isAlive();
+            T result = attempt.get();
+            if (result != null) {
+                return result;
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw new SandboxException(Kind.INTERRUPTED, "Interrupted while sandbox " + id + " was starting.");
+            }
+            if (!alive) {
+                throw failure(Kind.FAILED, "ended before " + what + ".");
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw failure(Kind.TIMED_OUT, "waited " + timeout.toSeconds() + " s in vain until " + what + ".");
+            }
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+    }
+
+    SandboxException failure(Kind kind, String what) {
+        String words = process().lastWords();
+        return new SandboxException(
+                kind, "Sandbox " + id + " " + Console.printable(what) + (words.isEmpty() ? "" : " Its last words: " + words));
+    }
+}
