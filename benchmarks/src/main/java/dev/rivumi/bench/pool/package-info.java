@@ -1,0 +1,5 @@
+/** Warm pools. */
+@NullMarked
+package dev.rivumi.bench.pool;
+
+import org.jspecify.annotations.NullMarked;
