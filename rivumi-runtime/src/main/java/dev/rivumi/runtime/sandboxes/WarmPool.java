@@ -44,6 +44,7 @@ final class WarmPool {
     private final Set<Task<?>> ending = new HashSet<>();
     private Duration pause = Duration.ZERO;
     private Deadline nextStart = Deadline.after(Duration.ZERO);
+    private boolean closed;
 
     WarmPool(Environment environment, Supplier<Provision> source, Threads threads) {
         this.environment = environment;
@@ -74,7 +75,8 @@ final class WarmPool {
         }
         // While the backend fails, one attempt at a time is enough to see it recover.
         int mostAtOnce = pause.isZero() ? MAX_STARTING : 1;
-        while (leaseHolder.isPresent()
+        while (!closed
+                && leaseHolder.isPresent()
                 && nextStart.passed()
                 && starting.size() < mostAtOnce
                 && starting.size() + ready.size() < environment.warmSandboxes()) {
@@ -83,8 +85,9 @@ final class WarmPool {
         }
     }
 
-    /** Starts destroying every sandbox, and returns what to wait for. It must not be tended afterwards. */
-    synchronized List<Task<?>> empty() {
+    /** Stops refilling, starts destroying every sandbox, and returns what to wait for. */
+    synchronized List<Task<?>> close() {
+        closed = true;
         starting.forEach((provision, task) -> {
             task.abandon();
             discard(provision);

@@ -54,7 +54,7 @@ public final class WarmPools implements AutoCloseable {
     @Override
     public void close() {
         List<Task<?>> ending = new ArrayList<>();
-        pools.values().forEach(pool -> ending.addAll(pool.empty()));
+        pools.values().forEach(pool -> ending.addAll(pool.close()));
         Deadline deadline = sandboxes.destroyDeadline().plus(Duration.ofSeconds(5));
         ending.forEach(task -> task.awaitEnd(deadline));
     }
