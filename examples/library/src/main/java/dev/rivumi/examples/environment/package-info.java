@@ -1,0 +1,5 @@
+/** Environments and snapshots. */
+@NullMarked
+package dev.rivumi.examples.environment;
+
+import org.jspecify.annotations.NullMarked;
