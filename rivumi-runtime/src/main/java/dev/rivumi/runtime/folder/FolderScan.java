@@ -29,7 +29,8 @@ import java.util.List;
 final class FolderScan {
     private static final int MAX_OTHER_ENTRIES = 1_000_000;
     private static final int MAX_PROBLEMS = 100;
-    private static final String REMEDY = " Add what the task does not need to .gitignore or, if git tracks it, leave it out with ignore(...).";
+    private static final String REMEDY =
+            " Add what the task does not need to .gitignore or, if git tracks it, leave it out with ignore(...).";
 
     record Found(String path, Path file, BasicFileAttributes attributes) {}
 
@@ -78,7 +79,9 @@ final class FolderScan {
         String path = prefix + name;
         BasicFileAttributes attributes = Files.readAttributes(entry, attributeType, NOFOLLOW_LINKS);
         // Git has no place for a FIFO, socket or device either.
-        if (attributes.isOther() || ignored.ignores(path, attributes.isDirectory()) || !view.keeps(name, attributes.isDirectory())) {
+        if (attributes.isOther()
+                || ignored.ignores(path, attributes.isDirectory())
+                || !view.keeps(name, attributes.isDirectory())) {
             return;
         }
         if (!Texts.isText(ByteBuffer.wrap(nameBytes))) {

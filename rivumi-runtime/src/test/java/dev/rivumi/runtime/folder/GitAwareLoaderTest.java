@@ -63,7 +63,8 @@ class GitAwareLoaderTest {
         git(root, "init");
         git(root, "add", "--all");
         write(root, ".gitignore", "assets/\nescape");
-        RunRequest.Builder request = RequestValidator.of(RequestPolicy.narrow()).request("x").directory(root);
+        RunRequest.Builder request =
+                RequestValidator.of(RequestPolicy.narrow()).request("x").directory(root);
 
         assertThatThrownBy(request::build).hasMessageContainingAll("'assets/film'", "ignore(...)");
         assertThat(request.ignore("/assets/", "escape").build().files())
