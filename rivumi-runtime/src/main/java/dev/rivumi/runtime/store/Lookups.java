@@ -22,6 +22,7 @@ public final class Lookups {
 
     private static final int IDS_PER_QUERY = 500;
 
+
     private final Database database;
 
     Lookups(Database database) {
@@ -73,7 +74,13 @@ public final class Lookups {
         // Ordering by the first label's copy of the number lets its index give the page directly.
         String order = values.isEmpty() ? "r.seq" : "l0.run_seq";
         from.append(" WHERE ").append(order).append(" < ?");
-        values.add(query.cursor().map(Lookups::position).orElse(Long.MAX_VALUE));
+        Optional<Cursor> cursor = query.cursor().map(Cursor::parse);
+        Optional<Long> position = cursor.flatMap(this::position);
+        values.add(position.orElse(Long.MAX_VALUE));
+        if (cursor.isPresent() && position.isEmpty()) {
+            from.append(" AND created_at < ?");
+            values.add(cursor.get().createdAt());
+        }
         query.owner().ifPresent(owner -> {
             from.append(" AND owner = ?");
             values.add(owner);
@@ -83,15 +90,15 @@ public final class Lookups {
             values.add(status.id());
         });
         values.add(query.limit() + 1);
-        List<Map.Entry<Long, RunResult>> found = database.read(sql -> sql.list(
-                "SELECT seq, " + Summaries.COLUMNS + " FROM " + from + " ORDER BY " + order + " DESC LIMIT ?",
-                row -> Map.entry(row.number("seq"), Summaries.decode(row)),
+        List<RunResult> found = database.read(sql -> sql.list(
+                "SELECT " + Summaries.COLUMNS + " FROM " + from + " ORDER BY " + order + " DESC LIMIT ?",
+                Summaries::decode,
                 values.toArray()));
-        return RunPage.of(
-                found.stream().limit(query.limit()).map(Map.Entry::getValue).toList(),
-                found.size() > query.limit()
-                        ? found.get(query.limit() - 1).getKey().toString()
-                        : null);
+        if (found.size() <= query.limit()) {
+            return RunPage.of(found, null);
+        }
+        Cursor next = Cursor.after(found.get(query.limit() - 1));
+        return RunPage.of(found.subList(0, query.limit()), next.text());
     }
 
     private static Optional<RunResult> result(Sql sql, String runId) throws SQLException, IOException {
@@ -102,10 +109,8 @@ public final class Lookups {
                 : Optional.empty();
     }
 
-    private static long position(String cursor) {
-        if (!cursor.matches("[0-9]{1,18}")) {
-            throw new IllegalArgumentException("That is not a cursor. Pass the nextCursor of the page before.");
-        }
-        return Long.parseLong(cursor);
+    private Optional<Long> position(Cursor cursor) {
+        return database.read(
+                sql -> sql.first("SELECT seq FROM rivumi_runs WHERE id = ?", row -> row.number("seq"), cursor.runId()));
     }
 }

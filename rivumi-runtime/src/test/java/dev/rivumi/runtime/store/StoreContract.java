@@ -361,6 +361,27 @@ abstract class StoreContract {
     }
 
     @Test
+    void aCursorTellsNothingOfOtherOwnersAndOutlivesItsRun() throws Exception {
+        String oldest = add("alice");
+        add("bob");
+        Thread.sleep(2); // Submissions are timed in milliseconds.
+        String middle = add("alice");
+        add("alice");
+        RunQuery pages = RunQuery.all().withOwner("alice").withLimit(2);
+        RunPage first = store.lookups().list(pages);
+        String cursor = first.nextCursor().orElseThrow();
+
+        assertThat(cursor).isEqualTo(first.runs().get(1).submittedAt().orElseThrow().toEpochMilli() + "." + middle);
+
+        store.endings().cancel(middle);
+        Thread.sleep(2);
+        store.retention().deleteOlderThan(Duration.ZERO);
+
+        assertThat(store.lookups().find(middle)).isEmpty();
+        assertThat(ids(pages.withCursor(cursor))).containsExactly(oldest);
+    }
+
+    @Test
     void retentionDeletesAllOfAnOldRunAndNothingOfAnother() throws Exception {
         for (int i = 0; i < 102; i++) {
             add(VALIDATOR.request("x").label("k", "v").build(), SubmitOptions.defaults());
