@@ -8,9 +8,11 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
 import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxException;
@@ -20,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -150,6 +153,22 @@ class BuildAndCloseTest extends HostFixture {
         } finally {
             System.setProperty("java.io.tmpdir", tmp);
         }
+    }
+
+    @Test
+    void aFollowerThatIsBehindWhenTheStoreClosesStillGetsEveryEventAndTheResult() {
+        Rivumi rivumi = start(host(FIXER).drainTimeout(PATIENCE));
+        RunHandle run = rivumi.find(rivumi.submit(request(rivumi).build()).id()).orElseThrow();
+        List<RunEvent> seen = new ArrayList<>();
+
+        RunResult result = run.follow(0, event -> {
+            seen.add(event);
+            rivumi.close();
+        });
+
+        assertThat(result.reason()).contains(RunReason.UNCHECKED);
+        assertThat(seen.get(seen.size() - 1).type()).isEqualTo(RunEvent.FINISHED);
+        assertThat(seen.get(seen.size() - 1).sequence()).isEqualTo(seen.size());
     }
 
     @Test

@@ -40,7 +40,7 @@ public final class Host implements AutoCloseable {
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
-    private final Set<StoredRun> submitted =
+    private final Set<StoredRun> awaited =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private volatile boolean closed;
 
@@ -80,7 +80,7 @@ public final class Host implements AutoCloseable {
                 throw closedRefusal();
             }
             StoredRun run = handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, options)));
-            submitted.add(run);
+            awaited.add(run);
             return run;
         } finally {
             submitting.readLock().unlock();
@@ -149,7 +149,7 @@ public final class Host implements AutoCloseable {
     }
 
     private StoredRun handle(String runId) {
-        return new StoredRun(runId, store, engine.watchers(), this::cancel);
+        return new StoredRun(runId, store, engine.watchers(), this::cancel, awaited::add);
     }
 
     /** A run on this host is stopped even if the store is down, so that it spends no more. */
@@ -165,14 +165,14 @@ public final class Host implements AutoCloseable {
         return store.lookups().list(RunQuery.all().withStatus(RunStatus.QUEUED)).runs();
     }
 
-    /** Lets the handles that submitters still hold answer after the store has closed. */
+    /** Lets the handles that submitters and followers still hold answer after the store has closed. */
     private void settle() {
         while (store.isTemporary() && !queued().isEmpty()) {
             queued().forEach(run -> cancel(run.runId()));
         }
         List<WeakReference<StoredRun>> handles;
-        synchronized (submitted) {
-            handles = submitted.stream().map(WeakReference::new).toList();
+        synchronized (awaited) {
+            handles = awaited.stream().map(WeakReference::new).toList();
         }
         for (WeakReference<StoredRun> handle : handles) {
             Optional.ofNullable(handle.get()).ifPresent(StoredRun::remember);

@@ -8,6 +8,7 @@ import dev.rivumi.runtime.store.Lookups;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Deadline;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -17,19 +18,26 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A handle that holds only its run's id and, once it has learnt it, the terminal result. */
+/** A handle that holds only its run's id and, once it has learnt it, how the run ended. */
 final class StoredRun implements RunHandle {
+    /** All the events of an ended run that follow one. */
+    private record Tail(long afterSequence, List<RunEvent> events) {}
+
     private final String id;
     private final Store store;
     private final Watchers watchers;
     private final Consumer<String> canceller;
+    private final Consumer<StoredRun> onFollow;
     private volatile @Nullable RunResult terminal;
+    private volatile @Nullable Long followedFrom;
+    private volatile @Nullable Tail tail;
 
-    StoredRun(String id, Store store, Watchers watchers, Consumer<String> canceller) {
+    StoredRun(String id, Store store, Watchers watchers, Consumer<String> canceller, Consumer<StoredRun> onFollow) {
         this.id = id;
         this.store = store;
         this.watchers = watchers;
         this.canceller = canceller;
+        this.onFollow = onFollow;
     }
 
     @Override
@@ -70,6 +78,8 @@ final class StoredRun implements RunHandle {
 
     @Override
     public List<RunEvent> events(long afterSequence, Duration maxWait) {
+        followedFrom = afterSequence;
+        onFollow.accept(this);
         Deadline deadline = Deadline.after(maxWait);
         while (true) {
             // Watching begins before reading, so that no event falls between the two.
@@ -98,13 +108,21 @@ final class StoredRun implements RunHandle {
         return "RunHandle[" + id + "]";
     }
 
-    /** Learns the result, if the run has one. */
+    /** Learns the result, if the run has one, and the events that a follower may not have read yet. */
     void remember() {
         if (terminal == null) {
             terminal = store.lookups()
                     .find(id)
                     .filter(run -> run.status().isTerminal())
                     .orElse(null);
+        }
+        Long from = followedFrom;
+        if (terminal != null && from != null) {
+            List<RunEvent> unread = new ArrayList<>();
+            for (boolean more = true; more; ) {
+                more = unread.addAll(store.events().after(id, Math.max(0, from) + unread.size()));
+            }
+            tail = new Tail(from, unread);
         }
     }
 
@@ -120,6 +138,12 @@ final class StoredRun implements RunHandle {
             }
             return progress.ended() ? List.of() : null;
         } catch (DatabaseException e) {
+            Tail last = tail;
+            if (last != null && last.afterSequence() <= afterSequence) {
+                return last.events().stream()
+                        .filter(event -> event.sequence() > afterSequence)
+                        .toList();
+            }
             if (deadline.passed()) {
                 throw Host.unavailable(e);
             }
