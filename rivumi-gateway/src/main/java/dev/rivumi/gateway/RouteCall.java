@@ -4,12 +4,16 @@ import dev.rivumi.gateway.net.LinkRewriter;
 import dev.rivumi.gateway.net.Redactor;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLException;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
@@ -42,7 +46,6 @@ final class RouteCall {
             "X-Checksum-Sha256");
     private static final int MAX_REDIRECTS = 5;
     private static final int MAX_ERROR_BYTES = 64 << 10;
-    private static final int SHORTEST_PART_IN_ERRORS = 4;
 
     /** What every call shares. */
     record Services(OkHttpClient client, RouteUrls urls, HostProxy hosts) {}
@@ -68,8 +71,18 @@ final class RouteCall {
         } catch (Refusal refusal) {
             throw refusal;
         } catch (IOException e) {
-            throw new IOException(maskParts(String.valueOf(e.getMessage()))); // It may quote what the server sent.
+            throw secrets.isEmpty() || isAboutTheConnection(e)
+                    ? e
+                    : new IOException("the server's answer is malformed or cut short.");
         }
+    }
+
+    /** Any other failure may quote what the server sent. */
+    private static boolean isAboutTheConnection(IOException failure) {
+        return failure instanceof SocketException
+                || failure instanceof UnknownHostException
+                || failure instanceof SSLException
+                || failure instanceof InterruptedIOException;
     }
 
     private void forward(String relativePath) throws IOException {
@@ -162,11 +175,12 @@ final class RouteCall {
                             + ". The operator should check the route's credential.");
         }
         if (status >= 400) {
-            String body = response.header("Content-Encoding") == null
+            // Masking would not do: in an echo of the sandbox's own path, it shows which guesses are in the credential.
+            String body = secrets.isEmpty() && response.header("Content-Encoding") == null
                     ? response.peekBody(MAX_ERROR_BYTES).string()
-                    : "";
+                    : "The server behind route " + route.name() + " answered " + status + ".\n";
             entrance.meter().count(body.length());
-            exchange.send(status, "text/plain; charset=utf-8", maskParts(body));
+            exchange.send(status, "text/plain; charset=utf-8", body);
             return;
         }
         for (String name : REPLY_HEADERS) {
@@ -227,20 +241,8 @@ final class RouteCall {
     }
 
     private String maskWhole(String text) {
-        return mask(text, wholeSecrets());
-    }
-
-    private String maskParts(String text) {
-        return mask(
-                text,
-                secrets.stream()
-                        .map(secret -> new Redactor(secret, SHORTEST_PART_IN_ERRORS))
-                        .toList());
-    }
-
-    private static String mask(String text, List<Redactor> redactors) {
         String masked = text;
-        for (Redactor redactor : redactors) {
+        for (Redactor redactor : wholeSecrets()) {
             masked = redactor.mask(masked);
         }
         return masked;

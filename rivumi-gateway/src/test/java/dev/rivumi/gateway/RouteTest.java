@@ -131,6 +131,36 @@ class RouteTest extends EgressFixture {
     }
 
     @Test
+    void anErrorThatEchoesAGuessAtTheCredentialDoesNotTellWhetherItIsRight() throws IOException {
+        List<StubServer.Answer> echoes = List.of(
+                (request, wire) -> wire.reply(404, "Cannot GET " + request.target()),
+                (request, wire) -> wire.write(request.target() + "\r\n\r\n"));
+        open(Route.generic("r", server.url()));
+        for (StubServer.Answer echo : echoes) {
+            server.answer = echo;
+            assertThat(get("/routes/r/" + PASSWORD.substring(0, 4)).body())
+                    .isEqualTo(get("/routes/r/none").body());
+        }
+
+        server.answer = echoes.get(0);
+        assertThat(get("/routes/r/a").status()).isEqualTo(404);
+        open(Egress.none().withRoute(Route.generic("r", server.url())));
+        assertThat(get("/routes/r/a").body()).as("without a credential").isEqualTo("Cannot GET /a");
+    }
+
+    @Test
+    void whereAStreamPausesDoesNotTellWhetherAnEchoedGuessIsRight() throws IOException {
+        open(Route.generic("r", server.url()));
+        for (String guess : List.of(PASSWORD.substring(0, 4), "none")) {
+            server.answer = (request, wire) -> wire.beginStream().chunk("a whole line\n" + guess);
+            Wire wire = send("GET", "/routes/r/a", "");
+            wire.readHead();
+
+            assertThat(wire.readChunkText()).isEqualTo("a whole line\n");
+        }
+    }
+
+    @Test
     void sendsATokenOrAHeaderAndSaysWhenThereIsNone() throws IOException {
         open(Egress.none()
                 .withRoute(Route.generic("a", server.url()).withBearerToken(() -> "t1\n"))

@@ -3,7 +3,6 @@ package dev.rivumi.gateway.net;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
 import java.util.BitSet;
 
 /** Overwrites with asterisks every run of bytes that a text shares with a secret, from a given length up. */
@@ -62,14 +61,18 @@ public final class Redactor {
         return !hidden.isEmpty();
     }
 
-    /** How many of the last bytes could begin the secret, and so must wait for what follows them in a stream. */
+    /**
+     * How many of the last bytes must wait for what follows them in a stream: the unfinished line, as far as it could
+     * hold part of the secret. Whether it does is not asked, or where a stream pauses would tell a right guess.
+     */
     public int undecided(byte[] bytes, int length) {
-        for (int count = Math.min(length, secret.length - 1); count > 0; count--) {
-            if (Arrays.equals(bytes, length - count, length, secret, 0, count)) {
-                return count;
-            }
+        boolean spansLines = secretText.indexOf('\n') >= 0;
+        int most = Math.min(length, secret.length - 1);
+        int count = 0;
+        while (count < most && (spansLines || bytes[length - 1 - count] != '\n')) {
+            count++;
         }
-        return 0;
+        return count;
     }
 
     private boolean hasPairEndingAt(byte[] bytes, int index) {
