@@ -97,11 +97,17 @@ final class Responses extends Dialect {
     /** Ordinary items have ids too. One with nothing else to it is looked up. */
     private static boolean isReference(Place item, String type) throws Refusal {
         return switch (type) {
-            case "item_reference" -> true;
+            // The provider keeps what its own tools did, and finds it by the id.
+            case "item_reference",
+                    "image_generation_call",
+                    "web_search_call",
+                    "file_search_call",
+                    "code_interpreter_call" -> true;
+            case "message" -> item.get("id").isPresent() && !item.get("content").isPresent();
             case "" ->
                 item.get("id").isPresent()
                         && !(item.get("role").isPresent() && item.get("content").isPresent());
-            case "reasoning" ->
+            case "reasoning", "compaction" ->
                 item.get("id").isPresent()
                         && item.get("encrypted_content").isBlank()
                         && item.get("content").isBlank();
