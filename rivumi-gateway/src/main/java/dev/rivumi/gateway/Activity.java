@@ -126,7 +126,8 @@ final class Activity implements AutoCloseable {
 
     void report(GatewayEvent.Kind kind, String code, String message) {
         GatewayEvent event = new GatewayEvent(attempt, kind, code, message);
-        LOG.debug("{}", event);
+        // Not the message, which may quote a sandbox's text.
+        LOG.debug("{}: {} {}", attempt, kind, code);
         try {
             listener.accept(event);
         } catch (RuntimeException e) {
