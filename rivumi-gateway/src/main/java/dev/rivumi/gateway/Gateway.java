@@ -138,7 +138,7 @@ public final class Gateway implements AutoCloseable {
         }
 
         /** Sets the TCP port's address; a free port on loopback by default. It speaks plain HTTP. */
-        public Builder listenOn(InetSocketAddress newAddress) {
+        public Builder address(InetSocketAddress newAddress) {
             if (newAddress.isUnresolved()) {
                 throw new IllegalArgumentException("Cannot listen on " + newAddress + ": the name is unknown.");
             }

@@ -103,7 +103,7 @@ class EntranceTest extends GatewayFixture {
     void aPortInUseIsAClearErrorThatLeavesNoThread() {
         InetSocketAddress taken = new InetSocketAddress(InetAddress.getLoopbackAddress(), provider.port());
         assertThatIOException()
-                .isThrownBy(() -> builder().listenOn(taken).start())
+                .isThrownBy(() -> builder().address(taken).start())
                 .withMessageContaining("Choose a free port");
         eventually(() -> gatewayThreads() == 0);
     }

@@ -25,7 +25,7 @@ final class HttpServer implements AutoCloseable {
     private final Shutdown shutdown = new Shutdown();
     private final Server server;
     private final ServerConnector connector;
-    private final URI uri;
+    private final URI url;
 
     HttpServer(InetSocketAddress address, Runs runs, Keys keys, Limits limits) throws IOException {
         Lobby lobby = new Lobby();
@@ -41,7 +41,7 @@ final class HttpServer implements AutoCloseable {
         server.addConnector(connector);
         try {
             server.start();
-            uri = new URI("http", null, connector.getHost(), connector.getLocalPort(), null, null, null);
+            url = new URI("http", null, connector.getHost(), connector.getLocalPort(), null, null, null);
         } catch (Exception e) {
             close();
             throw new IOException(
@@ -51,8 +51,8 @@ final class HttpServer implements AutoCloseable {
         }
     }
 
-    URI uri() {
-        return uri;
+    URI url() {
+        return url;
     }
 
     @Override

@@ -25,8 +25,8 @@ public final class RivumiServer implements AutoCloseable {
     }
 
     /** Returns where it listens, such as {@code http://127.0.0.1:8080}. */
-    public URI uri() {
-        return http.uri();
+    public URI url() {
+        return http.url();
     }
 
     /**

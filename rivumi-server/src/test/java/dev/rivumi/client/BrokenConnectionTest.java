@@ -39,7 +39,7 @@ class BrokenConnectionTest {
 
     @Test
     void aSubmissionWhoseAnswerIsLostStartsOneRun() throws IOException {
-        try (CuttingProxy proxy = new CuttingProxy(server.uri(), "HTTP/1.1 202", 1, 3);
+        try (CuttingProxy proxy = new CuttingProxy(server.url(), "HTTP/1.1 202", 1, 3);
                 RivumiClient client = RivumiClient.builder(proxy.uri(), "key").build()) {
             RunHandle run = client.submit(client.request("Work.").build());
 
@@ -50,7 +50,7 @@ class BrokenConnectionTest {
 
     @Test
     void aSubmissionThatIsNeverAnsweredNamesTheKeyThatFindsItsRun() throws IOException {
-        try (CuttingProxy proxy = new CuttingProxy(server.uri(), "HTTP/1.1 202", 1, Integer.MAX_VALUE);
+        try (CuttingProxy proxy = new CuttingProxy(server.url(), "HTTP/1.1 202", 1, Integer.MAX_VALUE);
                 RivumiClient client = RivumiClient.builder(proxy.uri(), "key")
                         .retryFor(Duration.ofMillis(200))
                         .build()) {
@@ -73,7 +73,7 @@ class BrokenConnectionTest {
         List<RunEvent> expected = new ArrayList<>();
         run.follow(0, expected::add);
 
-        try (CuttingProxy proxy = new CuttingProxy(server.uri(), cutAt, 3, Integer.MAX_VALUE);
+        try (CuttingProxy proxy = new CuttingProxy(server.url(), cutAt, 3, Integer.MAX_VALUE);
                 RivumiClient client = RivumiClient.builder(proxy.uri(), "key").build()) {
             List<RunEvent> seen = new ArrayList<>();
             RunResult result = client.find(run.id()).orElseThrow().follow(0, seen::add);
@@ -87,7 +87,7 @@ class BrokenConnectionTest {
     @Test
     void aStreamThatNeverGetsAnywhereIsGivenUp() throws IOException {
         FakeRun run = runs.submit(runs.request("Work.").build());
-        try (CuttingProxy proxy = new CuttingProxy(server.uri(), "\nevent: ", 1, Integer.MAX_VALUE);
+        try (CuttingProxy proxy = new CuttingProxy(server.url(), "\nevent: ", 1, Integer.MAX_VALUE);
                 RivumiClient client = RivumiClient.builder(proxy.uri(), "key")
                         .retryFor(Duration.ofMillis(300))
                         .build()) {
@@ -99,7 +99,7 @@ class BrokenConnectionTest {
 
     @Test
     void eventsAndFuturesResumeAcrossARestart() throws Exception {
-        try (RivumiClient client = RivumiClient.builder(server.uri(), "key").build()) {
+        try (RivumiClient client = RivumiClient.builder(server.url(), "key").build()) {
             RunHandle handle = client.submit(client.request("Work.").build());
             CompletableFuture<RunResult> result = handle.result();
             BlockingQueue<Long> seen = new LinkedBlockingQueue<>();
@@ -111,7 +111,7 @@ class BrokenConnectionTest {
             runs.submitted().get(0).emit(RunEvent.AGENT_PROGRESS, "While nobody listened.", Map.of());
             server = RivumiServer.builder(runs)
                     .key("default", "key")
-                    .port(server.uri().getPort())
+                    .port(server.url().getPort())
                     .start();
             assertThat(seen.take()).isEqualTo(3L);
             handle.cancel();
@@ -123,7 +123,7 @@ class BrokenConnectionTest {
 
     @Test
     void manyFuturesShareFewThreadsAndAllComplete() {
-        try (RivumiClient client = RivumiClient.builder(server.uri(), "key").build()) {
+        try (RivumiClient client = RivumiClient.builder(server.url(), "key").build()) {
             RunHandle handle = client.submit(client.request("Work.").build());
             int before = Thread.activeCount();
             List<CompletableFuture<RunResult>> futures =
@@ -138,7 +138,7 @@ class BrokenConnectionTest {
 
     @Test
     void closingEndsWaitsAndLeavesTheRun() throws Exception {
-        RivumiClient client = RivumiClient.builder(server.uri(), "key").build();
+        RivumiClient client = RivumiClient.builder(server.url(), "key").build();
         RunHandle handle = client.submit(client.request("Work.").build());
         CompletableFuture<RunResult> result = handle.result();
 

@@ -33,15 +33,15 @@ class RivumiServerTest {
     @Test
     void listensOnLoopbackAndGivesItsPortBack() throws IOException {
         RivumiServer server = builder.key("alice", "k").start();
-        builder.port(server.uri().getPort());
+        builder.port(server.url().getPort());
 
-        assertThat(InetAddress.getByName(server.uri().getHost()).isLoopbackAddress())
+        assertThat(InetAddress.getByName(server.url().getHost()).isLoopbackAddress())
                 .isTrue();
         assertThatThrownBy(builder::start).isInstanceOf(IOException.class).hasMessageContaining("Choose a free port");
         server.close();
         server.close();
         try (RivumiServer next = builder.start()) {
-            assertThat(next.uri()).isEqualTo(server.uri());
+            assertThat(next.url()).isEqualTo(server.url());
         }
     }
 }

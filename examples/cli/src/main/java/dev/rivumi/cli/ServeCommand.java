@@ -56,7 +56,7 @@ final class ServeCommand implements Callable<Integer> {
                         .key(SubmitOptions.DEFAULT_OWNER, key)
                         .port(port)
                         .start()) {
-            terminal.out().println("Listening on " + server.uri());
+            terminal.out().println("Listening on " + server.url());
             if (host.state == null && host.jdbcUrl == null) {
                 terminal.err().println("Runs are forgotten when this process ends. Keep them with --state DIR.");
             }

@@ -87,7 +87,7 @@ class ServeCommandTest {
                 .contains("event: finished\n");
 
         try (RivumiClient client =
-                RivumiClient.builder(server.uri(), KEY).retryFor(Duration.ZERO).build()) {
+                RivumiClient.builder(server.url(), KEY).retryFor(Duration.ZERO).build()) {
             RunHandle slow =
                     client.submit(client.request("sleep 3; echo drained").build());
             CompletableFuture<RunResult> waiting = slow.result();
@@ -103,7 +103,7 @@ class ServeCommandTest {
     void runsSurviveSigkillAndTheirEventsResumeAfterTheRestart() throws Exception {
         String state = folder.resolve("state").toString();
         Served first = serve("--port", "0", "--state", state, "--max-running", "1", "--max-queued", "1");
-        try (RivumiClient client = RivumiClient.builder(first.uri(), KEY)
+        try (RivumiClient client = RivumiClient.builder(first.url(), KEY)
                 .retryFor(Duration.ofMinutes(3))
                 .build()) {
             RunHandle lost = client.submit(client.request("sleep 600").build());
@@ -121,7 +121,7 @@ class ServeCommandTest {
             }));
             following.await();
             first.process().destroyForcibly().waitFor();
-            serve("--port", "" + first.uri().getPort(), "--state", state);
+            serve("--port", "" + first.url().getPort(), "--state", state);
 
             assertThat(followed.get().answer()).isEqualTo("survived");
             assertThat(seen).hasSizeGreaterThan(2).isEqualTo(queued.events(0, Duration.ZERO));
@@ -130,7 +130,7 @@ class ServeCommandTest {
         }
     }
 
-    private record Served(Process process, URI uri) {}
+    private record Served(Process process, URI url) {}
 
     private Served serve(String... options) throws IOException {
         List<String> args = new ArrayList<>(List.of("serve"));
@@ -153,7 +153,7 @@ class ServeCommandTest {
         Path headers = Files.writeString(folder.resolve("headers"), "Authorization: Bearer " + KEY);
         List<String> argv = new ArrayList<>(List.of("curl", "-q", "-sS", "--noproxy", "*", "-H", "@" + headers));
         argv.addAll(List.of(options));
-        argv.add(server.uri() + path);
+        argv.add(server.url() + path);
         Process curl = new ProcessBuilder(argv).redirectErrorStream(true).start();
         String output = new String(curl.getInputStream().readAllBytes(), UTF_8);
         assertThat(curl.waitFor()).as(output).isZero();

@@ -91,7 +91,7 @@ abstract class ApiFixture {
         Headers.Builder all = new Headers.Builder();
         Stream.of(headers).forEach(all::add);
         Request request = new Request.Builder()
-                .url(server.uri() + target)
+                .url(server.url() + target)
                 .headers(all.build())
                 .method(method, body == null ? null : RequestBody.create(body.getBytes(UTF_8)))
                 .build();
@@ -99,7 +99,7 @@ abstract class ApiFixture {
     }
 
     RawCall raw(String method, String target, String... headers) throws IOException {
-        RawCall call = new RawCall(server.uri(), method, target, headers);
+        RawCall call = new RawCall(server.url(), method, target, headers);
         opened.add(call);
         return call;
     }

@@ -22,7 +22,7 @@ class DescriptionTest extends ApiFixture {
     void theServedDescriptionIsValidOpenApiAndItsRequestSchemaResolves() throws IOException {
         ParseOptions options = new ParseOptions();
         options.setResolve(true);
-        SwaggerParseResult parsed = new OpenAPIV3Parser().readLocation(server.uri() + "/openapi.json", null, options);
+        SwaggerParseResult parsed = new OpenAPIV3Parser().readLocation(server.url() + "/openapi.json", null, options);
 
         assertThat(parsed.getMessages()).isEmpty();
         assertThat(parsed.getOpenAPI().getPaths()).containsKeys("/v1/runs", "/v1/runs/{id}/events", "/healthz");

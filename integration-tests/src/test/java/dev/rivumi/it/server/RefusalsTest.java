@@ -111,7 +111,7 @@ class RefusalsTest extends ApiFixture {
     @Test
     void soDoesTheJdksClient() throws Exception {
         restart(runs.policy(RequestPolicy.narrow()), builder -> builder);
-        HttpRequest request = HttpRequest.newBuilder(server.uri().resolve("/v1/runs"))
+        HttpRequest request = HttpRequest.newBuilder(server.url().resolve("/v1/runs"))
                 .headers("Authorization", "Bearer alice-key", "Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(new byte[32 << 20]))
                 .build();

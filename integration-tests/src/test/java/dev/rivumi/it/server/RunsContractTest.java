@@ -63,7 +63,7 @@ class RunsContractTest {
         server = RivumiServer.builder(rivumi)
                 .key(SubmitOptions.DEFAULT_OWNER, "key")
                 .start();
-        client = RivumiClient.builder(server.uri(), "key")
+        client = RivumiClient.builder(server.url(), "key")
                 .httpClient(Description.checkingClient())
                 .build();
     }

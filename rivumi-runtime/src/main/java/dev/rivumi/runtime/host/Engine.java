@@ -193,7 +193,7 @@ final class Engine implements AutoCloseable {
                 .listener(attempts::report);
         offer.models().forEach(gateway::model);
         Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);
-        Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::listenOn);
+        Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::address);
         try {
             return gateway.start();
         } catch (IOException e) {

@@ -19,7 +19,7 @@ class RemoteRunsTest {
                         .agent(Agent.command("sh", "-c", "echo Hello > greeting.txt"))
                         .build();
                 RivumiServer server = RemoteRuns.serve(rivumi, 0, "one", "two")) {
-            RunResult result = RemoteRuns.fixTypo(server.uri(), "two");
+            RunResult result = RemoteRuns.fixTypo(server.url(), "two");
 
             assertThat(result.reason()).contains(RunReason.VERIFIED);
             assertThat(result.owner()).isEqualTo("billing");
