@@ -40,8 +40,7 @@ public final class Host implements AutoCloseable {
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
-    private final Set<StoredRun> awaited =
-            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final Set<StoredRun> awaited = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private volatile boolean closed;
 
     private Host(Engine engine, Settings settings) {

@@ -22,7 +22,6 @@ public final class Lookups {
 
     private static final int IDS_PER_QUERY = 500;
 
-
     private final Database database;
 
     Lookups(Database database) {

@@ -371,7 +371,8 @@ abstract class StoreContract {
         RunPage first = store.lookups().list(pages);
         String cursor = first.nextCursor().orElseThrow();
 
-        assertThat(cursor).isEqualTo(first.runs().get(1).submittedAt().orElseThrow().toEpochMilli() + "." + middle);
+        assertThat(cursor)
+                .isEqualTo(first.runs().get(1).submittedAt().orElseThrow().toEpochMilli() + "." + middle);
 
         store.endings().cancel(middle);
         Thread.sleep(2);
