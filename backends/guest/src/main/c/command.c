@@ -193,8 +193,16 @@ void command_kill_all(struct channel *channel) {
     channel_end(channel, 0, "");
 }
 
+static bool any_running(void) {
+    for (struct channel *channel = channels; channel; channel = channel->next) {
+        if (channel->behaviour == &COMMAND && ((struct command *)channel->state)->keeper) return true;
+    }
+    return false;
+}
+
 void commands_reap(void) {
-    tree_reap();
+    /* Only where keepers cannot adopt is a child left when no command runs. */
+    if (tree_reap() && !any_running()) kill_all();
     /* Its orphans can no longer be told from those of other commands. */
     if (keeper_was_killed) kill_all();
 }

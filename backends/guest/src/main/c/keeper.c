@@ -41,19 +41,20 @@ void keep(const struct job *job, pid_t parent) {
 
     /* This also fires when only the parent's spawning thread ends, so it merely wakes the loop below. */
     must(prctl(PR_SET_PDEATHSIG, SIGCHLD, 0, 0, 0), "watch the parent");
-    tree_adopt(job->fence, note_exit);
+    bool adopts = tree_adopt(job->fence, note_exit);
     close_others(job->ruleset);
 
     command = fork();
     if (command < 0) fail(EXIT_CANNOT_RUN, "cannot start a process: %s", strerror(errno));
     if (command == 0) start(job);
+    pid_t group = command;
 
     while (command && getppid() == parent) {
         int received = sigwaitinfo(&awaited, NULL);
         if (received > 0 && received != SIGCHLD) break;
         tree_reap();
     }
-    if (command) kill(-command, SIGKILL); /* A head start where the tree has to be found by scanning. */
+    if (command || !adopts) kill(-group, SIGKILL); /* A head start where the tree has to be found by scanning. */
     tree_kill();
     _exit(command_status);
 }

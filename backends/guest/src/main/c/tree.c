@@ -17,11 +17,14 @@ enum { MAX_ANCESTORS = 4096 };
 static tree_observer observe;
 static bool reaches_only_descendants;
 
-void tree_adopt(int fence, tree_observer observer) {
-    must(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), "become a subreaper");
+bool tree_adopt(int fence, tree_observer observer) {
+    bool subreaper = prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0;
+    /* Older gVisor has no subreapers. Orphans then go to pid 1, which will do if that is the supervisor. */
+    must(subreaper || getpid() == 1 || getppid() == 1 ? 0 : -1, "become a subreaper");
     signal(SIGCHLD, SIG_DFL);
     observe = observer;
     reaches_only_descendants = landlock_enter(fence) || getpid() == 1;
+    return subreaper;
 }
 
 bool tree_reap(void) {

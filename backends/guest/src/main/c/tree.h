@@ -7,7 +7,7 @@
 typedef void (*tree_observer)(pid_t child, int status);
 
 /* Makes orphaned descendants this process's children, and enters the fence so that one signal reaches them all. */
-void tree_adopt(int fence, tree_observer observer);
+bool tree_adopt(int fence, tree_observer observer); /* False where the kernel has no subreapers. */
 
 /* Reaps the children that have ended. Returns whether any remain. */
 bool tree_reap(void);
