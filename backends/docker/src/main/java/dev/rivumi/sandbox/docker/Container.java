@@ -46,9 +46,10 @@ final class Container {
 
     /** Starts the sandbox. After a failure the caller destroys it. */
     Sandbox start(Images images, Image image, Settings settings) {
+        EngineVersion version = engine.version(engine.deadline());
         // The guest runs natively even where the image's programs are emulated, as Landlock and seccomp need.
-        byte[] guest = Guest.binary(engine.version(engine.deadline()).architecture());
-        Policy policy = new Policy(spec, image, settings);
+        byte[] guest = Guest.binary(version.architecture());
+        Policy policy = new Policy(spec, image, settings, version.isPodman());
         Query creation = Query.post("/containers/create", policy.container()).with("name", nameOf(spec.id()));
         Answer answer = create(creation);
         if (answer.status() == 404) {

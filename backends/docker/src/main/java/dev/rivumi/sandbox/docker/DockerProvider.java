@@ -1,5 +1,7 @@
 package dev.rivumi.sandbox.docker;
 
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
@@ -130,6 +132,10 @@ final class DockerProvider implements SandboxProvider {
 
     private Probe probe(Supplier<Image> image) {
         try (Sandbox sandbox = create(SandboxSpec.builder().lifetime(Duration.ofMinutes(10)).build(), image)) {
+            CommandResult result = sandbox.run(Command.of(Policy.GUEST, "build-id").withTimeout(settings.timeout()));
+            if (!result.succeeded()) {
+                throw new SandboxException(Kind.FAILED, "A container starts but cannot run commands: " + Failures.quote(result.stderr().text()) + ".");
+            }
             return describe(sandbox.protections());
         }
     }
@@ -163,10 +169,10 @@ final class DockerProvider implements SandboxProvider {
         }
         List<String> remedies = new ArrayList<>();
         if (!inForce.containsAll(List.of(Protection.MEMORY_LIMIT, Protection.PROCESS_LIMIT, Protection.CPU_LIMIT))) {
-            remedies.add("For limits, give the engine cgroups with swap accounting; a rootless one needs version 2, delegated.");
+            remedies.add("For limits, give the engine cgroups with swap accounting (version 2, delegated, if it is rootless).");
         }
         if (!inForce.containsAll(List.of(Protection.LANDLOCK, Protection.SECCOMP))) {
-            remedies.add("Landlock and seccomp need a kernel and a runtime that have them: Linux 5.13 or newer, and not gVisor.");
+            remedies.add("For Landlock and seccomp, run the engine on Linux 5.13 or newer. gVisor has neither Landlock nor a process limit.");
         }
         return Probe.usable(inForce, "Not in force here: " + String.join(", ", missing) + ".", String.join(" ", remedies));
     }

@@ -9,8 +9,9 @@ import java.util.regex.Pattern;
  *
  * @param api the version that prefixes every path, such as {@code 1.44}
  * @param architecture the processor of the engine's machine
+ * @param isPodman whether it is Podman, whose mount options differ
  */
-record EngineVersion(String api, String architecture) {
+record EngineVersion(String api, String architecture, boolean isPodman) {
     private static final Pattern API = Pattern.compile("1\\.([0-9]{1,4})");
 
     /** Docker 19.03. */
@@ -30,7 +31,7 @@ record EngineVersion(String api, String architecture) {
             throw Failures.unavailable("The engine does not run Linux containers.", "Switch it to Linux containers.");
         }
         int chosen = Math.max(Math.min(newest, PREFERRED), minor(offer.path("MinAPIVersion")));
-        return new EngineVersion("1." + chosen, Failures.quote(offer.path("Arch").asText()));
+        return new EngineVersion("1." + chosen, Failures.quote(offer.path("Arch").asText()), offer.path("Components").findValuesAsText("Name").contains("Podman Engine"));
     }
 
     private static int minor(JsonNode version) {

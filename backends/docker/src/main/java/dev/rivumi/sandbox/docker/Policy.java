@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 final class Policy {
     static final String GUEST_FOLDER = "/.rivumi";
     static final String GUEST_NAME = "guest";
+    static final String GUEST = GUEST_FOLDER + "/" + GUEST_NAME;
 
     private static final long SECRETS_BYTES = 4 << 20;
     private static final long CPU_PERIOD_MICROS = 100_000;
@@ -38,11 +39,13 @@ final class Policy {
     private final SandboxSpec spec;
     private final Image image;
     private final Settings settings;
+    private final boolean onPodman;
 
-    Policy(SandboxSpec spec, Image image, Settings settings) {
+    Policy(SandboxSpec spec, Image image, Settings settings, boolean onPodman) {
         this.spec = spec;
         this.image = image;
         this.settings = settings;
+        this.onPodman = onPodman;
     }
 
     /** Returns the body of the call that creates the container. */
@@ -50,7 +53,7 @@ final class Policy {
         Map<String, Object> container = new TreeMap<>();
         container.put("Image", image.id());
         // As the first process the guest cannot be signalled from inside, and takes every process with it.
-        container.put("Entrypoint", Guest.serveCommand(GUEST_FOLDER + "/" + GUEST_NAME));
+        container.put("Entrypoint", Guest.serveCommand(GUEST));
         container.put("Cmd", List.of());
         container.put("User", settings.uid() + ":" + settings.uid());
         container.put("WorkingDir", "/");
@@ -96,6 +99,10 @@ final class Policy {
                 enforced.add(limit.protection());
             }
         }
+        // There the limit counts gVisor's own threads, and not the processes that it runs.
+        if (accepted.path("Runtime").asText().matches(".*(runsc|gvisor).*")) {
+            enforced.remove(Protection.PROCESS_LIMIT);
+        }
         return enforced;
     }
 
@@ -121,13 +128,19 @@ final class Policy {
     }
 
     private Map<String, String> writableFolders() {
-        String owner = ",uid=" + settings.uid() + ",gid=" + settings.uid();
+        // Podman has its own word for the container's user, and would fill each folder from the image.
+        String owner = onPodman ? ",U,notmpcopyup" : ",uid=" + settings.uid() + ",gid=" + settings.uid();
         String capped = "rw,exec,nosuid,nodev,size=" + spec.diskBytes();
         Map<String, String> folders = new TreeMap<>();
         image.volumes().forEach(folder -> folders.put(folder.replaceFirst("^/*(.*?)/*$", "/$1"), capped + owner));
         folders.put(Sandbox.WORKSPACE, capped + ",mode=755" + owner);
         folders.put(Sandbox.HOME, capped + ",mode=755" + owner);
         folders.put("/tmp", capped + ",mode=1777" + owner);
+        if (onPodman) {
+            // Podman would add these two with no cap, and /run with the image's writable /run/lock in it.
+            folders.put("/var/tmp", capped + ",mode=1777" + owner);
+            folders.put("/run", "rw,noexec,nosuid,nodev,size=" + SECRETS_BYTES + ",mode=755,notmpcopyup");
+        }
         folders.put(Sandbox.SECRETS, "rw,noexec,nosuid,nodev,size=" + SECRETS_BYTES + ",mode=700" + owner);
         return folders;
     }

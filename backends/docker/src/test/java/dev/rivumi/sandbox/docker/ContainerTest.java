@@ -4,6 +4,7 @@ import static dev.rivumi.sandbox.docker.TestEngine.docker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Probe;
@@ -14,9 +15,11 @@ import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -42,7 +45,12 @@ class ContainerTest {
                 grep -q 'CapBnd:.0*$' /proc/self/status || echo capabilities
                 """);
 
-        assertThat(writable.lines()).containsOnly("/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm");
+        Set<String> capped = new HashSet<>(Set.of("/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm"));
+        if (TestEngine.kind().equals("podman")) {
+            capped.add("/var/tmp");
+            assertThat(docker("exec", Container.nameOf(sandbox.id()), "grep", " /var/tmp ", "/proc/mounts")).contains("size=");
+        }
+        assertThat(writable.lines()).hasSameElementsAs(capped);
     }
 
     @Test
@@ -80,6 +88,7 @@ class ContainerTest {
 
     @Test
     void theSmallestLimitsStillStart() {
+        assumeFalse(TestEngine.kind().equals("gvisor"), "gVisor needs more threads than that for itself");
         Sandbox sandbox = provider.create(SandboxSpec.builder().maxProcesses(8).diskBytes(1 << 20).build());
 
         assertThat(sandbox.run(Command.of("id", "-u")).stdout().text()).isEqualTo("1000\n");

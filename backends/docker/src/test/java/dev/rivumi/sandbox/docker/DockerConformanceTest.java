@@ -5,6 +5,8 @@ import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.conformance.ProviderConformance;
 import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 
@@ -24,9 +26,17 @@ class DockerConformanceTest extends ProviderConformance {
     protected Set<Protection> expectedProtections() {
         Set<Protection> expected = EnumSet.allOf(Protection.class);
         if (TestEngine.kind().equals("gvisor")) {
-            expected.remove(Protection.LANDLOCK);
+            expected.removeAll(Set.of(Protection.LANDLOCK, Protection.PROCESS_LIMIT));
         }
         return expected;
+    }
+
+    @Override
+    protected Optional<String> reasonToSkip(String rule) {
+        Map<String, String> underGvisor = Map.of(
+                "F12", "ls fails on any file under Debian 12's gVisor, with or without Rivumi",
+                "L4", "gVisor counts the time for which the host throttles it as time used");
+        return Optional.ofNullable(TestEngine.kind().equals("gvisor") ? underGvisor.get(rule) : null);
     }
 
     @Override

@@ -19,7 +19,7 @@ class PolicyTest {
     private static final SandboxSpec SPEC = SandboxSpec.builder().id("a").label("app", "x").memoryBytes(1 << 30).diskBytes(1 << 20).cpus(0.5).build();
     private static final Image IMAGE = new Image("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
 
-    private final Policy policy = new Policy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "runsc")));
+    private final Policy policy = new Policy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "crun")), false);
     private final JsonNode description = Json.MAPPER.valueToTree(policy.container());
     private final ObjectNode accepted = (ObjectNode) description.get("HostConfig");
 
@@ -41,7 +41,7 @@ class PolicyTest {
                      "/tmp": "rw,exec,nosuid,nodev,size=1048576,mode=1777,uid=1000,gid=1000",
                      "/run/rivumi": "rw,noexec,nosuid,nodev,size=4194304,mode=700,uid=1000,gid=1000"},
                    "ShmSize": 1048576, "Memory": 1073741824, "MemorySwap": 1073741824, "PidsLimit": 520,
-                   "CpuPeriod": 100000, "CpuQuota": 50000, "Runtime": "runsc"}}
+                   "CpuPeriod": 100000, "CpuQuota": 50000, "Runtime": "crun"}}
                 """));
     }
 
@@ -69,7 +69,7 @@ class PolicyTest {
         accepted.putObject("LogConfig").put("Type", "journald");
         assertThatThrownBy(() -> policy.enforced(List.of(), description)).hasMessageContaining("would log");
         accepted.put("Runtime", "oci");
-        assertThatThrownBy(() -> policy.enforced(List.of(), description)).hasMessageContaining("runtime runsc");
+        assertThatThrownBy(() -> policy.enforced(List.of(), description)).hasMessageContaining("runtime crun");
     }
 
     private static void assertLosesOnly(Protection lost, Set<Protection> before, Set<Protection> after) {

@@ -13,8 +13,10 @@ import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -80,7 +82,10 @@ class RegistryTest {
     /** Leaves the image in the registry alone, and returns the digest that the engine saw when it pulled it back. */
     private String publish(String marker) throws Exception {
         load(marker);
-        docker("push", name);
+        // The docker command cannot tell Podman that a registry has no TLS.
+        Engine engine = new Engine(Settings.parse(TestEngine.settings()).endpoint(), Duration.ofMinutes(2));
+        Engine.Query push = Engine.Query.post("/images/" + name + "/push", Map.of()).with("tag", "latest").with("tlsVerify", "false");
+        engine.call(push).orThrow("push");
         docker("rmi", name);
         docker("pull", name);
         String pinned = docker("inspect", "--format", "{{index .RepoDigests 0}}", name);
