@@ -3,6 +3,8 @@ package dev.rivumi.bench.docker;
 import dev.rivumi.bench.Report;
 import dev.rivumi.bench.Target;
 import dev.rivumi.bench.Timings;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxProvider;
@@ -34,7 +36,7 @@ public final class DockerBenchmark {
         DockerBenchmark benchmark = new DockerBenchmark(arguments);
         try (SandboxProvider provider = SandboxProviders.load("docker", benchmark.settings())) {
             benchmark.command(provider);
-            benchmark.coldStart(provider);
+            benchmark.warmStart(provider, benchmark.coldStart(provider));
         }
     }
 
@@ -43,12 +45,13 @@ public final class DockerBenchmark {
         try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
             List<Timings> times = Timings.interleave(
                     rounds, 4 * rounds, () -> runTrue(sandbox), () -> exec.runTrue("rivumi-sandbox-" + sandbox.id()));
-            Report.speed("a command in a live sandbox", times.get(0), "the engine's exec", times.get(1), Target.atLeast(10));
+            Report.speed(
+                    "a command in a live sandbox", times.get(0), "the engine's exec", times.get(1), Target.atLeast(10));
         }
     }
 
-    /** Neither side's removal counts in the first figure, and both do in the second. */
-    private void coldStart(SandboxProvider provider) throws Exception {
+    /** Neither side's removal counts in the first figure, and both do in the second. Returns the first baseline. */
+    private Timings coldStart(SandboxProvider provider) throws Exception {
         long[][] nanos = new long[4][rounds];
         for (int round = -Math.min(rounds, 5); round < rounds; round++) {
             int slot = Math.max(0, round);
@@ -62,8 +65,37 @@ public final class DockerBenchmark {
             docker("rm", "baseline");
             nanos[3][slot] = docker("run", "--rm", "--network", "none", image, "true");
         }
-        Report.time("create to first command", Timings.ofNanos(nanos[0]), "docker run", Timings.ofNanos(nanos[2]), Target.atMost(1.2));
-        Report.time("create, command and destroy", Timings.ofNanos(nanos[1]), "docker run --rm", Timings.ofNanos(nanos[3]), Target.atMost(1.2));
+        Report.time(
+                "create to first command",
+                Timings.ofNanos(nanos[0]),
+                "docker run",
+                Timings.ofNanos(nanos[2]),
+                Target.atMost(1.2));
+        Report.time(
+                "create, command and destroy",
+                Timings.ofNanos(nanos[1]),
+                "docker run --rm",
+                Timings.ofNanos(nanos[3]),
+                Target.atMost(1.2));
+        return Timings.ofNanos(nanos[2]);
+    }
+
+    private void warmStart(SandboxProvider provider, Timings dockerRun) throws InterruptedException {
+        long[] nanos = new long[rounds];
+        Environment warm = Environment.builder().warmSandboxes(2).build();
+        try (Rivumi rivumi =
+                Rivumi.builder().backend(provider).environment(warm).build()) {
+            for (int round = -Math.min(rounds, 10); round < rounds; round++) {
+                // Time for the pool to refill. If it is too short, the figure gets worse.
+                Thread.sleep(200 + (long) (2 * dockerRun.p95Millis()));
+                long start = System.nanoTime();
+                try (Sandbox sandbox = rivumi.openSandbox()) {
+                    runTrue(sandbox);
+                    nanos[Math.max(0, round)] = System.nanoTime() - start;
+                }
+            }
+        }
+        Report.speed("warm pool to first command", Timings.ofNanos(nanos), "docker run", dockerRun, Target.atLeast(30));
     }
 
     private Map<String, String> settings() {
@@ -75,7 +107,10 @@ public final class DockerBenchmark {
         List<String> argv = new ArrayList<>(List.of(client, "--host", "unix://" + socket));
         argv.addAll(List.of(arguments));
         long start = System.nanoTime();
-        Process process = new ProcessBuilder(argv).redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        Process process = new ProcessBuilder(argv)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
         if (process.waitFor() != 0) {
             throw new IOException(argv + " failed.");
         }

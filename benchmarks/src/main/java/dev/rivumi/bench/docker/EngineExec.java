@@ -21,7 +21,9 @@ final class EngineExec {
     }
 
     void runTrue(String container) throws IOException {
-        String created = call("POST /containers/" + container + "/exec", "{\"Cmd\":[\"true\"],\"AttachStdout\":true,\"AttachStderr\":true}");
+        String created = call(
+                "POST /containers/" + container + "/exec",
+                "{\"Cmd\":[\"true\"],\"AttachStdout\":true,\"AttachStderr\":true}");
         Matcher id = ID.matcher(created);
         if (!id.find()) {
             throw new IOException("The engine refused the exec: " + created);
@@ -35,7 +37,8 @@ final class EngineExec {
 
     private String call(String target, String json) throws IOException {
         try (SocketChannel channel = SocketChannel.open(engine)) {
-            String request = target + " HTTP/1.0\r\nContent-Type: application/json\r\nContent-Length: " + json.length() + "\r\n\r\n" + json;
+            String request = target + " HTTP/1.0\r\nContent-Type: application/json\r\nContent-Length: " + json.length()
+                    + "\r\n\r\n" + json;
             Channels.newOutputStream(channel).write(request.getBytes(UTF_8));
             return new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
         }

@@ -52,8 +52,14 @@ class DockerRunTest {
     @EnumSource(names = {"AUTOMATIC", "BESIDE"})
     void theBundledAgentFixesATest(Placement placement) {
         model.enqueue(
-                Reply.toolCall("run_command", Map.of("command", "python3 -m pytest -q; cat /proc/[0-9]*/comm | grep -cx java | sed s/^/jvms=/")),
-                Reply.toolCall("replace_text", Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
+                        Reply.toolCall(
+                                "run_command",
+                                Map.of(
+                                        "command",
+                                        "python3 -m pytest -q; cat /proc/[0-9]*/comm | grep -cx java | sed s/^/jvms=/")),
+                        Reply.toolCall(
+                                "replace_text",
+                                Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
                 .otherwise(Reply.text("Fixed the sign."));
 
         RunResult result = run(Agents.bundled().withPlacement(placement), SandboxSpec.builder());
@@ -82,14 +88,17 @@ class DockerRunTest {
 
         RunResult result = run(Agent.command("python3", "-c", script), SandboxSpec.builder());
 
-        assertThat(result.agent().orElseThrow().stdout()).as(result.toJson())
+        assertThat(result.agent().orElseThrow().stdout())
+                .as(result.toJson())
                 .contains("through the tunnel")
                 .doesNotContain(HexFormat.of().formatHex(key.getBytes(UTF_8)));
     }
 
     @Test
     void anAgentThatPassesTheMemoryLimitEndsAsOutOfMemory() {
-        RunResult result = run(Agent.command("python3", "-c", "b'x' * (512 << 20)"), SandboxSpec.builder().memoryBytes(128 << 20));
+        RunResult result = run(
+                Agent.command("python3", "-c", "b'x' * (512 << 20)"),
+                SandboxSpec.builder().memoryBytes(128 << 20));
 
         assertThat(result.reason()).as(result.toJson()).contains(RunReason.OUT_OF_MEMORY);
         assertThat(provider.list(Map.of())).contains(List.of());
@@ -100,8 +109,12 @@ class DockerRunTest {
         Map<String, String> labels = Map.of("host", UUID.randomUUID().toString());
         List<String> argv = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"),
-                DoomedHost.class.getName(), IMAGE, labels.get("host")));
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                DoomedHost.class.getName(),
+                IMAGE,
+                labels.get("host")));
         settings().forEach((name, value) -> argv.addAll(List.of(name, value)));
         Process host = new ProcessBuilder(argv).redirectErrorStream(true).start();
         try {
@@ -112,13 +125,16 @@ class DockerRunTest {
         }
 
         // Nothing reaps here: the containers end by themselves.
-        await().atMost(Duration.ofMinutes(2)).until(() -> provider.list(labels).orElseThrow().isEmpty());
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> provider.list(labels).orElseThrow().isEmpty());
     }
 
     private RunResult run(Agent agent, SandboxSpec.Builder sandbox) {
         try (Rivumi rivumi = Rivumi.builder()
                 .backend("docker", settings())
-                .environment(Environment.builder().sandbox(sandbox.image(IMAGE).build()).build())
+                .environment(Environment.builder()
+                        .sandbox(sandbox.image(IMAGE).build())
+                        .build())
                 .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()))
                 .agent(agent)
                 .build()) {
@@ -133,7 +149,8 @@ class DockerRunTest {
     }
 
     private static Map<String, String> settings() {
-        String host = Objects.requireNonNull(System.getProperty("rivumi.docker.host"), "Run this with scripts/test docker.");
+        String host =
+                Objects.requireNonNull(System.getProperty("rivumi.docker.host"), "Run this with scripts/test docker.");
         Map<String, String> settings = new HashMap<>(Map.of("host", host, "timeout", "120"));
         if (GVISOR) {
             settings.put("runtime", "runsc");

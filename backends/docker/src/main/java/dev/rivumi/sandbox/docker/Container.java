@@ -63,7 +63,8 @@ final class Container {
         String id = created.path("Id").asText();
         String path = "/containers/" + id;
         Set<Protection> enforced = policy.enforced(
-                Json.texts(created.path("Warnings")), engine.call(Query.get(path + "/json")).orThrow("describe a container"));
+                Json.texts(created.path("Warnings")),
+                engine.call(Query.get(path + "/json")).orThrow("describe a container"));
 
         engine.call(Query.tar("PUT", path + "/archive", Tar.ofProgram(Policy.GUEST_NAME, guest))
                         .with("path", Policy.GUEST_FOLDER)
@@ -147,14 +148,17 @@ final class Container {
 
     private void checkWanted() {
         if (condemned) {
-            throw new SandboxException(Kind.FAILED, "Sandbox " + spec.id() + " was destroyed while it was being created.");
+            throw new SandboxException(
+                    Kind.FAILED, "Sandbox " + spec.id() + " was destroyed while it was being created.");
         }
     }
 
     private void lock(Deadline deadline) {
         try {
             if (!existence.tryLock(deadline.millisLeft(), TimeUnit.MILLISECONDS)) {
-                throw new SandboxException(Kind.TIMED_OUT, "The container engine is still busy with sandbox " + spec.id() + ". Try again.");
+                throw new SandboxException(
+                        Kind.TIMED_OUT,
+                        "The container engine is still busy with sandbox " + spec.id() + ". Try again.");
             }
         } catch (InterruptedException e) {
             throw Failures.interrupted();

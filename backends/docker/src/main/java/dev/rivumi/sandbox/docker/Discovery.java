@@ -32,7 +32,8 @@ final class Discovery {
 
     static Discovery onThisMachine() {
         Map<String, String> variables = System.getenv();
-        return new Discovery(variables, Path.of(variables.getOrDefault("HOME", System.getProperty("user.home"))), Path.of("/"));
+        return new Discovery(
+                variables, Path.of(variables.getOrDefault("HOME", System.getProperty("user.home"))), Path.of("/"));
     }
 
     Endpoint find(Settings settings) {
@@ -46,7 +47,8 @@ final class Discovery {
             }
             return variable("DOCKER_HOST").map(this::ofVariables).orElseGet(this::usualSocket);
         } catch (IllegalArgumentException e) {
-            throw Failures.unavailable("The engine that the environment names cannot be used.", String.valueOf(e.getMessage()));
+            throw Failures.unavailable(
+                    "The engine that the environment names cannot be used.", String.valueOf(e.getMessage()));
         }
     }
 
@@ -55,14 +57,17 @@ final class Discovery {
             return DEFAULT_CONTEXT;
         }
         String name = variable("DOCKER_CONTEXT")
-                .orElseGet(() -> read(configuration().resolve("config.json")).path("currentContext").asText(""));
+                .orElseGet(() -> read(configuration().resolve("config.json"))
+                        .path("currentContext")
+                        .asText(""));
         return name.isEmpty() ? DEFAULT_CONTEXT : name;
     }
 
     private Endpoint ofContext(String name) {
         Path contexts = configuration().resolve("contexts");
         String key = ByteString.encodeUtf8(name).sha256().hex();
-        JsonNode docker = read(contexts.resolve("meta").resolve(key).resolve("meta.json")).at("/Endpoints/docker");
+        JsonNode docker =
+                read(contexts.resolve("meta").resolve(key).resolve("meta.json")).at("/Endpoints/docker");
         if (!docker.hasNonNull("Host")) {
             throw Failures.unavailable(
                     "There is no docker context '" + name + "' in " + contexts + ".",
@@ -80,7 +85,8 @@ final class Discovery {
         if (!verify && variable("DOCKER_TLS").isPresent() && !host.startsWith("unix:")) {
             throw unverified("DOCKER_TLS", "Set DOCKER_TLS_VERIFY=1.");
         }
-        return Endpoint.parse(host, verify ? variable("DOCKER_CERT_PATH").map(Path::of).orElse(configuration()) : null);
+        return Endpoint.parse(
+                host, verify ? variable("DOCKER_CERT_PATH").map(Path::of).orElse(configuration()) : null);
     }
 
     private Endpoint usualSocket() {
@@ -124,6 +130,8 @@ final class Discovery {
     }
 
     private static SandboxException unverified(String source, String remedy) {
-        return Failures.unavailable(source + " asks for TLS without checking who answers, and sandboxes carry source code and tokens.", remedy);
+        return Failures.unavailable(
+                source + " asks for TLS without checking who answers, and sandboxes carry source code and tokens.",
+                remedy);
     }
 }

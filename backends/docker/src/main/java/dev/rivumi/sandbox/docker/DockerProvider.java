@@ -66,7 +66,9 @@ final class DockerProvider implements SandboxProvider {
     @Override
     public Sandbox create(SandboxSpec spec) {
         if (!spec.mounts().isEmpty()) {
-            throw new SandboxException(Kind.UNSUPPORTED, "The docker backend mounts nothing from the host. Put the files in the image, or use the local backend.");
+            throw new SandboxException(
+                    Kind.UNSUPPORTED,
+                    "The docker backend mounts nothing from the host. Put the files in the image, or use the local backend.");
         }
         ImageName name = imageOf(spec);
         return create(spec, () -> connection().images().resolve(name));
@@ -100,10 +102,12 @@ final class DockerProvider implements SandboxProvider {
     public void close() {
         closed = true;
         List<CompletableFuture<Void>> removals = live.values().stream()
-                .map(container -> CompletableFuture.runAsync(container::destroy, work -> new Thread(work, "rivumi-docker-close").start()))
+                .map(container -> CompletableFuture.runAsync(
+                        container::destroy, work -> new Thread(work, "rivumi-docker-close").start()))
                 .toList();
         try {
-            CompletableFuture.allOf(removals.toArray(CompletableFuture<?>[]::new)).join();
+            CompletableFuture.allOf(removals.toArray(CompletableFuture<?>[]::new))
+                    .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof SandboxException failure ? failure : e;
         }
@@ -131,10 +135,15 @@ final class DockerProvider implements SandboxProvider {
     }
 
     private Probe probe(Supplier<Image> image) {
-        try (Sandbox sandbox = create(SandboxSpec.builder().lifetime(Duration.ofMinutes(10)).build(), image)) {
-            CommandResult result = sandbox.run(Command.of(Policy.GUEST, "build-id").withTimeout(settings.timeout()));
+        try (Sandbox sandbox =
+                create(SandboxSpec.builder().lifetime(Duration.ofMinutes(10)).build(), image)) {
+            CommandResult result =
+                    sandbox.run(Command.of(Policy.GUEST, "build-id").withTimeout(settings.timeout()));
             if (!result.succeeded()) {
-                throw new SandboxException(Kind.FAILED, "A container starts but cannot run commands: " + Failures.quote(result.stderr().text()) + ".");
+                throw new SandboxException(
+                        Kind.FAILED,
+                        "A container starts but cannot run commands: "
+                                + Failures.quote(result.stderr().text()) + ".");
             }
             return describe(sandbox.protections());
         }
@@ -148,7 +157,9 @@ final class DockerProvider implements SandboxProvider {
             throw new SandboxException(Kind.UNSUPPORTED, String.valueOf(e.getMessage()));
         }
         if (name == null) {
-            throw new SandboxException(Kind.UNSUPPORTED, "The docker backend needs an image. Name one in the sandbox's spec or in the 'image' setting.");
+            throw new SandboxException(
+                    Kind.UNSUPPORTED,
+                    "The docker backend needs an image. Name one in the sandbox's spec or in the 'image' setting.");
         }
         return name;
     }
@@ -163,18 +174,24 @@ final class DockerProvider implements SandboxProvider {
     }
 
     private static Probe describe(Set<Protection> inForce) {
-        List<String> missing = Arrays.stream(Protection.values()).filter(protection -> !inForce.contains(protection)).map(Protection::id).toList();
+        List<String> missing = Arrays.stream(Protection.values())
+                .filter(protection -> !inForce.contains(protection))
+                .map(Protection::id)
+                .toList();
         if (missing.isEmpty()) {
             return Probe.usable(inForce);
         }
         List<String> remedies = new ArrayList<>();
         if (!inForce.containsAll(List.of(Protection.MEMORY_LIMIT, Protection.PROCESS_LIMIT, Protection.CPU_LIMIT))) {
-            remedies.add("For limits, give the engine cgroups with swap accounting (version 2, delegated, if it is rootless).");
+            remedies.add(
+                    "For limits, give the engine cgroups with swap accounting (version 2, delegated, if it is rootless).");
         }
         if (!inForce.containsAll(List.of(Protection.LANDLOCK, Protection.SECCOMP))) {
-            remedies.add("For Landlock and seccomp, run the engine on Linux 5.13 or newer. gVisor has neither Landlock nor a process limit.");
+            remedies.add(
+                    "For Landlock and seccomp, run the engine on Linux 5.13 or newer. gVisor has neither Landlock nor a process limit.");
         }
-        return Probe.usable(inForce, "Not in force here: " + String.join(", ", missing) + ".", String.join(" ", remedies));
+        return Probe.usable(
+                inForce, "Not in force here: " + String.join(", ", missing) + ".", String.join(" ", remedies));
     }
 
     /** Clean-up is bounded, and half of it would leave an orphan, so an earlier interrupt does not stop it. */

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param socket the engine's Unix socket, unless it is reached by TCP
  * @param certificates the folder of PEM files, if the connection uses TLS
  */
-record Endpoint(HttpUrl url, @Nullable Path socket, @Nullable Path certificates) {
+record Endpoint(
+        HttpUrl url, @Nullable Path socket, @Nullable Path certificates) {
     static Endpoint of(Path socket) {
         return new Endpoint(HttpUrl.get("http://localhost"), socket, null);
     }
@@ -25,8 +26,9 @@ record Endpoint(HttpUrl url, @Nullable Path socket, @Nullable Path certificates)
         HttpUrl url = HttpUrl.parse((certificates == null ? "http://" : "https://") + place);
         if (url == null || !place.matches("[^/@][^@]*") || place.contains("://")) {
             // The address is left out, because it may hold a password.
-            throw new IllegalArgumentException("An engine's address must be unix:///PATH or tcp://HOST:PORT. For ssh://,"
-                    + " forward the engine's socket with ssh -L and name this end. For npipe://, run in WSL.");
+            throw new IllegalArgumentException(
+                    "An engine's address must be unix:///PATH or tcp://HOST:PORT. For ssh://,"
+                            + " forward the engine's socket with ssh -L and name this end. For npipe://, run in WSL.");
         }
         boolean hasPort = place.matches("[^/]*:[0-9]+(/.*)?");
         int usualPort = certificates == null ? 2375 : 2376;

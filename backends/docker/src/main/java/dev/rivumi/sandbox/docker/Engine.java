@@ -36,7 +36,11 @@ final class Engine {
     private static final int MAX_LINE_BYTES = 1 << 20;
 
     /** A call, whose path lacks the version. */
-    record Query(String method, String path, Map<String, String> parameters, @Nullable RequestBody body) {
+    record Query(
+            String method,
+            String path,
+            Map<String, String> parameters,
+            @Nullable RequestBody body) {
         static Query get(String path) {
             return new Query("GET", path, Map.of(), null);
         }
@@ -50,7 +54,8 @@ final class Engine {
         }
 
         static Query post(String path, Object json) {
-            return new Query("POST", path, Map.of(), RequestBody.create(Json.write(json).getBytes(UTF_8), JSON));
+            return new Query(
+                    "POST", path, Map.of(), RequestBody.create(Json.write(json).getBytes(UTF_8), JSON));
         }
 
         static Query tar(String method, String path, byte[] archive) {
@@ -98,7 +103,9 @@ final class Engine {
     EngineVersion version(Deadline deadline) {
         EngineVersion known = version;
         if (known == null) {
-            Request request = new Request.Builder().url(endpoint.url().newBuilder().addPathSegment("version").build()).build();
+            Request request = new Request.Builder()
+                    .url(endpoint.url().newBuilder().addPathSegment("version").build())
+                    .build();
             known = EngineVersion.negotiate(answer(request, deadline).orThrow("tell its version"));
             version = known;
         }
@@ -138,7 +145,10 @@ final class Engine {
     /** Turns a call's connection into a stream in both directions, which has no deadline. */
     okio.Socket upgrade(String action, Query query) {
         Deadline deadline = deadline();
-        Request request = request(query, deadline).header("Connection", "Upgrade").header("Upgrade", "tcp").build();
+        Request request = request(query, deadline)
+                .header("Connection", "Upgrade")
+                .header("Upgrade", "tcp")
+                .build();
         try {
             Response response = execute(client, request, deadline);
             okio.Socket socket = response.socket();
@@ -154,7 +164,9 @@ final class Engine {
     }
 
     private Request.Builder request(Query query, Deadline deadline) {
-        HttpUrl.Builder url = endpoint.url().newBuilder().addPathSegments("v" + version(deadline).api() + query.path());
+        HttpUrl.Builder url = endpoint.url()
+                .newBuilder()
+                .addPathSegments("v" + version(deadline).api() + query.path());
         query.parameters().forEach(url::addQueryParameter);
         return new Request.Builder().url(url.build()).method(query.method(), query.body());
     }
@@ -182,14 +194,18 @@ final class Engine {
         }
         String engine = "The container engine at " + endpoint;
         if (cause instanceof InterruptedIOException) {
-            return Failures.withRemedy(Kind.TIMED_OUT, engine + " did not answer in time.", "Check its load, or raise the 'timeout' setting.");
+            return Failures.withRemedy(
+                    Kind.TIMED_OUT,
+                    engine + " did not answer in time.",
+                    "Check its load, or raise the 'timeout' setting.");
         }
         String words = Failures.quote(cause.toString());
         String remedy = "Start it, or name another in DOCKER_HOST or the 'host' setting.";
         if (cause instanceof SSLException) {
             remedy = "Check that the certificates in " + endpoint.certificates() + " belong to this engine.";
         } else if (words.contains("Permission denied")) {
-            remedy = "Give this user access to the socket, usually through the group 'docker', or use a rootless engine.";
+            remedy =
+                    "Give this user access to the socket, usually through the group 'docker', or use a rootless engine.";
         }
         return Failures.unavailable(engine + " cannot be reached: " + words + ".", remedy);
     }

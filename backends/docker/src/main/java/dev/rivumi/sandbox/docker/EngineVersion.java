@@ -24,14 +24,18 @@ record EngineVersion(String api, String architecture, boolean isPodman) {
         int newest = minor(offer.path("ApiVersion"));
         if (newest < OLDEST) {
             throw Failures.unavailable(
-                    "The engine offers API version '" + Failures.quote(offer.path("ApiVersion").asText()) + "', and 1." + OLDEST + " is needed.",
+                    "The engine offers API version '"
+                            + Failures.quote(offer.path("ApiVersion").asText()) + "', and 1." + OLDEST + " is needed.",
                     "Use Docker 19.03 or Podman 4, or newer.");
         }
         if (!offer.path("Os").asText().equals("linux")) {
             throw Failures.unavailable("The engine does not run Linux containers.", "Switch it to Linux containers.");
         }
         int chosen = Math.max(Math.min(newest, PREFERRED), minor(offer.path("MinAPIVersion")));
-        return new EngineVersion("1." + chosen, Failures.quote(offer.path("Arch").asText()), offer.path("Components").findValuesAsText("Name").contains("Podman Engine"));
+        return new EngineVersion(
+                "1." + chosen,
+                Failures.quote(offer.path("Arch").asText()),
+                offer.path("Components").findValuesAsText("Name").contains("Podman Engine"));
     }
 
     private static int minor(JsonNode version) {

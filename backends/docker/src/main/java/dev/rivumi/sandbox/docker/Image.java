@@ -22,7 +22,8 @@ record Image(String id, ImageName pinned, Map<String, String> variables, List<St
         ImageName pinned = name.hasDigest()
                 ? name
                 : Json.texts(description.path("RepoDigests")).stream()
-                        .filter(known -> known.startsWith(name.repository() + "@") || known.contains("/" + name.repository() + "@"))
+                        .filter(known -> known.startsWith(name.repository() + "@")
+                                || known.contains("/" + name.repository() + "@"))
                         .findFirst()
                         .map(ImageName::parse)
                         .orElseGet(() -> ImageName.parse(id));

@@ -64,7 +64,12 @@ final class Images {
         List<String> statuses = new ArrayList<>();
         Query query = Query.tar("POST", "/images/create", Tar.empty()).with("fromSrc", "-");
         String action = "make an empty image";
-        engine.follow(action, query, engine.deadline(), Duration.ZERO, line -> statuses.add(checked(action, line).path("status").asText()));
+        engine.follow(
+                action,
+                query,
+                engine.deadline(),
+                Duration.ZERO,
+                line -> statuses.add(checked(action, line).path("status").asText()));
         return statuses.stream()
                 .filter(status -> status.matches("(sha256:)?[0-9a-f]{64}"))
                 .findFirst()
@@ -96,7 +101,9 @@ final class Images {
         }
         LOG.info("Pulling {}", name);
         PullProgress progress = new PullProgress(text -> LOG.info("Pulling {}: {}", name, text), Duration.ofSeconds(2));
-        Query query = Query.post("/images/create").with("fromImage", name.repository()).with("tag", name.version());
+        Query query = Query.post("/images/create")
+                .with("fromImage", name.repository())
+                .with("tag", name.version());
         String action = "pull " + name;
         try {
             engine.follow(action, query, Deadline.after(LONGEST_PULL), LONGEST_SILENCE, line -> {
@@ -117,7 +124,8 @@ final class Images {
     private static JsonNode checked(String action, JsonNode line) {
         String error = line.at("/errorDetail/message").asText(line.path("error").asText());
         if (!error.isEmpty()) {
-            throw new SandboxException(Kind.FAILED, "The container engine could not " + action + ": " + Failures.quote(error) + ".");
+            throw new SandboxException(
+                    Kind.FAILED, "The container engine could not " + action + ": " + Failures.quote(error) + ".");
         }
         return line;
     }

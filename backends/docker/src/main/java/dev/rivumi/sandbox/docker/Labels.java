@@ -27,7 +27,8 @@ final class Labels {
         List<String> filter = new ArrayList<>(List.of(ID));
         wanted.forEach((name, value) -> filter.add(PREFIX + name + "=" + value));
         // Without "all", a container that was created and never started would be missed.
-        Query query = Query.get("/containers/json").with("all", "true").with("filters", Json.write(Map.of("label", filter)));
+        Query query =
+                Query.get("/containers/json").with("all", "true").with("filters", Json.write(Map.of("label", filter)));
         List<SandboxInfo> found = new ArrayList<>();
         for (JsonNode container : engine.call(query).orThrow("list containers")) {
             SandboxInfo info = describe(container);
@@ -44,9 +45,14 @@ final class Labels {
         Map<String, String> labels = new HashMap<>();
         for (Map.Entry<String, JsonNode> label : container.path("Labels").properties()) {
             if (label.getKey().startsWith(PREFIX)) {
-                labels.put(label.getKey().substring(PREFIX.length()), label.getValue().asText());
+                labels.put(
+                        label.getKey().substring(PREFIX.length()),
+                        label.getValue().asText());
             }
         }
-        return new SandboxInfo(container.path("Labels").path(ID).asText(), labels, Instant.ofEpochSecond(container.path("Created").asLong()));
+        return new SandboxInfo(
+                container.path("Labels").path(ID).asText(),
+                labels,
+                Instant.ofEpochSecond(container.path("Created").asLong()));
     }
 }

@@ -62,7 +62,8 @@ final class Policy {
         container.put("Healthcheck", Map.of("Test", List.of("NONE")));
         container.put("StopSignal", "SIGKILL");
         // With StdinOnce the guest's input ends when the host's connection does, and the container with it.
-        List.of("OpenStdin", "StdinOnce", "AttachStdin", "AttachStdout", "AttachStderr").forEach(flag -> container.put(flag, true));
+        List.of("OpenStdin", "StdinOnce", "AttachStdin", "AttachStdout", "AttachStderr")
+                .forEach(flag -> container.put(flag, true));
         container.put("HostConfig", hostConfig());
         return container;
     }
@@ -86,7 +87,8 @@ final class Policy {
                     "The engine would log the sandbox's stream, which carries files and tokens.",
                     "Let its containers use the log driver 'none'.");
         }
-        Set<Protection> enforced = EnumSet.of(Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.NON_ROOT);
+        Set<Protection> enforced =
+                EnumSet.of(Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.NON_ROOT);
         if (accepted.path("NetworkMode").asText().equals("none")) {
             enforced.add(Protection.EGRESS_DENIED);
         }
@@ -95,7 +97,8 @@ final class Policy {
         }
         for (Limit limit : limits()) {
             if (warnings.stream().noneMatch(limit.warning().asPredicate())
-                    && limit.fields().entrySet().stream().allMatch(field -> accepted.path(field.getKey()).asLong() == field.getValue())) {
+                    && limit.fields().entrySet().stream()
+                            .allMatch(field -> accepted.path(field.getKey()).asLong() == field.getValue())) {
                 enforced.add(limit.protection());
             }
         }
@@ -117,7 +120,9 @@ final class Policy {
         host.put("AutoRemove", true);
         host.put("ReadonlyRootfs", true);
         // Under a read-only root, only a volume accepts an upload.
-        host.put("Mounts", List.of(Map.of("Type", "volume", "Target", GUEST_FOLDER, "VolumeOptions", Map.of("NoCopy", true))));
+        host.put(
+                "Mounts",
+                List.of(Map.of("Type", "volume", "Target", GUEST_FOLDER, "VolumeOptions", Map.of("NoCopy", true))));
         host.put("Tmpfs", writableFolders());
         host.put("ShmSize", spec.diskBytes());
         limits().forEach(limit -> host.putAll(limit.fields()));
@@ -150,9 +155,15 @@ final class Policy {
         // A quota, since the engine refuses NanoCpus above the number of its processors.
         long quota = Math.round(spec.cpus() * CPU_PERIOD_MICROS);
         return List.of(
-                new Limit(Protection.MEMORY_LIMIT, Map.of("Memory", spec.memoryBytes(), "MemorySwap", spec.memoryBytes()), words("memory|swap")),
+                new Limit(
+                        Protection.MEMORY_LIMIT,
+                        Map.of("Memory", spec.memoryBytes(), "MemorySwap", spec.memoryBytes()),
+                        words("memory|swap")),
                 new Limit(Protection.PROCESS_LIMIT, Map.of("PidsLimit", processes), words("pids")),
-                new Limit(Protection.CPU_LIMIT, Map.of("CpuPeriod", CPU_PERIOD_MICROS, "CpuQuota", quota), words("cpu|cfs")));
+                new Limit(
+                        Protection.CPU_LIMIT,
+                        Map.of("CpuPeriod", CPU_PERIOD_MICROS, "CpuQuota", quota),
+                        words("cpu|cfs")));
     }
 
     private static Pattern words(String alternatives) {

@@ -25,13 +25,17 @@ final class Postmortem {
 
     static boolean ranOutOfMemory(Engine engine, String container) {
         Postmortem events = new Postmortem();
-        Query query = Query.get("/events").with("since", "1").with("filters", Json.write(Map.of("container", List.of(container))));
+        Query query = Query.get("/events")
+                .with("since", "1")
+                .with("filters", Json.write(Map.of("container", List.of(container))));
         try {
             engine.follow("report events", query, Deadline.after(PATIENCE), Duration.ZERO, events::read);
         } catch (SandboxException ignored) {
             // What has been read so far may be enough.
         }
-        return events.killed && !events.killedOnRequest && Math.abs(events.diedAt - events.outOfMemoryAt) < SAME_MOMENT_NANOS;
+        return events.killed
+                && !events.killedOnRequest
+                && Math.abs(events.diedAt - events.outOfMemoryAt) < SAME_MOMENT_NANOS;
     }
 
     /** Returns whether more events may follow. */

@@ -26,7 +26,11 @@ final class PullProgress {
         String id = Failures.quote(line.path("id").asText());
         String status = line.path("status").asText();
         if (status.equals("Downloading") && (layers.size() < MOST_LAYERS || layers.containsKey(id))) {
-            layers.put(id, new Layer(line.at("/progressDetail/current").asLong(), line.at("/progressDetail/total").asLong()));
+            layers.put(
+                    id,
+                    new Layer(
+                            line.at("/progressDetail/current").asLong(),
+                            line.at("/progressDetail/total").asLong()));
         } else if (status.equals("Download complete")) {
             layers.computeIfPresent(id, (ignored, layer) -> new Layer(layer.size(), layer.size()));
         }

@@ -17,7 +17,8 @@ final class Removal {
      * @param unanswered the call that creates it, if that got no answer and the engine may still be at work on it
      */
     static void confirm(Engine engine, String container, @Nullable Query unanswered, Deadline deadline) {
-        Query delete = Query.delete("/containers/" + container).with("force", "true").with("v", "true");
+        Query delete =
+                Query.delete("/containers/" + container).with("force", "true").with("v", "true");
         boolean mayAppear = unanswered != null;
         String obstacle = "it is still there";
         for (long pause = 5; !deadline.hasPassed(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
@@ -37,7 +38,8 @@ final class Removal {
             }
             sleep(Math.min(pause, deadline.millisLeft()));
         }
-        throw new SandboxException(Kind.TIMED_OUT, "The container " + container + " was not confirmed gone: " + obstacle + ". Try again.");
+        throw new SandboxException(
+                Kind.TIMED_OUT, "The container " + container + " was not confirmed gone: " + obstacle + ". Try again.");
     }
 
     private static void sleep(long millis) {

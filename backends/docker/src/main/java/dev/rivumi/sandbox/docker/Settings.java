@@ -34,20 +34,29 @@ record Settings(
         }
         String host = settings.get("host");
         String certificates = settings.get("certificates");
-        require(host == null || !settings.containsKey("context"), "The settings 'host' and 'context' each name an engine. Give one.");
-        require(certificates == null || (host != null && host.startsWith("tcp://")), "The setting 'certificates' needs a 'host' that starts with tcp://.");
+        require(
+                host == null || !settings.containsKey("context"),
+                "The settings 'host' and 'context' each name an engine. Give one.");
+        require(
+                certificates == null || (host != null && host.startsWith("tcp://")),
+                "The setting 'certificates' needs a 'host' that starts with tcp://.");
         String image = settings.get("image");
         return new Settings(
                 host == null ? null : Endpoint.parse(host, certificates == null ? null : Path.of(certificates)),
                 settings.get("context"),
                 image == null ? null : ImageName.parse(image),
-                value(settings, "pull", "missing", "missing|never", "missing or never").equals("missing"),
-                settings.containsKey("runtime") ? value(settings, "runtime", "", "\\w[\\w.-]*", "a name such as runsc") : null,
+                value(settings, "pull", "missing", "missing|never", "missing or never")
+                        .equals("missing"),
+                settings.containsKey("runtime")
+                        ? value(settings, "runtime", "", "\\w[\\w.-]*", "a name such as runsc")
+                        : null,
                 Integer.parseInt(value(settings, "uid", "1000", "[1-9][0-9]{0,8}", "a number above 0")),
-                Duration.ofSeconds(Long.parseLong(value(settings, "timeout", "30", "[1-9][0-9]{0,3}", "1 to 9999 seconds"))));
+                Duration.ofSeconds(
+                        Long.parseLong(value(settings, "timeout", "30", "[1-9][0-9]{0,3}", "1 to 9999 seconds"))));
     }
 
-    private static String value(Map<String, String> settings, String name, String fallback, String pattern, String expected) {
+    private static String value(
+            Map<String, String> settings, String name, String fallback, String pattern, String expected) {
         String value = settings.getOrDefault(name, fallback);
         require(value.matches(pattern), "The setting '" + name + "' must be " + expected + ", not '" + value + "'.");
         return value;

@@ -19,7 +19,10 @@ final class Tar {
         byte[] archive = new byte[(1 + blocks + 2) * BLOCK];
         put(archive, 0, name);
         // The mode, user, group, size and time; a blank checksum; the type of a regular file.
-        put(archive, 100, "0000555\0" + "0000000\0".repeat(2) + octal(content.length, 11) + octal(0, 11) + " ".repeat(8) + "0");
+        put(
+                archive,
+                100,
+                "0000555\0" + "0000000\0".repeat(2) + octal(content.length, 11) + octal(0, 11) + " ".repeat(8) + "0");
         put(archive, 257, "ustar\0" + "00");
         int sum = 0;
         for (int i = 0; i < BLOCK; i++) {

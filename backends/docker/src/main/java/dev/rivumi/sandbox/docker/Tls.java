@@ -70,7 +70,8 @@ final class Tls {
         KeyStore store = emptyStore();
         if (Files.exists(folder.resolve("cert.pem"))) {
             Certificate[] chain = certificates(folder.resolve("cert.pem"));
-            store.setKeyEntry("client", privateKey(folder.resolve("key.pem"), chain[0].getPublicKey()), new char[0], chain);
+            store.setKeyEntry(
+                    "client", privateKey(folder.resolve("key.pem"), chain[0].getPublicKey()), new char[0], chain);
         }
         return store;
     }
@@ -88,7 +89,8 @@ final class Tls {
             throw new GeneralSecurityException(file.getFileName() + " holds no PEM certificate");
         }
         return CertificateFactory.getInstance("X.509")
-                .generateCertificates(new ByteArrayInputStream(text.substring(start).strip().getBytes(UTF_8)))
+                .generateCertificates(
+                        new ByteArrayInputStream(text.substring(start).strip().getBytes(UTF_8)))
                 .toArray(Certificate[]::new);
     }
 
@@ -100,11 +102,13 @@ final class Tls {
         byte[] key = Base64.getMimeDecoder().decode(pem.group(2));
         if (pem.group(1) != null) {
             // Java reads only PKCS #8, which is OpenSSL's older forms wrapped with the name of their algorithm.
-            key = der(SEQUENCE, new Buffer()
-                    .write(VERSION_ZERO)
-                    .write(algorithmOf(publicKey))
-                    .write(der(OCTET_STRING, key))
-                    .readByteArray());
+            key = der(
+                    SEQUENCE,
+                    new Buffer()
+                            .write(VERSION_ZERO)
+                            .write(algorithmOf(publicKey))
+                            .write(der(OCTET_STRING, key))
+                            .readByteArray());
         }
         return KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(key));
     }

@@ -29,8 +29,14 @@ class AttachmentTest {
 
     @Test
     void aCutFrameOrUnframedTextIsAnError() {
-        assertThatThrownBy(() -> attach(new Buffer().writeIntLe(1).writeInt(-1).writeUtf8("cut"), 99).stdout().readAllBytes()).isInstanceOf(EOFException.class);
-        assertThatThrownBy(() -> attach(new Buffer().writeUtf8("Error: no such thing"), 99).stdout().read()).hasMessageContaining("not framed");
+        assertThatThrownBy(() -> attach(new Buffer().writeIntLe(1).writeInt(-1).writeUtf8("cut"), 99)
+                        .stdout()
+                        .readAllBytes())
+                .isInstanceOf(EOFException.class);
+        assertThatThrownBy(() -> attach(new Buffer().writeUtf8("Error: no such thing"), 99)
+                        .stdout()
+                        .read())
+                .hasMessageContaining("not framed");
     }
 
     private static void frame(Buffer wire, int stream, String text) {

@@ -48,7 +48,8 @@ class ContainerTest {
         Set<String> capped = new HashSet<>(Set.of("/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm"));
         if (TestEngine.kind().equals("podman")) {
             capped.add("/var/tmp");
-            assertThat(docker("exec", Container.nameOf(sandbox.id()), "grep", " /var/tmp ", "/proc/mounts")).contains("size=");
+            assertThat(docker("exec", Container.nameOf(sandbox.id()), "grep", " /var/tmp ", "/proc/mounts"))
+                    .contains("size=");
         }
         assertThat(writable.lines()).hasSameElementsAs(capped);
     }
@@ -58,13 +59,15 @@ class ContainerTest {
         String volumes = docker("volume", "ls", "--quiet");
         Sandbox sandbox = provider.create(SandboxSpec.builder().build());
         String name = Container.nameOf(sandbox.id());
-        assertThat(docker("inspect", "--format", "{{.HostConfig.LogConfig.Type}}:{{.LogPath}}", name)).isEqualTo("none:");
+        assertThat(docker("inspect", "--format", "{{.HostConfig.LogConfig.Type}}:{{.LogPath}}", name))
+                .isEqualTo("none:");
         assertThat(docker("volume", "ls", "--quiet")).isNotEqualTo(volumes);
 
         sandbox.close();
 
         assertThat(docker("ps", "--all", "--format", "{{.Names}}")).doesNotContain(name);
-        await().atMost(Duration.ofMinutes(1)).until(() -> docker("volume", "ls", "--quiet").equals(volumes));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> docker("volume", "ls", "--quiet").equals(volumes));
     }
 
     @Test
@@ -73,7 +76,10 @@ class ContainerTest {
         try (SandboxProvider imageless = TestEngine.provider()) {
             Probe probe = imageless.probe();
 
-            assertThat(probe.protections()).as(probe.toString()).isNotEmpty().isEqualTo(provider.probe().protections());
+            assertThat(probe.protections())
+                    .as(probe.toString())
+                    .isNotEmpty()
+                    .isEqualTo(provider.probe().protections());
         }
         assertThat(docker("images", "--all", "--quiet")).isEqualTo(images);
     }
@@ -81,7 +87,9 @@ class ContainerTest {
     @Test
     void aRuntimeThatTheEngineLacksIsNotReplaced() {
         try (SandboxProvider other = TestEngine.provider("image", TestEngine.image(), "runtime", "absent")) {
-            assertThatThrownBy(() -> other.create(SandboxSpec.builder().label("test", "runtime").build())).hasMessageContaining("absent");
+            assertThatThrownBy(() -> other.create(
+                            SandboxSpec.builder().label("test", "runtime").build()))
+                    .hasMessageContaining("absent");
             assertThat(other.list(Map.of("test", "runtime"))).contains(List.of());
         }
     }
@@ -89,7 +97,8 @@ class ContainerTest {
     @Test
     void theSmallestLimitsStillStart() {
         assumeFalse(TestEngine.kind().equals("gvisor"), "gVisor needs more threads than that for itself");
-        Sandbox sandbox = provider.create(SandboxSpec.builder().maxProcesses(8).diskBytes(1 << 20).build());
+        Sandbox sandbox = provider.create(
+                SandboxSpec.builder().maxProcesses(8).diskBytes(1 << 20).build());
 
         assertThat(sandbox.run(Command.of("id", "-u")).stdout().text()).isEqualTo("1000\n");
     }
@@ -100,9 +109,12 @@ class ContainerTest {
         certificates.writeClient(folder, "PRIVATE KEY");
         byte[] bytes = new byte[3 << 20];
         new Random(1).nextBytes(bytes);
-        try (TlsRelay relay = new TlsRelay(certificates.server(), Settings.parse(TestEngine.settings()).endpoint().socket());
+        try (TlsRelay relay = new TlsRelay(
+                        certificates.server(),
+                        Settings.parse(TestEngine.settings()).endpoint().socket());
                 SandboxProvider remote = TestEngine.provider("host", relay.host(), "certificates", folder.toString());
-                Sandbox sandbox = remote.create(SandboxSpec.builder().image(TestEngine.image()).build())) {
+                Sandbox sandbox = remote.create(
+                        SandboxSpec.builder().image(TestEngine.image()).build())) {
             sandbox.write(List.of(SandboxFile.of("in", bytes)));
 
             assertThat(sandbox.run(Command.of("cp", "in", "out")).succeeded()).isTrue();

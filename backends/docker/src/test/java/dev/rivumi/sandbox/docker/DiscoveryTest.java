@@ -28,10 +28,17 @@ class DiscoveryTest {
     Path root;
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "var/run/docker.sock", "h/.docker/run/docker.sock", "h/.docker/desktop/docker.sock", "x/docker.sock",
-        "x/podman/podman.sock", "run/podman/podman.sock", "t/podman/podman-machine-default-api.sock",
-        "h/.local/share/containers/podman/machine/podman.sock"})
+    @ValueSource(
+            strings = {
+                "var/run/docker.sock",
+                "h/.docker/run/docker.sock",
+                "h/.docker/desktop/docker.sock",
+                "x/docker.sock",
+                "x/podman/podman.sock",
+                "run/podman/podman.sock",
+                "t/podman/podman-machine-default-api.sock",
+                "h/.local/share/containers/podman/machine/podman.sock"
+            })
     void findsEachUsualSocket(String path) throws IOException {
         variables.putAll(Map.of("XDG_RUNTIME_DIR", root + "/x", "TMPDIR", root + "/t"));
         Path socket = socket(path);
@@ -41,7 +48,8 @@ class DiscoveryTest {
 
     @Test
     void aDanglingLinkIsNoSocket() throws IOException {
-        Files.createSymbolicLink(Files.createDirectories(root.resolve("var/run")).resolve("docker.sock"), root.resolve("gone"));
+        Files.createSymbolicLink(
+                Files.createDirectories(root.resolve("var/run")).resolve("docker.sock"), root.resolve("gone"));
         Path podman = socket("run/podman/podman.sock");
 
         assertThat(find().socket()).isEqualTo(podman);
@@ -71,7 +79,9 @@ class DiscoveryTest {
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void readsAConfigurationAsEditorsSaveIt(String encoding) throws IOException {
         context("büro", "unix:///office", false);
-        Files.write(root.resolve("h/.docker/config.json"), "\uFEFF{\r\n\"currentContext\": \"büro\"\r\n}\r\n".getBytes(encoding));
+        Files.write(
+                root.resolve("h/.docker/config.json"),
+                "\uFEFF{\r\n\"currentContext\": \"büro\"\r\n}\r\n".getBytes(encoding));
 
         assertThat(find()).hasToString("unix:///office");
     }
@@ -105,7 +115,8 @@ class DiscoveryTest {
         assertThat(find().certificates()).isEqualTo(Path.of("/certs"));
 
         String key = context("remote", "tcp://[::1]:443", false);
-        Path certificates = write("h/.docker/contexts/tls/" + key + "/docker/ca.pem", "").getParent();
+        Path certificates =
+                write("h/.docker/contexts/tls/" + key + "/docker/ca.pem", "").getParent();
         Endpoint remote = find(Map.of("context", "remote"));
         assertThat(remote.url()).hasToString("https://[::1]/");
         assertThat(remote.certificates()).isEqualTo(certificates);
@@ -147,8 +158,13 @@ class DiscoveryTest {
 
     private String context(String name, String host, boolean skipVerify) throws IOException {
         String key = ByteString.encodeUtf8(name).sha256().hex();
-        write("h/.docker/contexts/meta/" + key + "/meta.json",
-                Json.write(Map.of("Name", name, "Endpoints", Map.of("docker", Map.of("Host", host, "SkipTLSVerify", skipVerify)))));
+        write(
+                "h/.docker/contexts/meta/" + key + "/meta.json",
+                Json.write(Map.of(
+                        "Name",
+                        name,
+                        "Endpoints",
+                        Map.of("docker", Map.of("Host", host, "SkipTLSVerify", skipVerify)))));
         return key;
     }
 

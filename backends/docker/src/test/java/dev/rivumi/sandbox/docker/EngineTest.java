@@ -29,7 +29,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EngineTest {
-    private static final MockResponse SILENCE = new MockResponse.Builder().onResponseStart(SocketEffect.Stall.INSTANCE).build();
+    private static final MockResponse SILENCE = new MockResponse.Builder()
+            .onResponseStart(SocketEffect.Stall.INSTANCE)
+            .build();
 
     @AutoClose
     final FakeEngine engine = new FakeEngine();
@@ -71,7 +73,8 @@ class EngineTest {
 
     @Test
     void theProbeOfAStoppedEngineNamesItsSocket(@TempDir Path folder) {
-        Probe probe = SandboxProviders.load("docker", Map.of("host", "unix://" + folder + "/s")).probe();
+        Probe probe = SandboxProviders.load("docker", Map.of("host", "unix://" + folder + "/s"))
+                .probe();
 
         assertThat(probe.isUsable()).isFalse();
         assertThat(probe.reason()).contains(folder + "/s");
@@ -82,9 +85,12 @@ class EngineTest {
     void aSilentUnixSocketTimesOut(@TempDir Path folder) throws IOException {
         try (ServerSocketChannel silent = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             silent.bind(UnixDomainSocketAddress.of(folder.resolve("s")));
-            SandboxProvider provider = SandboxProviders.load("docker", Map.of("host", "unix://" + folder + "/s", "timeout", "1"));
+            SandboxProvider provider =
+                    SandboxProviders.load("docker", Map.of("host", "unix://" + folder + "/s", "timeout", "1"));
 
-            assertThat(catchThrowableOfType(SandboxException.class, () -> provider.list(Map.of())).kind()).isEqualTo(Kind.TIMED_OUT);
+            assertThat(catchThrowableOfType(SandboxException.class, () -> provider.list(Map.of()))
+                            .kind())
+                    .isEqualTo(Kind.TIMED_OUT);
         }
     }
 
@@ -96,7 +102,8 @@ class EngineTest {
             return SILENCE;
         });
 
-        SandboxException failure = catchThrowableOfType(SandboxException.class, () -> provider("9999").list(Map.of()));
+        SandboxException failure = catchThrowableOfType(
+                SandboxException.class, () -> provider("9999").list(Map.of()));
 
         assertThat(Thread.interrupted()).isTrue();
         assertThat(failure.kind()).isEqualTo(Kind.INTERRUPTED);
@@ -106,21 +113,35 @@ class EngineTest {
     void theEnginesWordsCannotForgeALogLine() {
         engine.on("GET /containers/json", FakeEngine.error(500, "one\ntwo\u001b[2J" + "x".repeat(10_000)));
 
-        assertThatThrownBy(() -> provider("60").list(Map.of())).message().contains("one two [2J").hasSizeLessThan(1000);
+        assertThatThrownBy(() -> provider("60").list(Map.of()))
+                .message()
+                .contains("one two [2J")
+                .hasSizeLessThan(1000);
     }
 
     @Test
     void listsOnlySandboxesWithAllTheLabelsWhateverTheEngineReturns() {
-        engine.on("GET /containers/json", json(200, List.of(
-                container("rivumi-sandbox-a", "a", "ours"), container("rivumi-sandbox-b", "b", "theirs"), container("committed-copy", "c", "ours"))));
+        engine.on(
+                "GET /containers/json",
+                json(
+                        200,
+                        List.of(
+                                container("rivumi-sandbox-a", "a", "ours"),
+                                container("rivumi-sandbox-b", "b", "theirs"),
+                                container("committed-copy", "c", "ours"))));
 
         assertThat(provider("60").list(Map.of("app", "ours")))
                 .contains(List.of(new SandboxInfo("a", Map.of("app", "ours"), Instant.ofEpochSecond(7))));
     }
 
     private static Map<String, Object> container(String name, String id, String app) {
-        return Map.of("Names", List.of("/" + name), "Created", 7,
-                "Labels", Map.of("dev.rivumi.sandbox", id, "dev.rivumi.label.app", app, "maintainer", "example"));
+        return Map.of(
+                "Names",
+                List.of("/" + name),
+                "Created",
+                7,
+                "Labels",
+                Map.of("dev.rivumi.sandbox", id, "dev.rivumi.label.app", app, "maintainer", "example"));
     }
 
     private SandboxProvider provider(String timeout) {

@@ -20,7 +20,8 @@ import okio.ByteString;
 
 /** An engine on loopback for the faults and versions that a real one cannot be made to show. It runs nothing. */
 final class FakeEngine extends Dispatcher implements AutoCloseable {
-    static final String IMAGE_ID = "sha256:" + ByteString.encodeUtf8("an image").sha256().hex();
+    static final String IMAGE_ID =
+            "sha256:" + ByteString.encodeUtf8("an image").sha256().hex();
     static final MockResponse NO_SUCH_CONTAINER = error(404, "No such container: x");
 
     private static final Pattern VERSIONED = Pattern.compile("/v1\\.(\\d+)(/.*)");
@@ -36,7 +37,7 @@ final class FakeEngine extends Dispatcher implements AutoCloseable {
     FakeEngine() {
         server.setDispatcher(this);
         try {
-            server.start(InetAddress.getByName("127.0.0.1"), 0);
+            server.start(InetAddress.getLoopbackAddress(), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -77,7 +78,17 @@ final class FakeEngine extends Dispatcher implements AutoCloseable {
     public MockResponse dispatch(RecordedRequest request) {
         Matcher path = VERSIONED.matcher(request.getUrl().encodedPath());
         if (!path.matches()) {
-            return json(200, Map.of("MinAPIVersion", "1." + oldest, "ApiVersion", "1." + newest, "Os", "linux", "Arch", System.getProperty("os.arch")));
+            return json(
+                    200,
+                    Map.of(
+                            "MinAPIVersion",
+                            "1." + oldest,
+                            "ApiVersion",
+                            "1." + newest,
+                            "Os",
+                            "linux",
+                            "Arch",
+                            System.getProperty("os.arch")));
         }
         int version = Integer.parseInt(path.group(1));
         if (version < oldest || version > newest) {
@@ -85,7 +96,8 @@ final class FakeEngine extends Dispatcher implements AutoCloseable {
         }
         String call = request.getMethod() + " " + path.group(2);
         calls.add(call);
-        return routes.getOrDefault(call, ignored -> error(404, "page not found")).apply(request);
+        return routes.getOrDefault(call, ignored -> error(404, "page not found"))
+                .apply(request);
     }
 
     @Override

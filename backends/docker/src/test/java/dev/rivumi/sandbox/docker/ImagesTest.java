@@ -28,11 +28,19 @@ class ImagesTest {
     @Test
     void pullsOneTagOnceForAllCallers() {
         engine.on(INSPECT, error(404, "No such image"), json(200, Map.of("Id", IMAGE_ID)));
-        engine.on(PULL, request -> request.getUrl().query().equals("fromImage=team/app&tag=latest")
-                ? lines("{\"status\":\"Pull complete\"}") : error(400, "not one tag"));
+        engine.on(
+                PULL,
+                request -> request.getUrl().query().equals("fromImage=team/app&tag=latest")
+                        ? lines("{\"status\":\"Pull complete\"}")
+                        : error(400, "not one tag"));
         Images images = new Images(engine.client(), true);
 
-        assertThat(Stream.generate(() -> NAME).limit(8).parallel().map(images::resolve).map(Image::digest)).containsOnly(IMAGE_ID);
+        assertThat(Stream.generate(() -> NAME)
+                        .limit(8)
+                        .parallel()
+                        .map(images::resolve)
+                        .map(Image::digest))
+                .containsOnly(IMAGE_ID);
         assertThat(engine.calls).containsExactly(INSPECT, PULL, INSPECT);
     }
 
@@ -41,14 +49,16 @@ class ImagesTest {
         engine.on(INSPECT, error(404, "No such image"));
         engine.on(PULL, lines("{\"status\":\"Pulling\"}", "{\"errorDetail\":{\"message\":\"no space left\"}}"));
 
-        assertThatThrownBy(() -> new Images(engine.client(), true).resolve(NAME)).hasMessageContainingAll("no space left", "docker pull team/app:latest");
+        assertThatThrownBy(() -> new Images(engine.client(), true).resolve(NAME))
+                .hasMessageContainingAll("no space left", "docker pull team/app:latest");
     }
 
     @Test
     void progressAddsUpTheLayers() throws IOException {
         List<String> reports = new ArrayList<>();
         PullProgress progress = new PullProgress(reports::add, Duration.ZERO);
-        String downloading = "{\"status\":\"Downloading\",\"id\":\"%s\",\"progressDetail\":{\"current\":%d,\"total\":%d}}";
+        String downloading =
+                "{\"status\":\"Downloading\",\"id\":\"%s\",\"progressDetail\":{\"current\":%d,\"total\":%d}}";
 
         progress.accept(Json.MAPPER.readTree(downloading.formatted("a", 1 << 20, 10 << 20)));
         progress.accept(Json.MAPPER.readTree(downloading.formatted("b", 5 << 20, 5 << 20)));
@@ -61,21 +71,27 @@ class ImagesTest {
     void theDigestIsThatOfTheNamedRepository() {
         String ours = "sha256:" + ByteString.encodeUtf8("ours").sha256().hex();
         String mirrored = "sha256:" + ByteString.encodeUtf8("mirrored").sha256().hex();
-        engine.on(INSPECT, json(200, Map.of("Id", IMAGE_ID, "RepoDigests", List.of("other@" + mirrored, "team/app@" + ours))));
+        engine.on(
+                INSPECT,
+                json(200, Map.of("Id", IMAGE_ID, "RepoDigests", List.of("other@" + mirrored, "team/app@" + ours))));
 
         assertThat(new Images(engine.client(), false).resolve(NAME).digest()).isEqualTo(ours);
     }
 
     @Test
     void commandsGetTheImagesVariablesButNotItsHomeOrAnotherEncoding() {
-        List<String> assignments = List.of("PATH=/opt/bin", "A=b=c", "HOME=/root", "LC_ALL=C", "LANG=de_DE.UTF-8", "UNSET");
+        List<String> assignments =
+                List.of("PATH=/opt/bin", "A=b=c", "HOME=/root", "LC_ALL=C", "LANG=de_DE.UTF-8", "UNSET");
 
-        Image image = Image.of(NAME, Json.MAPPER.valueToTree(Map.of("Id", IMAGE_ID, "Config", Map.of("Env", assignments))));
+        Image image =
+                Image.of(NAME, Json.MAPPER.valueToTree(Map.of("Id", IMAGE_ID, "Config", Map.of("Env", assignments))));
 
         assertThat(image.variables()).isEqualTo(Map.of("PATH", "/opt/bin", "A", "b=c", "LANG", "de_DE.UTF-8"));
     }
 
     private static MockResponse lines(String... lines) {
-        return new MockResponse.Builder().chunkedBody(String.join("\r\n", lines) + "\r\n", 7).build();
+        return new MockResponse.Builder()
+                .chunkedBody(String.join("\r\n", lines) + "\r\n", 7)
+                .build();
     }
 }

@@ -16,7 +16,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PolicyTest {
-    private static final SandboxSpec SPEC = SandboxSpec.builder().id("a").label("app", "x").memoryBytes(1 << 30).diskBytes(1 << 20).cpus(0.5).build();
+    private static final SandboxSpec SPEC = SandboxSpec.builder()
+            .id("a")
+            .label("app", "x")
+            .memoryBytes(1 << 30)
+            .diskBytes(1 << 20)
+            .cpus(0.5)
+            .build();
     private static final Image IMAGE = new Image("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
 
     private final Policy policy = new Policy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "crun")), false);
@@ -48,15 +54,21 @@ class PolicyTest {
     @ParameterizedTest
     @CsvSource({
         "MEMORY_LIMIT, Your kernel does not support swap limit capabilities", "MEMORY_LIMIT, No memory limit support",
-        "PROCESS_LIMIT, PIDs limit discarded", "CPU_LIMIT, CPU period/quota discarded"})
+        "PROCESS_LIMIT, PIDs limit discarded", "CPU_LIMIT, CPU period/quota discarded"
+    })
     void aLimitThatIsWarnedAboutIsNotEnforced(Protection limit, String warning) {
         assertLosesOnly(limit, policy.enforced(List.of(), description), policy.enforced(List.of(warning), description));
     }
 
     @ParameterizedTest
     @CsvSource({
-        "MEMORY_LIMIT, Memory", "MEMORY_LIMIT, MemorySwap", "PROCESS_LIMIT, PidsLimit", "CPU_LIMIT, CpuQuota",
-        "EGRESS_DENIED, NetworkMode", "DISK_LIMIT, ReadonlyRootfs"})
+        "MEMORY_LIMIT, Memory",
+        "MEMORY_LIMIT, MemorySwap",
+        "PROCESS_LIMIT, PidsLimit",
+        "CPU_LIMIT, CpuQuota",
+        "EGRESS_DENIED, NetworkMode",
+        "DISK_LIMIT, ReadonlyRootfs"
+    })
     void whatTheEngineDroppedInSilenceIsNotEnforced(Protection protection, String field) {
         Set<Protection> before = policy.enforced(List.of(), description);
         accepted.remove(field);
@@ -73,6 +85,7 @@ class PolicyTest {
     }
 
     private static void assertLosesOnly(Protection lost, Set<Protection> before, Set<Protection> after) {
-        assertThat(before.stream().filter(protection -> !after.contains(protection))).containsExactly(lost);
+        assertThat(before.stream().filter(protection -> !after.contains(protection)))
+                .containsExactly(lost);
     }
 }

@@ -18,12 +18,19 @@ class PostmortemTest {
     @ParameterizedTest
     @CsvSource({
         "true, 137, start:0 oom:60 die:60", "true, 137, die:60 oom:61", "false, 137, start:0 die:60",
-        "false, 137, oom:10 die:60", "false, 137, oom:60 kill:60 die:60", "false, 0, oom:60 die:60"})
+        "false, 137, oom:10 die:60", "false, 137, oom:60 kill:60 die:60", "false, 0, oom:60 die:60"
+    })
     void onlyADeathAtTheMomentOfTheEventIsOutOfMemory(boolean expected, String exitCode, String events) {
         String lines = Stream.of(events.split(" "))
                 .map(event -> event.split(":"))
-                .map(event -> Json.write(Map.of("Action", event[0], "timeNano", Duration.ofSeconds(Long.parseLong(event[1])).toNanos(),
-                        "Actor", Map.of("Attributes", Map.of("exitCode", exitCode)))) + "\n")
+                .map(event -> Json.write(Map.of(
+                                "Action",
+                                event[0],
+                                "timeNano",
+                                Duration.ofSeconds(Long.parseLong(event[1])).toNanos(),
+                                "Actor",
+                                Map.of("Attributes", Map.of("exitCode", exitCode))))
+                        + "\n")
                 .collect(Collectors.joining());
         engine.on("GET /events", new MockResponse.Builder().body(lines).build());
 

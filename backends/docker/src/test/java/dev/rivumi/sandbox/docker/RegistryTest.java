@@ -74,8 +74,15 @@ class RegistryTest {
         Sandbox sandbox = create(provider, name);
 
         assertThat(sandbox.protections()).contains(Protection.NON_ROOT);
-        assertThat(sandbox.run(Command.of("/.rivumi/guest", "build-id")).stdout().text()).contains(Guest.buildId());
-        assertThat(docker("inspect", "--format", "{{range .Mounts}}{{.Destination}} {{end}}", Container.nameOf(sandbox.id())))
+        assertThat(sandbox.run(Command.of("/.rivumi/guest", "build-id"))
+                        .stdout()
+                        .text())
+                .contains(Guest.buildId());
+        assertThat(docker(
+                        "inspect",
+                        "--format",
+                        "{{range .Mounts}}{{.Destination}} {{end}}",
+                        Container.nameOf(sandbox.id())))
                 .isEqualTo("/.rivumi");
     }
 
@@ -84,7 +91,9 @@ class RegistryTest {
         load(marker);
         // The docker command cannot tell Podman that a registry has no TLS.
         Engine engine = new Engine(Settings.parse(TestEngine.settings()).endpoint(), Duration.ofMinutes(2));
-        Engine.Query push = Engine.Query.post("/images/" + name + "/push", Map.of()).with("tag", "latest").with("tlsVerify", "false");
+        Engine.Query push = Engine.Query.post("/images/" + name + "/push", Map.of())
+                .with("tag", "latest")
+                .with("tlsVerify", "false");
         engine.call(push).orThrow("push");
         docker("rmi", name);
         docker("pull", name);

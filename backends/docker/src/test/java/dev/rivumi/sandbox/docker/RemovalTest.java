@@ -27,8 +27,10 @@ class RemovalTest {
     private static final String CREATE = "POST /containers/create";
     private static final String DELETE = "DELETE /containers/rivumi-sandbox-a";
     private static final String INSPECT = "GET /containers/rivumi-sandbox-a/json";
-    private static final MockResponse REMOVED = new MockResponse.Builder().code(204).build();
-    private static final SandboxSpec SPEC = SandboxSpec.builder().id("a").image("image").build();
+    private static final MockResponse REMOVED =
+            new MockResponse.Builder().code(204).build();
+    private static final SandboxSpec SPEC =
+            SandboxSpec.builder().id("a").image("image").build();
 
     @AutoClose
     final FakeEngine engine = new FakeEngine();
@@ -60,18 +62,31 @@ class RemovalTest {
 
     @Test
     void aHangSurfacesByTheDeadline() {
-        engine.on(DELETE, new MockResponse.Builder().onResponseStart(SocketEffect.Stall.INSTANCE).build());
+        engine.on(
+                DELETE,
+                new MockResponse.Builder()
+                        .onResponseStart(SocketEffect.Stall.INSTANCE)
+                        .build());
 
-        assertThat(catchThrowableOfType(SandboxException.class, () -> provider("1").destroy("a")).kind()).isEqualTo(Kind.TIMED_OUT);
+        assertThat(catchThrowableOfType(
+                                SandboxException.class, () -> provider("1").destroy("a"))
+                        .kind())
+                .isEqualTo(Kind.TIMED_OUT);
     }
 
     @Test
     void aCreationWhoseReplyIsLostIsRemovedEvenIfTheContainerAppearsLate() {
-        engine.on(CREATE, new MockResponse.Builder().onResponseStart(SocketEffect.ShutdownConnection.INSTANCE).build(),
+        engine.on(
+                CREATE,
+                new MockResponse.Builder()
+                        .onResponseStart(SocketEffect.ShutdownConnection.INSTANCE)
+                        .build(),
                 error(409, "The container name is already in use"));
         engine.on(DELETE, NO_SUCH_CONTAINER, REMOVED);
 
-        assertThatThrownBy(() -> provider("60").create(SPEC)).isInstanceOf(SandboxException.class).hasNoSuppressedExceptions();
+        assertThatThrownBy(() -> provider("60").create(SPEC))
+                .isInstanceOf(SandboxException.class)
+                .hasNoSuppressedExceptions();
 
         assertThat(engine.calls).endsWith(CREATE, DELETE, CREATE, DELETE, INSPECT);
     }

@@ -51,6 +51,7 @@ final class TestEngine {
     }
 
     private static String property(String name) {
-        return Objects.requireNonNull(System.getProperty("rivumi.docker." + name), "Run this with scripts/test docker.");
+        return Objects.requireNonNull(
+                System.getProperty("rivumi.docker." + name), "Run this with scripts/test docker.");
     }
 }

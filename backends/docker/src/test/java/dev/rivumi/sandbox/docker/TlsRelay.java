@@ -13,7 +13,8 @@ final class TlsRelay implements AutoCloseable {
     private final SSLServerSocket server;
 
     TlsRelay(SSLContext tls, Path engine) throws IOException {
-        server = (SSLServerSocket) tls.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+        server = (SSLServerSocket)
+                tls.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getLoopbackAddress());
         server.setNeedClientAuth(true);
         background(server, () -> {
             while (true) {

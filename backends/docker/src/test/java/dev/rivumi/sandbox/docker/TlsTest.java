@@ -37,7 +37,7 @@ class TlsTest {
         server.setDispatcher(engine);
         server.useHttps(certificates.server().getSocketFactory());
         server.requireClientAuth();
-        server.start(InetAddress.getByName("127.0.0.1"), 0);
+        server.start(InetAddress.getLoopbackAddress(), 0);
     }
 
     @ParameterizedTest
@@ -52,7 +52,9 @@ class TlsTest {
     void readsFilesAsWindowsToolsSaveThem() throws IOException {
         certificates.writeClient(folder, "PRIVATE KEY");
         for (String name : List.of("ca.pem", "cert.pem", "key.pem")) {
-            Files.writeString(folder.resolve(name), "\uFEFF" + Files.readString(folder.resolve(name)).replace("\n", "\r\n") + "\r\n");
+            Files.writeString(
+                    folder.resolve(name),
+                    "\uFEFF" + Files.readString(folder.resolve(name)).replace("\n", "\r\n") + "\r\n");
         }
 
         assertThat(provider().list(Map.of())).contains(List.of());
@@ -61,7 +63,9 @@ class TlsTest {
     @Test
     void refusesAnEngineThatAnotherAuthoritySigned() throws IOException {
         certificates.writeClient(folder, "PRIVATE KEY");
-        Files.writeString(folder.resolve("ca.pem"), new HeldCertificate.Builder().certificateAuthority(0).build().certificatePem());
+        Files.writeString(
+                folder.resolve("ca.pem"),
+                new HeldCertificate.Builder().certificateAuthority(0).build().certificatePem());
 
         assertThat(provider().probe().remedy()).contains("certificates in " + folder);
         assertThat(engine.calls).isEmpty();
@@ -76,6 +80,7 @@ class TlsTest {
     }
 
     private SandboxProvider provider() {
-        return SandboxProviders.load("docker", Map.of("host", "tcp://127.0.0.1:" + server.getPort(), "certificates", folder.toString()));
+        return SandboxProviders.load(
+                "docker", Map.of("host", "tcp://127.0.0.1:" + server.getPort(), "certificates", folder.toString()));
     }
 }
