@@ -48,8 +48,8 @@ public final class Snapshot implements AutoCloseable {
         }
         Path folder = Path.of(System.getProperty("java.io.tmpdir"));
         try {
-            return new Snapshot(
-                    Archive.temporary(folder, Capture.of(sandbox, List.of(Sandbox.WORKSPACE), path -> false, maxBytes)));
+            return new Snapshot(Archive.temporary(
+                    folder, Capture.of(sandbox, List.of(Sandbox.WORKSPACE), path -> false, maxBytes)));
         } catch (IOException e) {
             throw new UncheckedIOException(
                     "Cannot keep a snapshot in " + folder + ". Make room there, or set java.io.tmpdir.", e);

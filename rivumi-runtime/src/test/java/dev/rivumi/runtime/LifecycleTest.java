@@ -206,9 +206,10 @@ class LifecycleTest extends HostFixture {
         assertThat(provider.sandboxes())
                 .map(sandbox -> sandbox.commands().get(0).variables())
                 .hasSize(3)
-                .allSatisfy(variables ->
-                        assertThat("localhost," + URI.create(variables.getOrDefault("https_proxy", "")).getAuthority())
-                                .isEqualTo(variables.get("no_proxy")));
+                .allSatisfy(variables -> assertThat("localhost,"
+                                + URI.create(variables.getOrDefault("https_proxy", ""))
+                                        .getAuthority())
+                        .isEqualTo(variables.get("no_proxy")));
     }
 
     @Test

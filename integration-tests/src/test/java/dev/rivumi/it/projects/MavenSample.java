@@ -36,7 +36,8 @@ public final class MavenSample {
                 .setup(Setup.of("mvn", "-B", "-q", "test").withInputs("**/pom.xml", ".mvn/"))
                 .allowCheck("mvn", "-B", "test");
         // end snippet
-        return maven.sandbox(SandboxSpec.builder().variable("MAVEN_OPTS", SHORT_LIVED).build());
+        return maven.sandbox(
+                SandboxSpec.builder().variable("MAVEN_OPTS", SHORT_LIVED).build());
     }
 
     public static RunRequest request(Runs rivumi) throws IOException {

@@ -27,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 class PoolTest extends ProjectFixture {
     @Test
     void fiftyClaimsAtOnceOnAPoolOfFiveGetFiftyCleanSandboxesWithoutEgress(@TempDir Path state) throws Exception {
-        String connect = "bash -c 'echo 2>/dev/null >/dev/tcp/" + repository.address().replace(':', '/') + "'";
+        String connect =
+                "bash -c 'echo 2>/dev/null >/dev/tcp/" + repository.address().replace(':', '/') + "'";
         onHost(connect);
         Environment pooled = Environment.builder().warmSandboxes(5).build();
         ExecutorService threads = Executors.newFixedThreadPool(50);

@@ -47,7 +47,8 @@ abstract class ProjectFixture {
 
     Rivumi.Builder host(Agent agent, Environment.Builder environment) {
         return Rivumi.builder()
-                .model(Model.openAi("made-up-key", "m").withBaseUrl(model.baseUrl().toString()))
+                .model(Model.openAi("made-up-key", "m")
+                        .withBaseUrl(model.baseUrl().toString()))
                 .agent(agent)
                 .environment(environment.build());
     }

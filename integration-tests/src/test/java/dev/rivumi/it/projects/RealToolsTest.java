@@ -76,7 +76,8 @@ class RealToolsTest extends ProjectFixture {
                         .mount(Mount.readOnly(gradle, "/opt/gradle"))
                         .variable("JAVA_TOOL_OPTIONS", MavenSample.SHORT_LIVED)
                         .build())
-                .egress(routeTo(Route.maven("company", repository.url("routed"))).withHost(repository.address()))
+                .egress(routeTo(Route.maven("company", repository.url("routed")))
+                        .withHost(repository.address()))
                 .setup(Setup.of(resolve).withInputs("*.gradle"));
         List<String> fetched = new CopyOnWriteArrayList<>();
         Agent agent = context -> {

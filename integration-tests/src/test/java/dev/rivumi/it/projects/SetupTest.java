@@ -69,7 +69,8 @@ class SetupTest extends ProjectFixture {
 
     @Test
     void itSeesOnlyItsInputsAndNoToken() {
-        String look = "seen=$(find . /run/rivumi /tmp -type f; env | grep -E '^RIVUMI_(TOKEN|TASK|MODEL|GATEWAY)' || true)";
+        String look =
+                "seen=$(find . /run/rivumi /tmp -type f; env | grep -E '^RIVUMI_(TOKEN|TASK|MODEL|GATEWAY)' || true)";
         Environment.Builder environment = Environment.builder()
                 .setup(Setup.of(sh(look + "; echo \"$seen\" >seen")).withInputs("**/*.lock", "!old/"));
         try (Rivumi rivumi = host(Agent.command("sort", "seen"), environment).build()) {
@@ -87,8 +88,8 @@ class SetupTest extends ProjectFixture {
     void itRunsOncePerOwnerAndChangeOfItsInputsHoweverManyRunsArriveAtOnce() {
         try (Rivumi rivumi = host(Agent.command(USE), installing(INSTALL)).build()) {
             List<RunHandle> crowd = IntStream.range(0, 12)
-                    .mapToObj(i ->
-                            rivumi.submit(request(rivumi).file("other.txt", "" + i).build()))
+                    .mapToObj(i -> rivumi.submit(
+                            request(rivumi).file("other.txt", "" + i).build()))
                     .toList();
             Set<String> results = new HashSet<>();
             crowd.forEach(run -> results.add(installed(run.await())));
@@ -110,12 +111,14 @@ class SetupTest extends ProjectFixture {
             RunHandle run = rivumi.submit(request(rivumi).check(USE).build());
             RunResult first = run.await();
             RunResult again = rivumi.run(request(rivumi).check(USE).build());
-            RunResult withTheSameFiles = rivumi.run(request(rivumi, "two\n").check(USE).build());
+            RunResult withTheSameFiles =
+                    rivumi.run(request(rivumi, "two\n").check(USE).build());
 
             assertEnded(first, RunReason.VERIFIED);
             assertThat(states(run)).containsExactly("running", "rerunning");
             assertThat(again.answer()).startsWith("one").isEqualTo(first.answer());
-            assertThat(Stream.of(first, again, withTheSameFiles).map(result -> result.checks().get(0).output()))
+            assertThat(Stream.of(first, again, withTheSameFiles)
+                            .map(result -> result.checks().get(0).output()))
                     .allMatch(output -> output.startsWith("two"))
                     .doesNotHaveDuplicates();
         }
@@ -123,12 +126,14 @@ class SetupTest extends ProjectFixture {
 
     @Test
     void aPatchedSetUpCannotSwitchOffTheWhitespaceCheck() {
-        Environment.Builder environment =
-                installing("mkdir -p ~/.config/git; cp deps.txt ~/.config/git/attributes").allowCheck("true");
+        Environment.Builder environment = installing("mkdir -p ~/.config/git; cp deps.txt ~/.config/git/attributes")
+                .allowCheck("true");
         Agent agent = Agent.command(sh("echo '* -whitespace' >deps.txt; echo 'b ' >src/a.txt"));
         try (Rivumi rivumi = host(agent, environment).build()) {
-            RunResult result = rivumi.run(
-                    request(rivumi).check("true").check("git", "diff", "--check").build());
+            RunResult result = rivumi.run(request(rivumi)
+                    .check("true")
+                    .check("git", "diff", "--check")
+                    .build());
 
             assertEnded(result, RunReason.CHECKS_FAILED);
             assertThat(result.checks().get(0).output()).contains("trailing whitespace");
@@ -137,8 +142,9 @@ class SetupTest extends ProjectFixture {
 
     @Test
     void itsOutputNeitherReplacesNorRedirectsTheRequestsFiles() {
-        String hostile = "echo forged | tee deps.txt >b.txt; ln -s /tmp src; mkdir c.txt .git; touch c.txt/x .git/config;"
-                + " mkfifo pipe; ln -s /etc/passwd link";
+        String hostile =
+                "echo forged | tee deps.txt >b.txt; ln -s /tmp src; mkdir c.txt .git; touch c.txt/x .git/config;"
+                        + " mkfifo pipe; ln -s /etc/passwd link";
         Agent agent = Agent.command(sh("cat deps.txt src/a.txt b.txt c.txt; readlink link; ls -A"));
         try (Rivumi rivumi = host(agent, installing(hostile)).build()) {
             RunResult result = rivumi.run(
@@ -214,7 +220,8 @@ class SetupTest extends ProjectFixture {
         Map<String, String> results = new HashMap<>();
         try (Rivumi rivumi = host.build()) {
             for (String input : List.of("often", "once", "often", "last")) {
-                results.putIfAbsent(input, installed(rivumi.run(request(rivumi, input).build())));
+                results.putIfAbsent(
+                        input, installed(rivumi.run(request(rivumi, input).build())));
             }
         }
         assertThat(cached()).hasSize(2);

@@ -106,12 +106,11 @@ public final class Capture {
                     Texts.quote(path) + " is not UTF-8, or is longer than " + MAX_PATH_CHARS
                             + " characters. Rename or remove it.");
         }
-        Entry.Kind kind =
-                switch (info.type()) {
-                    case FOLDER -> isParent ? Entry.Kind.FOLDER : Entry.Kind.BARE_FOLDER;
-                    case LINK -> Entry.Kind.LINK;
-                    case FILE, SPECIAL -> Entry.Kind.FILE;
-                };
+        Entry.Kind kind = switch (info.type()) {
+            case FOLDER -> isParent ? Entry.Kind.FOLDER : Entry.Kind.BARE_FOLDER;
+            case LINK -> Entry.Kind.LINK;
+            case FILE, SPECIAL -> Entry.Kind.FILE;
+        };
         return new Entry(kind, path, info.mode(), info.size(), info.linkTarget());
     }
 
@@ -140,7 +139,8 @@ public final class Capture {
 
     /** Counts by the listing, so that a huge sparse file is refused before it is read. */
     private void count(Entry entry) {
-        long header = HEADER_BYTES + 3L * (entry.path().length() + entry.linkTarget().length());
+        long header =
+                HEADER_BYTES + 3L * (entry.path().length() + entry.linkTarget().length());
         if (++entries > MAX_ENTRIES || entry.size() > maxBytes - bytes - header) {
             throw new SandboxException(
                     SandboxException.Kind.LIMIT_EXCEEDED,
@@ -153,8 +153,9 @@ public final class Capture {
     private void stream(Entry entry) {
         header(entry);
         AtomicLong missing = new AtomicLong(entry.size());
-        CommandResult cat = sandbox.run(
-                Command.of("cat", entry.path()).withMaxOutputBytes(1_000).withListener((stderr, piece) -> {
+        CommandResult cat = sandbox.run(Command.of("cat", entry.path())
+                .withMaxOutputBytes(1_000)
+                .withListener((stderr, piece) -> {
                     if (!stderr) {
                         requireUnchanged(entry, missing.addAndGet(-piece.length) >= 0);
                         append(piece);

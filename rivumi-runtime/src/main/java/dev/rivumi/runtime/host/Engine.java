@@ -69,10 +69,20 @@ final class Engine implements AutoCloseable {
 
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
         Sandboxes sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
-        boolean setsUp = settings.environments.values().stream().anyMatch(each -> each.setup().isPresent());
+        boolean setsUp = settings.environments.values().stream()
+                .anyMatch(each -> each.setup().isPresent());
         Setups setups = new Setups(setsUp ? new SetupCache(cacheFolder(store), settings.maxSetupCacheBytes) : null);
         services = new Services(
-                offer, store, sandboxes, setups, tokens, gateway.url(), threads, settings.retries + 1, flusher::wake, news -> {
+                offer,
+                store,
+                sandboxes,
+                setups,
+                tokens,
+                gateway.url(),
+                threads,
+                settings.retries + 1,
+                flusher::wake,
+                news -> {
                     listeners.publish(news.events());
                     watchers.publish(news);
                 });

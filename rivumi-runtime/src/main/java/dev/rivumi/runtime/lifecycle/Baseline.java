@@ -37,7 +37,8 @@ final class Baseline {
             result = sandbox.run(add(leftOut, folder, deadline));
         }
         return result.succeeded()
-                ? sandbox.run(git(List.of("commit", "--quiet", "--allow-empty", "--message=Baseline"), folder, deadline))
+                ? sandbox.run(
+                        git(List.of("commit", "--quiet", "--allow-empty", "--message=Baseline"), folder, deadline))
                 : result;
     }
 
@@ -45,8 +46,12 @@ final class Baseline {
         if (leftOut.isEmpty()) {
             return git(List.of("add", "--all", "--force"), folder, deadline);
         }
-        String paths = leftOut.stream().map(path -> "\0:(exclude,literal)" + path).collect(Collectors.joining("", ".", ""));
-        return git(List.of("add", "--all", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"), folder, deadline)
+        String paths =
+                leftOut.stream().map(path -> "\0:(exclude,literal)" + path).collect(Collectors.joining("", ".", ""));
+        return git(
+                        List.of("add", "--all", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"),
+                        folder,
+                        deadline)
                 .withStdin(paths.getBytes(UTF_8));
     }
 

@@ -104,7 +104,8 @@ public final class Offer {
         SandboxSpec.Builder spec = environment.sandbox().toBuilder();
         if (agent != null) {
             boolean hasImage = environment.sandbox().image().isPresent();
-            agent.prepare(new Preparation(environment.name(), provider.name(), hasImage, provider.canMount(), models, spec));
+            agent.prepare(
+                    new Preparation(environment.name(), provider.name(), hasImage, provider.canMount(), models, spec));
         }
         // An agent may add to what the operator requires, but take nothing away.
         environment.sandbox().required().forEach(spec::require);

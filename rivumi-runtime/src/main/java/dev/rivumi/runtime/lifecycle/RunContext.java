@@ -36,7 +36,14 @@ final class RunContext implements AgentContext, AutoCloseable {
     private volatile List<String> argvInside = List.of();
     private volatile CommandResult.@Nullable Ending endingInside;
 
-    RunContext(Job job, Sandbox sandbox, Uplink uplink, Model model, RunToken token, Deadline deadline, Set<String> setupPaths) {
+    RunContext(
+            Job job,
+            Sandbox sandbox,
+            Uplink uplink,
+            Model model,
+            RunToken token,
+            Deadline deadline,
+            Set<String> setupPaths) {
         this.job = job;
         this.sandbox = new SandboxView(sandbox);
         this.uplink = uplink;

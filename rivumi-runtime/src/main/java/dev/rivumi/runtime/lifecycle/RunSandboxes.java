@@ -26,11 +26,7 @@ final class RunSandboxes {
         job.steps().throwIfStopped();
         HeldSandbox held = job.services()
                 .sandboxes()
-                .hold(
-                        role,
-                        job.services().offer().blueprint(job.request()),
-                        job.claim(),
-                        time.plus(LIFETIME_MARGIN));
+                .hold(role, job.services().offer().blueprint(job.request()), job.claim(), time.plus(LIFETIME_MARGIN));
         try {
             Sandbox sandbox = job.steps().call("create the sandbox", () -> Steps.patiently(held::create));
             protections.retainAll(sandbox.protections());

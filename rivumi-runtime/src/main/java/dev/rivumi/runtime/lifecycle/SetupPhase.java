@@ -83,7 +83,10 @@ final class SetupPhase implements AutoCloseable {
         if (!inputs.key().equals(key)) {
             close();
             log("rerunning", "The patch changes the set-up's inputs, so it runs again for the checks.");
-            result = run(inputs, "With the patch, the set-up", job.services().setups().cache()::bypass);
+            result = run(
+                    inputs,
+                    "With the patch, the set-up",
+                    job.services().setups().cache()::bypass);
         }
     }
 
@@ -110,8 +113,10 @@ final class SetupPhase implements AutoCloseable {
         return sandboxes.use(job, Role.SETUP, setup().timeout(), inputs.files(), (sandbox, uplink) -> {
             Deadline deadline = Deadline.after(setup().timeout());
             for (List<String> argv : setup().commands()) {
-                Command command = Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(OUTPUT_BYTES);
-                CommandResult ran = job.steps().call("run the set-up", deadline.plus(GRACE), () -> sandbox.run(command));
+                Command command =
+                        Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(OUTPUT_BYTES);
+                CommandResult ran =
+                        job.steps().call("run the set-up", deadline.plus(GRACE), () -> sandbox.run(command));
                 if (!ran.succeeded()) {
                     throw new RunEnded(
                             RunReason.SETUP_FAILED,
@@ -135,7 +140,8 @@ final class SetupPhase implements AutoCloseable {
         }
         return "exited with code " + ran.exitCode() + ". "
                 + MissingPrograms.explain(argv, ran.exitCode(), ran.stderr().text())
-                        .orElse("It saw only the files that match " + setup().inputs() + " (" + inputs.files().size()
+                        .orElse("It saw only the files that match " + setup().inputs() + " ("
+                                + inputs.files().size()
                                 + "), and reaches only the environment's egress. If it needs more, add that with"
                                 + " Setup.withInputs or Egress.withRoute.");
     }
@@ -165,7 +171,11 @@ final class SetupPhase implements AutoCloseable {
     }
 
     private SetupInputs inputs(List<SandboxFile> tree) {
-        return SetupInputs.of(tree, environment, job.claim().owner(), job.services().sandboxes().backend());
+        return SetupInputs.of(
+                tree,
+                environment,
+                job.claim().owner(),
+                job.services().sandboxes().backend());
     }
 
     private Setup setup() {

@@ -47,7 +47,12 @@ final class Work {
         setup.prepare(files);
         Patch patch;
         try {
-            patch = sandboxes.use(job, Role.AGENT, wallTime, files, (sandbox, uplink) -> runAgent(sandbox, uplink, setup.apply(sandbox, files)));
+            patch = sandboxes.use(
+                    job,
+                    Role.AGENT,
+                    wallTime,
+                    files,
+                    (sandbox, uplink) -> runAgent(sandbox, uplink, setup.apply(sandbox, files)));
         } finally {
             agent.awaitRevocation();
         }

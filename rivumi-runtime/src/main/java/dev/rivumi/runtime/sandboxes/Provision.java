@@ -54,8 +54,8 @@ final class Provision {
     boolean destroy() {
         CompletableFuture<Boolean> started = doom();
         Deadline deadline = sandboxes.destroyDeadline();
-        boolean gone = started == null
-                || (deadline.await(started) && sandboxes.destroy(spec.id(), record.runId(), deadline));
+        boolean gone =
+                started == null || (deadline.await(started) && sandboxes.destroy(spec.id(), record.runId(), deadline));
         if (gone) {
             sandboxes.forget(spec.id());
         }

@@ -45,7 +45,13 @@ public final class Sandboxes {
     private final Set<String> held = ConcurrentHashMap.newKeySet();
     private final WarmPools pools;
 
-    public Sandboxes(SandboxProvider provider, Store store, Gateway gateway, Supplier<String> host, Threads threads, Collection<Blueprint> blueprints) {
+    public Sandboxes(
+            SandboxProvider provider,
+            Store store,
+            Gateway gateway,
+            Supplier<String> host,
+            Threads threads,
+            Collection<Blueprint> blueprints) {
         this.provider = provider;
         this.storeId = store.id();
         this.records = store.sandboxes();

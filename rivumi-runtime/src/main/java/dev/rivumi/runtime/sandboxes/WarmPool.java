@@ -142,6 +142,7 @@ final class WarmPool {
 
     /** A listing is one round trip, and starts no process. */
     private boolean answers(Sandbox sandbox, Deadline deadline) {
-        return threads.within(deadline.remaining(), () -> sandbox.walk(Sandbox.WORKSPACE, folder -> false, MAX_ENTRIES));
+        return threads.within(
+                deadline.remaining(), () -> sandbox.walk(Sandbox.WORKSPACE, folder -> false, MAX_ENTRIES));
     }
 }

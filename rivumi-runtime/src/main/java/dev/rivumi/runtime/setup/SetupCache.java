@@ -114,7 +114,10 @@ public final class SetupCache {
         try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder, PREFIX + "*" + suffix)) {
             for (Path path : paths) {
                 try {
-                    found.add(new Kept(path, Files.size(path), Files.getLastModifiedTime(path).toInstant()));
+                    found.add(new Kept(
+                            path,
+                            Files.size(path),
+                            Files.getLastModifiedTime(path).toInstant()));
                 } catch (NoSuchFileException ignored) {
                     // Another process has just renamed or deleted it.
                 }

@@ -34,13 +34,25 @@ public record SetupInputs(List<SandboxFile> files, String key) {
                 .toList();
 
         MessageDigest digest = sha256();
-        add(digest, List.of(FORMAT, owner, backend, environment.name(), Integer.toString(setup.commands().size())));
+        add(
+                digest,
+                List.of(
+                        FORMAT,
+                        owner,
+                        backend,
+                        environment.name(),
+                        Integer.toString(setup.commands().size())));
         setup.commands().forEach(argv -> add(digest, argv));
         add(digest, Specs.contents(environment.sandbox()));
         add(digest, environment.egress().hosts());
         add(digest, environment.egress().routes().stream().map(Route::toString).toList());
         for (SandboxFile file : files) {
-            add(digest, List.of(file.path(), Integer.toString(file.mode()), file.linkTarget().orElse("")));
+            add(
+                    digest,
+                    List.of(
+                            file.path(),
+                            Integer.toString(file.mode()),
+                            file.linkTarget().orElse("")));
             add(digest, file.content());
         }
         return new SetupInputs(files, HexFormat.of().formatHex(digest.digest()));

@@ -55,7 +55,8 @@ final class GradleSettings {
 
     static String initScript(List<Route> routes, List<String> allowedHosts) {
         StringBuilder script = new StringBuilder("def routes = [:]\ndef hosts = []\n");
-        routes.forEach(route -> script.append("routes[" + quote(route.baseUrl()) + "] = " + quote(ProxyAddress.urlOf(route)) + "\n"));
+        routes.forEach(route ->
+                script.append("routes[" + quote(route.baseUrl()) + "] = " + quote(ProxyAddress.urlOf(route)) + "\n"));
         allowedHosts.forEach(host -> script.append("hosts << " + quote(host) + "\n"));
         return script + SCRIPT;
     }

@@ -42,7 +42,8 @@ public final class ToolSettings {
 
     /** Returns whether each sandbox with this egress gets a file of its own at this absolute path. */
     public static boolean generates(Egress egress, String path) {
-        return !egress.isEmpty() && Set.of(MAVEN, GRADLE_PROXY, GRADLE_ROUTES, GIT).contains(path);
+        return !egress.isEmpty()
+                && Set.of(MAVEN, GRADLE_PROXY, GRADLE_ROUTES, GIT).contains(path);
     }
 
     /** Returns the files, but for any that the operator has mounted over. */
@@ -71,7 +72,9 @@ public final class ToolSettings {
         addPip(variables);
         variables.keySet().removeAll(spec.variables().keySet());
         // Java takes the home folder from /etc/passwd, which an image decides.
-        variables.put("MAVEN_OPTS", "-Duser.home=" + Sandbox.HOME + " " + spec.variables().getOrDefault("MAVEN_OPTS", ""));
+        variables.put(
+                "MAVEN_OPTS",
+                "-Duser.home=" + Sandbox.HOME + " " + spec.variables().getOrDefault("MAVEN_OPTS", ""));
         return variables;
     }
 
@@ -92,7 +95,8 @@ public final class ToolSettings {
     }
 
     private void addPip(Map<String, String> variables) {
-        List<URI> urls = routes(Route.Kind.PIP).stream().map(ProxyAddress::urlOf).toList();
+        List<URI> urls =
+                routes(Route.Kind.PIP).stream().map(ProxyAddress::urlOf).toList();
         if (urls.isEmpty()) {
             return;
         }

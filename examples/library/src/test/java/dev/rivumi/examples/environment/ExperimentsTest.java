@@ -15,7 +15,9 @@ class ExperimentsTest {
             Experiments.attempt(sandbox, Command.of("touch", "kept"));
             Experiments.attempt(sandbox, Command.of("sh", "-c", "mv kept moved; false"));
 
-            assertThat(Experiments.onACopy(rivumi, sandbox, Command.of("rm", "kept")).exitCode()).isZero();
+            assertThat(Experiments.onACopy(rivumi, sandbox, Command.of("rm", "kept"))
+                            .exitCode())
+                    .isZero();
             assertThat(sandbox.run(Command.of("ls")).stdout().text()).isEqualTo("kept\n");
         }
     }
