@@ -4,6 +4,7 @@ import dev.rivumi.runtime.archive.Archive;
 import dev.rivumi.runtime.archive.Capture;
 import dev.rivumi.runtime.archive.Programs;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

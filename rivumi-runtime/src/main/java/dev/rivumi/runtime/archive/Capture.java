@@ -29,8 +29,8 @@ public final class Capture {
     private static final int MAX_ENTRIES_AT_ONCE = 50_000;
     private static final int MAX_PATH_CHARS = 1_024;
 
-    /** A header without its texts, which take at most three bytes a character. */
-    private static final int HEADER_BYTES = 16;
+    /** A header without its path and link target, which take at most three bytes a character. */
+    private static final int HEADER_BYTES = 32;
 
     private final Sandbox sandbox;
     private final Predicate<String> leftOut;

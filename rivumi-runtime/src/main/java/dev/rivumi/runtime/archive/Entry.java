@@ -3,6 +3,7 @@ package dev.rivumi.runtime.archive;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -15,9 +16,9 @@ public record Entry(Kind kind, String path, int mode, long size, String linkTarg
     /** A longer file is streamed through a command, because the sandbox's file calls hold each file in the heap. */
     static final int MAX_BYTES_IN_HEAP = 8 << 20;
 
-    private static final int END = -1;
+    private static final String END = "END";
 
-    /** What an entry is. The order is part of the format. */
+    /** What an entry is. */
     public enum Kind {
         FILE,
         LINK,
@@ -36,7 +37,7 @@ public record Entry(Kind kind, String path, int mode, long size, String linkTarg
     }
 
     void writeTo(DataOutput out) throws IOException {
-        out.writeByte(kind.ordinal());
+        out.writeUTF(kind.name());
         out.writeUTF(path);
         out.writeShort(mode);
         out.writeLong(size);
@@ -44,18 +45,19 @@ public record Entry(Kind kind, String path, int mode, long size, String linkTarg
     }
 
     static void writeEnd(DataOutput out) throws IOException {
-        out.writeByte(END);
+        out.writeUTF(END);
     }
 
     /** Returns nothing at the end of the archive. */
     static Optional<Entry> readFrom(DataInput in) throws IOException {
-        int kind = in.readByte();
-        if (kind == END) {
+        String name = in.readUTF();
+        if (name.equals(END)) {
             return Optional.empty();
         }
-        if (kind < 0 || kind >= Kind.values().length) {
-            throw new IOException("The archive is damaged.");
-        }
-        return Optional.of(new Entry(Kind.values()[kind], in.readUTF(), in.readShort(), in.readLong(), in.readUTF()));
+        Kind kind = Arrays.stream(Kind.values())
+                .filter(known -> known.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IOException("The archive is damaged."));
+        return Optional.of(new Entry(kind, in.readUTF(), in.readShort(), in.readLong(), in.readUTF()));
     }
 }
