@@ -9,7 +9,7 @@ final class MissingPrograms {
     static final int NOT_FOUND = 127;
 
     private static final String REMEDY =
-            " Install it on the host outside any home folder, mount it in the environment, or use an image that has it.";
+            " Install it on the host under /usr, mount its folder in the environment, or use an image that has it.";
 
     private MissingPrograms() {}
 
