@@ -53,7 +53,7 @@ public final class Egress {
         return new Egress(rules, append(routes, route), maxBytes, maxConnections);
     }
 
-    /** Caps the bytes that a sandbox moves through routes and the proxy, both ways together. The default is 8 GiB. */
+    /** Caps the bytes that a run moves through routes and the proxy, both ways together. The default is 8 GiB. */
     public Egress withMaxBytes(long bytes) {
         if (bytes <= 0) {
             throw new IllegalArgumentException("The cap on bytes must be positive.");
@@ -61,7 +61,7 @@ public final class Egress {
         return new Egress(rules, routes, bytes, maxConnections);
     }
 
-    /** Caps the connections that a sandbox makes through the proxy in all. The default is 10,000. */
+    /** Caps the connections that a run makes through the proxy in all. The default is 10,000. */
     public Egress withMaxConnections(int connections) {
         if (connections <= 0) {
             throw new IllegalArgumentException("The cap on connections must be positive.");

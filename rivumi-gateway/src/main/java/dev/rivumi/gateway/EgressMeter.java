@@ -3,7 +3,7 @@ package dev.rivumi.gateway;
 import dev.rivumi.gateway.net.Refusal;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts what one sandbox has used of its egress caps. Thread-safe. */
+/** Counts what one run has used of its egress caps. Thread-safe. */
 final class EgressMeter {
     private final Egress egress;
     private final AtomicLong bytes = new AtomicLong();
@@ -28,7 +28,7 @@ final class EgressMeter {
             throw new Refusal(
                     403,
                     "too_many_bytes",
-                    "This would take the sandbox past its " + egress.maxBytes()
+                    "This would take the run past its " + egress.maxBytes()
                             + " bytes of egress. The operator can allow " + "more with Egress.withMaxBytes.");
         }
     }
@@ -39,7 +39,7 @@ final class EgressMeter {
             throw new Refusal(
                     403,
                     "too_many_connections",
-                    "The sandbox has used up its " + egress.maxConnections() + " proxy connections. The operator can "
+                    "The run has used up its " + egress.maxConnections() + " proxy connections. The operator can "
                             + "allow more with Egress.withMaxConnections.");
         }
     }

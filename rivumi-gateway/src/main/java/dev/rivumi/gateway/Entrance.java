@@ -17,10 +17,10 @@ public final class Entrance implements AutoCloseable {
     private final Activity activity;
     private final boolean reachesModel;
     private final Egress egress;
-    private final EgressMeter meter;
     private final int maxConnections;
     private final Semaphore places;
     private final Set<ClientSocket> sockets = new HashSet<>();
+    private volatile EgressMeter meter;
     private boolean closed;
 
     Entrance(HttpServer server, Activity activity, boolean reachesModel, Egress egress, Limits limits) {
@@ -31,6 +31,14 @@ public final class Entrance implements AutoCloseable {
         this.meter = new EgressMeter(egress);
         this.maxConnections = limits.maxConnectionsPerRun();
         this.places = new Semaphore(maxConnections);
+    }
+
+    /**
+     * Makes this entrance draw on another's caps on bytes and connections, in place of its own, so that the sandboxes of
+     * one run share them. Call it before {@link #connect()}. The other may be closed.
+     */
+    public void shareCapsWith(Entrance other) {
+        meter = other.meter;
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.rivumi.it.projects;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Route;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
@@ -268,6 +269,22 @@ class SetupTest extends ProjectFixture {
             assertThat(result.agent().orElseThrow().stderr())
                     .contains("http_proxy", "<settings>")
                     .doesNotContain(repository.password());
+        }
+    }
+
+    @Test
+    void aRunsSandboxesShareOneCapOnBytes() throws IOException {
+        publish("data", "x".repeat(100_000));
+        String fetch = "python3 -c \"import urllib.request as r; r.urlopen('$RIVUMI_ROUTES_URL/files/data').read()\"";
+        Egress capped = routeTo(Route.generic("files", repository.url(""))).withMaxBytes(250_000);
+        Environment.Builder environment = installing(fetch).egress(capped).allowCheck(sh(fetch));
+        try (Rivumi rivumi = host(Agent.command(sh(fetch)), environment).build()) {
+            RunRequest request = request(rivumi).check(sh(fetch)).build();
+
+            RunResult threeFetches = rivumi.run(request);
+            assertEnded(threeFetches, RunReason.CHECKS_FAILED);
+            assertThat(threeFetches.checks().get(0).output()).contains("403");
+            assertEnded(rivumi.run(request), RunReason.VERIFIED);
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the phases of one attempt their sandboxes: recorded, created, filled with files, and destroyed in any case. */
 final class RunSandboxes {
@@ -19,6 +20,7 @@ final class RunSandboxes {
     private static final Duration LIFETIME_MARGIN = Duration.ofMinutes(30);
 
     private final Set<Protection> protections = EnumSet.allOf(Protection.class);
+    private @Nullable Uplink previous;
     private boolean allDestroyed = true;
 
     /** @param time how long its commands may take */
@@ -27,6 +29,10 @@ final class RunSandboxes {
         HeldSandbox held = job.services()
                 .sandboxes()
                 .hold(role, job.services().offer().blueprint(job.request()), job.claim(), time.plus(LIFETIME_MARGIN));
+        if (previous != null) {
+            held.uplink().shareCapsWith(previous);
+        }
+        previous = held.uplink();
         try {
             Sandbox sandbox = job.steps().call("create the sandbox", () -> Steps.patiently(held::create));
             protections.retainAll(sandbox.protections());

@@ -29,6 +29,10 @@ public final class Uplink implements AutoCloseable {
         return URI.create("http://" + inside.getHostString() + ":" + inside.getPort() + "/v1");
     }
 
+    public void shareCapsWith(Uplink other) {
+        entrance.shareCapsWith(other.entrance);
+    }
+
     /** Cuts every connection, and waits briefly until the model calls among them have been charged. Idempotent. */
     @Override
     public void close() {
