@@ -9,6 +9,13 @@ module dev.rivumi.sandbox.kubernetes {
     requires kubernetes.model.common;
     requires kubernetes.model.networking;
 
+    // The client's jars are automatic modules, which cannot say that they need these.
+    requires okhttp3;
+    requires okhttp3.logging;
+    requires org.slf4j;
+    requires tools.jackson.databind;
+    requires tools.jackson.dataformat.yaml;
+
     exports dev.rivumi.sandbox.kubernetes;
 
     provides dev.rivumi.sandbox.SandboxProviderFactory with

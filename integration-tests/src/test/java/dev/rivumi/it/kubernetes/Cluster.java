@@ -1,0 +1,36 @@
+package dev.rivumi.it.kubernetes;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.File;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The cluster of scripts/suites/kubernetes. Its namespaces are named after what the network does there. */
+final class Cluster {
+    static final Map<String, String> SETTINGS = Map.of("image", "localhost/sandbox:test", "timeout", "90");
+
+    private Cluster() {}
+
+    static String kubeconfig(String name) {
+        return Objects.requireNonNull(System.getProperty("rivumi.kubernetes.cluster"), "Run scripts/test kubernetes.") + "/" + name;
+    }
+
+    static Map<String, String> settings(String namespace) {
+        Map<String, String> settings = new HashMap<>(SETTINGS);
+        settings.put("kubeconfig", kubeconfig(namespace));
+        return settings;
+    }
+
+    /** Returns every pod of a namespace, as the cluster's administrator sees it. */
+    static List<Pod> pods(String namespace) {
+        Config config = Config.fromKubeconfig(new File(kubeconfig("admin")));
+        try (KubernetesClient admin = new KubernetesClientBuilder().withConfig(config).build()) {
+            return admin.pods().inNamespace(namespace).list().getItems();
+        }
+    }
+}

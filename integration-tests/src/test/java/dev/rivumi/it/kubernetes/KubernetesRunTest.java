@@ -1,0 +1,105 @@
+package dev.rivumi.it.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rivumi.agent.Agents;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.it.projects.MavenSample;
+import dev.rivumi.it.projects.PrivateRepository;
+import dev.rivumi.run.Cleanup;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.testkit.model.Reply;
+import dev.rivumi.testkit.model.ScriptedModel;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whole runs on a real cluster, with only the model scripted. */
+@Tag("kubernetes")
+@Timeout(900)
+class KubernetesRunTest {
+    private static final String COUNT_JVMS = "echo jvms=$(cat /proc/[0-9]*/comm | grep -cx java)";
+
+    @AutoClose
+    final ScriptedModel model = ScriptedModel.start();
+
+    @ParameterizedTest
+    @CsvSource({"loopback, refuse, jvms=1", "open, deny-ip, jvms=0"})
+    void theBundledAgentFixesATestFromInsideOrWithoutIpSocketsFromBeside(String namespace, String openNetwork, String jvms) {
+        model.enqueue(
+                        Reply.toolCall("run_command", Map.of("command", "python3 -m pytest -q; " + COUNT_JVMS)),
+                        Reply.toolCall("replace_text", Map.of("path", "calc.py", "old_text", "a - b", "new_text", "a + b")))
+                .otherwise(Reply.text("Fixed the sign."));
+
+        RunResult result = run(host(namespace, openNetwork));
+
+        assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
+        assertThat(model.requests().get(1).toolResults().get(0)).contains("1 failed", jvms);
+        assertThat(result.protections()).contains("egress_denied");
+        assertThat(result.imageDigest().orElseThrow()).matches("sha256:[0-9a-f]{64}");
+        assertThat(result.cleanup()).isEqualTo(new Cleanup(true, true));
+        assertThat(Cluster.pods(namespace)).isEmpty();
+    }
+
+    @Test
+    void aHostDoesNotStartOnANetworkThatEnforcesNothing() {
+        assertThatThrownBy(() -> host("open", "refuse").build().close())
+                .hasMessageContainingAll("requires egress_denied", "reached a canary pod", "network-policy.yaml");
+        assertThat(Cluster.pods("open")).isEmpty();
+    }
+
+    @Test
+    void anAgentThatPassesTheMemoryLimitEndsAsOutOfMemory() {
+        RunResult result = run(host("loopback", "refuse")
+                .environment(Environment.builder().sandbox(SandboxSpec.builder().memoryBytes(128 << 20).build()).build())
+                .agent(Agent.command("python3", "-c", "b'x' * (512 << 20)")));
+
+        assertThat(result.reason()).as(result.toJson()).contains(RunReason.OUT_OF_MEMORY);
+    }
+
+    @Test
+    void aMavenProjectIsFixedThroughAPackageRoute() throws IOException {
+        model.otherwise(MavenSample.fix(MavenSample.BROKEN_FILE));
+        try (PrivateRepository repository = MavenSample.repository();
+                Rivumi rivumi = host("loopback", "refuse").environment(MavenSample.environment(repository).build()).build()) {
+            RunResult result = rivumi.run(MavenSample.request(rivumi));
+
+            assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+            assertThat(result.checks().get(0).output()).contains("Tests run: 1, Failures: 0");
+            assertThat(repository.takeRequests()).anyMatch(path -> path.matches(".*/junit-jupiter-api-.*\\.jar"));
+        }
+    }
+
+    private Rivumi.Builder host(String namespace, String openNetwork) {
+        Map<String, String> settings = Cluster.settings(namespace);
+        settings.put("open-network", openNetwork);
+        return Rivumi.builder()
+                .backend("kubernetes", settings)
+                .model(Model.openAi("made-up-key", "scripted").withBaseUrl(model.baseUrl().toString()))
+                .agent(Agents.bundled());
+    }
+
+    private static RunResult run(Rivumi.Builder host) {
+        try (Rivumi rivumi = host.build()) {
+            return rivumi.run(rivumi.request("Make the tests pass.")
+                    .file("calc.py", "def add(a, b):\n    return a - b\n")
+                    .file("test_calc.py", "from calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n")
+                    .allow("calc.py")
+                    .check("git", "diff", "--check")
+                    .check("python3", "-m", "pytest", "-q")
+                    .build());
+        }
+    }
+}
