@@ -12,6 +12,7 @@ module dev.rivumi.sandbox.kubernetes {
     // The client's jars are automatic modules, which cannot say that they need these.
     requires okhttp3;
     requires okhttp3.logging;
+    requires okio;
     requires org.slf4j;
     requires tools.jackson.databind;
     requires tools.jackson.dataformat.yaml;

@@ -17,7 +17,8 @@ final class Cluster {
     private Cluster() {}
 
     static String kubeconfig(String name) {
-        return Objects.requireNonNull(System.getProperty("rivumi.kubernetes.cluster"), "Run scripts/test kubernetes.") + "/" + name;
+        return Objects.requireNonNull(System.getProperty("rivumi.kubernetes.cluster"), "Run scripts/test kubernetes.")
+                + "/" + name;
     }
 
     static Map<String, String> settings(String namespace) {
@@ -29,7 +30,8 @@ final class Cluster {
     /** Returns every pod of a namespace, as the cluster's administrator sees it. */
     static List<Pod> pods(String namespace) {
         Config config = Config.fromKubeconfig(new File(kubeconfig("admin")));
-        try (KubernetesClient admin = new KubernetesClientBuilder().withConfig(config).build()) {
+        try (KubernetesClient admin =
+                new KubernetesClientBuilder().withConfig(config).build()) {
             return admin.pods().inNamespace(namespace).list().getItems();
         }
     }

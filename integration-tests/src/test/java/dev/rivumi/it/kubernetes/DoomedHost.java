@@ -16,8 +16,10 @@ final class DoomedHost {
     /** Takes the model's URL. */
     public static void main(String[] arguments) {
         Rivumi rivumi = builder(Cluster.SETTINGS, database(), arguments[0])
-                .agent(context -> AgentOutcome.of(context.runInside(Command.of("sh", "-c", "trap '' HUP TERM; echo; sleep 900")
-                        .withListener((stderr, bytes) -> System.out.println(context.runId() + " " + context.sandbox().id())))))
+                .agent(context ->
+                        AgentOutcome.of(context.runInside(Command.of("sh", "-c", "trap '' HUP TERM; echo; sleep 900")
+                                .withListener((stderr, bytes) -> System.out.println(context.runId() + " "
+                                        + context.sandbox().id())))))
                 .build();
         rivumi.run(rivumi.request("Wait.").file("a.txt", "a\n").build());
     }

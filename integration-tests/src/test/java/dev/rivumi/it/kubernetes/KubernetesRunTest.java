@@ -36,10 +36,12 @@ class KubernetesRunTest {
 
     @ParameterizedTest
     @CsvSource({"loopback, refuse, jvms=1", "open, deny-ip, jvms=0"})
-    void theBundledAgentFixesATestFromInsideOrWithoutIpSocketsFromBeside(String namespace, String openNetwork, String jvms) {
+    void theBundledAgentFixesATestFromInsideOrWithoutIpSocketsFromBeside(
+            String namespace, String openNetwork, String jvms) {
         model.enqueue(
                         Reply.toolCall("run_command", Map.of("command", "python3 -m pytest -q; " + COUNT_JVMS)),
-                        Reply.toolCall("replace_text", Map.of("path", "calc.py", "old_text", "a - b", "new_text", "a + b")))
+                        Reply.toolCall(
+                                "replace_text", Map.of("path", "calc.py", "old_text", "a - b", "new_text", "a + b")))
                 .otherwise(Reply.text("Fixed the sign."));
 
         RunResult result = run(host(namespace, openNetwork));
@@ -63,7 +65,9 @@ class KubernetesRunTest {
     @Test
     void anAgentThatPassesTheMemoryLimitEndsAsOutOfMemory() {
         RunResult result = run(host("loopback", "refuse")
-                .environment(Environment.builder().sandbox(SandboxSpec.builder().memoryBytes(128 << 20).build()).build())
+                .environment(Environment.builder()
+                        .sandbox(SandboxSpec.builder().memoryBytes(128 << 20).build())
+                        .build())
                 .agent(Agent.command("python3", "-c", "b'x' * (512 << 20)")));
 
         assertThat(result.reason()).as(result.toJson()).contains(RunReason.OUT_OF_MEMORY);
@@ -73,7 +77,9 @@ class KubernetesRunTest {
     void aMavenProjectIsFixedThroughAPackageRoute() throws IOException {
         model.otherwise(MavenSample.fix(MavenSample.BROKEN_FILE));
         try (PrivateRepository repository = MavenSample.repository();
-                Rivumi rivumi = host("loopback", "refuse").environment(MavenSample.environment(repository).build()).build()) {
+                Rivumi rivumi = host("loopback", "refuse")
+                        .environment(MavenSample.environment(repository).build())
+                        .build()) {
             RunResult result = rivumi.run(MavenSample.request(rivumi));
 
             assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
@@ -87,7 +93,8 @@ class KubernetesRunTest {
         settings.put("open-network", openNetwork);
         return Rivumi.builder()
                 .backend("kubernetes", settings)
-                .model(Model.openAi("made-up-key", "scripted").withBaseUrl(model.baseUrl().toString()))
+                .model(Model.openAi("made-up-key", "scripted")
+                        .withBaseUrl(model.baseUrl().toString()))
                 .agent(Agents.bundled());
     }
 

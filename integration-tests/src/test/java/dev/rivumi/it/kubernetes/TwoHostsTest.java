@@ -43,11 +43,20 @@ class TwoHostsTest {
             Process doomed = startDoomedHost(folder, model);
             try {
                 String report = doomed.inputReader(UTF_8).readLine();
-                assertThat(report).as(Files.readString(folder.resolve("stderr"))).isNotNull();
+                assertThat(report)
+                        .as(Files.readString(folder.resolve("stderr")))
+                        .isNotNull();
                 String[] ids = report.split(" ", -1);
-                try (Rivumi survivor = DoomedHost.builder(Cluster.settings(NAMESPACE), database, model.baseUrl().toString())
-                        .agent(this::waitAndWrite).build()) {
-                    RunHandle own = survivor.submit(survivor.request("Write.").file("a.txt", "a\n").allow("a.txt").build());
+                try (Rivumi survivor = DoomedHost.builder(
+                                Cluster.settings(NAMESPACE),
+                                database,
+                                model.baseUrl().toString())
+                        .agent(this::waitAndWrite)
+                        .build()) {
+                    RunHandle own = survivor.submit(survivor.request("Write.")
+                            .file("a.txt", "a\n")
+                            .allow("a.txt")
+                            .build());
                     String ownPod = "rivumi-sandbox-" + ownSandbox.get(5, TimeUnit.MINUTES);
                     String doomedPod = "rivumi-sandbox-" + ids[1];
                     assertThat(phases()).isEqualTo(Map.of(ownPod, "Running", doomedPod, "Running"));
@@ -56,8 +65,14 @@ class TwoHostsTest {
 
                     // The lease has yet to run out, so nothing has asked for this.
                     patiently().until(() -> "Succeeded".equals(phases().get(doomedPod)));
-                    assertThat(survivor.find(ids[0]).orElseThrow().current().status().isTerminal()).isFalse();
-                    assertThat(survivor.find(ids[0]).orElseThrow().await().reason()).contains(RunReason.HOST_LOST);
+                    assertThat(survivor.find(ids[0])
+                                    .orElseThrow()
+                                    .current()
+                                    .status()
+                                    .isTerminal())
+                            .isFalse();
+                    assertThat(survivor.find(ids[0]).orElseThrow().await().reason())
+                            .contains(RunReason.HOST_LOST);
                     patiently().until(() -> phases().equals(Map.of(ownPod, "Running")));
                     mayFinish.complete(true);
                     assertThat(own.await().patch()).contains("+alive");
@@ -78,16 +93,25 @@ class TwoHostsTest {
     private static Process startDoomedHost(Path folder, ScriptedModel model) throws IOException {
         ProcessBuilder host = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + folder, "-Duser.home=" + folder,
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djava.io.tmpdir=" + folder,
+                "-Duser.home=" + folder,
                 "-Dkubernetes.auth.tryServiceAccount=false",
-                "-cp", System.getProperty("java.class.path"), DoomedHost.class.getName(), model.baseUrl().toString());
+                "-cp",
+                System.getProperty("java.class.path"),
+                DoomedHost.class.getName(),
+                model.baseUrl().toString());
         host.environment().keySet().retainAll(Set.of("RIVUMI_TEST_JDBC"));
         host.environment().put("KUBECONFIG", Cluster.kubeconfig(NAMESPACE));
         return host.redirectError(folder.resolve("stderr").toFile()).start();
     }
 
     private static Map<String, String> phases() {
-        return Cluster.pods(NAMESPACE).stream().collect(Collectors.toMap(pod -> pod.getMetadata().getName(), pod -> pod.getStatus().getPhase()));
+        return Cluster.pods(NAMESPACE).stream()
+                .collect(Collectors.toMap(
+                        pod -> pod.getMetadata().getName(),
+                        pod -> pod.getStatus().getPhase()));
     }
 
     private static ConditionFactory patiently() {

@@ -25,7 +25,10 @@ final class Admission {
     /** Refuses a pod that has lost something that none may lack. */
     static void check(Pod asked, Pod got, String changedBy) {
         flaw(asked, got).ifPresent(flaw -> {
-            throw Failures.of(Kind.UNSUPPORTED, "After " + changedBy + ", the pod " + flaw + ".", "Leave that as the backend made it.");
+            throw Failures.of(
+                    Kind.UNSUPPORTED,
+                    "After " + changedBy + ", the pod " + flaw + ".",
+                    "Leave that as the backend made it.");
         });
     }
 
@@ -33,8 +36,11 @@ final class Admission {
     static Set<Protection> enforced(SandboxSpec spec, Pod pod) {
         Container container = pod.getSpec().getContainers().get(0);
         // The guest withdraws NON_ROOT if it finds itself root.
-        Set<Protection> enforced = EnumSet.of(Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.NON_ROOT);
-        Map<String, Quantity> limits = container.getResources() == null ? Map.of() : container.getResources().getLimits();
+        Set<Protection> enforced =
+                EnumSet.of(Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.NON_ROOT);
+        Map<String, Quantity> limits = container.getResources() == null
+                ? Map.of()
+                : container.getResources().getLimits();
         if (atMost(limits.get("memory"), BigDecimal.valueOf(spec.memoryBytes()))) {
             enforced.add(Protection.MEMORY_LIMIT);
         }
@@ -53,27 +59,34 @@ final class Admission {
         Container wanted = asked.getSpec().getContainers().get(0);
         Container first = spec.getContainers().stream().findFirst().orElseGet(Container::new);
         if (!asked.getMetadata().getName().equals(got.getMetadata().getName())
-                || !got.getMetadata().getLabels().entrySet().containsAll(asked.getMetadata().getLabels().entrySet())) {
+                || !got.getMetadata()
+                        .getLabels()
+                        .entrySet()
+                        .containsAll(asked.getMetadata().getLabels().entrySet())) {
             return Optional.of("lacks its name or labels");
         }
-        if (!wanted.getName().equals(first.getName()) || !wanted.getCommand().equals(first.getCommand())
+        if (!wanted.getName().equals(first.getName())
+                || !wanted.getCommand().equals(first.getCommand())
                 || !spec.getVolumes().contains(asked.getSpec().getVolumes().get(0))) {
             return Optional.of("does not start the guest in its first container");
         }
         if (!"Never".equals(spec.getRestartPolicy()) || spec.getActiveDeadlineSeconds() == null) {
             return Optional.of("would not end by itself");
         }
-        if (Stream.of(spec.getHostNetwork(), spec.getHostPID(), spec.getHostIPC()).anyMatch(Boolean.TRUE::equals)) {
+        if (Stream.of(spec.getHostNetwork(), spec.getHostPID(), spec.getHostIPC())
+                .anyMatch(Boolean.TRUE::equals)) {
             return Optional.of("shares a namespace with its node");
         }
         if (Boolean.TRUE.equals(spec.getShareProcessNamespace())) {
             return Optional.of("shares its processes between containers");
         }
-        if (!Boolean.FALSE.equals(spec.getAutomountServiceAccountToken()) || spec.getVolumes().stream().anyMatch(Admission::holdsToken)) {
+        if (!Boolean.FALSE.equals(spec.getAutomountServiceAccountToken())
+                || spec.getVolumes().stream().anyMatch(Admission::holdsToken)) {
             return Optional.of("has a service-account token");
         }
         SecurityContext security = first.getSecurityContext();
-        if (security == null || Boolean.TRUE.equals(security.getPrivileged())
+        if (security == null
+                || Boolean.TRUE.equals(security.getPrivileged())
                 || !wanted.getSecurityContext().getCapabilities().equals(security.getCapabilities())) {
             return Optional.of("is privileged or has capabilities");
         }
@@ -82,19 +95,25 @@ final class Admission {
 
     private static boolean holdsToken(Volume volume) {
         return volume.getProjected() != null
-                && volume.getProjected().getSources().stream().anyMatch(source -> source.getServiceAccountToken() != null);
+                && volume.getProjected().getSources().stream()
+                        .anyMatch(source -> source.getServiceAccountToken() != null);
     }
 
     private static boolean isCapped(SandboxSpec spec, Pod pod, VolumeMount mount) {
-        BigDecimal most = BigDecimal.valueOf(PodPolicy.folders(spec).getOrDefault(mount.getMountPath(), spec.diskBytes()));
+        BigDecimal most =
+                BigDecimal.valueOf(PodPolicy.folders(spec).getOrDefault(mount.getMountPath(), spec.diskBytes()));
         return Boolean.TRUE.equals(mount.getReadOnly())
                 || pod.getSpec().getVolumes().stream()
                         .filter(volume -> volume.getName().equals(mount.getName()))
                         .map(Volume::getEmptyDir)
-                        .anyMatch(folder -> folder != null && "Memory".equals(folder.getMedium()) && atMost(folder.getSizeLimit(), most));
+                        .anyMatch(folder -> folder != null
+                                && "Memory".equals(folder.getMedium())
+                                && atMost(folder.getSizeLimit(), most));
     }
 
     private static boolean atMost(@Nullable Quantity limit, BigDecimal most) {
-        return limit != null && limit.getNumericalAmount().signum() > 0 && limit.getNumericalAmount().compareTo(most) <= 0;
+        return limit != null
+                && limit.getNumericalAmount().signum() > 0
+                && limit.getNumericalAmount().compareTo(most) <= 0;
     }
 }

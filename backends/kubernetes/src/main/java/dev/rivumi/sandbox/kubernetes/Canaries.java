@@ -62,11 +62,22 @@ final class Canaries {
     }
 
     private boolean reaches(String pod, String address) {
-        String answer = Exec.ask(cluster, pod, settings.timeout().plus(DIAL_TIME), "dial", address, PORT, Long.toString(DIAL_TIME.toMillis()));
+        String answer = Exec.ask(
+                cluster,
+                pod,
+                settings.timeout().plus(DIAL_TIME),
+                "dial",
+                address,
+                PORT,
+                Long.toString(DIAL_TIME.toMillis()));
         return switch (answer) {
             case "reached" -> true;
             case "unreached" -> false;
-            default -> throw Failures.of(Kind.FAILED, "The guest in pod " + pod + " did not say whether it reached the canary.", "Try again.");
+            default ->
+                throw Failures.of(
+                        Kind.FAILED,
+                        "The guest in pod " + pod + " did not say whether it reached the canary.",
+                        "Try again.");
         };
     }
 }

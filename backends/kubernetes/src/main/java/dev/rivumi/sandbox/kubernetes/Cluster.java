@@ -22,7 +22,8 @@ final class Cluster implements AutoCloseable {
     private static final int RETRIES = 2;
 
     /** Every try of one call, and the pauses between them. */
-    static final Duration LONGEST_CALL = Duration.ofMillis((RETRIES + 1L) * REQUEST_MILLIS).plusSeconds(1);
+    static final Duration LONGEST_CALL =
+            Duration.ofMillis((RETRIES + 1L) * REQUEST_MILLIS).plusSeconds(1);
 
     private final KubernetesClient client;
 
@@ -30,7 +31,10 @@ final class Cluster implements AutoCloseable {
         config.setRequestTimeout(REQUEST_MILLIS);
         config.setRequestRetryBackoffLimit(RETRIES);
         // Named, since the application may have another transport on its class path.
-        client = new KubernetesClientBuilder().withHttpClientFactory(new OkHttpClientFactory()).withConfig(config).build();
+        client = new KubernetesClientBuilder()
+                .withHttpClientFactory(new OkHttpClientFactory())
+                .withConfig(config)
+                .build();
     }
 
     /** Reads the configuration, and sends nothing. */
@@ -38,21 +42,32 @@ final class Cluster implements AutoCloseable {
         try {
             Config config = configuration(settings);
             String context = settings.context();
-            if (context != null && (config.getCurrentContext() == null || !context.equals(config.getCurrentContext().getName()))) {
-                throw Failures.of(Kind.UNAVAILABLE, "The kubeconfig has no context '" + context + "'.", "Correct the 'context' setting.");
+            if (context != null
+                    && (config.getCurrentContext() == null
+                            || !context.equals(config.getCurrentContext().getName()))) {
+                throw Failures.of(
+                        Kind.UNAVAILABLE,
+                        "The kubeconfig has no context '" + context + "'.",
+                        "Correct the 'context' setting.");
             }
             if (settings.namespace() != null) {
                 config.setNamespace(settings.namespace());
             }
             if (config.getNamespace() == null) {
-                throw Failures.of(Kind.UNAVAILABLE, "The kubeconfig names no namespace for sandboxes.", "Give the 'namespace' setting.");
+                throw Failures.of(
+                        Kind.UNAVAILABLE,
+                        "The kubeconfig names no namespace for sandboxes.",
+                        "Give the 'namespace' setting.");
             }
             return new Cluster(config);
         } catch (SandboxException e) {
             throw e;
         } catch (RuntimeException e) {
             // A parser's message quotes the file, which holds credentials.
-            throw Failures.of(Kind.UNAVAILABLE, "The kubeconfig, or a certificate that it names, cannot be read (" + e.getClass().getSimpleName() + ").",
+            throw Failures.of(
+                    Kind.UNAVAILABLE,
+                    "The kubeconfig, or a certificate that it names, cannot be read ("
+                            + e.getClass().getSimpleName() + ").",
                     "Try it with kubectl.");
         }
     }
@@ -61,11 +76,17 @@ final class Cluster implements AutoCloseable {
     private static Config configuration(Settings settings) {
         Path file = settings.kubeconfig();
         if (file != null && !Files.isRegularFile(file)) {
-            throw Failures.of(Kind.UNAVAILABLE, "There is no kubeconfig at " + file + ".", "Correct the 'kubeconfig' setting.");
+            throw Failures.of(
+                    Kind.UNAVAILABLE, "There is no kubeconfig at " + file + ".", "Correct the 'kubeconfig' setting.");
         }
-        Config config = file != null ? Config.fromKubeconfig(settings.context(), file.toFile()) : Config.autoConfigure(settings.context());
-        if (config.getMasterUrl().startsWith(Config.empty().getMasterUrl().replaceFirst("/$", "")) && config.getCurrentContext() == null) {
-            throw Failures.of(Kind.UNAVAILABLE, "No cluster is configured.",
+        Config config = file != null
+                ? Config.fromKubeconfig(settings.context(), file.toFile())
+                : Config.autoConfigure(settings.context());
+        if (config.getMasterUrl().startsWith(Config.empty().getMasterUrl().replaceFirst("/$", ""))
+                && config.getCurrentContext() == null) {
+            throw Failures.of(
+                    Kind.UNAVAILABLE,
+                    "No cluster is configured.",
                     "Give the 'kubeconfig' or 'context' setting, set KUBECONFIG, or run in a pod.");
         }
         return config;
@@ -93,7 +114,8 @@ final class Cluster implements AutoCloseable {
             try {
                 return Optional.of(api.resource(resource).create());
             } catch (KubernetesClientException e) {
-                if (e.getStatus() != null && "AlreadyExists".equals(e.getStatus().getReason())) {
+                if (e.getStatus() != null
+                        && "AlreadyExists".equals(e.getStatus().getReason())) {
                     return Optional.empty();
                 }
                 throw e;
@@ -102,7 +124,9 @@ final class Cluster implements AutoCloseable {
     }
 
     Optional<Pod> pod(String name) {
-        return call("describe a pod", api -> Optional.ofNullable(api.pods().withName(name).get()));
+        return call(
+                "describe a pod",
+                api -> Optional.ofNullable(api.pods().withName(name).get()));
     }
 
     /**
@@ -117,10 +141,17 @@ final class Cluster implements AutoCloseable {
                 return;
             }
             if (pod.getMetadata().getDeletionTimestamp() == null) {
-                call("delete a pod", api -> api.pods().withName(name).withGracePeriod(PodPolicy.GRACE_SECONDS).delete());
+                call(
+                        "delete a pod",
+                        api -> api.pods()
+                                .withName(name)
+                                .withGracePeriod(PodPolicy.GRACE_SECONDS)
+                                .delete());
             }
         } while (wait.again());
-        throw Failures.of(Kind.TIMED_OUT, "The cluster has not confirmed within " + timeout.toSeconds() + " s that pod " + name + " has gone.",
+        throw Failures.of(
+                Kind.TIMED_OUT,
+                "The cluster has not confirmed within " + timeout.toSeconds() + " s that pod " + name + " has gone.",
                 "Its node may be out of reach, or a finalizer may hold it.");
     }
 

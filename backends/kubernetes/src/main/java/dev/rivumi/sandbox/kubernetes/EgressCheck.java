@@ -12,8 +12,9 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Verifies that a pod which has a network cannot use it. Thread-safe. */
 final class EgressCheck {
-    static final String REMEDY = "Apply manifests/network-policy.yaml, and no policy that allows sandboxes more, on a cluster whose"
-            + " network plugin enforces it. Or set open-network=deny-ip, which denies IP sockets and runs the agent beside the sandbox.";
+    static final String REMEDY =
+            "Apply manifests/network-policy.yaml, and no policy that allows sandboxes more, on a cluster whose"
+                    + " network plugin enforces it. Or set open-network=deny-ip, which denies IP sockets and runs the agent beside the sandbox.";
 
     private static final long TRUSTED_NANOS = Duration.ofMinutes(15).toNanos();
 
@@ -35,12 +36,18 @@ final class EgressCheck {
 
     /** Returns why the denial of this running pod's egress is not verified, if it is not. */
     Optional<String> doubt(Pod pod) {
-        List<NetworkPolicy> policies = cluster.call("list network policies", api -> api.network().v1().networkPolicies().list().getItems());
+        List<NetworkPolicy> policies = cluster.call(
+                "list network policies",
+                api -> api.network().v1().networkPolicies().list().getItems());
         return NetworkPolicies.gap(policies, pod.getMetadata().getLabels())
                 .or(() -> switch (outcomeOnNodeOf(pod)) {
                     case BLOCKED -> Optional.empty();
-                    case REACHED -> Optional.of("it reached a canary pod in spite of its NetworkPolicy, so the network plugin does not enforce that");
-                    case NO_CONTROL -> Optional.of("one canary pod could not reach another, so the trial of its NetworkPolicy showed nothing");
+                    case REACHED ->
+                        Optional.of(
+                                "it reached a canary pod in spite of its NetworkPolicy, so the network plugin does not enforce that");
+                    case NO_CONTROL ->
+                        Optional.of(
+                                "one canary pod could not reach another, so the trial of its NetworkPolicy showed nothing");
                 })
                 .map(cause -> "Egress is not verifiably denied: a sandbox pod has a network, and " + cause + ".");
     }

@@ -56,14 +56,22 @@ final class Exec implements AutoCloseable {
 
     /** Starts the supervisor. */
     Exec(Cluster cluster, String pod) {
-        watch = cluster.call("exec in a pod", api -> api.pods().withName(pod).inContainer(PodPolicy.CONTAINER)
-                .redirectingInput().redirectingOutput().writingError(stderr).usingListener(QUIET)
-                .exec(Guest.serveCommand(PodPolicy.GUEST).toArray(String[]::new)));
+        watch = cluster.call(
+                "exec in a pod",
+                api -> api.pods()
+                        .withName(pod)
+                        .inContainer(PodPolicy.CONTAINER)
+                        .redirectingInput()
+                        .redirectingOutput()
+                        .writingError(stderr)
+                        .usingListener(QUIET)
+                        .exec(Guest.serveCommand(PodPolicy.GUEST).toArray(String[]::new)));
     }
 
     /** Returns the command line of the guest's mode for pods. */
     static List<String> podCommand(String... words) {
-        return Stream.concat(Stream.of(PodPolicy.GUEST, "pod"), Stream.of(words)).toList();
+        return Stream.concat(Stream.of(PodPolicy.GUEST, "pod"), Stream.of(words))
+                .toList();
     }
 
     /** Runs {@link #podCommand} and returns what it printed. Its answer is trusted only before other code has run there. */
@@ -72,11 +80,19 @@ final class Exec implements AutoCloseable {
         Head stderr = new Head(MAX_STDERR_BYTES);
         String failed = "The guest could not be run in pod " + pod + ": ";
         String remedy = "Check that the API server can reach the node, and the 'architecture' setting.";
-        try (ExecWatch watch = cluster.call("exec in a pod", api -> api.pods().withName(pod).inContainer(PodPolicy.CONTAINER)
-                .writingOutput(stdout).writingError(stderr).usingListener(QUIET).exec(podCommand(words).toArray(String[]::new)))) {
+        try (ExecWatch watch = cluster.call(
+                "exec in a pod",
+                api -> api.pods()
+                        .withName(pod)
+                        .inContainer(PodPolicy.CONTAINER)
+                        .writingOutput(stdout)
+                        .writingError(stderr)
+                        .usingListener(QUIET)
+                        .exec(podCommand(words).toArray(String[]::new)))) {
             Integer status = watch.exitCode().get(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (status == null || status != 0) {
-                throw Failures.of(Kind.FAILED, failed + Failures.quote("status " + status + ". " + stderr.text()), remedy);
+                throw Failures.of(
+                        Kind.FAILED, failed + Failures.quote("status " + status + ". " + stderr.text()), remedy);
             }
             return stdout.text();
         } catch (ExecutionException e) {

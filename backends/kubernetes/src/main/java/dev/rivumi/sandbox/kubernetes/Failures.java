@@ -54,15 +54,21 @@ final class Failures {
             while (first.getCause() != null) {
                 first = first.getCause();
             }
-            return of(Kind.UNAVAILABLE, "The cluster could not be asked to " + action + ": " + quote(first.toString()),
-                    "Check that its API server is up and can be reached from here.", failure);
+            return of(
+                    Kind.UNAVAILABLE,
+                    "The cluster could not be asked to " + action + ": " + quote(first.toString()),
+                    "Check that its API server is up and can be reached from here.",
+                    failure);
         }
         Status status = failure.getStatus();
         String said = quote(status != null && status.getMessage() != null ? status.getMessage() : failure.getMessage());
         String refused = "The cluster refused to " + action + ": " + said;
         if (said.contains("exceeded quota")) {
-            return of(Kind.FAILED, "The namespace's quota has no room to " + action + ": " + said,
-                    "Raise the ResourceQuota, lower the sandbox's limits, or run fewer at once.", failure);
+            return of(
+                    Kind.FAILED,
+                    "The namespace's quota has no room to " + action + ": " + said,
+                    "Raise the ResourceQuota, lower the sandbox's limits, or run fewer at once.",
+                    failure);
         }
         if (failure.getCode() == 401) {
             return of(Kind.UNAVAILABLE, refused, "Renew the credentials.", failure);
@@ -70,14 +76,19 @@ final class Failures {
         if (failure.getCode() == 403 && (said.contains(" cannot ") || said.equals("Forbidden."))) {
             return of(Kind.UNAVAILABLE, refused, "Check the namespace, and apply manifests/rbac.yaml in it.", failure);
         }
-        return of(Kind.FAILED, refused, failure.getCode() == 429 || failure.getCode() >= 500
-                ? "Try again later."
-                : "Change the settings, the pod hook or the namespace to suit.", failure);
+        return of(
+                Kind.FAILED,
+                refused,
+                failure.getCode() == 429 || failure.getCode() >= 500
+                        ? "Try again later."
+                        : "Change the settings, the pod hook or the namespace to suit.",
+                failure);
     }
 
     /** Returns text from the cluster, which a sandbox may have had a hand in, as one short and printable sentence. */
     static String quote(@Nullable String text) {
-        String line = String.valueOf(text).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]+", " ").strip();
+        String line =
+                String.valueOf(text).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]+", " ").strip();
         return (line.length() > MAX_QUOTED ? line.substring(0, MAX_QUOTED) : line).replaceFirst("\\.?$", ".");
     }
 

@@ -33,13 +33,23 @@ final class GuestMap {
 
     /** Creates it if it is missing, and refuses one that holds anything else. */
     void ensure(Cluster cluster) {
-        ConfigMap found = read(cluster).or(() -> cluster.create("a ConfigMap", wanted)).or(() -> read(cluster)).orElse(null);
-        if (found == null || !Boolean.TRUE.equals(found.getImmutable()) || !found.getBinaryData().equals(wanted.getBinaryData())) {
-            throw Failures.of(Kind.FAILED, "The ConfigMap " + name() + " does not hold this build's guest.", "Delete it, and find out who made it.");
+        ConfigMap found = read(cluster)
+                .or(() -> cluster.create("a ConfigMap", wanted))
+                .or(() -> read(cluster))
+                .orElse(null);
+        if (found == null
+                || !Boolean.TRUE.equals(found.getImmutable())
+                || !found.getBinaryData().equals(wanted.getBinaryData())) {
+            throw Failures.of(
+                    Kind.FAILED,
+                    "The ConfigMap " + name() + " does not hold this build's guest.",
+                    "Delete it, and find out who made it.");
         }
     }
 
     private Optional<ConfigMap> read(Cluster cluster) {
-        return cluster.call("read a ConfigMap", api -> Optional.ofNullable(api.configMaps().withName(name()).get()));
+        return cluster.call(
+                "read a ConfigMap",
+                api -> Optional.ofNullable(api.configMaps().withName(name()).get()));
     }
 }

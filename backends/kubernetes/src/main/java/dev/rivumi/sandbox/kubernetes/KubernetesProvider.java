@@ -49,12 +49,17 @@ final class KubernetesProvider implements SandboxProvider {
     @Override
     public Probe probe() {
         if (settings.image() == null) {
-            return Probe.unusable("The kubernetes backend is not configured.",
+            return Probe.unusable(
+                    "The kubernetes backend is not configured.",
                     "Give it the settings 'image' and 'namespace'; see docs/backends/kubernetes.md.");
         }
         try {
-            Started started = start(SandboxSpec.builder().lifetime(Duration.ofMinutes(10)).memoryBytes(256 << 20).cpus(1)
-                    .allowWithout(Protection.EGRESS_DENIED).build());
+            Started started = start(SandboxSpec.builder()
+                    .lifetime(Duration.ofMinutes(10))
+                    .memoryBytes(256 << 20)
+                    .cpus(1)
+                    .allowWithout(Protection.EGRESS_DENIED)
+                    .build());
             started.sandbox().close();
             return describe(started);
         } catch (RuntimeException e) {
@@ -65,7 +70,9 @@ final class KubernetesProvider implements SandboxProvider {
     @Override
     public Sandbox create(SandboxSpec spec) {
         if (!spec.mounts().isEmpty()) {
-            throw Failures.of(Kind.UNSUPPORTED, "The kubernetes backend mounts nothing from the host.",
+            throw Failures.of(
+                    Kind.UNSUPPORTED,
+                    "The kubernetes backend mounts nothing from the host.",
                     "Put the files in the image, or add a volume with the pod hook.");
         }
         return start(spec).sandbox();
@@ -77,7 +84,8 @@ final class KubernetesProvider implements SandboxProvider {
         if (own != null) {
             own.destroy();
         } else if (Labels.isStorable(id)) {
-            Failures.uninterrupted(() -> connection().cluster().remove(Labels.podName(id), Labels::isSandbox, settings.timeout()));
+            Failures.uninterrupted(
+                    () -> connection().cluster().remove(Labels.podName(id), Labels::isSandbox, settings.timeout()));
         }
     }
 
@@ -99,10 +107,12 @@ final class KubernetesProvider implements SandboxProvider {
             closed = true;
         }
         List<CompletableFuture<Void>> removals = live.values().stream()
-                .map(pod -> CompletableFuture.runAsync(pod::destroy, work -> new Thread(work, "rivumi-kubernetes-close").start()))
+                .map(pod -> CompletableFuture.runAsync(
+                        pod::destroy, work -> new Thread(work, "rivumi-kubernetes-close").start()))
                 .toList();
         try {
-            CompletableFuture.allOf(removals.toArray(CompletableFuture<?>[]::new)).join();
+            CompletableFuture.allOf(removals.toArray(CompletableFuture<?>[]::new))
+                    .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof SandboxException failure ? failure : e;
         }
@@ -112,11 +122,17 @@ final class KubernetesProvider implements SandboxProvider {
     private Started start(SandboxSpec spec) {
         String image = spec.image().orElse(settings.image());
         if (image == null) {
-            throw Failures.of(Kind.UNSUPPORTED, "The kubernetes backend needs an image.", "Name one in the 'image' setting.");
+            throw Failures.of(
+                    Kind.UNSUPPORTED, "The kubernetes backend needs an image.", "Name one in the 'image' setting.");
         }
         Connection connected = connection();
         connected.guest().ensure(connected.cluster());
-        SandboxPod pod = new SandboxPod(connected.cluster(), settings, spec, connected.policy().sandbox(spec, image), gone -> live.remove(spec.id(), gone));
+        SandboxPod pod = new SandboxPod(
+                connected.cluster(),
+                settings,
+                spec,
+                connected.policy().sandbox(spec, image),
+                gone -> live.remove(spec.id(), gone));
         register(spec.id(), pod);
         try {
             return new Started(pod.start(hook, connected.egress()), pod.egressDoubt());
@@ -143,7 +159,8 @@ final class KubernetesProvider implements SandboxProvider {
             GuestMap guest = new GuestMap(settings.architecture());
             PodPolicy policy = new PodPolicy(settings, guest.name());
             Cluster cluster = Cluster.find(settings);
-            connection = new Connection(cluster, guest, policy, new EgressCheck(cluster, new Canaries(cluster, settings, policy, hook)));
+            connection = new Connection(
+                    cluster, guest, policy, new EgressCheck(cluster, new Canaries(cluster, settings, policy, hook)));
         }
         return connection;
     }
@@ -165,12 +182,19 @@ final class KubernetesProvider implements SandboxProvider {
         Set<Protection> inForce = started.sandbox().protections();
         if (started.egressDoubt().isPresent()) {
             return settings.denyIp()
-                    ? Probe.usable(inForce, started.egressDoubt().get() + " So sandboxes have no IP sockets, and no tunnel.",
+                    ? Probe.usable(
+                            inForce,
+                            started.egressDoubt().get() + " So sandboxes have no IP sockets, and no tunnel.",
                             "For loopback, package routes and agents inside the sandbox, have manifests/network-policy.yaml enforced.")
                     : Probe.usable(inForce, started.egressDoubt().get(), EgressCheck.REMEDY);
         }
-        List<String> missing = Arrays.stream(Protection.values()).filter(protection -> !inForce.contains(protection)).map(Protection::id).toList();
-        return Probe.usable(inForce, "Not in force here: " + String.join(", ", missing) + ".",
+        List<String> missing = Arrays.stream(Protection.values())
+                .filter(protection -> !inForce.contains(protection))
+                .map(Protection::id)
+                .toList();
+        return Probe.usable(
+                inForce,
+                "Not in force here: " + String.join(", ", missing) + ".",
                 "A pod cannot ask for a process limit, so set the kubelets' podPidsLimit. Landlock needs Linux 5.13 or newer, and not gVisor.");
     }
 }

@@ -38,7 +38,9 @@ final class Labels {
     }
 
     static boolean isSandbox(Pod pod) {
-        return pod.getMetadata().getName().equals(podName(pod.getMetadata().getLabels().getOrDefault(ID, "")));
+        return pod.getMetadata()
+                .getName()
+                .equals(podName(pod.getMetadata().getLabels().getOrDefault(ID, "")));
     }
 
     /** Pods that have ended are listed too, so that the reaper removes what is left of them. */
@@ -46,7 +48,14 @@ final class Labels {
         if (!Stream.concat(wanted.keySet().stream(), wanted.values().stream()).allMatch(Labels::isStorable)) {
             return List.of();
         }
-        return cluster.call("list pods", api -> api.pods().withLabels(sandboxesWith(wanted)).list().getItems()).stream()
+        return cluster
+                .call(
+                        "list pods",
+                        api -> api.pods()
+                                .withLabels(sandboxesWith(wanted))
+                                .list()
+                                .getItems())
+                .stream()
                 .filter(Labels::isSandbox)
                 .map(Labels::describe)
                 .toList();
@@ -66,6 +75,7 @@ final class Labels {
                 given.put(name.substring(PREFIX.length()), value);
             }
         });
-        return new SandboxInfo(all.getOrDefault(ID, ""), given, Instant.parse(pod.getMetadata().getCreationTimestamp()));
+        return new SandboxInfo(
+                all.getOrDefault(ID, ""), given, Instant.parse(pod.getMetadata().getCreationTimestamp()));
     }
 }

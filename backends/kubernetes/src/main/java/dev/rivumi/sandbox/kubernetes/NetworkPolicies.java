@@ -16,7 +16,8 @@ final class NetworkPolicies {
     /** Returns how they fall short of denying all egress to a pod with these labels, if they do. */
     static Optional<String> gap(List<NetworkPolicy> policies, Map<String, String> labels) {
         List<NetworkPolicy> applying = policies.stream()
-                .filter(policy -> policy.getSpec().getPolicyTypes().contains("Egress") && selects(policy.getSpec().getPodSelector(), labels))
+                .filter(policy -> policy.getSpec().getPolicyTypes().contains("Egress")
+                        && selects(policy.getSpec().getPodSelector(), labels))
                 .toList();
         if (applying.isEmpty()) {
             return Optional.of("no NetworkPolicy denies its egress");
@@ -30,7 +31,8 @@ final class NetworkPolicies {
     private static boolean selects(@Nullable LabelSelector selector, Map<String, String> labels) {
         return selector == null
                 || (labels.entrySet().containsAll(selector.getMatchLabels().entrySet())
-                        && selector.getMatchExpressions().stream().allMatch(requirement -> holds(requirement, labels.get(requirement.getKey()))));
+                        && selector.getMatchExpressions().stream()
+                                .allMatch(requirement -> holds(requirement, labels.get(requirement.getKey()))));
     }
 
     private static boolean holds(LabelSelectorRequirement requirement, @Nullable String value) {
@@ -40,8 +42,11 @@ final class NetworkPolicies {
             case "NotIn" -> !among;
             case "Exists" -> value != null;
             case "DoesNotExist" -> value == null;
-            default -> throw Failures.of(Kind.UNSUPPORTED, "A NetworkPolicy uses the unknown operator " + requirement.getOperator() + ".",
-                    "Keep it out of the sandboxes' namespace.");
+            default ->
+                throw Failures.of(
+                        Kind.UNSUPPORTED,
+                        "A NetworkPolicy uses the unknown operator " + requirement.getOperator() + ".",
+                        "Keep it out of the sandboxes' namespace.");
         };
     }
 }

@@ -41,7 +41,12 @@ final class OwnPod implements AutoCloseable {
     void create(UnaryOperator<Pod> hook) {
         Pod adjusted = Objects.requireNonNull(hook.apply(new PodBuilder(asked).build()), "The pod hook returned null.");
         Admission.check(asked, adjusted, "the pod hook");
-        send(new PodBuilder(adjusted).editMetadata().withNamespace(cluster.namespace()).addToAnnotations(MARK, mark).endMetadata().build());
+        send(new PodBuilder(adjusted)
+                .editMetadata()
+                .withNamespace(cluster.namespace())
+                .addToAnnotations(MARK, mark)
+                .endMetadata()
+                .build());
     }
 
     /** Returns the pod as the cluster runs it. */

@@ -40,12 +40,21 @@ final class PodPolicy {
         // The supervisor keeps the exact lifetime. These clocks start earlier, and stand behind it.
         Duration deadline = spec.lifetime().plus(settings.startTimeout());
         PodBuilder pod = pod(Labels.podName(spec.id()), Labels.of(spec), deadline);
-        ContainerBuilder container = container(image, Guest.holdCommand(GUEST, deadline), spec.memoryBytes(), millicpus(spec));
+        ContainerBuilder container =
+                container(image, Guest.holdCommand(GUEST, deadline), spec.memoryBytes(), millicpus(spec));
         // Only a folder in memory has a size that is enforced at once, and not by a later eviction.
         folders(spec).forEach((folder, bytes) -> {
             String volume = "rivumi" + folder.replace('/', '-');
             container.addNewVolumeMount().withName(volume).withMountPath(folder).endVolumeMount();
-            pod.editSpec().addNewVolume().withName(volume).withNewEmptyDir().withMedium("Memory").withNewSizeLimit(bytes.toString()).endEmptyDir().endVolume().endSpec();
+            pod.editSpec()
+                    .addNewVolume()
+                    .withName(volume)
+                    .withNewEmptyDir()
+                    .withMedium("Memory")
+                    .withNewSizeLimit(bytes.toString())
+                    .endEmptyDir()
+                    .endVolume()
+                    .endSpec();
         });
         return pod.editSpec().withContainers(container.build()).endSpec().build();
     }
@@ -53,22 +62,33 @@ final class PodPolicy {
     /** Returns a pod that only ever runs the guest, to try a sandbox's network against. It is collected with that sandbox. */
     Pod canary(Pod sandbox, List<String> command, Duration lifetime) {
         Container container = container(sandbox.getSpec().getContainers().get(0).getImage(), command, 64 << 20, 500)
-                .addNewEnv().withName("POD_IP").withNewValueFrom().withNewFieldRef("v1", "status.podIP").endValueFrom().endEnv()
+                .addNewEnv()
+                .withName("POD_IP")
+                .withNewValueFrom()
+                .withNewFieldRef("v1", "status.podIP")
+                .endValueFrom()
+                .endEnv()
                 .build();
         return pod("rivumi-canary-" + UUID.randomUUID(), Map.of(Labels.ROLE, "canary"), lifetime)
                 .editMetadata()
                 .addNewOwnerReference()
-                .withApiVersion("v1").withKind("Pod").withName(sandbox.getMetadata().getName()).withUid(sandbox.getMetadata().getUid())
+                .withApiVersion("v1")
+                .withKind("Pod")
+                .withName(sandbox.getMetadata().getName())
+                .withUid(sandbox.getMetadata().getUid())
                 .endOwnerReference()
                 .endMetadata()
-                .editSpec().withContainers(container).endSpec()
+                .editSpec()
+                .withContainers(container)
+                .endSpec()
                 .build();
     }
 
     /** Returns the size of each writable folder. */
     static Map<String, Long> folders(SandboxSpec spec) {
         Map<String, Long> folders = new TreeMap<>(Map.of(Sandbox.SECRETS, SECRETS_BYTES));
-        List.of(Sandbox.WORKSPACE, Sandbox.HOME, "/tmp", "/dev/shm").forEach(folder -> folders.put(folder, spec.diskBytes()));
+        List.of(Sandbox.WORKSPACE, Sandbox.HOME, "/tmp", "/dev/shm")
+                .forEach(folder -> folders.put(folder, spec.diskBytes()));
         return folders;
     }
 
@@ -78,7 +98,10 @@ final class PodPolicy {
 
     private PodBuilder pod(String name, Map<String, String> labels, Duration deadline) {
         return new PodBuilder()
-                .withNewMetadata().withName(name).withLabels(labels).endMetadata()
+                .withNewMetadata()
+                .withName(name)
+                .withLabels(labels)
+                .endMetadata()
                 .withNewSpec()
                 .withRestartPolicy("Never")
                 .withActiveDeadlineSeconds(deadline.toSeconds() + 1)
@@ -90,12 +113,24 @@ final class PodPolicy {
                 .withHostname("sandbox")
                 // A look-up then fails at once, instead of waiting for a server that it cannot reach.
                 .withDnsPolicy("None")
-                .withNewDnsConfig().withNameservers("127.0.0.1").endDnsConfig()
+                .withNewDnsConfig()
+                .withNameservers("127.0.0.1")
+                .endDnsConfig()
                 .withNewSecurityContext()
-                .withRunAsNonRoot(true).withRunAsUser(settings.uid()).withRunAsGroup(settings.uid())
-                .withNewSeccompProfile().withType("RuntimeDefault").endSeccompProfile()
+                .withRunAsNonRoot(true)
+                .withRunAsUser(settings.uid())
+                .withRunAsGroup(settings.uid())
+                .withNewSeccompProfile()
+                .withType("RuntimeDefault")
+                .endSeccompProfile()
                 .endSecurityContext()
-                .addNewVolume().withName("rivumi-guest").withNewConfigMap().withName(guestMap).withDefaultMode(0555).endConfigMap().endVolume()
+                .addNewVolume()
+                .withName("rivumi-guest")
+                .withNewConfigMap()
+                .withName(guestMap)
+                .withDefaultMode(0555)
+                .endConfigMap()
+                .endVolume()
                 .endSpec();
     }
 
@@ -111,13 +146,20 @@ final class PodPolicy {
                 .withNewSecurityContext()
                 .withAllowPrivilegeEscalation(false)
                 .withReadOnlyRootFilesystem(true)
-                .withNewCapabilities().withDrop("ALL").endCapabilities()
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities()
                 .endSecurityContext()
                 .withNewResources()
                 .withLimits(resources(memoryBytes, millicpus))
-                .withRequests(resources(Math.min(memoryBytes, MOST_REQUESTED_BYTES), Math.min(millicpus, MOST_REQUESTED_MILLICPUS)))
+                .withRequests(resources(
+                        Math.min(memoryBytes, MOST_REQUESTED_BYTES), Math.min(millicpus, MOST_REQUESTED_MILLICPUS)))
                 .endResources()
-                .addNewVolumeMount().withName("rivumi-guest").withMountPath(GUEST_FOLDER).withReadOnly(true).endVolumeMount();
+                .addNewVolumeMount()
+                .withName("rivumi-guest")
+                .withMountPath(GUEST_FOLDER)
+                .withReadOnly(true)
+                .endVolumeMount();
     }
 
     private static Map<String, Quantity> resources(long memoryBytes, long millicpus) {

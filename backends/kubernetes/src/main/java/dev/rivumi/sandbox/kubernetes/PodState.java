@@ -24,54 +24,75 @@ record PodState(Pod pod) {
     }
 
     Optional<String> imageDigest() {
-        return container().map(ContainerStatus::getImageID).flatMap(id -> DIGEST.matcher(id).results().findFirst()).map(match -> match.group());
+        return container()
+                .map(ContainerStatus::getImageID)
+                .flatMap(id -> DIGEST.matcher(id).results().findFirst())
+                .map(match -> match.group());
     }
 
     /** Returns why a pod that is starting never will. One that is unschedulable may yet get a new node. */
     Optional<SandboxException> failureToStart() {
-        return ending()
-                .map(ending -> Failures.of(Kind.FAILED, "Pod " + name() + " did not start. " + ending, SEE_EVENTS))
+        return ending().map(
+                        ending -> Failures.of(Kind.FAILED, "Pod " + name() + " did not start. " + ending, SEE_EVENTS))
                 .or(() -> state().map(ContainerState::getWaiting).flatMap(this::failure));
     }
 
     SandboxException lateToStart(Duration waited) {
         return condition("PodScheduled", "False")
-                .map(condition -> Failures.of(Kind.FAILED,
-                        "Pod " + name() + " was unschedulable for " + waited.toSeconds() + " s: " + Failures.quote(condition.getMessage()),
-                        "Add or free nodes, run fewer sandboxes, or check the 'architecture' setting and the pod hook."))
-                .orElseGet(() -> Failures.of(Kind.FAILED, "Pod " + name() + " did not start within " + waited.toSeconds() + " s.",
+                .map(
+                        condition -> Failures.of(
+                                Kind.FAILED,
+                                "Pod " + name() + " was unschedulable for " + waited.toSeconds() + " s: "
+                                        + Failures.quote(condition.getMessage()),
+                                "Add or free nodes, run fewer sandboxes, or check the 'architecture' setting and the pod hook."))
+                .orElseGet(() -> Failures.of(
+                        Kind.FAILED,
+                        "Pod " + name() + " did not start within " + waited.toSeconds() + " s.",
                         "If its image is large, raise 'start-timeout'. " + SEE_EVENTS));
     }
 
     /** Returns why it has ended or is being ended, if it is. */
     Optional<String> ending() {
-        return endedByCluster().or(() -> terminated().map(end -> "Its container ended with status " + end.getExitCode() + ": "
-                + Failures.quote(end.getReason() + (end.getMessage() == null ? "" : ", " + end.getMessage()))));
+        return endedByCluster()
+                .or(() -> terminated()
+                        .map(end -> "Its container ended with status " + end.getExitCode() + ": "
+                                + Failures.quote(
+                                        end.getReason() + (end.getMessage() == null ? "" : ", " + end.getMessage()))));
     }
 
     boolean ranOutOfMemory() {
-        return endedByCluster().isEmpty() && terminated().filter(end -> "OOMKilled".equals(end.getReason())).isPresent();
+        return endedByCluster().isEmpty()
+                && terminated()
+                        .filter(end -> "OOMKilled".equals(end.getReason()))
+                        .isPresent();
     }
 
     private Optional<String> endedByCluster() {
         Optional<PodStatus> status = Optional.ofNullable(pod.getStatus());
         return condition("DisruptionTarget", "True")
-                .map(condition -> "The pod was evicted (" + condition.getReason() + "): " + Failures.quote(condition.getMessage()))
+                .map(condition -> "The pod was evicted (" + condition.getReason() + "): "
+                        + Failures.quote(condition.getMessage()))
                 .or(() -> status.filter(known -> "Failed".equals(known.getPhase()) && known.getReason() != null)
-                        .map(failed -> (failed.getReason().equals("Evicted") ? "The pod was evicted: " : "Its node ended the pod (" + failed.getReason() + "): ")
+                        .map(failed -> (failed.getReason().equals("Evicted")
+                                        ? "The pod was evicted: "
+                                        : "Its node ended the pod (" + failed.getReason() + "): ")
                                 + Failures.quote(failed.getMessage())))
-                .or(() -> Optional.ofNullable(pod.getMetadata().getDeletionTimestamp()).map(time -> "The pod was deleted."));
+                .or(() -> Optional.ofNullable(pod.getMetadata().getDeletionTimestamp())
+                        .map(time -> "The pod was deleted."));
     }
 
     private Optional<SandboxException> failure(ContainerStateWaiting waiting) {
         String reason = String.valueOf(waiting.getReason());
         String said = " (" + reason + "): " + Failures.quote(waiting.getMessage());
         if (reason.contains("Image") || reason.equals("RegistryUnavailable")) {
-            return Optional.of(Failures.of(Kind.FAILED, "The image " + pod.getSpec().getContainers().get(0).getImage() + " could not be pulled" + said,
+            return Optional.of(Failures.of(
+                    Kind.FAILED,
+                    "The image " + pod.getSpec().getContainers().get(0).getImage() + " could not be pulled" + said,
                     "Check its name, the 'pull' setting and the namespace's pull secrets."));
         }
         return reason.endsWith("Error")
-                ? Optional.of(Failures.of(Kind.FAILED, "The container of pod " + name() + " could not be started" + said, SEE_EVENTS))
+                ? Optional.of(Failures.of(
+                        Kind.FAILED, "The container of pod " + name() + " could not be started" + said, SEE_EVENTS))
                 : Optional.empty();
     }
 

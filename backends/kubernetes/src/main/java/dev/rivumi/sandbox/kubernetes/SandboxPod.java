@@ -43,8 +43,12 @@ final class SandboxPod {
         Survey survey = Survey.parse(Exec.ask(cluster, pod.name(), settings.timeout(), "survey"));
         GuestConnector connector = Guest.connector(KubernetesProvider.NAME, spec, this::remove)
                 .protections(Admission.enforced(spec, running))
-                .imageDigest(new PodState(running).imageDigest().orElseThrow(() -> Failures.of(
-                        Kind.FAILED, "The node did not report the digest of the image.", "Use a container runtime that does.")))
+                .imageDigest(new PodState(running)
+                        .imageDigest()
+                        .orElseThrow(() -> Failures.of(
+                                Kind.FAILED,
+                                "The node did not report the digest of the image.",
+                                "Use a container runtime that does.")))
                 .variables(TRUST_WORKSPACE)
                 .variables(survey.variables())
                 .patience(settings.timeout())
@@ -90,8 +94,9 @@ final class SandboxPod {
     }
 
     private String lastWords(Exec guest) {
-        return guest.stderr() + ending().map(state -> state.ending().orElse("The pod still runs, so the connection to it was lost."))
-                .orElse("The pod was deleted.");
+        return guest.stderr()
+                + ending().map(state -> state.ending().orElse("The pod still runs, so the connection to it was lost."))
+                        .orElse("The pod was deleted.");
     }
 
     /** Remembered, since a pod that is being evicted is soon gone. */

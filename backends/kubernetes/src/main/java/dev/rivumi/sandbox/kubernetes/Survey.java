@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
  * @param variables those of its image and its container, without the ones that Kubernetes adds to every pod
  */
 record Survey(boolean networked, Map<String, String> variables) {
-    private static final Pattern VARIABLE = Pattern.compile("variable (?!KUBERNETES_|HOME=|HOSTNAME=)([^=]+)=(.*)", Pattern.DOTALL);
+    private static final Pattern VARIABLE =
+            Pattern.compile("variable (?!KUBERNETES_|HOME=|HOSTNAME=)([^=]+)=(.*)", Pattern.DOTALL);
 
     static Survey parse(String answer) {
         List<String> records = List.of(answer.split("\0", -1));
@@ -23,7 +24,10 @@ record Survey(boolean networked, Map<String, String> variables) {
             throw Failures.of(Kind.FAILED, "The guest's survey of its pod was cut short.", "Try again.");
         }
         Map<String, String> variables = new HashMap<>();
-        records.stream().map(VARIABLE::matcher).filter(Matcher::matches).forEach(match -> variables.put(match.group(1), match.group(2)));
+        records.stream()
+                .map(VARIABLE::matcher)
+                .filter(Matcher::matches)
+                .forEach(match -> variables.put(match.group(1), match.group(2)));
         return new Survey(records.stream().anyMatch(line -> line.startsWith("interface ")), variables);
     }
 }

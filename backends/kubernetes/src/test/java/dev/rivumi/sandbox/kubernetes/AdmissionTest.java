@@ -22,7 +22,11 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class AdmissionTest {
-    private final SandboxSpec spec = SandboxSpec.builder().id("one").lifetime(Duration.ofSeconds(100)).cpus(0.25).build();
+    private final SandboxSpec spec = SandboxSpec.builder()
+            .id("one")
+            .lifetime(Duration.ofSeconds(100))
+            .cpus(0.25)
+            .build();
     private final Pod asked = new PodPolicy(Settings.parse(Map.of()), "guest").sandbox(spec, "image");
     private final Pod got = new PodBuilder(asked).build();
 
@@ -33,23 +37,41 @@ class AdmissionTest {
         assertThat(got.getSpec().getAutomountServiceAccountToken()).isFalse();
         assertThat(got.getSpec().getEnableServiceLinks()).isFalse();
         assertThat(got.getSpec().getActiveDeadlineSeconds()).isEqualTo(100 + 180 + 1);
-        assertThat(Admission.enforced(spec, got)).contains(Protection.MEMORY_LIMIT, Protection.CPU_LIMIT, Protection.DISK_LIMIT);
+        assertThat(Admission.enforced(spec, got))
+                .contains(Protection.MEMORY_LIMIT, Protection.CPU_LIMIT, Protection.DISK_LIMIT);
     }
 
     static Stream<Arguments> flaws() {
         return Stream.of(
                 change("labels", pod -> pod.getMetadata().getLabels().remove(Labels.ROLE)),
                 change("start the guest", pod -> pod.getSpec().getContainers().add(0, new Container())),
-                change("start the guest", pod -> pod.getSpec().getVolumes().get(0).getConfigMap().setName("other")),
+                change(
+                        "start the guest",
+                        pod -> pod.getSpec().getVolumes().get(0).getConfigMap().setName("other")),
                 change("end by itself", pod -> pod.getSpec().setRestartPolicy("Always")),
                 change("with its node", pod -> pod.getSpec().setHostNetwork(true)),
                 change("with its node", pod -> pod.getSpec().setHostPID(true)),
                 change("between containers", pod -> pod.getSpec().setShareProcessNamespace(true)),
                 change("token", pod -> pod.getSpec().setAutomountServiceAccountToken(null)),
-                change("token", pod -> pod.getSpec().getVolumes().add(new VolumeBuilder().withNewProjected().addNewSource()
-                        .withNewServiceAccountToken().endServiceAccountToken().endSource().endProjected().build())),
+                change(
+                        "token",
+                        pod -> pod.getSpec()
+                                .getVolumes()
+                                .add(new VolumeBuilder()
+                                        .withNewProjected()
+                                        .addNewSource()
+                                        .withNewServiceAccountToken()
+                                        .endServiceAccountToken()
+                                        .endSource()
+                                        .endProjected()
+                                        .build())),
                 change("privileged", pod -> container(pod).getSecurityContext().setPrivileged(true)),
-                change("capabilities", pod -> container(pod).getSecurityContext().getCapabilities().setAdd(List.of("NET_RAW"))));
+                change(
+                        "capabilities",
+                        pod -> container(pod)
+                                .getSecurityContext()
+                                .getCapabilities()
+                                .setAdd(List.of("NET_RAW"))));
     }
 
     @ParameterizedTest
@@ -57,15 +79,24 @@ class AdmissionTest {
     void aFlawedPodIsRefused(String flaw, Consumer<Pod> change) {
         change.accept(got);
 
-        assertThatThrownBy(() -> Admission.check(asked, got, "the hook")).hasMessageContainingAll("After the hook", flaw);
+        assertThatThrownBy(() -> Admission.check(asked, got, "the hook"))
+                .hasMessageContainingAll("After the hook", flaw);
     }
 
     static Stream<Arguments> loosenings() {
         return Stream.of(
-                change(Protection.MEMORY_LIMIT, pod -> container(pod).getResources().getLimits().put("memory", new Quantity("5Gi"))),
-                change(Protection.CPU_LIMIT, pod -> container(pod).getResources().getLimits().remove("cpu")),
-                change(Protection.DISK_LIMIT, pod -> container(pod).getSecurityContext().setReadOnlyRootFilesystem(false)),
-                change(Protection.DISK_LIMIT, pod -> pod.getSpec().getVolumes().get(1).getEmptyDir().setMedium("")));
+                change(
+                        Protection.MEMORY_LIMIT,
+                        pod -> container(pod).getResources().getLimits().put("memory", new Quantity("5Gi"))),
+                change(
+                        Protection.CPU_LIMIT,
+                        pod -> container(pod).getResources().getLimits().remove("cpu")),
+                change(
+                        Protection.DISK_LIMIT,
+                        pod -> container(pod).getSecurityContext().setReadOnlyRootFilesystem(false)),
+                change(
+                        Protection.DISK_LIMIT,
+                        pod -> pod.getSpec().getVolumes().get(1).getEmptyDir().setMedium("")));
     }
 
     @ParameterizedTest
@@ -73,7 +104,9 @@ class AdmissionTest {
     void aLoosenedLimitIsNotClaimed(Protection lost, Consumer<Pod> change) {
         change.accept(got);
 
-        assertThat(Admission.enforced(spec, got)).doesNotContain(lost).hasSize(Admission.enforced(spec, asked).size() - 1);
+        assertThat(Admission.enforced(spec, got))
+                .doesNotContain(lost)
+                .hasSize(Admission.enforced(spec, asked).size() - 1);
     }
 
     private static Arguments change(Object expected, Consumer<Pod> change) {

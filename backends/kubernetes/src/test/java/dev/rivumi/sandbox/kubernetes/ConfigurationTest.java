@@ -46,7 +46,7 @@ class ConfigurationTest {
 
     @BeforeEach
     void writeKubeconfig() throws IOException {
-        server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         file = Files.writeString(folder.resolve("config"), KUBECONFIG.formatted(server.getLocalPort()));
     }
 
@@ -92,19 +92,34 @@ class ConfigurationTest {
     @Test
     void aKubeconfigThatNamesNoClusterIsRefusedWithoutBeingQuoted() throws IOException {
         Files.writeString(file, "apiVersion: v1\nkind: Config\n");
-        assertThatThrownBy(() -> namespace(Map.of("namespace", "one"))).hasMessageContaining("No cluster is configured");
+        assertThatThrownBy(() -> namespace(Map.of("namespace", "one")))
+                .hasMessageContaining("No cluster is configured");
 
         Files.writeString(file, "users: [{token: made-up-token");
-        assertThatThrownBy(() -> namespace(Map.of())).hasMessageContaining("cannot be read").hasMessageNotContaining("made-up-token");
+        assertThatThrownBy(() -> namespace(Map.of()))
+                .hasMessageContaining("cannot be read")
+                .hasMessageNotContaining("made-up-token");
 
         Files.delete(file);
         assertThatThrownBy(() -> namespace(Map.of())).hasMessageContaining("There is no kubeconfig at");
     }
 
     @ParameterizedTest
-    @CsvSource({"imgae,x", "image,a b", "namespace,a/b", "pull,yes", "uid,0", "architecture,x86", "open-network,allow", "timeout,0", "start-timeout,1m"})
+    @CsvSource({
+        "imgae,x",
+        "image,a b",
+        "namespace,a/b",
+        "pull,yes",
+        "uid,0",
+        "architecture,x86",
+        "open-network,allow",
+        "timeout,0",
+        "start-timeout,1m"
+    })
     void aBadSettingIsNamed(String name, String value) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Settings.parse(Map.of(name, value))).withMessageContaining("'" + name + "'");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Settings.parse(Map.of(name, value)))
+                .withMessageContaining("'" + name + "'");
     }
 
     private String namespace(Map<String, String> more) {

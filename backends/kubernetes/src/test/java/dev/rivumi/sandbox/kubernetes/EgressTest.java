@@ -58,8 +58,17 @@ class EgressTest {
 
     @Test
     void anEnforcedPolicyIsAcceptedUntilAnotherAllowsEgress() {
-        NetworkPolicy allowAll = new NetworkPolicyBuilder().withNewMetadata().withName("allow-all").endMetadata()
-                .withNewSpec().withNewPodSelector().endPodSelector().addNewEgress().endEgress().endSpec().build();
+        NetworkPolicy allowAll = new NetworkPolicyBuilder()
+                .withNewMetadata()
+                .withName("allow-all")
+                .endMetadata()
+                .withNewSpec()
+                .withNewPodSelector()
+                .endPodSelector()
+                .addNewEgress()
+                .endEgress()
+                .endSpec()
+                .build();
         try (SandboxProvider provider = provider("enforced", this::countCanaries);
                 KubernetesClient admin = TestCluster.admin("enforced")) {
             try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
@@ -70,7 +79,8 @@ class EgressTest {
             }
             admin.resource(allowAll).create();
             try {
-                assertThat(refusal(provider, SandboxSpec.builder())).hasMessageContaining("NetworkPolicy allow-all allows it some egress");
+                assertThat(refusal(provider, SandboxSpec.builder()))
+                        .hasMessageContaining("NetworkPolicy allow-all allows it some egress");
             } finally {
                 admin.resource(allowAll).delete();
             }
@@ -85,7 +95,8 @@ class EgressTest {
             return pod;
         };
         try (SandboxProvider provider = provider("open", deafen)) {
-            assertThat(refusal(provider, SandboxSpec.builder())).hasMessageContaining("one canary pod could not reach another");
+            assertThat(refusal(provider, SandboxSpec.builder()))
+                    .hasMessageContaining("one canary pod could not reach another");
         }
     }
 

@@ -56,23 +56,37 @@ class PodTest {
         sandbox.write(List.of(SandboxFile.of("file", "private\n")));
 
         assertThat(sh(sandbox, "cat file; git init -q && git status --short")).isEqualTo("private\n?? file\n");
-        assertThat(sh(sandbox, "env")).contains("JAVA_HOME=/opt/jdk", "HOME=/home/sandbox").doesNotContain("KUBERNETES_");
+        assertThat(sh(sandbox, "env"))
+                .contains("JAVA_HOME=/opt/jdk", "HOME=/home/sandbox")
+                .doesNotContain("KUBERNETES_");
         assertThat(sh(sandbox, "ls /run/secrets")).contains("No such file");
-        assertThat(sh(sandbox, "for f in /proc/1/fd/1 /root/termination-log /.rivumi/guest; do echo x >$f && echo wrote; done")).doesNotContain("wrote");
+        assertThat(
+                        sh(
+                                sandbox,
+                                "for f in /proc/1/fd/1 /root/termination-log /.rivumi/guest; do echo x >$f && echo wrote; done"))
+                .doesNotContain("wrote");
         assertThat(pod().getLog()).isEmpty();
-        assertThat(pod().get().getStatus().getContainerStatuses().get(0).getImageID()).endsWith(sandbox.imageDigest().orElseThrow());
+        assertThat(pod().get().getStatus().getContainerStatuses().get(0).getImageID())
+                .endsWith(sandbox.imageDigest().orElseThrow());
     }
 
     @Test
     void anImageNeedsNoShell() {
         Sandbox sandbox = provider.create(spec.image("localhost/pause:test").build());
 
-        assertThat(sandbox.run(Command.of(PodPolicy.GUEST, "build-id")).stdout().text()).startsWith(Guest.buildId());
+        assertThat(sandbox.run(Command.of(PodPolicy.GUEST, "build-id")).stdout().text())
+                .startsWith(Guest.buildId());
     }
 
     @Test
     void theHookAndTheRuntimeClassReachThePod() {
-        admin.resource(new RuntimeClassBuilder().withNewMetadata().withName(id).endMetadata().withHandler("runc").build()).create();
+        admin.resource(new RuntimeClassBuilder()
+                        .withNewMetadata()
+                        .withName(id)
+                        .endMetadata()
+                        .withHandler("runc")
+                        .build())
+                .create();
         Map<String, String> settings = TestCluster.settings(NAMESPACE, "runtime-class", id);
         // snippet hook
         UnaryOperator<Pod> hook = pod -> {
@@ -83,14 +97,22 @@ class PodTest {
         // end snippet
         try (hooked) {
             hooked.create(spec.build());
-            assertThat(pod().get().getSpec().getTolerations()).extracting(Toleration::getKey).contains("sandboxes");
+            assertThat(pod().get().getSpec().getTolerations())
+                    .extracting(Toleration::getKey)
+                    .contains("sandboxes");
             assertThat(pod().get().getSpec().getRuntimeClassName()).isEqualTo(id);
         }
     }
 
     @Test
     void theNamespaceReallyEnforcesTheRestrictedStandard() {
-        UnaryOperator<Pod> root = pod -> new PodBuilder(pod).editSpec().editSecurityContext().withRunAsNonRoot(false).endSecurityContext().endSpec().build();
+        UnaryOperator<Pod> root = pod -> new PodBuilder(pod)
+                .editSpec()
+                .editSecurityContext()
+                .withRunAsNonRoot(false)
+                .endSecurityContext()
+                .endSpec()
+                .build();
         try (SandboxProvider hooked = provider(NAMESPACE, root)) {
             assertThat(refusal(hooked, spec)).hasMessageContaining("violates PodSecurity \"restricted");
         }
@@ -107,9 +129,14 @@ class PodTest {
 
     @Test
     void unschedulable() {
-        UnaryOperator<Pod> nowhere = pod -> new PodBuilder(pod).editSpec().addToNodeSelector("pool", "none").endSpec().build();
+        UnaryOperator<Pod> nowhere = pod -> new PodBuilder(pod)
+                .editSpec()
+                .addToNodeSelector("pool", "none")
+                .endSpec()
+                .build();
         try (SandboxProvider hooked = provider(NAMESPACE, nowhere, "start-timeout", "8")) {
-            assertThat(refusal(hooked, spec)).hasMessageContainingAll("unschedulable", "didn't match Pod's node affinity/selector");
+            assertThat(refusal(hooked, spec))
+                    .hasMessageContainingAll("unschedulable", "didn't match Pod's node affinity/selector");
         }
         assertThat(pod().get()).isNull();
     }
@@ -117,17 +144,26 @@ class PodTest {
     @Test
     void imagePull() {
         // Nothing listens there, on the node's own loopback.
-        assertThat(refusal(provider, spec.image("127.0.0.1:5000/missing:1"))).hasMessageContaining("The image 127.0.0.1:5000/missing:1 could not be pulled");
+        assertThat(refusal(provider, spec.image("127.0.0.1:5000/missing:1")))
+                .hasMessageContaining("The image 127.0.0.1:5000/missing:1 could not be pulled");
         assertThat(pod().get()).isNull();
     }
 
     @Test
     void quota() {
-        var quota = admin.resource(new ResourceQuotaBuilder().withNewMetadata().withName("small").endMetadata()
-                .withNewSpec().addToHard("limits.memory", new Quantity("1Gi")).endSpec().build());
+        var quota = admin.resource(new ResourceQuotaBuilder()
+                .withNewMetadata()
+                .withName("small")
+                .endMetadata()
+                .withNewSpec()
+                .addToHard("limits.memory", new Quantity("1Gi"))
+                .endSpec()
+                .build());
         quota.create();
         try {
-            await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> !quota.get().getStatus().getUsed().isEmpty());
+            await().atMost(Duration.ofMinutes(2))
+                    .ignoreExceptions()
+                    .until(() -> !quota.get().getStatus().getUsed().isEmpty());
             assertThat(refusal(provider, spec)).hasMessageContainingAll("quota has no room", "limits.memory=1Gi");
         } finally {
             quota.delete();
@@ -138,15 +174,21 @@ class PodTest {
     void eviction() {
         Sandbox sandbox = provider.create(spec.build());
 
-        assertThatThrownBy(() -> sandbox.run(Command.of("sh", "-c", "echo; sleep 600").withListener((stderr, bytes) -> pod().evict())))
-                .isInstanceOfSatisfying(SandboxException.class, e -> assertThat(e.kind()).isEqualTo(Kind.GONE))
+        assertThatThrownBy(() -> sandbox.run(
+                        Command.of("sh", "-c", "echo; sleep 600").withListener((stderr, bytes) -> pod().evict())))
+                .isInstanceOfSatisfying(
+                        SandboxException.class, e -> assertThat(e.kind()).isEqualTo(Kind.GONE))
                 .hasMessageContaining("The pod was evicted");
     }
 
     @Test
     void destructionThatIsNotConfirmedFails() {
         Sandbox sandbox = provider.create(spec.build());
-        pod().edit(pod -> new PodBuilder(pod).editMetadata().addToFinalizers("example.com/hold").endMetadata().build());
+        pod().edit(pod -> new PodBuilder(pod)
+                .editMetadata()
+                .addToFinalizers("example.com/hold")
+                .endMetadata()
+                .build());
         try (SandboxProvider reaper = provider(NAMESPACE, "timeout", "2")) {
             assertThatThrownBy(() -> reaper.destroy(id)).hasMessageContaining("has not confirmed");
         } finally {
@@ -158,8 +200,13 @@ class PodTest {
 
     @Test
     void aGuestThatIsNotThisBuildsIsRefused() {
-        var map = admin.resource(new ConfigMapBuilder().withNewMetadata().withName(new GuestMap("amd64").name()).endMetadata()
-                .withImmutable(true).addToBinaryData("guest", "AAAA").build());
+        var map = admin.resource(new ConfigMapBuilder()
+                .withNewMetadata()
+                .withName(new GuestMap("amd64").name())
+                .endMetadata()
+                .withImmutable(true)
+                .addToBinaryData("guest", "AAAA")
+                .build());
         map.delete();
         map.create();
         try {

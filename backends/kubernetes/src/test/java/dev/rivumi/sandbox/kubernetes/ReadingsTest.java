@@ -15,12 +15,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Statuses, policies and surveys that the test cluster cannot be made to give. */
 class ReadingsTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
-    private static final String KILLED = "containerStatuses: [{name: sandbox, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]";
+    private static final String KILLED =
+            "containerStatuses: [{name: sandbox, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]";
 
     @Test
     void aContainerKilledWholeRanOutOfMemory() {
         assertThat(state("phase: Failed, " + KILLED).ranOutOfMemory()).isTrue();
-        assertThat(state("phase: Failed, " + KILLED.replace("OOMKilled", "Error")).ranOutOfMemory()).isFalse();
+        assertThat(state("phase: Failed, " + KILLED.replace("OOMKilled", "Error"))
+                        .ranOutOfMemory())
+                .isFalse();
     }
 
     @Test
@@ -33,7 +36,9 @@ class ReadingsTest {
 
     @Test
     void aPodThatItsNodeTurnsAwayDoesNotStart() {
-        assertThat(state("phase: Failed, reason: OutOfcpu, message: Not enough").failureToStart().orElseThrow())
+        assertThat(state("phase: Failed, reason: OutOfcpu, message: Not enough")
+                        .failureToStart()
+                        .orElseThrow())
                 .hasMessageContaining("(OutOfcpu): Not enough.");
     }
 
@@ -50,14 +55,17 @@ class ReadingsTest {
             Egress  | true  | {matchExpressions: [{key: other, operator: DoesNotExist}]}
             """)
     void aPolicyCountsWhereItSelectsThePod(String type, boolean applies, String selector) {
-        String form = "kind: NetworkPolicy\nmetadata: {name: p}\nspec: {policyTypes: [%s], podSelector: %s, egress: [%s]}";
+        String form =
+                "kind: NetworkPolicy\nmetadata: {name: p}\nspec: {policyTypes: [%s], podSelector: %s, egress: [%s]}";
         NetworkPolicy denying = YAML.unmarshal(form.formatted(type, selector, ""), NetworkPolicy.class);
-        NetworkPolicy allowing = YAML.unmarshal(form.formatted(type, selector, "{ports: [{port: 53}]}"), NetworkPolicy.class);
+        NetworkPolicy allowing =
+                YAML.unmarshal(form.formatted(type, selector, "{ports: [{port: 53}]}"), NetworkPolicy.class);
         NetworkPolicy denyAll = YAML.unmarshal(form.formatted("Egress", "{}", ""), NetworkPolicy.class);
         Map<String, String> labels = Map.of("role", "sandbox");
 
         assertThat(NetworkPolicies.gap(List.of(denying), labels).isEmpty()).isEqualTo(applies);
-        assertThat(NetworkPolicies.gap(List.of(denyAll, allowing), labels).isPresent()).isEqualTo(applies);
+        assertThat(NetworkPolicies.gap(List.of(denyAll, allowing), labels).isPresent())
+                .isEqualTo(applies);
     }
 
     @Test

@@ -28,7 +28,8 @@ final class TestCluster {
 
     /** @param namespace loopback, open or enforced, after what the network does there */
     static Map<String, String> settings(String namespace, String... more) {
-        Map<String, String> settings = new HashMap<>(Map.of("kubeconfig", kubeconfig(namespace).toString(), "image", IMAGE, "timeout", "90"));
+        Map<String, String> settings =
+                new HashMap<>(Map.of("kubeconfig", kubeconfig(namespace).toString(), "image", IMAGE, "timeout", "90"));
         for (int i = 0; i < more.length; i += 2) {
             settings.put(more[i], more[i + 1]);
         }
@@ -55,12 +56,15 @@ final class TestCluster {
     }
 
     static SandboxException refusal(SandboxProvider provider, SandboxSpec.Builder spec) {
-        SandboxException refusal = catchThrowableOfType(SandboxException.class, () -> provider.create(spec.build()).close());
+        SandboxException refusal = catchThrowableOfType(
+                SandboxException.class, () -> provider.create(spec.build()).close());
         assertThat(refusal).as("the refusal").isNotNull();
         return refusal;
     }
 
     private static Path kubeconfig(String name) {
-        return Path.of(Objects.requireNonNull(System.getProperty("rivumi.kubernetes.cluster"), "Run scripts/test kubernetes."), name);
+        return Path.of(
+                Objects.requireNonNull(System.getProperty("rivumi.kubernetes.cluster"), "Run scripts/test kubernetes."),
+                name);
     }
 }
