@@ -487,6 +487,7 @@
                 <includeExclusively>true</includeExclusively>
                 <includes>
                   <include>dev.rivumi.agent</include>
+                  <include>dev.rivumi.client</include>
                   <include>dev.rivumi.gateway</include>
                   <include>dev.rivumi.request</include>
                   <include>dev.rivumi.run</include>
