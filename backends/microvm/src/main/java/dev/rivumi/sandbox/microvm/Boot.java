@@ -46,6 +46,8 @@ record Boot(SandboxSpec spec, String marker, Path folder, Image image, Path init
         return String.join(
                 " ",
                 "console=ttyS0 quiet panic=-1 oops=panic pci=off cryptomgr.notests random.trust_cpu=on",
+                // Otherwise an allocation larger than the machine is refused, and not reported as out of memory.
+                "sysctl.vm.overcommit_memory=1",
                 "rdinit=" + Initramfs.GUEST,
                 (ofMonitor + " " + extraArguments).strip(),
                 "-- init",

@@ -12,7 +12,7 @@ final class Console {
     private static final int KEPT_CHARACTERS = 16 << 10;
     private static final int QUOTED_LINES = 9;
     private static final int LINE_LENGTH = 180;
-    private static final String PANIC = "Kernel panic";
+    private static final String PANIC = "Kernel panic - not syncing";
 
     /** What the guest's init prints. The kernel quotes the names of processes, but none is this long. */
     private static final String OUT_OF_MEMORY = "rivumi-guest: the memory limit ended the supervisor";

@@ -6,7 +6,6 @@ import static dev.rivumi.sandbox.microvm.Machines.provider;
 import static dev.rivumi.sandbox.microvm.Machines.script;
 import static dev.rivumi.sandbox.microvm.Machines.sh;
 import static dev.rivumi.sandbox.microvm.Machines.small;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,9 +17,6 @@ import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.guest.Guest;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,23 +60,12 @@ class MachineTest {
         }
     }
 
-    @Test
-    void aPanicEndsTheCommandWithTheKernelsReasonAndQemuIsNeverRoot() throws IOException {
-        Path control = folder.resolve("control");
-        Path qemu = script(folder.resolve("qemu"), "exec qemu-system-x86_64 \"$@\" -monitor unix:" + control + ",server=on,wait=off");
-        try (SandboxProvider provider = provider("qemu", "state", state.toString(), "qemu", qemu.toString(), "kernel-arguments", "unknown_nmi_panic");
-                Sandbox sandbox = provider.create(small().build());
-                SocketChannel monitor = SocketChannel.open(UnixDomainSocketAddress.of(control))) {
-            assertThat(Machines.proc(monitor(), "status")).contains("Seccomp:\t2").doesNotContainPattern("(?m)^[UG]id:.*\t0\\b");
-            Command interrupted = Command.of("sh", "-c", "echo up; sleep 3600").withListener((stderr, bytes) -> {
-                try {
-                    monitor.write(US_ASCII.encode("nmi\n"));
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            });
-
-            assertFails(Kind.GONE, () -> sandbox.run(interrupted), "Kernel panic - not syncing: NMI");
+    @ParameterizedTest
+    @ValueSource(strings = {"qemu", "firecracker"})
+    void aPanicEndsTheCommandWithTheKernelsReason(String backend) {
+        try (SandboxProvider provider = provider(backend, "state", state.toString(), "kernel-arguments", "sysctl.vm.panic_on_oom=2");
+                Sandbox sandbox = provider.create(small().memoryBytes(16 << 20).build())) {
+            assertFails(Kind.GONE, () -> sh(sandbox, "cat /dev/zero >fill"), "Kernel panic - not syncing: Out of memory");
         }
     }
 
@@ -114,9 +99,10 @@ class MachineTest {
     }
 
     @Test
-    void aSupervisorThatDiesOfTheMemoryLimitSaysSo() {
+    void qemuIsConfinedAndASupervisorThatDiesOfTheMemoryLimitSaysSo() {
         try (SandboxProvider provider = provider("qemu", "state", state.toString());
                 Sandbox sandbox = provider.create(small().memoryBytes(16 << 20).build())) {
+            assertThat(Machines.proc(monitor(), "status")).contains("Seccomp:\t2").doesNotContainPattern("(?m)^[UG]id:.*\t0\\b");
             assertFails(Kind.OUT_OF_MEMORY, () -> sandbox.write(List.of(SandboxFile.of("big", new byte[24 << 20]))), "16 MiB");
         }
     }
