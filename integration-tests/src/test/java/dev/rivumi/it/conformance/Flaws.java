@@ -2,6 +2,7 @@ package dev.rivumi.it.conformance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.it.ForwardingProvider;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
@@ -9,7 +10,6 @@ import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxInfo;
-import dev.rivumi.it.ForwardingProvider;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.sandbox.SandboxSpec;

@@ -21,7 +21,9 @@ record Resources(long processes, long threads, long descriptors, long cgroups, l
                         + ProcessHandle.allProcesses()
                                 .filter(process -> namesASandbox.test(commandLine(process)))
                                 .count(),
-                Thread.getAllStackTraces().keySet().stream().filter(thread -> !isSpare(thread)).count(),
+                Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> !isSpare(thread))
+                        .count(),
                 count(new File("/proc/self/fd"), 1, name -> true),
                 count(new File("/sys/fs/cgroup"), 8, namesASandbox),
                 Files.readAllLines(Path.of("/proc/self/mountinfo"), ISO_8859_1).size(),

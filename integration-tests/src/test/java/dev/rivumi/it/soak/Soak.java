@@ -52,12 +52,18 @@ final class Soak {
         Fate[] fates = Fate.values();
         long start = System.nanoTime();
         Resources loaded = soak.runAll(
-                random.ints(Integer.parseInt(args[0]), 0, fates.length).mapToObj(i -> fates[i]).toList(), random);
-        System.out.println(args[0] + " runs, seed " + args[1] + ", " + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s");
+                random.ints(Integer.parseInt(args[0]), 0, fates.length)
+                        .mapToObj(i -> fates[i])
+                        .toList(),
+                random);
+        System.out.println(args[0] + " runs, seed " + args[1] + ", "
+                + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s");
         System.out.println("before:       " + before);
         System.out.println("before close: " + loaded);
         assertThat(loaded.cgroups()).as("cgroups of an idle instance").isZero();
-        assertThat(loaded.heapKib() - before.heapKib()).as("KiB of heap of an idle instance").isLessThan(24 << 10);
+        assertThat(loaded.heapKib() - before.heapKib())
+                .as("KiB of heap of an idle instance")
+                .isLessThan(24 << 10);
         Resources after = await().atMost(Duration.ofMinutes(2))
                 .pollInterval(Duration.ofSeconds(1))
                 .pollInSameThread()
@@ -72,7 +78,8 @@ final class Soak {
                 FlakyDestroys provider = new FlakyDestroys(SandboxProviders.load("local"));
                 Rivumi rivumi = Rivumi.builder()
                         .backend(provider)
-                        .model(Model.openAi("made-up", "m").withBaseUrl(model.baseUrl().toString()))
+                        .model(Model.openAi("made-up", "m")
+                                .withBaseUrl(model.baseUrl().toString()))
                         .agent(context -> Fate.play(context, provider))
                         .policy(RequestPolicy.builder().allowCheck("true").build())
                         .maxRunning(AT_ONCE)
@@ -88,7 +95,9 @@ final class Soak {
             }
             runs.clear();
             System.out.println(endings);
-            await("the reaper").atMost(Duration.ofMinutes(2)).until(() -> provider.list(Map.of()).orElseThrow().isEmpty());
+            await("the reaper")
+                    .atMost(Duration.ofMinutes(2))
+                    .until(() -> provider.list(Map.of()).orElseThrow().isEmpty());
             return resources();
         } finally {
             callers.shutdownNow();
@@ -116,7 +125,9 @@ final class Soak {
 
         RunReason reason = result.reason().orElseThrow();
         assertThat(reason).as("%s: %s", fate, result.message()).isIn(fate.endings());
-        assertThat(run.events(events.size(), Duration.ZERO)).as("events after the terminal one").isEmpty();
+        assertThat(run.events(events.size(), Duration.ZERO))
+                .as("events after the terminal one")
+                .isEmpty();
         assertThat(run.current().reason()).as("the stored state").contains(reason);
         return reason.id();
     }
