@@ -1,0 +1,128 @@
+package dev.rivumi.it.microvm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivumi.agent.Agents;
+import dev.rivumi.agent.Placement;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.run.Cleanup;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.testkit.model.Reply;
+import dev.rivumi.testkit.model.ScriptedModel;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole runs in the machines of scripts/suites/microvm, with only the model scripted. */
+@Tag("microvm")
+@Timeout(value = 15, unit = TimeUnit.MINUTES)
+class MicrovmRunTest {
+    private final String key = "sk-" + UUID.randomUUID();
+
+    @AutoClose
+    final ScriptedModel model = ScriptedModel.start().requireKey(key);
+
+    @TempDir
+    Path state;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"qemu", "firecracker"})
+    void theBundledAgentFixesATestFromBesideTheMachine(String backend) {
+        model.enqueue(
+                Reply.toolCall("run_command", Map.of("command", "python3 -c 'from src.calc import add; print(\"sum\", add(1, 2))'")),
+                Reply.toolCall("replace_text", Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
+                .otherwise(Reply.text("Fixed the sign."));
+
+        RunResult result = run(backend, Agents.bundled().withPlacement(Placement.BESIDE));
+
+        assertVerified(result);
+        assertThat(model.requests().get(1).toolResults().get(0)).contains("sum -1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"qemu", "firecracker"})
+    void anAgentInsideReachesTheModelThroughTheTunnel(String backend) {
+        model.enqueue(Reply.text("def add(a, b):\n    return a + b\n"));
+        String script = """
+                import json, os, urllib.request
+                body = {'model': os.environ['RIVUMI_MODEL'], 'messages': [{'role': 'user', 'content': 'hi'}]}
+                token = open(os.environ['RIVUMI_TOKEN_FILE']).read()
+                answer = json.load(urllib.request.urlopen(urllib.request.Request(
+                    os.environ['RIVUMI_GATEWAY_URL'] + '/chat/completions', json.dumps(body).encode(),
+                    {'Authorization': 'Bearer ' + token, 'Content-Type': 'application/json'})))
+                open('src/calc.py', 'w').write(answer['choices'][0]['message']['content'])
+                """;
+
+        assertVerified(run(backend, Agent.command("python3", "-c", script)));
+    }
+
+    @Test
+    void aPanicEndsTheRunWithTheConsolesLastLines() {
+        RunResult result = run("qemu", Agent.command("true"), Map.of("kernel-arguments", "rdinit=/none"));
+
+        assertThat(result.reason()).as(result.toJson()).contains(RunReason.SANDBOX_FAILED);
+        assertThat(result.toJson()).contains("Kernel panic - not syncing: VFS: Unable to mount root");
+        assertThat(state).isEmptyDirectory();
+    }
+
+    private void assertVerified(RunResult result) {
+        assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
+        assertThat(result.imageDigest().orElseThrow()).matches("sha256:[0-9a-f]{64}");
+        assertThat(result.cleanup()).isEqualTo(new Cleanup(true, true));
+        assertThat(state).isEmptyDirectory();
+    }
+
+    private RunResult run(String backend, Agent agent) {
+        return run(backend, agent, Map.of());
+    }
+
+    private RunResult run(String backend, Agent agent, Map<String, String> more) {
+        Map<String, String> settings = new HashMap<>(more);
+        settings.putAll(Map.of("image", property("image"), "state", state.toString(), "timeout", "240"));
+        settings.putAll(backend.equals("qemu") ? Map.of("emulate", "true") : Map.of("firecracker", property("firecracker")));
+        if (backend.equals("firecracker") && !property("jailer").isEmpty()) {
+            settings.put("jailer", property("jailer"));
+        }
+        try (Rivumi rivumi = Rivumi.builder()
+                .backend(backend, settings)
+                .environment(Environment.builder().sandbox(SandboxSpec.builder().memoryBytes(256 << 20).cpus(1).build()).build())
+                .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()))
+                .agent(agent)
+                .build()) {
+            return rivumi.run(rivumi.request("Make the tests pass.")
+                    .file("src/calc.py", "def add(a, b):\n    return a - b\n")
+                    .file("test_calc.py", """
+                            import unittest
+                            from src.calc import add
+
+                            class Add(unittest.TestCase):
+                                def test(self):
+                                    self.assertEqual(3, add(1, 2))
+                            """)
+                    .allow("src/**")
+                    .check("git", "diff", "--check")
+                    .check("python3", "-m", "unittest", "discover")
+                    .build());
+        }
+    }
+
+    private static String property(String name) {
+        return Objects.requireNonNull(System.getProperty("rivumi.microvm." + name), "Run this with scripts/test microvm.");
+    }
+}
