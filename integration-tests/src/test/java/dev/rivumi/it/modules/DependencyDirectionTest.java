@@ -1,0 +1,53 @@
+package dev.rivumi.it.modules;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The compiler lets a module use only what its descriptor requires. This holds the descriptors to the table in
+ * docs/architecture.md, and each module to the bill of materials.
+ */
+class DependencyDirectionTest {
+    private static final Path ROOT = Path.of(System.getProperty("rivumi.root"));
+    private static final Pattern REQUIRES =
+            Pattern.compile("requires (?:static |transitive )*dev\\.rivumi\\.([a-z.]+);");
+
+    @ParameterizedTest
+    @CsvSource({
+        "rivumi-sse, ''",
+        "rivumi-token, ''",
+        "rivumi-sandbox-spi, ''",
+        "rivumi-core, ''",
+        "rivumi-testkit, core sandbox",
+        "backends/guest, sandbox",
+        "backends/local, sandbox sandbox.guest",
+        "backends/docker, sandbox sandbox.guest",
+        "backends/kubernetes, sandbox sandbox.guest",
+        "backends/microvm, sandbox sandbox.guest",
+        "backends/cloudflare, sandbox sandbox.guest sse",
+        "rivumi-gateway, sse token",
+        "rivumi-runtime, core sandbox token gateway",
+        "rivumi-agent, runtime core sandbox gateway",
+        "rivumi-server, runtime core sse"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String folder, String allowed) throws IOException {
+        Set<String> required = REQUIRES.matcher(
+                        Files.readString(ROOT.resolve(folder + "/src/main/java/module-info.java")))
+                .results()
+                .map(match -> match.group(1))
+                .collect(toSet());
+
+        assertThat(required).isSubsetOf(allowed.split(" "));
+        assertThat(ROOT.resolve("rivumi-bom/pom.xml"))
+                .content()
+                .contains(">" + folder.replace("backends/", "rivumi-sandbox-") + "<");
+    }
+}
