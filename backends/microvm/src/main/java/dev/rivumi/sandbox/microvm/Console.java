@@ -37,7 +37,8 @@ final class Console {
 
     /** Returns the last lines as one. After a panic they end with its reason, since a long trace follows that. */
     synchronized String lastLines() {
-        List<String> lines = tail.toString().lines().filter(line -> !line.isBlank()).toList();
+        List<String> lines =
+                tail.toString().lines().filter(line -> !line.isBlank()).toList();
         int end = lines.stream()
                 .filter(line -> line.contains(PANIC))
                 .findFirst()

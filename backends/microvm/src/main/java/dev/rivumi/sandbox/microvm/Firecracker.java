@@ -35,7 +35,9 @@ final class Firecracker implements Monitor {
     @Override
     public SocketChannel boot(Boot boot, Startup startup) throws IOException {
         Path program = Host.program(
-                "firecracker", configured, "Install a release of Firecracker, or name it in the 'firecracker' setting.");
+                "firecracker",
+                configured,
+                "Install a release of Firecracker, or name it in the 'firecracker' setting.");
         Path home = jailer == null
                 ? boot.folder()
                 : Files.createDirectories(boot.folder().resolve(program.getFileName() + "/" + boot.marker() + "/root"));
@@ -46,10 +48,19 @@ final class Firecracker implements Monitor {
         startup.launch(commandLine(program, boot, asSeen(home, API_SOCKET)));
 
         api.put("/machine-config", Map.of("vcpu_count", boot.processors(), "mem_size_mib", boot.mebibytes()));
-        api.put("/boot-source", Map.of(
-                "kernel_image_path", kernel, "initrd_path", initramfs, "boot_args", boot.kernelArguments(MACHINE, "vsock")));
+        api.put(
+                "/boot-source",
+                Map.of(
+                        "kernel_image_path",
+                        kernel,
+                        "initrd_path",
+                        initramfs,
+                        "boot_args",
+                        boot.kernelArguments(MACHINE, "vsock")));
         // The guest's init mounts it, so to Firecracker it is not the root device.
-        api.put("/drives/root", Map.of("drive_id", "root", "path_on_host", disk, "is_root_device", false, "is_read_only", true));
+        api.put(
+                "/drives/root",
+                Map.of("drive_id", "root", "path_on_host", disk, "is_root_device", false, "is_read_only", true));
         api.put("/vsock", Map.of("guest_cid", GUEST_CID, "uds_path", asSeen(home, VSOCK_SOCKET)));
         api.put("/actions", Map.of("action_type", "InstanceStart"));
         return api.connect(Boot.socket(home.resolve(VSOCK_SOCKET)), PORT);
@@ -57,7 +68,9 @@ final class Firecracker implements Monitor {
 
     @Override
     public String advice() {
-        return Host.hasKvm() ? "" : "Firecracker needs /dev/kvm, which this user cannot open: add the user to the kvm group.";
+        return Host.hasKvm()
+                ? ""
+                : "Firecracker needs /dev/kvm, which this user cannot open: add the user to the kvm group.";
     }
 
     private List<String> commandLine(Path program, Boot boot, String apiSocket) throws IOException {
@@ -67,8 +80,19 @@ final class Firecracker implements Monitor {
         // Without --daemonize and --new-pid-ns the jailer becomes Firecracker, and passes the id on.
         return List.of(
                 Host.program("jailer", jailer, "Correct the 'jailer' setting.").toString(),
-                "--id", boot.marker(), "--exec-file", program.toString(), "--uid", uid, "--gid", uid,
-                "--chroot-base-dir", boot.folder().toString(), "--", "--api-sock", apiSocket);
+                "--id",
+                boot.marker(),
+                "--exec-file",
+                program.toString(),
+                "--uid",
+                uid,
+                "--gid",
+                uid,
+                "--chroot-base-dir",
+                boot.folder().toString(),
+                "--",
+                "--api-sock",
+                apiSocket);
     }
 
     /** Returns the path by which Firecracker can open a file, having put it in the jail if there is one. */

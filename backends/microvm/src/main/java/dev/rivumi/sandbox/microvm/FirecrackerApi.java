@@ -35,8 +35,9 @@ final class FirecrackerApi {
         String body = fields.entrySet().stream()
                 .map(field -> json(field.getKey()) + ":" + json(field.getValue()))
                 .collect(Collectors.joining(",", "{", "}"));
-        String request = "PUT " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: "
-                + body.length() + "\r\n\r\n" + body;
+        String request =
+                "PUT " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: "
+                        + body.length() + "\r\n\r\n" + body;
         try (SocketChannel channel = startup.await("Firecracker opened its API", () -> send(address, request))) {
             String answered = "Firecracker answered PUT " + path;
             String head = read(channel, answered, text -> text.indexOf("\r\n\r\n") >= 0);
@@ -45,7 +46,8 @@ final class FirecrackerApi {
                 int length = header.find() ? Integer.parseInt(header.group(1)) : 0;
                 String fault = read(channel, answered, text -> text.length() >= length);
                 String status = head.lines().findFirst().orElse("no answer").strip();
-                throw startup.failure(Kind.FAILED, "did not start: " + answered + " with " + status + " " + fault + ".");
+                throw startup.failure(
+                        Kind.FAILED, "did not start: " + answered + " with " + status + " " + fault + ".");
             }
         }
     }
@@ -57,7 +59,8 @@ final class FirecrackerApi {
             SocketChannel channel = send(vsock, "CONNECT " + port + "\n");
             boolean accepted = false;
             try {
-                accepted = channel != null && read(channel, what, text -> text.indexOf("\n") >= 0).matches("OK \\d+\n");
+                accepted = channel != null
+                        && read(channel, what, text -> text.indexOf("\n") >= 0).matches("OK \\d+\n");
                 return accepted ? channel : null;
             } finally {
                 if (channel != null && !accepted) {

@@ -13,7 +13,8 @@ import java.util.Map;
 
 /** A folder that scripts/microvm-image made. */
 final class Image {
-    static final String REMEDY = "Run scripts/microvm-image, and name the folder that it prints in the 'image' setting.";
+    static final String REMEDY =
+            "Run scripts/microvm-image, and name the folder that it prints in the 'image' setting.";
 
     private final Path folder;
     private Map<String, Object> hashed = Map.of();

@@ -26,7 +26,8 @@ final class MonitorProcess {
         Path setsid = Host.program("setsid", null, "Install util-linux.");
         List<String> line = new ArrayList<>(List.of(setsid.toString(), "/bin/sh", "-c", WATCHED, "rivumi-monitor"));
         line.addAll(command);
-        ProcessBuilder builder = new ProcessBuilder(line).directory(Path.of("/").toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder(line).directory(Path.of("/").toFile()).redirectErrorStream(true);
         builder.environment().clear();
         process = builder.start();
         reader = new Thread(() -> console.drain(process.getInputStream()), "rivumi-console-" + id);

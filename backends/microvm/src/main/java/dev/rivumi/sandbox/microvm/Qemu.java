@@ -35,9 +35,12 @@ final class Qemu implements Monitor {
     @Override
     public SocketChannel boot(Boot boot, Startup startup) throws IOException {
         Path program = Host.program(
-                "qemu-system-x86_64", configured, "Install it (apt-get install qemu-system-x86), or name it in the 'qemu' setting.");
+                "qemu-system-x86_64",
+                configured,
+                "Install it (apt-get install qemu-system-x86), or name it in the 'qemu' setting.");
         if (!emulate && !Host.hasKvm()) {
-            throw Unavailable.because("This user cannot open /dev/kvm.", "Add the user to the kvm group, or " + EMULATE);
+            throw Unavailable.because(
+                    "This user cannot open /dev/kvm.", "Add the user to the kvm group, or " + EMULATE);
         }
         UnixDomainSocketAddress address = Boot.socket(boot.folder().resolve("guest.sock"));
         try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
@@ -60,11 +63,33 @@ final class Qemu implements Monitor {
         add(line, program.toString(), "-name", boot.marker(), "-machine", "microvm,rtc=on");
         add(line, "-accel", emulate ? "tcg" : "kvm", "-cpu", emulate ? "max" : "host");
         add(line, "-m", Long.toString(boot.mebibytes()), "-smp", Integer.toString(boot.processors()));
-        add(line, "-nodefaults", "-no-user-config", "-display", "none", "-nic", "none", "-no-reboot", "-serial", "stdio");
+        add(
+                line,
+                "-nodefaults",
+                "-no-user-config",
+                "-display",
+                "none",
+                "-nic",
+                "none",
+                "-no-reboot",
+                "-serial",
+                "stdio");
         // Root must still be able to change its user, which QEMU does after it has opened its files.
-        add(line, "-sandbox", "on,obsolete=deny,spawn=deny,resourcecontrol=deny" + (root ? "" : ",elevateprivileges=deny"));
-        add(line, "-kernel", boot.image().kernel().toString(), "-initrd", boot.initramfs().toString());
-        add(line, "-drive", "if=none,id=root,format=raw,readonly=on,file=" + escape(boot.image().disk()));
+        add(
+                line,
+                "-sandbox",
+                "on,obsolete=deny,spawn=deny,resourcecontrol=deny" + (root ? "" : ",elevateprivileges=deny"));
+        add(
+                line,
+                "-kernel",
+                boot.image().kernel().toString(),
+                "-initrd",
+                boot.initramfs().toString());
+        add(
+                line,
+                "-drive",
+                "if=none,id=root,format=raw,readonly=on,file="
+                        + escape(boot.image().disk()));
         add(line, "-device", "virtio-blk-device,drive=root", "-device", "virtio-serial-device,max_ports=2");
         add(line, "-chardev", "socket,id=guest,path=" + escape(socket), "-device", "virtserialport,chardev=guest,nr=1");
         // In software the kernel's calibration of its clock sometimes never ends, and no processor speculates.

@@ -98,12 +98,15 @@ final class Records {
         String millis = fields.getProperty("created", "");
         Instant created = Instant.ofEpochMilli(millis.matches("[0-9]{1,18}") ? Long.parseLong(millis) : 0);
         String marker = fields.getProperty("marker", "");
-        return Optional.of(new Entry(new SandboxInfo(id, labels, created), MARKER.matcher(marker).matches() ? marker : ""));
+        return Optional.of(new Entry(
+                new SandboxInfo(id, labels, created), MARKER.matcher(marker).matches() ? marker : ""));
     }
 
     /** Returns whether the id is still this machine's. */
     boolean has(Entry entry) throws IOException {
-        return find(entry.info().id()).filter(found -> found.marker().equals(entry.marker())).isPresent();
+        return find(entry.info().id())
+                .filter(found -> found.marker().equals(entry.marker()))
+                .isPresent();
     }
 
     List<SandboxInfo> all() throws IOException {
@@ -111,7 +114,8 @@ final class Records {
         if (isPresent()) {
             try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*" + SUFFIX)) {
                 for (Path file : files) {
-                    find(String.valueOf(file.getFileName()).replace(SUFFIX, "")).ifPresent(entry -> all.add(entry.info()));
+                    find(String.valueOf(file.getFileName()).replace(SUFFIX, ""))
+                            .ifPresent(entry -> all.add(entry.info()));
                 }
             }
         }

@@ -38,11 +38,17 @@ final class Settings {
         timeout = Duration.ofSeconds(Long.parseLong(matching("timeout", "[1-9][0-9]{0,3}", "1 to 9999 seconds", "30")));
         uid = Integer.parseInt(matching("uid", "[1-9][0-9]{0,8}", "a number above 0", DEFAULT_UID));
         kernelArguments = matching(
-                "kernel-arguments", "(?!(.* )?--( |$))[ !#-~]{0,1024}", "up to 1024 ASCII characters without quotes or '--'", "");
+                "kernel-arguments",
+                "(?!(.* )?--( |$))[ !#-~]{0,1024}",
+                "up to 1024 ASCII characters without quotes or '--'",
+                "");
     }
 
-    @Nullable Path path(String name) {
-        return values.containsKey(name) ? Path.of(matching(name, "/.*", "an absolute path", "")).normalize() : null;
+    @Nullable
+    Path path(String name) {
+        return values.containsKey(name)
+                ? Path.of(matching(name, "/.*", "an absolute path", "")).normalize()
+                : null;
     }
 
     boolean flag(String name) {
@@ -52,7 +58,8 @@ final class Settings {
     private String matching(String name, String pattern, String expected, String otherwise) {
         String value = values.getOrDefault(name, otherwise);
         if (!value.matches(pattern)) {
-            throw new IllegalArgumentException("The setting '" + name + "' must be " + expected + ", not '" + value + "'.");
+            throw new IllegalArgumentException(
+                    "The setting '" + name + "' must be " + expected + ", not '" + value + "'.");
         }
         return value;
     }

@@ -15,7 +15,8 @@ final class Startup {
     /** One try at something, which must not block. */
     interface Attempt<T> {
         /** Returns null to be tried again. */
-        @Nullable T get() throws IOException;
+        @Nullable
+        T get() throws IOException;
     }
 
     /** Starts the monitor, unless the machine has been destroyed. */
@@ -70,6 +71,7 @@ final class Startup {
     SandboxException failure(Kind kind, String what) {
         String words = process().lastWords();
         return new SandboxException(
-                kind, "Sandbox " + id + " " + Console.printable(what) + (words.isEmpty() ? "" : " Its last words: " + words));
+                kind,
+                "Sandbox " + id + " " + Console.printable(what) + (words.isEmpty() ? "" : " Its last words: " + words));
     }
 }

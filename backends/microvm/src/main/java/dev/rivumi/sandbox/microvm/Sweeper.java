@@ -26,14 +26,17 @@ final class Sweeper {
         Set<ProcessHandle> dying = new HashSet<>(known);
         dying.forEach(ProcessHandle::destroyForcibly);
         if (!machine.marker().isEmpty()) {
-            ProcessHandle.allProcesses().filter(process -> isMonitor(process, machine.marker())).forEach(dying::add);
+            ProcessHandle.allProcesses()
+                    .filter(process -> isMonitor(process, machine.marker()))
+                    .forEach(dying::add);
         }
         dying.forEach(ProcessHandle::destroyForcibly);
         while (!dying.stream().allMatch(Sweeper::isDead)) {
             if (System.nanoTime() - deadline > 0) {
                 throw new SandboxException(
                         Kind.TIMED_OUT,
-                        "Sandbox " + machine.info().id() + " is not confirmed gone: its monitor still runs. Destroy it again.");
+                        "Sandbox " + machine.info().id()
+                                + " is not confirmed gone: its monitor still runs. Destroy it again.");
             }
             LockSupport.parkNanos(PAUSE_NANOS);
         }

@@ -20,8 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class Vm {
     /** The guest adds no new privileges, seccomp and Landlock. Its init refuses to go on without any of these. */
     private static final Set<Protection> ENFORCED = Set.of(
-            Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.EGRESS_DENIED, Protection.NON_ROOT,
-            Protection.MEMORY_LIMIT, Protection.PROCESS_LIMIT, Protection.CPU_LIMIT, Protection.DISK_LIMIT);
+            Protection.FILE_ISOLATION,
+            Protection.PROCESS_ISOLATION,
+            Protection.EGRESS_DENIED,
+            Protection.NON_ROOT,
+            Protection.MEMORY_LIMIT,
+            Protection.PROCESS_LIMIT,
+            Protection.CPU_LIMIT,
+            Protection.DISK_LIMIT);
 
     private final Settings settings;
     private final Records records;

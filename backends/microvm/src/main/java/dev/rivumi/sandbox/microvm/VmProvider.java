@@ -43,11 +43,13 @@ final class VmProvider implements SandboxProvider {
 
     @Override
     public Probe probe() {
-        try (Sandbox sandbox = create(SandboxSpec.builder().memoryBytes(128 << 20).cpus(1).build())) {
+        try (Sandbox sandbox =
+                create(SandboxSpec.builder().memoryBytes(128 << 20).cpus(1).build())) {
             CommandResult result = sandbox.run(Command.of("true").withTimeout(settings.timeout));
             return result.succeeded()
                     ? Probe.usable(sandbox.protections())
-                    : Probe.unusable("On the image's root disk, 'true' exited " + result.exitCode() + ".", Image.REMEDY);
+                    : Probe.unusable(
+                            "On the image's root disk, 'true' exited " + result.exitCode() + ".", Image.REMEDY);
         } catch (RuntimeException e) {
             return Unavailable.probe(e, monitor.advice());
         }
@@ -58,7 +60,8 @@ final class VmProvider implements SandboxProvider {
         checkInterrupt();
         if (!spec.mounts().isEmpty()) {
             throw new SandboxException(
-                    Kind.UNSUPPORTED, "The " + name() + " backend cannot mount the host's files. Put them in the image.");
+                    Kind.UNSUPPORTED,
+                    "The " + name() + " backend cannot mount the host's files. Put them in the image.");
         }
         Image image = image(spec);
         Vm vm = new Vm(settings, records(), spec, gone -> live.remove(spec.id(), gone));
@@ -156,7 +159,8 @@ final class VmProvider implements SandboxProvider {
         if (!folder.isAbsolute()) {
             throw new SandboxException(
                     Kind.UNSUPPORTED,
-                    "For the " + name() + " backend an image is a folder's absolute path, not '" + folder + "'. " + Image.REMEDY);
+                    "For the " + name() + " backend an image is a folder's absolute path, not '" + folder + "'. "
+                            + Image.REMEDY);
         }
         return IMAGES.computeIfAbsent(folder, Image::new);
     }
@@ -166,9 +170,11 @@ final class VmProvider implements SandboxProvider {
             throw Unavailable.because("The " + name() + " backend needs Linux on x86-64.", "Use the docker backend.");
         }
         try {
-            return new Records(settings.state != null
-                    ? settings.state
-                    : Path.of(System.getProperty("java.io.tmpdir"), "rivumi-" + name() + "-" + Host.uid()).toAbsolutePath());
+            return new Records(
+                    settings.state != null
+                            ? settings.state
+                            : Path.of(System.getProperty("java.io.tmpdir"), "rivumi-" + name() + "-" + Host.uid())
+                                    .toAbsolutePath());
         } catch (IOException e) {
             throw failure("tell which user this is", e);
         }

@@ -14,6 +14,10 @@ final class DoomedHost {
         for (int i = 0; i < arguments.length; i += 2) {
             settings.put(arguments[i], arguments[i + 1]);
         }
-        SandboxProviders.load("qemu", settings).create(SandboxSpec.builder().id("orphan").label("host", "doomed").build());
+        SandboxProviders.load("qemu", settings)
+                .create(SandboxSpec.builder()
+                        .id("orphan")
+                        .label("host", "doomed")
+                        .build());
     }
 }

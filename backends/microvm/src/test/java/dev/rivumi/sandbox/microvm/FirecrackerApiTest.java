@@ -23,16 +23,25 @@ class FirecrackerApiTest {
                 Files.exists(Path.of(System.getProperty("rivumi.root"), "../shared/data/specs/firecracker.yaml")),
                 "Firecracker's API description is not in ../shared/data");
         Path socket = folder.resolve("api.sock");
-        Startup startup = new Startup("test", Machines.PATIENCE, command -> new MonitorProcess("test", command, Machines.PATIENCE));
+        Startup startup = new Startup(
+                "test", Machines.PATIENCE, command -> new MonitorProcess("test", command, Machines.PATIENCE));
         startup.launch(List.of(Machines.property("standIn"), "--id", "test", "--api-sock", socket.toString()));
         FirecrackerApi api = new FirecrackerApi(UnixDomainSocketAddress.of(socket), startup);
         try {
             api.put("/machine-config", Map.of("vcpu_count", 1, "mem_size_mib", 128));
 
-            assertFails(Kind.FAILED, () -> api.put("/machine-config", Map.of("vcpu_count", 1)), "PUT /machine-config", "400", "'mem_size_mib' is a required");
+            assertFails(
+                    Kind.FAILED,
+                    () -> api.put("/machine-config", Map.of("vcpu_count", 1)),
+                    "PUT /machine-config",
+                    "400",
+                    "'mem_size_mib' is a required");
             assertFails(Kind.FAILED, () -> api.put("/vsock", Map.of("guest_cid", 2, "uds_path", "v")), "minimum of 3");
             assertFails(Kind.FAILED, () -> api.put("/entropy", Map.of("a\"b", true)), "'a\\\"b' was unexpected");
-            assertFails(Kind.FAILED, () -> api.put("/drives/a", Map.of("drive_id", "b", "is_root_device", false)), "the id in the path");
+            assertFails(
+                    Kind.FAILED,
+                    () -> api.put("/drives/a", Map.of("drive_id", "b", "is_root_device", false)),
+                    "the id in the path");
             assertFails(Kind.FAILED, () -> api.put("/exec", Map.of()), "there is no PUT /exec");
         } finally {
             startup.process().handle().destroyForcibly();

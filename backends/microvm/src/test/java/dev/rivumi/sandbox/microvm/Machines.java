@@ -33,12 +33,15 @@ final class Machines {
     }
 
     static String property(String name) {
-        return Objects.requireNonNull(System.getProperty("rivumi.microvm." + name), "Run this with scripts/test microvm.");
+        return Objects.requireNonNull(
+                System.getProperty("rivumi.microvm." + name), "Run this with scripts/test microvm.");
     }
 
     static Map<String, String> settings(String backend, String... overrides) {
-        Map<String, String> settings = new HashMap<>(Map.of("image", image().toString(), "timeout", "" + PATIENCE.toSeconds()));
-        settings.putAll(backend.equals("qemu") ? Map.of("emulate", "true") : Map.of("firecracker", property("firecracker")));
+        Map<String, String> settings =
+                new HashMap<>(Map.of("image", image().toString(), "timeout", "" + PATIENCE.toSeconds()));
+        settings.putAll(
+                backend.equals("qemu") ? Map.of("emulate", "true") : Map.of("firecracker", property("firecracker")));
         if (backend.equals("firecracker") && !property("jailer").isEmpty()) {
             settings.put("jailer", property("jailer"));
         }
@@ -58,7 +61,9 @@ final class Machines {
 
     /** Returns both streams of a script. */
     static String sh(Sandbox sandbox, String script) {
-        return sandbox.run(Command.of("sh", "-c", "exec 2>&1; " + script)).stdout().text();
+        return sandbox.run(Command.of("sh", "-c", "exec 2>&1; " + script))
+                .stdout()
+                .text();
     }
 
     /** Returns the live processes whose arguments mention a folder. */
@@ -83,7 +88,9 @@ final class Machines {
 
     static void assertFails(Kind kind, ThrowingCallable call, String... words) {
         assertThatThrownBy(call)
-                .isInstanceOfSatisfying(SandboxException.class, e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind))
+                .isInstanceOfSatisfying(
+                        SandboxException.class,
+                        e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind))
                 .hasMessageContainingAll(words);
     }
 }

@@ -37,7 +37,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
 class ProviderTest {
     /** Like a machine that has hung, it heeds nothing, and keeps its arguments. */
-    private static final String HANG = "echo 'first line'; printf 'last\\033[0m line\\n'; : >\"$0.up\"; sleep 600; exit";
+    private static final String HANG =
+            "echo 'first line'; printf 'last\\033[0m line\\n'; : >\"$0.up\"; sleep 600; exit";
 
     @TempDir
     Path folder;
@@ -74,7 +75,15 @@ class ProviderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"network, on", "image, relative", "timeout, 0", "uid, 0", "emulate, yes", "kernel-arguments, a -- b", "jailer, /j"})
+    @CsvSource({
+        "network, on",
+        "image, relative",
+        "timeout, 0",
+        "uid, 0",
+        "emulate, yes",
+        "kernel-arguments, a -- b",
+        "jailer, /j"
+    })
     void aBadSettingIsNamed(String name, String value) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> SandboxProviders.load("qemu", Map.of(name, value)))
@@ -84,7 +93,10 @@ class ProviderTest {
     @Test
     void whatIsMissingOrUnsafeIsNamed() throws IOException {
         try (SandboxProvider provider = SandboxProviders.load("qemu", settings("qemu", HANG))) {
-            assertFails(Kind.UNSUPPORTED, () -> provider.create(small().image("debian:12").build()), "absolute path");
+            assertFails(
+                    Kind.UNSUPPORTED,
+                    () -> provider.create(small().image("debian:12").build()),
+                    "absolute path");
             Files.delete(folder.resolve("monitor"));
             assertThat(provider.probe().reason()).contains("There is no qemu-system-x86_64");
             Files.delete(folder.resolve("root.ext4"));
@@ -108,8 +120,10 @@ class ProviderTest {
     @ParameterizedTest
     @ValueSource(strings = {"qemu", "firecracker"})
     void aMonitorThatFailsToStartIsQuoted(String backend) throws IOException {
-        try (SandboxProvider provider = SandboxProviders.load(backend, settings(backend, "yes flood | head -c 1000000; echo 'no KVM' >&2; exit 3"))) {
-            assertFails(Kind.FAILED, () -> provider.create(small().build()), "no KVM (the monitor exited with status 3)");
+        try (SandboxProvider provider = SandboxProviders.load(
+                backend, settings(backend, "yes flood | head -c 1000000; echo 'no KVM' >&2; exit 3"))) {
+            assertFails(
+                    Kind.FAILED, () -> provider.create(small().build()), "no KVM (the monitor exited with status 3)");
         }
     }
 
@@ -137,7 +151,9 @@ class ProviderTest {
 
         await().atMost(Machines.PATIENCE).until(() -> processesUsing(state).isEmpty());
         try (SandboxProvider reaper = SandboxProviders.load("qemu", settings)) {
-            assertThat(reaper.list(Map.of("host", "doomed")).orElseThrow()).extracting(SandboxInfo::id).containsExactly("orphan");
+            assertThat(reaper.list(Map.of("host", "doomed")).orElseThrow())
+                    .extracting(SandboxInfo::id)
+                    .containsExactly("orphan");
             reaper.destroy("orphan");
         }
     }
@@ -149,7 +165,10 @@ class ProviderTest {
         String marker = new Records(state).find("orphan").orElseThrow().marker();
         Process bystander = new ProcessBuilder("grep", marker).start();
         try (SandboxProvider reaper = SandboxProviders.load("qemu", settings)) {
-            new ProcessBuilder("sh", "-c", "kill -STOP " + host.pid()).start().onExit().join();
+            new ProcessBuilder("sh", "-c", "kill -STOP " + host.pid())
+                    .start()
+                    .onExit()
+                    .join();
             List<ProcessHandle> children = host.descendants().toList();
             assertThat(processesUsing(state)).isNotEmpty();
 
@@ -166,8 +185,11 @@ class ProviderTest {
 
     private Process startHost(Map<String, String> settings) throws IOException {
         List<String> argv = new ArrayList<>(List.of(
-                System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1",
-                "-cp", System.getProperty("java.class.path"), DoomedHost.class.getName()));
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                DoomedHost.class.getName()));
         settings.forEach((name, value) -> argv.addAll(List.of(name, value)));
         Process host = new ProcessBuilder(argv).start();
         await().atMost(Machines.PATIENCE).until(() -> Files.exists(folder.resolve("monitor.up")));
