@@ -22,8 +22,7 @@ record Image(String id, ImageName pinned, Map<String, String> variables, List<St
         ImageName pinned = name.hasDigest()
                 ? name
                 : Json.texts(description.path("RepoDigests")).stream()
-                        .filter(known -> known.startsWith(name.repository() + "@")
-                                || known.contains("/" + name.repository() + "@"))
+                        .filter(known -> isOf(name.repository(), known))
                         .findFirst()
                         .map(ImageName::parse)
                         .orElseGet(() -> ImageName.parse(id));
@@ -34,12 +33,17 @@ record Image(String id, ImageName pinned, Map<String, String> variables, List<St
         return pinned.hasDigest() ? pinned.version() : id;
     }
 
-    /** Every sandbox has the same home and a UTF-8 locale, whatever the image prefers. */
+    /** Docker shortens the names of its own registry, and Podman spells them out. */
+    private static boolean isOf(String repository, String repoDigest) {
+        return repoDigest.startsWith(repository.replaceFirst("^(docker\\.io/)?(library/)?", "") + "@")
+                || ("/" + repoDigest).contains("/" + repository + "@");
+    }
+
     private static Map<String, String> variables(JsonNode assignments) {
         Map<String, String> variables = new HashMap<>();
         for (String assignment : Json.texts(assignments)) {
             int equals = assignment.indexOf('=');
-            if (equals > 0 && !assignment.matches("HOME=.*|(LANG|LC_ALL|LC_CTYPE)=(?!.*(?i:utf-?8)).*")) {
+            if (equals > 0) {
                 variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));
             }
         }

@@ -16,6 +16,8 @@ import mockwebserver3.MockResponse;
 import okio.ByteString;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ImagesTest {
     private static final ImageName NAME = ImageName.parse("team/app");
@@ -78,15 +80,31 @@ class ImagesTest {
         assertThat(new Images(engine.client(), false).resolve(NAME).digest()).isEqualTo(ours);
     }
 
+    /** Docker shortens the names of its own registry, and Podman spells them out. */
+    @ParameterizedTest
+    @CsvSource({
+        "docker.io/library/debian:12, debian",
+        "docker.io/team/app, team/app",
+        "library/debian, debian",
+        "debian, docker.io/library/debian"
+    })
+    void theDigestIsFoundHoweverTheEngineSpellsTheRepository(String given, String known) {
+        String digest = "sha256:" + ByteString.encodeUtf8(known).sha256().hex();
+        Map<String, Object> description = Map.of("Id", IMAGE_ID, "RepoDigests", List.of(known + "@" + digest));
+
+        assertThat(Image.of(ImageName.parse(given), Json.MAPPER.valueToTree(description))
+                        .digest())
+                .isEqualTo(digest);
+    }
+
     @Test
-    void commandsGetTheImagesVariablesButNotItsHomeOrAnotherEncoding() {
-        List<String> assignments =
-                List.of("PATH=/opt/bin", "A=b=c", "HOME=/root", "LC_ALL=C", "LANG=de_DE.UTF-8", "UNSET");
+    void commandsGetTheImagesVariables() {
+        List<String> assignments = List.of("PATH=/opt/bin", "A=b=c", "UNSET");
 
         Image image =
                 Image.of(NAME, Json.MAPPER.valueToTree(Map.of("Id", IMAGE_ID, "Config", Map.of("Env", assignments))));
 
-        assertThat(image.variables()).isEqualTo(Map.of("PATH", "/opt/bin", "A", "b=c", "LANG", "de_DE.UTF-8"));
+        assertThat(image.variables()).isEqualTo(Map.of("PATH", "/opt/bin", "A", "b=c"));
     }
 
     private static MockResponse lines(String... lines) {

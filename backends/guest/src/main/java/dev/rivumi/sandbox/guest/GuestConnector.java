@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Connects one {@link Sandbox} to one running guest. Made by {@link Guest#connector}. Not thread-safe. */
@@ -28,6 +29,8 @@ public final class GuestConnector {
             "PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
             "HOME", Sandbox.HOME,
             "LANG", "C.UTF-8");
+
+    private static final Pattern FIXED_VARIABLE = Pattern.compile("HOME=|(LANG|LC_ALL|LC_CTYPE)=(?!.*(?i:utf-?8))");
 
     private static final int LEAST_WINDOW = 256 << 10;
     private static final int MOST_WINDOW = 16 << 20;
@@ -88,9 +91,16 @@ public final class GuestConnector {
         return this;
     }
 
-    /** Adds variables, such as an image's {@code PATH}, that override the defaults and yield to the spec's. */
+    /**
+     * Adds variables, such as an image's {@code PATH}, that override the defaults and yield to the spec's. {@code HOME}
+     * and a locale that is not UTF-8 are left out, since every sandbox has the same home and encoding.
+     */
     public GuestConnector variables(Map<String, String> defaults) {
-        variables.putAll(defaults);
+        defaults.forEach((name, value) -> {
+            if (!FIXED_VARIABLE.matcher(name + "=" + value).lookingAt()) {
+                variables.put(name, value);
+            }
+        });
         return this;
     }
 

@@ -58,6 +58,16 @@ class GuestTest {
     }
 
     @Test
+    void anImageChoosesNeitherTheHomeNorAnotherEncoding() {
+        Map<String, String> image = Map.of("HOME", "/root", "LC_ALL", "C", "LC_CTYPE", "de_DE.UTF-8", "LANG", "POSIX");
+
+        try (Sandbox sandbox = Box.PID_1.open(SandboxSpec.builder().build(), connector -> connector.variables(image))) {
+            assertThat(Box.sh(sandbox, "echo $HOME,$LC_ALL,$LC_CTYPE,$LANG"))
+                    .isEqualTo("/home/sandbox,,de_DE.UTF-8,C.UTF-8\n");
+        }
+    }
+
+    @Test
     void anotherArchitectureIsRefused() {
         assertFails(Kind.UNSUPPORTED, "riscv64", () -> Guest.binary("riscv64"));
     }

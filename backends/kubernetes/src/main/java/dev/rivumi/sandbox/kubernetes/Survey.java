@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 record Survey(boolean networked, Map<String, String> variables) {
     private static final Pattern VARIABLE =
-            Pattern.compile("variable (?!KUBERNETES_|HOME=|HOSTNAME=)([^=]+)=(.*)", Pattern.DOTALL);
+            Pattern.compile("variable (?!KUBERNETES_|HOSTNAME=)([^=]+)=(.*)", Pattern.DOTALL);
 
     static Survey parse(String answer) {
         List<String> records = List.of(answer.split("\0", -1));
