@@ -73,6 +73,10 @@ final class Admission {
         if (!"Never".equals(spec.getRestartPolicy()) || spec.getActiveDeadlineSeconds() == null) {
             return Optional.of("would not end by itself");
         }
+        String runtimeClass = asked.getSpec().getRuntimeClassName();
+        if (runtimeClass != null && !runtimeClass.equals(spec.getRuntimeClassName())) {
+            return Optional.of("lacks the RuntimeClass " + runtimeClass);
+        }
         if (Stream.of(spec.getHostNetwork(), spec.getHostPID(), spec.getHostIPC())
                 .anyMatch(Boolean.TRUE::equals)) {
             return Optional.of("shares a namespace with its node");

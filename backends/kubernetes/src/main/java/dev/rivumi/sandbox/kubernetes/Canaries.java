@@ -8,7 +8,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * Finds out whether the cluster enforces its network policies, by having a new sandbox try to reach a pod of ours. A
- * second such pod is the control: unless it gets through before and after, the sandbox's failure shows nothing.
+ * second such pod is the control: unless it gets through before and after, the sandbox's failure shows nothing. It runs
+ * on the sandbox's node, or a broken link between two nodes would pass for an enforced policy.
  */
 final class Canaries {
     /** As in manifests/network-policy.yaml. */
@@ -39,15 +40,23 @@ final class Canaries {
         this.hook = hook;
     }
 
+    /** Returns how long a canary lives, and so how long a trial can usefully take. */
+    Duration lifetime() {
+        return settings.startTimeout().plus(TRIAL_TIME);
+    }
+
     Outcome tryFrom(Pod sandbox) {
-        Duration lifetime = settings.startTimeout().plus(TRIAL_TIME);
+        Duration lifetime = lifetime();
         List<String> answer = Exec.podCommand("answer", "$(POD_IP)", PORT, Long.toString(lifetime.toMillis()));
         try (OwnPod target = new OwnPod(cluster, settings, policy.canary(sandbox, answer, lifetime));
                 OwnPod control = new OwnPod(cluster, settings, policy.canary(sandbox, answer, lifetime))) {
             target.create(hook);
-            control.create(hook);
+            control.create(pod -> PodPolicy.beside(sandbox, hook.apply(pod)));
             String address = target.awaitRunning().getStatus().getPodIP();
-            control.awaitRunning();
+            String node = control.awaitRunning().getSpec().getNodeName();
+            if (!node.equals(sandbox.getSpec().getNodeName())) {
+                return Outcome.NO_CONTROL;
+            }
             Wait wait = new Wait(CONTROL_TIME);
             while (!reaches(control.name(), address)) {
                 if (!wait.again()) {

@@ -123,10 +123,12 @@ final class Cluster implements AutoCloseable {
         });
     }
 
+    /** Lists it, since a get takes any 404 for an absence, even that of a proxy which has lost the cluster. */
     Optional<Pod> pod(String name) {
         return call(
                 "describe a pod",
-                api -> Optional.ofNullable(api.pods().withName(name).get()));
+                api -> api.pods().withField("metadata.name", name).list().getItems().stream()
+                        .findFirst());
     }
 
     /**

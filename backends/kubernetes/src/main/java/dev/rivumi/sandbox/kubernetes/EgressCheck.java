@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException.Kind;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -56,7 +58,13 @@ final class EgressCheck {
         byNode.values().removeIf(old -> System.nanoTime() - old.made > TRUSTED_NANOS);
         Finding finding = byNode.computeIfAbsent(pod.getSpec().getNodeName(), node -> new Finding());
         try {
-            finding.trying.lockInterruptibly();
+            if (!finding.trying.tryLock(canaries.lifetime().toMillis(), TimeUnit.MILLISECONDS)) {
+                throw Failures.of(
+                        Kind.FAILED,
+                        "Other sandboxes' trials of the network on node "
+                                + pod.getSpec().getNodeName() + " have not ended.",
+                        "See why canary pods do not start or cannot reach each other.");
+            }
         } catch (InterruptedException e) {
             throw Failures.interrupted();
         }

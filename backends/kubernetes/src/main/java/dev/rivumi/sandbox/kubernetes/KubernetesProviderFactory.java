@@ -20,7 +20,7 @@ public final class KubernetesProviderFactory implements SandboxProviderFactory {
      * Creates a factory whose providers pass every pod, canaries included, through a hook before creating it.
      *
      * @param podHook returns the pod to create, with tolerations, pull secrets or volumes, say. It is called on the
-     *     creating thread, perhaps on several at once. It must keep the pod's name, labels and first container; a pod
+     *     creating thread, perhaps on several at once. It must keep the pod's name, labels, RuntimeClass and first container; a pod
      *     that it has made privileged, or given a host namespace or a service-account token, is refused.
      */
     public KubernetesProviderFactory(UnaryOperator<Pod> podHook) {

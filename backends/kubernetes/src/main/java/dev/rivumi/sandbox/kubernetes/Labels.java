@@ -16,8 +16,9 @@ final class Labels {
     /** The network policies select pods by this. */
     static final String ROLE = "rivumi.dev/role";
 
+    static final String ID = "rivumi.dev/sandbox";
+
     private static final String SANDBOX = "sandbox";
-    private static final String ID = "rivumi.dev/sandbox";
     private static final String PREFIX = "label.rivumi.dev/";
     private static final Pattern STORABLE = Pattern.compile("[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?");
 

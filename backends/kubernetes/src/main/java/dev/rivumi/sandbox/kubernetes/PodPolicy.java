@@ -62,6 +62,10 @@ final class PodPolicy {
     /** Returns a pod that only ever runs the guest, to try a sandbox's network against. It is collected with that sandbox. */
     Pod canary(Pod sandbox, List<String> command, Duration lifetime) {
         Container container = container(sandbox.getSpec().getContainers().get(0).getImage(), command, 64 << 20, 500)
+                // Next to nothing, so that it fits on a node that sandboxes have filled.
+                .editResources()
+                .withRequests(resources(16 << 20, 10))
+                .endResources()
                 .addNewEnv()
                 .withName("POD_IP")
                 .withNewValueFrom()
@@ -80,6 +84,24 @@ final class PodPolicy {
                 .endMetadata()
                 .editSpec()
                 .withContainers(container)
+                .endSpec()
+                .build();
+    }
+
+    /** Returns the pod, bound for the node of a sandbox. */
+    static Pod beside(Pod sandbox, Pod pod) {
+        return new PodBuilder(pod)
+                .editSpec()
+                .editOrNewAffinity()
+                .editOrNewPodAffinity()
+                .addNewRequiredDuringSchedulingIgnoredDuringExecution()
+                .withTopologyKey("kubernetes.io/hostname")
+                .withNewLabelSelector()
+                .addToMatchLabels(Labels.ID, sandbox.getMetadata().getLabels().get(Labels.ID))
+                .endLabelSelector()
+                .endRequiredDuringSchedulingIgnoredDuringExecution()
+                .endPodAffinity()
+                .endAffinity()
                 .endSpec()
                 .build();
     }

@@ -83,6 +83,13 @@ class AdmissionTest {
                 .hasMessageContainingAll("After the hook", flaw);
     }
 
+    @Test
+    void aPodThatHasLostItsRuntimeClassIsRefused() {
+        asked.getSpec().setRuntimeClassName("gvisor");
+
+        assertThatThrownBy(() -> Admission.check(asked, got, "the hook")).hasMessageContaining("RuntimeClass gvisor");
+    }
+
     static Stream<Arguments> loosenings() {
         return Stream.of(
                 change(

@@ -15,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,22 @@ class ConfigurationTest {
         assertThat(probe(Map.of("kubeconfig", file.toString(), "image", "any")).toString())
                 .contains("unusable", "could not be asked", "Connection refused")
                 .doesNotContain("made-up-token");
+    }
+
+    @Test
+    void aProxysNotFoundDoesNotConfirmADestruction() throws IOException {
+        try (MockWebServer proxy = new MockWebServer()) {
+            proxy.enqueue(new MockResponse.Builder()
+                    .code(404)
+                    .body("default backend - 404")
+                    .build());
+            proxy.start(InetAddress.getLoopbackAddress(), 0);
+            Files.writeString(file, KUBECONFIG.formatted(proxy.getPort()));
+
+            try (SandboxProvider reaper = SandboxProviders.load("kubernetes", Map.of("kubeconfig", file.toString()))) {
+                assertThatThrownBy(() -> reaper.destroy("one")).hasMessageContaining("refused to describe a pod");
+            }
+        }
     }
 
     @Test

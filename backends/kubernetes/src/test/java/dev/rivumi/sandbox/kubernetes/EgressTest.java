@@ -12,11 +12,15 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -27,6 +31,7 @@ import org.junit.jupiter.api.Test;
 @Tag("kubernetes")
 class EgressTest {
     private static final String OPEN_A_SOCKET = "python3 -c 'import socket; socket.socket(); print(\"opened\")'";
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
     private final AtomicInteger canaries = new AtomicInteger();
 
@@ -97,6 +102,41 @@ class EgressTest {
         try (SandboxProvider provider = provider("open", deafen)) {
             assertThat(refusal(provider, SandboxSpec.builder()))
                     .hasMessageContaining("one canary pod could not reach another");
+        }
+    }
+
+    /** From another node it could get through where the sandbox is stopped by a broken link, and by no policy. */
+    @Test
+    void theControlRunsOnTheSandboxesNodeWhereverTheHookWouldHaveIt() {
+        // It has no kubelet, so a pod that goes there never starts.
+        Node elsewhere = YAML.unmarshal("""
+                kind: Node
+                metadata: {name: elsewhere, labels: {kubernetes.io/os: linux, kubernetes.io/arch: amd64, pool: other}}
+                spec: {taints: [{key: elsewhere, effect: NoSchedule}]}
+                status: {allocatable: {cpu: 64, memory: 64Gi, pods: 10}}
+                """, Node.class);
+        Affinity drawnThere = YAML.unmarshal("""
+                nodeAffinity:
+                  preferredDuringSchedulingIgnoredDuringExecution:
+                    - {weight: 100, preference: {matchExpressions: [{key: pool, operator: Exists}]}}
+                """, Affinity.class);
+        UnaryOperator<Pod> drawTheControl = pod -> {
+            countCanaries(pod);
+            if (canaries.get() == 2) {
+                pod.getSpec().setAffinity(drawnThere);
+                pod.getSpec().getTolerations().add(new Toleration("NoSchedule", "elsewhere", "Exists", null, null));
+            }
+            return pod;
+        };
+        try (SandboxProvider provider = provider("enforced", drawTheControl);
+                KubernetesClient admin = TestCluster.admin("enforced")) {
+            admin.resource(elsewhere).create();
+            try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
+                assertThat(canaries).hasValue(2);
+                assertThat(sandbox.protections()).contains(Protection.EGRESS_DENIED);
+            } finally {
+                admin.resource(elsewhere).delete();
+            }
         }
     }
 
