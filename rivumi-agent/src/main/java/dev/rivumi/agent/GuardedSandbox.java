@@ -32,7 +32,7 @@ record GuardedSandbox(Sandbox sandbox, Function<Command, Decision> hook) impleme
         }
         String message = "The command was " + decision + "\n";
         command.listener().ifPresent(listener -> listener.onOutput(true, message.getBytes(UTF_8)));
-        return new CommandResult(CANNOT_EXECUTE, CommandResult.Ending.EXITED, Output.of(""), Output.of(message));
+        return CommandResult.of(CANNOT_EXECUTE, CommandResult.Ending.EXITED, Output.of(""), Output.of(message));
     }
 
     @Override

@@ -3,8 +3,6 @@ package dev.rivumi.run;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -19,11 +17,6 @@ public interface Runs extends AutoCloseable {
     /** Starts a request with the given instruction. */
     default RunRequest.Builder request(String instruction) {
         return validator().request(instruction);
-    }
-
-    /** Reads a JSON request, as {@link RequestValidator#parse(InputStream)} does. */
-    default RunRequest parse(InputStream json) throws IOException {
-        return validator().parse(json);
     }
 
     /** Submits a run for the default owner, as {@link #submit(RunRequest, SubmitOptions)} does. */

@@ -6,7 +6,7 @@ package dev.rivumi.gateway;
  *
  * <p>An attempt has a number of requests left and a number of tokens, of which some are <em>spent</em> and some are
  * <em>held</em> by calls in flight. Methods are called from many threads at once and should return promptly. If one
- * throws, the gateway fails closed: no call is forwarded, and an open stream is cut.
+ * throws, the gateway fails closed: no call is forwarded, and an open stream is cut. This interface grows only by default methods.
  */
 public interface Ledger {
     /**

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A package repository or other service that a sandbox may use without holding its credential. The sandbox speaks plain
  * HTTP to {@link #path()} on the gateway, which adds the credential and calls one fixed base URL: HTTPS, or HTTP on
- * loopback. Read-only unless made {@link #writable()}.
+ * loopback. Read-only without {@link #allowingWrites()}.
  *
  * <p>Immutable. A credential's supplier is asked for every request, from any thread, so it can rotate.
  */
@@ -113,7 +113,7 @@ public final class Route {
     }
 
     /** Allows every method. The sandbox can then publish, push and delete as far as the credential can. */
-    public Route writable() {
+    public Route allowingWrites() {
         return new Route(kind, name, baseUrl, credential, true);
     }
 

@@ -124,7 +124,8 @@ final class RouteCall {
             throw new Refusal(
                     403,
                     "route_read_only",
-                    "The route " + route.name() + " is read-only. The operator can change that with Route.writable().");
+                    "The route " + route.name()
+                            + " is read-only. The operator can change that with Route.allowingWrites().");
         }
     }
 

@@ -59,9 +59,9 @@ class RouteTest extends EgressFixture {
         open(Route.maven("r", server.url()));
         for (String method : List.of("PUT", "POST", "DELETE", "PATCH", "MKCOL", "OPTIONS")) {
             assertThat(send(method, "/routes/r/git-upload-pack", "x").read().body())
-                    .contains("Route.writable()");
+                    .contains("Route.allowingWrites()");
         }
-        open(Route.maven("r", server.url()).writable());
+        open(Route.maven("r", server.url()).allowingWrites());
         assertThat(send("TRACE", "/routes/r/a", "").read().status()).isEqualTo(403);
         assertThat(server.requests).isEmpty();
 

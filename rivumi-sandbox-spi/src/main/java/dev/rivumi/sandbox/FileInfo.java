@@ -1,16 +1,11 @@
 package dev.rivumi.sandbox;
 
-/**
- * An entry that {@link Sandbox#walk} found.
- *
- * @param path relative to the folder walked; a byte that is not valid UTF-8 appears as the lone surrogate {@code
- *     U+DC00} plus its value, so that it is never mistaken for a valid name
- * @param type what it is; a link is never followed
- * @param size the length of a regular file in bytes, otherwise 0
- * @param mode the permission bits, such as {@code 0644}
- * @param linkTarget what a link points to, otherwise empty
- */
-public record FileInfo(String path, Type type, long size, int mode, String linkTarget) {
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An entry that {@link Sandbox#walk} found. Immutable. */
+public final class FileInfo {
     /** What an entry is. */
     public enum Type {
         /** A regular file. */
@@ -23,8 +18,78 @@ public record FileInfo(String path, Type type, long size, int mode, String linkT
         SPECIAL
     }
 
+    private final String path;
+    private final Type type;
+    private final long size;
+    private final int mode;
+    private final String linkTarget;
+
+    private FileInfo(String path, Type type, long size, int mode, String linkTarget) {
+        this.path = Objects.requireNonNull(path, "path");
+        this.type = Objects.requireNonNull(type, "type");
+        this.size = size;
+        this.mode = mode;
+        this.linkTarget = Objects.requireNonNull(linkTarget, "linkTarget");
+    }
+
+    /** Returns an entry, for backends and for tests. The link's target is empty for all but a link. */
+    public static FileInfo of(String path, Type type, long size, int mode, String linkTarget) {
+        return new FileInfo(path, type, size, mode, linkTarget);
+    }
+
+    /**
+     * Returns its path from the folder walked. A byte that is not valid UTF-8 appears as the lone surrogate {@code
+     * U+DC00} plus its value, so that it is never mistaken for a valid name.
+     */
+    public String path() {
+        return path;
+    }
+
+    /** Returns what it is. A link is never followed. */
+    public Type type() {
+        return type;
+    }
+
+    /** Returns the length of a regular file in bytes, otherwise 0. */
+    public long size() {
+        return size;
+    }
+
+    /** Returns its permission bits, such as {@code 0644}. */
+    public int mode() {
+        return mode;
+    }
+
+    /** Returns what it points to, if it is a link. */
+    public Optional<String> linkTarget() {
+        return type == Type.LINK ? Optional.of(linkTarget) : Optional.empty();
+    }
+
     /** Returns whether it is a regular file that its owner may execute. */
     public boolean executable() {
         return type == Type.FILE && (mode & 0100) != 0;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FileInfo that
+                && path.equals(that.path)
+                && type == that.type
+                && size == that.size
+                && mode == that.mode
+                && linkTarget.equals(that.linkTarget);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(path, type, size, mode, linkTarget);
+    }
+
+    /** Gives one line that is safe to log. */
+    @Override
+    public String toString() {
+        return Texts.printable(
+                type + " " + path + linkTarget().map(" -> "::concat).orElse("") + " (" + size + " bytes, mode "
+                        + Integer.toOctalString(mode) + ")");
     }
 }

@@ -50,7 +50,7 @@ public final class Mount {
     }
 
     /** Returns whether commands may change it. */
-    public boolean writable() {
+    public boolean isWritable() {
         return writable;
     }
 

@@ -35,6 +35,19 @@ public final class Probe {
         return new Probe(false, Set.of(), reason, remedy);
     }
 
+    /**
+     * Returns the probe of a backend whose trial sandbox failed.
+     *
+     * @param remedy what to advise, unless the failure was made {@linkplain SandboxException#withRemedy with its own}
+     */
+    public static Probe failed(RuntimeException failure, String remedy) {
+        if (failure instanceof SandboxException known && !known.remedy().isBlank()) {
+            return unusable(known.reason(), known.remedy());
+        }
+        Object cause = failure instanceof SandboxException ? failure.getMessage() : failure;
+        return unusable(Texts.printable("A trial sandbox failed: " + cause), remedy);
+    }
+
     /** Returns whether sandboxes can be created. */
     public boolean isUsable() {
         return usable;

@@ -31,6 +31,8 @@ public final class SandboxException extends RuntimeException {
     }
 
     private final Kind kind;
+    private final String reason;
+    private final String remedy;
 
     /** Creates a failure of the given kind. */
     public SandboxException(Kind kind, String message) {
@@ -39,12 +41,39 @@ public final class SandboxException extends RuntimeException {
 
     /** Creates a failure of the given kind with its cause. */
     public SandboxException(Kind kind, String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(kind, message, "", cause);
+    }
+
+    private SandboxException(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
+        super(remedy.isEmpty() ? reason : reason + " " + remedy, cause);
         this.kind = kind;
+        this.reason = reason;
+        this.remedy = remedy;
+    }
+
+    /**
+     * Returns a failure whose message is the reason and then the remedy, both whole sentences. {@link Probe#failed}
+     * tells them apart again.
+     */
+    public static SandboxException withRemedy(Kind kind, String reason, String remedy) {
+        return withRemedy(kind, reason, remedy, null);
+    }
+
+    /** Returns a failure with its cause, as {@link #withRemedy(Kind, String, String)} does. */
+    public static SandboxException withRemedy(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
+        return new SandboxException(kind, reason, remedy, cause);
     }
 
     /** Returns what went wrong. */
     public Kind kind() {
         return kind;
+    }
+
+    String reason() {
+        return reason;
+    }
+
+    String remedy() {
+        return remedy;
     }
 }

@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-/** Checks on text that has to reach the kernel unchanged. */
+/** Checks on text that has to reach the kernel unchanged, and a safe way to show text that came from a sandbox. */
 final class Texts {
     private Texts() {}
 
@@ -17,6 +17,11 @@ final class Texts {
             i += Character.charCount(codePoint);
         }
         return text;
+    }
+
+    /** Returns the text as one line that cannot steer a terminal. */
+    static String printable(String text) {
+        return text.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
     }
 
     static void requireVariable(String name, String value) {

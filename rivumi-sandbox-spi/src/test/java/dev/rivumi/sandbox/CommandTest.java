@@ -78,11 +78,10 @@ class CommandTest {
     @Test
     void onlyAnExitWithZeroIsASuccess() {
         Output none = Output.of("");
-        assertThat(new CommandResult(0, CommandResult.Ending.EXITED, none, none))
-                .matches(CommandResult::succeeded);
-        assertThat(new CommandResult(0, CommandResult.Ending.TIMED_OUT, none, none))
+        assertThat(CommandResult.of(0, CommandResult.Ending.EXITED, none, none)).matches(CommandResult::succeeded);
+        assertThat(CommandResult.of(0, CommandResult.Ending.TIMED_OUT, none, none))
                 .matches(result -> result.timedOut() && !result.succeeded());
-        assertThat(new CommandResult(137, CommandResult.Ending.EXITED, none, none))
+        assertThat(CommandResult.of(137, CommandResult.Ending.EXITED, none, none))
                 .matches(result -> !result.outOfMemory() && !result.succeeded());
     }
 }

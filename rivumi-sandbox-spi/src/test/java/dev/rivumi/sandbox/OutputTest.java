@@ -53,7 +53,8 @@ class OutputTest {
         Output output = Output.of("private");
         output.bytes()[0] = 'X';
         assertThat(output.text()).isEqualTo("private");
-        assertThat(new CommandResult(0, CommandResult.Ending.EXITED, output, output).toString())
+        assertThat(CommandResult.of(0, CommandResult.Ending.EXITED, output, output)
+                        .toString())
                 .doesNotContain("private");
     }
 

@@ -89,7 +89,7 @@ class SandboxSpecTest {
         }
         Mount readOnly = Mount.readOnly(source, Sandbox.WORKSPACE);
         assertThat(readOnly.source()).isEqualTo(Path.of("tool").toAbsolutePath());
-        assertThat(readOnly.writable()).isFalse();
+        assertThat(readOnly.isWritable()).isFalse();
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> builder.mount(readOnly).mount(Mount.writableWorkspace(source)));
     }

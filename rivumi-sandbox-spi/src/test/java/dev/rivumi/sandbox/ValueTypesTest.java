@@ -44,12 +44,33 @@ class ValueTypesTest {
 
     @Test
     void onlyARegularFileIsExecutable() {
-        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0744, "").executable())
+        assertThat(FileInfo.of("a", FileInfo.Type.FILE, 0, 0744, "").executable())
                 .isTrue();
-        assertThat(new FileInfo("a", FileInfo.Type.FILE, 0, 0655, "").executable())
+        assertThat(FileInfo.of("a", FileInfo.Type.FILE, 0, 0655, "").executable())
                 .isFalse();
-        assertThat(new FileInfo("a", FileInfo.Type.FOLDER, 0, 0755, "").executable())
+        assertThat(FileInfo.of("a", FileInfo.Type.FOLDER, 0, 0755, "").executable())
                 .isFalse();
+    }
+
+    @Test
+    void anEntryHasATargetOnlyIfItIsALinkAndPrintsOnOneLine() {
+        FileInfo link = FileInfo.of("a\nb", FileInfo.Type.LINK, 0, 0777, "\033[2J");
+        assertThat(link.linkTarget()).contains("\033[2J");
+        assertThat(link).hasToString("LINK a?b -> ?[2J (0 bytes, mode 777)");
+        assertThat(FileInfo.of("a", FileInfo.Type.FILE, 0, 0644, "").linkTarget())
+                .isEmpty();
+    }
+
+    @Test
+    void aFailedProbePrefersTheFailuresOwnRemedy() {
+        SandboxException known = SandboxException.withRemedy(SandboxException.Kind.UNAVAILABLE, "Broken.", "Mend it.");
+        assertThat(known).hasMessage("Broken. Mend it.");
+        assertThat(Probe.failed(known, "Look."))
+                .extracting(Probe::isUsable, Probe::reason, Probe::remedy)
+                .containsExactly(false, "Broken.", "Mend it.");
+        assertThat(Probe.failed(new SandboxException(SandboxException.Kind.FAILED, "It\ndied."), "Look."))
+                .extracting(Probe::isUsable, Probe::reason, Probe::remedy)
+                .containsExactly(false, "A trial sandbox failed: It?died.", "Look.");
     }
 
     @Test

@@ -40,7 +40,7 @@ final class Submissions {
             caller.reserveWatch();
         }
         // The request is in no variable, so a waiter does not keep its files in the heap.
-        RunHandle run = runs.submit(runs.parse(exchange.upload().meteredBy(caller::receive)), options);
+        RunHandle run = runs.submit(runs.validator().parse(exchange.upload().meteredBy(caller::receive)), options);
         Optional<RunResult> result = wait ? await(exchange, caller, run) : Optional.empty();
         if (result.isEmpty()) {
             exchange.accept(run.id());

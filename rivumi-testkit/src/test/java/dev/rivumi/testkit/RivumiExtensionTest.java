@@ -76,7 +76,7 @@ class RivumiExtensionTest {
                     .contains(clock.instant());
             try (Sandbox sandbox = provider.create(SandboxSpec.builder().build())) {
                 assertThat(provider.list(Map.of()).orElseThrow())
-                        .containsExactly(new SandboxInfo(sandbox.id(), Map.of(), clock.instant()));
+                        .containsExactly(SandboxInfo.of(sandbox.id(), Map.of(), clock.instant()));
             }
         }
 

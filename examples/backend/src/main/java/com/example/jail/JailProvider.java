@@ -37,7 +37,7 @@ final class JailProvider implements SandboxProvider {
         try (Sandbox sandbox = create(SandboxSpec.builder().build())) {
             return Probe.usable(sandbox.protections());
         } catch (SandboxException e) {
-            return Probe.unusable(e.toString(), "Install bubblewrap, and allow unprivileged user namespaces.");
+            return Probe.failed(e, "Install bubblewrap, and allow unprivileged user namespaces.");
         }
     }
 

@@ -39,7 +39,7 @@ final class Flaws {
         return running((real, command) -> CompletableFuture.supplyAsync(
                         () -> real.run(command.withTimeout(Duration.ofMinutes(5))), task -> new Thread(task).start())
                 .completeOnTimeout(
-                        new CommandResult(137, CommandResult.Ending.TIMED_OUT, Output.of(""), Output.of("")),
+                        CommandResult.of(137, CommandResult.Ending.TIMED_OUT, Output.of(""), Output.of("")),
                         command.timeout().toMillis(),
                         TimeUnit.MILLISECONDS)
                 .join());
@@ -69,7 +69,7 @@ final class Flaws {
     static SandboxProvider decodesOutput() {
         return running((real, command) -> {
             CommandResult result = real.run(command);
-            return new CommandResult(
+            return CommandResult.of(
                     result.exitCode(),
                     result.ending(),
                     Output.of(result.stdout().text()),
@@ -129,7 +129,7 @@ final class Flaws {
                 }
                 Output stdout = Output.of(new String(process.getInputStream().readAllBytes(), UTF_8));
                 int status = process.onExit().join().exitValue();
-                return new CommandResult(status, CommandResult.Ending.EXITED, stdout, Output.of(""));
+                return CommandResult.of(status, CommandResult.Ending.EXITED, stdout, Output.of(""));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -44,8 +44,12 @@ class MicrovmRunTest {
     @ValueSource(strings = {"qemu", "firecracker"})
     void theBundledAgentFixesATestFromBesideTheMachine(String backend) {
         model.enqueue(
-                Reply.toolCall("run_command", Map.of("command", "python3 -c 'from src.calc import add; print(\"sum\", add(1, 2))'")),
-                Reply.toolCall("replace_text", Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
+                        Reply.toolCall(
+                                "run_command",
+                                Map.of("command", "python3 -c 'from src.calc import add; print(\"sum\", add(1, 2))'")),
+                        Reply.toolCall(
+                                "replace_text",
+                                Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
                 .otherwise(Reply.text("Fixed the sign."));
 
         RunResult result = run(backend, Agents.bundled().withPlacement(Placement.BESIDE));
@@ -95,13 +99,19 @@ class MicrovmRunTest {
     private RunResult run(String backend, Agent agent, Map<String, String> more) {
         Map<String, String> settings = new HashMap<>(more);
         settings.putAll(Map.of("image", property("image"), "state", state.toString(), "timeout", "240"));
-        settings.putAll(backend.equals("qemu") ? Map.of("emulate", "true") : Map.of("firecracker", property("firecracker")));
+        settings.putAll(
+                backend.equals("qemu") ? Map.of("emulate", "true") : Map.of("firecracker", property("firecracker")));
         if (backend.equals("firecracker") && !property("jailer").isEmpty()) {
             settings.put("jailer", property("jailer"));
         }
         try (Rivumi rivumi = Rivumi.builder()
                 .backend(backend, settings)
-                .environment(Environment.builder().sandbox(SandboxSpec.builder().memoryBytes(256 << 20).cpus(1).build()).build())
+                .environment(Environment.builder()
+                        .sandbox(SandboxSpec.builder()
+                                .memoryBytes(256 << 20)
+                                .cpus(1)
+                                .build())
+                        .build())
                 .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()))
                 .agent(agent)
                 .build()) {
@@ -123,6 +133,7 @@ class MicrovmRunTest {
     }
 
     private static String property(String name) {
-        return Objects.requireNonNull(System.getProperty("rivumi.microvm." + name), "Run this with scripts/test microvm.");
+        return Objects.requireNonNull(
+                System.getProperty("rivumi.microvm." + name), "Run this with scripts/test microvm.");
     }
 }

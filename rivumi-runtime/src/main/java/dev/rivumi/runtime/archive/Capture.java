@@ -100,7 +100,7 @@ public final class Capture {
     }
 
     private static Entry entry(String path, FileInfo info, boolean isParent) {
-        if (!isKeepable(path) || !Texts.isWellFormed(info.linkTarget())) {
+        if (!isKeepable(path) || !Texts.isWellFormed(info.linkTarget().orElse(""))) {
             throw new SandboxException(
                     SandboxException.Kind.BAD_PATH,
                     Texts.quote(path) + " is not UTF-8, or is longer than " + MAX_PATH_CHARS
@@ -111,7 +111,7 @@ public final class Capture {
             case LINK -> Entry.Kind.LINK;
             case FILE, SPECIAL -> Entry.Kind.FILE;
         };
-        return new Entry(kind, path, info.mode(), info.size(), info.linkTarget());
+        return new Entry(kind, path, info.mode(), info.size(), info.linkTarget().orElse(""));
     }
 
     private static boolean isKeepable(String path) {

@@ -136,8 +136,7 @@ final class Workspace {
     private void classifyGiven(SourceFile given, FileInfo entry) {
         boolean isFile = entry.type() == FileInfo.Type.FILE;
         if (given.linkTarget().isPresent()) {
-            if (entry.type() != FileInfo.Type.LINK
-                    || !entry.linkTarget().equals(given.linkTarget().get())) {
+            if (!entry.linkTarget().equals(given.linkTarget())) {
                 violations.add(given.path(), "is a link, and was changed." + ONLY_TEXT);
             }
         } else if (!isFile) {

@@ -76,7 +76,7 @@ final class DestructionRules {
         assertEquals(Set.of(first.id()), ids(provider, labels));
         SandboxInfo info = provider.list(labels).orElseThrow().get(0);
         assertTrue(info.labels().entrySet().containsAll(labels.entrySet()), "labels are missing from " + info);
-        assertTrue(Duration.between(info.created(), Instant.now()).abs().toHours() < 1, "it is not new: " + info);
+        assertTrue(Duration.between(info.createdAt(), Instant.now()).abs().toHours() < 1, "it is not new: " + info);
         trial.destroy(provider, first.id());
         assertEquals(Set.of(second.id()), ids(provider, ours), "after one was destroyed");
     }

@@ -73,8 +73,7 @@ final class FileRules {
             String content = "x".repeat(mode);
             trial.write(SandboxFile.of(trial.path("tree/file"), content).withMode(mode));
             assertEquals(content, trial.text("tree/file"));
-            assertEquals(
-                    List.of(new FileInfo("file", FileInfo.Type.FILE, content.length(), mode, "")), walkTree(trial));
+            assertEquals(List.of(FileInfo.of("file", FileInfo.Type.FILE, content.length(), mode, "")), walkTree(trial));
         }
     }
 
@@ -126,7 +125,8 @@ final class FileRules {
         assertEquals(
                 Set.of("LINK to-file ../outside/file", "LINK to-folder ../outside"),
                 walkTree(trial).stream()
-                        .map(entry -> entry.type() + " " + entry.path() + " " + entry.linkTarget())
+                        .map(entry -> entry.type() + " " + entry.path() + " "
+                                + entry.linkTarget().orElse(""))
                         .collect(Collectors.toSet()));
     }
 

@@ -95,7 +95,7 @@ public final class FakeFiles {
         String absolute = absolute(folder);
         List<FileInfo> entries = new ArrayList<>();
         below(absolute)
-                .forEach((path, node) -> entries.add(new FileInfo(
+                .forEach((path, node) -> entries.add(FileInfo.of(
                         path.substring(absolute.length() + 1),
                         node.type(),
                         node.content().length,

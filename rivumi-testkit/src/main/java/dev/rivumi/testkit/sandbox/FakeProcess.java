@@ -100,7 +100,7 @@ public final class FakeProcess {
         try {
             Exit ended = await();
             synchronized (outputLock) {
-                return new CommandResult(ended.code(), ended.ending(), stdout.toOutput(), stderr.toOutput());
+                return CommandResult.of(ended.code(), ended.ending(), stdout.toOutput(), stderr.toOutput());
             }
         } finally {
             thread.interrupt();

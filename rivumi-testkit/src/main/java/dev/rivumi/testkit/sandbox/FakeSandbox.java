@@ -181,7 +181,7 @@ public final class FakeSandbox implements Sandbox {
     }
 
     SandboxInfo info() {
-        return new SandboxInfo(id(), spec.labels(), created);
+        return SandboxInfo.of(id(), spec.labels(), created);
     }
 
     private synchronized void end(Kind why) {

@@ -68,8 +68,8 @@ class FakeProviderTest {
         assertThat(result.stderr().text()).isEqualTo("done");
         assertThat(sandbox.walk(".", folder -> true, 10))
                 .containsExactly(
-                        new FileInfo("pipe", FileInfo.Type.SPECIAL, 0, 0644, ""),
-                        new FileInfo("run.sh", FileInfo.Type.FILE, 4, 0755, ""));
+                        FileInfo.of("pipe", FileInfo.Type.SPECIAL, 0, 0644, ""),
+                        FileInfo.of("run.sh", FileInfo.Type.FILE, 4, 0755, ""));
         sandbox.close();
         assertThat(sandbox.files().text("/workspace/run.sh")).isEqualTo("abcd");
         assertThat(sandbox.commands()).map(Command::argv).containsExactly(List.of("edit", "d"));

@@ -67,7 +67,7 @@ final class Registry {
             Map<String, String> labels = new HashMap<>();
             entry.path("labels").forEachEntry((name, value) -> labels.put(name, value.asText()));
             Instant created = Instant.ofEpochMilli(entry.path("created").asLong());
-            sandboxes.add(new SandboxInfo(entry.path("id").asText(), labels, created));
+            sandboxes.add(SandboxInfo.of(entry.path("id").asText(), labels, created));
         }
         return sandboxes;
     }

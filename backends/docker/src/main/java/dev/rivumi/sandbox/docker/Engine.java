@@ -194,7 +194,7 @@ final class Engine {
         }
         String engine = "The container engine at " + endpoint;
         if (cause instanceof InterruptedIOException) {
-            return Failures.withRemedy(
+            return SandboxException.withRemedy(
                     Kind.TIMED_OUT,
                     engine + " did not answer in time.",
                     "Check its load, or raise the 'timeout' setting.");

@@ -50,7 +50,7 @@ final class Labels {
                         label.getValue().asText());
             }
         }
-        return new SandboxInfo(
+        return SandboxInfo.of(
                 container.path("Labels").path(ID).asText(),
                 labels,
                 Instant.ofEpochSecond(container.path("Created").asLong()));

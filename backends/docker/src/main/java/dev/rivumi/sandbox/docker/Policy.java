@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
@@ -76,13 +77,13 @@ final class Policy {
     Set<Protection> enforced(List<String> warnings, JsonNode description) {
         JsonNode accepted = description.path("HostConfig");
         if (settings.runtime() != null && !accepted.path("Runtime").asText().equals(settings.runtime())) {
-            throw Failures.withRemedy(
+            throw SandboxException.withRemedy(
                     Kind.UNSUPPORTED,
                     "The engine ignored the request for the runtime " + settings.runtime() + ".",
                     "Podman does so: choose the runtime in its containers.conf, and remove the 'runtime' setting.");
         }
         if (!accepted.at("/LogConfig/Type").asText().equals("none")) {
-            throw Failures.withRemedy(
+            throw SandboxException.withRemedy(
                     Kind.UNSUPPORTED,
                     "The engine would log the sandbox's stream, which carries files and tokens.",
                     "Let its containers use the log driver 'none'.");

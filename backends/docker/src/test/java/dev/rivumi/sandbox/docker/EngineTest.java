@@ -131,7 +131,7 @@ class EngineTest {
                                 container("committed-copy", "c", "ours"))));
 
         assertThat(provider("60").list(Map.of("app", "ours")))
-                .contains(List.of(new SandboxInfo("a", Map.of("app", "ours"), Instant.ofEpochSecond(7))));
+                .contains(List.of(SandboxInfo.of("a", Map.of("app", "ours"), Instant.ofEpochSecond(7))));
     }
 
     private static Map<String, Object> container(String name, String id, String app) {

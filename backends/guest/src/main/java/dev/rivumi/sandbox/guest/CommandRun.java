@@ -111,13 +111,13 @@ final class CommandRun {
         }
         if (exit == null) {
             String why = "rivumi-guest: cannot start a process (errno " + errno + "): the sandbox is at a limit\n";
-            return new CommandResult(EXIT_CANNOT_RUN, Ending.EXITED, Output.of(""), Output.of(why));
+            return CommandResult.of(EXIT_CANNOT_RUN, Ending.EXITED, Output.of(""), Output.of(why));
         }
         int ending = exit.number() >>> 8;
         if (ending >= ENDINGS.size()) {
             throw link.violation("an unknown ending of a command");
         }
-        return new CommandResult(exit.number() & 0xFF, ENDINGS.get(ending), stdout.toOutput(), stderr.toOutput());
+        return CommandResult.of(exit.number() & 0xFF, ENDINGS.get(ending), stdout.toOutput(), stderr.toOutput());
     }
 
     /** Returns only once the command's processes are gone, even on an interrupted thread. */

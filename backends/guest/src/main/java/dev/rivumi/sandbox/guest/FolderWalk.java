@@ -98,7 +98,7 @@ final class FolderWalk {
             case 0120000 -> FileInfo.Type.LINK;
             default -> FileInfo.Type.SPECIAL;
         };
-        return new FileInfo(
+        return FileInfo.of(
                 parent.isEmpty() ? name : parent + "/" + name,
                 type,
                 type == FileInfo.Type.FILE ? size : 0,

@@ -83,12 +83,12 @@ class FilesTest {
 
         assertThat(sandbox.walk(".", path -> !path.equals("skipped"), 6))
                 .containsExactly(
-                        new FileInfo("bin", FileInfo.Type.FOLDER, 0, 0755, ""),
-                        new FileInfo("fifo", FileInfo.Type.SPECIAL, 0, 0644, ""),
-                        new FileInfo("link", FileInfo.Type.LINK, 0, 0777, "/tmp"),
-                        new FileInfo("skipped", FileInfo.Type.FOLDER, 0, 0755, ""),
-                        new FileInfo("sparse", FileInfo.Type.FILE, 1L << 40, 0644, ""),
-                        new FileInfo("bin/gradlew", FileInfo.Type.FILE, 2, 0755, ""));
+                        FileInfo.of("bin", FileInfo.Type.FOLDER, 0, 0755, ""),
+                        FileInfo.of("fifo", FileInfo.Type.SPECIAL, 0, 0644, ""),
+                        FileInfo.of("link", FileInfo.Type.LINK, 0, 0777, "/tmp"),
+                        FileInfo.of("skipped", FileInfo.Type.FOLDER, 0, 0755, ""),
+                        FileInfo.of("sparse", FileInfo.Type.FILE, 1L << 40, 0644, ""),
+                        FileInfo.of("bin/gradlew", FileInfo.Type.FILE, 2, 0755, ""));
         assertFails(Kind.LIMIT_EXCEEDED, "more than 6", () -> sandbox.walk(".", path -> true, 6));
         assertThat(sandbox.walk("/", path -> path.equals("opt"), 100))
                 .extracting(FileInfo::path)

@@ -11,18 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
     private static final int MAX_QUOTED = 600;
 
-    private static final class Advice extends Exception {
-        private static final long serialVersionUID = 1L;
-        final String reason;
-        final String remedy;
-
-        Advice(String reason, String remedy, @Nullable Throwable cause) {
-            super(reason, cause, false, false);
-            this.reason = reason;
-            this.remedy = remedy;
-        }
-    }
-
     private Failures() {}
 
     static SandboxException of(Kind kind, String reason, String remedy) {
@@ -30,7 +18,7 @@ final class Failures {
     }
 
     static SandboxException of(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
-        return new SandboxException(kind, reason + " " + remedy, new Advice(reason, remedy, cause));
+        return SandboxException.withRemedy(kind, reason, remedy, cause);
     }
 
     static SandboxException interrupted() {
@@ -39,9 +27,7 @@ final class Failures {
     }
 
     static Probe probe(RuntimeException failure) {
-        return failure.getCause() instanceof Advice advice
-                ? Probe.unusable(advice.reason, advice.remedy)
-                : Probe.unusable(quote(failure.getMessage()), "See docs/backends/kubernetes.md.");
+        return Probe.failed(failure, "See docs/backends/kubernetes.md.");
     }
 
     /** Explains a failed call to the API server. */

@@ -76,7 +76,7 @@ final class Labels {
                 given.put(name.substring(PREFIX.length()), value);
             }
         });
-        return new SandboxInfo(
+        return SandboxInfo.of(
                 all.getOrDefault(ID, ""), given, Instant.parse(pod.getMetadata().getCreationTimestamp()));
     }
 }

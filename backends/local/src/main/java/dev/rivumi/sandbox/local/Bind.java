@@ -64,14 +64,14 @@ record Bind(Path source, String target, boolean writable, Access access) {
                     && mounts.stream().anyMatch(other -> other.target().equals(Sandbox.WORKSPACE))) {
                 throw refusal(mount, "its mount point would be made in the host's folder. Mount it elsewhere");
             }
-            for (Path path : mount.writable() ? trusted : List.<Path>of()) {
+            for (Path path : mount.isWritable() ? trusted : List.<Path>of()) {
                 if (path.startsWith(source)) {
                     throw refusal(mount, "it holds " + path + ", which starts sandboxes. Choose a narrower folder");
                 }
             }
-            Access access = root ? access(source, mount.writable(), workspace) : Access.DIRECT;
-            binds.add(new Bind(source, mount.target(), mount.writable(), access));
-            if (mount.writable()) {
+            Access access = root ? access(source, mount.isWritable(), workspace) : Access.DIRECT;
+            binds.add(new Bind(source, mount.target(), mount.isWritable(), access));
+            if (mount.isWritable()) {
                 // A mount point cannot be renamed or removed.
                 binds.add(new Bind(
                         source.resolve(".git"), Sandbox.WORKSPACE + "/.git", false, root ? Access.LENT : access));

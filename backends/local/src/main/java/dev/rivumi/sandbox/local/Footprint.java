@@ -44,7 +44,7 @@ record Footprint(
         String created = fields.getProperty("created", "");
         String claim = fields.getProperty("git");
         return new Footprint(
-                new SandboxInfo(
+                SandboxInfo.of(
                         id, labels, Instant.ofEpochMilli(created.matches("[0-9]{1,18}") ? Long.parseLong(created) : 0)),
                 fields.getProperty("marker", ""),
                 cgroups,
@@ -53,7 +53,7 @@ record Footprint(
 
     String format() {
         StringBuilder text = new StringBuilder();
-        append(text, "created", info.created().toEpochMilli());
+        append(text, "created", info.createdAt().toEpochMilli());
         append(text, "marker", marker);
         info.labels().forEach((name, value) -> append(text, LABEL + name, value));
         for (int i = 0; i < cgroups.size(); i++) {

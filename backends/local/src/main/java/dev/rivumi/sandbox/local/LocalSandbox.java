@@ -92,8 +92,8 @@ final class LocalSandbox {
                         List.of(launcher.toRealPath(), machine.host().bwrap()));
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
-        Footprint planned = new Footprint(
-                new SandboxInfo(spec.id(), spec.labels(), Instant.now()), marker, limits.folders(), claim);
+        Footprint planned =
+                new Footprint(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, limits.folders(), claim);
         state.add(planned);
         footprint = planned;
 
@@ -131,7 +131,7 @@ final class LocalSandbox {
     }
 
     private @Nullable Mount writableWorkspace() {
-        return spec.mounts().stream().filter(Mount::writable).findFirst().orElse(null);
+        return spec.mounts().stream().filter(Mount::isWritable).findFirst().orElse(null);
     }
 
     private SandboxException explain(SandboxException failure, String printed) {

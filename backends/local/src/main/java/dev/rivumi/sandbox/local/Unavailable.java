@@ -5,10 +5,8 @@ import dev.rivumi.sandbox.SandboxException;
 import java.util.List;
 import java.util.Optional;
 
-/** Why the backend does not work on this machine, and what to do about it. It travels as an exception's cause. */
-final class Unavailable extends Exception {
-    private static final long serialVersionUID = 1L;
-
+/** Why the backend does not work on this machine, and what to do about it. */
+final class Unavailable {
     private static final String APPARMOR = "Have an administrator load the profile that lets bubblewrap alone use them:"
             + " apt-get install apparmor-profiles, copy /usr/share/apparmor/extra-profiles/bwrap-userns-restrict to"
             + " /etc/apparmor.d, and run apparmor_parser -r on the copy.";
@@ -38,16 +36,10 @@ final class Unavailable extends Exception {
                     "This process is root but cannot switch to the sandbox's user.",
                     "Run it as an ordinary user, or give the 'uid' setting an id that exists in its user namespace."));
 
-    private final String remedy;
-
-    private Unavailable(String reason, String remedy) {
-        super(reason);
-        this.remedy = remedy;
-    }
+    private Unavailable() {}
 
     static SandboxException because(String reason, String remedy) {
-        return new SandboxException(
-                SandboxException.Kind.UNAVAILABLE, reason + " " + remedy, new Unavailable(reason, remedy));
+        return SandboxException.withRemedy(SandboxException.Kind.UNAVAILABLE, reason, remedy);
     }
 
     /** Recognises what bubblewrap or the launcher printed when a sandbox did not start. */
@@ -61,10 +53,6 @@ final class Unavailable extends Exception {
     }
 
     static Probe probe(RuntimeException failure) {
-        return failure.getCause() instanceof Unavailable known
-                ? Probe.unusable(String.valueOf(known.getMessage()), known.remedy)
-                : Probe.unusable(
-                        "A trial sandbox failed: " + failure.getMessage(),
-                        "Check that 'bwrap --unshare-all --ro-bind / / true' works for this user.");
+        return Probe.failed(failure, "Check that 'bwrap --unshare-all --ro-bind / / true' works for this user.");
     }
 }

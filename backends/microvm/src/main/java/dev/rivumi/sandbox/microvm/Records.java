@@ -61,7 +61,7 @@ final class Records {
         isPresent();
         Properties fields = new Properties();
         fields.setProperty("marker", entry.marker());
-        fields.setProperty("created", Long.toString(entry.info().created().toEpochMilli()));
+        fields.setProperty("created", Long.toString(entry.info().createdAt().toEpochMilli()));
         entry.info().labels().forEach((name, value) -> fields.setProperty(LABEL + name, value));
         Path file;
         try {
@@ -99,7 +99,7 @@ final class Records {
         Instant created = Instant.ofEpochMilli(millis.matches("[0-9]{1,18}") ? Long.parseLong(millis) : 0);
         String marker = fields.getProperty("marker", "");
         return Optional.of(new Entry(
-                new SandboxInfo(id, labels, created), MARKER.matcher(marker).matches() ? marker : ""));
+                SandboxInfo.of(id, labels, created), MARKER.matcher(marker).matches() ? marker : ""));
     }
 
     /** Returns whether the id is still this machine's. */

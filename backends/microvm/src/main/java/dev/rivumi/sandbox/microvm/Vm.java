@@ -43,7 +43,7 @@ final class Vm {
         this.records = records;
         this.spec = spec;
         this.onGone = onGone;
-        this.entry = new Records.Entry(new SandboxInfo(spec.id(), spec.labels(), Instant.now()), Records.newMarker());
+        this.entry = new Records.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), Records.newMarker());
     }
 
     /** Boots the machine. After a failure the caller destroys it. */
