@@ -223,6 +223,10 @@ final class RouteCall {
                             .orElseGet(() ->
                                     url.newBuilder().username("").password("").toString());
         };
+        if (route.kind() == Route.Kind.PIP) {
+            // Its signed links end with this gateway, and pip's cache, in a set-up's result, can outlive that.
+            exchange.replyHeaders().put("Cache-Control", "no-store");
+        }
         Transfer.Download download = transfer.begin(200, -1, wholeSecrets());
         if (json) {
             String key = route.kind() == Route.Kind.NPM ? "tarball" : "url";

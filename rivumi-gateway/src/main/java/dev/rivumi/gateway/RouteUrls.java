@@ -50,7 +50,9 @@ final class RouteUrls {
             String lockedPath = "/" + relativePath;
             if (lockedPath.startsWith(route.path())) {
                 path = base.encodedPath() + lockedPath.substring(route.path().length());
-            } else if (lockedPath.startsWith(base.encodedPath())) {
+            } else if (lockedPath.startsWith(base.encodedPath())
+                    // What ends right before "/-/" is a package, such as npm itself in a registry at /npm.
+                    && !lockedPath.startsWith(base.encodedPath() + "-/")) {
                 path = lockedPath;
             }
         }

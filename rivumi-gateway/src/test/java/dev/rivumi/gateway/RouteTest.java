@@ -227,6 +227,16 @@ class RouteTest extends EgressFixture {
     }
 
     @Test
+    void anNpmPackageMayHaveTheNameOfTheRegistrysPath() throws IOException {
+        open(Route.npm("r", server.url() + "/npm"));
+
+        for (String path : List.of("npm/-/npm-1.tgz", "npm/npm/-/npm-1.tgz")) {
+            get("/routes/r/" + path);
+            assertThat(server.last().target()).isEqualTo("/npm/npm/-/npm-1.tgz");
+        }
+    }
+
+    @Test
     void isAlsoServedAsAProxyRequestForAnyLoopbackHost() throws IOException {
         server.answer = (request, wire) ->
                 wire.reply(200, json("{'tarball':'" + server.url() + "/a.tgz'}"), "Content-Type: application/json");

@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.rivumi.gateway.Route;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ public final class PrivateRepository implements AutoCloseable {
     /** A request for a folder gets its {@code index.html} or {@code index.json}. */
     public PrivateRepository(Path folder) throws IOException {
         this.folder = folder.toAbsolutePath().normalize();
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/public/", this::serve);
         server.createContext("/private/", this::serve).setAuthenticator(new BasicAuthenticator("repository") {
             @Override
@@ -81,6 +82,12 @@ public final class PrivateRepository implements AutoCloseable {
             exchange.getResponseHeaders().set("Connection", "close");
             if (file.isEmpty()) {
                 exchange.sendResponseHeaders(404, -1);
+                return;
+            }
+            String tag = "\"" + Files.getLastModifiedTime(file.get()) + "\"";
+            exchange.getResponseHeaders().set("ETag", tag);
+            if (tag.equals(exchange.getRequestHeaders().getFirst("If-None-Match"))) {
+                exchange.sendResponseHeaders(304, -1);
                 return;
             }
             exchange.getResponseHeaders().set("Content-Type", type(file.get().toString()));

@@ -17,11 +17,13 @@ import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each tool reaches routes and allowed hosts by the generated settings alone. */
 @Tag("projects")
@@ -112,18 +114,30 @@ class RealToolsTest extends ProjectFixture {
 
     @Test
     void pipInstallsFromARoute() throws Exception {
-        publish("wheel/greeting.py", "TEXT = 'hello from the wheel'\n");
-        publish("wheel/greeting-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greeting\nVersion: 1\n");
-        publish("wheel/greeting-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n");
-        publish("wheel/greeting-1.dist-info/RECORD", "");
-        publish("simple/greeting/index.html", "<!DOCTYPE html><a href=\"../../greeting-1-py3-none-any.whl\">1</a>");
-        onHost("cd wheel; python3 -m zipfile -c ../greeting-1-py3-none-any.whl *");
+        publishWheel();
 
         inSandbox(routeTo(Route.pip("company", repository.url("simple"))), sandbox -> {
             output(sandbox, "python3 -m pip install --target . greeting");
             assertThat(output(sandbox, "python3 -c 'import greeting; print(greeting.TEXT)'"))
                     .isEqualTo("hello from the wheel\n");
         });
+    }
+
+    /** The wheel lies outside the index, so its link is signed, with a key that ends with the host. */
+    @Test
+    void pipsCacheStaysUsableAfterTheHostRestarts(@TempDir Path state) throws Exception {
+        publishWheel();
+        String[] install = sh("python3 -m pip install --target /tmp/site greeting");
+        Environment.Builder environment = Environment.builder()
+                .egress(routeTo(Route.pip("company", repository.url("simple"))))
+                .setup(Setup.of(install));
+        Rivumi.Builder host = host(Agent.command(install), environment).stateFolder(state);
+
+        for (int start = 0; start < 2; start++) {
+            try (Rivumi rivumi = host.build()) {
+                assertEnded(rivumi.run(rivumi.request("Install.").file("a", "a").build()), RunReason.UNCHECKED);
+            }
+        }
     }
 
     @Test
@@ -143,6 +157,25 @@ class RealToolsTest extends ProjectFixture {
     }
 
     @Test
+    void gitLeavesAUrlThatOnlyStartsLikeARoutesToTheProxy() {
+        Egress routes = routeTo(Route.git("team", "https://git.example.com/team"))
+                .withRoute(Route.git("second", "https://git.example.com/team2"))
+                .withRoute(Route.git("nested", "https://git.example.com/team/tool"));
+        Map<String, String> expected = Map.of(
+                "https://git.example.com/team/a.git", "http://127.0.0.2/routes/team/a.git",
+                "https://git.example.com/team2", "http://127.0.0.2/routes/second/",
+                "https://git.example.com/team/tools.git", "http://127.0.0.2/routes/team/tools.git",
+                "https://git.example.com/team-labs/a.git", "https://git.example.com/team-labs/a.git",
+                "https://git.example.com/team2x/a.git", "https://git.example.com/team2x/a.git");
+
+        // This only prints the URL that git would use.
+        inSandbox(
+                routes,
+                sandbox -> expected.forEach((url, used) -> assertThat(output(sandbox, "git ls-remote --get-url " + url))
+                        .isEqualToIgnoringNewLines(used)));
+    }
+
+    @Test
     void curlUsesRoutesAndTheProxyAndIsToldWhatIsDenied() throws IOException {
         publish("data", "served\n");
 
@@ -153,6 +186,15 @@ class RealToolsTest extends ProjectFixture {
                     .contains("denied.test")
                     .endsWith("403");
         });
+    }
+
+    private void publishWheel() throws Exception {
+        publish("wheel/greeting.py", "TEXT = 'hello from the wheel'\n");
+        publish("wheel/greeting-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greeting\nVersion: 1\n");
+        publish("wheel/greeting-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n");
+        publish("wheel/greeting-1.dist-info/RECORD", "");
+        publish("simple/greeting/index.html", "<!DOCTYPE html><a href=\"../../greeting-1-py3-none-any.whl\">1</a>");
+        onHost("cd wheel; python3 -m zipfile -c ../greeting-1-py3-none-any.whl *");
     }
 
     private static void inSandbox(Egress egress, Consumer<Sandbox> test) {

@@ -53,7 +53,7 @@ public final class ToolSettings {
                         SandboxFile.of(MAVEN, MavenSettings.xml(maven, egress.hosts(), proxy)),
                         SandboxFile.of(GRADLE_PROXY, GradleSettings.properties(proxy)),
                         SandboxFile.of(GRADLE_ROUTES, GradleSettings.initScript(maven, egress.hosts())),
-                        SandboxFile.of(GIT, gitConfig()))
+                        SandboxFile.of(GIT, GitSettings.config(routes(Route.Kind.GIT))))
                 .filter(file -> !Specs.isMounted(spec, file.path()))
                 .toList();
     }
@@ -108,17 +108,6 @@ public final class ToolSettings {
         }
         variables.put("PIP_TRUSTED_HOST", urls.get(0).getAuthority());
         variables.put("PIP_DISABLE_PIP_VERSION_CHECK", "1");
-    }
-
-    /** A base URL that is itself a repository is usually written without its last slash. */
-    private String gitConfig() {
-        StringBuilder config = new StringBuilder();
-        for (Route route : routes(Route.Kind.GIT)) {
-            String base = route.baseUrl().toString();
-            config.append("[url \"%s\"]\n\tinsteadOf = \"%s\"\n\tinsteadOf = \"%s\"\n"
-                    .formatted(ProxyAddress.urlOf(route), base, base.substring(0, base.length() - 1)));
-        }
-        return config.toString();
     }
 
     private List<Route> routes(Route.Kind kind) {
