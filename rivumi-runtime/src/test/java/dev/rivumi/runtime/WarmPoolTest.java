@@ -121,6 +121,16 @@ class WarmPoolTest extends HostFixture {
     }
 
     @Test
+    void aRefillThatHangsIsGivenUpAndReplaced() {
+        provider.inject(ProviderFault.CREATE_HANGS, 1);
+        start(host(FIXER).environment(warm(1).maxWarmAge(Duration.ofSeconds(1)).build()));
+        await().until(() -> !provider.sandboxes().isEmpty());
+        String hung = provider.sandboxes().get(0).id();
+
+        await().untilAsserted(() -> assertThat(alive()).hasSize(1).doesNotContain(hung));
+    }
+
+    @Test
     void closingEndsARefillThatHangs() {
         provider.inject(ProviderFault.CREATE_HANGS);
         Rivumi rivumi = start(host(FIXER).environment(warm(3).build()));

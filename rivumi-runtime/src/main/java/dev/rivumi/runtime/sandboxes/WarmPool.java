@@ -36,11 +36,13 @@ final class WarmPool {
 
     private record Warm(Provision provision, Sandbox sandbox, Deadline retirement) {}
 
+    private record Start(Task<?> task, Deadline retirement) {}
+
     private final Environment environment;
     private final Supplier<Provision> source;
     private final Threads threads;
     private final Deque<Warm> ready = new ArrayDeque<>();
-    private final Map<Provision, Task<?>> starting = new HashMap<>();
+    private final Map<Provision, Start> starting = new HashMap<>();
     private final Set<Task<?>> ending = new HashSet<>();
     private Duration pause = Duration.ZERO;
     private Deadline nextStart = Deadline.after(Duration.ZERO);
@@ -73,6 +75,13 @@ final class WarmPool {
                 discard(warm.provision());
             }
         }
+        // A start that hangs would keep its place for ever, and one this late is too old to be of use.
+        Map.copyOf(starting).forEach((provision, start) -> {
+            if (start.retirement().passed()) {
+                start.task().abandon();
+                failed(provision, "The backend did not create it within maxWarmAge.");
+            }
+        });
         // While the backend fails, one attempt at a time is enough to see it recover.
         int mostAtOnce = pause.isZero() ? MAX_STARTING : 1;
         while (!closed
@@ -81,15 +90,17 @@ final class WarmPool {
                 && starting.size() < mostAtOnce
                 && starting.size() + ready.size() < environment.warmSandboxes()) {
             Provision provision = source.get();
-            starting.put(provision, threads.start(Executors.callable(() -> start(provision), true)));
+            Deadline retirement = Deadline.after(environment.maxWarmAge());
+            Task<?> task = threads.start(Executors.callable(() -> start(provision, retirement), true));
+            starting.put(provision, new Start(task, retirement));
         }
     }
 
     /** Stops refilling, starts destroying every sandbox, and returns what to wait for. */
     synchronized List<Task<?>> close() {
         closed = true;
-        starting.forEach((provision, task) -> {
-            task.abandon();
+        starting.forEach((provision, start) -> {
+            start.task().abandon();
             discard(provision);
         });
         starting.clear();
@@ -97,12 +108,11 @@ final class WarmPool {
         return List.copyOf(ending);
     }
 
-    private void start(Provision provision) {
-        Deadline retirement = Deadline.after(environment.maxWarmAge());
+    private void start(Provision provision, Deadline retirement) {
         try {
             started(new Warm(provision, provision.open(Role.WARM, null), retirement));
         } catch (RuntimeException | Error e) {
-            failed(provision, e);
+            failed(provision, e.toString());
         }
     }
 
@@ -113,7 +123,7 @@ final class WarmPool {
         }
     }
 
-    private synchronized void failed(Provision provision, Throwable cause) {
+    private synchronized void failed(Provision provision, String cause) {
         if (starting.remove(provision) == null) {
             return;
         }
@@ -122,7 +132,7 @@ final class WarmPool {
             LOG.warn(
                     "Cannot warm a sandbox of environment {}; will keep trying. {}",
                     environment.name(),
-                    UntrustedText.line(cause.toString(), 1_000));
+                    UntrustedText.line(cause, 1_000));
         }
         pause = pause.isZero() ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
         nextStart = Deadline.after(pause);
