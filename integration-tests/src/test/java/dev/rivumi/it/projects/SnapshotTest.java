@@ -9,12 +9,14 @@ import dev.rivumi.runtime.Snapshot;
 import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,6 +102,25 @@ class SnapshotTest {
         try (Snapshot snapshot = Snapshot.of(sandbox);
                 Sandbox mounted = provider.create(onHost)) {
             assertThatThrownBy(() -> snapshot.restore(mounted)).hasMessageContaining("folder of the host");
+        }
+        assertThat(precious).hasContent("work");
+    }
+
+    @Test
+    void norIsOneWhoseMountsCannotBeTold(@TempDir Path folder) throws IOException {
+        Path precious = Files.writeString(folder.resolve("precious"), "work");
+        SandboxSpec withoutGrep = SandboxSpec.builder()
+                .mount(Mount.writableWorkspace(folder))
+                .variable("PATH", "/tmp/bin")
+                .build();
+
+        try (Snapshot snapshot = Snapshot.of(sandbox);
+                Sandbox mounted = provider.create(withoutGrep)) {
+            mounted.write(Stream.of("sh", "chmod", "find", "rm")
+                    .map(name -> SandboxFile.link("/tmp/bin/" + name, "/usr/bin/" + name))
+                    .toList());
+
+            assertThatThrownBy(() -> snapshot.restore(mounted)).hasMessageContainingAll("grep", "Nothing was changed");
         }
         assertThat(precious).hasContent("work");
     }

@@ -46,7 +46,7 @@ public final class Capture {
         this.out = new DataOutputStream(new BufferedOutputStream(out, Archive.BUFFER_BYTES));
     }
 
-    /** @param leftOut tests for the absolute paths, of files or whole folders, that a sandbox will have already */
+    /** Reads the folders, except the files and folders that {@code leftOut} picks by their absolute paths. */
     public static Archive.Source of(Sandbox sandbox, List<String> folders, Predicate<String> leftOut, long maxBytes) {
         return out -> {
             try {

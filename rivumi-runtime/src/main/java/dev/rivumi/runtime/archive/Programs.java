@@ -13,10 +13,12 @@ import java.util.stream.Stream;
 public final class Programs {
     /** A mount cannot be emptied, and one in the workspace is the mark of a host folder, which must not be. */
     private static final String EMPTY_FOLDER = """
-            if grep -qs " $1/" /proc/mounts; then
-              echo "It is a folder of the host, or has a mount in it. Nothing was changed." >&2
-              exit 1
-            fi
+            grep -q " $1/" /proc/mounts
+            case $? in
+              1) ;;
+              0) echo "It is a folder of the host, or has a mount in it. Nothing was changed." >&2; exit 1 ;;
+              *) echo "It takes grep and /proc to rule out a host's folder. Nothing was changed." >&2; exit 1 ;;
+            esac
             chmod u+rwx "$1" 2>/dev/null
             find "$1" -mindepth 1 -maxdepth 1 -type d -exec chmod -R u+rwx {} +
             find "$1" -mindepth 1 -maxdepth 1 -exec rm -rf {} +
