@@ -1,5 +1,6 @@
 package dev.rivumi.agent;
 
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
@@ -8,6 +9,7 @@ import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.AgentSetup;
+import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
@@ -28,6 +30,7 @@ final class Host implements AutoCloseable {
     final List<RunEvent> events = new CopyOnWriteArrayList<>();
     Model.Api api = Model.Api.OPENAI;
     String modelName = "scripted";
+    Egress egress = Egress.none();
 
     static Reply command(String command) {
         return Reply.toolCall("run_command", Map.of("command", command));
@@ -78,7 +81,10 @@ final class Host implements AutoCloseable {
         Model offered = api == Model.Api.OPENAI
                 ? Model.openAi(KEY, modelName).withBaseUrl(model.baseUrl().toString())
                 : Model.anthropic(KEY, modelName).withBaseUrl(model.origin().toString());
-        return Rivumi.builder().model(offered).agent(agent);
+        return Rivumi.builder()
+                .model(offered)
+                .agent(agent)
+                .environment(Environment.builder().egress(egress).build());
     }
 
     /** Returns the results of all tool calls so far. */

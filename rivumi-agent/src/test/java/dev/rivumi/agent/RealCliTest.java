@@ -1,14 +1,22 @@
 package dev.rivumi.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.Route;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.testkit.model.Reply;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -23,6 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 @MethodSource("agents")
 class RealCliTest {
     private static final String EDIT = "echo new >note.txt";
+    private static final String FETCH =
+            "python3 -c \"import urllib.request as r; r.urlretrieve('http://127.0.0.2/routes/files/note', 'note.txt')\"";
 
     /** Each of these would do something else if it were read as an option, a slash command or by a shell. */
     private static final String INSTRUCTION = "/help --version $(touch expanded) Make note.txt say new.";
@@ -31,12 +41,12 @@ class RealCliTest {
     private final Host host = new Host();
 
     private final CliAgent agent;
-    private final Reply edit;
+    private final Function<String, Reply> shell;
 
     RealCliTest(CliAgent agent, Model.Api api, String model, String shellTool, String argument) {
         this.agent = agent.installedIn(
                 Path.of(System.getProperty("rivumi.agents.clis")), Path.of(System.getProperty("rivumi.agents.node")));
-        this.edit = Reply.toolCall(shellTool, Map.of(argument, EDIT));
+        this.shell = command -> Reply.toolCall(shellTool, Map.of(argument, command));
         host.api = api;
         host.modelName = model;
     }
@@ -60,7 +70,7 @@ class RealCliTest {
                 agent,
                 INSTRUCTION,
                 request -> request.allow("**").check("git", "diff", "--check"),
-                edit,
+                shell.apply(EDIT),
                 Reply.text("The note is new."));
 
         assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
@@ -75,9 +85,37 @@ class RealCliTest {
                 .doesNotContain(RunEvent.MODEL_REFUSED, RunEvent.EGRESS_DENIED);
     }
 
+    /** The proxy's variables must reach the program's commands, and must not lead its own calls astray. */
+    @Test
+    void itsCommandsUseTheEnvironmentsRoutes() throws IOException {
+        HttpServer files = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        files.createContext("/note", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write("fetched\n".getBytes(UTF_8));
+            }
+        });
+        files.start();
+        try {
+            String base = "http://127.0.0.1:" + files.getAddress().getPort();
+            host.egress = Egress.none().withRoute(Route.generic("files", base));
+
+            RunResult result = host.run(agent, shell.apply(FETCH), Host.DONE);
+
+            assertThat(result.reason()).as(result.toJson()).contains(RunReason.UNCHECKED);
+            assertThat(result.patch()).as(host.toolResults().toString()).endsWith("-old\n+fetched\n");
+            assertThat(host.events)
+                    .filteredOn(event -> event.type().equals(RunEvent.EGRESS_DENIED))
+                    .extracting(RunEvent::message)
+                    .isEmpty();
+        } finally {
+            files.stop(0);
+        }
+    }
+
     @Test
     void stopsByItselfOnASpentBudget() {
-        host.model.otherwise(edit);
+        host.model.otherwise(shell.apply(EDIT));
 
         RunResult result = host.run(agent, request -> request.allow("**").maxSteps(1));
 

@@ -3,6 +3,7 @@ package dev.rivumi.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
@@ -49,6 +50,17 @@ class ManagedSandboxTest extends HostFixture {
 
         rivumi.close();
 
+        assertThat(provider.alive()).isEmpty();
+    }
+
+    @Test
+    void egressWithoutATunnelIsRefusedWithItsRemedy() {
+        Environment reaching = Environment.builder()
+                .egress(Egress.none().withHost("repo.example.com"))
+                .build();
+        Rivumi cutOff = start(Rivumi.builder().backend(provider.tunnels(false)).environment(reaching));
+
+        assertThatThrownBy(cutOff::openSandbox).hasMessageContaining("environment's egress");
         assertThat(provider.alive()).isEmpty();
     }
 

@@ -6,19 +6,28 @@ import static org.awaitility.Awaitility.await;
 
 import dev.rivumi.agent.Agents;
 import dev.rivumi.agent.Placement;
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.Route;
+import dev.rivumi.it.projects.PrivateRepository;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.Setup;
+import dev.rivumi.runtime.Snapshot;
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,6 +40,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -105,6 +115,44 @@ class DockerRunTest {
     }
 
     @Test
+    void routesSetUpPoolsAndSnapshotsWorkAsOnTheLocalBackend(@TempDir Path served) throws IOException {
+        Files.writeString(served.resolve("library"), "fetched\n");
+        String install = """
+                import os, urllib.request
+                urllib.request.urlretrieve('http://127.0.0.2/routes/files/library', 'library')
+                open(os.path.expanduser('~/large'), 'wb').write(bytes(9_000_000))
+                """;
+        String[] look = {"sh", "-ec", "cat library; wc -c <~/large"};
+        Agent agent = context -> {
+            try (Snapshot snapshot = Snapshot.of(context.sandbox())) {
+                context.sandbox().write(List.of(SandboxFile.of("library", "spoilt")));
+                snapshot.restore(context.sandbox());
+            }
+            return AgentOutcome.of(context.sandbox().run(Command.of(look)));
+        };
+        try (PrivateRepository repository = new PrivateRepository(served)) {
+            Environment.Builder environment = Environment.builder()
+                    .sandbox(SandboxSpec.builder().image(IMAGE).build())
+                    .egress(Egress.none()
+                            .withRoute(repository.authenticated(Route.generic("files", repository.url("")))))
+                    .setup(Setup.of("python3", "-c", install))
+                    .allowCheck(look)
+                    .warmSandboxes(1);
+            try (Rivumi rivumi = host(agent, environment)) {
+                RunResult result = rivumi.run(
+                        rivumi.request("Look.").file("a", "a").check(look).build());
+
+                assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+                assertThat(List.of(
+                                result.answer(), result.checks().get(0).output().strip()))
+                        .containsOnly("fetched\n9000000");
+            }
+            assertThat(repository.takeRequests()).containsExactly("library");
+        }
+        assertThat(provider.list(Map.of())).contains(List.of());
+    }
+
+    @Test
     void aKilledHostLeavesNoContainer() throws IOException {
         Map<String, String> labels = Map.of("host", UUID.randomUUID().toString());
         List<String> argv = new ArrayList<>(List.of(
@@ -130,14 +178,8 @@ class DockerRunTest {
     }
 
     private RunResult run(Agent agent, SandboxSpec.Builder sandbox) {
-        try (Rivumi rivumi = Rivumi.builder()
-                .backend("docker", settings())
-                .environment(Environment.builder()
-                        .sandbox(sandbox.image(IMAGE).build())
-                        .build())
-                .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()))
-                .agent(agent)
-                .build()) {
+        try (Rivumi rivumi =
+                host(agent, Environment.builder().sandbox(sandbox.image(IMAGE).build()))) {
             return rivumi.run(rivumi.request("Make the tests pass.")
                     .file("src/calc.py", "def add(a, b):\n    return a - b\n")
                     .file("test_calc.py", "from src.calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n")
@@ -146,6 +188,15 @@ class DockerRunTest {
                     .check("python3", "-m", "pytest", "-q")
                     .build());
         }
+    }
+
+    private Rivumi host(Agent agent, Environment.Builder environment) {
+        return Rivumi.builder()
+                .backend("docker", settings())
+                .environment(environment.build())
+                .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()))
+                .agent(agent)
+                .build();
     }
 
     private static Map<String, String> settings() {

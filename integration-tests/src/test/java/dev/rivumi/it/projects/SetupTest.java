@@ -273,6 +273,28 @@ class SetupTest extends ProjectFixture {
     }
 
     @Test
+    void aDenialInAnyOfARunsSandboxesIsAnEventOfTheRun() {
+        String ask = "python3 -c \"import urllib.request as r; r.urlopen('$RIVUMI_ROUTES_URL/%s/')\" || true";
+        Environment.Builder environment = installing(ask.formatted("from-setup"))
+                .egress(routeTo(Route.generic("files", repository.url(""))))
+                .allowCheck(sh(ask.formatted("from-check")));
+
+        try (Rivumi rivumi = host(Agent.command(sh(ask.formatted("from-agent"))), environment)
+                .build()) {
+            RunHandle run = rivumi.submit(
+                    request(rivumi).check(sh(ask.formatted("from-check"))).build());
+
+            assertEnded(run.await(), RunReason.VERIFIED);
+            assertThat(run.events(0, PATIENCE))
+                    .filteredOn(event -> event.type().equals(RunEvent.EGRESS_DENIED))
+                    .map(RunEvent::message)
+                    .zipSatisfy(
+                            List.of("from-setup", "from-agent", "from-check"),
+                            (message, route) -> assertThat(message).contains(route, "Egress.withRoute"));
+        }
+    }
+
+    @Test
     void aRunsSandboxesShareOneCapOnBytes() throws IOException {
         publish("data", "x".repeat(100_000));
         String fetch = "python3 -c \"import urllib.request as r; r.urlopen('$RIVUMI_ROUTES_URL/files/data').read()\"";

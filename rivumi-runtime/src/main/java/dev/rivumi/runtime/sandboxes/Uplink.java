@@ -4,6 +4,7 @@ import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Entrance;
 import dev.rivumi.runtime.tools.ToolSettings;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -43,6 +44,12 @@ public final class Uplink implements AutoCloseable {
     Map<String, String> equip(Sandbox sandbox) {
         if (egress.isEmpty()) {
             return Map.of();
+        }
+        if (!sandbox.canTunnel()) {
+            throw new SandboxException(
+                    SandboxException.Kind.UNSUPPORTED,
+                    "The environment's egress needs a tunnel, which this backend does not have. Put the dependencies"
+                            + " in the image and leave the egress out, or use another backend.");
         }
         ToolSettings settings = new ToolSettings(egress, spec, tunnel(sandbox));
         sandbox.write(settings.files());
