@@ -6,7 +6,8 @@ module dev.rivumi.core {
     exports dev.rivumi.request;
     exports dev.rivumi.run;
     exports dev.rivumi.core.internal to
-            dev.rivumi.runtime;
+            dev.rivumi.runtime,
+            dev.rivumi.server;
 
     uses dev.rivumi.core.internal.FolderLoader;
 }

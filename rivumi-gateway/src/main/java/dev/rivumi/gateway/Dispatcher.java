@@ -45,7 +45,14 @@ final class Dispatcher extends Handler.Abstract {
         } catch (IOException | RuntimeException e) {
             if (e instanceof RuntimeException && exchange.socket().isOpen()) {
                 // Only its type and place: the message may quote what a sandbox sent.
-                LOG.warn("The gateway dropped a request: {} at {}", e.getClass().getName(), e.getStackTrace());
+                Entrance entrance = exchange.socket().entrance();
+                Object caller =
+                        entrance == null ? "The TCP port" : entrance.activity().attempt();
+                LOG.warn(
+                        "{}: a request was dropped: {} at {}",
+                        caller,
+                        e.getClass().getName(),
+                        e.getStackTrace());
             }
             callback.failed(exchange.abort());
             return true;

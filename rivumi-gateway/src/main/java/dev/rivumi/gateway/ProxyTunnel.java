@@ -87,7 +87,10 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
         } catch (Refusal refusal) {
             entrance.activity().report(GatewayEvent.Kind.EGRESS_DENIED, refusal);
         } catch (IOException e) {
-            LOG.debug("{}: a tunnel broke.", entrance.activity().attempt(), e);
+            LOG.debug(
+                    "{}: a tunnel broke: {}",
+                    entrance.activity().attempt(),
+                    e.getClass().getName());
         } finally {
             if (!clean || openDirections.decrementAndGet() == 0) {
                 close();

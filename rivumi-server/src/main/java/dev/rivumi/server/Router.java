@@ -2,6 +2,7 @@ package dev.rivumi.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Trace;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.run.Runs;
@@ -99,7 +100,7 @@ final class Router extends Handler.Abstract {
         } catch (CancellationException interrupted) {
             exchange.refuse(Refusal.stopping());
         } catch (RuntimeException e) {
-            LOG.error("A call to {} failed.", UntrustedText.line(exchange.path(), 200), e);
+            LOG.error("A call to {} failed.", UntrustedText.line(exchange.path(), 200), Trace.of(e));
             exchange.refuse(Refusal.internalError());
         }
     }

@@ -76,7 +76,7 @@ public final class Main {
 
     private static int refuse(Terminal terminal, boolean json, RequestRefusedException refusal) {
         if (json) {
-            terminal.out().println(refusal.toJson());
+            terminal.printJson(refusal.toJson());
             return REFUSED;
         }
         for (RequestProblem problem : refusal.problems()) {

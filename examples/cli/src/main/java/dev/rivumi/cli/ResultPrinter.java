@@ -24,7 +24,7 @@ final class ResultPrinter {
     /** Prints the result and returns the exit status that goes with it. */
     static int print(Terminal terminal, RunResult result, boolean json) {
         if (json) {
-            terminal.out().println(result.toJson());
+            terminal.printJson(result.toJson());
         } else {
             new ResultPrinter(terminal.out()).describe(result);
         }

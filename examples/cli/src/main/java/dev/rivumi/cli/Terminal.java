@@ -2,6 +2,7 @@ package dev.rivumi.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.run.UntrustedText;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -22,5 +23,10 @@ record Terminal(PrintWriter out, PrintWriter err, Map<String, String> variables,
                 new PrintWriter(System.err, true, UTF_8),
                 System.getenv(),
                 Signals::onStopRequest);
+    }
+
+    /** JSON may hold some controls as they are, and terminals obey those. As escapes they are the same JSON. */
+    void printJson(String oneLine) {
+        out.println(UntrustedText.line(oneLine));
     }
 }

@@ -51,6 +51,14 @@ class RunCommandTest {
     }
 
     @Test
+    void jsonKeepsTheSandboxsControlCharactersAsEscapes() throws IOException {
+        Cli run = Cli.run("run", request, "--json", "--", "printf", "a\\302\\2332J\\177\\342\\200\\256b");
+
+        assertThat(run.json().get("answer").asText()).isEqualTo("a\u009b2J\u007f" + Character.toString(0x202e) + "b");
+        assertThat(run.out().strip()).doesNotContainPattern("\\p{C}");
+    }
+
+    @Test
     void aRefusedRequestNamesItsFieldAndAllocatesNothing() throws IOException {
         Files.writeString(Path.of(request), """
                 {"instruction": "x", "files": {}, "allowedPaths": [], "checks": [["rm", "-r", "."]]}""");

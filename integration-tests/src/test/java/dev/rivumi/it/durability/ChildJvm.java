@@ -10,13 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A host in a JVM of its own. It reports by printing lines, and ends when its standard input does. */
-final class ChildJvm implements AutoCloseable {
+public final class ChildJvm implements AutoCloseable {
     private final Process process;
     private final Path out;
     private final Path err;
 
     /** @param folder its temporary folder, which also takes its output */
-    ChildJvm(Path folder, Class<?> main, String... arguments) throws IOException {
+    public ChildJvm(Path folder, Class<?> main, String... arguments) throws IOException {
         out = Files.createTempFile(folder, "out", ".txt");
         err = Files.createTempFile(folder, "err", ".txt");
         List<String> command = new ArrayList<>(List.of(
@@ -38,16 +38,21 @@ final class ChildJvm implements AutoCloseable {
     }
 
     /** Returns the words of each line that starts with the given one. */
-    List<List<String>> reports(String kind) throws IOException {
+    public List<List<String>> reports(String kind) throws IOException {
         return Files.readAllLines(out, UTF_8).stream()
                 .filter(line -> line.startsWith(kind + " "))
                 .map(line -> List.of(line.substring(kind.length() + 1).split(" ", -1)))
                 .toList();
     }
 
+    /** Returns what it has written to standard error. */
+    public String log() throws IOException {
+        return Files.readString(err);
+    }
+
     void awaitReports(String kind, int count) {
         Hosts.await().until(() -> {
-            assertThat(process.isAlive()).as(Files.readString(err)).isTrue();
+            assertThat(process.isAlive()).as(log()).isTrue();
             return reports(kind).size() >= count;
         });
     }
@@ -68,7 +73,7 @@ final class ChildJvm implements AutoCloseable {
     }
 
     /** Lets it close its runtime, and returns its exit code. */
-    int finish() throws Exception {
+    public int finish() throws Exception {
         process.getOutputStream().close();
         return process.waitFor();
     }

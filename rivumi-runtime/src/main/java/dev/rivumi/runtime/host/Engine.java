@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.host;
 
 import dev.rivumi.gateway.Gateway;
+import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.lifecycle.Services;
@@ -217,7 +218,7 @@ final class Engine implements AutoCloseable {
             try {
                 parts.pop().close();
             } catch (Exception e) {
-                LOG.warn("A part of the runtime did not close cleanly: {}", e.toString());
+                LOG.warn("A part of the runtime did not close cleanly: {}", UntrustedText.line(e.toString(), 1_000));
             }
         }
         if (interrupted) {

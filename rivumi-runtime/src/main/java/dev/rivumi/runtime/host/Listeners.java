@@ -1,8 +1,8 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.core.internal.Trace;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunListener;
-import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Loop;
 import dev.rivumi.runtime.threads.Threads;
@@ -66,7 +66,7 @@ final class Listeners implements AutoCloseable {
                 try {
                     listener.onEvent(event);
                 } catch (RuntimeException | Error e) {
-                    LOG.warn("A listener failed on run {}: {}", event.runId(), UntrustedText.line(e.toString(), 500));
+                    LOG.warn("A listener failed on run {}.", event.runId(), Trace.of(e));
                 }
             }
             dropping.set(false);

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle;
 
+import dev.rivumi.core.internal.Trace;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
@@ -90,7 +91,7 @@ public final class Attempt {
         } catch (RunEnded verdict) {
             return verdict;
         } catch (RuntimeException | Error e) {
-            LOG.error("Run {} failed on the host.", claim.runId(), e);
+            LOG.error("Run {} failed on the host.", claim.runId(), Trace.of(e));
             return RunEnded.because("finish the run", e);
         }
     }
@@ -121,7 +122,7 @@ public final class Attempt {
             LOG.warn(
                     "The outcome of run {} was not stored, so it will end as host_lost: {}",
                     claim.runId(),
-                    e.toString());
+                    UntrustedText.line(e.toString(), 1_000));
         }
     }
 }
