@@ -81,6 +81,7 @@ static void enforce_limits(struct command *command) {
             if (other->behaviour == &COMMAND && running->keeper) running->flooded = true;
         }
         kill_all();
+        usage_too_many_files(); /* What they added while being killed must not be blamed on the next command. */
     }
     if (!command->keeper || now_ms() < command->deadline) return;
     if (command->stopping) {
