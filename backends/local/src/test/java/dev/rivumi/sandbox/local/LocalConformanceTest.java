@@ -12,10 +12,10 @@ class LocalConformanceTest extends ProviderConformance {
         return Local.provider();
     }
 
-    /** CI as root must have everything, so that no test of a limit is skipped there. */
+    /** CI as root, and a user with a delegated cgroup, must have everything, so that no test of a limit is skipped. */
     @Override
     protected Set<Protection> expectedProtections() {
-        return Local.ROOT && "true".equals(System.getenv("CI"))
+        return (Local.ROOT && "true".equals(System.getenv("CI"))) || Boolean.getBoolean("rivumi.test.allProtections")
                 ? EnumSet.allOf(Protection.class)
                 : EnumSet.complementOf(EnumSet.of(Protection.LANDLOCK, Protection.MEMORY_LIMIT, Protection.CPU_LIMIT));
     }

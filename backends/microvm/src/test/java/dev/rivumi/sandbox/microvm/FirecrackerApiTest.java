@@ -20,8 +20,8 @@ class FirecrackerApiTest {
     @Test
     void theStandInRefusesWhatTheDescriptionDoesNotAllow(@TempDir Path folder) throws IOException {
         assumeTrue(
-                Files.exists(Path.of(System.getProperty("rivumi.root"), "../shared/data/specs/firecracker.yaml")),
-                "Firecracker's API description is not in ../shared/data");
+                Files.exists(Path.of(Machines.property("description"))),
+                "Firecracker's API description is neither in ../shared/data nor named by RIVUMI_TEST_FIRECRACKER_API");
         Path socket = folder.resolve("api.sock");
         Startup startup = new Startup(
                 "test", Machines.PATIENCE, command -> new MonitorProcess("test", command, Machines.PATIENCE));
