@@ -29,9 +29,9 @@ export class Sandbox extends StockSandbox<Env> {
     if (!this.#phase) this.#phase = "admitted";
   }
 
-  /** Whether the container is not running and never will. */
+  /** Whether the container is not running and never will. One without a phase may yet be admitted. */
   isGone(): boolean {
-    return !this.#usable && !this.#running && this.#calls === 0;
+    return this.#phase !== undefined && !this.#usable && !this.#running && this.#calls === 0;
   }
 
   egress(): Egress {

@@ -24,6 +24,10 @@ class StandInContainer {
     private readonly id: string,
   ) {}
 
+  admission(): Promise<void> {
+    return this.#call("admit");
+  }
+
   start(options: ContainerStartupOptions): void {
     this.running = true;
     this.#started = this.#call("start", { ...options, deployment: this.env.DEPLOYMENT });
@@ -76,6 +80,11 @@ export class Sandbox extends DeployedSandbox {
     super(Object.defineProperty(ctx, "container", { value: container }), env);
     this.#container = container;
     Object.assign(this, env.FIELDS);
+  }
+
+  override async admit(): Promise<void> {
+    await this.#container.admission();
+    super.admit();
   }
 
   async leave(request: Request): Promise<Response> {

@@ -20,6 +20,8 @@ import { startWorkerd } from "./workerd";
 interface Switches {
   destroy?: "fails" | "hangs";
   holdStarts?: boolean;
+  /** Lets later calls to a sandbox's object overtake the first, as calls through different stubs may. */
+  holdAdmissions?: boolean;
   /** The loopback port that the gateway's public URL leads to. */
   gatewayPort?: number;
 }
@@ -65,6 +67,7 @@ async function control(request: IncomingMessage, response: ServerResponse): Prom
     return forward(request, response, { socketPath: container.socketPath, path: `/${path.join("/")}` });
   }
   if (topic === "switches") switches = (await json(request)) as Switches;
+  if (action === "admit") await until(() => !switches.holdAdmissions);
   if (action === "start") await start(id, request);
   if (action === "wait") await container?.exited;
   if (action === "destroy") {

@@ -102,6 +102,20 @@ class LifecycleTest {
     }
 
     @Test
+    void aSandboxThatIsStillBeingRecordedIsNotForgotten() {
+        StandIn.switches(Map.of("holdAdmissions", true));
+        CompletableFuture<Sandbox> creation = CompletableFuture.supplyAsync(() -> provider.create(spec));
+        eventually(() -> listed().contains(spec.id()));
+
+        // The Worker's own sweep asks the same question every minute.
+        String route = StandIn.get("plain") + "/rivumi/sandboxes/" + Registry.key(spec.id());
+        assertThat(StandIn.call("GET", route, null).text()).isEqualTo("{\"gone\":false}");
+        StandIn.switches(Map.of());
+
+        assertThat(creation).succeedsWithin(LONG);
+    }
+
+    @Test
     void anIdIsInUseForEveryHostUntilItsSandboxIsGone() {
         StandIn.record("plain", spec.id(), LONG);
 
