@@ -55,7 +55,7 @@ final class RawCall implements AutoCloseable {
     Answer head() throws IOException {
         int status = Integer.parseInt(line().substring(9, 12));
         Headers.Builder headers = new Headers.Builder();
-        for (String line; !(line = line()).isEmpty(); ) {
+        for (String line = line(); !line.isEmpty(); line = line()) {
             headers.add(line);
         }
         return new Answer(status, headers.build(), "");
