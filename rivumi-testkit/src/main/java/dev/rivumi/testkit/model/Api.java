@@ -1,20 +1,10 @@
 package dev.rivumi.testkit.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
 import java.util.Optional;
 
 /** The wire format of one model API. */
 interface Api {
-    /**
-     * A stream's events, each with its framing.
-     *
-     * @param content those that carry what the model says
-     * @param end those that carry the final usage and end the stream
-     * @param error the one that reports a failure in place of the end
-     */
-    record Events(List<String> content, List<String> end, String error) {}
-
     String STREAM_ERROR = "The scripted model failed in mid-stream.";
 
     /** Judges by the end of the path, so that any base URL works. */

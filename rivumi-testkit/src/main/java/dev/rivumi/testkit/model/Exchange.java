@@ -55,7 +55,7 @@ final class Exchange {
         return response.socketHandler(this::send).build();
     }
 
-    private void divide(Api.Events events) {
+    private void divide(Events events) {
         List<String> all = new ArrayList<>(events.content());
         boolean failsLate = fault != null && fault.effect == Effect.ERROR_EVENT;
         all.addAll(failsLate ? List.of(events.error()) : events.end());
