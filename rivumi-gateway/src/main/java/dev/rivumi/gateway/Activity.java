@@ -64,7 +64,7 @@ final class Activity implements AutoCloseable {
                         429,
                         "too_many_calls",
                         "The run has too many model calls open at once. The operator can allow more with "
-                                + "Gateway.Builder.maxConnectionsPerRun.");
+                                + "GatewayLimits.withMaxConnectionsPerRun.");
             }
             calls.add(call);
         }

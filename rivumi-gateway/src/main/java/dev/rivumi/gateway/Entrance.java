@@ -23,7 +23,7 @@ public final class Entrance implements AutoCloseable {
     private volatile EgressMeter meter;
     private boolean closed;
 
-    Entrance(HttpServer server, Activity activity, boolean reachesModel, Egress egress, Limits limits) {
+    Entrance(HttpServer server, Activity activity, boolean reachesModel, Egress egress, GatewayLimits limits) {
         this.server = server;
         this.activity = activity;
         this.reachesModel = reachesModel;
@@ -58,7 +58,7 @@ public final class Entrance implements AutoCloseable {
                     429,
                     "too_many_connections",
                     "The sandbox has " + maxConnections + " connections open already. The operator can allow more "
-                            + "with Gateway.Builder.maxConnectionsPerRun.");
+                            + "with GatewayLimits.withMaxConnectionsPerRun.");
             activity.report(GatewayEvent.Kind.EGRESS_DENIED, refusal);
             throw new IOException(refusal.text());
         }

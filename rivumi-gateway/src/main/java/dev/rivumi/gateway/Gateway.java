@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,12 +24,11 @@ public final class Gateway implements AutoCloseable {
     private final Upstream upstream;
     private final Activities activities;
     private final HttpServer server;
-    private final Limits limits;
+    private final GatewayLimits limits;
     private final URI url;
 
     private Gateway(Builder builder, TokenVerifier verifier, Ledger ledger) throws IOException {
-        limits = new Limits(
-                builder.maxRequestBytes, builder.maxReplyBytes, builder.idleTimeout, builder.maxConnectionsPerRun);
+        limits = builder.limits;
         upstream = new Upstream(Objects.requireNonNullElseGet(builder.httpClient, OkHttpClient::new), limits);
         activities = new Activities(ledger, builder.listener);
         ModelProxy models = new ModelProxy(List.copyOf(builder.models), verifier, ledger, activities, upstream, limits);
@@ -86,11 +84,7 @@ public final class Gateway implements AutoCloseable {
         private @Nullable OkHttpClient httpClient;
         private Consumer<GatewayEvent> listener = event -> {};
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        private int maxRequestBytes =
-                (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
-        private long maxReplyBytes = 128 << 20;
-        private Duration idleTimeout = Duration.ofMinutes(10);
-        private int maxConnectionsPerRun = 512;
+        private GatewayLimits limits = GatewayLimits.defaults();
 
         private Builder() {}
 
@@ -146,37 +140,9 @@ public final class Gateway implements AutoCloseable {
             return this;
         }
 
-        /**
-         * Caps a model request, and all that one run is sending at once. The default is 32 MiB, or a sixteenth of the
-         * heap if that is less.
-         */
-        public Builder maxRequestBytes(int bytes) {
-            requirePositive(bytes, "maxRequestBytes");
-            this.maxRequestBytes = bytes;
-            return this;
-        }
-
-        /** Caps a model's reply after decompression; 128 MiB by default. One event, or a whole reply, has 16 MiB. */
-        public Builder maxReplyBytes(long bytes) {
-            requirePositive(bytes, "maxReplyBytes");
-            this.maxReplyBytes = bytes;
-            return this;
-        }
-
-        /**
-         * Sets how long either side may stay silent or stop reading, and how long a model request may take to arrive.
-         * The default is ten minutes, since a model may think that long before a reply that is not streamed.
-         */
-        public Builder idleTimeout(Duration timeout) {
-            requirePositive(timeout.toMillis(), "idleTimeout");
-            this.idleTimeout = Duration.ofMillis(Math.min(timeout.toMillis(), Integer.MAX_VALUE));
-            return this;
-        }
-
-        /** Caps the connections open on one entrance, and the model calls that one run has open; 512 by default. */
-        public Builder maxConnectionsPerRun(int connections) {
-            requirePositive(connections, "maxConnectionsPerRun");
-            this.maxConnectionsPerRun = connections;
+        /** Sets the limits; {@link GatewayLimits#defaults()} by default. */
+        public Builder limits(GatewayLimits newLimits) {
+            this.limits = Objects.requireNonNull(newLimits, "limits");
             return this;
         }
 
@@ -191,12 +157,6 @@ public final class Gateway implements AutoCloseable {
                 throw new IllegalStateException("A gateway needs both tokenVerifier(...) and ledger(...).");
             }
             return new Gateway(this, verifier, ledger);
-        }
-
-        private static void requirePositive(long value, String name) {
-            if (value <= 0) {
-                throw new IllegalArgumentException(name + " must be positive.");
-            }
         }
     }
 }

@@ -32,7 +32,7 @@ final class HttpServer implements AutoCloseable {
     private final ServerConnector connector;
     private final SocketPairs pairs;
 
-    HttpServer(InetSocketAddress address, Limits limits, Handler handler) throws IOException {
+    HttpServer(InetSocketAddress address, GatewayLimits limits, Handler handler) throws IOException {
         // A call in flight has a thread. Each run is capped instead of the pool, which one run could otherwise fill.
         QueuedThreadPool threads = new QueuedThreadPool(Short.MAX_VALUE, 4, IDLE_THREAD_MILLIS);
         threads.setName("rivumi-gateway");

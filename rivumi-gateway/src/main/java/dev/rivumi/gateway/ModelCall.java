@@ -28,11 +28,17 @@ final class ModelCall {
     private final Activity activity;
     private final Budget budget;
     private final CheckedRequest request;
-    private final Limits limits;
+    private final GatewayLimits limits;
     private final KeyFilter keyFilter;
     private final Reply reply;
 
-    ModelCall(Exchange exchange, Activity activity, Budget budget, CheckedRequest request, String key, Limits limits) {
+    ModelCall(
+            Exchange exchange,
+            Activity activity,
+            Budget budget,
+            CheckedRequest request,
+            String key,
+            GatewayLimits limits) {
         this.exchange = exchange;
         this.activity = activity;
         this.budget = budget;

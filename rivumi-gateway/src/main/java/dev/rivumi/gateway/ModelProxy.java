@@ -25,7 +25,7 @@ final class ModelProxy {
     private final Ledger ledger;
     private final Activities activities;
     private final OkHttpClient client;
-    private final Limits limits;
+    private final GatewayLimits limits;
     private final RequestMemory memory;
 
     ModelProxy(
@@ -34,7 +34,7 @@ final class ModelProxy {
             Ledger ledger,
             Activities activities,
             Upstream upstream,
-            Limits limits) {
+            GatewayLimits limits) {
         this.models = models;
         this.verifier = verifier;
         this.ledger = ledger;

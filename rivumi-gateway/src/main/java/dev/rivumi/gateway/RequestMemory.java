@@ -68,7 +68,7 @@ final class RequestMemory {
                         413,
                         "request_too_large",
                         "The request is larger than the gateway takes. The operator can allow more with "
-                                + "Gateway.Builder.maxRequestBytes.");
+                                + "GatewayLimits.withMaxRequestBytes.");
             }
         }
 
@@ -79,7 +79,7 @@ final class RequestMemory {
                         429,
                         "too_much_at_once",
                         "Too many large requests are on their way at once. Try again; the operator can allow more "
-                                + "with Gateway.Builder.maxRequestBytes.");
+                                + "with GatewayLimits.withMaxRequestBytes.");
             }
             held = bytes;
         }

@@ -17,11 +17,12 @@ final class Upstream implements AutoCloseable {
     private final OkHttpClient services;
     private final OkHttpClient anonymous;
 
-    Upstream(OkHttpClient host, Limits limits) {
+    Upstream(OkHttpClient host, GatewayLimits limits) {
         OkHttpClient base = host.newBuilder()
                 .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, KEEP_ALIVE_SECONDS, TimeUnit.SECONDS))
                 // HTTP/2 would buffer up to 16 MiB for each client that stops reading.
                 .protocols(List.of(Protocol.HTTP_1_1))
+                .socketFactory(UpstreamSockets.unlessChosen(host.socketFactory()))
                 .followRedirects(false)
                 .followSslRedirects(false)
                 .retryOnConnectionFailure(false)

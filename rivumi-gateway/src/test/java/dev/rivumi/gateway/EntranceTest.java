@@ -53,11 +53,12 @@ class EntranceTest extends GatewayFixture {
 
     @Test
     void capsOpenConnectionsAndFreesThePlaceOfAClosedOne() throws IOException {
-        Entrance entrance = start(builder().maxConnectionsPerRun(2)).openForAgent(runId(), 1, Egress.none());
+        Entrance entrance = start(builder().limits(GatewayLimits.defaults().withMaxConnectionsPerRun(2)))
+                .openForAgent(runId(), 1, Egress.none());
         Wire first = connect(entrance);
         connect(entrance);
 
-        assertThatIOException().isThrownBy(entrance::connect).withMessageContaining("maxConnectionsPerRun");
+        assertThatIOException().isThrownBy(entrance::connect).withMessageContaining("withMaxConnectionsPerRun");
         assertThat(eventCodes()).containsExactly("too_many_connections");
 
         first.close();

@@ -167,7 +167,9 @@ class HostProxyTest extends EgressFixture {
 
     @Test
     void closingTheEntranceOrStayingSilentEndsATunnelOnBothSides() throws IOException {
-        start(builder().httpClient(hostClient.build()).idleTimeout(Duration.ofSeconds(2)));
+        start(builder()
+                .httpClient(hostClient.build())
+                .limits(GatewayLimits.defaults().withIdleTimeout(Duration.ofSeconds(2))));
         open(allowing(server));
         assertThat(tunnelTo(server.authority()).isCut()).isTrue();
 

@@ -17,7 +17,7 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void aBodyOfExactlyTheCapPassesAndOneDeclaredLargerIsRefusedUnread() throws IOException {
-        start(builder().maxRequestBytes(1_000));
+        start(builder().limits(GatewayLimits.defaults().withMaxRequestBytes(1_000)));
         assertThat(call(CHAT, "{}" + " ".repeat(998)).status()).isEqualTo(200);
         assertThat(beginPost(connect(), "Content-Length: 1001").read().errorCode())
                 .isEqualTo("request_too_large");
@@ -25,7 +25,7 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void aClientThatSendsAllOfARefusedBodyFirstStillReadsTheRefusal() throws IOException {
-        start(builder().maxRequestBytes(1_000));
+        start(builder().limits(GatewayLimits.defaults().withMaxRequestBytes(1_000)));
         Wire wire = connect();
         assertThat(post(wire, CHAT, " ".repeat(MIB)).read().status()).isEqualTo(413);
         assertThat(post(wire, CHAT, HELLO).read().status()).isEqualTo(200);
@@ -33,7 +33,7 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void anEndlessBodyIsRefusedAtTheCapAndThenCut() throws IOException {
-        start(builder().maxRequestBytes(MIB));
+        start(builder().limits(GatewayLimits.defaults().withMaxRequestBytes(MIB)));
         Wire wire = beginPost(connect(), "Transfer-Encoding: chunked");
 
         assertThatIOException().isThrownBy(() -> {
@@ -47,7 +47,7 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void aBodyThatTricklesOrStopsIsGivenUpOn() throws Exception {
-        start(builder().idleTimeout(Duration.ofSeconds(1)));
+        start(builder().limits(GatewayLimits.defaults().withIdleTimeout(Duration.ofSeconds(1))));
         Wire stopped = beginPost(connect(), "Content-Length: 100").write("{");
         Wire silent = connect().write("POST /v1/chat");
         Wire trickling = beginPost(connect(), "Content-Length: 1000000");
@@ -78,7 +78,10 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void aClientThatStopsReadingStopsTheProviderAndIsCut() throws IOException {
-        start(builder().idleTimeout(Duration.ofSeconds(2)).maxReplyBytes(Long.MAX_VALUE));
+        start(builder()
+                .limits(GatewayLimits.defaults()
+                        .withIdleTimeout(Duration.ofSeconds(2))
+                        .withMaxReplyBytes(Long.MAX_VALUE)));
         AtomicLong sent = new AtomicLong();
         String batch = DELTA.replace("Hi", "x".repeat(60_000));
         provider.answer = (request, wire) -> {
@@ -112,7 +115,7 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void aRunAtItsCapOfCallsStarvesNoOther() throws IOException {
-        start(builder().maxConnectionsPerRun(20));
+        start(builder().limits(GatewayLimits.defaults().withMaxConnectionsPerRun(20)));
         for (int i = 0; i < 20; i++) {
             openStalledStream(connect());
         }
@@ -142,7 +145,7 @@ class HostileClientTest extends GatewayFixture {
 
     @Test
     void whatOneRunSendsAtOnceIsCappedAndFreedAgain() throws IOException {
-        start(builder().maxRequestBytes(3 * MIB));
+        start(builder().limits(GatewayLimits.defaults().withMaxRequestBytes(3 * MIB)));
         String large = "{}" + " ".repeat(2 * MIB);
         List<Wire> wires = new ArrayList<>();
         for (int i = 0; i < 2; i++) {

@@ -243,7 +243,7 @@ class ModelProxyTest extends GatewayFixture {
 
     @Test
     void theCapOnAReplyCountsDecodedBytes() throws IOException {
-        start(builder().maxReplyBytes(100_000));
+        start(builder().limits(GatewayLimits.defaults().withMaxReplyBytes(100_000)));
         provider.answer = (request, wire) -> wire.send(
                 "HTTP/1.1 200 OK",
                 gzip(request.json().has("stream") ? DELTA.repeat(5_000) + DONE : " ".repeat(200_000) + CHAT_REPLY),

@@ -47,7 +47,7 @@ class ProviderFaultTest extends GatewayFixture {
 
     @Test
     void aSilentProviderTimesOut() throws IOException {
-        start(builder().idleTimeout(Duration.ofSeconds(2)));
+        start(builder().limits(GatewayLimits.defaults().withIdleTimeout(Duration.ofSeconds(2))));
         provider.answer = (request, wire) -> {};
         assertThat(call(CHAT, HELLO).status()).isEqualTo(504);
         assertThat(account.outputTokens()).isEqualTo(16_384);

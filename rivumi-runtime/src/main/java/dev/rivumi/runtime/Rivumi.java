@@ -1,5 +1,6 @@
 package dev.rivumi.runtime;
 
+import dev.rivumi.gateway.GatewayLimits;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
@@ -249,6 +250,12 @@ public final class Rivumi implements Runs {
         /** Sets the client whose proxy and trust settings the gateway uses to reach providers and routes. */
         public Builder httpClient(OkHttpClient client) {
             settings.httpClient = Objects.requireNonNull(client, "client");
+            return this;
+        }
+
+        /** Sets what one run may cost the gateway; {@link GatewayLimits#defaults()} by default. */
+        public Builder gatewayLimits(GatewayLimits limits) {
+            settings.gatewayLimits = Objects.requireNonNull(limits, "limits");
             return this;
         }
 

@@ -201,6 +201,7 @@ final class Engine implements AutoCloseable {
         Gateway.Builder gateway = Gateway.builder()
                 .tokenVerifier(tokens.verifier())
                 .ledger(store.capabilities())
+                .limits(settings.gatewayLimits)
                 .listener(attempts::report);
         offer.models().forEach(gateway::model);
         Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);

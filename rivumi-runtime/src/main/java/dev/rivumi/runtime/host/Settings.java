@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.gateway.GatewayLimits;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.run.RunListener;
@@ -37,6 +38,7 @@ public final class Settings {
     public Duration retention = Duration.ofDays(30);
     public Duration lease = Duration.ofSeconds(20);
     public Duration drainTimeout = Duration.ofSeconds(30);
+    public GatewayLimits gatewayLimits = GatewayLimits.defaults();
     public @Nullable OkHttpClient httpClient;
     public @Nullable InetSocketAddress gatewayAddress;
     public @Nullable SigningKey signingKey;

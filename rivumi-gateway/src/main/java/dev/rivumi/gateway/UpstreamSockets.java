@@ -1,0 +1,80 @@
+package dev.rivumi.gateway;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import javax.net.SocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sockets for OkHttp, which moves 8 KiB in a system call and leaves Nagle's algorithm on. Together these can hold the
+ * end of a request back for a delayed acknowledgement, and they slow a download.
+ */
+final class UpstreamSockets extends SocketFactory {
+    private static final int BUFFER_BYTES = 32 << 10;
+
+    /** Returns these sockets, unless the host has chosen its own. */
+    static SocketFactory unlessChosen(SocketFactory hosts) {
+        return hosts.equals(SocketFactory.getDefault()) ? new UpstreamSockets() : hosts;
+    }
+
+    @Override
+    public Socket createSocket() throws SocketException {
+        Socket socket = new BufferedSocket();
+        socket.setTcpNoDelay(true);
+        return socket;
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) throws SocketException {
+        throw onlyUnconnected();
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress localHost, int localPort) throws SocketException {
+        throw onlyUnconnected();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port) throws SocketException {
+        throw onlyUnconnected();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort)
+            throws SocketException {
+        throw onlyUnconnected();
+    }
+
+    private static SocketException onlyUnconnected() {
+        return new SocketException("OkHttp connects its sockets itself.");
+    }
+
+    private static final class BufferedSocket extends Socket {
+        private @Nullable InputStream in;
+        private @Nullable OutputStream out;
+
+        @Override
+        public synchronized InputStream getInputStream() throws IOException {
+            InputStream raw = super.getInputStream(); // Fails once the socket is closed.
+            if (in == null) {
+                in = new BufferedInputStream(raw, BUFFER_BYTES);
+            }
+            return in;
+        }
+
+        @Override
+        public synchronized OutputStream getOutputStream() throws IOException {
+            OutputStream raw = super.getOutputStream();
+            if (out == null) {
+                out = new BufferedOutputStream(raw, BUFFER_BYTES);
+            }
+            return out;
+        }
+    }
+}
