@@ -94,7 +94,7 @@ class CloudflareRunTest {
             return Agent.command("python3", "-c", AGENT_INSIDE).run(context);
         };
 
-        RunResult result = run(host("gateway", Map.of("gatewayUrl", gatewayUrl))
+        RunResult result = run(host("gateway", Map.of("gateway-url", gatewayUrl))
                 .gatewayAddress(address)
                 .agent(agent));
 
@@ -114,7 +114,7 @@ class CloudflareRunTest {
     private Rivumi.Builder host(String deployment, Map<String, String> more) {
         Map<String, String> settings = new HashMap<>(more);
         settings.put("url", standIn.get(deployment).asText());
-        settings.put("apiKey", standIn.get("apiKey").asText());
+        settings.put("api-key", standIn.get("apiKey").asText());
         return Rivumi.builder()
                 .backend("cloudflare", settings)
                 .model(Model.openAi(key, "pinned").withBaseUrl(model.baseUrl().toString()));

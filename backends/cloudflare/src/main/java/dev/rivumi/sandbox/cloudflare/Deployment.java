@@ -82,7 +82,7 @@ final class Deployment {
         if (!agreed) {
             throw Unavailable.because(
                     "The Worker lets containers reach " + (deployed.isEmpty() ? "no gateway" : worker.quote(deployed))
-                            + ", but the 'gatewayUrl' setting is "
+                            + ", but the 'gateway-url' setting is "
                             + gatewayUrl.map(HttpUrl::toString).orElse("not set") + ".",
                     "Change the setting, or the --gateway-url of " + SCRIPT + ".");
         }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Settings {
     static final String KEY_VARIABLE = "RIVUMI_CLOUDFLARE_API_KEY";
 
-    private static final List<String> NAMES = List.of("url", "apiKey", "gatewayUrl", "destroyTimeoutSeconds");
+    private static final List<String> NAMES = List.of("url", "api-key", "gateway-url", "destroy-timeout");
     private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "::1");
 
     private final @Nullable HttpUrl url;
@@ -28,17 +28,17 @@ final class Settings {
         }
         url = url(settings, "url");
         require(url == null || url.isHttps() || LOOPBACK.contains(url.host()), "url", "HTTPS, or HTTP on loopback");
-        gatewayUrl = url(settings, "gatewayUrl");
+        gatewayUrl = url(settings, "gateway-url");
         require(
                 gatewayUrl == null
                         || (gatewayUrl.isHttps() && gatewayUrl.encodedPath().endsWith("/v1")),
-                "gatewayUrl",
+                "gateway-url",
                 "HTTPS and end in /v1");
-        apiKey = settings.getOrDefault("apiKey", keyVariable == null ? "" : keyVariable)
+        apiKey = settings.getOrDefault("api-key", keyVariable == null ? "" : keyVariable)
                 .strip();
-        require(apiKey.matches("[!-~]*"), "apiKey", "printable ASCII without spaces");
-        String seconds = settings.getOrDefault("destroyTimeoutSeconds", "20");
-        require(seconds.matches("[1-9][0-9]{0,2}"), "destroyTimeoutSeconds", "a number from 1 to 999");
+        require(apiKey.matches("[!-~]*"), "api-key", "printable ASCII without spaces");
+        String seconds = settings.getOrDefault("destroy-timeout", "20");
+        require(seconds.matches("[1-9][0-9]{0,2}"), "destroy-timeout", "a number from 1 to 999");
         destroyTimeout = Duration.ofSeconds(Integer.parseInt(seconds));
     }
 
@@ -55,7 +55,8 @@ final class Settings {
         if (apiKey.isEmpty()) {
             throw Unavailable.because(
                     "The cloudflare backend has no API key.",
-                    "Set " + KEY_VARIABLE + ", or the 'apiKey' setting, to the key that the Worker was deployed with.");
+                    "Set " + KEY_VARIABLE
+                            + ", or the 'api-key' setting, to the key that the Worker was deployed with.");
         }
         return apiKey;
     }

@@ -43,7 +43,7 @@ class ConfinementTest {
     @BeforeParameterizedClassInvocation
     static void create(String deployment) {
         provider = StandIn.provider(
-                deployment, deployment.equals("gateway") ? Map.of("gatewayUrl", StandIn.get("gatewayUrl")) : Map.of());
+                deployment, deployment.equals("gateway") ? Map.of("gateway-url", StandIn.get("gatewayUrl")) : Map.of());
         sandbox = provider.create(SandboxSpec.builder().build());
     }
 
@@ -74,6 +74,16 @@ class ConfinementTest {
 
         assertThat(outside(probe)).contains("container-server", "output");
         assertThat(inside(probe)).isEmpty();
+    }
+
+    @Test
+    void commandsCannotLeaveAProfileForTheServersShells() {
+        String probe = "cat ~/.profile /workspace/.profile /tmp/.profile";
+
+        inside("echo planted | tee ~/.profile /workspace/.profile /tmp/.profile");
+
+        assertThat(inside(probe)).isEqualTo("planted\n".repeat(3));
+        assertThat(outside(probe)).isEmpty();
     }
 
     @Test

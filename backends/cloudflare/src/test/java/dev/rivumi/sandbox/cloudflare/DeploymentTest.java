@@ -22,9 +22,9 @@ class DeploymentTest {
         "open,,, open to the internet",
         "allowsHost,,, open to the internet",
         "gateway,,, lets containers reach https://gateway.example.com",
-        "gateway, gatewayUrl, https://other.example.com/v1, lets containers reach https://gateway.example.com",
-        "plain, gatewayUrl, https://other.example.com/v1, lets containers reach no gateway",
-        "plain, apiKey, another-key, refused the API key"
+        "gateway, gateway-url, https://other.example.com/v1, lets containers reach https://gateway.example.com",
+        "plain, gateway-url, https://other.example.com/v1, lets containers reach no gateway",
+        "plain, api-key, another-key, refused the API key"
     })
     void isRefusedBeforeAnythingStarts(String deployment, String setting, String value, String reason) {
         int starts = StandIn.starts().size();

@@ -24,7 +24,7 @@ class LifecycleTest {
     private static final Duration LONG = Duration.ofMinutes(1);
 
     private final SandboxProvider provider = StandIn.provider("plain");
-    private final SandboxProvider impatient = StandIn.provider("plain", Map.of("destroyTimeoutSeconds", "1"));
+    private final SandboxProvider impatient = StandIn.provider("plain", Map.of("destroy-timeout", "1"));
     private final SandboxSpec spec = SandboxSpec.builder().build();
 
     @AfterEach

@@ -17,10 +17,10 @@ class SettingsTest {
         "url, worker.example.com",
         "url, https://user:hunter2@worker.example.com",
         "url, https://worker.example.com/?token=hunter2",
-        "gatewayUrl, http://gateway.example.com/v1",
-        "gatewayUrl, https://gateway.example.com/",
-        "apiKey, hunter2 and more",
-        "destroyTimeoutSeconds, -1",
+        "gateway-url, http://gateway.example.com/v1",
+        "gateway-url, https://gateway.example.com/",
+        "api-key, hunter2 and more",
+        "destroy-timeout, -1",
         "apikey, hunter2"
     })
     void aBadSettingIsNamedAndItsValueIsNot(String name, String value) {
@@ -32,7 +32,7 @@ class SettingsTest {
 
     @Test
     void theKeyComesFromTheSettingOrElseTheVariable() {
-        assertThat(new Settings(Map.of("apiKey", "set\r\n"), "variable").apiKey())
+        assertThat(new Settings(Map.of("api-key", "set\r\n"), "variable").apiKey())
                 .isEqualTo("set");
         assertThat(new Settings(Map.of(), "variable").apiKey()).isEqualTo("variable");
     }

@@ -60,7 +60,7 @@ final class StandIn {
     }
 
     static SandboxProvider provider(String deployment, Map<String, String> changes) {
-        Map<String, String> settings = new HashMap<>(Map.of("url", get(deployment), "apiKey", get("apiKey")));
+        Map<String, String> settings = new HashMap<>(Map.of("url", get(deployment), "api-key", get("apiKey")));
         settings.putAll(changes);
         return SandboxProviders.load("cloudflare", settings);
     }

@@ -28,7 +28,7 @@ class WrongWorkerTest {
         server.start(InetAddress.getLoopbackAddress(), 0);
         provider = SandboxProviders.load(
                 "cloudflare",
-                Map.of("url", "http://127.0.0.1:" + server.getPort(), "apiKey", KEY, "destroyTimeoutSeconds", "1"));
+                Map.of("url", "http://127.0.0.1:" + server.getPort(), "api-key", KEY, "destroy-timeout", "1"));
     }
 
     @AfterEach
