@@ -15,6 +15,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,18 @@ final class Admission {
                     "After " + changedBy + ", the pod " + flaw + ".",
                     "Leave that as the backend made it.");
         });
+    }
+
+    /** Refuses a pod in which the cluster has put something within the commands' reach. The hook may do that. */
+    static void checkNothingInjected(Pod sent, Pod got) {
+        Set<String> injected = exposures(got);
+        injected.removeAll(exposures(sent));
+        if (!injected.isEmpty()) {
+            throw Failures.of(
+                    Kind.UNSUPPORTED,
+                    "The cluster's admission webhooks gave the sandbox " + String.join(", ", injected) + ".",
+                    "Turn that injection off for the sandboxes' namespace.");
+        }
     }
 
     /** Returns what a checked pod enforces. Egress is not known from its description. */
@@ -95,6 +108,22 @@ final class Admission {
             return Optional.of("is privileged or has capabilities");
         }
         return Optional.empty();
+    }
+
+    /** Plain variables are not among them, since some managed clusters add their own to every pod. */
+    private static Set<String> exposures(Pod pod) {
+        Container container = pod.getSpec().getContainers().get(0);
+        Set<String> found = new TreeSet<>();
+        container.getVolumeMounts().forEach(mount -> found.add("a volume at " + mount.getMountPath()));
+        container.getEnvFrom().stream()
+                .filter(source -> source.getSecretRef() != null)
+                .forEach(source ->
+                        found.add("the Secret " + source.getSecretRef().getName()));
+        container.getEnv().stream()
+                .filter(variable -> variable.getValueFrom() != null
+                        && variable.getValueFrom().getSecretKeyRef() != null)
+                .forEach(variable -> found.add("a Secret in " + variable.getName()));
+        return found;
     }
 
     private static boolean holdsToken(Volume volume) {

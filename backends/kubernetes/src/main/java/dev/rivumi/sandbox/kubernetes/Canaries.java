@@ -4,6 +4,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -13,7 +14,9 @@ import java.util.function.UnaryOperator;
  */
 final class Canaries {
     /** As in manifests/network-policy.yaml. */
-    private static final String PORT = "7357";
+    static final String PORT = "7357";
+
+    static final Map<String, String> LABELS = Map.of(Labels.ROLE, "canary");
 
     private static final Duration DIAL_TIME = Duration.ofSeconds(3);
 

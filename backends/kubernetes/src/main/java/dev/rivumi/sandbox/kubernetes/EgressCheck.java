@@ -41,7 +41,12 @@ final class EgressCheck {
         List<NetworkPolicy> policies = cluster.call(
                 "list network policies",
                 api -> api.network().v1().networkPolicies().list().getItems());
-        return NetworkPolicies.gap(policies, pod.getMetadata().getLabels())
+        Map<String, String> labels = pod.getMetadata().getLabels();
+        return NetworkPolicies.gap(policies, labels)
+                .or(() -> NetworkPolicies.canaryAccepts(policies, labels)
+                        ? Optional.empty()
+                        : Optional.of(
+                                "the canary pods' NetworkPolicy would turn it away, so a trial would show nothing"))
                 .or(() -> switch (outcomeOnNodeOf(pod)) {
                     case BLOCKED -> Optional.empty();
                     case REACHED ->

@@ -115,8 +115,9 @@ final class KubernetesProvider implements SandboxProvider {
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof SandboxException failure ? failure : e;
+        } finally {
+            disconnect();
         }
-        disconnect();
     }
 
     private Started start(SandboxSpec spec) {

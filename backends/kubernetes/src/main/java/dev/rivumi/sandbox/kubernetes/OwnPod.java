@@ -21,6 +21,7 @@ final class OwnPod implements AutoCloseable {
     private final Settings settings;
     private final Pod asked;
     private final String mark = UUID.randomUUID().toString();
+    private Pod adjusted;
     private boolean mayExist;
     private boolean condemned;
 
@@ -28,6 +29,7 @@ final class OwnPod implements AutoCloseable {
         this.cluster = cluster;
         this.settings = settings;
         this.asked = asked;
+        this.adjusted = asked;
     }
 
     static SandboxException nameInUse(String name) {
@@ -39,7 +41,7 @@ final class OwnPod implements AutoCloseable {
     }
 
     void create(UnaryOperator<Pod> hook) {
-        Pod adjusted = Objects.requireNonNull(hook.apply(new PodBuilder(asked).build()), "The pod hook returned null.");
+        adjusted = Objects.requireNonNull(hook.apply(new PodBuilder(asked).build()), "The pod hook returned null.");
         Admission.check(asked, adjusted, "the pod hook");
         send(new PodBuilder(adjusted)
                 .editMetadata()
@@ -55,6 +57,7 @@ final class OwnPod implements AutoCloseable {
         while (true) {
             PodState state = state().orElseThrow(this::destroyedEarly);
             Admission.check(asked, state.pod(), "the cluster's admission webhooks");
+            Admission.checkNothingInjected(adjusted, state.pod());
             Optional<SandboxException> failure = state.failureToStart();
             if (failure.isPresent()) {
                 throw failure.get();

@@ -73,7 +73,7 @@ final class PodPolicy {
                 .endValueFrom()
                 .endEnv()
                 .build();
-        return pod("rivumi-canary-" + UUID.randomUUID(), Map.of(Labels.ROLE, "canary"), lifetime)
+        return pod("rivumi-canary-" + UUID.randomUUID(), Canaries.LABELS, lifetime)
                 .editMetadata()
                 .addNewOwnerReference()
                 .withApiVersion("v1")

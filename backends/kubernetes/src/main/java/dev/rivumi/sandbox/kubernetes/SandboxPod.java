@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
@@ -55,7 +56,7 @@ final class SandboxPod {
                 .outOfMemoryCounter("/sys/fs/cgroup/memory.events")
                 .outOfMemoryCounter("/sys/fs/cgroup/memory/memory.oom_control")
                 .outOfMemory(this::ranOutOfMemory);
-        egressDoubt = survey.networked() ? egress.doubt(running) : Optional.empty();
+        egressDoubt = survey.networked() ? doubt(egress, running) : Optional.empty();
         if (egressDoubt.isEmpty()) {
             connector.protections(Set.of(Protection.EGRESS_DENIED));
         } else if (settings.denyIp()) {
@@ -81,6 +82,18 @@ final class SandboxPod {
             connected.close();
         } else {
             remove();
+        }
+    }
+
+    /** A trial that cannot be held, as under a full quota, stops the sandbox only if there is no other way to deny egress. */
+    private Optional<String> doubt(EgressCheck egress, Pod running) {
+        try {
+            return egress.doubt(running);
+        } catch (SandboxException e) {
+            if (!settings.denyIp() || e.kind() == Kind.INTERRUPTED) {
+                throw e;
+            }
+            return Optional.of("Egress is not verifiably denied, as its trial failed. " + e.getMessage());
         }
     }
 

@@ -7,10 +7,13 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxSpec;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvFromSourceBuilder;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +91,44 @@ class AdmissionTest {
         asked.getSpec().setRuntimeClassName("gvisor");
 
         assertThatThrownBy(() -> Admission.check(asked, got, "the hook")).hasMessageContaining("RuntimeClass gvisor");
+    }
+
+    static Stream<Arguments> injections() {
+        return Stream.of(
+                change(
+                        "a volume at /vault",
+                        pod -> container(pod)
+                                .getVolumeMounts()
+                                .add(new VolumeMountBuilder()
+                                        .withName("v")
+                                        .withMountPath("/vault")
+                                        .build())),
+                change(
+                        "the Secret cloud",
+                        pod -> container(pod)
+                                .getEnvFrom()
+                                .add(new EnvFromSourceBuilder()
+                                        .withNewSecretRef("cloud", false)
+                                        .build())),
+                change(
+                        "a Secret in KEY",
+                        pod -> container(pod)
+                                .getEnv()
+                                .add(new EnvVarBuilder()
+                                        .withName("KEY")
+                                        .withNewValueFrom()
+                                        .withNewSecretKeyRef("key", "cloud", false)
+                                        .endValueFrom()
+                                        .build())));
+    }
+
+    @ParameterizedTest
+    @MethodSource("injections")
+    void onlyTheHookMayHandTheSandboxAVolumeOrASecret(String injected, Consumer<Pod> change) {
+        change.accept(got);
+
+        Admission.checkNothingInjected(got, got);
+        assertThatThrownBy(() -> Admission.checkNothingInjected(asked, got)).hasMessageContaining(injected);
     }
 
     static Stream<Arguments> loosenings() {

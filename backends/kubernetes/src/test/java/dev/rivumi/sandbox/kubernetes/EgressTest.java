@@ -62,6 +62,22 @@ class EgressTest {
     }
 
     @Test
+    void theOptInAlsoCoversATrialThatCannotBeHeld() {
+        UnaryOperator<Pod> breakCanaries = pod -> {
+            if (pod.getMetadata().getName().startsWith("rivumi-canary-")) {
+                pod.getSpec().getContainers().get(0).setImage("");
+            }
+            return pod;
+        };
+        try (SandboxProvider strict = provider("enforced", breakCanaries);
+                SandboxProvider optedIn = provider("enforced", breakCanaries, "open-network", "deny-ip");
+                Sandbox sandbox = optedIn.create(SandboxSpec.builder().build())) {
+            assertThat(refusal(strict, SandboxSpec.builder())).hasMessageContaining("image");
+            assertThat(sh(sandbox, OPEN_A_SOCKET)).contains("Address family not supported");
+        }
+    }
+
+    @Test
     void anEnforcedPolicyIsAcceptedUntilAnotherAllowsEgress() {
         NetworkPolicy allowAll = new NetworkPolicyBuilder()
                 .withNewMetadata()

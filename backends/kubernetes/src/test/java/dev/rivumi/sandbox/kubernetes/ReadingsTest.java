@@ -68,6 +68,23 @@ class ReadingsTest {
                 .isEqualTo(applies);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}                                                                        | true
+            {from: [{podSelector: {}}], ports: [{port: 7357, protocol: TCP}]}         | true
+            {from: [{podSelector: {matchLabels: {rivumi.dev/role: canary}}}]}         | false
+            {from: [{namespaceSelector: {matchLabels: {name: other}}}]}               | false
+            {ports: [{port: 80}, {port: 7357, protocol: UDP}]}                        | false
+            """)
+    void aTrialCountsOnlyIfTheCanaryAcceptsTheSandbox(String rule, boolean accepts) {
+        NetworkPolicy policy = YAML.unmarshal(
+                "kind: NetworkPolicy\nspec: {policyTypes: [Ingress], podSelector: {}, ingress: [" + rule + "]}",
+                NetworkPolicy.class);
+
+        assertThat(NetworkPolicies.canaryAccepts(List.of(policy), Map.of(Labels.ROLE, "sandbox")))
+                .isEqualTo(accepts);
+    }
+
     @Test
     void aSurveyCountsOnlyWhenItIsWhole() {
         assertThat(Survey.parse("interface eth0\0variable A=b=\nc\0variable KUBERNETES_PORT=1\0end"))
