@@ -64,7 +64,8 @@ final class Container {
         String path = "/containers/" + id;
         Set<Protection> enforced = policy.enforced(
                 Json.texts(created.path("Warnings")),
-                engine.call(Query.get(path + "/json")).orThrow("describe a container"));
+                engine.call(Query.get(path + "/json")).orThrow("describe a container"),
+                engine.runtimes());
 
         engine.call(Query.tar("PUT", path + "/archive", Tar.ofProgram(Policy.GUEST_NAME, guest))
                         .with("path", Policy.GUEST_FOLDER)

@@ -73,6 +73,7 @@ final class Engine {
     private final Duration timeout;
     private final OkHttpClient client;
     private volatile @Nullable EngineVersion version;
+    private volatile @Nullable Runtimes runtimes;
 
     Engine(Endpoint endpoint, Duration timeout) {
         this.endpoint = endpoint;
@@ -108,6 +109,15 @@ final class Engine {
                     .build();
             known = EngineVersion.negotiate(answer(request, deadline).orThrow("tell its version"));
             version = known;
+        }
+        return known;
+    }
+
+    Runtimes runtimes() {
+        Runtimes known = runtimes;
+        if (known == null) {
+            known = new Runtimes(call(Query.get("/info")).orThrow("describe itself"));
+            runtimes = known;
         }
         return known;
     }

@@ -74,7 +74,7 @@ final class Policy {
      *
      * @throws SandboxException if it has set aside something that no sandbox may lack
      */
-    Set<Protection> enforced(List<String> warnings, JsonNode description) {
+    Set<Protection> enforced(List<String> warnings, JsonNode description, Runtimes runtimes) {
         JsonNode accepted = description.path("HostConfig");
         if (settings.runtime() != null && !accepted.path("Runtime").asText().equals(settings.runtime())) {
             throw SandboxException.withRemedy(
@@ -104,7 +104,7 @@ final class Policy {
             }
         }
         // There the limit counts gVisor's own threads, and not the processes that it runs.
-        if (accepted.path("Runtime").asText().matches(".*(runsc|gvisor).*")) {
+        if (runtimes.isGvisor(accepted.path("Runtime").asText())) {
             enforced.remove(Protection.PROCESS_LIMIT);
         }
         return enforced;

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Removes a container, and believes only an engine that says that there is no such container. */
 final class Removal {
     private static final long LONGEST_PAUSE_MILLIS = 250;
+    private static final int CONNECTIONS = 4;
 
     private Removal() {}
 
@@ -22,10 +23,10 @@ final class Removal {
         boolean mayAppear = unanswered != null;
         String obstacle = "it is still there";
         for (long pause = 5; !deadline.hasPassed(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-            Answer answer = engine.call(delete, deadline);
+            Answer answer = ask(engine, delete, deadline);
             if (answer.succeeded()) {
                 mayAppear = false;
-                answer = engine.call(Query.get("/containers/" + container + "/json"), deadline);
+                answer = ask(engine, Query.get("/containers/" + container + "/json"), deadline);
             }
             if (!answer.isNoSuchContainer()) {
                 obstacle = answer.succeeded() ? obstacle : answer.toString();
@@ -40,6 +41,20 @@ final class Removal {
         }
         throw new SandboxException(
                 Kind.TIMED_OUT, "The container " + container + " was not confirmed gone: " + obstacle + ". Try again.");
+    }
+
+    /** Outlasts a dropped connection, but does not spend the whole deadline on an engine that is down. */
+    private static Answer ask(Engine engine, Query repeatable, Deadline deadline) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return engine.call(repeatable, deadline);
+            } catch (SandboxException e) {
+                if (e.kind() != Kind.UNAVAILABLE || tries == CONNECTIONS) {
+                    throw e;
+                }
+                sleep(Math.min(tries * LONGEST_PAUSE_MILLIS, deadline.millisLeft()));
+            }
+        }
     }
 
     private static void sleep(long millis) {

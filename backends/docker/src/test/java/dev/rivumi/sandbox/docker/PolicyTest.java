@@ -24,6 +24,7 @@ class PolicyTest {
             .cpus(0.5)
             .build();
     private static final Image IMAGE = new Image("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
+    private static final Runtimes PLAIN = new Runtimes(Json.MAPPER.createObjectNode());
 
     private final Policy policy = new Policy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "crun")), false);
     private final JsonNode description = Json.MAPPER.valueToTree(policy.container());
@@ -57,7 +58,10 @@ class PolicyTest {
         "PROCESS_LIMIT, PIDs limit discarded", "CPU_LIMIT, CPU period/quota discarded"
     })
     void aLimitThatIsWarnedAboutIsNotEnforced(Protection limit, String warning) {
-        assertLosesOnly(limit, policy.enforced(List.of(), description), policy.enforced(List.of(warning), description));
+        assertLosesOnly(
+                limit,
+                policy.enforced(List.of(), description, PLAIN),
+                policy.enforced(List.of(warning), description, PLAIN));
     }
 
     @ParameterizedTest
@@ -70,18 +74,31 @@ class PolicyTest {
         "DISK_LIMIT, ReadonlyRootfs"
     })
     void whatTheEngineDroppedInSilenceIsNotEnforced(Protection protection, String field) {
-        Set<Protection> before = policy.enforced(List.of(), description);
+        Set<Protection> before = policy.enforced(List.of(), description, PLAIN);
         accepted.remove(field);
 
-        assertLosesOnly(protection, before, policy.enforced(List.of(), description));
+        assertLosesOnly(protection, before, policy.enforced(List.of(), description, PLAIN));
     }
 
     @Test
     void anIgnoredRuntimeOrALoggedStreamIsRefused() {
         accepted.putObject("LogConfig").put("Type", "journald");
-        assertThatThrownBy(() -> policy.enforced(List.of(), description)).hasMessageContaining("would log");
+        assertThatThrownBy(() -> policy.enforced(List.of(), description, PLAIN)).hasMessageContaining("would log");
         accepted.put("Runtime", "oci");
-        assertThatThrownBy(() -> policy.enforced(List.of(), description)).hasMessageContaining("runtime crun");
+        assertThatThrownBy(() -> policy.enforced(List.of(), description, PLAIN)).hasMessageContaining("runtime crun");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"runsc, false", "safe, false", "oci, false", "runc, true"})
+    void gvisorUnderAnyNameHasNoProcessLimit(String runtime, boolean limited) throws IOException {
+        Runtimes runtimes = new Runtimes(Json.MAPPER.readTree("""
+                {"DefaultRuntime": "safe", "Runtimes": {"safe": {"path": "/usr/bin/runsc"}, "runc": {"path": "runc"}}}"""));
+        accepted.put("Runtime", runtime);
+
+        Set<Protection> enforced =
+                new Policy(SPEC, IMAGE, Settings.parse(Map.of()), false).enforced(List.of(), description, runtimes);
+
+        assertThat(enforced.contains(Protection.PROCESS_LIMIT)).isEqualTo(limited);
     }
 
     private static void assertLosesOnly(Protection lost, Set<Protection> before, Set<Protection> after) {

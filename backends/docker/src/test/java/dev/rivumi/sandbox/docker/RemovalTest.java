@@ -61,6 +61,20 @@ class RemovalTest {
     }
 
     @Test
+    void outlastsADroppedConnectionButNotAnEngineThatDropsThemAll() {
+        MockResponse dropped = new MockResponse.Builder()
+                .onResponseStart(SocketEffect.ShutdownConnection.INSTANCE)
+                .build();
+        engine.on(DELETE, dropped, REMOVED, dropped);
+        SandboxProvider provider = provider("60");
+
+        provider.destroy("a");
+
+        assertThat(engine.calls).containsExactly(DELETE, DELETE, INSPECT);
+        assertThatThrownBy(() -> provider.destroy("a")).hasMessageContaining("cannot be reached");
+    }
+
+    @Test
     void aHangSurfacesByTheDeadline() {
         engine.on(
                 DELETE,
