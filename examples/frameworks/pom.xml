@@ -21,6 +21,17 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Spring AI's kotlin-reflect fails on the older library that OkHttp brings. Spring Boot's BOM does the same. -->
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>2.3.21</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
