@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -158,6 +159,52 @@ class RunCommandTest {
 
         assertThat(new Cli(host.waitFor(), out, "").json().get("patch").asText())
                 .contains("-héllo\n+€\n");
+    }
+
+    @Test
+    void reachesOnlyTheHostThatTheOperatorAllows() throws IOException {
+        try (ScriptedModel server = ScriptedModel.start()) {
+            String host = "127.0.0.1:" + server.baseUrl().getPort();
+            String fetch =
+                    "curl -s -o /dev/null -w '%{http_code}' --noproxy '' -x \"$HTTP_PROXY\" http://" + host + "/";
+
+            Cli allowed = Cli.run("run", request, "--json", "--allow-host", host, "--", "sh", "-c", fetch);
+            Cli other = Cli.run("run", request, "--json", "--allow-host", "example.com:443", "--", "sh", "-c", fetch);
+
+            assertThat(allowed.json().path("answer").asText())
+                    .as(allowed.toString())
+                    .isEqualTo("404");
+            assertThat(other.json().path("answer").asText())
+                    .as(other.toString())
+                    .isEqualTo("403");
+        }
+    }
+
+    @Test
+    void theOperatorChoosesThePolicyAndTheChecks() throws IOException {
+        Files.writeString(Path.of(request), """
+                {"instruction": "x", "files": {"a.txt": ""}, "allowedPaths": ["*"], "checks": [["test", "-s", "a.txt"]]}""");
+
+        Cli allowed = Cli.run("run", request, "--allow-check", "test -s a.txt", "--", "sh", "-c", "echo x >a.txt");
+
+        assertThat(allowed.status()).as(allowed.toString()).isZero();
+        assertThat(Cli.run("run", request, "--json").json().path("error").asText())
+                .isEqualTo("check_argv_not_allowed");
+
+        Files.writeString(Path.of(request), """
+                {"instruction": "x", "files": {"a.txt": ""}, "allowedPaths": [], "checks": [], "limits": {"maxSteps": 21}}""");
+        assertThat(Cli.run("run", request, "--", "true").status()).isZero();
+        assertRefused(Cli.run("run", request, "--json", "--policy", "narrow"), "20");
+    }
+
+    @Test
+    void aReadOnlyRunGivesAnAnswerAndNoPatch() throws IOException {
+        Cli run = Cli.run(
+                "run", "--dir=" + folder, "--task=t", "--read-only", "--json", "--", "sh", "-c", "echo x | tee new");
+
+        assertThat(run.status()).as(run.toString()).isZero();
+        assertThat(run.json().path("answer").asText()).isEqualTo("x");
+        assertThat(run.json().path("patch").asText()).isEmpty();
     }
 
     private static void assertRefused(Cli run, String remedy) throws IOException {
