@@ -5,16 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rivumi.agent.Agents;
 import dev.rivumi.agent.Placement;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.it.ForwardingProvider;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -77,7 +83,16 @@ class MicrovmRunTest {
 
     @Test
     void aPanicEndsTheRunWithTheConsolesLastLines() {
-        RunResult result = run("qemu", Agent.command("true"), Map.of("kernel-arguments", "rdinit=/none"));
+        SandboxProvider panicking = provider("qemu", Map.of("kernel-arguments", "rdinit=/none"));
+        // Its own probe would see the panic too, and no run would start.
+        SandboxProvider seeminglyWell = new ForwardingProvider(panicking) {
+            @Override
+            public Probe probe() {
+                return Probe.usable(EnumSet.allOf(Protection.class));
+            }
+        };
+
+        RunResult result = run(seeminglyWell, Agent.command("true"));
 
         assertThat(result.reason()).as(result.toJson()).contains(RunReason.SANDBOX_FAILED);
         assertThat(result.toJson()).contains("Kernel panic - not syncing: VFS: Unable to mount root");
@@ -93,10 +108,10 @@ class MicrovmRunTest {
     }
 
     private RunResult run(String backend, Agent agent) {
-        return run(backend, agent, Map.of());
+        return run(provider(backend, Map.of()), agent);
     }
 
-    private RunResult run(String backend, Agent agent, Map<String, String> more) {
+    private SandboxProvider provider(String backend, Map<String, String> more) {
         Map<String, String> settings = new HashMap<>(more);
         settings.putAll(Map.of("image", property("image"), "state", state.toString(), "timeout", "240"));
         settings.putAll(
@@ -104,17 +119,23 @@ class MicrovmRunTest {
         if (backend.equals("firecracker") && !property("jailer").isEmpty()) {
             settings.put("jailer", property("jailer"));
         }
-        try (Rivumi rivumi = Rivumi.builder()
-                .backend(backend, settings)
-                .environment(Environment.builder()
-                        .sandbox(SandboxSpec.builder()
-                                .memoryBytes(256 << 20)
-                                .cpus(1)
+        return SandboxProviders.load(backend, settings);
+    }
+
+    private RunResult run(SandboxProvider provider, Agent agent) {
+        try (provider;
+                Rivumi rivumi = Rivumi.builder()
+                        .backend(provider)
+                        .environment(Environment.builder()
+                                .sandbox(SandboxSpec.builder()
+                                        .memoryBytes(256 << 20)
+                                        .cpus(1)
+                                        .build())
                                 .build())
-                        .build())
-                .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()))
-                .agent(agent)
-                .build()) {
+                        .model(Model.openAi(key, "scripted")
+                                .withBaseUrl(model.baseUrl().toString()))
+                        .agent(agent)
+                        .build()) {
             return rivumi.run(rivumi.request("Make the tests pass.")
                     .file("src/calc.py", "def add(a, b):\n    return a - b\n")
                     .file("test_calc.py", """
