@@ -29,9 +29,14 @@ export class Sandbox extends StockSandbox<Env> {
     if (!this.#phase) this.#phase = "admitted";
   }
 
-  /** Whether the container is not running and never will. One without a phase may yet be admitted. */
+  /** Whether the container is not running, and no call can start it. */
+  isAbsent(): boolean {
+    return !this.#usable && !this.#running && this.#calls === 0;
+  }
+
+  /** Whether it is absent for good. One without a phase may yet be admitted. */
   isGone(): boolean {
-    return this.#phase !== undefined && !this.#usable && !this.#running && this.#calls === 0;
+    return this.#phase !== undefined && this.isAbsent();
   }
 
   egress(): Egress {

@@ -43,7 +43,7 @@ async function using(env: Env, container: string, work: (sandbox: Sandbox) => Pr
   try {
     return await work(sandbox);
   } catch (error) {
-    if (await sandbox.isGone()) return refusal(410, "gone", "Its container has stopped.");
+    if (await sandbox.isAbsent()) return refusal(410, "gone", "Its container has stopped.");
     return refusal(502, "container_error", String(error));
   }
 }

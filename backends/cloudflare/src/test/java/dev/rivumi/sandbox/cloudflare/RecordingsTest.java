@@ -55,10 +55,11 @@ class RecordingsTest {
     void bytesThatTheBridgeLosesArriveExactly() {
         byte[] awkward = HexFormat.of().parseHex("efbbbf61ff000d0af09f9862");
         sandbox.write(List.of(SandboxFile.of("a #?%.txt", awkward)));
+        String asTheServerSeesIt = "/tmp/sandbox/workspace/a #?%.txt";
 
-        assertThat(StandIn.stdout(StandIn.exec("plain", sandbox.id(), "cat", "a #?%.txt")))
+        assertThat(StandIn.stdout(StandIn.exec("plain", sandbox.id(), "cat", asTheServerSeesIt)))
                 .isEqualTo("a\uFFFD\0\r\n\uFFFDb");
-        assertThat(StandIn.call("POST", server + "/api/read/stream", Map.of("path", "/workspace/a #?%.txt"))
+        assertThat(StandIn.call("POST", server + "/api/read/stream", Map.of("path", asTheServerSeesIt))
                         .text())
                 .contains("\"data\":\"a\uFFFD");
 
