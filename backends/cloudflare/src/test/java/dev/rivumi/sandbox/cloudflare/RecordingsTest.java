@@ -55,11 +55,11 @@ class RecordingsTest {
     void bytesThatTheBridgeLosesArriveExactly() {
         byte[] awkward = HexFormat.of().parseHex("efbbbf61ff000d0af09f9862");
         sandbox.write(List.of(SandboxFile.of("a #?%.txt", awkward)));
-        String asTheServerSeesIt = "/tmp/sandbox/workspace/a #?%.txt";
+        copyToTheServersWorkspace();
 
-        assertThat(StandIn.stdout(StandIn.exec("plain", sandbox.id(), "cat", asTheServerSeesIt)))
+        assertThat(StandIn.stdout(StandIn.exec("plain", sandbox.id(), "cat", "a #?%.txt")))
                 .isEqualTo("a\uFFFD\0\r\n\uFFFDb");
-        assertThat(StandIn.call("POST", server + "/api/read/stream", Map.of("path", asTheServerSeesIt))
+        assertThat(StandIn.call("POST", server + "/api/read/stream", Map.of("path", "/workspace/a #?%.txt"))
                         .text())
                 .contains("\"data\":\"a\uFFFD");
 
@@ -90,11 +90,16 @@ class RecordingsTest {
             }
         }
         sandbox.run(Command.of("mkdir", "dir"));
+        copyToTheServersWorkspace();
         return StandIn.JSON
                 .readTree(CAPTURES.resolve("manifest.json").toFile())
                 .valueStream()
                 .filter(capture -> !capture.path("file").asText().matches(UNUSED))
                 .map(capture -> dynamicTest(capture.path("file").asText(), () -> replay(capture)));
+    }
+
+    private static void copyToTheServersWorkspace() {
+        StandIn.stdout(StandIn.exec("plain", sandbox.id(), "cp", "-r", "/tmp/sandbox/workspace/.", "/workspace"));
     }
 
     private static void replay(JsonNode capture) throws IOException {
