@@ -440,6 +440,7 @@
             <configuration>
               <skip>${unpublished}</skip>
               <doclint>all</doclint>
+              <excludePackageNames>dev.rivumi.core.internal</excludePackageNames>
               <additionalOptions>-Xmaxwarns 100000</additionalOptions>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
