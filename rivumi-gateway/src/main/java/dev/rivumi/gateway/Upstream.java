@@ -18,11 +18,10 @@ final class Upstream implements AutoCloseable {
     private final OkHttpClient anonymous;
 
     Upstream(OkHttpClient host, GatewayLimits limits) {
-        OkHttpClient base = host.newBuilder()
+        OkHttpClient base = UpstreamSockets.unlessChosenBy(host)
                 .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, KEEP_ALIVE_SECONDS, TimeUnit.SECONDS))
                 // HTTP/2 would buffer up to 16 MiB for each client that stops reading.
                 .protocols(List.of(Protocol.HTTP_1_1))
-                .socketFactory(UpstreamSockets.unlessChosen(host.socketFactory()))
                 .followRedirects(false)
                 .followSslRedirects(false)
                 .retryOnConnectionFailure(false)
@@ -34,7 +33,8 @@ final class Upstream implements AutoCloseable {
                 .writeTimeout(limits.idleTimeout())
                 .build();
         StaleConnections stale = new StaleConnections();
-        services = stale.avoidedBy(base.newBuilder()).build();
+        services = stale.avoidedBy(base.newBuilder().addNetworkInterceptor(UpstreamSockets::withoutWatchdog))
+                .build();
         OkHttpClient.Builder bare = base.newBuilder();
         bare.interceptors().clear();
         bare.networkInterceptors().clear();

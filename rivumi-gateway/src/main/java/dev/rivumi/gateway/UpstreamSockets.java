@@ -8,7 +8,11 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
+import java.util.Objects;
 import javax.net.SocketFactory;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +22,22 @@ import org.jspecify.annotations.Nullable;
 final class UpstreamSockets extends SocketFactory {
     private static final int BUFFER_BYTES = 32 << 10;
 
-    /** Returns these sockets, unless the host has chosen its own. */
-    static SocketFactory unlessChosen(SocketFactory hosts) {
-        return hosts.equals(SocketFactory.getDefault()) ? new UpstreamSockets() : hosts;
+    /** Returns a builder of clients with these sockets, unless the host has chosen its own. */
+    static OkHttpClient.Builder unlessChosenBy(OkHttpClient host) {
+        return host.socketFactory().equals(SocketFactory.getDefault())
+                ? host.newBuilder().socketFactory(new UpstreamSockets())
+                : host.newBuilder();
+    }
+
+    /** OkHttp gives its read timeout to the socket and to a watchdog, whose thread every read then wakes. One will do. */
+    static Response withoutWatchdog(Interceptor.Chain chain) throws IOException {
+        boolean timesOutItself =
+                Objects.requireNonNull(chain.connection()).socket().getSoTimeout() > 0;
+        Response response = chain.proceed(chain.request());
+        if (timesOutItself) {
+            response.body().source().timeout().clearTimeout();
+        }
+        return response;
     }
 
     @Override

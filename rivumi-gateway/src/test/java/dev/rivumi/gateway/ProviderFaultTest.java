@@ -54,6 +54,19 @@ class ProviderFaultTest extends GatewayFixture {
     }
 
     @Test
+    void aProviderThatFallsSilentInMidStreamTimesOut() throws IOException {
+        start(builder().limits(GatewayLimits.defaults().withIdleTimeout(Duration.ofSeconds(2))));
+        provider.answer = (request, wire) -> wire.beginStream().chunk(DELTA);
+
+        Wire wire = post(connect(), CHAT, STREAMED);
+        wire.readHead();
+
+        assertThat(wire.readChunkText()).isEqualTo(DELTA);
+        assertThat(wire.isCut()).isTrue();
+        assertThat(account.providerFailure().orElseThrow()).containsPattern("broke off: .*time");
+    }
+
+    @Test
     void theAgentSeesNoPartOfAKeyThatTheProviderQuotes() throws IOException {
         String quote = "Bad key " + KEY.substring(0, 12) + "***" + KEY.substring(KEY.length() - 4) + " or " + KEY;
         String error = json("{'error':{'type':'invalid_request_error','message':'" + quote + "'}}");

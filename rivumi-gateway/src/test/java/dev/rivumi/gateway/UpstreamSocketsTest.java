@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.Socket;
 import javax.net.SocketFactory;
-import javax.net.ssl.SSLSocketFactory;
 import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.Test;
 
@@ -20,8 +19,9 @@ class UpstreamSocketsTest {
 
     @Test
     void keepsTheSocketsThatTheHostChose() {
-        SocketFactory chosen = SSLSocketFactory.getDefault();
+        SocketFactory chosen = new UpstreamSockets();
+        OkHttpClient host = new OkHttpClient.Builder().socketFactory(chosen).build();
 
-        assertThat(UpstreamSockets.unlessChosen(chosen)).isSameAs(chosen);
+        assertThat(UpstreamSockets.unlessChosenBy(host).build().socketFactory()).isSameAs(chosen);
     }
 }
