@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and its reply, with blocking calls. A write waits for the client, which is the back-pressure. */
 final class Exchange {
-    /** Each thread keeps a native buffer as large as its largest write. */
-    static final int WRITE_BYTES = 64 << 10;
+    /**
+     * Just under two loopback segments, since a power of two spills a few bytes into one more. Each thread keeps a
+     * native buffer as large as its largest write.
+     */
+    static final int WRITE_BYTES = 127 << 10;
 
     private static final int READ_BYTES = 8 << 10;
     private static final Duration LINGER = Duration.ofSeconds(3);

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * end of a request back for a delayed acknowledgement, and they slow a download.
  */
 final class UpstreamSockets extends SocketFactory {
-    private static final int BUFFER_BYTES = 32 << 10;
+    private static final int READ_BYTES = 64 << 10;
+    private static final int WRITE_BYTES = 32 << 10;
 
     /** Returns a builder of clients with these sockets, unless the host has chosen its own. */
     static OkHttpClient.Builder unlessChosenBy(OkHttpClient host) {
@@ -80,7 +81,7 @@ final class UpstreamSockets extends SocketFactory {
         public synchronized InputStream getInputStream() throws IOException {
             InputStream raw = super.getInputStream(); // Fails once the socket is closed.
             if (in == null) {
-                in = new BufferedInputStream(raw, BUFFER_BYTES);
+                in = new BufferedInputStream(raw, READ_BYTES);
             }
             return in;
         }
@@ -89,7 +90,7 @@ final class UpstreamSockets extends SocketFactory {
         public synchronized OutputStream getOutputStream() throws IOException {
             OutputStream raw = super.getOutputStream();
             if (out == null) {
-                out = new BufferedOutputStream(raw, BUFFER_BYTES);
+                out = new BufferedOutputStream(raw, WRITE_BYTES);
             }
             return out;
         }

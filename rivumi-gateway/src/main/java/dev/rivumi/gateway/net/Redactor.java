@@ -10,11 +10,13 @@ public final class Redactor {
     /** Shorter secrets are words like "password" and "ollama", which honest content holds too. */
     public static final int DISTINCTIVE_LENGTH = 12;
 
+    private static final int PAIR_HASHES = 1 << 14;
+
     private final byte[] secret;
     private final String secretText;
     private final int window;
     /** The pairs of neighbouring bytes in the secret, hashed. Most of a text is skipped on finding one that is not. */
-    private final long[] pairs = new long[256];
+    private final boolean[] pairs = new boolean[PAIR_HASHES];
 
     /** Hides runs of at least {@code window} bytes, and the whole secret if it is shorter. */
     public Redactor(String secret, int window) {
@@ -22,8 +24,7 @@ public final class Redactor {
         this.secretText = new String(this.secret, ISO_8859_1);
         this.window = Math.max(1, Math.min(window, this.secret.length));
         for (int i = 1; i < this.secret.length; i++) {
-            int pair = pair(this.secret, i);
-            pairs[pair >>> 6] |= 1L << pair;
+            pairs[pair(this.secret, i)] = true;
         }
     }
 
@@ -41,7 +42,7 @@ public final class Redactor {
     /** Hides the runs in the first {@code length} bytes, in place, and tells whether there were any. */
     public boolean mask(byte[] bytes, int length) {
         BitSet hidden = new BitSet(0);
-        for (int end = window; end <= length; ) {
+        for (int end = nextCandidate(bytes, window, length); end <= length; end = nextCandidate(bytes, end, length)) {
             int start = end - 1;
             while (start > end - window && hasPairEndingAt(bytes, start)) {
                 start--;
@@ -75,12 +76,21 @@ public final class Redactor {
         return count;
     }
 
+    /** Skips windows whose last pair the secret lacks. It is a loop of its own because downloads spend their time here. */
+    private int nextCandidate(byte[] bytes, int firstEnd, int length) {
+        int stride = window - 1;
+        int end = firstEnd;
+        while (stride > 0 && end <= length && !hasPairEndingAt(bytes, end - 1)) {
+            end += stride;
+        }
+        return end;
+    }
+
     private boolean hasPairEndingAt(byte[] bytes, int index) {
-        int pair = pair(bytes, index);
-        return (pairs[pair >>> 6] & 1L << pair) != 0;
+        return pairs[pair(bytes, index)];
     }
 
     private static int pair(byte[] bytes, int index) {
-        return (bytes[index - 1] & 0x7f) << 7 | (bytes[index] & 0x7f);
+        return ((bytes[index - 1] << 7) ^ bytes[index]) & (PAIR_HASHES - 1);
     }
 }
