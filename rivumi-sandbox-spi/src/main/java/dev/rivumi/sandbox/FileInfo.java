@@ -23,18 +23,25 @@ public final class FileInfo {
     private final long size;
     private final int mode;
     private final String linkTarget;
+    private final boolean unchanged;
 
-    private FileInfo(String path, Type type, long size, int mode, String linkTarget) {
+    private FileInfo(String path, Type type, long size, int mode, String linkTarget, boolean unchanged) {
         this.path = Objects.requireNonNull(path, "path");
         this.type = Objects.requireNonNull(type, "type");
         this.size = size;
         this.mode = mode;
         this.linkTarget = Objects.requireNonNull(linkTarget, "linkTarget");
+        this.unchanged = unchanged;
     }
 
     /** Returns an entry, for backends and for tests. The link's target is empty for all but a link. */
     public static FileInfo of(String path, Type type, long size, int mode, String linkTarget) {
-        return new FileInfo(path, type, size, mode, linkTarget);
+        return new FileInfo(path, type, size, mode, linkTarget, false);
+    }
+
+    /** Returns this entry, flagged {@link #unchanged()}. */
+    public FileInfo asUnchanged() {
+        return new FileInfo(path, type, size, mode, linkTarget, true);
     }
 
     /**
@@ -70,6 +77,14 @@ public final class FileInfo {
         return type == Type.FILE && (mode & 0100) != 0;
     }
 
+    /**
+     * Returns whether the backend vouches that it is, with everything below it, exactly what the workspace's {@link
+     * Layer} has at the same path. Only {@link Sandbox#walkChanges} sets this. An entry without it may be unchanged too.
+     */
+    public boolean unchanged() {
+        return unchanged;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof FileInfo that
@@ -77,12 +92,13 @@ public final class FileInfo {
                 && type == that.type
                 && size == that.size
                 && mode == that.mode
-                && linkTarget.equals(that.linkTarget);
+                && linkTarget.equals(that.linkTarget)
+ && unchanged == that.unchanged;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(path, type, size, mode, linkTarget);
+        return Objects.hash(path, type, size, mode, linkTarget, unchanged);
     }
 
     /** Gives one line that is safe to log. */
@@ -90,6 +106,6 @@ public final class FileInfo {
     public String toString() {
         return Texts.printable(
                 type + " " + path + linkTarget().map(" -> "::concat).orElse("") + " (" + size + " bytes, mode "
-                        + Integer.toOctalString(mode) + ")");
+                        + Integer.toOctalString(mode) + (unchanged ? ", unchanged)" : ")"));
     }
 }

@@ -1,5 +1,9 @@
 package dev.rivumi.sandbox;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Collection;
@@ -29,6 +33,13 @@ public interface Sandbox extends AutoCloseable {
     /** A small writable folder for credentials. It is held in memory, and what is written to it is never logged. */
     String SECRETS = "/run/rivumi";
 
+    /** Takes the files of {@link #stream}. */
+    @FunctionalInterface
+    interface ContentConsumer {
+        /** Takes one file. The stream is valid until this returns, and what is left unread is skipped. */
+        void accept(String path, InputStream content) throws IOException;
+    }
+
     /** Returns the id that its spec chose. Never blocks. */
     String id();
 
@@ -51,6 +62,7 @@ public interface Sandbox extends AutoCloseable {
      * Writes files and links, creating their folders and replacing what is there. The files are taken one at a time.
      *
      * @throws SandboxException {@code LIMIT_EXCEEDED} if the disk is full, {@code BAD_PATH} if a path cannot be written
+     * @throws UncheckedIOException if a file's source fails or is not of the stated size. No short file is left.
      */
     void write(Iterable<SandboxFile> files);
 
@@ -70,6 +82,26 @@ public interface Sandbox extends AutoCloseable {
     }
 
     /**
+     * Reads regular files as {@link #read(Collection, int, BiConsumer)} does, and hands each over as a stream. A backend
+     * that overrides this never holds a file whole, so files may be of any size. The stream then throws {@link
+     * SandboxException} if the file or the sandbox fails part of the way through.
+     *
+     * @throws UncheckedIOException if the consumer throws {@link IOException}
+     */
+    default void stream(Collection<String> paths, long maxBytesEach, ContentConsumer consumer) {
+        if (maxBytesEach < 0) {
+            throw new IllegalArgumentException("A cap on bytes must not be negative.");
+        }
+        read(paths, (int) Math.min(maxBytesEach, Integer.MAX_VALUE), (path, bytes) -> {
+            try {
+                consumer.accept(path, new ByteArrayInputStream(bytes));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    /**
      * Lists what is below a folder, parents first, with paths relative to it. Every folder met is listed, and entered
      * only if {@code enter}, called on the calling thread, accepts its path.
      *
@@ -77,6 +109,15 @@ public interface Sandbox extends AutoCloseable {
      *     the folder is missing, {@code BAD_PATH} if it is not a folder
      */
     List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries);
+
+    /**
+     * Lists the workspace as {@link #walk} does, except that entries which the backend knows to be as their {@link
+     * Layer} gave them are flagged {@link FileInfo#unchanged()}. Such a folder is neither entered nor offered to {@code
+     * enter}. Call {@link #killAll()} first, since a running command could change what was just vouched for.
+     */
+    default List<FileInfo> walkChanges(Predicate<String> enter, int maxEntries) {
+        return walk(WORKSPACE, enter, maxEntries);
+    }
 
     /** Kills every process that commands started, and returns once they are gone. The sandbox stays usable. */
     void killAll();

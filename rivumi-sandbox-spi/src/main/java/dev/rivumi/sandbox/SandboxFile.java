@@ -1,5 +1,8 @@
 package dev.rivumi.sandbox;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -10,14 +13,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A file or link for {@link Sandbox#write}. Immutable. Its content never appears in {@link #toString()}. */
 public final class SandboxFile {
+    /** Where the bytes of a file come from, when they are not in memory. */
+    @FunctionalInterface
+    public interface Source {
+        /** Opens a new stream of the same bytes on each call. The caller closes it. */
+        InputStream open() throws IOException;
+    }
+
     private static final int DEFAULT_MODE = 0644;
 
     private final String path;
-    private final ByteBuffer content;
+    private final long size;
+    private final Source source;
     private final int mode;
     private final @Nullable String linkTarget;
 
-    private SandboxFile(String path, ByteBuffer content, int mode, @Nullable String linkTarget) {
+    private SandboxFile(String path, long size, Source source, int mode, @Nullable String linkTarget) {
         if (Texts.requireExact(path, "A path").isEmpty()
                 || Arrays.asList(path.split("/", -1)).contains("..")) {
             throw new IllegalArgumentException("A path must not be empty or hold '..'. Name the file directly.");
@@ -26,7 +37,8 @@ public final class SandboxFile {
             throw new IllegalArgumentException("A mode holds permission bits only, such as 0644 or 0755.");
         }
         this.path = path;
-        this.content = content.asReadOnlyBuffer();
+        this.size = size;
+        this.source = source;
         this.mode = mode;
         this.linkTarget = linkTarget;
     }
@@ -47,7 +59,15 @@ public final class SandboxFile {
 
     /** Returns a file of mode 0644 that holds the buffer's remaining bytes. They are not copied, so leave them be. */
     public static SandboxFile of(String path, ByteBuffer content) {
-        return new SandboxFile(path, content, DEFAULT_MODE, null);
+        return new SandboxFile(path, content.remaining(), new BufferSource(content), DEFAULT_MODE, null);
+    }
+
+    /** Returns a file of mode 0644 whose bytes, exactly {@code size} of them, are read when it is written. */
+    public static SandboxFile of(String path, long size, Source source) {
+        if (size < 0) {
+            throw new IllegalArgumentException("A size must not be negative.");
+        }
+        return new SandboxFile(path, size, source, DEFAULT_MODE, null);
     }
 
     /** Returns a symbolic link. */
@@ -55,12 +75,12 @@ public final class SandboxFile {
         if (Texts.requireExact(target, "A link's target").isEmpty()) {
             throw new IllegalArgumentException("A link's target must not be empty.");
         }
-        return new SandboxFile(path, ByteBuffer.allocate(0), 0777, target);
+        return new SandboxFile(path, 0, InputStream::nullInputStream, 0777, target);
     }
 
     /** Returns this file with other permission bits, such as {@code 0755}. */
     public SandboxFile withMode(int mode) {
-        return new SandboxFile(path, content, mode, linkTarget);
+        return new SandboxFile(path, size, source, mode, linkTarget);
     }
 
     /** Returns where it goes. */
@@ -68,9 +88,31 @@ public final class SandboxFile {
         return path;
     }
 
-    /** Returns a new read-only view of its bytes; empty for a link. */
+    /** Returns its length in bytes; 0 for a link. */
+    public long size() {
+        return size;
+    }
+
+    /** Opens a new stream of its bytes, which fails if they prove to be more or fewer than {@link #size()}. */
+    public InputStream open() throws IOException {
+        return new SizedStream(source.open(), path, size);
+    }
+
+    /**
+     * Returns a new read-only view of its bytes; empty for a link. A {@link Source} is read whole, so prefer {@link
+     * #open()}.
+     *
+     * @throws UncheckedIOException if the source fails
+     */
     public ByteBuffer content() {
-        return content.slice();
+        if (source instanceof BufferSource buffer) {
+            return buffer.view();
+        }
+        try (InputStream in = open()) {
+            return ByteBuffer.wrap(in.readAllBytes()).asReadOnlyBuffer();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Returns its permission bits. */
@@ -85,6 +127,6 @@ public final class SandboxFile {
 
     @Override
     public String toString() {
-        return linkTarget != null ? path + " -> " + linkTarget : path + " (" + content.remaining() + " bytes)";
+        return linkTarget != null ? path + " -> " + linkTarget : path + " (" + size + " bytes)";
     }
 }

@@ -54,6 +54,14 @@ public interface SandboxProvider extends AutoCloseable {
         return false;
     }
 
+    /**
+     * Returns whether a spec may have {@link Layer}s. The first call may find out by trying, and so take as long as
+     * {@link #create}. Never throws.
+     */
+    default boolean canCopyOnWrite() {
+        return false;
+    }
+
     /** Returns the longest that {@link #destroy} takes. Never blocks. */
     default Duration destroyTimeout() {
         return Duration.ofSeconds(5);

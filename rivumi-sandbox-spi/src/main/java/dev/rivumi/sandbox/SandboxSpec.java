@@ -24,6 +24,7 @@ public final class SandboxSpec {
     private final Map<String, String> labels;
     private final @Nullable String image;
     private final List<Mount> mounts;
+    private final List<Layer> layers;
     private final Map<String, String> variables;
     private final Set<Protection> required;
     private final long memoryBytes;
@@ -37,6 +38,7 @@ public final class SandboxSpec {
         labels = Map.copyOf(builder.labels);
         image = builder.image;
         mounts = List.copyOf(builder.mounts);
+        layers = List.copyOf(builder.layers);
         variables = Map.copyOf(builder.variables);
         required = Protection.setOf(builder.required);
         memoryBytes = builder.memoryBytes;
@@ -57,6 +59,7 @@ public final class SandboxSpec {
         builder.labels.putAll(labels);
         builder.image = image;
         builder.mounts.addAll(mounts);
+        builder.layers.addAll(layers);
         builder.variables.putAll(variables);
         builder.required.retainAll(required);
         builder.required.addAll(required);
@@ -105,6 +108,11 @@ public final class SandboxSpec {
         return mounts;
     }
 
+    /** Returns the files that its workspace and home start with. */
+    public List<Layer> layers() {
+        return layers;
+    }
+
     /** Returns the variables that every command gets besides {@code PATH}, {@code HOME} and a UTF-8 locale. */
     public Map<String, String> variables() {
         return variables;
@@ -149,6 +157,7 @@ public final class SandboxSpec {
     public static final class Builder {
         private final Map<String, String> labels = new HashMap<>();
         private final List<Mount> mounts = new ArrayList<>();
+        private final List<Layer> layers = new ArrayList<>();
         private final Map<String, String> variables = new HashMap<>();
         private final Set<Protection> required = new HashSet<>(Protection.requiredByDefault());
         private @Nullable String id;
@@ -190,6 +199,15 @@ public final class SandboxSpec {
                     mounts.stream().noneMatch(other -> other.target().equals(mount.target())),
                     "Something is already mounted at " + mount.target() + ". Choose another target.");
             mounts.add(mount);
+            return this;
+        }
+
+        /** Adds a layer, at most one for each folder. Only for a provider that {@link SandboxProvider#canCopyOnWrite}. */
+        public Builder layer(Layer layer) {
+            check(
+                    layers.stream().noneMatch(other -> other.folder().equals(layer.folder())),
+                    layer.folder() + " already has a layer. Put all its files in one.");
+            layers.add(layer);
             return this;
         }
 

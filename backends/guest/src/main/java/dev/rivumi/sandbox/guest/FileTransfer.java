@@ -1,7 +1,10 @@
 package dev.rivumi.sandbox.guest;
 
-import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -46,88 +49,57 @@ final class FileTransfer {
             channel.send(Frame.Type.LINK, Frame.words(List.of(path, target.get())), patience);
             return;
         }
-        ByteBuffer content = file.content();
-        List<String> header = List.of(path, Integer.toString(file.mode()), Integer.toString(content.remaining()));
-        channel.send(Frame.Type.FILE, Frame.words(header), patience);
-        while (content.hasRemaining() && !channel.hasEnded()) {
-            channel.send(Frame.Type.DATA, Frame.nextPayload(content), patience);
+        try (InputStream content = file.open()) {
+            // An empty file is complete once it is announced, so the source is tried first.
+            byte[] piece = new byte[(int) Math.min(Frame.MAX_PAYLOAD - 1, file.size()) + 1];
+            int length = content.readNBytes(piece, 0, piece.length);
+            List<String> header = List.of(path, Integer.toString(file.mode()), Long.toString(file.size()));
+            channel.send(Frame.Type.FILE, Frame.words(header), patience);
+            for (; length > 0 && !channel.hasEnded(); length = content.readNBytes(piece, 0, piece.length)) {
+                Patience.checkInterrupt();
+                channel.send(Frame.Type.DATA, ByteBuffer.wrap(piece, 0, length), patience);
+            }
+        } catch (IOException e) {
+            // Closing the channel makes the guest remove what it has of the file.
+            throw new UncheckedIOException(e);
         }
     }
 
     static void read(Link link, List<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer) {
+        receive(link, paths, maxBytesEach, (path, file) -> consumer.accept(path, file.readAllBytes()));
+    }
+
+    static void stream(Link link, List<String> paths, long maxBytesEach, Sandbox.ContentConsumer consumer) {
+        receive(link, paths, maxBytesEach, (path, file) -> {
+            try {
+                consumer.accept(path, file);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static void receive(
+            Link link, List<String> paths, long maxBytesEach, BiConsumer<String, IncomingFile> consumer) {
         if (maxBytesEach < 0) {
             throw new IllegalArgumentException("A cap on bytes must not be negative.");
         }
         link.checkOpen();
         for (int from = 0; from < paths.size(); from += BATCH) {
             List<String> batch = paths.subList(from, Math.min(paths.size(), from + BATCH));
-            List<String> request = new ArrayList<>(List.of(Integer.toString(maxBytesEach)));
+            List<String> request = new ArrayList<>(List.of(Long.toString(maxBytesEach)));
             batch.forEach(path -> request.add(GuestPaths.absolute(path)));
             try (Channel channel = link.open(Frame.Type.READ, request)) {
                 channel.grant(Math.max(READ_AHEAD, link.window()));
                 Patience patience = link.patience();
                 for (String path : batch) {
-                    consumer.accept(path, receive(link, channel, path, maxBytesEach, patience));
+                    IncomingFile file = new IncomingFile(link, channel, path, maxBytesEach, patience);
+                    file.awaitBytes(); // A file that cannot be opened never reaches the consumer.
+                    consumer.accept(path, file);
+                    file.skipRest();
                 }
                 channel.take(patience, Frame.Type.END);
             }
-        }
-    }
-
-    private static byte[] receive(Link link, Channel channel, String path, int maxBytes, Patience patience) {
-        Pieces content = new Pieces();
-        while (true) {
-            Frame frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT);
-            if (frame.type() == Frame.Type.DATA) {
-                if (frame.payload().length > maxBytes - content.size()) {
-                    throw link.violation("more of a file than was asked for");
-                }
-                content.add(frame.payload());
-            } else if (frame.number() == 0) {
-                return content.join();
-            } else if (frame.number() == GuestPaths.EFBIG) {
-                throw GuestPaths.failure(
-                        SandboxException.Kind.LIMIT_EXCEEDED, "read", path, "it is longer than " + maxBytes + " bytes");
-            } else {
-                throw GuestPaths.failure(frame.number(), "read", path);
-            }
-        }
-    }
-
-    /** A file's bytes, copied once at most unless they come in pieces so small that the pieces would outweigh them. */
-    private static final class Pieces {
-        private static final int SMALL = 512;
-
-        private final List<byte[]> pieces = new ArrayList<>();
-        private int size;
-
-        void add(byte[] piece) {
-            size += piece.length;
-            int last = pieces.size() - 1;
-            if (last >= 0 && pieces.get(last).length < SMALL) {
-                byte[] before = pieces.get(last);
-                pieces.set(
-                        last,
-                        ByteBuffer.allocate(before.length + piece.length)
-                                .put(before)
-                                .put(piece)
-                                .array());
-            } else {
-                pieces.add(piece);
-            }
-        }
-
-        int size() {
-            return size;
-        }
-
-        byte[] join() {
-            if (pieces.size() == 1) {
-                return pieces.get(0);
-            }
-            ByteBuffer whole = ByteBuffer.allocate(size);
-            pieces.forEach(whole::put);
-            return whole.array();
         }
     }
 }

@@ -83,6 +83,11 @@ final class GuestSandbox implements Sandbox {
     }
 
     @Override
+    public void stream(Collection<String> paths, long maxBytesEach, ContentConsumer consumer) {
+        FileTransfer.stream(link, List.copyOf(paths), maxBytesEach, consumer);
+    }
+
+    @Override
     public List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries) {
         return new FolderWalk(link, folder, enter, maxEntries).run();
     }

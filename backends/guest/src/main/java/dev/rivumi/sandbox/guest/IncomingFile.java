@@ -1,0 +1,86 @@
+package dev.rivumi.sandbox.guest;
+
+import dev.rivumi.sandbox.SandboxException;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+
+/** The bytes of one file as the guest sends them, a frame at a time. Reading throws {@link SandboxException}. */
+final class IncomingFile extends InputStream {
+    private final Link link;
+    private final Channel channel;
+    private final String path;
+    private final long maxBytes;
+    private final Patience patience;
+    private ByteBuffer piece = ByteBuffer.allocate(0);
+    private long received;
+    private boolean ended;
+    private int errno;
+
+    IncomingFile(Link link, Channel channel, String path, long maxBytes, Patience patience) {
+        this.link = link;
+        this.channel = channel;
+        this.path = path;
+        this.maxBytes = maxBytes;
+        this.patience = patience;
+    }
+
+    /** Waits until there is something to read. Returns false at the end of the file. */
+    boolean awaitBytes() {
+        if (!piece.hasRemaining() && !ended) {
+            take(channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT));
+        }
+        if (errno == GuestPaths.EFBIG) {
+            throw GuestPaths.failure(
+                    SandboxException.Kind.LIMIT_EXCEEDED, "read", path, "it is longer than " + maxBytes + " bytes");
+        }
+        if (errno != 0) {
+            throw GuestPaths.failure(errno, "read", path);
+        }
+        return !ended;
+    }
+
+    private void take(Frame frame) {
+        if (frame.type() == Frame.Type.NEXT) {
+            ended = true;
+            errno = frame.number();
+            return;
+        }
+        received += frame.payload().length;
+        if (received > maxBytes) {
+            throw link.violation("more of a file than was asked for");
+        }
+        piece = ByteBuffer.wrap(frame.payload());
+    }
+
+    @Override
+    public int read() {
+        return awaitBytes() ? Byte.toUnsignedInt(piece.get()) : -1;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+        if (length > 0 && !awaitBytes()) {
+            return -1;
+        }
+        int count = Math.min(length, piece.remaining());
+        piece.get(into, offset, count);
+        return count;
+    }
+
+    @Override
+    public byte[] readAllBytes() {
+        ByteArrayOutputStream all = new ByteArrayOutputStream(piece.remaining());
+        while (awaitBytes()) {
+            all.write(piece.array(), piece.position(), piece.remaining());
+            piece.position(piece.limit());
+        }
+        return all.toByteArray();
+    }
+
+    void skipRest() {
+        while (awaitBytes()) {
+            piece.position(piece.limit());
+        }
+    }
+}
