@@ -1,12 +1,16 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.cache.DownloadCache;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One sandbox's way into the gateway. It knows its run and what that may reach, so routes and the proxy need no token.
@@ -20,14 +24,23 @@ public final class Entrance implements AutoCloseable {
     private final int maxConnections;
     private final Semaphore places;
     private final Set<ClientSocket> sockets = new HashSet<>();
+    private final @Nullable DownloadCache downloads;
     private volatile EgressMeter meter;
+    private volatile @Nullable RouteCache cache;
     private boolean closed;
 
-    Entrance(HttpServer server, Activity activity, boolean reachesModel, Egress egress, GatewayLimits limits) {
+    Entrance(
+            HttpServer server,
+            Activity activity,
+            boolean reachesModel,
+            Egress egress,
+            GatewayLimits limits,
+            @Nullable DownloadCache downloads) {
         this.server = server;
         this.activity = activity;
         this.reachesModel = reachesModel;
         this.egress = egress;
+        this.downloads = downloads;
         this.meter = new EgressMeter(egress);
         this.maxConnections = limits.maxConnectionsPerRun();
         this.places = new Semaphore(maxConnections);
@@ -39,6 +52,15 @@ public final class Entrance implements AutoCloseable {
      */
     public void shareCapsWith(Entrance other) {
         meter = other.meter;
+    }
+
+    /**
+     * Lets this entrance use the {@linkplain Gateway.Builder#downloadCache download cache}, if the gateway has one. It
+     * shares downloads only with entrances of the same owner. Call it before {@link #connect()}.
+     */
+    public void cacheDownloadsFor(String owner) {
+        Objects.requireNonNull(owner, "owner");
+        cache = downloads == null ? null : new RouteCache(downloads, owner);
     }
 
     /**
@@ -116,6 +138,10 @@ public final class Entrance implements AutoCloseable {
 
     Egress egress() {
         return egress;
+    }
+
+    Optional<RouteCache> cache() {
+        return Optional.ofNullable(cache);
     }
 
     EgressMeter meter() {

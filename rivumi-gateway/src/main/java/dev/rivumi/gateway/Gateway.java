@@ -1,10 +1,12 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.cache.DownloadCache;
 import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,10 +27,12 @@ public final class Gateway implements AutoCloseable {
     private final Activities activities;
     private final HttpServer server;
     private final GatewayLimits limits;
+    private final @Nullable DownloadCache downloads;
     private final URI url;
 
     private Gateway(Builder builder, TokenVerifier verifier, Ledger ledger) throws IOException {
         limits = builder.limits;
+        downloads = builder.downloads;
         upstream = new Upstream(Objects.requireNonNullElseGet(builder.httpClient, OkHttpClient::new), limits);
         activities = new Activities(ledger, builder.listener);
         ModelProxy models = new ModelProxy(List.copyOf(builder.models), verifier, ledger, activities, upstream, limits);
@@ -60,12 +64,12 @@ public final class Gateway implements AutoCloseable {
 
     /** Opens the entrance for an agent's sandbox: the model, with that attempt's token only, and the given egress. */
     public Entrance openForAgent(String runId, int attempt, Egress egress) {
-        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), true, egress, limits);
+        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), true, egress, limits, downloads);
     }
 
     /** Opens an entrance with the given egress and no model, whatever token is shown, as for checks and set-up. */
     public Entrance openWithoutModel(String runId, int attempt, Egress egress) {
-        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), false, egress, limits);
+        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), false, egress, limits, downloads);
     }
 
     /** Cuts every connection, lets the calls that were in flight settle, and stops the gateway's threads. */
@@ -82,6 +86,7 @@ public final class Gateway implements AutoCloseable {
         private @Nullable TokenVerifier verifier;
         private @Nullable Ledger ledger;
         private @Nullable OkHttpClient httpClient;
+        private @Nullable DownloadCache downloads;
         private Consumer<GatewayEvent> listener = event -> {};
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         private GatewayLimits limits = GatewayLimits.defaults();
@@ -143,6 +148,22 @@ public final class Gateway implements AutoCloseable {
         /** Sets the limits; {@link GatewayLimits#defaults()} by default. */
         public Builder limits(GatewayLimits newLimits) {
             this.limits = Objects.requireNonNull(newLimits, "limits");
+            return this;
+        }
+
+        /**
+         * Keeps the releases that routes download in a folder, for each entrance that {@linkplain
+         * Entrance#cacheDownloadsFor names its owner}. Those used least lately make room for new ones. Several
+         * processes of one user may share the folder. A disk that fails or is full does not fail a download.
+         *
+         * @throws IllegalArgumentException if {@code maxBytes} is less than 1 MiB
+         */
+        public Builder downloadCache(Path folder, long maxBytes) {
+            if (maxBytes < 1 << 20) {
+                throw new IllegalArgumentException(
+                        "A download cache needs at least 1 MiB, not " + maxBytes + " bytes.");
+            }
+            this.downloads = new DownloadCache(folder.toAbsolutePath(), maxBytes);
             return this;
         }
 

@@ -1,5 +1,7 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.cache.DownloadCache;
+import dev.rivumi.gateway.cache.Draft;
 import dev.rivumi.gateway.net.LinkRewriter;
 import dev.rivumi.gateway.net.Redactor;
 import dev.rivumi.gateway.net.Refusal;
@@ -88,12 +90,20 @@ final class RouteCall {
     private void forward(String relativePath) throws IOException {
         HttpUrl url = services.urls().toUpstream(route, relativePath, exchange.query());
         checkMethod(url);
-        Headers.Builder headers = transfer.headers(REQUEST_HEADERS::contains);
-        if (!mayBeIndex(url)) {
-            headers.set("Accept-Encoding", "identity"); // A package must arrive as it is stored, for its checksum.
+        Headers asked = requestHeaders(url);
+        Optional<Route.Credential> credential = fetchCredential();
+        Optional<DownloadCache.Slot> slot = entrance.cache()
+                .filter(cache -> transfer.isRead())
+                .flatMap(cache -> cache.slot(route, url, asked, credential));
+        Optional<Response> kept = slot.flatMap(DownloadCache.Slot::find);
+        if (kept.isPresent()) {
+            relayKept(kept.get());
+            return;
         }
-        Headers anonymous = headers.build();
-        Response response = transfer.send(services.client(), url, withCredential(headers));
+        Headers anonymous = slot.isPresent() ? RouteCache.REQUEST_HEADERS : asked;
+        Headers.Builder authenticated = anonymous.newBuilder();
+        credential.ifPresent(added -> authenticated.set(added.header(), added.value()));
+        Response response = transfer.send(services.client(), url, authenticated.build());
         for (int hops = 0; response.isRedirect(); hops++) {
             response.close();
             HttpUrl target = redirectTarget(response, hops);
@@ -106,7 +116,7 @@ final class RouteCall {
             response = transfer.send(clientForRedirect(target), target, anonymous);
         }
         try (Response last = response) {
-            relay(last);
+            relay(last, slot);
         }
     }
 
@@ -129,16 +139,22 @@ final class RouteCall {
         }
     }
 
-    private Headers withCredential(Headers.Builder headers) throws Refusal {
+    private Headers requestHeaders(HttpUrl url) throws Refusal {
+        Headers.Builder headers = transfer.headers(REQUEST_HEADERS::contains);
+        if (!mayBeIndex(url)) {
+            headers.set("Accept-Encoding", "identity"); // A package must arrive as it is stored, for its checksum.
+        }
+        return headers.build();
+    }
+
+    private Optional<Route.Credential> fetchCredential() throws Refusal {
         try {
-            route.currentCredential().ifPresent(credential -> {
-                headers.set(credential.header(), credential.value());
-                secrets = credential.secrets();
-            });
+            Optional<Route.Credential> credential = route.currentCredential();
+            secrets = credential.map(Route.Credential::secrets).orElse(List.of());
+            return credential;
         } catch (IllegalArgumentException e) {
             throw new Refusal(503, "credential_unavailable", String.valueOf(e.getMessage()));
         }
-        return headers.build();
     }
 
     private HttpUrl redirectTarget(Response response, int hops) throws Refusal {
@@ -166,7 +182,18 @@ final class RouteCall {
         }
     }
 
-    private void relay(Response response) throws IOException {
+    /** What a redirect brought is only for a sandbox that may follow that redirect. */
+    private void relayKept(Response kept) throws IOException {
+        try (kept) {
+            if (!RouteUrls.sameOrigin(route.base(), kept.request().url())) {
+                clientForRedirect(kept.request().url());
+            }
+            passHeaders(kept);
+            transfer.relay(kept, wholeSecrets());
+        }
+    }
+
+    private void relay(Response response, Optional<DownloadCache.Slot> slot) throws IOException {
         int status = response.code();
         if (status == 401 || status == 403 || status == 407) {
             throw new Refusal(
@@ -184,22 +211,33 @@ final class RouteCall {
             exchange.send(status, "text/plain; charset=utf-8", body);
             return;
         }
-        for (String name : REPLY_HEADERS) {
-            String value = response.header(name);
-            if (value != null) {
-                exchange.replyHeaders().put(name, maskWhole(value));
-            }
-        }
+        Headers headers = passHeaders(response);
         String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
         boolean hasLinks = type.contains("json") || (type.contains("html") && route.kind() == Route.Kind.PIP);
-        if (status == 200
-                && exchange.method().equals("GET")
-                && hasLinks
-                && mayBeIndex(response.request().url())) {
+        boolean download = status == 200 && exchange.method().equals("GET");
+        if (download && hasLinks && mayBeIndex(response.request().url())) {
             relayIndex(response, type.contains("json"));
+        } else if (download && slot.isPresent()) {
+            try (Draft copy = slot.get().draft(response, headers)) {
+                transfer.relay(response, wholeSecrets(), copy);
+            }
         } else {
             transfer.relay(response, wholeSecrets());
         }
+    }
+
+    /** Sets the headers that the sandbox may see, and returns them. */
+    private Headers passHeaders(Response response) {
+        Headers.Builder passed = new Headers.Builder();
+        for (String name : REPLY_HEADERS) {
+            String value = response.header(name);
+            if (value != null) {
+                String masked = maskWhole(value);
+                exchange.replyHeaders().put(name, masked);
+                passed.addUnsafeNonAscii(name, masked);
+            }
+        }
+        return passed.build();
     }
 
     private boolean mayBeIndex(HttpUrl url) {

@@ -1,5 +1,6 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.cache.Draft;
 import dev.rivumi.gateway.net.Redactor;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
@@ -66,6 +67,11 @@ final class Transfer {
 
     /** Sends the reply's status and body, after the headers that the caller has set. */
     void relay(Response response, List<Redactor> redactors) throws IOException {
+        relay(response, redactors, Draft.NONE);
+    }
+
+    /** Does the same, and gives the draft the body as the sandbox gets it, with its secrets masked. */
+    void relay(Response response, List<Redactor> redactors, Draft copy) throws IOException {
         if (exchange.method().equals("HEAD") || response.code() == 204 || response.code() == 304) {
             String length = response.header("Content-Length");
             boolean known = response.code() != 204 && length != null && length.matches("\\d{1,18}");
@@ -74,7 +80,8 @@ final class Transfer {
         }
         long length = response.body().contentLength();
         meter.requireRoomFor(length);
-        Download download = begin(response.code(), length, redactors);
+        exchange.begin(response.code(), length);
+        Download download = new Download(redactors, copy);
         BufferedSource source = response.body().source();
         while (download.readFrom(source)) {
             // With no length it may be a conversation, as in git, where nothing can wait for a full buffer.
@@ -87,17 +94,19 @@ final class Transfer {
 
     Download begin(int status, long length, List<Redactor> redactors) {
         exchange.begin(status, length);
-        return new Download(redactors);
+        return new Download(redactors, Draft.NONE);
     }
 
     /** The body of the reply. It is cut, and not whole, unless {@link #finish} is called. */
     final class Download extends OutputStream {
         private final List<Redactor> redactors;
+        private final Draft copy;
         private final byte[] buffer = new byte[Exchange.WRITE_BYTES];
         private int size;
 
-        private Download(List<Redactor> redactors) {
+        private Download(List<Redactor> redactors, Draft copy) {
             this.redactors = redactors;
+            this.copy = copy;
         }
 
         private boolean readFrom(BufferedSource source) throws IOException {
@@ -134,6 +143,7 @@ final class Transfer {
                 throw new IOException("The credential is too long to be filtered.");
             }
             meter.count(size - kept);
+            copy.append(buffer, size - kept);
             exchange.write(buffer, size - kept);
             System.arraycopy(buffer, size - kept, buffer, 0, kept);
             size = kept;
@@ -142,6 +152,8 @@ final class Transfer {
         void finish() throws IOException {
             mask();
             meter.count(size);
+            copy.append(buffer, size);
+            copy.commit();
             exchange.finish(buffer, size);
         }
 
