@@ -44,6 +44,7 @@
     <module>backends/microvm</module>
     <module>backends/cloudflare</module>
     <module>rivumi-gateway</module>
+    <module>rivumi-git</module>
     <module>rivumi-runtime</module>
     <module>rivumi-agent</module>
     <module>rivumi-server</module>
@@ -129,6 +130,11 @@
       <dependency>
         <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-git</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -440,7 +446,7 @@
             <configuration>
               <skip>${unpublished}</skip>
               <doclint>all</doclint>
-              <excludePackageNames>dev.rivumi.core.internal</excludePackageNames>
+              <excludePackageNames>dev.rivumi.core.*</excludePackageNames>
               <additionalOptions>-Xmaxwarns 100000</additionalOptions>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

@@ -95,6 +95,11 @@
       </dependency>
       <dependency>
         <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-git</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>

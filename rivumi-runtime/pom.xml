@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-git</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-spi</artifactId>
     </dependency>
     <dependency>

@@ -6,8 +6,13 @@ module dev.rivumi.core {
     exports dev.rivumi.request;
     exports dev.rivumi.run;
     exports dev.rivumi.core.internal to
+            dev.rivumi.git,
+            dev.rivumi.runtime,
+            dev.rivumi.server;
+    exports dev.rivumi.core.tree to
+            dev.rivumi.git,
             dev.rivumi.runtime,
             dev.rivumi.server;
 
-    uses dev.rivumi.core.internal.FolderLoader;
+    uses dev.rivumi.core.internal.RepositoryLoader;
 }

@@ -1,5 +1,6 @@
 /** The control plane: the lifecycle of a run, the store, patches and clean-up. */
 module dev.rivumi.runtime {
+    requires dev.rivumi.git;
     requires org.eclipse.jgit;
     requires org.slf4j;
     requires org.xerial.sqlitejdbc;
@@ -10,7 +11,4 @@ module dev.rivumi.runtime {
     requires static org.jspecify;
 
     exports dev.rivumi.runtime;
-
-    provides dev.rivumi.core.internal.FolderLoader with
-            dev.rivumi.runtime.folder.GitAwareLoader;
 }

@@ -13,6 +13,8 @@ import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.PathPatterns;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Tree;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -35,6 +37,8 @@ final class Draft {
     final Map<Integer, List<String>> checks = new LinkedHashMap<>();
     final Map<String, String> labels = new LinkedHashMap<>();
     final Map<Limit, Long> limits = new EnumMap<>(Limit.class);
+    final List<String> warnings = new ArrayList<>();
+    Tree repository = Tree.EMPTY;
     String instruction = "";
 
     @Nullable
@@ -148,7 +152,7 @@ final class Draft {
 
     /** Applies the rules that span fields, and returns the request or refuses it. */
     RunRequest finish() {
-        List<SourceFile> accepted = files.finish();
+        Tree accepted = files.finish();
         allowedPaths.forEach((index, pattern) -> {
             if (PathPatterns.isExactName(pattern) && files.isFolder(pattern)) {
                 refuseAllowedPath(index, pattern, "is a folder; allow what is in it with " + quote(pattern + "/**"));

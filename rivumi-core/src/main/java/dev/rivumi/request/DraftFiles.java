@@ -9,14 +9,15 @@ import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
 import static dev.rivumi.request.RequestProblem.SOURCE_TREE_TOO_LARGE;
 
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.internal.Links;
 import dev.rivumi.core.internal.PathRules;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /** The rules for a request's files, applied as each arrives. Content is let go once the request is bound to fail. */
 final class DraftFiles {
@@ -38,9 +39,8 @@ final class DraftFiles {
 
     private final RequestPolicy policy;
     private final Problems problems;
-    private final List<SourceFile> files = new ArrayList<>();
+    private final List<Entry> files = new ArrayList<>();
     private final List<Place> places = new ArrayList<>();
-    private final NavigableSet<String> paths = new TreeSet<>();
     private final Map<String, String> linkTargets = new HashMap<>();
     private long count;
     private long totalBytes;
@@ -72,24 +72,24 @@ final class DraftFiles {
             return false;
         }
         places.add(place);
-        paths.add(place.path());
         return true;
     }
 
-    /** Checks a file, whose content came in the given member. */
-    void add(Place place, String member, SourceFile file) {
+    /** Checks a file or link, whose content came in the given member. */
+    void add(Place place, String member, Entry file) {
         boolean validPath = addPath(place);
         if (policy.textOnly() && (member.equals("base64") || !file.isText())) {
             problems.add(
                     INVALID_FILE_CONTENT,
                     place.field(member),
                     quote(file.path()) + " is not given as text, and this host admits no binary files or links.");
-        } else if (file.linkTarget().isPresent()) {
-            String target = file.linkTarget().get();
-            Optional<String> problem = Links.targetProblem(target);
+        } else if (file.isLink()) {
+            String target = file.linkTarget();
+            Optional<String> problem =
+                    policy.portableOnly() ? Links.targetProblem(target) : Links.spellingProblem(target);
             if (problem.isPresent()) {
                 refuseLink(place, "has the target " + quote(target) + ", which " + problem.get());
-            } else if (validPath) {
+            } else if (validPath && policy.portableOnly()) {
                 linkTargets.put(file.path(), target);
             }
         } else if (file.size() > policy.maxFileBytes()) {
@@ -109,14 +109,14 @@ final class DraftFiles {
     }
 
     boolean isFolder(String path) {
-        String next = paths.ceiling(path + "/");
-        return next != null && next.startsWith(path + "/");
+        String prefix = path + "/";
+        return places.stream().anyMatch(place -> place.path().startsWith(prefix));
     }
 
-    /** Applies the rules that need every path, and returns the files. */
-    List<SourceFile> finish() {
-        for (PathRules.Collision collision :
-                PathRules.collisions(places.stream().map(Place::path).toList())) {
+    /** Applies the rules that need every path, and returns the files unless there is a problem. */
+    Tree finish() {
+        List<String> paths = places.stream().map(Place::path).toList();
+        for (PathRules.Collision collision : PathRules.collisions(paths, policy.portableOnly())) {
             problems.add(
                     DUPLICATE_SOURCE_PATH,
                     places.get(collision.later()).field("path"),
@@ -127,10 +127,10 @@ final class DraftFiles {
                 Links.problem(place.path(), linkTargets).ifPresent(problem -> refuseLink(place, problem));
             }
         }
-        return files;
+        return problems.any() ? Tree.EMPTY : Tree.of(files);
     }
 
-    private void addBytes(int size) {
+    private void addBytes(long size) {
         if (totalBytes <= policy.maxTotalBytes() && totalBytes + size > policy.maxTotalBytes()) {
             problems.add(
                     SOURCE_TREE_TOO_LARGE,

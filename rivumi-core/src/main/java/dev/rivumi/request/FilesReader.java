@@ -3,10 +3,10 @@ package dev.rivumi.request;
 import static dev.rivumi.request.RequestProblem.INVALID_FILE_CONTENT;
 import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
 import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonToken;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Content;
 import dev.rivumi.request.DraftFiles.Place;
 import java.io.IOException;
 import java.util.Base64;
@@ -113,17 +113,23 @@ final class FilesReader {
             if (entry.executable) {
                 refuse(place, entry, INVALID_FILE_CONTENT, "A link cannot be executable. Mark its target instead.");
             } else {
-                files.add(place, entry.kind, SourceFile.link(path, value));
+                files.add(place, entry.kind, SourceFile.link(path, value).entry());
             }
         } else if (entry.kind.equals("base64")) {
             byte[] bytes = decode(value);
             if (bytes == null) {
                 refuse(place, entry, INVALID_FILE_CONTENT, "This is not base64 in the standard alphabet (+ and /).");
             } else {
-                files.add(place, entry.kind, new SourceFile(path, bytes, entry.executable, null));
+                files.add(
+                        place, entry.kind, dev.rivumi.core.tree.Entry.file(path, entry.executable, Content.of(bytes)));
             }
         } else if (Texts.isWellFormed(value)) {
-            files.add(place, entry.kind, new SourceFile(path, value.getBytes(UTF_8), entry.executable, null));
+            files.add(
+                    place,
+                    entry.kind,
+                    SourceFile.text(path, value)
+                            .withExecutable(entry.executable)
+                            .entry());
         } else {
             refuse(place, entry, INVALID_FILE_CONTENT, SourceFile.brokenUnicode(path));
         }

@@ -28,6 +28,7 @@ public final class RequestPolicy {
             .steps(12, 20)
             .wallTime(Duration.ofSeconds(180), Duration.ofSeconds(220))
             .textOnly(true)
+            .portableOnly()
             .build();
 
     // A private copy, which nothing changes.
@@ -39,7 +40,7 @@ public final class RequestPolicy {
         this.leftToServer = leftToServer;
     }
 
-    /** Returns the policy for real repositories: 20,000 files of 8 MiB each and 128 MiB together. */
+    /** Returns the policy for real repositories: 200,000 files of 128 MiB each and 2 GiB together. */
     public static RequestPolicy defaults() {
         return DEFAULTS;
     }
@@ -122,6 +123,14 @@ public final class RequestPolicy {
         return settings.textOnly;
     }
 
+    /**
+     * Returns whether links that lead outside, and names that differ only by case or Unicode form, are refused. They
+     * are in {@link #narrow()} and in the policies built from it.
+     */
+    public boolean portableOnly() {
+        return settings.portableOnly;
+    }
+
     /** Returns the models that a request may name. */
     public Set<String> models() {
         return Collections.unmodifiableSet(settings.models);
@@ -140,9 +149,9 @@ public final class RequestPolicy {
     public static final class Builder {
         private static final int MIB = 1024 * 1024;
 
-        private int maxFiles = 20_000;
-        private int maxFileBytes = 8 * MIB;
-        private long maxTotalBytes = 128L * MIB;
+        private int maxFiles = 200_000;
+        private int maxFileBytes = 128 * MIB;
+        private long maxTotalBytes = 2048L * MIB;
         private long maxRequestBytes = 192L * MIB;
         private int maxChangedBytes = 32 * MIB;
         private int maxInstructionCharacters = 100_000;
@@ -151,6 +160,7 @@ public final class RequestPolicy {
         private RunLimits defaultLimits = new RunLimits(30, 600, RunLimits.UNLIMITED);
         private RunLimits maxLimits = new RunLimits(500, 21_600, RunLimits.UNLIMITED);
         private boolean textOnly;
+        private boolean portableOnly;
         private final Set<String> models = new LinkedHashSet<>();
         private final Map<String, List<List<String>>> environments = new LinkedHashMap<>();
 
@@ -176,6 +186,7 @@ public final class RequestPolicy {
             defaultLimits = other.defaultLimits;
             maxLimits = other.maxLimits;
             textOnly = other.textOnly;
+            portableOnly = other.portableOnly;
             models.addAll(other.models);
             environments.putAll(other.environments);
         }
@@ -275,6 +286,11 @@ public final class RequestPolicy {
         /** Returns the policy. */
         public RequestPolicy build() {
             return new RequestPolicy(this, false);
+        }
+
+        private Builder portableOnly() {
+            portableOnly = true;
+            return this;
         }
 
         private Builder limit(Limit limit, long byDefault, long most) {

@@ -23,7 +23,7 @@ public record RequestProblem(String code, String message, String field) implemen
     public static final String ENVIRONMENT_NOT_ALLOWED = "environment_not_allowed";
     /** A file's path or a link's target breaks the path rules, or the files are missing or cannot be read. */
     public static final String INVALID_SOURCE_PATH = "invalid_source_path";
-    /** Two paths are the same, differ only by case or Unicode form, or make a file also a folder. */
+    /** Two paths are the same, make a file also a folder, or are too alike for the policy. */
     public static final String DUPLICATE_SOURCE_PATH = "duplicate_source_path";
     /** A file's content is missing, broken or of a kind that the policy does not admit. */
     public static final String INVALID_FILE_CONTENT = "invalid_file_content";
@@ -45,6 +45,9 @@ public record RequestProblem(String code, String message, String field) implemen
     public static final String QUEUE_FULL = "queue_full";
     /** The idempotency key was already used for a different request. */
     public static final String IDEMPOTENCY_CONFLICT = "idempotency_conflict";
+    /** A file is given by a digest whose content the host does not have. Upload it, and submit again. */
+    public static final String CONTENT_MISSING = "content_missing";
+
     /** The caller's key is missing or wrong. */
     public static final String UNAUTHORIZED = "unauthorized";
     /** The host cannot accept runs now, as when its store is down or it is closing. */

@@ -42,9 +42,9 @@ final class RequestWriter {
             out.writeStringField("link", file.linkTarget().get());
         } else if (file.isText()) {
             out.writeFieldName("content");
-            out.writeUTF8String(file.bytes(), 0, file.size());
+            out.writeUTF8String(file.entry().content().toBytes(), 0, file.size());
         } else {
-            out.writeBinaryField("base64", file.bytes());
+            out.writeBinaryField("base64", file.entry().content().toBytes());
         }
         if (file.executable()) {
             out.writeBooleanField("executable", true);

@@ -1,31 +1,33 @@
 package dev.rivumi.request;
 
-import dev.rivumi.core.internal.FolderLoader;
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has passed a policy. Immutable. Only a {@link RequestValidator} can make one. */
 public final class RunRequest {
     private final RequestPolicy policy;
     private final String instruction;
-    private final List<SourceFile> files;
+    private final Tree tree;
+    private final Tree repository;
+    private final List<String> warnings;
     private final AllowedPaths allowedPaths;
     private final List<List<String>> checks;
     private final @Nullable String model;
@@ -33,11 +35,12 @@ public final class RunRequest {
     private final Map<String, String> labels;
     private final Map<Limit, Long> askedLimits;
 
-    RunRequest(Draft draft, List<SourceFile> files) {
+    RunRequest(Draft draft, Tree tree) {
         this.policy = draft.policy;
         this.instruction = draft.instruction;
-        this.files =
-                files.stream().sorted(Comparator.comparing(SourceFile::path)).toList();
+        this.tree = tree;
+        this.repository = draft.repository;
+        this.warnings = List.copyOf(draft.warnings);
         this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
         this.checks = List.copyOf(draft.checks.values());
         this.model = draft.model;
@@ -53,12 +56,37 @@ public final class RunRequest {
 
     /** Returns the files and links, sorted by path. */
     public List<SourceFile> files() {
-        return files;
+        return new AbstractList<>() {
+            @Override
+            public SourceFile get(int index) {
+                return new SourceFile(tree.entries().get(index));
+            }
+
+            @Override
+            public int size() {
+                return tree.entries().size();
+            }
+        };
+    }
+
+    /** @hidden */
+    public Tree tree() {
+        return tree;
+    }
+
+    /** @hidden */
+    public Tree repository() {
+        return repository;
+    }
+
+    /** Returns what loading left out unasked, such as an untracked private key. The run's result repeats these. */
+    public List<String> warnings() {
+        return warnings;
     }
 
     /** Returns the bytes in all files together. */
     public long totalBytes() {
-        return files.stream().mapToLong(SourceFile::size).sum();
+        return tree.totalBytes();
     }
 
     /** Returns what the run may change. */
@@ -114,7 +142,8 @@ public final class RunRequest {
     }
 
     Builder toBuilder(RequestPolicy under) {
-        Builder builder = new Builder(under, instruction).files(files);
+        Builder builder =
+                new Builder(under, instruction).loaded(new RepositoryLoader.Loaded(tree, repository, warnings));
         builder.allowedPaths.addAll(allowedPaths.patterns());
         builder.checks.addAll(checks);
         builder.model = model;
@@ -131,15 +160,15 @@ public final class RunRequest {
     /** Gives only sizes, because the instruction and files may be private. */
     @Override
     public String toString() {
-        return "RunRequest[" + files.size() + " files, " + totalBytes() + " bytes, " + checks.size() + " checks]";
+        return "RunRequest[" + tree.entries().size() + " files, " + totalBytes() + " bytes, " + checks.size()
+                + " checks]";
     }
 
     /** Gathers a request. Nothing is read or checked before {@link #build()}. Not thread-safe. */
     public static final class Builder {
         private final RequestPolicy policy;
         private final String instruction;
-        private final List<Supplier<List<SourceFile>>> sources = new ArrayList<>();
-        private final List<String> ignored = new ArrayList<>();
+        private final Sources sources = new Sources();
         private final List<String> allowedPaths = new ArrayList<>();
         private final List<List<String>> checks = new ArrayList<>();
         private final Map<String, String> labels = new LinkedHashMap<>();
@@ -153,32 +182,59 @@ public final class RunRequest {
         }
 
         /**
-         * Adds a folder's files as git sees them: without {@code .git} and without what it ignores.
+         * Adds the files that {@code git add --all} would take from a folder, as they are on disk.
          *
-         * @throws IllegalStateException if {@code rivumi-runtime}, which reads folders, is not a dependency
+         * @throws IllegalStateException if {@code rivumi-git}, which {@code rivumi-runtime} brings, is missing
          */
         public Builder directory(Path folder) {
-            Objects.requireNonNull(folder, "folder");
-            FolderLoader loader = ServiceLoader.load(FolderLoader.class, FolderLoader.class.getClassLoader())
-                    .findFirst()
-                    .orElseThrow(() -> new IllegalStateException("Reading a folder needs dev.rivumi:rivumi-runtime."
-                            + " Add that dependency, or add the files one by one with file(...)."));
-            sources.add(() -> loader.load(folder, ignored, policy));
+            sources.addRepository(Objects.requireNonNull(folder, "folder"), null);
             return this;
         }
 
         /**
-         * Leaves more out of each {@link #directory}, by rules written as the lines of a {@code .gitignore} at its root.
+         * Adds the files of a commit, whatever the work tree holds. The repository may be bare.
+         *
+         * @param revision a commit's id, a branch, a tag or an expression such as {@code HEAD~2}
+         * @throws IllegalStateException if {@code rivumi-git}, which {@code rivumi-runtime} brings, is missing
+         */
+        public Builder commit(Path repository, String revision) {
+            sources.addRepository(
+                    Objects.requireNonNull(repository, "repository"), Objects.requireNonNull(revision, "revision"));
+            return this;
+        }
+
+        /**
+         * Gives the sandboxes the repository's last real commits, for {@code git log} and {@code git blame}. The request
+         * is refused if they hold a file that it leaves out.
+         *
+         * @throws IllegalArgumentException if the count is negative
+         */
+        public Builder history(int commits) {
+            if (commits < 0) {
+                throw new IllegalArgumentException("A history holds 0 or more commits, not " + commits + ".");
+            }
+            sources.history = commits;
+            return this;
+        }
+
+        /** Gives the sandboxes a real commit as the ref {@code base}, to diff against, as in a review. */
+        public Builder base(String revision) {
+            sources.base = Objects.requireNonNull(revision, "revision");
+            return this;
+        }
+
+        /**
+         * Leaves more out of each {@link #directory} and {@link #commit}, by rules written as the lines of a {@code .gitignore} at its root.
          * Unlike those, they also leave out what git tracks, such as a large asset or a committed secret.
          */
         public Builder ignore(String... rules) {
-            ignored.addAll(List.of(rules));
+            sources.ignored.addAll(List.of(rules));
             return this;
         }
 
         /** Adds a text file. */
         public Builder file(String path, String text) {
-            sources.add(() -> List.of(SourceFile.text(path, text)));
+            sources.addFiles(() -> List.of(SourceFile.text(path, text).entry()));
             return this;
         }
 
@@ -189,8 +245,14 @@ public final class RunRequest {
 
         /** Adds files and links. */
         public Builder files(Collection<SourceFile> files) {
-            List<SourceFile> copy = List.copyOf(files);
-            sources.add(() -> copy);
+            List<Entry> copy = files.stream().map(SourceFile::entry).toList();
+            sources.addFiles(() -> copy);
+            return this;
+        }
+
+        /** @hidden */
+        public Builder loaded(RepositoryLoader.Loaded files) {
+            sources.addLoaded(files);
             return this;
         }
 
@@ -248,14 +310,14 @@ public final class RunRequest {
         }
 
         /**
-         * Reads any folder and validates the request.
+         * Reads any folder or commit, and validates the request. Later edits to the folder do not change it.
          *
          * @throws RequestRefusedException with every problem found
          */
         public RunRequest build() {
             Draft draft = new Draft(policy);
             draft.instruction(instruction);
-            sources.forEach(source -> addFiles(draft, source));
+            sources.addTo(draft);
             for (int i = 0; i < allowedPaths.size() && draft.admitsAllowedPath(i); i++) {
                 draft.allowedPath(i, allowedPaths.get(i));
             }
@@ -276,20 +338,6 @@ public final class RunRequest {
             }
             limits.forEach(draft::limit);
             return draft.finish();
-        }
-
-        private static void addFiles(Draft draft, Supplier<List<SourceFile>> source) {
-            List<SourceFile> files = List.of();
-            try {
-                files = source.get();
-            } catch (RequestRefusedException refusal) {
-                draft.problems.addAll(refusal);
-            }
-            for (SourceFile file : files) {
-                if (draft.files.admitsAnother()) {
-                    draft.files.add(DraftFiles.Place.inMap(file.path()), "content", file);
-                }
-            }
         }
     }
 }

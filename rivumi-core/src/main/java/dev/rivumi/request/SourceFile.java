@@ -4,25 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file or symbolic link of a request. Immutable. Its path is checked when the request is built. */
 public final class SourceFile {
-    private final String path;
-    private final byte[] content;
-    private final boolean executable;
-    private final @Nullable String linkTarget;
+    private final Entry entry;
 
-    /** Takes ownership of the array. */
-    SourceFile(String path, byte[] content, boolean executable, @Nullable String linkTarget) {
-        this.path = Objects.requireNonNull(path, "path");
-        this.content = content;
-        this.executable = executable;
-        this.linkTarget = linkTarget;
+    SourceFile(Entry entry) {
+        Objects.requireNonNull(entry.path(), "path");
+        this.entry = entry;
     }
 
     /**
@@ -35,17 +32,17 @@ public final class SourceFile {
             throw new RequestRefusedException(
                     RequestProblem.INVALID_FILE_CONTENT, brokenUnicode(path), Json.pointer("/files", path));
         }
-        return new SourceFile(path, text.getBytes(UTF_8), false, null);
+        return new SourceFile(Entry.file(path, false, Content.of(text.getBytes(UTF_8))));
     }
 
     /** Returns a file that holds a copy of any bytes, text or not. */
     public static SourceFile binary(String path, byte[] content) {
-        return new SourceFile(path, content.clone(), false, null);
+        return new SourceFile(Entry.file(path, false, Content.of(content.clone())));
     }
 
-    /** Returns a symbolic link. Its target is relative to the link's folder and must stay inside the tree. */
+    /** Returns a symbolic link. The host never follows it. */
     public static SourceFile link(String path, String target) {
-        return new SourceFile(path, new byte[0], false, Objects.requireNonNull(target, "target"));
+        return new SourceFile(Entry.link(path, Objects.requireNonNull(target, "target")));
     }
 
     static String brokenUnicode(String path) {
@@ -55,60 +52,62 @@ public final class SourceFile {
 
     /** Returns this file with its executable bit set or cleared. A link has no such bit, and is returned as it is. */
     public SourceFile withExecutable(boolean executable) {
-        return linkTarget != null ? this : new SourceFile(path, content, executable, null);
+        return entry.isLink() ? this : new SourceFile(Entry.file(path(), executable, entry.content()));
     }
 
     /** Returns its path from the root of the tree, with {@code /} between folders. */
     public String path() {
-        return path;
+        return entry.path();
     }
 
-    /** Returns a new read-only view of its bytes, without copying them; empty for a link. */
+    /** Opens a stream of its bytes; empty for a link. */
+    public InputStream open() throws IOException {
+        return entry.content().open();
+    }
+
+    /** Reads all its bytes into a read-only buffer; empty for a link. */
     public ByteBuffer content() {
-        return ByteBuffer.wrap(content).asReadOnlyBuffer();
+        return ByteBuffer.wrap(entry.content().toBytes()).asReadOnlyBuffer();
     }
 
     /** Returns its length in bytes; 0 for a link. */
     public int size() {
-        return content.length;
+        return Math.toIntExact(entry.size());
     }
 
     /** Returns whether it may be executed. */
     public boolean executable() {
-        return executable;
+        return entry.executable();
     }
 
     /** Returns what it points to, if it is a link. */
     public Optional<String> linkTarget() {
-        return Optional.ofNullable(linkTarget);
+        return entry.isLink() ? Optional.of(entry.linkTarget()) : Optional.empty();
     }
 
-    /** Returns whether it is a file of UTF-8 without NUL, however it was given. Only such files can be patched. */
+    /** Returns whether it is a file of UTF-8 without NUL, however it was given. */
     public boolean isText() {
-        return linkTarget == null && Texts.isText(ByteBuffer.wrap(content));
+        return entry.isText();
     }
 
-    byte[] bytes() {
-        return content;
+    /** @hidden */
+    public Entry entry() {
+        return entry;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SourceFile that
-                && path.equals(that.path)
-                && executable == that.executable
-                && Objects.equals(linkTarget, that.linkTarget)
-                && Arrays.equals(content, that.content);
+        return other instanceof SourceFile that && entry.equals(that.entry);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(path, content.length);
+        return entry.hashCode();
     }
 
     /** Gives the path and size, never the content. */
     @Override
     public String toString() {
-        return Texts.escape(linkTarget != null ? path + " -> " + linkTarget : path + " (" + size() + " bytes)", false);
+        return Texts.escape(path() + (entry.isLink() ? " -> " + entry.linkTarget() : " (" + size() + " bytes)"), false);
     }
 }

@@ -28,6 +28,7 @@ final class ResultJson {
         out.writeStringField("patch", result.patch());
         Json.writeList(out, "changedFiles", result.changedFiles());
         Json.writeList(out, "droppedFiles", result.droppedFiles());
+        Json.writeList(out, "warnings", result.warnings());
         out.writeArrayFieldStart("checks");
         for (CheckResult check : result.checks()) {
             out.writeStartObject();
@@ -86,6 +87,7 @@ final class ResultJson {
         return result.changes(Changes.of(Json.list(root, "changes", ResultJson::readChange)))
                 .changedFiles(Json.texts(root, "changedFiles"))
                 .droppedFiles(Json.texts(root, "droppedFiles"))
+                .warnings(Json.texts(root, "warnings"))
                 .checks(Json.list(root, "checks", ResultJson::readCheck))
                 .protections(Json.texts(root, "protections"))
                 .labels(Json.map(root, "labels"))

@@ -86,6 +86,11 @@ public final class RunResult {
         return values.droppedFiles;
     }
 
+    /** Returns what a reader of the patch should know, such as which of the agent's files were left out. */
+    public List<String> warnings() {
+        return values.warnings;
+    }
+
     /** Returns the checks that ran, in order. */
     public List<CheckResult> checks() {
         return values.checks;
@@ -190,6 +195,7 @@ public final class RunResult {
         private Changes changes = Changes.NONE;
         private List<String> changedFiles = List.of();
         private List<String> droppedFiles = List.of();
+        private List<String> warnings = List.of();
         private List<CheckResult> checks = List.of();
         private @Nullable AgentOutput agent;
         private Usage usage = Usage.NONE;
@@ -217,6 +223,7 @@ public final class RunResult {
             changes = other.changes;
             changedFiles = other.changedFiles;
             droppedFiles = other.droppedFiles;
+            warnings = other.warnings;
             checks = other.checks;
             agent = other.agent;
             usage = other.usage;
@@ -285,6 +292,12 @@ public final class RunResult {
         /** Sets the dropped files. */
         public Builder droppedFiles(Collection<String> paths) {
             droppedFiles = List.copyOf(paths);
+            return this;
+        }
+
+        /** Sets the warnings. */
+        public Builder warnings(Collection<String> sentences) {
+            warnings = List.copyOf(sentences);
             return this;
         }
 

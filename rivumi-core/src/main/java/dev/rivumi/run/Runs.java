@@ -1,5 +1,6 @@
 package dev.rivumi.run;
 
+import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
@@ -55,6 +56,11 @@ public interface Runs extends AutoCloseable {
 
     /** Returns one page of the runs that match, newest first. */
     RunPage list(RunQuery query);
+
+    /** @hidden */
+    default Optional<Uploads> uploads() {
+        return Optional.empty();
+    }
 
     /** Stops accepting runs and releases what this instance holds. Calling it again does nothing. */
     @Override

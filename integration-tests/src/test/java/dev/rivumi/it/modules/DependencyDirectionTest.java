@@ -34,7 +34,8 @@ class DependencyDirectionTest {
         "backends/microvm, sandbox sandbox.guest",
         "backends/cloudflare, sandbox sandbox.guest sse",
         "rivumi-gateway, sse token",
-        "rivumi-runtime, core sandbox token gateway",
+        "rivumi-git, core",
+        "rivumi-runtime, core git sandbox token gateway",
         "rivumi-agent, runtime core sandbox gateway",
         "rivumi-server, runtime core sse"
     })

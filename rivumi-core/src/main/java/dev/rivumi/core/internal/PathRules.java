@@ -108,26 +108,33 @@ public final class PathRules {
         return path.toLowerCase(Locale.ROOT);
     }
 
-    /** Finds duplicates, names that differ only by case or Unicode form, and files that are also folders. */
-    public static List<Collision> collisions(List<String> paths) {
+    /**
+     * Finds duplicates, and files that are also folders.
+     *
+     * @param folded whether names that differ only by case or Unicode form collide too
+     */
+    public static List<Collision> collisions(List<String> paths, boolean folded) {
         // With the separator sorting first, paths that share a folder are neighbours, so no tree has to be built.
         List<Keyed> sorted = new ArrayList<>(paths.size());
         for (int i = 0; i < paths.size(); i++) {
-            sorted.add(new Keyed(fold(paths.get(i)).replace('/', '\0'), i));
+            sorted.add(new Keyed((folded ? fold(paths.get(i)) : paths.get(i)).replace('/', '\0'), i));
         }
         sorted.sort(Comparator.comparing(Keyed::key));
         List<Collision> found = new ArrayList<>();
         for (int i = 1; i < sorted.size(); i++) {
             int earlier = Math.min(sorted.get(i - 1).index(), sorted.get(i).index());
             int later = Math.max(sorted.get(i - 1).index(), sorted.get(i).index());
-            clash(paths.get(earlier), paths.get(later))
+            if (!folded && !sorted.get(i).key().startsWith(sorted.get(i - 1).key())) {
+                continue;
+            }
+            clash(paths.get(earlier), paths.get(later), folded)
                     .ifPresent(message -> found.add(new Collision(earlier, later, message)));
         }
         found.sort(Comparator.comparingInt(Collision::later));
         return found;
     }
 
-    private static Optional<String> clash(String first, String second) {
+    private static Optional<String> clash(String first, String second, boolean folded) {
         if (first.equals(second)) {
             return Optional.of(Texts.quote(first) + " is given twice");
         }
@@ -136,7 +143,7 @@ public final class PathRules {
         String cause = " make one name both a file and a folder";
         for (int i = 0; i < Math.min(a.length, b.length); i++) {
             if (!a[i].equals(b[i])) {
-                if (!fold(a[i]).equals(fold(b[i]))) {
+                if (!folded || !fold(a[i]).equals(fold(b[i]))) {
                     return Optional.empty();
                 }
                 cause = " hold names that differ only by letter case or Unicode form";

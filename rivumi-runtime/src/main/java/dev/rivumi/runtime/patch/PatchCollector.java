@@ -2,10 +2,10 @@ package dev.rivumi.runtime.patch;
 
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.Changes;
-import dev.rivumi.runtime.folder.IgnoreRules;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.util.ArrayList;
@@ -78,14 +78,14 @@ public final class PatchCollector {
     private static void removeCollisions(RunRequest request, List<EditedFile> edits, Violations violations) {
         Set<String> colliding = new HashSet<>();
         List<String> paths = pathsAfter(request, edits);
-        for (PathRules.Collision collision : PathRules.collisions(paths)) {
+        for (PathRules.Collision collision : PathRules.collisions(paths, true)) {
             violations.add(collision.message() + ".");
             colliding.add(paths.get(collision.later()));
         }
         if (!colliding.isEmpty()) {
             edits.removeIf(edit -> edit.before() == null && colliding.contains(edit.path()));
             // One name of each clash is reported. If more share it, no new file is known to be safe.
-            if (!PathRules.collisions(pathsAfter(request, edits)).isEmpty()) {
+            if (!PathRules.collisions(pathsAfter(request, edits), true).isEmpty()) {
                 edits.removeIf(edit -> edit.before() == null);
             }
         }

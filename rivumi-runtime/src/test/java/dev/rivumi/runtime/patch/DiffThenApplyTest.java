@@ -1,14 +1,13 @@
 package dev.rivumi.runtime.patch;
 
-import static dev.rivumi.runtime.folder.RealGit.git;
 import static dev.rivumi.runtime.patch.Edits.request;
+import static dev.rivumi.runtime.patch.RealGit.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.RunResult;
-import dev.rivumi.runtime.folder.RealGit;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.runtime.patch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

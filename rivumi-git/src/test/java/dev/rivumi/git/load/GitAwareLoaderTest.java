@@ -1,13 +1,14 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.load;
 
-import static dev.rivumi.runtime.folder.RealGit.git;
-import static dev.rivumi.runtime.folder.RealGit.write;
+import static dev.rivumi.git.load.RealGit.git;
+import static dev.rivumi.git.load.RealGit.write;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;

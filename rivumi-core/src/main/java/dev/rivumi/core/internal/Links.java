@@ -1,20 +1,32 @@
-package dev.rivumi.request;
+package dev.rivumi.core.internal;
 
-import dev.rivumi.core.internal.PathRules;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.core.tree.Entry;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 
-/** Follows a request's links as the kernel would, since a target that looks harmless can climb out through another. */
-final class Links {
+/** Follows a tree's links as the kernel would, since a target that looks harmless can climb out through another. */
+public final class Links {
     private static final int MAX_STEPS = 128;
+
+    private static final int MAX_TARGET_BYTES = 4_095;
 
     private Links() {}
 
-    /** Returns what is wrong with a target taken alone. */
-    static Optional<String> targetProblem(String target) {
+    /** Returns why no link can have this target, wherever it leads. */
+    public static Optional<String> spellingProblem(String target) {
+        if (target.isEmpty() || target.indexOf(0) >= 0 || !Texts.isWellFormed(target)) {
+            return Optional.of("is empty, or is not text");
+        }
+        return target.getBytes(UTF_8).length > MAX_TARGET_BYTES ? Optional.of("is too long") : Optional.empty();
+    }
+
+    /** Returns what is wrong with a target, taken alone, that must stay inside the tree. */
+    public static Optional<String> targetProblem(String target) {
         return PathRules.spellingProblem(target)
                 .or(() -> Arrays.stream(target.split("/", -1))
                         .filter(PathRules::isGitFolder)
@@ -23,10 +35,10 @@ final class Links {
     }
 
     /** Returns what is wrong with the link at {@code path}, given every link's target by path. */
-    static Optional<String> problem(String path, Map<String, String> targets) {
+    public static Optional<String> problem(String path, Map<String, String> targets) {
         Deque<String> ahead = new ArrayDeque<>();
         ahead.push(path.substring(path.lastIndexOf('/') + 1));
-        String at = parent(path);
+        String at = Entry.parentOf(path);
         for (int steps = 0; !ahead.isEmpty(); steps++) {
             if (steps + ahead.size() > MAX_STEPS) {
                 return Optional.of("is part of a loop, or leads through more than " + MAX_STEPS + " names");
@@ -36,7 +48,7 @@ final class Links {
                 if (at.isEmpty()) {
                     return Optional.of("leads out of the project's folder");
                 }
-                at = parent(at);
+                at = Entry.parentOf(at);
             } else if (!name.isEmpty() && !name.equals(".")) {
                 String next = at.isEmpty() ? name : at + "/" + name;
                 if (next.length() > PathRules.MAX_PATH_BYTES) {
@@ -45,6 +57,8 @@ final class Links {
                 String target = targets.get(next);
                 if (target == null) {
                     at = next;
+                } else if (targetProblem(target).isPresent()) {
+                    return Optional.of("leads out of the project's folder");
                 } else {
                     String[] names = target.split("/", -1);
                     for (int i = names.length - 1; i >= 0; i--) {
@@ -54,9 +68,5 @@ final class Links {
             }
         }
         return Optional.empty();
-    }
-
-    private static String parent(String path) {
-        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }
 }

@@ -1,11 +1,13 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.rivumi.core.internal.FolderLoader;
 import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.RepositoryLoader;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
@@ -25,9 +27,14 @@ import java.util.List;
 import java.util.Objects;
 
 /** Loads the files that {@code git add --all} would, with submodules' files in place. It follows no link. */
-public final class GitAwareLoader implements FolderLoader {
+public final class GitAwareLoader implements RepositoryLoader {
     @Override
-    public List<SourceFile> load(Path folder, List<String> ignored, RequestPolicy policy) {
+    public Loaded load(Source source, RequestPolicy policy) {
+        List<SourceFile> files = load(source.location(), source.ignored(), policy);
+        return new Loaded(Tree.of(files.stream().map(SourceFile::entry).toList()), Tree.EMPTY, List.of());
+    }
+
+    private List<SourceFile> load(Path folder, List<String> ignored, RequestPolicy policy) {
         if (!Files.isDirectory(folder)) {
             throw refusal(Texts.quote(folder.toString()) + " is not a folder. Give the project's folder.");
         }

@@ -1,5 +1,6 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.load;
 
+import dev.rivumi.git.ignore.IgnoreRules;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;

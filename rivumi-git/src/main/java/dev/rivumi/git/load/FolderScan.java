@@ -1,4 +1,4 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.load;
 
 import static dev.rivumi.core.internal.Texts.number;
 import static dev.rivumi.core.internal.Texts.quote;
@@ -12,6 +12,7 @@ import dev.rivumi.core.internal.HostNames;
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;

@@ -1,4 +1,4 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.ignore;
 
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,8 +1,9 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.git.ignore.IgnoreRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -1,4 +1,4 @@
-package dev.rivumi.runtime.folder;
+package dev.rivumi.git.ignore;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -78,7 +78,7 @@ public final class IgnoreRules {
     }
 
     /** Returns no rules, for a repository inside this one, on the same budget. */
-    IgnoreRules cleared() {
+    public IgnoreRules cleared() {
         return new IgnoreRules(null, 0, List.of(), budget);
     }
 

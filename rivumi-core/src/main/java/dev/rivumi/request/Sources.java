@@ -1,0 +1,78 @@
+package dev.rivumi.request;
+
+import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.internal.RepositoryLoader.Loaded;
+import dev.rivumi.core.tree.Entry;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where a builder's files come from. Nothing is read before they are added to a draft. */
+final class Sources {
+    final List<String> ignored = new ArrayList<>();
+    int history;
+
+    @Nullable
+    String base;
+
+    private final List<Consumer<Draft>> sources = new ArrayList<>();
+    private int repositories;
+
+    void addFiles(Supplier<List<Entry>> files) {
+        sources.add(draft -> addAll(draft, files.get()));
+    }
+
+    void addLoaded(Loaded loaded) {
+        sources.add(draft -> add(draft, loaded));
+    }
+
+    void addRepository(Path location, @Nullable String revision) {
+        RepositoryLoader loader = ServiceLoader.load(RepositoryLoader.class, RepositoryLoader.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("Reading a folder or commit needs dev.rivumi:rivumi-git,"
+                        + " which rivumi-runtime brings. Add it, or add the files one by one with file(...)."));
+        repositories++;
+        sources.add(draft -> add(
+                draft,
+                loader.load(
+                        new RepositoryLoader.Source(location, revision, List.copyOf(ignored), history, base),
+                        draft.policy)));
+    }
+
+    void addTo(Draft draft) {
+        if ((history > 0 || base != null) && repositories != 1) {
+            draft.problems.add(
+                    RequestProblem.INVALID_SOURCE_PATH,
+                    "/files",
+                    "A history or a base needs one repository. Give exactly one directory(...) or commit(...).");
+            return;
+        }
+        for (Consumer<Draft> source : sources) {
+            try {
+                source.accept(draft);
+            } catch (RequestRefusedException refusal) {
+                draft.problems.addAll(refusal);
+            }
+        }
+    }
+
+    private static void add(Draft draft, Loaded loaded) {
+        addAll(draft, loaded.files().entries());
+        draft.warnings.addAll(loaded.warnings());
+        if (draft.repository.isEmpty()) {
+            draft.repository = loaded.repository();
+        }
+    }
+
+    private static void addAll(Draft draft, List<Entry> files) {
+        for (Entry file : files) {
+            if (draft.files.admitsAnother()) {
+                draft.files.add(DraftFiles.Place.inMap(file.path()), "content", file);
+            }
+        }
+    }
+}

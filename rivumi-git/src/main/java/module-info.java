@@ -1,0 +1,12 @@
+/** All that knows git: loading a folder or commit, the repository inside a sandbox, diffs and commits. */
+module dev.rivumi.git {
+    requires dev.rivumi.core;
+    requires org.eclipse.jgit;
+    requires static org.jspecify;
+
+    exports dev.rivumi.git.ignore to
+            dev.rivumi.runtime;
+
+    provides dev.rivumi.core.internal.RepositoryLoader with
+            dev.rivumi.git.load.GitAwareLoader;
+}
