@@ -93,7 +93,7 @@ public final class FileInfo {
                 && size == that.size
                 && mode == that.mode
                 && linkTarget.equals(that.linkTarget)
- && unchanged == that.unchanged;
+                && unchanged == that.unchanged;
     }
 
     @Override

@@ -53,7 +53,8 @@ public final class Layer {
      */
     public static Layer of(String owner, String folder, List<? extends Entry> entries) {
         if (!folder.equals(Sandbox.WORKSPACE) && !folder.equals(Sandbox.HOME)) {
-            throw new IllegalArgumentException("A layer's folder is " + Sandbox.WORKSPACE + " or " + Sandbox.HOME + ".");
+            throw new IllegalArgumentException(
+                    "A layer's folder is " + Sandbox.WORKSPACE + " or " + Sandbox.HOME + ".");
         }
         return new Layer(owner, folder, entries);
     }
