@@ -35,6 +35,17 @@ public final class HostNames {
         }
     }
 
+    /** Returns the file at any path, which may be absolute or lead out of the folder. */
+    public static Path locate(Path folder, String path) throws IOException {
+        try {
+            return isAscii(path) || !namesAreBytes(folder)
+                    ? folder.resolve(path)
+                    : folder.resolve(path.startsWith("/") ? "/" : "").resolve(byBytes(path.replaceFirst("^/+", "")));
+        } catch (IllegalArgumentException e) {
+            throw new IOException("This file system cannot have a file named " + Texts.quote(path) + ".", e);
+        }
+    }
+
     /** Returns the bytes of a name or a link's target, with {@code /} between its parts. */
     public static byte[] bytesOf(Path path) {
         String text = path.toString();
@@ -57,7 +68,12 @@ public final class HostNames {
         return File.separatorChar == '/' && path.getFileSystem().equals(FileSystems.getDefault());
     }
 
-    private static boolean isAscii(String text) {
-        return text.chars().allMatch(c -> c < 0x80);
+    public static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= 0x80) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -22,6 +22,9 @@ final class IgnorePattern {
     private static final BitSet ANY_BYTE = where(c -> true);
     private static final BitSet[] LITERALS =
             IntStream.range(0, 256).mapToObj(b -> where(c -> c == b)).toArray(BitSet[]::new);
+    private static final BitSet[] CASELESS = IntStream.range(0, 256)
+            .mapToObj(b -> where(c -> c == b || c == otherCase(b)))
+            .toArray(BitSet[]::new);
     private static final Map<String, BitSet> CLASSES = Map.ofEntries(
             Map.entry("alnum", ranges("09AZaz")),
             Map.entry("alpha", ranges("AZaz")),
@@ -49,7 +52,7 @@ final class IgnorePattern {
     }
 
     /** Returns nothing for a line that can match nothing, such as one with an unclosed bracket. */
-    static Optional<IgnorePattern> parse(String line) {
+    static Optional<IgnorePattern> parse(String line, boolean ignoreCase) {
         boolean negated = line.startsWith("!");
         String body = trimSpaces(line).substring(negated ? 1 : 0);
         boolean foldersOnly = body.endsWith("/");
@@ -63,13 +66,13 @@ final class IgnorePattern {
                 name.add(c == '*' ? STAR : ANY_BYTE);
             } else if (c == '[') {
                 BitSet set = new BitSet();
-                i = readBracket(body, i + 1, set);
+                i = readBracket(body, i + 1, set, ignoreCase);
                 name.add(set);
             } else if (c != '\\' || ++i < body.length()) {
                 if (body.charAt(i) == '/') {
                     names.add(finish(name, anchored));
                 } else {
-                    name.add(LITERALS[body.charAt(i)]);
+                    name.add((ignoreCase ? CASELESS : LITERALS)[body.charAt(i)]);
                 }
             }
             if (i >= body.length()) {
@@ -157,7 +160,7 @@ final class IgnorePattern {
     }
 
     /** Fills the set from a bracket's inside, and returns the index of its end, or the length if it is malformed. */
-    private static int readBracket(String body, int start, BitSet set) {
+    private static int readBracket(String body, int start, BitSet set, boolean ignoreCase) {
         boolean inverted = body.startsWith("!", start) || body.startsWith("^", start);
         int first = inverted ? start + 1 : start;
         int previous = -1;
@@ -165,6 +168,9 @@ final class IgnorePattern {
         for (int i = first; i < body.length(); i++) {
             char c = body.charAt(i);
             if (c == ']' && i > first) {
+                if (ignoreCase) {
+                    set.or(where(b -> set.get(otherCase(b))));
+                }
                 set.flip(0, inverted ? 256 : 0);
                 return i;
             }
@@ -200,6 +206,11 @@ final class IgnorePattern {
             }
         }
         return line.substring(0, end);
+    }
+
+    /** Git folds only ASCII letters. */
+    private static int otherCase(int b) {
+        return b < 0x80 && Character.isLetter(b) ? b ^ 0x20 : b;
     }
 
     private static BitSet ranges(String bounds) {

@@ -46,9 +46,12 @@ public final class IgnoreRules {
     private final @Nullable IgnoreRules outer;
     private final int depth;
     private final List<IgnorePattern> patterns;
+    private final boolean ignoreCase;
     private final Budget budget;
 
-    private IgnoreRules(@Nullable IgnoreRules outer, int depth, List<IgnorePattern> patterns, Budget budget) {
+    private IgnoreRules(
+            @Nullable IgnoreRules outer, int depth, List<IgnorePattern> patterns, boolean ignoreCase, Budget budget) {
+        this.ignoreCase = ignoreCase;
         this.outer = outer;
         this.depth = depth;
         this.patterns = patterns;
@@ -57,7 +60,7 @@ public final class IgnoreRules {
 
     /** Returns the rules of a tree that has none yet. */
     public static IgnoreRules none() {
-        return new IgnoreRules(null, 0, List.of(), new Budget());
+        return new IgnoreRules(null, 0, List.of(), false, new Budget());
     }
 
     /** Returns these rules, overridden by an ignore file in the given folder; {@code ""} is the root. */
@@ -70,16 +73,17 @@ public final class IgnoreRules {
             int contentEnd = end > start && text.charAt(end - 1) == '\r' ? end - 1 : end;
             if (contentEnd > start && text.charAt(start) != '#') {
                 budget.hold(contentEnd - start);
-                IgnorePattern.parse(text.substring(start, contentEnd)).ifPresent(parsed::add);
+                IgnorePattern.parse(text.substring(start, contentEnd), ignoreCase)
+                        .ifPresent(parsed::add);
             }
             start = end + 1;
         }
-        return new IgnoreRules(this, folder.isEmpty() ? 0 : folder.split("/", -1).length, parsed, budget);
+        return new IgnoreRules(this, folder.isEmpty() ? 0 : folder.split("/", -1).length, parsed, ignoreCase, budget);
     }
 
-    /** Returns no rules, for a repository inside this one, on the same budget. */
-    public IgnoreRules cleared() {
-        return new IgnoreRules(null, 0, List.of(), budget);
+    /** Returns no rules, on the same budget, for a repository with the given {@code core.ignorecase}. */
+    public IgnoreRules restarted(boolean ignoreCase) {
+        return new IgnoreRules(null, 0, List.of(), ignoreCase, budget);
     }
 
     /** Returns whether an entry of this folder is ignored. The caller answers for ignored folders above it. */

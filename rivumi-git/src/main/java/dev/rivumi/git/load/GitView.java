@@ -58,7 +58,7 @@ record GitView(@Nullable Repository repository, String path, IgnoreRules rules, 
         if (Files.exists(folder.resolve(".git"), LinkOption.NOFOLLOW_LINKS)) {
             Optional<Repository> nested = Repository.at(folder, "");
             if (nested.isPresent()) {
-                return ofRoot(folder, nested.get(), rules.cleared());
+                return ofRoot(folder, nested.get(), rules.restarted(false));
             }
         }
         return new GitView(repository, child(name), withFileOf(folder, child(name), rules), ignores(name, true));

@@ -1,0 +1,160 @@
+package dev.rivumi.git.repository;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.git.ignore.IgnoreRules;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.eclipse.jgit.errors.ConfigInvalidException;
+import org.eclipse.jgit.lib.Config;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers git's settings. JGit parses them, but knows no {@code includeIf}, so included files are spliced in here. */
+final class Settings {
+    private static final int MAX_DEPTH = 10;
+    private static final int MAX_FILES = 1_000;
+    private static final int MAX_CHARACTERS = 16 << 20;
+    private static final Pattern SECTION_START = Pattern.compile("(?<!\\\\)\n(?=[ \t]*\\[)");
+    private static final Pattern INCLUDE = Pattern.compile("(?i)\\s*\\[include");
+    private static final String REMOTE_CONDITION = "hasconfig:remote.*.url:";
+
+    private final GitEnvironment environment;
+    private final @Nullable Layout layout;
+    private final List<String> remoteUrls;
+    private final StringBuilder text = new StringBuilder();
+    private boolean asksForRemotes;
+    private int files;
+
+    private Settings(GitEnvironment environment, @Nullable Layout layout, List<String> remoteUrls) {
+        this.environment = environment;
+        this.layout = layout;
+        this.remoteUrls = remoteUrls;
+    }
+
+    /** Returns the settings in force in a repository or, given none, outside any. */
+    static Config read(GitEnvironment environment, @Nullable Layout layout) throws IOException {
+        Settings first = new Settings(environment, layout, List.of());
+        Config config = first.gather();
+        if (!first.asksForRemotes) {
+            return config;
+        }
+        List<String> urls = config.getSubsections("remote").stream()
+                .flatMap(remote -> Arrays.stream(config.getStringList("remote", remote, "url")))
+                .toList();
+        return new Settings(environment, layout, urls).gather();
+    }
+
+    private Config gather() throws IOException {
+        for (Path file : environment.settingsFiles()) {
+            try {
+                addFile(file, 0);
+            } catch (AccessDeniedException e) {
+                // Git passes over these too: a service often runs with another user's HOME.
+                if (!file.toString().equals(e.getFile())) {
+                    throw e;
+                }
+            }
+        }
+        if (layout != null) {
+            addFile(layout.commonFolder().resolve("config"), 0);
+            Path ofWorkTree = layout.gitFolder().resolve("config.worktree");
+            if (Files.exists(ofWorkTree) && all().getBoolean("extensions", "worktreeConfig", false)) {
+                addFile(ofWorkTree, 0);
+            }
+        }
+        addText(CommandLineSettings.of(environment), Path.of("GIT_CONFIG_COUNT").toAbsolutePath(), 0);
+        return all();
+    }
+
+    private void addFile(Path file, int depth) throws IOException {
+        if (depth > MAX_DEPTH || ++files > MAX_FILES || text.length() > MAX_CHARACTERS) {
+            throw new IOException("git's settings include too many files, or include themselves, at " + file);
+        }
+        String content = SmallFiles.text(file).replace("\r\n", "\n");
+        addText(content.startsWith("\uFEFF") ? content.substring(1) : content, file, depth);
+    }
+
+    private void addText(String content, Path file, int depth) throws IOException {
+        for (String section : SECTION_START.split(content, -1)) {
+            Config parsed = parse(section + "\n", file);
+            if (!INCLUDE.matcher(section).lookingAt()) {
+                text.append(section).append('\n');
+                continue;
+            }
+            include(parsed.getStringList("include", null, "path"), file, depth);
+            for (String condition : parsed.getSubsections("includeIf")) {
+                if (holds(condition, file)) {
+                    include(parsed.getStringList("includeIf", condition, "path"), file, depth);
+                }
+            }
+        }
+    }
+
+    private void include(String[] paths, Path from, int depth) throws IOException {
+        for (String path : paths) {
+            addFile(environment.locate(from.resolveSibling(""), path), depth + 1);
+        }
+    }
+
+    private boolean holds(String condition, Path file) throws IOException {
+        String pattern = condition.substring(condition.indexOf(':') + 1) + (condition.endsWith("/") ? "**" : "");
+        if (layout == null) {
+            return false;
+        } else if (condition.startsWith("gitdir:") || condition.startsWith("gitdir/i:")) {
+            boolean rooted = pattern.startsWith("/") || pattern.startsWith("~") || pattern.startsWith("./");
+            String whole = rooted
+                    ? spell(withRealStart(environment.locate(file.resolveSibling(""), pattern)))
+                    : "**/" + pattern;
+            return matches(whole, spell(layout.gitFolder()), condition.startsWith("gitdir/i:"));
+        } else if (condition.startsWith("onbranch:")) {
+            String head = SmallFiles.text(layout.gitFolder().resolve("HEAD")).strip();
+            return matches("ref: refs/heads/" + pattern, head, false);
+        } else if (condition.startsWith(REMOTE_CONDITION)) {
+            asksForRemotes = true;
+            // The slashes after a scheme would read as a folder without a name.
+            String url = condition.substring(REMOTE_CONDITION.length()).replace("//", "/");
+            return remoteUrls.stream().anyMatch(remote -> matches(url, remote.replace("//", "/"), false));
+        }
+        return false;
+    }
+
+    /** Resolves the links in as much of a pattern as exists, since the git folder is known by its real path. */
+    private static Path withRealStart(Path pattern) throws IOException {
+        Path start = pattern;
+        while (start != null && !Files.exists(start)) {
+            start = start.getParent();
+        }
+        return start == null ? pattern : start.toRealPath().resolve(start.relativize(pattern));
+    }
+
+    private static String spell(Path path) {
+        return new String(HostNames.bytesOf(path), UTF_8);
+    }
+
+    private static boolean matches(String pattern, String path, boolean ignoreCase) {
+        return IgnoreRules.none()
+                .restarted(ignoreCase)
+                .with("", ("/" + pattern.replaceFirst("^/", "")).getBytes(UTF_8))
+                .ignores(path.replaceFirst("^/", ""), false);
+    }
+
+    private Config all() throws IOException {
+        return parse(text.toString(), "the environment");
+    }
+
+    private static Config parse(String text, Object origin) throws IOException {
+        Config config = new Config();
+        try {
+            config.fromText(text);
+            return config;
+        } catch (ConfigInvalidException e) {
+            throw new IOException("git's settings in " + origin + " are invalid; try 'git config --list'", e);
+        }
+    }
+}
