@@ -4,6 +4,8 @@ module dev.rivumi.git {
     requires org.eclipse.jgit;
     requires static org.jspecify;
 
+    exports dev.rivumi.git.inside to
+            dev.rivumi.runtime;
     exports dev.rivumi.git.ignore to
             dev.rivumi.runtime;
 

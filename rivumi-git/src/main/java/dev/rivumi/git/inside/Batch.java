@@ -1,0 +1,41 @@
+package dev.rivumi.git.inside;
+
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Page;
+import dev.rivumi.core.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import org.eclipse.jgit.lib.ObjectId;
+
+/**
+ * Files whose blobs share a pack: one large file, or the rest of a page. A pack is only ever reused whole and for the
+ * very same files, so it can hold no stale blob.
+ *
+ * @param key is the same only for the same entries
+ */
+record Batch(Digest key, List<Entry> entries) {
+    /** An edit packs its neighbours again, so none of them may be larger than this. */
+    private static final long LARGE_BYTES = 1 << 20;
+
+    /** A batch's pack, and the id of each entry's blob in turn. */
+    record Blobs(Pack pack, List<ObjectId> ids) {}
+
+    static List<Batch> split(Tree files) {
+        List<Batch> batches = new ArrayList<>();
+        for (Page page : files.pages()) {
+            List<Entry> small = new ArrayList<>(page.entries().size());
+            for (Entry entry : page.entries()) {
+                if (entry.size() > LARGE_BYTES) {
+                    batches.add(new Batch(Tree.of(List.of(entry)).digest(), List.of(entry)));
+                } else if (!entry.isFolder()) {
+                    small.add(entry);
+                }
+            }
+            if (!small.isEmpty()) {
+                batches.add(new Batch(page.digest(), small));
+            }
+        }
+        return batches;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.rivumi.git.inside;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Spool;
+import dev.rivumi.core.tree.Tree;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.zip.Deflater;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+
+/** Puts one {@code .git} together. */
+final class GitFolderMaker {
+    /** Up to here, files share the pack of the trees, since a pack of their own costs more to lay out than to make. */
+    private static final long TINY_BYTES = 32 << 10;
+
+    private static final String CONFIG = """
+            [core]
+            \trepositoryformatversion = 0
+            \tfilemode = true
+            \tbare = false
+            \twhitespace = cr-at-eol
+            [user]
+            \tname = %s
+            \temail = %s
+            [gc]
+            \tauto = 0
+            [maintenance]
+            \tauto = false
+            """.formatted(Refs.NAME, Refs.EMAIL);
+    private static final Entry CONFIG_FILE = text("config", CONFIG);
+
+    private final Tree files;
+    private final Origin origin;
+    private final Map<String, ObjectId> submodules;
+    private final StoredForm form;
+    private final List<TrackedFile> committed = new ArrayList<>();
+    private final Map<Digest, Batch.Blobs> blobs = new HashMap<>();
+
+    /** What goes into the one pack that is never reused. */
+    private final Map<ObjectId, GitObject> objects = new LinkedHashMap<>();
+
+    private GitFolderMaker(Tree all, Origin origin) {
+        this.origin = origin;
+        this.submodules = origin.submodulesAmong(all);
+        this.files = submodules.isEmpty()
+                ? all
+                : all.filter(entry -> !IndexFile.isAtOrBelow(entry.path(), submodules.keySet()));
+        this.form = new StoredForm();
+    }
+
+    /** @param earlier folders of the same owner, whose packs may be reused */
+    static GitFolder make(Tree files, Origin origin, List<String> intentToAdd, List<GitFolder> earlier)
+            throws IOException {
+        GitFolderMaker maker = new GitFolderMaker(files, origin);
+        maker.addFiles(earlier);
+        return new GitFolder(maker.entries(intentToAdd), Map.copyOf(maker.blobs));
+    }
+
+    static Entry text(String name, String text) {
+        return Entry.file(".git/" + name, false, Content.of(text.getBytes(UTF_8)));
+    }
+
+    private void addFiles(List<GitFolder> earlier) throws IOException {
+        List<Batch> batches = Batch.split(files);
+        if (batches.size() == 1 && files.totalBytes() <= TINY_BYTES) {
+            List<Entry> entries = batches.get(0).entries();
+            track(
+                    entries,
+                    form.of(entries).stream()
+                            .map(blob -> add(new GitObject(Constants.OBJ_BLOB, blob.toBytes())))
+                            .toList());
+        } else {
+            pack(batches, earlier);
+        }
+        submodules.forEach((path, commit) -> committed.add(TrackedFile.submodule(path, commit)));
+        committed.sort(TrackedFile.GIT_ORDER);
+    }
+
+    private void pack(List<Batch> batches, List<GitFolder> earlier) throws IOException {
+        List<Batch> unseen = new ArrayList<>();
+        for (Batch batch : batches) {
+            earlier.stream()
+                    .map(folder -> folder.blobs().get(batch.key()))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .ifPresentOrElse(known -> blobs.put(batch.key(), known), () -> unseen.add(batch));
+        }
+        blobs.putAll(BatchPacker.pack(unseen, form));
+        for (Batch batch : batches) {
+            track(
+                    batch.entries(),
+                    Objects.requireNonNull(blobs.get(batch.key())).ids());
+        }
+    }
+
+    private void track(List<Entry> entries, List<ObjectId> ids) {
+        for (int i = 0; i < entries.size(); i++) {
+            committed.add(TrackedFile.of(entries.get(i), ids.get(i)));
+        }
+    }
+
+    private Tree entries(List<String> intentToAdd) throws IOException {
+        ObjectId root = TreeObjects.write(committed, this::add);
+        List<Entry> entries = new ArrayList<>(Refs.entries(root, origin, this::add));
+        entries.add(CONFIG_FILE);
+        Set<String> added = intentToAdd.stream()
+                .filter(path -> files.find(path).isEmpty() && !IndexFile.isAtOrBelow(path, submodules.keySet()))
+                .collect(Collectors.toSet());
+        if (!added.isEmpty()) {
+            add(TrackedFile.EMPTY_BLOB);
+        }
+        List<Pack> packs = new ArrayList<>();
+        try (Spool spool = new Spool();
+                Packer packer = new Packer(spool, Deflater.NO_COMPRESSION)) {
+            packs.add(packer.pack(Set.of(), objects.values()).pack());
+            List<TrackedFile> index = IndexFile.withIntended(committed, added);
+            entries.add(Entry.file(".git/index", false, spool.write(out -> IndexFile.write(index, out))));
+        }
+        blobs.values().forEach(batch -> packs.add(batch.pack()));
+        origin.history().ifPresent(history -> packs.add(history.pack()));
+        // Two batches of the same contents have the same pack.
+        Map<Content, Pack> distinct = new HashMap<>();
+        packs.forEach(pack -> distinct.putIfAbsent(pack.objects(), pack));
+        distinct.values().forEach(pack -> entries.addAll(pack.entries()));
+        return Tree.of(entries);
+    }
+
+    private ObjectId add(GitObject object) {
+        objects.put(object.id(), object);
+        return object.id();
+    }
+}
