@@ -35,7 +35,21 @@ public final class PathRules {
 
     /** Returns what is wrong with a path, worded to follow it in a sentence. */
     public static Optional<String> problem(String path) {
-        return spellingProblem(path).or(() -> namesProblem(path));
+        return isOrdinary(path) ? Optional.empty() : spellingProblem(path).or(() -> namesProblem(path));
+    }
+
+    /** Passes most paths in one look: short, printable ASCII, and without any character that a rule is about. */
+    private static boolean isOrdinary(String path) {
+        char previous = '/';
+        for (int i = 0; i < path.length(); i++) {
+            char c = path.charAt(i);
+            boolean oddStart = previous == '/' && (c == '/' || c == '.');
+            if (c < ' ' || c >= '~' || c == '\\' || c == ':' || oddStart) {
+                return false;
+            }
+            previous = c;
+        }
+        return previous != '/' && path.length() < 2 * MAX_DEPTH;
     }
 
     /** Applies only the rules that a link's target shares with a path. */

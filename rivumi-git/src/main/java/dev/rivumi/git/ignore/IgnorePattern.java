@@ -91,23 +91,23 @@ final class IgnorePattern {
     }
 
     /** Matches the path's names from index {@code from} on. */
-    boolean matches(String[] path, int from, boolean isFolder, IgnoreRules.Budget budget) {
-        budget.spend();
+    boolean matches(String[] path, int from, boolean isFolder, Budget.Steps steps) {
+        steps.spend();
         if (foldersOnly && !isFolder) {
             return false;
         }
         if (!anchored) {
-            return matches(names[0], path[path.length - 1], budget);
+            return matches(names[0], path[path.length - 1], steps);
         }
         int p = 0;
         int afterStar = -1;
         int retryAt = 0;
         for (int n = from; n < path.length; ) {
-            budget.spend();
+            steps.spend();
             if (p < names.length && names[p] == ANY_FOLDERS) {
                 afterStar = ++p;
                 retryAt = n;
-            } else if (p < names.length && matches(names[p], path[n], budget)) {
+            } else if (p < names.length && matches(names[p], path[n], steps)) {
                 p++;
                 n++;
             } else if (afterStar < 0) {
@@ -121,7 +121,7 @@ final class IgnorePattern {
     }
 
     @SuppressWarnings("ReferenceEquality") // STAR is a marker, equal in content to an empty bracket.
-    private static boolean matches(BitSet[] pattern, String name, IgnoreRules.Budget budget) {
+    private static boolean matches(BitSet[] pattern, String name, Budget.Steps steps) {
         if (pattern.length == 0 || name.isEmpty()) {
             return false;
         }
@@ -134,7 +134,7 @@ final class IgnorePattern {
         int afterStar = -1;
         int retryAt = 0;
         for (int n = 0; n < name.length() || (p < pattern.length && pattern[p] == STAR); ) {
-            budget.spend();
+            steps.spend();
             if (p < pattern.length && pattern[p] == STAR) {
                 afterStar = ++p;
                 retryAt = n;

@@ -1,14 +1,13 @@
 package dev.rivumi.git.ignore;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The ignore files in force in one folder: its own, then those above it. Not thread-safe. */
+/** The ignore files in force in one folder: its own, then those above it. Thread-safe. */
 public final class IgnoreRules {
     /** The name of the file that holds a folder's rules. */
     public static final String FILE_NAME = ".gitignore";
@@ -24,23 +23,11 @@ public final class IgnoreRules {
         }
     }
 
-    /** Bounds the memory and time of all the rules of one tree. */
-    static final class Budget {
-        private long ruleBytesLeft = 2 * 1024 * 1024;
-        private long stepsLeft = 1_000_000_000;
-
-        void spend() {
-            if (--stepsLeft < 0) {
-                throw new TooComplexException();
-            }
-        }
-
-        void hold(int ruleLength) {
-            ruleBytesLeft -= ruleLength + 16L;
-            if (ruleBytesLeft < 0) {
-                throw new TooComplexException();
-            }
-        }
+    /** What the last rule that matches a path says of it. */
+    public enum Match {
+        NONE,
+        LISTED,
+        NEGATED
     }
 
     private final @Nullable IgnoreRules outer;
@@ -63,9 +50,9 @@ public final class IgnoreRules {
         return new IgnoreRules(null, 0, List.of(), false, new Budget());
     }
 
-    /** Returns these rules, overridden by an ignore file in the given folder; {@code ""} is the root. */
+    /** Returns these rules, overridden by an ignore file in the given folder; {@code ""} is the root. Like git, it takes bytes in any encoding. */
     public IgnoreRules with(String folder, byte[] file) {
-        String text = decode(file);
+        String text = new String(file, ISO_8859_1);
         List<IgnorePattern> parsed = new ArrayList<>();
         for (int start = text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0; start < text.length(); ) {
             int newline = text.indexOf('\n', start);
@@ -78,7 +65,10 @@ public final class IgnoreRules {
             }
             start = end + 1;
         }
-        return new IgnoreRules(this, folder.isEmpty() ? 0 : folder.split("/", -1).length, parsed, ignoreCase, budget);
+        return parsed.isEmpty()
+                ? this
+                : new IgnoreRules(
+                        this, folder.isEmpty() ? 0 : folder.split("/", -1).length, parsed, ignoreCase, budget);
     }
 
     /** Returns no rules, on the same budget, for a repository with the given {@code core.ignorecase}. */
@@ -88,21 +78,23 @@ public final class IgnoreRules {
 
     /** Returns whether an entry of this folder is ignored. The caller answers for ignored folders above it. */
     public boolean ignores(String path, boolean isFolder) {
+        return match(path, isFolder) == Match.LISTED;
+    }
+
+    public Match match(String path, boolean isFolder) {
+        if (outer == null) {
+            return Match.NONE;
+        }
         String[] names = new String(path.getBytes(UTF_8), ISO_8859_1).split("/", -1);
-        for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
-            for (int i = rules.patterns.size() - 1; i >= 0; i--) {
-                if (rules.patterns.get(i).matches(names, rules.depth, isFolder, budget)) {
-                    return !rules.patterns.get(i).negated();
+        try (Budget.Steps steps = budget.steps()) {
+            for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
+                for (int i = rules.patterns.size() - 1; i >= 0; i--) {
+                    if (rules.patterns.get(i).matches(names, rules.depth, isFolder, steps)) {
+                        return rules.patterns.get(i).negated() ? Match.NEGATED : Match.LISTED;
+                    }
                 }
             }
         }
-        return false;
-    }
-
-    /** Also reads the UTF-16 that PowerShell writes. Git does not, but its author meant those files left out. */
-    private static String decode(byte[] file) {
-        String bytes = new String(file, ISO_8859_1);
-        boolean utf16 = bytes.startsWith("\377\376") || bytes.startsWith("\376\377");
-        return utf16 ? new String(new String(file, UTF_16).getBytes(UTF_8), ISO_8859_1) : bytes;
+        return Match.NONE;
     }
 }

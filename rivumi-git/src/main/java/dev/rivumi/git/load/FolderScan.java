@@ -1,130 +1,140 @@
 package dev.rivumi.git.load;
 
-import static dev.rivumi.core.internal.Texts.number;
-import static dev.rivumi.core.internal.Texts.quote;
-import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
-import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
-import static dev.rivumi.request.RequestProblem.SOURCE_TREE_TOO_LARGE;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.core.internal.HostNames;
-import dev.rivumi.core.internal.Json;
-import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.git.ignore.IgnoreRules;
+import dev.rivumi.git.repository.GitIndex.Tracked;
 import dev.rivumi.request.RequestPolicy;
-import dev.rivumi.request.RequestProblem;
-import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.eclipse.jgit.lib.FileMode;
 
-/** Finds a folder's files and holds their sizes against the policy, before any is read. */
+/** Finds the files that git would add, one level of folders at a time, and reads none of them. */
 final class FolderScan {
-    private static final int MAX_OTHER_ENTRIES = 1_000_000;
-    private static final int MAX_PROBLEMS = 100;
-    private static final String REMEDY =
-            " Add what the task does not need to .gitignore or, if git tracks it, leave it out with ignore(...).";
+    private static final int ENTRIES_PER_WORKER = 256;
+    private static final int FOLDERS_PER_WORKER = 1;
 
-    record Found(String path, Path file, BasicFileAttributes attributes) {}
-
-    private final IgnoreRules ignored;
-    private final RequestPolicy policy;
-    private final Class<? extends BasicFileAttributes> attributeType;
-    private final List<Found> found = new ArrayList<>();
-    private final List<RequestProblem> problems = new ArrayList<>();
-    private long entries;
-    private long totalBytes;
-
-    private FolderScan(Path root, List<String> ignored, RequestPolicy policy) {
-        this.ignored = IgnoreRules.none().with("", String.join("\n", ignored).getBytes(UTF_8));
-        this.policy = policy;
-        this.attributeType = root.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? PosixFileAttributes.class
-                : BasicFileAttributes.class;
-    }
-
-    static List<Found> scan(Path root, List<String> ignored, RequestPolicy policy) throws IOException {
-        FolderScan scan = new FolderScan(root, ignored, policy);
-        scan.scan(root, "", GitView.of(root));
-        if (!scan.problems.isEmpty()) {
-            throw new RequestRefusedException(scan.problems);
+    /** A file or link, with its path from the loaded folder. */
+    record Found(String path, Path file, Stat stat, FileMode mode, boolean tracked) implements Admission.Candidate {
+        @Override
+        public long size() {
+            return stat.isFile() ? stat.size() : 0;
         }
-        return scan.found;
     }
 
-    private void scan(Path folder, String prefix, GitView view) throws IOException {
-        try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
-            for (Path entry : listing) {
-                if (++entries > (long) policy.maxFiles() + MAX_OTHER_ENTRIES) {
-                    throw tooMuch(number(entries - 1) + " entries", prefix);
+    record Result(List<Found> files, Collection<String> outsideSparseCheckout) {}
+
+    private record Folder(String path, Path location, GitView view) {
+        String child(String name) {
+            return path.isEmpty() ? name : path + "/" + name;
+        }
+    }
+
+    private final CallerRules callerRules;
+    private final Admission<Found> admission;
+    private final Queue<Folder> nextLevel = new ConcurrentLinkedQueue<>();
+    private final Queue<String> outsideSparseCheckout = new ConcurrentLinkedQueue<>();
+
+    private FolderScan(CallerRules callerRules, RequestPolicy policy) {
+        this.callerRules = callerRules;
+        this.admission = new Admission<>(policy);
+    }
+
+    static Result scan(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
+        FolderScan scan = new FolderScan(callerRules, policy);
+        for (List<Folder> level = List.of(new Folder("", root, view));
+                !level.isEmpty();
+                level = List.copyOf(scan.nextLevel)) {
+            scan.nextLevel.clear();
+            Parallel.run(level, FOLDERS_PER_WORKER, folders -> {
+                for (Folder folder; (folder = folders.get()) != null; ) {
+                    scan.list(folder);
                 }
-                visit(entry, prefix, view);
+            });
+        }
+        return new Result(scan.admission.admitted(), scan.outsideSparseCheckout);
+    }
+
+    private void list(Folder unlisted) throws IOException {
+        List<Path> names = new ArrayList<>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(unlisted.location())) {
+            for (Path entry : listing) {
+                admission.visit(unlisted.path());
+                names.add(entry.getFileName());
             }
         }
+        Folder folder = withOwnRules(unlisted, names);
+        Parallel.run(names, ENTRIES_PER_WORKER, share -> {
+            List<Found> files = new ArrayList<>();
+            for (Path name; (name = share.get()) != null; ) {
+                visit(folder, name).ifPresent(files::add);
+                if (files.size() == ENTRIES_PER_WORKER) {
+                    admission.add(folder.path(), files);
+                    files.clear();
+                }
+            }
+            admission.add(folder.path(), files);
+        });
     }
 
-    private void visit(Path entry, String prefix, GitView view) throws IOException {
-        byte[] nameBytes = HostNames.bytesOf(entry.getName(entry.getNameCount() - 1));
+    private Folder withOwnRules(Folder folder, List<Path> names) throws IOException {
+        Path location = folder.location();
+        GitView view = folder.view();
+        if (names.contains(location.getFileSystem().getPath(".git"))) {
+            view = view.orOwnRepository(location);
+        }
+        if (names.contains(location.getFileSystem().getPath(IgnoreRules.FILE_NAME))) {
+            view = view.withIgnoreFileOf(location);
+        }
+        return new Folder(folder.path(), location, view);
+    }
+
+    /** Returns a file that git would add. A folder is put off to the next level. */
+    private Optional<Found> visit(Folder folder, Path rawName) throws IOException {
+        byte[] nameBytes = HostNames.bytesOf(rawName);
         String name = new String(nameBytes, UTF_8);
-        if (name.equals(".git")) {
-            return;
+        Path file = folder.location().resolve(rawName);
+        Stat stat = name.equals(".git") ? null : Stat.of(file).orElse(null);
+        String path = folder.child(name);
+        if (stat == null || callerRules.leaveOut(path, stat.isFolder())) {
+            return Optional.empty();
         }
-        String path = prefix + name;
-        BasicFileAttributes attributes = Files.readAttributes(entry, attributeType, NOFOLLOW_LINKS);
-        // Git has no place for a FIFO, socket or device either.
-        if (attributes.isOther()
-                || ignored.ignores(path, attributes.isDirectory())
-                || !view.keeps(name, attributes.isDirectory())) {
-            return;
+        boolean isUtf8 = name.indexOf('\uFFFD') < 0 || Texts.isText(ByteBuffer.wrap(nameBytes));
+        if (stat.isFolder()) {
+            GitView view = folder.view().enter(name);
+            if (!view.isEmpty() && admission.acceptsName(path, isUtf8)) {
+                nextLevel.add(new Folder(path, file, view));
+            }
+            return Optional.empty();
         }
-        if (!Texts.isText(ByteBuffer.wrap(nameBytes))) {
-            refuse(INVALID_SOURCE_PATH, path, "The name of " + quote(path) + " is not UTF-8. Rename or ignore it.");
-        } else if (!attributes.isDirectory()) {
-            add(new Found(path, entry, attributes));
-        } else if (path.length() > PathRules.MAX_PATH_BYTES) {
-            refuse(INVALID_SOURCE_PATH, path, "The folder " + quote(path) + " is nested too deeply." + REMEDY);
-        } else {
-            scan(entry, path + "/", view.enter(entry, name));
-        }
+        // Git has no place for a FIFO, socket or device.
+        return (stat.isFile() || stat.isLink()
+                        ? asGitSees(folder.view(), name, path, file, stat)
+                        : Optional.<Found>empty())
+                .filter(found -> admission.acceptsName(path, isUtf8));
     }
 
-    private void add(Found file) {
-        long size = file.attributes().isRegularFile() ? file.attributes().size() : 0;
-        if (size > policy.maxFileBytes()) {
-            refuse(
-                    SOURCE_FILE_TOO_LARGE,
-                    file.path(),
-                    quote(file.path()) + " is larger than " + number(policy.maxFileBytes()) + " bytes." + REMEDY);
-            return;
+    private Optional<Found> asGitSees(GitView view, String name, String path, Path file, Stat stat) throws IOException {
+        String inCheckout = view.child(name);
+        Optional<Tracked> tracked = view.checkout().tracked(inCheckout);
+        if (tracked.isEmpty() && view.ignores(inCheckout, false)) {
+            return Optional.empty();
         }
-        found.add(file);
-        totalBytes += size;
-        if (found.size() > policy.maxFiles()) {
-            throw tooMuch(number(policy.maxFiles()) + " files", file.path());
+        if (tracked.isEmpty() && view.checkout().isOutsideSparseCheckout(inCheckout)) {
+            outsideSparseCheckout.add(path);
+            return Optional.empty();
         }
-        if (totalBytes > policy.maxTotalBytes()) {
-            throw tooMuch(number(policy.maxTotalBytes()) + " bytes", file.path());
-        }
-    }
-
-    private void refuse(String code, String path, String message) {
-        problems.add(new RequestProblem(code, message, Json.pointer("/files", path)));
-        if (problems.size() == MAX_PROBLEMS) {
-            throw new RequestRefusedException(problems);
-        }
-    }
-
-    private RequestRefusedException tooMuch(String cap, String path) {
-        String message = "The folder holds more than " + cap + "; the cap was passed at " + quote(path) + "." + REMEDY;
-        problems.add(0, new RequestProblem(SOURCE_TREE_TOO_LARGE, message, "/files"));
-        return new RequestRefusedException(problems);
+        return Optional.of(new Found(path, file, stat, view.checkout().modeOf(stat, tracked), tracked.isPresent()));
     }
 }

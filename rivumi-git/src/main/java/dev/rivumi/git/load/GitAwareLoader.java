@@ -1,89 +1,96 @@
 package dev.rivumi.git.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static dev.rivumi.core.internal.Texts.quote;
 
-import dev.rivumi.core.internal.HostNames;
 import dev.rivumi.core.internal.RepositoryLoader;
-import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.ignore.IgnoreRules;
+import dev.rivumi.git.repository.GitEnvironment;
+import dev.rivumi.git.repository.GitRepository;
 import dev.rivumi.request.RequestPolicy;
-import dev.rivumi.request.RequestProblem;
-import dev.rivumi.request.RequestRefusedException;
-import dev.rivumi.request.SourceFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.AccessDeniedException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
+import org.eclipse.jgit.errors.LargeObjectException;
+import org.eclipse.jgit.lib.ObjectId;
 
-/** Loads the files that {@code git add --all} would, with submodules' files in place. It follows no link. */
+/** Loads a commit, or the files of a folder that {@code git add --all} would take. It follows no link. */
 public final class GitAwareLoader implements RepositoryLoader {
+    private final GitEnvironment environment;
+
+    public GitAwareLoader() {
+        this(GitEnvironment.ofProcess());
+    }
+
+    GitAwareLoader(GitEnvironment environment) {
+        this.environment = environment;
+    }
+
     @Override
     public Loaded load(Source source, RequestPolicy policy) {
-        List<SourceFile> files = load(source.location(), source.ignored(), policy);
-        return new Loaded(Tree.of(files.stream().map(SourceFile::entry).toList()), Tree.EMPTY, List.of());
-    }
-
-    private List<SourceFile> load(Path folder, List<String> ignored, RequestPolicy policy) {
-        if (!Files.isDirectory(folder)) {
-            throw refusal(Texts.quote(folder.toString()) + " is not a folder. Give the project's folder.");
+        if (!Files.isDirectory(source.location())) {
+            throw Refusals.of(quote(source.location().toString()) + " is not a folder. Give the project's folder.");
         }
         try {
-            List<SourceFile> files = new ArrayList<>();
-            for (FolderScan.Found found : FolderScan.scan(folder.toRealPath(), ignored, policy)) {
-                files.add(found.attributes().isSymbolicLink() ? readLink(found) : readFile(found));
+            Path folder = source.location().toRealPath();
+            try (GitRepository repository =
+                    GitRepository.containing(folder, environment).orElse(null)) {
+                if (repository == null) {
+                    return loadOutsideRepository(folder, source, policy);
+                }
+                String revision = source.revision();
+                return revision == null
+                        ? loadFolder(repository, folder, source, policy)
+                        : loadCommit(repository, repository.resolveCommit(revision), source, policy);
             }
-            return files;
-        } catch (IOException e) {
-            throw unreadable(e);
-        } catch (DirectoryIteratorException e) {
-            throw unreadable(Objects.requireNonNullElse(e.getCause(), e));
-        } catch (IgnoreRules.TooComplexException e) {
-            throw refusal(String.valueOf(e.getMessage()));
+        } catch (IOException
+                | UncheckedIOException
+                | DirectoryIteratorException
+                | LargeObjectException
+                | IgnoreRules.TooComplexException
+                | IllegalArgumentException e) { // The last is JGit's answer to a bad value in git's settings.
+            throw Refusals.unreadable(source.location(), e);
         }
     }
 
-    private static SourceFile readLink(FolderScan.Found found) throws IOException {
-        byte[] target = HostNames.bytesOf(Files.readSymbolicLink(found.file()));
-        if (!Texts.isText(ByteBuffer.wrap(target))) {
-            throw refusal("The target of the link " + Texts.quote(found.path()) + " is not UTF-8. Fix or ignore it.");
-        }
-        return SourceFile.link(found.path(), new String(target, UTF_8));
+    private static Loaded loadCommit(GitRepository repository, ObjectId commit, Source source, RequestPolicy policy)
+            throws IOException {
+        Selection selection = CommitFiles.read(repository, commit, new CallerRules(source.ignored()), policy);
+        return assemble(repository, Optional.of(commit), selection, source, policy);
     }
 
-    private static SourceFile readFile(FolderScan.Found found) throws IOException {
-        byte[] content = new byte[(int) found.attributes().size()];
-        try (InputStream in = Files.newInputStream(found.file(), NOFOLLOW_LINKS)) {
-            if (in.readNBytes(content, 0, content.length) < content.length || in.read() >= 0) {
-                throw refusal(Texts.quote(found.path()) + " changed while it was read. Try again, or ignore it.");
-            }
+    private Loaded loadFolder(GitRepository repository, Path folder, Source source, RequestPolicy policy)
+            throws IOException {
+        Optional<GitView> view = GitView.inside(repository, folder);
+        if (view.isEmpty()) {
+            return loadOutsideRepository(folder, source, policy);
         }
-        return SourceFile.binary(found.path(), content)
-                .withExecutable(found.attributes() instanceof PosixFileAttributes posix
-                        && posix.permissions().contains(PosixFilePermission.OWNER_EXECUTE));
+        Selection selection = FolderFiles.read(folder, view.get(), new CallerRules(source.ignored()), policy);
+        return assemble(repository, repository.head(), selection, source, policy);
     }
 
-    private static RequestRefusedException unreadable(Throwable failure) {
-        String detail = Texts.escape(String.valueOf(failure.getMessage()), false);
-        if (failure instanceof AccessDeniedException) {
-            detail += " is not readable by this user. Fix its permissions, or add it to .gitignore";
-        } else if (failure instanceof NoSuchFileException) {
-            detail += " vanished meanwhile. Try again";
+    private Loaded loadOutsideRepository(Path folder, Source source, RequestPolicy policy) throws IOException {
+        if (source.revision() != null || source.history() > 0 || source.base() != null) {
+            throw Refusals.of(quote(folder.toString()) + " is no part of a git repository, so it has no commit,"
+                    + " history or base. Give a repository, or load the folder without them.");
         }
-        return refusal("The folder cannot be read: " + detail + ".");
+        GitView view = GitView.outside(folder, environment);
+        Selection selection = FolderFiles.read(folder, view, new CallerRules(source.ignored()), policy);
+        return new Loaded(selection.files(), Tree.EMPTY, selection.warnings());
     }
 
-    private static RequestRefusedException refusal(String message) {
-        return new RequestRefusedException(RequestProblem.INVALID_SOURCE_PATH, message, "/files");
+    /** Adds what travels with the files. The head is the commit that was asked for, or else the one checked out. */
+    @SuppressWarnings("UnusedVariable")
+    private static Loaded assemble(
+            GitRepository repository, Optional<ObjectId> head, Selection selection, Source source, RequestPolicy policy)
+            throws IOException {
+        Tree known = Tree.of(List.of(Entry.file("repository", false, Content.EMPTY)));
+        return new Loaded(selection.files(), known, selection.warnings());
     }
 }

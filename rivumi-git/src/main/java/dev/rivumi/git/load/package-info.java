@@ -1,4 +1,4 @@
-/** Reads a folder as git sees it, without running git or reading its settings. Internal. */
+/** Reads a folder or a commit as git sees it, without running git. Internal. */
 @NullMarked
 package dev.rivumi.git.load;
 

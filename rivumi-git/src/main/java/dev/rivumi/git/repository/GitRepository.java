@@ -91,6 +91,11 @@ public final class GitRepository implements AutoCloseable {
         return isBare() ? Optional.empty() : Optional.ofNullable(layout.top());
     }
 
+    /** Returns the folder of this work tree's own HEAD and index. */
+    public Path gitFolder() {
+        return layout.gitFolder();
+    }
+
     /** Returns the folder that all its work trees share, which holds {@code objects} and {@code info}. */
     public Path commonFolder() {
         return layout.commonFolder();

@@ -35,22 +35,23 @@ final class IndexFile {
     }
 
     static GitIndex read(Path file, int hashBytes) throws IOException {
-        if (!Files.isRegularFile(file)) {
-            return GitIndex.EMPTY;
-        }
+        return Files.isRegularFile(file) ? parse(bytesOf(file), file, hashBytes) : GitIndex.EMPTY;
+    }
+
+    static GitIndex parse(byte[] bytes, Path file, int hashBytes) throws IOException {
         try {
-            IndexFile index = open(file, hashBytes);
+            IndexFile index = new IndexFile(bytes, hashBytes);
             return new GitIndex(index.withExtensions(index.entries(), file));
         } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
             throw new IOException("git's index " + file + " is corrupt or of an unknown format; try 'git status'", e);
         }
     }
 
-    private static IndexFile open(Path file, int hashBytes) throws IOException {
+    private static byte[] bytesOf(Path file) throws IOException {
         if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
             throw new IOException("git's index " + file + " is missing or larger than 256 MiB; try 'git status'");
         }
-        return new IndexFile(Files.readAllBytes(file), hashBytes);
+        return Files.readAllBytes(file);
     }
 
     private List<Tracked> entries() {
@@ -113,8 +114,7 @@ final class IndexFile {
         if (id.matches("0+")) {
             return own;
         }
-        List<Tracked> shared =
-                open(file.resolveSibling("sharedindex." + id), hashBytes).entries();
+        List<Tracked> shared = new IndexFile(bytesOf(file.resolveSibling("sharedindex." + id)), hashBytes).entries();
         BitSet deleted = bitmap(shared.size());
         BitSet replaced = bitmap(shared.size());
         List<Tracked> merged = new ArrayList<>();

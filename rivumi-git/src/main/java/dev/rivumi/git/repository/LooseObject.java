@@ -31,7 +31,7 @@ import org.eclipse.jgit.util.MutableInteger;
 final class LooseObject extends ObjectLoader {
     private static final Pattern HEADER = Pattern.compile("(blob|tree|commit|tag) (\\d{1,18})\0");
     private static final int MAX_HEADER_BYTES = 32;
-    private static final int STREAM_ABOVE_BYTES = 1 << 20;
+    private static final int STREAM_ABOVE_BYTES = 16 << 20;
 
     private final Path file;
     private final int type;

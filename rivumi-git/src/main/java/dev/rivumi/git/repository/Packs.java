@@ -23,7 +23,7 @@ import org.eclipse.jgit.internal.storage.pack.PackExt;
 
 /** Hands a repository's pack files to JGit's reader for packs that are kept anywhere. */
 final class Packs extends DfsObjDatabase {
-    private static final int STREAM_ABOVE_BYTES = 1 << 20;
+    private static final int STREAM_ABOVE_BYTES = 16 << 20;
 
     private final List<Path> objectFolders;
     private final Map<String, Path> files = new HashMap<>();

@@ -2,7 +2,6 @@ package dev.rivumi.git.load;
 
 import static dev.rivumi.git.load.RealGit.git;
 import static dev.rivumi.git.load.RealGit.write;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,12 +47,17 @@ class GitAwareLoaderTest {
     }
 
     @Test
-    void aLinkOutOfTheFolderIsRefusedUnlessIgnored(@TempDir Path outside) throws Exception {
-        Files.createSymbolicLink(root.resolve("escape"), Files.writeString(outside.resolve("secret"), "s"));
+    void linksThatLeadOutAreKeptAndNeverFollowed(@TempDir Path outside) throws Exception {
+        Path secret = Files.writeString(outside.resolve("secret"), "s");
+        Files.createSymbolicLink(root.resolve("file"), secret);
+        Files.createSymbolicLink(root.resolve("folder"), outside);
 
-        assertThatThrownBy(() -> paths(root)).hasMessageContainingAll("invalid_source_path", "'escape'", ".gitignore");
-        write(root, ".gitignore", "escape");
-        assertThat(paths(root)).containsExactly(".gitignore");
+        assertThat(load(root, RequestPolicy.defaults()))
+                .containsExactly(
+                        SourceFile.link("file", secret.toString()), SourceFile.link("folder", outside.toString()));
+        assertThatThrownBy(() -> load(
+                        root, RequestPolicy.narrow().toBuilder().textOnly(false).build()))
+                .hasMessageContainingAll("invalid_source_path", "'file'", ".gitignore");
     }
 
     @Test
@@ -77,7 +81,7 @@ class GitAwareLoaderTest {
     void ignoreFilesAsEditorsSaveThemAreHonoured() throws Exception {
         Files.write(root.resolve(".gitignore"), "\uFEFFa\r\nb  \r\n".getBytes(UTF_8));
         write(root, "sub/c", "");
-        Files.write(root.resolve("sub/.gitignore"), "\uFEFFc\r\n!a\r\n".getBytes(UTF_16LE));
+        Files.write(root.resolve("sub/.gitignore"), "\uFEFFc\r\n!a\r".getBytes(UTF_8));
         for (String path : List.of("a", "b", "c", "sub/a", "sub/b")) {
             write(root, path, "");
         }
@@ -186,7 +190,7 @@ class GitAwareLoaderTest {
         write(root, ".gitignore", ".gitignore");
         write(root, ".git/index", "DIRC\0\0\0\2\0\0\0\1");
 
-        assertThatThrownBy(() -> paths(root)).hasMessageContainingAll("index", "cut short");
+        assertThatThrownBy(() -> paths(root)).hasMessageContainingAll("index", "corrupt");
     }
 
     @Test
@@ -230,7 +234,7 @@ class GitAwareLoaderTest {
     }
 
     @Test
-    void anotherUsersRepositoryAboveTheFolderHasNoSay() throws Exception {
+    void aStrangersRepositoryAboveTheFolderIsRefused() throws Exception {
         assumeTrue(Files.getOwner(root).getName().equals("root"), "Only root can give a folder away.");
         git(root, "init", "-q");
         write(root, "project/.gitignore", ".env\n");
@@ -240,7 +244,8 @@ class GitAwareLoaderTest {
 
         Files.setAttribute(root.resolve(".git"), "unix:uid", 12_345);
 
-        assertThat(paths(root.resolve("project"))).containsExactly(".gitignore");
+        assertThatThrownBy(() -> paths(root.resolve("project")))
+                .hasMessageContainingAll("another user", "safe.directory");
     }
 
     @Test

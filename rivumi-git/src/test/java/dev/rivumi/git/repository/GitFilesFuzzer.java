@@ -1,8 +1,8 @@
-package dev.rivumi.git.load;
+package dev.rivumi.git.repository;
 
 import dev.rivumi.git.ignore.IgnoreRules;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Any bytes work as an ignore file, and as an index they are either listed or refused. */
@@ -16,7 +16,7 @@ public final class GitFilesFuzzer {
             rules.ignores(path, true);
         }
         try {
-            GitIndex.forEachPath(new ByteArrayInputStream(file), 20, path -> {});
+            IndexFile.parse(file, Path.of("no-such-folder", "index"), 20);
         } catch (IOException expected) {
             // Most inputs are not an index.
         }

@@ -1,0 +1,77 @@
+package dev.rivumi.git.load;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Spool;
+import dev.rivumi.git.load.FolderScan.Found;
+import dev.rivumi.git.load.ReadCache.Known;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+
+/** Reads one file or link as it was at one moment. */
+final class DiskFile {
+    private static final int ATTEMPTS = 3;
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    /** The version of a file whose times cannot tell its next edit. It equals no {@link Stat}. */
+    private static final String RACY = "racy";
+
+    private DiskFile() {}
+
+    /** Returns nothing if it has vanished. One that changes while it is read is read again. */
+    static Optional<Known> read(Found file, Spool spool, long maxBytes) throws IOException {
+        Stat before = file.stat();
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Object version = before.isRacyAt(System.currentTimeMillis()) ? RACY : before;
+            Known known;
+            try {
+                known = before.isLink() ? readLink(file, version) : readFile(file, before, version, spool);
+            } catch (NoSuchFileException e) {
+                if (Files.exists(file.file(), NOFOLLOW_LINKS)) {
+                    throw e;
+                }
+                return Optional.empty();
+            }
+            Stat after = Stat.of(file.file()).orElse(null);
+            if (after == null) {
+                return Optional.empty();
+            } else if (after.equals(before) && (before.isLink() || known.entry().size() == before.size())) {
+                return Optional.of(known);
+            } else if (after.mode() != before.mode() || after.size() > maxBytes) {
+                break;
+            }
+            before = after;
+        }
+        throw Refusals.of(Texts.quote(file.path()) + " kept changing while it was read. Try again, or ignore it.");
+    }
+
+    private static Known readLink(Found file, Object version) throws IOException {
+        byte[] target = HostNames.bytesOf(Files.readSymbolicLink(file.file()));
+        return new Known(version, Entries.link(file.path(), target), false);
+    }
+
+    private static Known readFile(Found file, Stat stat, Object version, Spool spool) throws IOException {
+        try (InputStream in = Files.newInputStream(file.file(), NOFOLLOW_LINKS)) {
+            byte[] buffer = new byte[(int) Math.min(stat.size(), BUFFER_BYTES)];
+            int head = in.readNBytes(buffer, 0, buffer.length);
+            boolean credential = Credentials.isPlainlyOne(file.path(), buffer);
+            Content content = spool.write(out -> {
+                long left = stat.size();
+                for (int count = head;
+                        count > 0;
+                        count = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length))) {
+                    out.write(buffer, 0, count);
+                    left -= count;
+                }
+            });
+            return new Known(version, Entry.file(file.path(), stat.isExecutable(), content), credential);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.rivumi.git.load;
+
+import dev.rivumi.core.tree.Entry;
+import java.lang.ref.SoftReference;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * Remembers what the last load of each source read, so that the next reads only what changed. It forgets the least
+ * recently used first, and everything if the heap runs short. Thread-safe.
+ */
+final class ReadCache {
+    /** Has room for a request at the default limits. */
+    static final ReadCache SHARED = new ReadCache(250_000, 4L << 30, Duration.ofHours(1), System::nanoTime);
+
+    private static final int MAX_SOURCES = 256;
+
+    /**
+     * A file as it was read.
+     *
+     * @param version equal for as long as the file is the same: its {@link Stat}, or its blob's id
+     * @param credential whether it is plainly one
+     */
+    record Known(Object version, Entry entry, boolean credential) {}
+
+    /** The bytes include those of replaced files, which hold their space for as long as their neighbours do. */
+    private record Load(SoftReference<Map<String, Known>> files, int count, long bytes, long nanos) {}
+
+    private final int maxFiles;
+    private final long maxBytes;
+    private final Duration maxIdle;
+    private final LongSupplier nanoTime;
+    private final Map<Object, Load> oldestFirst = new LinkedHashMap<>();
+
+    ReadCache(int maxFiles, long maxBytes, Duration maxIdle, LongSupplier nanoTime) {
+        this.maxFiles = maxFiles;
+        this.maxBytes = maxBytes;
+        this.maxIdle = maxIdle;
+        this.nanoTime = nanoTime;
+    }
+
+    /** Returns the source's files by path. */
+    synchronized Map<String, Known> recall(Object source) {
+        forgetExcess();
+        Load load = oldestFirst.get(source);
+        Map<String, Known> files = load == null ? null : load.files().get();
+        return files == null ? Map.of() : files;
+    }
+
+    /** Replaces what is known of the source. Nothing may change the map afterwards. */
+    synchronized void remember(Object source, Map<String, Known> files, long bytesRead) {
+        Load before = oldestFirst.remove(source);
+        long held =
+                files.values().stream().mapToLong(file -> file.entry().size()).sum();
+        long bytes = Math.max(held, bytesRead + (before == null ? 0 : before.bytes()));
+        if (files.size() <= maxFiles && bytes <= maxBytes) {
+            oldestFirst.put(source, new Load(new SoftReference<>(files), files.size(), bytes, nanoTime.getAsLong()));
+        }
+        forgetExcess();
+    }
+
+    private void forgetExcess() {
+        long now = nanoTime.getAsLong();
+        oldestFirst
+                .values()
+                .removeIf(load ->
+                        now - load.nanos() > maxIdle.toNanos() || load.files().refersTo(null));
+        long files = oldestFirst.values().stream().mapToLong(Load::count).sum();
+        long bytes = oldestFirst.values().stream().mapToLong(Load::bytes).sum();
+        Iterator<Load> loads = oldestFirst.values().iterator();
+        while (files > maxFiles || bytes > maxBytes || oldestFirst.size() > MAX_SOURCES) {
+            Load oldest = loads.next();
+            loads.remove();
+            files -= oldest.count();
+            bytes -= oldest.bytes();
+        }
+    }
+}
