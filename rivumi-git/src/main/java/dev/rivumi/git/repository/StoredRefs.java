@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.eclipse.jgit.errors.RevisionSyntaxException;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectDatabase;
 import org.eclipse.jgit.lib.ObjectId;
@@ -120,8 +121,8 @@ final class StoredRefs extends RefDatabase {
     }
 
     @Override
-    public ReflogReader getReflogReader(Ref ref) throws IOException {
-        throw new IOException("the reflog is not read; give the commit's id");
+    public ReflogReader getReflogReader(Ref ref) {
+        throw new RevisionSyntaxException("The reflog is not read.", ref.getName());
     }
 
     @Override

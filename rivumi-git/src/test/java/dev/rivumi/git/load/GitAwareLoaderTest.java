@@ -269,6 +269,33 @@ class GitAwareLoaderTest {
     }
 
     @Test
+    void aRefusalNamesTheLargestFoldersAndTheRemedy() throws Exception {
+        for (int i = 0; i < 30; i++) {
+            write(root, "web/node_modules/p" + i % 3 + "/f" + i, "");
+        }
+        write(root, "web/index.js", "");
+        write(root, "data/set", "x".repeat(1_000));
+
+        assertThatThrownBy(() -> load(root, RequestPolicy.builder().maxFiles(2).build()))
+                .hasMessageContainingAll(
+                        "32 files", "are 'web/node_modules' (30 files), 'data' (1 files).", "ignore(...)");
+        assertThatThrownBy(() ->
+                        load(root, RequestPolicy.builder().maxTotalBytes(2).build()))
+                .hasMessageContainingAll("'data' (1,000 bytes)", "maxTotalBytes");
+    }
+
+    @Test
+    void aLargeFileNamesThatDifferByCaseAndManyFilesLoad() throws Exception {
+        write(root, "README", "x".repeat(9 << 20));
+        write(root, "readme", "");
+        for (int i = 2; i < 27_674; i++) {
+            Files.createLink(root.resolve("f" + i), root.resolve("readme"));
+        }
+
+        assertThat(load(root, RequestPolicy.defaults())).hasSize(27_674);
+    }
+
+    @Test
     void aMissingFolderAndANameThatIsNotUtf8AreRefused() throws Exception {
         RealGit.run(root, List.of("sh", "-c", "touch \"$(printf 'caf\\351')\""));
 
