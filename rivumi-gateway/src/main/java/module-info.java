@@ -2,6 +2,7 @@
 module dev.rivumi.gateway {
     requires com.fasterxml.jackson.databind;
     requires dev.rivumi.sse;
+    requires jdk.net;
     requires org.eclipse.jetty.server;
     requires org.slf4j;
     requires transitive dev.rivumi.token;

@@ -2,6 +2,7 @@ package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.net.Addresses;
 import java.util.List;
+import java.util.function.Predicate;
 import okhttp3.HttpUrl;
 
 /** Reads the URLs that credentials are sent to. An error never quotes the URL, which may hold one. */
@@ -11,8 +12,16 @@ final class BaseUrls {
     private BaseUrls() {}
 
     /** Returns a URL without a final slash, to which {@code chat/completions} or the like can be added. */
-    static HttpUrl ofModel(Model.Api api, String text) {
-        HttpUrl url = parse(text, "The model's base URL (" + api + "_BASE_URL)");
+    static HttpUrl ofModel(Model.Api api, String text, Predicate<String> mayBePlain) {
+        String what = "The model's base URL (" + api + "_BASE_URL)";
+        HttpUrl url = parse(text, what);
+        if (!mayBePlain.test(url.host())) {
+            requireSecrecy(
+                    url,
+                    what,
+                    " If you trust that network, use Model.withPlainHttpBaseUrl, or set " + api
+                            + "_PLAIN_HTTP_HOST to that host.");
+        }
         String path = url.encodedPath().replaceFirst("/+$", "");
         for (String endpoint : ENDPOINTS) {
             if (path.endsWith(endpoint)) {
@@ -28,6 +37,7 @@ final class BaseUrls {
     static HttpUrl ofRoute(String name, String text) {
         String what = "The base URL of route " + name;
         HttpUrl url = parse(text, what);
+        requireSecrecy(url, what, "");
         if (url.query() != null) {
             throw new IllegalArgumentException(what + " must have no query. Give a credential with withHeader.");
         }
@@ -50,10 +60,13 @@ final class BaseUrls {
         if (!url.username().isEmpty() || !url.password().isEmpty()) {
             throw new IllegalArgumentException(what + " must hold no user or password. Give the credential apart.");
         }
+        return url;
+    }
+
+    private static void requireSecrecy(HttpUrl url, String what, String otherRemedy) {
         if (!url.isHttps() && !Addresses.isLoopback(url.host())) {
             throw new IllegalArgumentException(what + " is plain HTTP to " + url.host() + ", which would send the "
-                    + "credential in the clear. Use https, or http on localhost or 127.0.0.1.");
+                    + "credential in the clear. Use https, or http on localhost or 127.0.0.1." + otherRemedy);
         }
-        return url;
     }
 }

@@ -1,11 +1,14 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.dialect.Charge;
 import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,10 +23,15 @@ final class Budget {
     private final Activity activity;
     private final Attempt attempt;
     private final CheckedRequest request;
+    private final Prices prices;
+    private final boolean priced;
     private long cap;
+    private String scarce = "tokens";
     private boolean held;
 
-    Budget(Ledger ledger, Activity activity, CheckedRequest request) {
+    Budget(Ledger ledger, Activity activity, CheckedRequest request, Optional<Prices> prices) {
+        this.prices = prices.orElse(Prices.FREE);
+        this.priced = prices.isPresent();
         this.ledger = ledger;
         this.activity = activity;
         this.attempt = activity.attempt();
@@ -32,8 +40,8 @@ final class Budget {
     }
 
     /**
-     * Reserves the estimated input and the output cap. The cap is lowered only to what the budget could never exceed.
-     * Tokens that other calls merely hold are waited for, since a call seldom uses more than a sliver of its cap.
+     * Reserves the estimated input and the output cap, in tokens and in money. The cap is lowered only to what the budget could never exceed.
+     * What other calls merely hold is waited for, since a call seldom uses more than a sliver of its cap.
      */
     void reserve(ClientSocket socket, Duration patience) throws IOException {
         long deadline = System.nanoTime() + patience.toNanos();
@@ -46,7 +54,9 @@ final class Budget {
                 }
                 case INACTIVE -> throw new Refusal(401, "token_revoked", "The run has ended, and its token with it.");
                 case OUT_OF_REQUESTS -> throw exhausted("model requests");
-                case SHORT_OF_TOKENS -> lowerCapOrWait(reservation.unspentTokens(), deadline);
+                case SHORT_OF_TOKENS ->
+                    lowerCapOrWait("tokens", reservation.unspentTokens() - reservedInput(), deadline);
+                case SHORT_OF_MONEY -> lowerCapOrWait("money", affordableOutput(reservation.unspentMoney()), deadline);
             }
         }
         throw new IOException("The client left while its call waited for the budget.");
@@ -70,13 +80,25 @@ final class Budget {
         return cap < request.outputCap();
     }
 
-    /** Settles the reservation, unless that has been done. If the ledger fails, the tokens stay held. */
-    void settle(long input, long output, @Nullable String providerFailure) {
+    /** Settles the reservation, unless that has been done. If the ledger fails, what was reserved stays held. */
+    void settle(Charge charge, @Nullable String providerFailure) {
+        record(settlementOf(charge), providerFailure);
+    }
+
+    /** Settles a call that the provider had no room for, and did not bill. */
+    void settleTurnedAway(String providerFailure) {
+        record(settlementOf(Charge.NONE).turnedAway(), providerFailure);
+    }
+
+    private Settlement settlementOf(Charge charge) {
+        return Settlement.of(reservedInput() + reservedOutput(), charge, reservedMoney(), prices.of(charge));
+    }
+
+    private void record(Settlement settlement, @Nullable String providerFailure) {
         if (!held) {
             return;
         }
         held = false;
-        Settlement settlement = Settlement.of(reservedInput() + reservedOutput(), input, output);
         try {
             ledger.settle(
                     attempt.runId(),
@@ -86,15 +108,21 @@ final class Budget {
             LOG.warn("{}: the ledger failed to record {}.", attempt, settlement, e);
         }
         if (providerFailure == null) {
-            String usage = "The call cost " + input + " input and " + output + " output tokens.";
+            String usage = "The call cost " + settlement.inputTokens() + " input and " + settlement.outputTokens()
+                    + " output tokens.";
             activity.report(GatewayEvent.Kind.MODEL_CALLED, "model_called", usage);
         } else {
             activity.report(GatewayEvent.Kind.MODEL_FAILED, "provider_failed", providerFailure);
         }
     }
 
+    /** As {@link #exhausted}, for a reply that ran into the cap that the budget had lowered. */
+    Refusal exhaustedByCap() {
+        return exhausted(scarce);
+    }
+
     /** Records that the budget has stopped the agent, and returns the refusal that says so. */
-    Refusal exhausted(String what) {
+    private Refusal exhausted(String what) {
         try {
             ledger.markExhausted(attempt.runId(), attempt.number());
         } catch (RuntimeException e) {
@@ -106,20 +134,33 @@ final class Budget {
 
     private Reservation ask() throws Refusal {
         try {
-            return ledger.reserve(attempt.runId(), attempt.number(), reservedInput() + reservedOutput());
+            long tokens = reservedInput() + reservedOutput();
+            return priced
+                    ? ledger.reserve(attempt.runId(), attempt.number(), tokens, reservedMoney())
+                    : ledger.reserve(attempt.runId(), attempt.number(), tokens);
         } catch (RuntimeException e) {
             LOG.warn("{}: the ledger failed, so a model call is refused.", attempt, e);
             throw new Refusal(503, "ledger_unavailable", "The gateway cannot check the run's budget now. Try again.");
         }
     }
 
-    private void lowerCapOrWait(long unspent, long deadline) throws IOException {
-        OptionalLong affordable = request.capWithin(unspent);
+    private BigDecimal reservedMoney() {
+        return prices.atMost(reservedInput(), reservedOutput());
+    }
+
+    private long affordableOutput(BigDecimal money) {
+        // What a model without prices costs is unknown, so no amount is sure to pay for it.
+        return priced ? prices.outputWithin(money, reservedInput()) : -1;
+    }
+
+    private void lowerCapOrWait(String what, long affordableOutput, long deadline) throws IOException {
+        OptionalLong affordable = request.capWithin(affordableOutput);
         if (affordable.isEmpty()) {
-            throw exhausted("tokens");
+            throw exhausted(what);
         }
         if (affordable.getAsLong() < cap) {
             cap = affordable.getAsLong();
+            scarce = what;
             return;
         }
         if (System.nanoTime() - deadline > 0) {

@@ -1,7 +1,9 @@
 package dev.rivumi.gateway;
 
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +20,23 @@ public final class InMemoryLedger implements Ledger {
      * @param maxTokens input and output together; {@link Long#MAX_VALUE} for no limit
      * @throws IllegalStateException if the attempt has an account already
      */
-    public synchronized Account activate(String runId, int attempt, int maxRequests, long maxTokens) {
-        if (maxRequests < 0 || maxTokens < 0) {
+    public Account activate(String runId, int attempt, int maxRequests, long maxTokens) {
+        return open(new Attempt(runId, attempt), maxRequests, maxTokens, null);
+    }
+
+    /**
+     * As {@link #activate(String, int, int, long)}, with a budget of money too. It pays for no call to a model without
+     * {@link Model#withPrices prices}.
+     */
+    public Account activate(String runId, int attempt, int maxRequests, long maxTokens, BigDecimal maxCost) {
+        return open(new Attempt(runId, attempt), maxRequests, maxTokens, Objects.requireNonNull(maxCost, "maxCost"));
+    }
+
+    private synchronized Account open(Attempt attempt, int maxRequests, long maxTokens, @Nullable BigDecimal maxCost) {
+        if (maxRequests < 0 || maxTokens < 0 || (maxCost != null && maxCost.signum() < 0)) {
             throw new IllegalArgumentException("A budget cannot be negative.");
         }
-        Account account = new Account(new Attempt(runId, attempt), maxRequests, maxTokens);
+        Account account = new Account(attempt, maxRequests, maxTokens, maxCost);
         if (accounts.putIfAbsent(account.attempt, account) != null) {
             throw new IllegalStateException(account.attempt + " has an account already. Use the next attempt number.");
         }
@@ -32,7 +46,16 @@ public final class InMemoryLedger implements Ledger {
     @Override
     public synchronized Reservation reserve(String runId, int attempt, long tokens) {
         Account account = accounts.get(new Attempt(runId, attempt));
-        return account == null || account.revoked ? Reservation.inactive() : account.reserve(tokens);
+        boolean needsPrices = account != null && !account.revoked && account.maxCost != null;
+        return needsPrices
+                ? Reservation.shortOfMoney(BigDecimal.ZERO)
+                : reserve(runId, attempt, tokens, BigDecimal.ZERO);
+    }
+
+    @Override
+    public synchronized Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
+        Account account = accounts.get(new Attempt(runId, attempt));
+        return account == null || account.revoked ? Reservation.inactive() : account.reserve(tokens, money);
     }
 
     @Override
@@ -62,9 +85,13 @@ public final class InMemoryLedger implements Ledger {
         private final Attempt attempt;
         private final int maxRequests;
         private final long maxTokens;
+        private final @Nullable BigDecimal maxCost;
         // Written under the ledger's lock.
         private int unsettled;
         private long heldTokens;
+        private BigDecimal heldMoney = BigDecimal.ZERO;
+        private BigDecimal cost = BigDecimal.ZERO;
+        private int turnedAway;
         private boolean revoked;
         private int requests;
         private long inputTokens;
@@ -72,13 +99,14 @@ public final class InMemoryLedger implements Ledger {
         private boolean exhausted;
         private @Nullable String providerFailure;
 
-        private Account(Attempt attempt, int maxRequests, long maxTokens) {
+        private Account(Attempt attempt, int maxRequests, long maxTokens, @Nullable BigDecimal maxCost) {
+            this.maxCost = maxCost;
             this.attempt = attempt;
             this.maxRequests = maxRequests;
             this.maxTokens = maxTokens;
         }
 
-        /** The requests that were let through to the provider. */
+        /** The requests that were let through to the provider, less those that it turned away. */
         public int requests() {
             synchronized (InMemoryLedger.this) {
                 return requests;
@@ -96,6 +124,13 @@ public final class InMemoryLedger implements Ledger {
         public long outputTokens() {
             synchronized (InMemoryLedger.this) {
                 return outputTokens;
+            }
+        }
+
+        /** The cost of the calls that have ended; zero for a model without prices. */
+        public BigDecimal cost() {
+            synchronized (InMemoryLedger.this) {
+                return cost;
             }
         }
 
@@ -122,7 +157,7 @@ public final class InMemoryLedger implements Ledger {
             }
         }
 
-        private Reservation reserve(long tokens) {
+        private Reservation reserve(long tokens, BigDecimal money) {
             long unspent = maxTokens - inputTokens - outputTokens;
             if (requests >= maxRequests) {
                 return Reservation.outOfRequests();
@@ -130,7 +165,11 @@ public final class InMemoryLedger implements Ledger {
             if (unspent - heldTokens < tokens) {
                 return Reservation.shortOfTokens(unspent);
             }
+            if (maxCost != null && cost.add(heldMoney).add(money).compareTo(maxCost) > 0) {
+                return Reservation.shortOfMoney(maxCost.subtract(cost));
+            }
             requests++;
+            heldMoney = heldMoney.add(money);
             unsettled++;
             heldTokens += tokens;
             return Reservation.granted();
@@ -138,6 +177,12 @@ public final class InMemoryLedger implements Ledger {
 
         private void settle(Settlement settlement) {
             unsettled--;
+            if (settlement.wasTurnedAway() && turnedAway < MAX_TURNED_AWAY) {
+                turnedAway++;
+                requests--;
+            }
+            heldMoney = heldMoney.subtract(settlement.heldMoney());
+            cost = cost.add(settlement.cost());
             heldTokens -= settlement.heldTokens();
             inputTokens += settlement.inputTokens();
             outputTokens += settlement.outputTokens();

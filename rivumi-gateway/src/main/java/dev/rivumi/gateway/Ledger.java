@@ -1,5 +1,7 @@
 package dev.rivumi.gateway;
 
+import java.math.BigDecimal;
+
 /**
  * Keeps the budget of each run attempt, and the gateway's record of what it used. Gateways that share a ledger share
  * budgets and revocation.
@@ -9,12 +11,23 @@ package dev.rivumi.gateway;
  * throws, the gateway fails closed: no call is forwarded, and an open stream is cut. This interface grows only by default methods.
  */
 public interface Ledger {
+    /** How many of a budget's requests are given back because the provider {@link Settlement#wasTurnedAway turned them away}. */
+    int MAX_TURNED_AWAY = 200;
+
     /**
      * In one atomic step, takes one request and holds {@code tokens}, provided that the attempt is active, has a
      * request left, and has that many tokens that are neither spent nor held. Otherwise changes nothing and names the
      * first of those conditions that fails.
      */
     Reservation reserve(String runId, int attempt, long tokens);
+
+    /**
+     * As {@link #reserve(String, int, long)}, for a model with prices: holds {@code money} too, on the last condition
+     * that so much is neither spent nor held. By default a ledger has no budget of money.
+     */
+    default Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
+        return reserve(runId, attempt, tokens);
+    }
 
     /**
      * Ends a granted reservation: releases what it held and spends what was used, which may be more. Called once for

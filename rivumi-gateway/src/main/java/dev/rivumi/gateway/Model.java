@@ -1,5 +1,6 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.dialect.Provider;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -7,10 +8,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model that the operator offers: its name, where it is served, and the key that pays for it. Immutable; each
@@ -25,32 +30,59 @@ public final class Model {
         ANTHROPIC
     }
 
+    /** One API of a family. */
+    public enum Protocol {
+        /** OpenAI's Chat Completions, which nearly every compatible server has. */
+        CHAT_COMPLETIONS,
+        /** OpenAI's Responses, without which its current models take no tools. */
+        RESPONSES,
+        /** Anthropic's Messages. */
+        MESSAGES
+    }
+
     private static final int LEAST_OUTPUT_CAP = 16;
     private static final int MAX_NAME_LENGTH = 200;
+
+    /** Changed only before the model that holds it is made. */
+    private static final class Options {
+        HttpUrl baseUrl;
+        OptionalInt outputCap = OptionalInt.empty();
+        Set<SideDoor> sideDoors = Set.of();
+        Set<String> extraFields = Set.of();
+
+        @Nullable
+        Protocol protocol;
+
+        @Nullable
+        Prices prices;
+
+        Options(HttpUrl baseUrl) {
+            this.baseUrl = baseUrl;
+        }
+
+        Options copy() {
+            Options copy = new Options(baseUrl);
+            copy.outputCap = outputCap;
+            copy.sideDoors = sideDoors;
+            copy.extraFields = extraFields;
+            copy.protocol = protocol;
+            copy.prices = prices;
+            return copy;
+        }
+    }
 
     private final Api api;
     private final String name;
     private final Supplier<String> key;
-    private final HttpUrl baseUrl;
-    private final OptionalInt outputCap;
-    private final Set<SideDoor> sideDoors;
-    private final Set<String> extraFields;
+    private final Options options;
+    private final Provider provider;
 
-    private Model(
-            Api api,
-            String name,
-            Supplier<String> key,
-            HttpUrl baseUrl,
-            OptionalInt outputCap,
-            Set<SideDoor> sideDoors,
-            Set<String> extraFields) {
+    private Model(Api api, String name, Supplier<String> key, Options options) {
         this.api = api;
         this.name = name;
         this.key = key;
-        this.baseUrl = baseUrl;
-        this.outputCap = outputCap;
-        this.sideDoors = sideDoors;
-        this.extraFields = extraFields;
+        this.options = options;
+        this.provider = Provider.at(options.baseUrl);
     }
 
     /**
@@ -83,10 +115,11 @@ public final class Model {
 
     /**
      * The models that {@code OPENAI_MODEL} and {@code ANTHROPIC_MODEL} name, in that order, each with its
-     * {@code _API_KEY} and optional {@code _BASE_URL}. Empty if neither is set.
+     * {@code _API_KEY} and the optional {@code _BASE_URL}, {@code _PLAIN_HTTP_HOST}, {@code _PROTOCOL} and
+     * {@code _PRICES}. Empty if neither is set.
      *
      * @param variables usually {@link System#getenv()}
-     * @throws IllegalArgumentException if a named model has no key or an unusable base URL
+     * @throws IllegalArgumentException if a named model has no key or an unusable setting
      */
     public static List<Model> fromEnvironment(Map<String, String> variables) {
         List<Model> models = new ArrayList<>();
@@ -94,8 +127,7 @@ public final class Model {
             String name = variables.getOrDefault(api + "_MODEL", "");
             if (!name.isBlank()) {
                 Model model = of(api, fixedKey(api, variables.getOrDefault(api + "_API_KEY", "")), name);
-                String baseUrl = variables.getOrDefault(api + "_BASE_URL", "");
-                models.add(baseUrl.isBlank() ? model : model.withBaseUrl(baseUrl));
+                models.add(ModelVariables.applyTo(model, variables));
             }
         }
         return List.copyOf(models);
@@ -108,7 +140,37 @@ public final class Model {
      * @throws IllegalArgumentException if it is no such URL
      */
     public Model withBaseUrl(String url) {
-        return new Model(api, name, key, BaseUrls.ofModel(api, url), outputCap, sideDoors, extraFields);
+        return withBaseUrl(url, host -> false);
+    }
+
+    Model withBaseUrl(String url, Predicate<String> mayBePlain) {
+        return with(changed -> changed.baseUrl = BaseUrls.ofModel(api, url, mayBePlain));
+    }
+
+    /**
+     * As {@link #withBaseUrl(String)}, and allows plain HTTP to this URL's host, such as a server in the same cluster. The key,
+     * the prompts and the replies then cross that network in the clear.
+     */
+    public Model withPlainHttpBaseUrl(String url) {
+        return withBaseUrl(url, host -> true);
+    }
+
+    /**
+     * Chooses the API that the bundled agent and the presets speak. The gateway serves the whole family regardless.
+     *
+     * @throws IllegalArgumentException if it is not of this model's family
+     */
+    public Model withProtocol(Protocol protocol) {
+        if ((Objects.requireNonNull(protocol, "protocol") == Protocol.MESSAGES) != (api == Api.ANTHROPIC)) {
+            throw new IllegalArgumentException("A model of the " + api + " family does not speak " + protocol
+                    + ". Use Model.anthropic for MESSAGES, and Model.openAi for the others.");
+        }
+        return with(changed -> changed.protocol = protocol);
+    }
+
+    /** Gives the model's prices, so that its calls have a cost, which a budget can limit. */
+    public Model withPrices(Prices prices) {
+        return with(changed -> changed.prices = Objects.requireNonNull(prices, "prices"));
     }
 
     /**
@@ -120,12 +182,12 @@ public final class Model {
         if (tokens < LEAST_OUTPUT_CAP) {
             throw new IllegalArgumentException("An output cap must be at least 16 tokens, the least that APIs take.");
         }
-        return new Model(api, name, key, baseUrl, OptionalInt.of(tokens), sideDoors, extraFields);
+        return with(changed -> changed.outputCap = OptionalInt.of(tokens));
     }
 
     /** Opens side doors for this model. Each one gives up part of a guarantee; see {@link SideDoor}. */
     public Model allowing(SideDoor... doors) {
-        return new Model(api, name, key, baseUrl, outputCap, union(sideDoors, List.of(doors)), extraFields);
+        return with(changed -> changed.sideDoors = union(options.sideDoors, List.of(doors)));
     }
 
     /**
@@ -133,7 +195,7 @@ public final class Model {
      * Their values are not checked.
      */
     public Model allowingFields(String... fields) {
-        return new Model(api, name, key, baseUrl, outputCap, sideDoors, union(extraFields, List.of(fields)));
+        return with(changed -> changed.extraFields = union(options.extraFields, List.of(fields)));
     }
 
     /** The provider's name for the model, which a run's token and requests must carry. */
@@ -148,16 +210,34 @@ public final class Model {
 
     /** The URL to which an endpoint such as {@code chat/completions} is added. */
     public URI baseUrl() {
-        return baseUrl.uri();
+        return options.baseUrl.uri();
     }
 
     /** The cap given to {@link #withOutputCap}, if any. */
     public OptionalInt outputCap() {
-        return outputCap;
+        return options.outputCap;
+    }
+
+    /**
+     * The API that an agent should speak. Unless one was chosen, that is Responses at OpenAI's own service and at
+     * Azure, and Chat Completions at any other server of that family.
+     */
+    public Protocol protocol() {
+        return Objects.requireNonNullElse(
+                options.protocol, api == Api.ANTHROPIC ? Protocol.MESSAGES : provider.protocol());
+    }
+
+    /** The prices given to {@link #withPrices}, if any. */
+    public Optional<Prices> prices() {
+        return Optional.ofNullable(options.prices);
+    }
+
+    Provider provider() {
+        return provider;
     }
 
     HttpUrl endpoint(String path) {
-        return baseUrl.newBuilder().addPathSegments(path).build();
+        return options.baseUrl.newBuilder().addPathSegments(path).build();
     }
 
     /** Asks the supplier. The message of what this throws never holds the key. */
@@ -166,16 +246,23 @@ public final class Model {
     }
 
     Set<SideDoor> sideDoors() {
-        return sideDoors;
+        return options.sideDoors;
     }
 
     Set<String> extraFields() {
-        return extraFields;
+        return options.extraFields;
     }
 
     @Override
     public String toString() {
-        return "Model[" + name + ", " + api + ", " + baseUrl.newBuilder().query(null) + "]";
+        return "Model[" + name + ", " + api + ", "
+                + options.baseUrl.newBuilder().query(null) + "]";
+    }
+
+    private Model with(Consumer<Options> change) {
+        Options changed = options.copy();
+        change.accept(changed);
+        return new Model(api, name, key, changed);
     }
 
     private static Model of(Api api, Supplier<String> key, String name) {
@@ -187,14 +274,7 @@ public final class Model {
                     + "it, which is usually kept in " + api + "_MODEL.");
         }
         String home = api == Api.OPENAI ? "https://api.openai.com/v1" : "https://api.anthropic.com/v1";
-        return new Model(
-                api,
-                stripped,
-                Objects.requireNonNull(key, "key"),
-                HttpUrl.get(home),
-                OptionalInt.empty(),
-                Set.of(),
-                Set.of());
+        return new Model(api, stripped, Objects.requireNonNull(key, "key"), new Options(HttpUrl.get(home)));
     }
 
     private static Supplier<String> fixedKey(Api api, String key) {

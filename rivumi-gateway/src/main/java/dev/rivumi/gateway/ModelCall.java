@@ -2,6 +2,7 @@ package dev.rivumi.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.gateway.dialect.Charge;
 import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.dialect.KeyFilter;
@@ -9,9 +10,9 @@ import dev.rivumi.gateway.dialect.Reply;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.Objects;
-import okhttp3.Call;
 import okhttp3.Response;
 import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,12 @@ final class ModelCall {
     private static final int MAX_PEEKED_BYTES = 4 << 10;
     private static final List<String> RELAYED_HEADERS =
             List.of("retry-after", "retry-after-ms", "x-should-retry", "request-id", "x-request-id");
+
+    /** Gets the provider's response. */
+    @FunctionalInterface
+    interface Sender {
+        Response send() throws IOException;
+    }
 
     private final Exchange exchange;
     private final Activity activity;
@@ -48,9 +55,8 @@ final class ModelCall {
         this.reply = request.newReply(keyFilter);
     }
 
-    void run(Call call, ProviderRequest providerRequest) throws IOException {
-        exchange.socket().cancelOnClose(call::cancel);
-        try (Response response = call.execute()) {
+    void run(ProviderRequest providerRequest, Sender sender) throws IOException {
+        try (Response response = sender.send()) {
             relay(response);
         } catch (IOException | RuntimeException e) {
             fail(providerRequest, e);
@@ -108,7 +114,12 @@ final class ModelCall {
 
     private void relayError(Response response) throws IOException {
         int status = response.code();
-        String body = keyFilter.inError(response.peekBody(MAX_ERROR_BYTES).string());
+        String said = ErrorBodies.unwrapped(response.peekBody(MAX_ERROR_BYTES).string());
+        String body = keyFilter.inError(said);
+        if (response.header("retry-after") == null) {
+            ErrorBodies.delaySeconds(said)
+                    .ifPresent(seconds -> exchange.replyHeaders().put("retry-after", seconds));
+        }
         // What a provider says of a key is not for the agent, however well it is masked; nor is where it redirects to.
         boolean redirect = status < 400;
         boolean aboutKey = status == 401 || status == 403 || status == 407;
@@ -117,10 +128,12 @@ final class ModelCall {
                 : aboutKey ? "Check the API key, and that it may use this model." : ErrorBodies.summary(body);
         Refusal failure = new Refusal(
                 redirect ? 502 : status, "provider_failed", "The provider answered " + status + ". " + detail);
-        if (mayHaveBeenBilled(status)) {
-            settle(failure.text());
+        if (status == 429 || status == 503 || status == 529) {
+            budget.settleTurnedAway(failure.text());
+        } else if (status == 408 || status >= 500) {
+            settle(failure.text()); // The provider may have done the work, and billed it.
         } else {
-            budget.settle(0, 0, failure.text());
+            budget.settle(Charge.NONE, failure.text());
         }
         if (redirect || aboutKey || !body.startsWith("{")) {
             ModelProxy.refuse(exchange, failure);
@@ -129,24 +142,20 @@ final class ModelCall {
         }
     }
 
-    /** The others turn a call away before any work, and charging them would let rate limits drain a budget. */
-    private static boolean mayHaveBeenBilled(int status) {
-        return status == 408 || (status >= 500 && status != 503 && status != 529);
-    }
-
     private void fail(ProviderRequest providerRequest, Exception cause) throws IOException {
         boolean clientGone = !exchange.socket().isOpen() || exchange.hasFailed();
         String problem = providerRequest.wasSent() ? "The provider broke off" : "The provider cannot be reached";
         String detail = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        boolean silent = cause instanceof SocketTimeoutException && providerRequest.wasSent();
         Refusal failure = new Refusal(
                 cause instanceof InterruptedIOException ? 504 : 502,
                 "provider_failed",
-                problem + ": " + keyFilter.inText(detail));
+                problem + ": " + (silent ? providerRequest.silence() : keyFilter.inText(detail)));
         String blame = clientGone ? null : failure.text();
         if (providerRequest.wasSent()) {
             settle(blame);
         } else {
-            budget.settle(0, 0, blame);
+            budget.settle(Charge.NONE, blame);
         }
         if (clientGone || exchange.hasReplied()) {
             throw exchange.abort();
@@ -156,16 +165,13 @@ final class ModelCall {
     }
 
     private void settleOnReply() {
-        settle(reply.error().map(error -> "The provider failed: " + error).orElse(null));
+        settle(reply.failure().orElse(null));
         if (budget.loweredCap() && reply.reached(budget.cap())) {
-            activity.report(GatewayEvent.Kind.BUDGET_EXHAUSTED, budget.exhausted("tokens"));
+            activity.report(GatewayEvent.Kind.BUDGET_EXHAUSTED, budget.exhaustedByCap());
         }
     }
 
     private void settle(@Nullable String providerFailure) {
-        budget.settle(
-                reply.inputTokens(budget.reservedInput()),
-                reply.outputTokens(budget.reservedOutput()),
-                providerFailure);
+        budget.settle(reply.charge(budget.reservedInput(), budget.reservedOutput()), providerFailure);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.dialect.Charge;
 import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.dialect.ErrorBodies;
@@ -10,8 +11,6 @@ import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import okhttp3.Call;
-import okhttp3.OkHttpClient;
 import okio.Buffer;
 
 /** Decides whether a request below {@code /v1} may go to the provider, and hands it to a {@link ModelCall} if so. */
@@ -24,7 +23,7 @@ final class ModelProxy {
     private final TokenVerifier verifier;
     private final Ledger ledger;
     private final Activities activities;
-    private final OkHttpClient client;
+    private final ProviderCalls calls;
     private final GatewayLimits limits;
     private final RequestMemory memory;
 
@@ -39,7 +38,7 @@ final class ModelProxy {
         this.verifier = verifier;
         this.ledger = ledger;
         this.activities = activities;
-        this.client = ProviderRequest.sendingOnce(upstream.services());
+        this.calls = new ProviderCalls(upstream.services());
         this.limits = limits;
         this.memory = new RequestMemory(limits.maxRequestBytes());
     }
@@ -120,17 +119,17 @@ final class ModelProxy {
         Model model = modelOf(modelName, dialect);
         try (Activity.Call place = activity.beginCall(exchange.socket(), limits.maxConnectionsPerRun());
                 RequestMemory.Lease lease = memory.lease(activity.attempt())) {
-            ProviderRequest providerRequest = new ProviderRequest(exchange, model, dialect);
+            ProviderRequest providerRequest = new ProviderRequest(exchange, model, dialect, limits.idleTimeout());
             Buffer body = readBody(exchange, lease);
             CheckedRequest request =
                     lease.parse(() -> new CheckedRequest(dialect, body, model, model.sideDoors(), model.extraFields()));
-            Budget budget = new Budget(ledger, activity, request);
+            Budget budget = new Budget(ledger, activity, request, model.prices());
             exchange.socket().startWatching();
             budget.reserve(exchange.socket(), limits.idleTimeout());
             place.markGranted();
             String key = keyOf(model, budget);
-            Call call = client.newCall(providerRequest.build(key, request.finish(budget.cap()), lease::close));
-            new ModelCall(exchange, activity, budget, request, key, limits).run(call, providerRequest);
+            new ModelCall(exchange, activity, budget, request, key, limits)
+                    .run(providerRequest, () -> calls.send(providerRequest, key, request, budget.cap(), lease));
         }
     }
 
@@ -140,7 +139,7 @@ final class ModelProxy {
             return model.currentKey();
         } catch (IllegalArgumentException e) {
             Refusal refusal = new Refusal(503, "key_unavailable", String.valueOf(e.getMessage()));
-            budget.settle(0, 0, refusal.text());
+            budget.settle(Charge.NONE, refusal.text());
             throw refusal;
         }
     }

@@ -3,9 +3,12 @@ package dev.rivumi.gateway;
 import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import okhttp3.Call;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
@@ -17,7 +20,7 @@ import okhttp3.Response;
 import okio.Buffer;
 import okio.BufferedSink;
 
-/** The request that goes to the provider, at most once. Of the agent's URL and headers it has only what is listed here. */
+/** The request that goes to the provider. Of the agent's URL and headers it has only what is listed here. */
 final class ProviderRequest {
     private static final MediaType JSON = MediaType.get("application/json");
     private static final Pattern PLAIN_VALUE = Pattern.compile("[A-Za-z0-9 ,._-]{1,2048}");
@@ -25,12 +28,22 @@ final class ProviderRequest {
     private static final List<String> ANTHROPIC_HEADERS = List.of(ANTHROPIC_VERSION, "anthropic-beta");
     private static final List<String> OPENAI_HEADERS = List.of("x-openai-internal-codex-responses-lite");
 
+    private static final String IDLE_TIMEOUT_HEADER = "x-rivumi-idle-timeout-ms";
+    private static final Pattern MILLIS = Pattern.compile("[1-9]\\d{0,9}");
+
+    private final ClientSocket client;
+    private final Duration idleTimeout;
     private final Model model;
     private final HttpUrl url;
     private final Headers.Builder headers = new Headers.Builder().add("User-Agent", "rivumi-gateway");
     private volatile boolean sent;
 
-    ProviderRequest(Exchange exchange, Model model, Dialect dialect) throws Refusal {
+    ProviderRequest(Exchange exchange, Model model, Dialect dialect, Duration longestSilence) throws Refusal {
+        this.client = exchange.socket();
+        String asked = exchange.header(IDLE_TIMEOUT_HEADER);
+        this.idleTimeout = MILLIS.matcher(asked).matches()
+                ? Duration.ofMillis(Math.min(Long.parseLong(asked), longestSilence.toMillis()))
+                : longestSilence;
         this.model = model;
         boolean anthropic = model.api() == Model.Api.ANTHROPIC;
         HttpUrl endpoint = model.endpoint(dialect.endpoint());
@@ -52,6 +65,9 @@ final class ProviderRequest {
     /** Returns a client on which nothing, not even one of the host's interceptors, can send a request again. */
     static OkHttpClient sendingOnce(OkHttpClient client) {
         return client.newBuilder()
+                .addInterceptor(chain -> chain.withReadTimeout(
+                                (int) of(chain).idleTimeout.toMillis(), TimeUnit.MILLISECONDS)
+                        .proceed(chain.request()))
                 .addNetworkInterceptor(ProviderRequest::sendOnce)
                 .build();
     }
@@ -61,11 +77,27 @@ final class ProviderRequest {
         return sent;
     }
 
-    /** Builds the request, which consumes {@code body} as it is sent and then runs {@code onSent}. */
-    Request build(String key, Buffer body, Runnable onSent) {
+    Model model() {
+        return model;
+    }
+
+    /** Says that the provider has been silent for too long, and which one it is. */
+    String silence() {
+        return url.host() + " was silent for " + (idleTimeout.toMillis() + 999) / 1_000 + " s, so the call timed out.";
+    }
+
+    /** Sends {@code body} once, consuming it, and runs {@code onSent} when it has left. */
+    Response send(OkHttpClient http, String key, Buffer body, Runnable onSent) throws IOException {
+        sent = false;
+        Call call = http.newCall(build(key, body, onSent));
+        client.cancelOnClose(call::cancel);
+        return call.execute();
+    }
+
+    private Request build(String key, Buffer body, Runnable onSent) {
         if (model.api() == Model.Api.ANTHROPIC) {
             headers.set("x-api-key", key);
-        } else if (url.host().endsWith(".azure.com") && !key.startsWith("eyJ")) {
+        } else if (model.provider().takesApiKeyHeader() && !key.startsWith("eyJ")) {
             headers.set("api-key", key); // Azure takes only Entra's JWTs as bearer tokens on its older routes.
         } else {
             headers.set("Authorization", "Bearer " + key);
@@ -78,8 +110,12 @@ final class ProviderRequest {
                 .build();
     }
 
+    private static ProviderRequest of(Interceptor.Chain chain) {
+        return Objects.requireNonNull(chain.call().request().tag(ProviderRequest.class));
+    }
+
     private static Response sendOnce(Interceptor.Chain chain) throws IOException {
-        ProviderRequest request = Objects.requireNonNull(chain.call().request().tag(ProviderRequest.class));
+        ProviderRequest request = of(chain);
         if (request.sent) {
             throw new IOException("A model call is sent only once.");
         }

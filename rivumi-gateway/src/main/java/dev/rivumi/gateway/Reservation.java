@@ -1,5 +1,7 @@
 package dev.rivumi.gateway;
 
+import java.math.BigDecimal;
+
 /** The answer to {@link Ledger#reserve}. */
 public final class Reservation {
     /** Whether a reservation was made and, if not, why. */
@@ -11,13 +13,21 @@ public final class Reservation {
         /** Every request has been taken. */
         OUT_OF_REQUESTS,
         /** Fewer tokens are free than were asked for. */
-        SHORT_OF_TOKENS
+        SHORT_OF_TOKENS,
+        /** Less money is free than was asked for. */
+        SHORT_OF_MONEY
     }
 
     private final Outcome outcome;
     private final long unspentTokens;
+    private final BigDecimal unspentMoney;
 
     private Reservation(Outcome outcome, long unspentTokens) {
+        this(outcome, unspentTokens, BigDecimal.ZERO);
+    }
+
+    private Reservation(Outcome outcome, long unspentTokens, BigDecimal unspentMoney) {
+        this.unspentMoney = unspentMoney;
         this.outcome = outcome;
         this.unspentTokens = unspentTokens;
     }
@@ -46,6 +56,11 @@ public final class Reservation {
         return new Reservation(Outcome.SHORT_OF_TOKENS, unspentTokens);
     }
 
+    /** See {@link Outcome#SHORT_OF_MONEY}, and {@link #shortOfTokens} for what to give. */
+    public static Reservation shortOfMoney(BigDecimal unspentMoney) {
+        return new Reservation(Outcome.SHORT_OF_MONEY, 0, unspentMoney);
+    }
+
     /** Whether the reservation was made and, if not, why. */
     public Outcome outcome() {
         return outcome;
@@ -54,6 +69,11 @@ public final class Reservation {
     /** What was given to {@link #shortOfTokens}, and otherwise zero. */
     public long unspentTokens() {
         return unspentTokens;
+    }
+
+    /** What was given to {@link #shortOfMoney}, and otherwise zero. */
+    public BigDecimal unspentMoney() {
+        return unspentMoney;
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.util.Objects;
 import javax.net.SocketFactory;
+import jdk.net.ExtendedSocketOptions;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class UpstreamSockets extends SocketFactory {
     private static final int READ_BYTES = 64 << 10;
     private static final int WRITE_BYTES = 32 << 10;
+    /** Address translators forget a connection that is quiet for a few minutes, as one is while a model thinks. */
+    private static final int KEEP_ALIVE_SECONDS = 60;
 
     /** Returns a builder of clients with these sockets, unless the host has chosen its own. */
     static OkHttpClient.Builder unlessChosenBy(OkHttpClient host) {
@@ -42,9 +45,13 @@ final class UpstreamSockets extends SocketFactory {
     }
 
     @Override
-    public Socket createSocket() throws SocketException {
+    public Socket createSocket() throws IOException {
         Socket socket = new BufferedSocket();
         socket.setTcpNoDelay(true);
+        socket.setKeepAlive(true);
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEP_ALIVE_SECONDS);
+        }
         return socket;
     }
 

@@ -63,8 +63,8 @@ class BudgetTest extends GatewayFixture {
     }
 
     @Test
-    void addsACapOrLowersEveryOneThatIsThere() throws IOException {
-        assertThat(forwarded(CHAT, "{}").path("max_completion_tokens").asInt()).isEqualTo(16_384);
+    void addsACapOrKeepsTheLowestThatIsThere() throws IOException {
+        assertThat(forwarded(CHAT, "{}").path("max_tokens").asInt()).isEqualTo(16_384);
         assertThat(forwarded(RESPONSES, "{'max_output_tokens':null}")
                         .path("max_output_tokens")
                         .asInt())
@@ -76,7 +76,7 @@ class BudgetTest extends GatewayFixture {
         assertThat(forwarded(MESSAGES, "{'max_tokens':0}").path("max_tokens").asInt(-1))
                 .isZero();
         assertThat(forwarded(CHAT, "{'max_tokens':99999,'max_completion_tokens':50}"))
-                .hasToString(json("{'model':'m','max_completion_tokens':50,'max_tokens':32000}"));
+                .hasToString(json("{'model':'m','max_tokens':50}"));
         assertThat(forwarded(CHAT, "{'max_tokens':50}").has("max_completion_tokens"))
                 .isFalse();
     }
@@ -108,7 +108,7 @@ class BudgetTest extends GatewayFixture {
         assertThat(account.isExhausted()).isFalse();
 
         provider.answer = (request, wire) ->
-                wire.reply(200, CHAT_REPLY.replace(":7", ":" + request.json().path("max_completion_tokens")));
+                wire.reply(200, CHAT_REPLY.replace(":7", ":" + request.json().path("max_tokens")));
         assertThat(call(CHAT, HELLO).status()).isEqualTo(200);
         assertThat(account.isExhausted()).isTrue();
     }
@@ -158,8 +158,7 @@ class BudgetTest extends GatewayFixture {
     void severalChoicesReserveSeveralCaps() throws IOException {
         beginRun(10, 1_000);
         start(builder(openAi().allowing(SideDoor.MULTIPLE_CHOICES)));
-        assertThat(forwarded(CHAT, "{'n':4}").path("max_completion_tokens").asInt())
-                .isBetween(240, 250);
+        assertThat(forwarded(CHAT, "{'n':4}").path("max_tokens").asInt()).isBetween(240, 250);
     }
 
     @Test

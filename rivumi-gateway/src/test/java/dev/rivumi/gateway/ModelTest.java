@@ -3,6 +3,7 @@ package dev.rivumi.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +55,49 @@ class ModelTest {
                 .withMessageContaining("OPENAI_BASE_URL")
                 .withMessageNotContaining("hunter2");
         assertThatIllegalArgumentException().isThrownBy(() -> Route.npm("r", url));
+    }
+
+    @Test
+    void plainHttpOffLoopbackNeedsTheOperatorsWordForThatHost() {
+        assertThat(fromEnvironment("BASE_URL", "http://vllm:8000", "PLAIN_HTTP_HOST", "vllm")
+                        .baseUrl())
+                .hasToString("http://vllm:8000/v1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> fromEnvironment("BASE_URL", "http://example.com", "PLAIN_HTTP_HOST", "vllm"))
+                .withMessageContaining("OPENAI_PLAIN_HTTP_HOST");
+        Model allowed = Model.openAi("k", "m").withPlainHttpBaseUrl("http://vllm");
+        assertThatIllegalArgumentException().isThrownBy(() -> allowed.withBaseUrl("http://example.com"));
+    }
+
+    @Test
+    void theOperatorCanChooseTheProtocolAndGivePrices() {
+        Model model = fromEnvironment("PROTOCOL", "chat_completions", "PRICES", "input=3, output=15,cachedInput=0.30");
+
+        assertThat(fromEnvironment().protocol()).isEqualTo(Model.Protocol.RESPONSES);
+        assertThat(model.protocol()).isEqualTo(Model.Protocol.CHAT_COMPLETIONS);
+        assertThat(model.prices().orElseThrow()).hasToString("input=3,output=15,cachedInput=0.3,cacheWrite=3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PROTOCOL, messages",
+        "PROTOCOL, grpc",
+        "PRICES, input=3",
+        "PRICES, 'input=-1,output=1'",
+        "PRICES, 'input=1,5,output=2'"
+    })
+    void aSettingThatCannotBeUsedIsNamed(String name, String value) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> fromEnvironment(name, value))
+                .withMessageContaining("OPENAI_" + name);
+    }
+
+    private static Model fromEnvironment(String... namesAndValues) {
+        Map<String, String> variables = new HashMap<>(Map.of("OPENAI_MODEL", "m", "OPENAI_API_KEY", "k"));
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            variables.put("OPENAI_" + namesAndValues[i], namesAndValues[i + 1]);
+        }
+        return Model.fromEnvironment(variables).get(0);
     }
 
     @Test

@@ -121,7 +121,7 @@ class ProviderFaultTest extends GatewayFixture {
     }
 
     @Test
-    void anErrorIsRelayedWithItsRetryAdviceAndCostsARequestButNoTokens() throws IOException {
+    void anErrorIsRelayedWithItsRetryAdviceAndARateLimitCostsNothing() throws IOException {
         String error = json("{'error':{'message':'Slow down.\\n\\u001B[31m','code':'rate_limit_exceeded'}}");
         provider.answer = (request, wire) -> wire.reply(429, error, "retry-after: 5", "openai-organization: acme");
 
@@ -130,7 +130,7 @@ class ProviderFaultTest extends GatewayFixture {
         assertThat(reply.status()).isEqualTo(429);
         assertThat(reply.body()).isEqualTo(error);
         assertThat(reply.headers()).containsEntry("retry-after", "5").doesNotContainKey("openai-organization");
-        assertThat(account.requests()).isEqualTo(1);
+        assertThat(account.requests()).isZero();
         assertThat(account.inputTokens() + account.outputTokens()).isZero();
         assertThat(account.providerFailure()).contains("The provider answered 429. Slow down.  [31m");
 

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.Dialect;
+import dev.rivumi.gateway.dialect.Quirks;
 import dev.rivumi.gateway.net.Refusal;
 import java.io.IOException;
 import java.util.EnumSet;
@@ -29,9 +31,10 @@ class SideDoorTest {
 
     @ParameterizedTest
     @CsvFileSource(resources = "/ordinary-requests.txt", delimiter = '|', maxCharsPerColumn = 10_000)
-    void whatAgentsReallySendPassesUnchanged(String endpoint, String body) throws Refusal {
-        String fields = GatewayFixture.json(body.substring(0, body.length() - 1));
-        assertThat(check(endpoint, body, Set.of())).startsWith(fields);
+    void whatAgentsReallySendPassesUnchanged(String endpoint, String body) throws IOException {
+        ObjectMapper mapper = new ObjectMapper();
+        assertThat(mapper.readTree(check(endpoint, body, Set.of())).properties())
+                .containsAll(mapper.readTree(GatewayFixture.json(body)).properties());
     }
 
     @ParameterizedTest
@@ -69,7 +72,11 @@ class SideDoorTest {
         Buffer bytes = new Buffer().writeString(GatewayFixture.json(body), UTF_8);
         CheckedRequest request = new CheckedRequest(
                 Dialect.at("/v1/" + endpoint).orElseThrow(), bytes, Model.openAi("key", "m"), open, Set.of());
-        return request.finish(request.outputCap()).readUtf8();
+        return request.finish(
+                        request.outputCap(),
+                        Quirks.assumed(
+                                request.dialect(), Model.openAi("key", "m").provider()))
+                .readUtf8();
     }
 
     @Nested

@@ -14,6 +14,7 @@ class UpstreamSocketsTest {
         try (Upstream upstream = new Upstream(new OkHttpClient(), GatewayLimits.defaults());
                 Socket socket = upstream.services().socketFactory().createSocket()) {
             assertThat(socket.getTcpNoDelay()).isTrue();
+            assertThat(socket.getKeepAlive()).isTrue();
         }
     }
 

@@ -5,18 +5,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.SideDoor;
 import dev.rivumi.gateway.net.Refusal;
+import java.util.List;
 import java.util.Set;
 
 /** OpenAI's Chat Completions. */
 final class ChatCompletions extends Dialect {
     static final ChatCompletions INSTANCE = new ChatCompletions();
 
+    /** Groq and Moonshot have their own places for it. */
+    private static final List<String> USAGE_PLACES = List.of("/choices/0/usage", "/x_groq/usage", "/usage");
+
     private ChatCompletions() {
         super("chat/completions", Model.Api.OPENAI, """
                 messages stream_options temperature top_p stop seed frequency_penalty presence_penalty logit_bias
                 logprobs top_logprobs response_format tools tool_choice parallel_tool_calls functions function_call
                 reasoning_effort verbosity user safety_identifier metadata prompt_cache_key prompt_cache_retention
-                n store modalities audio prediction service_tier web_search_options
+                n store modalities audio prediction service_tier web_search_options prompt_cache_options moderation
                 """, "max_completion_tokens", "max_tokens");
     }
 
@@ -27,7 +31,15 @@ final class ChatCompletions extends Dialect {
         }
         request.get("prompt_cache_retention")
                 .unlessOneOf(Set.of("in_memory", "in-memory"), SideDoor.STORED_STATE, "a prompt to be kept");
+        Place caching = request.get("prompt_cache_options");
+        caching.get("ttl").unlessOneOf(Set.of("30m"), SideDoor.STORED_STATE, "a prompt to be kept");
+        caching.get("comparison_response_id").ifPresentNeeds(SideDoor.STORED_STATE, "a stored response");
         request.get("service_tier").unlessOneOf(Set.of("auto", "default"), SideDoor.PRICING, "a service tier");
+    }
+
+    @Override
+    String capFieldAt(Provider provider) {
+        return provider.chatCapField();
     }
 
     @Override
@@ -72,22 +84,37 @@ final class ChatCompletions extends Dialect {
 
     @Override
     boolean mayMatter(String data) {
-        return Json.mayHave(data, "\"usage\"") || Json.mayHave(data, "\"error\"");
+        return Json.mayHave(data, "\"usage\"")
+                || Json.mayHave(data, "\"error\"")
+                || Json.mayHave(data, "\"finish_reason\"")
+                || Json.mayHave(data, "\"refusal\"");
     }
 
     @Override
     void readEvent(JsonNode event, Reply reply) {
+        readWhole(event, reply);
         if (event.path("usage").isObject()) {
-            readUsage(event.path("usage"), reply);
             if (event.path("choices").isEmpty()) {
                 reply.sawUsageChunk();
+            }
+            if (event.hasNonNull("error")) {
+                reply.end();
             }
         }
     }
 
     @Override
-    void readUsage(JsonNode usage, Reply reply) {
-        reply.input(usage.path("prompt_tokens"));
-        reply.output(usage.path("completion_tokens"));
+    void readWhole(JsonNode body, Reply reply) {
+        USAGE_PLACES.stream().map(body::at).filter(JsonNode::isObject).forEach(reply.usage()::read);
+        for (JsonNode choice : body.path("choices")) {
+            reply.stoppedBy(choice.path("finish_reason").asText(""));
+            if (!choice.at("/message/refusal").asText("").isBlank()
+                    || !choice.at("/delta/refusal").asText("").isBlank()) {
+                reply.stoppedBy("refusal");
+            }
+            if (choice.hasNonNull("error")) {
+                reply.failed(choice);
+            }
+        }
     }
 }

@@ -5,8 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.SideDoor;
 import dev.rivumi.gateway.net.Refusal;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.LongStream;
 import okio.Buffer;
 
 /**
@@ -22,6 +25,11 @@ public final class CheckedRequest {
     /** A reply that must be shorter than this is not worth the price of its input. */
     private static final int LEAST_USEFUL_CAP = 16;
 
+    /** What a call works without, if its server refuses it. Other values of these fields are the agent's affair. */
+    private static final Map<String, JsonNode> OPTIONAL = Map.of(
+            "stream_options", Json.parseOrMissing("{\"include_usage\":true}"),
+            "include", Json.parseOrMissing("[\"reasoning.encrypted_content\"]"));
+
     private final Dialect dialect;
     private final boolean streamed;
     private final boolean wantsUsageChunk;
@@ -29,8 +37,8 @@ public final class CheckedRequest {
     private final long askedCap;
     private final long outputCap;
     private final long inputEstimate;
-    /** The few fields that depend on the final cap. */
-    private final ObjectNode capped = Json.object();
+    /** The few fields that depend on the final cap or on the server. */
+    private final ObjectNode adjustable = Json.object();
     /** All the others, as bytes: a tree can be many times larger, and a request may wait for its budget. */
     private final Buffer others;
 
@@ -57,9 +65,24 @@ public final class CheckedRequest {
         askedCap = takeCaps(request, body).orElse(model.outputCap().orElse(dialect.addedCap()));
         outputCap = Math.min(askedCap, model.outputCap().orElse(Dialect.DEFAULT_OUTPUT_CAP));
         takeThinking(request.get("thinking"), body);
+        OPTIONAL.forEach((field, value) -> {
+            if (value.equals(body.get(field))) {
+                adjustable.set(field, body.remove(field));
+            }
+        });
         others = Json.write(body);
         inputEstimate = (others.size() - sources.inlineBytes()) / BYTES_PER_TOKEN
                 + (long) sources.inlineCount() * TOKENS_PER_IMAGE;
+    }
+
+    /** The API that it is written in. */
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** About how many bytes it takes up. */
+    public long size() {
+        return others.size();
     }
 
     /** Whether the reply is to be an event stream. */
@@ -82,26 +105,32 @@ public final class CheckedRequest {
         return cap * choices;
     }
 
-    /** The largest cap that so many tokens pay for; empty if they pay for no useful reply. */
-    public OptionalLong capWithin(long tokens) {
-        long cap = Math.min(outputCap, Math.floorDiv(tokens - inputEstimate, choices));
+    /** The largest cap within so many output tokens; empty if they are too few for a useful reply. */
+    public OptionalLong capWithin(long outputTokens) {
+        long cap = Math.min(outputCap, Math.floorDiv(outputTokens, choices));
         return cap >= Math.min(outputCap, LEAST_USEFUL_CAP) ? OptionalLong.of(cap) : OptionalLong.empty();
     }
 
-    /** Returns the body to forward. Call it once. */
-    public Buffer finish(long cap) {
-        for (String field : dialect.capFields()) {
-            if (capped.has(field)) {
-                capped.put(field, Math.min(cap, capped.path(field).asLong(cap)));
-            }
-        }
-        if (cap < askedCap && capped.get("thinking") instanceof ObjectNode thinking) {
+    /** Frees the body, once it will not be sent again. */
+    public void discard() {
+        others.clear();
+    }
+
+    /** Returns the body to forward, with its cap in the one field that the server heeds. */
+    public Buffer finish(long cap, Quirks quirks) {
+        ObjectNode rest = adjustable.deepCopy().put(quirks.capField(), cap).remove(quirks.unknownFields());
+        if (cap < askedCap && rest.get("thinking") instanceof ObjectNode thinking) {
             lowerThinking(thinking, cap);
         }
         // Joins the two objects, leaving out the braces between them.
         Buffer body = new Buffer();
-        body.write(others, others.size() - 1);
-        return body.writeByte(',').write(Json.write(capped).readByteString().substring(1));
+        others.copyTo(body, 0, others.size() - 1);
+        return body.writeByte(',').write(Json.write(rest).readByteString().substring(1));
+    }
+
+    /** The fields that it has and could do without. */
+    List<String> optionalFields() {
+        return OPTIONAL.keySet().stream().filter(adjustable::has).toList();
     }
 
     /** Returns a follower for the provider's reply to this request. */
@@ -110,31 +139,24 @@ public final class CheckedRequest {
     }
 
     /** The API wants a thinking budget below the cap, and has a least one. */
-    private void lowerThinking(ObjectNode thinking, long cap) {
+    private static void lowerThinking(ObjectNode thinking, long cap) {
         if (thinking.path("budget_tokens").asLong(-1) < cap) {
             return;
         }
         if (cap > LEAST_THINKING_BUDGET) {
             thinking.put("budget_tokens", cap - 1);
         } else {
-            capped.putObject("thinking").put("type", "disabled");
+            thinking.removeAll().put("type", "disabled");
         }
     }
 
     private OptionalLong takeCaps(Place request, ObjectNode body) throws Refusal {
-        long largest = -1;
+        LongStream.Builder caps = LongStream.builder();
         for (String field : dialect.capFields()) {
-            OptionalLong cap = request.get(field).count(dialect.leastCap());
+            request.get(field).count(dialect.leastCap()).ifPresent(caps::add);
             body.remove(field);
-            if (cap.isPresent()) {
-                capped.put(field, cap.getAsLong());
-                largest = Math.max(largest, cap.getAsLong());
-            }
         }
-        if (largest < 0) {
-            capped.putNull(dialect.capFields().get(0));
-        }
-        return largest < 0 ? OptionalLong.empty() : OptionalLong.of(largest);
+        return caps.build().min();
     }
 
     private void takeThinking(Place thinking, ObjectNode body) throws Refusal {
@@ -144,7 +166,7 @@ public final class CheckedRequest {
             if (Json.write(value).size() > MAX_THINKING_BYTES) {
                 throw thinking.mustBe("a small object");
             }
-            capped.set("thinking", value);
+            adjustable.set("thinking", value);
         }
     }
 

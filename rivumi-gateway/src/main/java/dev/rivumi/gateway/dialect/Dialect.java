@@ -21,7 +21,7 @@ public abstract sealed class Dialect permits ChatCompletions, Responses, Message
      * Describes an API.
      *
      * @param fields the known top-level fields besides the model, the stream flag and the caps, divided by spaces
-     * @param capFields the fields that cap the output; the first is added to a request that has none
+     * @param capFields the fields that cap the output
      */
     Dialect(String endpoint, Model.Api api, String fields, String... capFields) {
         this.endpoint = endpoint;
@@ -58,6 +58,11 @@ public abstract sealed class Dialect permits ChatCompletions, Responses, Message
         return capFields;
     }
 
+    /** The field in which a provider takes the cap, as far as is known beforehand. */
+    String capFieldAt(Provider provider) {
+        return capFields.get(0);
+    }
+
     /** The smallest output cap that the API takes. */
     abstract int leastCap();
 
@@ -74,5 +79,6 @@ public abstract sealed class Dialect permits ChatCompletions, Responses, Message
 
     abstract void readEvent(JsonNode event, Reply reply);
 
-    abstract void readUsage(JsonNode usage, Reply reply);
+    /** Reads a reply that is not streamed. */
+    abstract void readWhole(JsonNode body, Reply reply);
 }

@@ -3,11 +3,16 @@ package dev.rivumi.gateway.dialect;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.net.Refusal;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Writes and reads the error bodies of the model APIs. */
 public final class ErrorBodies {
     /** The code of the refusal that must stop an agent for good. */
     public static final String BUDGET_EXHAUSTED = "budget_exhausted";
+
+    private static final Pattern DELAY =
+            Pattern.compile("(?:\"retryDelay\"\\s*:\\s*\"|(?:retry|try again) in )(\\d{1,6}(?:\\.\\d{1,9})?)s");
 
     private ErrorBodies() {}
 
@@ -20,6 +25,21 @@ public final class ErrorBodies {
                 .put("code", refusal.code())
                 .putNull("param");
         return body.toString();
+    }
+
+    /** Returns a provider's error without the list that Gemini puts around it. */
+    public static String unwrapped(String body) {
+        JsonNode first = Json.parseOrMissing(body).path(0);
+        return first.has("error") ? first.toString() : body.strip();
+    }
+
+    /** The delay that a provider's error asks for, as Gemini's does in place of a header, in whole seconds. */
+    public static Optional<String> delaySeconds(String body) {
+        return DELAY.matcher(body)
+                .results()
+                .map(delay -> (long) Math.ceil(Double.parseDouble(delay.group(1))))
+                .max(Long::compare)
+                .map(String::valueOf);
     }
 
     /** The message in a provider's error, as one line. */

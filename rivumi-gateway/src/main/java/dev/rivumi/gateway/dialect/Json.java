@@ -64,6 +64,12 @@ final class Json {
         }
     }
 
+    /** Returns JSON with its strings spelled plainly, and any other text as it is. */
+    static String withoutEscapes(String text) {
+        JsonNode json = parseOrMissing(text);
+        return json.isContainerNode() ? json.toString() : text;
+    }
+
     static ObjectNode object() {
         return MAPPER.createObjectNode();
     }

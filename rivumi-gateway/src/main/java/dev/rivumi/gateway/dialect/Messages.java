@@ -95,29 +95,28 @@ final class Messages extends Dialect {
 
     @Override
     boolean mayMatter(String data) {
-        return Json.mayHave(data, "\"usage\"") || Json.mayHave(data, "\"error\"") || data.contains("message_stop");
+        return Json.mayHave(data, "\"usage\"")
+                || Json.mayHave(data, "\"error\"")
+                || data.contains("message_stop")
+                || data.contains("message_delta");
     }
 
     @Override
     void readEvent(JsonNode event, Reply reply) {
         switch (event.path("type").asText()) {
-            // The output count here is a placeholder.
-            case "message_start" -> readInput(event.path("message").path("usage"), reply);
-            case "message_delta" -> readUsage(event.path("usage"), reply);
+            case "message_start" -> reply.usage().readInput(event.at("/message/usage"));
+            case "message_delta" -> {
+                reply.usage().read(event.path("usage"));
+                reply.stoppedBy(event.at("/delta/stop_reason").asText(""));
+            }
             case "message_stop" -> reply.end();
             default -> {}
         }
     }
 
     @Override
-    void readUsage(JsonNode usage, Reply reply) {
-        readInput(usage, reply);
-        reply.output(usage.path("output_tokens"));
-        reply.iterations(usage.path("iterations"));
-    }
-
-    private static void readInput(JsonNode usage, Reply reply) {
-        reply.input(usage.path("input_tokens"));
-        reply.cachedInput(usage.path("cache_creation_input_tokens"), usage.path("cache_read_input_tokens"));
+    void readWhole(JsonNode body, Reply reply) {
+        reply.usage().read(body.path("usage"));
+        reply.stoppedBy(body.path("stop_reason").asText(""));
     }
 }

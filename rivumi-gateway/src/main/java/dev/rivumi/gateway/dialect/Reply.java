@@ -1,32 +1,35 @@
 package dev.rivumi.gateway.dialect;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.net.Refusal;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one reply from the provider: what it used, whether it failed, and whether all of it has come. */
 public final class Reply {
-    private static final long UNKNOWN = -1;
-    /** Keeps sums of reported counts far from overflow. */
-    private static final long LARGEST_COUNT = Integer.MAX_VALUE;
+    private static final Pattern REFUSED = Pattern.compile(
+            "refusal|content_filter.*|sensitive|safety|prohibited_content|recitation|guardrail_intervened",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern BROKEN = Pattern.compile(
+            ".*error|failed|cancelled|abort|insufficient_system_resource|.*malformed_function_call",
+            Pattern.CASE_INSENSITIVE);
 
     private final Dialect dialect;
     private final KeyFilter keyFilter;
     private final boolean wantsUsageChunk;
-    private long input = UNKNOWN;
-    private long cacheWrites;
-    private long cacheReads;
-    private long output = UNKNOWN;
-    private long iterationInput;
-    private long iterationOutput;
+    private final ReportedUsage usage;
     private boolean atUsageChunk;
     private boolean ended;
     private @Nullable JsonNode error;
+    private @Nullable String badEnding;
 
     Reply(Dialect dialect, KeyFilter keyFilter, boolean wantsUsageChunk) {
         this.dialect = dialect;
         this.keyFilter = keyFilter;
         this.wantsUsageChunk = wantsUsageChunk;
+        this.usage = new ReportedUsage(dialect.api() == Model.Api.ANTHROPIC);
     }
 
     /** Takes an event's data, and returns what the agent may see of it, if anything. */
@@ -62,13 +65,12 @@ public final class Reply {
         if (!body.isObject()) {
             return Optional.empty();
         }
-        dialect.readUsage(body.path("usage"), this);
+        dialect.readWhole(body, this);
         ended = true;
         if (isError(body)) {
             error = body;
-            return Optional.of(keyFilter.inError(text));
         }
-        return Optional.of(text);
+        return Optional.of(error == null ? text : keyFilter.inError(text));
     }
 
     /** Whether the last of the reply has come. */
@@ -81,54 +83,36 @@ public final class Reply {
         return Optional.ofNullable(error).map(body -> ErrorBodies.summary(keyFilter.inError(body.toString())));
     }
 
-    /** The input tokens to charge, given the estimate that was reserved. */
-    public long inputTokens(long reserved) {
-        return charge(
-                input == UNKNOWN ? UNKNOWN : Math.max(input + cacheWrites + cacheReads, iterationInput), reserved);
+    /** Why the reply is no answer, if it is none: an error, a refusal or a content filter. It holds no key. */
+    public Optional<String> failure() {
+        return error().map(message -> "The provider failed: " + message).or(() -> Optional.ofNullable(badEnding));
     }
 
-    /** The output tokens to charge, given the cap that was reserved. */
-    public long outputTokens(long reserved) {
-        return charge(output == UNKNOWN ? UNKNOWN : Math.max(output, iterationOutput), reserved);
+    /** The tokens to charge, given the estimate and the cap that were reserved. */
+    public Charge charge(long reservedInput, long reservedOutput) {
+        return usage.charge(ended, reservedInput, reservedOutput);
     }
 
     /** Whether the provider reported that the output reached a cap. */
     public boolean reached(long cap) {
-        return ended && output >= cap;
+        return ended && usage.output() >= cap;
     }
 
-    /** A count from before the end is only a lower bound, and a server that reports nothing but zeros counts nothing. */
-    private long charge(long reported, long reserved) {
-        boolean counted = reported != UNKNOWN && (input > 0 || output > 0 || cacheWrites + cacheReads > 0);
-        return ended && counted ? reported : Math.max(reported, reserved);
+    ReportedUsage usage() {
+        return usage;
     }
 
-    void input(JsonNode count) {
-        input = countOr(count, input);
-    }
-
-    void cachedInput(JsonNode writes, JsonNode reads) {
-        cacheWrites = countOr(writes, cacheWrites);
-        cacheReads = countOr(reads, cacheReads);
-    }
-
-    void output(JsonNode count) {
-        output = countOr(count, output);
-    }
-
-    /** Compaction and advisors are counted only in this list, which includes the reply itself. */
-    void iterations(JsonNode iterations) {
-        if (iterations.isEmpty()) {
-            return;
+    /** Takes the provider's word for why the model stopped. */
+    void stoppedBy(String reason) {
+        if (REFUSED.matcher(reason).matches()) {
+            badEnding = "The model refused, or a content filter stopped it: " + quoted(reason) + ".";
+        } else if (BROKEN.matcher(reason).matches()) {
+            badEnding = "The provider failed: its reply ended with " + quoted(reason) + ".";
         }
-        iterationInput = 0;
-        iterationOutput = 0;
-        for (JsonNode usage : iterations) {
-            iterationInput += countOr(usage.path("input_tokens"), 0)
-                    + countOr(usage.path("cache_creation_input_tokens"), 0)
-                    + countOr(usage.path("cache_read_input_tokens"), 0);
-            iterationOutput += countOr(usage.path("output_tokens"), 0);
-        }
+    }
+
+    private String quoted(String text) {
+        return Refusal.quote(Refusal.oneLine(keyFilter.inText(text)));
     }
 
     void sawUsageChunk() {
@@ -145,10 +129,5 @@ public final class Reply {
 
     private static boolean isError(JsonNode body) {
         return body.hasNonNull("error") || body.path("type").asText().equals("error");
-    }
-
-    private static long countOr(JsonNode count, long otherwise) {
-        boolean valid = count.isIntegralNumber() && count.canConvertToLong() && count.longValue() >= 0;
-        return valid ? Math.min(count.longValue(), LARGEST_COUNT) : otherwise;
     }
 }

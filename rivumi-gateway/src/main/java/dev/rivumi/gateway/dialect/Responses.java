@@ -16,7 +16,7 @@ final class Responses extends Dialect {
                 input instructions stream_options temperature top_p top_logprobs text include truncation reasoning
                 tools tool_choice parallel_tool_calls max_tool_calls user safety_identifier metadata client_metadata
                 prompt_cache_key prompt_cache_retention store service_tier previous_response_id conversation prompt
-                background multi_agent context_management
+                background multi_agent context_management prompt_cache_options moderation
                 """, "max_output_tokens");
     }
 
@@ -126,7 +126,7 @@ final class Responses extends Dialect {
     void readEvent(JsonNode event, Reply reply) {
         String type = event.path("type").asText();
         if (type.equals("response.completed") || type.equals("response.incomplete") || type.equals("response.failed")) {
-            readUsage(event.path("response").path("usage"), reply);
+            readWhole(event.path("response"), reply);
             if (type.equals("response.failed")) {
                 reply.failed(event.path("response"));
             }
@@ -135,8 +135,16 @@ final class Responses extends Dialect {
     }
 
     @Override
-    void readUsage(JsonNode usage, Reply reply) {
-        reply.input(usage.path("input_tokens"));
-        reply.output(usage.path("output_tokens"));
+    void readWhole(JsonNode body, Reply reply) {
+        reply.usage().read(body.path("usage"));
+        reply.stoppedBy(body.path("status").asText(""));
+        reply.stoppedBy(body.at("/incomplete_details/reason").asText(""));
+        for (JsonNode item : body.path("output")) {
+            for (JsonNode part : item.path("content")) {
+                if (part.path("type").asText().equals("refusal")) {
+                    reply.stoppedBy("refusal");
+                }
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.net.Refusal;
 import java.util.List;
 import java.util.Set;
+import okhttp3.HttpUrl;
 import okio.Buffer;
 
 /** Any body is refused or forwarded, what is forwarded passes the checks again, and no reply is charged below zero. */
@@ -19,7 +20,7 @@ public final class ModelRequestFuzzer {
             Reply reply = new Reply(dialect, new KeyFilter("key"), false);
             reply.onEvent("", new String(input, UTF_8));
             reply.onBody(new String(input, UTF_8));
-            if (reply.inputTokens(1) < 0 || reply.outputTokens(1) < 0) {
+            if (reply.charge(1, 1).input() < 0 || reply.charge(1, 1).output() < 0) {
                 throw new AssertionError("A negative charge.");
             }
             CheckedRequest request;
@@ -29,7 +30,16 @@ public final class ModelRequestFuzzer {
                 continue;
             }
             if (request.inputEstimate() < 0
-                    || check(dialect, request.finish(100)).outputCap() > 100) {
+                    || check(
+                                            dialect,
+                                            request.finish(
+                                                    100,
+                                                    Quirks.assumed(
+                                                            dialect,
+                                                            Provider.at(HttpUrl.get(MODEL.baseUrl()
+                                                                    .toString())))))
+                                    .outputCap()
+                            > 100) {
                 throw new AssertionError("The reservation does not cover the request.");
             }
         }
