@@ -19,6 +19,10 @@
       <artifactId>rivumi-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-sse</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
@@ -30,6 +34,12 @@
     <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-local</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.openai</groupId>
+      <artifactId>openai-java-core</artifactId>
+      <version>4.109.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -72,12 +82,17 @@
                 <property name="packed" value="${project.build.outputDirectory}/dev/rivumi/agent/bundled/inside.zip"/>
                 <delete dir="${inside}" quiet="true"/>
                 <delete file="${packed}" quiet="true"/>
-                <!-- The matcher of allowed paths. Within one build rivumi-core may be a folder or a jar. -->
+                <!-- The matcher of allowed paths and the decoder of events. Within one build a module may be a folder or a jar. -->
                 <patternset id="matcher"
                             includes="**/AllowedPaths*.class **/Glob*.class **/PathPatterns*.class **/PathRules*.class **/Texts*.class"/>
+                <patternset id="decoder"
+                            includes="**/SseDecoder*.class **/SseEvent*.class **/SseException*.class **/SseOptions*.class **/EventParser*.class **/LineBuffer*.class **/Utf8*.class"/>
                 <copy todir="${inside}/dev" includeEmptyDirs="false" quiet="true">
                   <fileset dir="${dev.rivumi:rivumi-core:jar}/dev" erroronmissingdir="false">
                     <patternset refid="matcher"/>
+                  </fileset>
+                  <fileset dir="${dev.rivumi:rivumi-sse:jar}/dev" erroronmissingdir="false">
+                    <patternset refid="decoder"/>
                   </fileset>
                   <fileset dir="${project.build.outputDirectory}/dev"
                            includes="**/inside/*.class **/json/*.class **/loop/*.class **/model/*.class **/tool/*.class"/>
@@ -85,6 +100,10 @@
                 <unzip dest="${inside}">
                   <fileset file="${dev.rivumi:rivumi-core:jar}"/>
                   <patternset refid="matcher"/>
+                </unzip>
+                <unzip dest="${inside}">
+                  <fileset file="${dev.rivumi:rivumi-sse:jar}"/>
+                  <patternset refid="decoder"/>
                 </unzip>
                 <jar destfile="${packed}" filesonly="true" modificationtime="2000-01-01T00:00:00">
                   <manifest>

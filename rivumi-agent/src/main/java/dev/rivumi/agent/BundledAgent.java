@@ -6,6 +6,7 @@ import dev.rivumi.agent.bundled.Inside;
 import dev.rivumi.agent.bundled.Repository;
 import dev.rivumi.agent.bundled.SandboxJava;
 import dev.rivumi.agent.loop.Task;
+import dev.rivumi.agent.model.Model;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
@@ -45,7 +46,7 @@ public final class BundledAgent implements Agent {
 
     /**
      * Returns a copy that runs beside the sandbox and asks the hook about each command of the model, which has the form
-     * {@code sh -c TEXT}. It does not ask about the request's checks, which the operator has already allowed.
+     * {@code sh -c TEXT} even where Bash runs it. It does not ask about the request's checks, which the operator has already allowed.
      *
      * @throws IllegalArgumentException if the placement is {@link Placement#INSIDE}
      */
@@ -94,10 +95,6 @@ public final class BundledAgent implements Agent {
     }
 
     private static Task task(AgentContext context) {
-        Task.Api api = switch (context.modelApi()) {
-            case OPENAI -> Task.Api.CHAT_COMPLETIONS;
-            case ANTHROPIC -> Task.Api.ANTHROPIC_MESSAGES;
-        };
         return new Task(
                 context.instruction(),
                 context.allowedPaths(),
@@ -105,7 +102,7 @@ public final class BundledAgent implements Agent {
                 context.maxSteps(),
                 context.deadline(),
                 context.model(),
-                api);
+                Model.Api.valueOf(context.modelProtocol().name()));
     }
 
     /** Without a baseline, git would fail for a reason that the model cannot mend. */

@@ -61,8 +61,18 @@ record GuardedSandbox(Sandbox sandbox, Function<Command, Decision> hook) impleme
     }
 
     @Override
+    public void stream(Collection<String> paths, long maxBytesEach, ContentConsumer consumer) {
+        sandbox.stream(paths, maxBytesEach, consumer);
+    }
+
+    @Override
     public List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries) {
         return sandbox.walk(folder, enter, maxEntries);
+    }
+
+    @Override
+    public List<FileInfo> walkChanges(Predicate<String> enter, int maxEntries) {
+        return sandbox.walkChanges(enter, maxEntries);
     }
 
     @Override

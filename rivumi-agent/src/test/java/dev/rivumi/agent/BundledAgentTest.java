@@ -51,8 +51,9 @@ class BundledAgentTest {
 
     @ParameterizedTest
     @EnumSource
-    void fixesATestAndThenItsOwnMistakes(Model.Api api) {
-        host.api = api;
+    void fixesATestAndThenItsOwnMistakes(Model.Protocol protocol) {
+        host.api = protocol == Model.Protocol.MESSAGES ? Model.Api.ANTHROPIC : Model.Api.OPENAI;
+        host.settings = model -> model.withProtocol(protocol);
 
         RunResult result = host.run(
                 agent,
@@ -70,6 +71,8 @@ class BundledAgentTest {
         assertThat(result.answer()).isEqualTo("Fixed «add» 🎉");
         assertThat(result.changedFiles()).containsExactly("NEWS", "calc.py");
         assertThat(host.model.requests().get(2).body()).contains("6 != 5", "NEWS:1: trailing whitespace");
+        assertThat(host.model.requests().get(0).path().endsWith("/responses"))
+                .isEqualTo(protocol == Model.Protocol.RESPONSES);
         assertThat(host.progress).startsWith("step 1 of 30", "replace_text calc.py", "write_file NEWS");
     }
 
@@ -142,6 +145,16 @@ class BundledAgentTest {
     }
 
     @Test
+    void aRefusalEndsTheRunAtOnce() {
+        RunResult result = host.run(agent, replace("note.txt", "old", "half").withRefusal(), DONE);
+
+        assertThat(result.reason()).contains(RunReason.MODEL_FAILED);
+        assertThat(result.message()).contains("refused");
+        assertThat(result.changedFiles()).isEmpty();
+        assertThat(host.model.requestCount()).isOne();
+    }
+
+    @Test
     void toolsBehaveAlike() {
         Calls calls = new Calls();
         calls.run("mkfifo pipe; ln -s src here; mkdir -p node_modules/x; echo needle >node_modules/x/y")
@@ -174,8 +187,11 @@ class BundledAgentTest {
                 .gives(text -> text.startsWith("Exit code 3.").contains("a\nc", "é"));
         calls.add("run_command", Map.of("command", "setsid sleep 301 & sleep 302", "timeout_seconds", 1))
                 .gives(text -> text.startsWith("Killed at its time limit of 1 s."));
+        calls.run("echo {a,b}; false &>/dev/null && echo passed").gives(text -> text.isEqualTo("Exit code 1.\na b"));
+        calls.add("search_files", Map.of("pattern", "^a ne+dle$", "glob", "*.txt"))
+                .gives(text -> text.hasLineCount(1).contains(":2:"));
         calls.run("sleep 303 & echo ok").gives(text -> text.isEqualTo("Exit code 0.\nok"));
-        calls.run("cat /proc/[0-9]*/comm").gives(text -> text.contains("sh").doesNotContain("sleep"));
+        calls.run("cat /proc/[0-9]*/comm").gives(text -> text.contains("cat").doesNotContain("sleep"));
 
         RunResult result = host.run(
                 agent,

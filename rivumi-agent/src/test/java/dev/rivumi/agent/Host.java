@@ -29,6 +29,7 @@ final class Host implements AutoCloseable {
     final List<String> progress = new CopyOnWriteArrayList<>();
     final List<RunEvent> events = new CopyOnWriteArrayList<>();
     Model.Api api = Model.Api.OPENAI;
+    UnaryOperator<Model> settings = UnaryOperator.identity();
     String modelName = "scripted";
     Egress egress = Egress.none();
 
@@ -82,7 +83,7 @@ final class Host implements AutoCloseable {
                 ? Model.openAi(KEY, modelName).withBaseUrl(model.baseUrl().toString())
                 : Model.anthropic(KEY, modelName).withBaseUrl(model.origin().toString());
         return Rivumi.builder()
-                .model(offered)
+                .model(settings.apply(offered))
                 .agent(agent)
                 .environment(Environment.builder().egress(egress).build());
     }

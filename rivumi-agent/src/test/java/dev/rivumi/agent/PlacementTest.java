@@ -13,6 +13,7 @@ import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.testkit.model.Reply;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.function.Function;
@@ -80,9 +81,12 @@ class PlacementTest {
 
     private static <T> T override(Class<T> type, T real, String name, Function<Object[], Object> answer) {
         return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(),
-                new Class<?>[] {type},
-                (proxy, method, arguments) ->
-                        method.getName().equals(name) ? answer.apply(arguments) : method.invoke(real, arguments)));
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    try {
+                        return method.getName().equals(name) ? answer.apply(arguments) : method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 }

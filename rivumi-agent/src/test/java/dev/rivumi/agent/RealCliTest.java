@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real programs, unmodified, as scripts/suites/agents installs them. They only ever run inside the sandbox. */
 @Tag("agents")
-@ParameterizedClass(name = "{0} on {2}")
+@ParameterizedClass(name = "{0} on {2} over {1}")
 @MethodSource("agents")
 class RealCliTest {
     private static final String EDIT = "echo new >note.txt";
@@ -41,27 +42,32 @@ class RealCliTest {
     private final Host host = new Host();
 
     private final CliAgent agent;
+    private final String path;
     private final Function<String, Reply> shell;
 
-    RealCliTest(CliAgent agent, Model.Api api, String model, String shellTool, String argument) {
+    RealCliTest(CliAgent agent, Model.Protocol protocol, String model, String shellTool, String argument) {
         this.agent = agent.installedIn(
                 Path.of(System.getProperty("rivumi.agents.clis")), Path.of(System.getProperty("rivumi.agents.node")));
         this.shell = command -> Reply.toolCall(shellTool, Map.of(argument, command));
-        host.api = api;
+        host.api = protocol == Model.Protocol.MESSAGES ? Model.Api.ANTHROPIC : Model.Api.OPENAI;
+        host.settings = offered -> offered.withProtocol(protocol);
+        this.path = "/v1/" + protocol.name().toLowerCase(Locale.ROOT).replace('_', '/');
         host.modelName = model;
     }
 
     /** What a program sends depends on whether it knows the model. */
     static Stream<Arguments> agents() {
         return Stream.of(
-                Arguments.of(Agents.codex(), Model.Api.OPENAI, "gpt-5.5", "exec_command", "cmd"),
-                Arguments.of(Agents.codex(), Model.Api.OPENAI, "gpt-6.3-astra", "exec_command", "cmd"),
-                Arguments.of(Agents.claudeCode(), Model.Api.ANTHROPIC, "claude-opus-5-6", "Bash", "command"),
-                Arguments.of(Agents.claudeCode(), Model.Api.ANTHROPIC, "claude-haiku-4-5", "Bash", "command"),
-                Arguments.of(Agents.pi(), Model.Api.OPENAI, "vendor/model:7b", "bash", "command"),
-                Arguments.of(Agents.pi(), Model.Api.ANTHROPIC, "claude-opus-5-6", "bash", "command"),
-                Arguments.of(Agents.opencode(), Model.Api.OPENAI, "vendor/model:7b", "bash", "command"),
-                Arguments.of(Agents.opencode(), Model.Api.ANTHROPIC, "claude-opus-5-6", "bash", "command"));
+                Arguments.of(Agents.codex(), Model.Protocol.RESPONSES, "gpt-5.5", "exec_command", "cmd"),
+                Arguments.of(Agents.codex(), Model.Protocol.RESPONSES, "gpt-6.3-astra", "exec_command", "cmd"),
+                Arguments.of(Agents.claudeCode(), Model.Protocol.MESSAGES, "claude-opus-5-6", "Bash", "command"),
+                Arguments.of(Agents.claudeCode(), Model.Protocol.MESSAGES, "claude-haiku-4-5", "Bash", "command"),
+                Arguments.of(Agents.pi(), Model.Protocol.RESPONSES, "gpt-6.3-astra", "bash", "command"),
+                Arguments.of(Agents.pi(), Model.Protocol.CHAT_COMPLETIONS, "vendor/model:7b", "bash", "command"),
+                Arguments.of(Agents.pi(), Model.Protocol.MESSAGES, "claude-opus-5-6", "bash", "command"),
+                Arguments.of(Agents.opencode(), Model.Protocol.RESPONSES, "gpt-6.3-astra", "bash", "command"),
+                Arguments.of(Agents.opencode(), Model.Protocol.CHAT_COMPLETIONS, "vendor/model:7b", "bash", "command"),
+                Arguments.of(Agents.opencode(), Model.Protocol.MESSAGES, "claude-opus-5-6", "bash", "command"));
     }
 
     @Test
@@ -79,6 +85,7 @@ class RealCliTest {
         assertThat(result.answer()).isEqualTo("The note is new.");
         assertThat(result.usage().modelRequests()).isEqualTo(2);
         assertThat(host.model.requests().get(0).body().contains(INSTRUCTION)).isTrue();
+        assertThat(host.model.requests().get(0).path()).startsWith(path);
         assertThat(host.progress).isNotEmpty();
         assertThat(host.events)
                 .extracting(RunEvent::type)

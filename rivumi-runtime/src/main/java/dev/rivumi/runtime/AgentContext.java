@@ -34,6 +34,9 @@ public interface AgentContext {
     /** Returns the API that this model speaks. */
     Model.Api modelApi();
 
+    /** Returns the API of that family that an agent should speak, if it can. */
+    Model.Protocol modelProtocol();
+
     /** Returns how many steps it may take. The gateway forwards two model requests more than this. */
     int maxSteps();
 

@@ -3,10 +3,8 @@ package dev.rivumi.runtime;
 import dev.rivumi.sandbox.CommandResult;
 import java.util.Objects;
 
-/** How an agent ended. Immutable. The runtime cuts texts that are too long for a result. */
+/** How an agent ended. Immutable. Of an answer over 100,000 characters, a result keeps both ends and marks the cut. */
 public final class AgentOutcome {
-    private static final int ANSWER_CHARS = 16_000;
-
     private final int exitCode;
     private final String stdout;
     private final String stderr;
@@ -29,15 +27,10 @@ public final class AgentOutcome {
         return new AgentOutcome(1, "", cause, "");
     }
 
-    /** Returns the outcome of a command, whose answer is the last 16,000 characters of its standard output. */
+    /** Returns the outcome of a command, whose answer is its standard output. */
     public static AgentOutcome of(CommandResult result) {
         String stdout = result.stdout().text();
-        String answer = stdout.strip();
-        int start = Math.max(0, answer.length() - ANSWER_CHARS);
-        if (start > 0 && Character.isLowSurrogate(answer.charAt(start))) {
-            start++;
-        }
-        return new AgentOutcome(result.exitCode(), stdout, result.stderr().text(), answer.substring(start));
+        return new AgentOutcome(result.exitCode(), stdout, result.stderr().text(), stdout.strip());
     }
 
     /** Returns an outcome with all its parts given. Any exit code but 0 fails the run. */

@@ -12,7 +12,7 @@ import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jar that enters the sandbox. The build makes it from this module's classes and jackson-core, and keeps it as one
+ * The jar that enters the sandbox. The build makes it from this module's classes, the event decoder and jackson-core, and keeps it as one
  * resource, so it survives shading, nesting and the module path.
  */
 public final class EmbeddedJar {

@@ -61,6 +61,11 @@ public final class Json {
         return new Json(new Members(Map.of()));
     }
 
+    /** Returns an object with these members. */
+    public static Json object(Map<String, Json> members) {
+        return new Json(new Members(Collections.unmodifiableMap(new LinkedHashMap<>(members))));
+    }
+
     /** Parses one value from UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
     public static Json parse(byte[] bytes) throws MalformedException {
         try (JsonParser parser = FACTORY.createParser(bytes)) {
@@ -88,11 +93,22 @@ public final class Json {
         }
     }
 
+    /** As {@link #parseOrNull(byte[])}. */
+    public static Json parseOrNull(String text) {
+        return parseOrNull(text.getBytes(UTF_8));
+    }
+
     /** Returns this object with a member set to a value, string, number, boolean or list of those. */
     public Json with(String name, Object member) {
         Map<String, Json> members = new LinkedHashMap<>(members());
         members.put(name, of(member));
         return new Json(new Members(Collections.unmodifiableMap(members)));
+    }
+
+    public Json without(String name) {
+        Map<String, Json> members = new LinkedHashMap<>(members());
+        members.remove(name);
+        return object(members);
     }
 
     public Json get(String name) {

@@ -1,7 +1,5 @@
 package dev.rivumi.agent.loop;
 
-import dev.rivumi.agent.model.AnthropicMessages;
-import dev.rivumi.agent.model.ChatCompletions;
 import dev.rivumi.agent.model.Endpoint;
 import dev.rivumi.agent.model.Model;
 import dev.rivumi.agent.model.ModelException;
@@ -28,6 +26,7 @@ public final class AgentLoop {
     private final Toolbox toolbox;
     private final History history = new History();
     private final ModelCalls model;
+    private final String firstMessage;
     private int step;
 
     AgentLoop(Task task, Model model, Workspace workspace, Consumer<String> progress) {
@@ -36,34 +35,36 @@ public final class AgentLoop {
         this.commands = new Commands(workspace, task.deadline());
         this.toolbox = new Toolbox(workspace, commands, AllowedPaths.of(task.allowedPaths())::allows);
         this.model = new ModelCalls(model, task, history, progress);
+        this.firstMessage = task.instruction() + ProjectNotes.in(workspace);
     }
 
     /** Does the task through a gateway, and returns the model's final answer. */
     public static String run(Task task, String gatewayUrl, String token, Workspace workspace, Consumer<String> progress)
             throws ModelException, InterruptedException {
         Endpoint endpoint = new Endpoint(gatewayUrl, token, task.deadline());
-        Model model = switch (task.api()) {
-            case CHAT_COMPLETIONS -> new ChatCompletions(endpoint, task.model());
-            case ANTHROPIC_MESSAGES -> new AnthropicMessages(endpoint, task.model());
-        };
+        Model model = new Model(endpoint, task.model(), task.api());
         return new AgentLoop(task, model, workspace, progress).run();
     }
 
     String run() throws ModelException, InterruptedException {
         String system = Briefing.system(task);
+        String reminder = Briefing.reminder(task);
+        WrittenCalls writtenCalls = new WrittenCalls(toolbox.specs());
         // A model that was shown failing checks and answers again without acting has given up.
         boolean worthChecking = true;
         while (true) {
             boolean mayAct = step < task.maxSteps();
             step++;
             progress.accept(mayAct ? "step " + step + " of " + task.maxSteps() : "out of steps: asking for an answer");
-            Reply reply =
-                    model.ask(() -> new Prompt(system, task.instruction(), history.turns(), toolbox.specs(), mayAct));
+            Reply reply = model.ask(
+                    () -> new Prompt(system, reminder, firstMessage, history.turns(), toolbox.specs(), mayAct));
             if (!reply.calls().isEmpty()) {
                 worthChecking = true;
                 remember(reply, callTools(reply, mayAct), "");
             } else if (reply.text().isBlank()) {
                 remember(reply, List.of(), reply.truncated() ? Briefing.CUT_OFF : Briefing.EMPTY);
+            } else if (writtenCalls.occurIn(reply.text())) {
+                remember(reply, List.of(), Briefing.WRITTEN_CALL);
             } else if (reply.truncated() && model.callsLeft() > 0) {
                 remember(reply, List.of(), Briefing.CUT_OFF);
             } else {

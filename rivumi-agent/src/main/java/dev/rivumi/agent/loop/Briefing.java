@@ -2,6 +2,7 @@ package dev.rivumi.agent.loop;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rivumi.agent.tool.Excerpt;
 import dev.rivumi.agent.tool.Workspace;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,10 +13,13 @@ import java.util.regex.Pattern;
 public final class Briefing {
     static final String CUT_OFF = "Your reply was cut off at the output limit. Say less, or work in smaller pieces.";
     static final String EMPTY = "Your reply was empty. Call a tool, or give your final answer.";
+    static final String WRITTEN_CALL = "You wrote a tool call as text, so nothing was run. Make it a real tool call,"
+            + " or give your final answer with no call in it.";
     static final String NO_STEPS = "No steps are left, and no tool will run. Give your final answer now:"
             + " what you did, and what is still to do.";
 
     private static final int WARN_AT_STEPS_LEFT = 3;
+    private static final int MAX_REMINDER_CHARS = 6_000;
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
     private Briefing() {}
@@ -31,6 +35,10 @@ public final class Briefing {
                 + " tools, which run in order. When you are done, reply without calling a tool: that reply is your"
                 + " final answer, so say briefly what you did or found, and what you could not do."
                 + (task.checksToPass().isEmpty() ? "" : " The checks are then run for you, and you hear of failures.");
+    }
+
+    static String reminder(Task task) {
+        return "The user's task:\n" + Excerpt.shorten(task.instruction(), MAX_REMINDER_CHARS);
     }
 
     /** Returns the terms on which the host will accept the work, for any agent. */

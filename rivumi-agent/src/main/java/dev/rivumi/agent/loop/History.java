@@ -1,5 +1,6 @@
 package dev.rivumi.agent.loop;
 
+import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.Turn;
 import dev.rivumi.agent.tool.Excerpt;
@@ -36,7 +37,15 @@ final class History {
         return size() < before;
     }
 
+    /** Drops the reasoning that is signed together with all before it, and returns whether there was any. */
+    boolean unbind() {
+        long before = size();
+        turns.replaceAll(turn -> new Turn(turn.reply().unbound(), turn.results(), turn.note()));
+        return size() < before;
+    }
+
     private void shrinkTo(long target) {
+        unbind();
         long size = size();
         for (int i = 0; i < turns.size() - 1 && size > target; i++) {
             Turn shorter = shortened(turns.get(i), KEPT_OF_OLD_OUTPUT);
@@ -58,7 +67,7 @@ final class History {
     }
 
     private static long size(Turn turn) {
-        return turn.reply().message().toBytes().length
+        return Json.of(turn.reply().messages()).toBytes().length
                 + turn.results().stream()
                         .mapToLong(result -> result.text().length())
                         .sum()

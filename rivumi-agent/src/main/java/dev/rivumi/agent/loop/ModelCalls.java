@@ -2,6 +2,7 @@ package dev.rivumi.agent.loop;
 
 import dev.rivumi.agent.model.Model;
 import dev.rivumi.agent.model.ModelException;
+import dev.rivumi.agent.model.ModelException.Kind;
 import dev.rivumi.agent.model.Prompt;
 import dev.rivumi.agent.model.Reply;
 import java.time.Duration;
@@ -14,13 +15,19 @@ import java.util.function.Supplier;
 final class ModelCalls {
     private static final int SPARE_CALLS = 2;
     private static final int MAX_ATTEMPTS = 4;
+    /** As many as the gateway's ledger gives back. */
+    private static final int MAX_TURNED_AWAY = 200;
+
     private static final long FIRST_PAUSE_MILLIS = 500;
+    private static final long LONGEST_PAUSE_MILLIS = 20_000;
+    private static final long LEAST_MILLIS_FOR_A_CALL = 4_000;
 
     private final Model model;
     private final History history;
     private final Consumer<String> progress;
     private final Instant deadline;
     private int callsLeft;
+    private int turnedAway;
 
     ModelCalls(Model model, Task task, History history, Consumer<String> progress) {
         this.model = model;
@@ -41,39 +48,51 @@ final class ModelCalls {
      */
     Reply ask(Supplier<Prompt> prompt) throws ModelException, InterruptedException {
         if (callsLeft < 0) {
-            throw new ModelException(ModelException.Kind.FINAL, "The model gave no answer within the run's steps.");
+            throw new ModelException(Kind.FINAL, "The model gave no answer within the run's steps.");
         }
-        for (int attempt = 1; ; attempt++) {
+        int spent = 0;
+        for (int retries = 0; ; retries++) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            callsLeft--;
             try {
-                return model.complete(prompt.get());
+                Reply reply = model.complete(prompt.get());
+                callsLeft--;
+                return reply;
             } catch (ModelException e) {
-                if (attempt == MAX_ATTEMPTS || callsLeft <= 0 || !prepareRetry(e, attempt)) {
+                boolean withinBounds = e.kind() == Kind.TURNED_AWAY
+                        ? ++turnedAway < MAX_TURNED_AWAY
+                        : --callsLeft > 0 && ++spent < MAX_ATTEMPTS;
+                if (!withinBounds || !prepareRetry(e, retries)) {
                     throw e;
                 }
             }
         }
     }
 
-    private boolean prepareRetry(ModelException failure, int attempt) throws InterruptedException {
+    private boolean prepareRetry(ModelException failure, int retries) throws InterruptedException {
         return switch (failure.kind()) {
             case FINAL -> false;
+            case TRANSIENT, TURNED_AWAY -> pause(failure, retries);
             case PROMPT_TOO_LONG -> history.halve();
-            case TRANSIENT -> {
-                long backOff = FIRST_PAUSE_MILLIS << (attempt - 1);
-                long pause = Math.max(
-                        failure.retryAfter().toMillis(),
-                        backOff + ThreadLocalRandom.current().nextLong(backOff / 2));
-                if (pause >= Duration.between(Instant.now(), deadline).toMillis()) {
-                    yield false;
-                }
-                progress.accept("Trying again in " + pause + " ms. " + failure.getMessage());
-                Thread.sleep(pause);
-                yield true;
-            }
+            case STALE_REASONING -> history.unbind();
+            case NEEDS_RESPONSES, NO_SUCH_PATH, CANNOT_STREAM -> model.avoid(failure.kind());
         };
+    }
+
+    /** The jitter keeps runs that were turned away together from coming back together. */
+    private boolean pause(ModelException failure, int retries) throws InterruptedException {
+        long backOff = Math.min(FIRST_PAUSE_MILLIS << Math.min(retries, Short.SIZE), LONGEST_PAUSE_MILLIS);
+        long asked = failure.retryAfter().toMillis();
+        // The provider knows best, but a tiny delay that it keeps repeating must not use up the retries.
+        long least = asked > 0 ? Math.max(asked, backOff / 16) : backOff;
+        long spare = Duration.between(Instant.now(), deadline).toMillis() - LEAST_MILLIS_FOR_A_CALL;
+        long millis = Math.min(least + ThreadLocalRandom.current().nextLong(Math.min(least, backOff) / 2 + 1), spare);
+        if (millis < Math.max(asked, Math.min(least, FIRST_PAUSE_MILLIS))) {
+            return false;
+        }
+        progress.accept("Trying again in " + millis + " ms. " + failure.getMessage());
+        Thread.sleep(millis);
+        return true;
     }
 }

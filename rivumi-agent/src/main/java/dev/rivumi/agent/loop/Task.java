@@ -1,6 +1,7 @@
 package dev.rivumi.agent.loop;
 
 import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.Model.Api;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,12 +15,6 @@ public record Task(
         Instant deadline,
         String model,
         Api api) {
-
-    /** The APIs that the agent speaks. */
-    public enum Api {
-        CHAT_COMPLETIONS,
-        ANTHROPIC_MESSAGES
-    }
 
     public static Task fromJson(Json json) {
         return new Task(

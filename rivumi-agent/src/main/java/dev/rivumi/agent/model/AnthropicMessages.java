@@ -1,45 +1,37 @@
 package dev.rivumi.agent.model;
 
+import static dev.rivumi.agent.model.WireFormat.message;
+import static dev.rivumi.agent.model.WireFormat.typed;
+
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
-import dev.rivumi.agent.model.Prompt.ToolSpec;
 import dev.rivumi.agent.model.Prompt.Turn;
 import dev.rivumi.agent.model.Reply.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
-/** One conversation over Anthropic Messages. */
-public final class AnthropicMessages implements Model {
+/** Anthropic Messages. */
+record AnthropicMessages(ToolCalls toolCalls) implements WireFormat {
     /** The API requires a cap. The gateway lowers it to the run's. */
     private static final int MAX_OUTPUT_TOKENS = 16_000;
 
-    private static final Map<String, String> HEADERS = Map.of("anthropic-version", "2023-06-01");
-
-    private final Endpoint endpoint;
-    private final String model;
-    private final ToolCalls toolCalls = new ToolCalls();
-
-    public AnthropicMessages(Endpoint endpoint, String model) {
-        this.endpoint = endpoint;
-        this.model = model;
+    @Override
+    public String path() {
+        return "/messages";
     }
 
     @Override
-    public Reply complete(Prompt prompt) throws ModelException {
-        Json said = endpoint.post("/messages", HEADERS, request(prompt));
-        if (!said.get("content").isArray()) {
-            throw new ModelException(ModelException.Kind.TRANSIENT, "The model's reply holds no content.");
-        }
-        return reply(said);
+    public Assembly newAssembly() {
+        return new MessagesAssembly();
     }
 
-    private Json request(Prompt prompt) {
+    @Override
+    public Json request(Prompt prompt, boolean streamed) {
         List<Json> messages = new ArrayList<>();
         List<Json> blocks = new ArrayList<>(List.of(text(prompt.instruction())));
         for (Turn turn : prompt.turns()) {
             messages.add(message("user", blocks));
-            messages.add(turn.reply().message());
+            messages.addAll(turn.reply().messages());
             blocks = new ArrayList<>();
             for (ToolResult result : turn.results()) {
                 blocks.add(result(result));
@@ -53,17 +45,23 @@ public final class AnthropicMessages implements Model {
         blocks.set(last, blocks.get(last).with("cache_control", typed("ephemeral")));
         messages.add(message("user", blocks));
         Json request = Json.object()
-                .with("model", model)
                 .with("max_tokens", MAX_OUTPUT_TOKENS)
                 .with("system", prompt.system())
                 .with("messages", messages)
                 .with(
                         "tools",
-                        prompt.tools().stream().map(AnthropicMessages::tool).toList());
+                        prompt.tools().stream()
+                                .map(tool -> tool.toJson("input_schema"))
+                                .toList());
         return prompt.toolsAllowed() ? request : request.with("tool_choice", typed("none"));
     }
 
-    private Reply reply(Json said) {
+    @Override
+    public Reply reply(Json said) throws ModelException {
+        boolean truncated = Failures.isCutOff(said.get("stop_reason").text());
+        if (!said.get("content").isArray()) {
+            throw Failures.broken("The model's reply holds no content.");
+        }
         List<String> texts = new ArrayList<>();
         List<ToolCall> calls = new ArrayList<>();
         List<Json> repeated = new ArrayList<>();
@@ -90,15 +88,17 @@ public final class AnthropicMessages implements Model {
         }
         if (texts.isEmpty() && calls.isEmpty()) {
             // The API refuses an empty message, and one that ends in thinking.
-            repeated.add(text("(nothing)"));
+            repeated.add(text(NOTHING));
         }
-        String stop = said.get("stop_reason").text();
-        boolean truncated = stop.equals("max_tokens") || stop.equals("model_context_window_exceeded");
-        return new Reply(String.join("\n", texts), calls, truncated, message("assistant", repeated));
-    }
-
-    private static Json message(String role, List<Json> blocks) {
-        return Json.object().with("role", role).with("content", blocks);
+        List<Json> unbound = repeated.stream()
+                .filter(block -> !block.get("type").text().endsWith("thinking"))
+                .toList();
+        return new Reply(
+                String.join("\n", texts),
+                calls,
+                truncated,
+                List.of(message("assistant", repeated)),
+                List.of(message("assistant", unbound)));
     }
 
     private static Json result(ToolResult result) {
@@ -110,16 +110,5 @@ public final class AnthropicMessages implements Model {
 
     private static Json text(String text) {
         return typed("text").with("text", text);
-    }
-
-    private static Json typed(String type) {
-        return Json.object().with("type", type);
-    }
-
-    private static Json tool(ToolSpec tool) {
-        return Json.object()
-                .with("name", tool.name())
-                .with("description", tool.description())
-                .with("input_schema", tool.parameters());
     }
 }

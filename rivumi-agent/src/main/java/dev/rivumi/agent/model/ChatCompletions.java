@@ -1,5 +1,8 @@
 package dev.rivumi.agent.model;
 
+import static dev.rivumi.agent.model.WireFormat.message;
+import static dev.rivumi.agent.model.WireFormat.typed;
+
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.ToolSpec;
@@ -7,57 +10,54 @@ import dev.rivumi.agent.model.Prompt.Turn;
 import dev.rivumi.agent.model.Reply.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 
-/** One conversation over OpenAI Chat Completions. */
-public final class ChatCompletions implements Model {
-    /** Where compatible providers put reasoning that they want back with the results of its tool calls. */
-    private static final List<String> REASONING_FIELDS = List.of("reasoning_content", "reasoning_details");
+/** OpenAI Chat Completions, in a form that every compatible server takes. */
+record ChatCompletions(ToolCalls toolCalls) implements WireFormat {
+    /** Where compatible providers put reasoning, all of which they want back on every turn. */
+    private static final List<String> REASONING_FIELDS =
+            List.of("reasoning_content", "reasoning", "reasoning_details", "extra_content");
 
-    private final Endpoint endpoint;
-    private final String model;
-    private final ToolCalls toolCalls = new ToolCalls();
-
-    public ChatCompletions(Endpoint endpoint, String model) {
-        this.endpoint = endpoint;
-        this.model = model;
+    @Override
+    public String path() {
+        return "/chat/completions";
     }
 
     @Override
-    public Reply complete(Prompt prompt) throws ModelException {
-        Json choices =
-                endpoint.post("/chat/completions", Map.of(), request(prompt)).get("choices");
-        if (choices.items().isEmpty()) {
-            throw new ModelException(ModelException.Kind.TRANSIENT, "The model's reply holds no choice.");
-        }
-        return reply(choices.items().get(0));
-    }
-
-    private Json request(Prompt prompt) {
+    public Json request(Prompt prompt, boolean streamed) {
         List<Json> messages = new ArrayList<>();
-        messages.add(message("system", prompt.system()));
+        // With a full window, Ollama silently drops the oldest messages but for the system's.
+        messages.add(message("system", prompt.system() + "\n\n" + prompt.reminder()));
         messages.add(message("user", prompt.instruction()));
-        for (Turn turn : prompt.turns()) {
-            messages.add(turn.reply().message());
-            for (ToolResult result : turn.results()) {
-                messages.add(message("tool", result.text()).with("tool_call_id", result.callId()));
-            }
-            if (!turn.note().isEmpty()) {
-                messages.add(message("user", turn.note()));
-            }
-        }
+        prompt.turns().forEach(turn -> add(turn, messages));
         Json request = Json.object()
-                .with("model", model)
                 .with("messages", messages)
                 .with(
                         "tools",
                         prompt.tools().stream().map(ChatCompletions::tool).toList());
+        if (streamed) {
+            request = request.with("stream_options", Json.object().with("include_usage", true));
+        }
         return prompt.toolsAllowed() ? request : request.with("tool_choice", "none");
     }
 
-    private Reply reply(Json choice) {
+    @Override
+    public Assembly newAssembly() {
+        return new ChatAssembly();
+    }
+
+    @Override
+    public Reply reply(Json body) throws ModelException {
+        if (body.get("choices").items().isEmpty()) {
+            throw Failures.broken("The model's reply holds no choice.");
+        }
+        Json choice = body.get("choices").items().get(0);
         Json said = choice.get("message");
+        if (!said.get("refusal").text().isBlank()) {
+            throw Failures.refusal();
+        }
+        Failures.requireNoError(choice);
+        boolean truncated = Failures.isCutOff(choice.get("finish_reason").text());
         List<ToolCall> calls = new ArrayList<>();
         List<Json> repeated = new ArrayList<>();
         for (Json raw : said.get("tool_calls").items()) {
@@ -66,43 +66,53 @@ public final class ChatCompletions implements Model {
             calls.add(call);
             repeated.add(repeat(call, raw.get("extra_content")));
         }
-        String text = text(said);
-        Json message = message("assistant", text.isBlank() && calls.isEmpty() ? "(nothing)" : text);
-        if (!calls.isEmpty()) {
-            message = message.with("content", text.isBlank() ? Json.NULL : text).with("tool_calls", repeated);
-            for (String field : REASONING_FIELDS) {
-                message = said.get(field).isNull() ? message : message.with(field, said.get(field));
-            }
+        String text = text(said.get("content"));
+        Json message = calls.isEmpty()
+                ? message("assistant", text.isBlank() ? NOTHING : text)
+                : message("assistant", text.isBlank() ? Json.NULL : text).with("tool_calls", repeated);
+        for (String field : REASONING_FIELDS) {
+            message = said.get(field).isNull() ? message : message.with(field, said.get(field));
         }
-        return new Reply(text, calls, choice.get("finish_reason").text().equals("length"), message);
+        return new Reply(text, calls, truncated, List.of(message), List.of(unbound(message)));
     }
 
-    private static String text(Json message) {
-        Json content = message.get("content");
-        if (content.isArray()) {
-            return content.items().stream().map(part -> part.get("text").text()).collect(Collectors.joining());
+    /** Returns the text of content that is a string or a list of parts. */
+    static String text(Json content) {
+        return content.isArray()
+                ? content.items().stream().map(part -> part.get("text").text()).collect(Collectors.joining())
+                : content.text();
+    }
+
+    /** Mistral refuses a user's message straight after a tool's, so a note joins the last result. */
+    private static void add(Turn turn, List<Json> messages) {
+        messages.addAll(turn.reply().messages());
+        int left = turn.results().size();
+        for (ToolResult result : turn.results()) {
+            boolean noted = --left == 0 && !turn.note().isEmpty();
+            messages.add(message("tool", noted ? result.text() + "\n\n[" + turn.note() + "]" : result.text())
+                    .with("tool_call_id", result.callId()));
         }
-        return content.isNull() ? message.get("refusal").text() : content.text();
+        if (turn.results().isEmpty()) {
+            messages.add(message("user", turn.note()));
+        }
+    }
+
+    /** Claude's thinking is bound to the history behind a router too. Other models need theirs whatever has changed. */
+    private static Json unbound(Json message) {
+        boolean bound = message.get("reasoning_details").items().stream()
+                .anyMatch(detail -> detail.get("format").text().startsWith("anthropic"));
+        return bound ? message.without("reasoning_details").without("reasoning") : message;
     }
 
     private static Json repeat(ToolCall call, Json signature) {
         Json function = Json.object()
                 .with("name", call.name())
                 .with("arguments", call.arguments().toString());
-        Json repeated =
-                Json.object().with("id", call.id()).with("type", "function").with("function", function);
+        Json repeated = typed("function").with("id", call.id()).with("function", function);
         return signature.isNull() ? repeated : repeated.with("extra_content", signature);
     }
 
-    private static Json message(String role, String content) {
-        return Json.object().with("role", role).with("content", content);
-    }
-
     private static Json tool(ToolSpec tool) {
-        Json function = Json.object()
-                .with("name", tool.name())
-                .with("description", tool.description())
-                .with("parameters", tool.parameters());
-        return Json.object().with("type", "function").with("function", function);
+        return typed("function").with("function", tool.toJson("parameters"));
     }
 }

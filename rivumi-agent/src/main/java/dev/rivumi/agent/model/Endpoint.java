@@ -2,6 +2,10 @@ package dev.rivumi.agent.model;
 
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.ModelException.Kind;
+import dev.rivumi.agent.model.WireFormat.Assembly;
+import dev.rivumi.sse.SseDecoder;
+import dev.rivumi.sse.SseEvent;
+import dev.rivumi.sse.SseOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,47 +15,52 @@ import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The gateway, through {@link HttpURLConnection}: the JDK's newer client takes several times as long to start. */
 public final class Endpoint {
     private static final int MAX_REPLY_BYTES = 8 << 20;
+    private static final SseOptions STREAM_LIMITS = SseOptions.whatwg()
+            .withMaxLineBytes(MAX_REPLY_BYTES)
+            .withMaxEventBytes(MAX_REPLY_BYTES)
+            .withMaxStreamBytes(32 << 20);
     private static final int CONNECT_MILLIS = 30_000;
-    private static final Pattern SECONDS = Pattern.compile("\\d{1,6}");
-    private static final Pattern TOO_LONG = Pattern.compile(
-            "context[ _](length|size|window|limit)|(prompt|input) is too long|request_too_large",
-            Pattern.CASE_INSENSITIVE);
-    private static final Pattern OUT_OF_MONEY = Pattern.compile("billing_error|insufficient_quota");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d+)?");
 
     private final String baseUrl;
     private final String token;
     private final Instant deadline;
+    private final SilenceLimit silence;
 
     public Endpoint(String baseUrl, String token, Instant deadline) {
         this.baseUrl = baseUrl;
         this.token = token;
         this.deadline = deadline;
+        this.silence = new SilenceLimit(deadline);
     }
 
-    Json post(String path, Map<String, String> headers, Json request) throws ModelException {
+    /** Returns the whole reply, whether or not it came as a stream. */
+    Json post(String path, Json request, Assembly assembly) throws ModelException {
         try {
             // No proxy and no redirect, so that the token goes to the gateway and nowhere else.
             HttpURLConnection http =
                     (HttpURLConnection) URI.create(baseUrl + path).toURL().openConnection(Proxy.NO_PROXY);
             http.setInstanceFollowRedirects(false);
             try {
-                headers.forEach(http::setRequestProperty);
                 send(http, request.toBytes());
-                return receive(http);
+                Json reply = receive(http, assembly);
+                silence.onReply();
+                return reply;
             } finally {
                 http.disconnect();
             }
         } catch (HttpRetryException e) {
             throw new ModelException(Kind.FINAL, "The model call was refused with status " + e.responseCode() + ".");
         } catch (IOException e) {
-            throw new ModelException(Kind.TRANSIENT, "The model call broke off: " + e.getMessage());
+            throw Failures.broken("The model call broke off: " + e.getMessage());
         }
     }
 
@@ -59,9 +68,11 @@ public final class Endpoint {
         long millisLeft = Duration.between(Instant.now(), deadline).toMillis();
         http.setConnectTimeout(CONNECT_MILLIS);
         http.setReadTimeout((int) Math.max(1, Math.min(millisLeft, Integer.MAX_VALUE)));
+        // The gateway does the cutting, so that its record blames the provider and not an agent that hung up.
+        http.setRequestProperty("x-rivumi-idle-timeout-ms", Long.toString(silence.millisForNextCall()));
         http.setRequestProperty("Authorization", "Bearer " + token);
         http.setRequestProperty("Content-Type", "application/json");
-        http.setRequestProperty("Accept", "application/json");
+        http.setRequestProperty("Accept", "application/json, text/event-stream");
         http.setRequestProperty("Connection", "close");
         http.setDoOutput(true);
         // Otherwise the JDK sends a failed POST again by itself, which would spend the budget unseen.
@@ -71,18 +82,44 @@ public final class Endpoint {
         }
     }
 
-    private static Json receive(HttpURLConnection http) throws IOException, ModelException {
+    private static Json receive(HttpURLConnection http, Assembly assembly) throws IOException, ModelException {
         int status = http.getResponseCode();
-        Json body = read(status < 400 ? http.getInputStream() : http.getErrorStream());
-        Json error = body.get("error");
-        if (status == 200 && body.isObject() && error.isNull()) {
-            return body;
+        if (status != 200) {
+            Json error = read(http.getErrorStream());
+            throw Failures.ofStatus(status, error, http.getHeaderField("x-should-retry"), retryAfter(http));
         }
-        String detail = error.isObject() ? error.get("message").text() : error.text();
-        throw new ModelException(
-                kind(status, body.toString(), http.getHeaderField("x-should-retry")),
-                "The model call failed with status " + status + (detail.isEmpty() ? "." : ": " + detail),
-                retryAfter(http.getHeaderField("retry-after")));
+        boolean streamed = String.valueOf(http.getContentType()).contains("event-stream");
+        Json reply = streamed ? assemble(http.getInputStream(), assembly) : read(http.getInputStream());
+        Failures.requireNoError(reply);
+        return reply;
+    }
+
+    private static Json assemble(InputStream stream, Assembly assembly) throws IOException, ModelException {
+        List<SseEvent> arrived = new ArrayList<>();
+        SseDecoder decoder = SseDecoder.create(STREAM_LIMITS, arrived::add);
+        byte[] chunk = new byte[8 << 10];
+        try (stream) {
+            for (int count; (count = stream.read(chunk)) >= 0; arrived.clear()) {
+                decoder.feed(chunk, 0, count);
+                for (SseEvent event : arrived) {
+                    add(event, assembly);
+                }
+            }
+        }
+        return assembly.whole().orElseThrow(() -> new IOException("The stream ended before its last event."));
+    }
+
+    private static void add(SseEvent event, Assembly assembly) throws IOException, ModelException {
+        if (event.data().equals("[DONE]")) {
+            assembly.addDone();
+        } else if (!event.data().isBlank()) {
+            Json json = Json.parseOrNull(event.data());
+            if (json.isNull() && !event.type().equals("ping")) {
+                throw new IOException("An event is not JSON, so a part of the reply may be lost.");
+            }
+            Failures.requireNoError(event.type().equals("error") ? json.with("type", "error") : json);
+            assembly.add(json);
+        }
     }
 
     private static Json read(@Nullable InputStream stream) throws IOException, ModelException {
@@ -98,25 +135,15 @@ public final class Endpoint {
         }
     }
 
-    private static Kind kind(int status, String body, @Nullable String shouldRetry) {
-        if (OUT_OF_MONEY.matcher(body).find()) {
-            return Kind.FINAL;
+    private static Duration retryAfter(HttpURLConnection http) {
+        String millis = String.valueOf(http.getHeaderField("retry-after-ms"));
+        String seconds = String.valueOf(http.getHeaderField("retry-after"));
+        if (NUMBER.matcher(millis).matches()) {
+            return Duration.ofMillis((long) Double.parseDouble(millis));
         }
-        if (status == 413 || (status == 400 && TOO_LONG.matcher(body).find())) {
-            return Kind.PROMPT_TOO_LONG;
+        if (NUMBER.matcher(seconds).matches()) {
+            return Duration.ofMillis((long) (Double.parseDouble(seconds) * 1_000));
         }
-        if (shouldRetry != null) {
-            return shouldRetry.equals("true") ? Kind.TRANSIENT : Kind.FINAL;
-        }
-        boolean garbled = status == 200;
-        return garbled || status == 408 || status == 409 || status == 429 || status >= 500
-                ? Kind.TRANSIENT
-                : Kind.FINAL;
-    }
-
-    private static Duration retryAfter(@Nullable String header) {
-        return header != null && SECONDS.matcher(header).matches()
-                ? Duration.ofSeconds(Long.parseLong(header))
-                : Duration.ZERO;
+        return Duration.ofMillis(Math.max(0, http.getHeaderFieldDate("retry-after", 0) - System.currentTimeMillis()));
     }
 }

@@ -1,8 +1,66 @@
 package dev.rivumi.agent.model;
 
-/** Whatever decides the agent's next step. */
-@FunctionalInterface
-public interface Model {
-    /** Makes exactly one call. */
-    Reply complete(Prompt prompt) throws ModelException;
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.ModelException.Kind;
+
+/** One conversation with a model, in whichever API its server turns out to need. */
+public final class Model {
+    /** The APIs that the agent speaks. */
+    public enum Api {
+        CHAT_COMPLETIONS,
+        RESPONSES,
+        MESSAGES
+    }
+
+    private final Endpoint endpoint;
+    private final String name;
+    private final ToolCalls toolCalls = new ToolCalls();
+    private Api api;
+    private boolean mayChangeApi = true;
+    private boolean streams = true;
+
+    public Model(Endpoint endpoint, String name, Api api) {
+        this.endpoint = endpoint;
+        this.name = name;
+        this.api = api;
+    }
+
+    /** Makes exactly one call. It asks for a stream, since only there can a slow model be told from a dead one. */
+    public Reply complete(Prompt prompt) throws ModelException {
+        WireFormat format = switch (api) {
+            case CHAT_COMPLETIONS -> new ChatCompletions(toolCalls);
+            case RESPONSES -> new Responses(toolCalls);
+            case MESSAGES -> new AnthropicMessages(toolCalls);
+        };
+        Json request = format.request(prompt, streams).with("model", name).with("stream", streams);
+        Reply reply = format.reply(endpoint.post(format.path(), request, format.newAssembly()));
+        // The history now holds a reply in this API's words.
+        mayChangeApi = false;
+        return reply;
+    }
+
+    /** Changes later calls so that they avoid a failure of this kind, and returns false if there is no such change. */
+    public boolean avoid(Kind failure) {
+        return switch (failure) {
+            case NEEDS_RESPONSES -> changeApi(Api.CHAT_COMPLETIONS, Api.RESPONSES);
+            case NO_SUCH_PATH -> changeApi(Api.RESPONSES, Api.CHAT_COMPLETIONS);
+            case CANNOT_STREAM -> stopStreaming();
+            default -> false;
+        };
+    }
+
+    private boolean changeApi(Api from, Api to) {
+        if (api != from || !mayChangeApi) {
+            return false;
+        }
+        api = to;
+        mayChangeApi = false;
+        return true;
+    }
+
+    private boolean stopStreaming() {
+        boolean streamed = streams;
+        streams = false;
+        return streamed;
+    }
 }

@@ -10,6 +10,16 @@ public final class ModelException extends Exception {
     public enum Kind {
         /** The same call may work later. */
         TRANSIENT,
+        /** The provider has no room for it now. Only this kind spends none of the run's calls. */
+        TURNED_AWAY,
+        /** The provider does not accept the signature of reasoning that was handed back. */
+        STALE_REASONING,
+        /** The model takes this call only over Responses. */
+        NEEDS_RESPONSES,
+        /** The server does not serve this API. */
+        NO_SUCH_PATH,
+        /** The server, or this account there, gives no streams. */
+        CANNOT_STREAM,
         /** A shorter prompt may work. */
         PROMPT_TOO_LONG,
         /** Nothing will work, as when the budget is spent. */

@@ -3,10 +3,27 @@ package dev.rivumi.agent.model;
 import dev.rivumi.agent.json.Json;
 import java.util.List;
 
-/** All that one model call says, in no particular API's terms. */
-public record Prompt(String system, String instruction, List<Turn> turns, List<ToolSpec> tools, boolean toolsAllowed) {
+/**
+ * All that one model call says, in no particular API's terms.
+ *
+ * @param reminder the task once more, for the system's message where a server may drop any other
+ */
+public record Prompt(
+        String system,
+        String reminder,
+        String instruction,
+        List<Turn> turns,
+        List<ToolSpec> tools,
+        boolean toolsAllowed) {
     /** A tool as the model sees it; {@code parameters} is a JSON Schema. */
-    public record ToolSpec(String name, String description, Json parameters) {}
+    public record ToolSpec(String name, String description, Json parameters) {
+        Json toJson(String schemaField) {
+            return Json.object()
+                    .with("name", name)
+                    .with("description", description)
+                    .with(schemaField, parameters);
+        }
+    }
 
     /** What came of one tool call. */
     public record ToolResult(String callId, String text, boolean failed) {}

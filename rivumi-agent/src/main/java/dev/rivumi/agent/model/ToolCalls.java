@@ -18,7 +18,8 @@ final class ToolCalls {
     ToolCall read(Json id, Json name, Json arguments) {
         String unique = id.text();
         for (int n = ids.size(); unique.isEmpty() || !ids.add(unique); n++) {
-            unique = "call_" + n;
+            // Mistral takes only nine letters and digits.
+            unique = "call" + Integer.toString(100_000 + n).substring(1);
         }
         String tool = NAME.matcher(name.text()).matches() ? name.text() : "unnamed";
         if (arguments.isNull() || (arguments.isString() && arguments.text().isBlank())) {

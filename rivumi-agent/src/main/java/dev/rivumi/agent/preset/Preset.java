@@ -7,7 +7,6 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.function.Function;
 /** How to configure, start and read one command-line agent. It is all checked as it is read. Immutable. */
 public final class Preset {
     private static final int MAX_BYTES = 1 << 20;
+    private static final String RESPONSES = "openaiResponses";
 
     /** Neither the token nor the instruction is among them: one comes by file and the other on standard input. */
     private static final Map<String, Function<AgentContext, String>> BUILT_IN = Map.of(
@@ -33,7 +33,7 @@ public final class Preset {
             run -> run.gatewayUrlInside().toString().replaceFirst("/v1$", ""));
 
     private final String name;
-    private final Map<Model.Api, Map<String, Template>> apis = new EnumMap<>(Model.Api.class);
+    private final Map<String, Map<String, Template>> apis = new HashMap<>();
     private final List<Template> command;
     private final Map<String, Template> variables;
     private final Map<String, Template> files;
@@ -45,7 +45,7 @@ public final class Preset {
     private Preset(Field root) {
         root.allowing("name", "apis", "command", "variables", "files", "baselineCommit", "answer", "error", "progress");
         name = root.get("name").text();
-        Set<String> names = readApis(root.get("apis").allowing("openai", "anthropic"), apis);
+        Set<String> names = readApis(root.get("apis").allowing("openai", RESPONSES, "anthropic"), apis);
         command = root.get("command").items(word -> Template.of(word, word.text(), names));
         if (command.isEmpty() || command.get(0).text().isEmpty()) {
             throw root.get("command").invalid("a list that starts with the program is required.");
@@ -85,7 +85,7 @@ public final class Preset {
     }
 
     public boolean speaks(Model.Api api) {
-        return apis.containsKey(api);
+        return apis.containsKey(key(api));
     }
 
     boolean wantsBaselineCommit() {
@@ -98,7 +98,7 @@ public final class Preset {
     Filled fill(AgentContext run) {
         Map<String, String> values = new HashMap<>();
         BUILT_IN.forEach((key, value) -> values.put(key, value.apply(run)));
-        apis.getOrDefault(run.modelApi(), Map.of()).forEach((key, value) -> values.put(key, value.fill(values)));
+        valuesFor(run).forEach((key, value) -> values.put(key, value.fill(values)));
         Map<String, String> filledVariables = new HashMap<>();
         variables.forEach((key, value) -> filledVariables.put(key, value.fill(values)));
         return new Filled(
@@ -128,6 +128,15 @@ public final class Preset {
         return first(progress, line);
     }
 
+    private Map<String, Template> valuesFor(AgentContext run) {
+        Map<String, Template> family = apis.getOrDefault(key(run.modelApi()), Map.of());
+        return run.modelProtocol() == Model.Protocol.RESPONSES ? apis.getOrDefault(RESPONSES, family) : family;
+    }
+
+    private static String key(Model.Api api) {
+        return api.name().toLowerCase(Locale.ROOT);
+    }
+
     private static Optional<String> first(List<Selector> selectors, Json line) {
         return selectors.stream()
                 .flatMap(selector -> selector.select(line).stream())
@@ -135,9 +144,12 @@ public final class Preset {
     }
 
     /** Returns the placeholders that have a value whichever API a run uses. */
-    private static Set<String> readApis(Field field, Map<Model.Api, Map<String, Template>> into) {
+    private static Set<String> readApis(Field field, Map<String, Map<String, Template>> into) {
         field.members(api -> api.members(value -> Template.of(value, value.text(), BUILT_IN.keySet())))
-                .forEach((api, values) -> into.put(Model.Api.valueOf(api.toUpperCase(Locale.ROOT)), values));
+                .forEach(into::put);
+        if (into.containsKey(RESPONSES) && !into.containsKey("openai")) {
+            throw field.invalid("name openai too, whose values serve a model that is not set to Responses.");
+        }
         if (into.isEmpty()) {
             throw field.invalid("name the APIs that it speaks, such as {\"openai\": {}}.");
         }

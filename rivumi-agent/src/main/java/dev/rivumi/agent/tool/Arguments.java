@@ -22,6 +22,15 @@ record Arguments(Json json) {
         return value.text();
     }
 
+    /** Returns the empty string if none is given. */
+    String optionalText(String name, int maxChars) throws ToolException {
+        String text = json.get(name).isNull() ? "" : text(name);
+        if (text.length() > maxChars) {
+            throw new ToolException("The argument '" + name + "' is longer than " + maxChars + " characters.");
+        }
+        return text;
+    }
+
     /** Returns text that the kernel can take as a path or an argument. */
     String systemText(String name) throws ToolException {
         String text = text(name);

@@ -32,25 +32,29 @@ public final class Commands {
         return run(argv, Integer.MAX_VALUE);
     }
 
+    /** Models write for Bash, and another shell does something else with much of that, without a word. */
     Tool tool() {
+        boolean hasBash = run(List.of("bash", "-c", ":"), DEFAULT_SECONDS).succeeded();
         return new Tool(
                 "run_command",
-                "Runs a command with sh in the workspace, without input. Whatever it leaves running is killed.",
+                "Runs a command in the workspace, without input. Whatever it leaves running is killed. "
+                        + (hasBash
+                                ? "The shell is bash."
+                                : "The shell is POSIX sh, as there is no bash: do not use {a,b}, &>, [[ or arrays."),
                 List.of(
                         required("command", "string", "The shell command."),
                         optional("timeout_seconds", "integer", DEFAULT_SECONDS + " by default.")),
-                this::runForModel);
+                arguments -> runForModel(hasBash ? "bash" : "sh", arguments));
     }
 
-    private String runForModel(Arguments arguments) throws ToolException {
+    private String runForModel(String shell, Arguments arguments) throws ToolException {
         String command = arguments.systemText("command");
         if (command.getBytes(UTF_8).length > MAX_COMMAND_BYTES) {
             throw new ToolException("The command is too long. Put its data in a file.");
         }
-        List<String> argv = List.of("sh", "-c", command);
         int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
-        workspace.approve(argv);
-        return run(argv, seconds).report();
+        workspace.approve(List.of("sh", "-c", command));
+        return run(List.of(shell, "-c", command), seconds).report();
     }
 
     private Outcome run(List<String> argv, int maxSeconds) {

@@ -2,19 +2,20 @@ package dev.rivumi.agent.tool;
 
 import static dev.rivumi.agent.tool.Tool.Parameter.optional;
 import static dev.rivumi.agent.tool.Tool.Parameter.required;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Reading, writing and editing one file. */
 final class FileTools {
     private static final int MAX_FILE_BYTES = 8 << 20;
     private static final int MAX_LINE_CHARS = 2_000;
+    private static final String UNREADABLE = "\uFFFD";
     private static final Tool.Parameter PATH = required("path", "string", "Relative to the workspace.");
 
     private final Workspace workspace;
@@ -54,7 +55,7 @@ final class FileTools {
     private String read(Arguments arguments) throws ToolException {
         int first = arguments.number("offset", 1);
         int limit = arguments.number("limit", Integer.MAX_VALUE);
-        String text = text(arguments.file());
+        String text = open(arguments.file()).shown();
         long count = text.lines().count();
         if (first > count) {
             return count == 0 ? "The file is empty." : "The file ends at line " + count + ".";
@@ -80,19 +81,16 @@ final class FileTools {
     private String write(Arguments arguments) throws ToolException {
         String path = changeable(arguments);
         String text = arguments.text("content");
-        boolean keepCrLf = !text.contains("\r") && endsAllLinesWithCrLf(path);
-        byte[] content = (keepCrLf ? withCrLf(text) : text).getBytes(UTF_8);
+        Optional<TextFile> old = openIfText(path);
+        if (old.isPresent() && text.contains(UNREADABLE) && !old.get().isUtf8()) {
+            throw notUtf8(path);
+        }
+        boolean keepCrLf = !text.contains("\r")
+                && old.filter(TextFile::endsAllLinesWithCrLf).isPresent();
+        String lines = keepCrLf ? text.replace("\n", "\r\n") : text;
+        byte[] content = old.map(file -> file.overwrittenBy(lines)).orElseGet(() -> lines.getBytes(UTF_8));
         workspace.write(path, content);
         return "Wrote " + content.length + " bytes to " + path + (keepCrLf ? ", keeping its CRLF line ends." : ".");
-    }
-
-    private boolean endsAllLinesWithCrLf(String path) {
-        try {
-            String text = text(path);
-            return text.contains("\r\n") && !text.replace("\r\n", "").contains("\n");
-        } catch (ToolException newOrNotText) {
-            return false;
-        }
     }
 
     private String replace(Arguments arguments) throws ToolException {
@@ -102,14 +100,15 @@ final class FileTools {
         if (oldText.isEmpty()) {
             throw new ToolException("old_text is empty. To create a file, use write_file.");
         }
-        String text = text(path);
-        // read_file hides line endings, so the model writes LF whatever the file has.
-        boolean mixedMatch = oldText.contains("\n") && text.contains(oldText);
-        if (text.contains("\r\n") && !mixedMatch) {
-            oldText = withCrLf(oldText);
-            newText = withCrLf(newText);
+        TextFile file = open(path);
+        if (!US_ASCII.newEncoder().canEncode(oldText + newText) && !file.isUtf8()) {
+            throw notUtf8(path);
         }
-        int count = occurrences(text, oldText);
+        TextFile.Edit edit = file.edit(oldText, newText);
+        if (edit.changesNothing()) {
+            throw new ToolException("Nothing changed: old_text and new_text are the same.");
+        }
+        int count = edit.occurrences();
         if (count == 0) {
             throw new ToolException("old_text is not in " + path + ". Read the file, and copy the text exactly.");
         }
@@ -117,10 +116,10 @@ final class FileTools {
             throw new ToolException("old_text occurs " + count + " times in " + path
                     + ". Include more of the text around it, or set replace_all.");
         }
-        if (text.length() + (long) count * (newText.length() - oldText.length()) > MAX_FILE_BYTES) {
+        if (edit.roughSizeAfter() > MAX_FILE_BYTES) {
             throw new ToolException("That would make " + path + " larger than " + MAX_FILE_BYTES + " bytes.");
         }
-        workspace.write(path, text.replace(oldText, newText).getBytes(UTF_8));
+        workspace.write(path, edit.apply());
         return "Replaced " + count + (count == 1 ? " occurrence in " : " occurrences in ") + path + ".";
     }
 
@@ -133,30 +132,25 @@ final class FileTools {
         return path;
     }
 
-    private String text(String path) throws ToolException {
-        List<byte[]> content = new ArrayList<>();
-        workspace.read(List.of(path), MAX_FILE_BYTES, (ignored, bytes) -> content.add(bytes));
-        try {
-            String text =
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(content.get(0))).toString();
-            if (text.indexOf('\0') >= 0) {
-                throw new CharacterCodingException();
-            }
-            return text;
-        } catch (CharacterCodingException e) {
+    private TextFile open(String path) throws ToolException {
+        List<TextFile> read = new ArrayList<>();
+        workspace.read(List.of(path), MAX_FILE_BYTES, (ignored, bytes) -> read.add(new TextFile(bytes)));
+        if (read.get(0).isBinary()) {
             throw new ToolException("'" + path + "' is not UTF-8 text. Use run_command to look at it.");
         }
+        return read.get(0);
     }
 
-    private static String withCrLf(String text) {
-        return text.replace("\r\n", "\n").replace("\n", "\r\n");
-    }
-
-    private static int occurrences(String text, String part) {
-        int count = 0;
-        for (int at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length())) {
-            count++;
+    private Optional<TextFile> openIfText(String path) {
+        try {
+            return Optional.of(open(path));
+        } catch (ToolException newOrNotText) {
+            return Optional.empty();
         }
-        return count;
+    }
+
+    private static ToolException notUtf8(String path) {
+        return new ToolException("'" + path + "' is not in UTF-8, and " + UNREADABLE + " stands for bytes that would be"
+                + " lost. Use replace_text with ASCII alone, which leaves them as they are, or use run_command.");
     }
 }

@@ -4,8 +4,19 @@ package dev.rivumi.agent.tool;
 public final class ToolException extends Exception {
     private static final long serialVersionUID = 1L;
 
+    private final boolean notFound;
+
     public ToolException(String message) {
+        this(message, false);
+    }
+
+    private ToolException(String message, boolean notFound) {
         super(message);
+        this.notFound = notFound;
+    }
+
+    public boolean isNotFound() {
+        return notFound;
     }
 
     /** Returns the refusal of a path that is, or leads through, a link or a special file. */
@@ -15,7 +26,7 @@ public final class ToolException extends Exception {
     }
 
     public static ToolException notFound(String path) {
-        return new ToolException("'" + path + "' does not exist.");
+        return new ToolException("'" + path + "' does not exist.", true);
     }
 
     public static ToolException tooLarge(String path, int maxBytes) {

@@ -2,25 +2,24 @@ package dev.rivumi.agent.tool;
 
 import static dev.rivumi.agent.tool.Tool.Parameter.optional;
 import static dev.rivumi.agent.tool.Tool.Parameter.required;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.agent.tool.Workspace.Entry;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Listing and searching folders. */
 final class TreeTools {
     private static final Set<String> NOT_ENTERED =
             Set.of(".git", ".gradle", ".pytest_cache", ".venv", "__pycache__", "node_modules");
-    private static final int MAX_ENTRIES = 100_000;
+    private static final int MAX_ENTRIES = 300_000;
     private static final int MAX_LISTED = 400;
-    private static final int MAX_MATCHES = 80;
-    private static final int MAX_MATCH_CHARS = 200;
+    private static final Duration SEARCH_TIME = Duration.ofSeconds(30);
+    private static final int MAX_GLOB_CHARS = 200;
     private static final int MAX_SEARCHED_BYTES = 2 << 20;
-    private static final int FILES_PER_READ = 128;
+    private static final int FILES_PER_READ = 512;
 
     private final Workspace workspace;
 
@@ -37,10 +36,12 @@ final class TreeTools {
                         this::list),
                 new Tool(
                         "search_files",
-                        "Finds the lines that hold a text, as path:line:text. For regular expressions, run grep.",
+                        "Finds the lines that match a regular expression or hold it as plain text, as path:line:text.",
                         List.of(
-                                required("pattern", "string", "Literal text on one line; case matters."),
-                                optional("path", "string", "A folder or file; the whole workspace by default.")),
+                                required(
+                                        "pattern", "string", "For one line. Case matters, unless it starts with (?i)."),
+                                optional("path", "string", "A folder or file; the whole workspace by default."),
+                                optional("glob", "string", "Only files that match, such as *.py or src/**/*.{js,ts}.")),
                         this::search));
     }
 
@@ -61,44 +62,22 @@ final class TreeTools {
     }
 
     private String search(Arguments arguments) throws ToolException {
-        String pattern = arguments.text("pattern");
-        if (pattern.isEmpty()) {
-            throw new ToolException("The pattern is empty.");
-        }
-        List<Entry> files = filesAt(arguments.pathOrRoot());
+        LineSearch search = new LineSearch(arguments.text("pattern"), SEARCH_TIME);
+        Predicate<String> wanted = Glob.matching(arguments.optionalText("glob", MAX_GLOB_CHARS));
+        List<Entry> files = filesAt(arguments.pathOrRoot()).stream()
+                .filter(file -> wanted.test(file.path()))
+                .toList();
         List<String> paths = files.stream()
                 .filter(file -> file.size() <= MAX_SEARCHED_BYTES)
                 .map(Entry::path)
                 .toList();
-        List<String> matches = new ArrayList<>();
-        for (int from = 0; from < paths.size() && matches.size() <= MAX_MATCHES; from += FILES_PER_READ) {
-            workspace.read(
-                    paths.subList(from, Math.min(paths.size(), from + FILES_PER_READ)),
-                    MAX_SEARCHED_BYTES,
-                    (path, content) -> findIn(path, new String(content, UTF_8), pattern, matches));
+        for (int from = 0; from < paths.size() && search.wantsMore(); from += FILES_PER_READ) {
+            List<String> batch = paths.subList(from, Math.min(paths.size(), from + FILES_PER_READ));
+            workspace.read(batch, MAX_SEARCHED_BYTES, search::searchIn);
         }
-        if (matches.size() > MAX_MATCHES) {
-            matches.set(MAX_MATCHES, "[There are more. Narrow the pattern or the path.]");
-        } else if (matches.isEmpty()) {
-            matches.add("No matches.");
-        }
-        if (paths.size() < files.size()) {
-            matches.add("[Too large to search: " + (files.size() - paths.size()) + " of the files. Run grep.]");
-        }
-        return String.join("\n", matches);
-    }
-
-    private static void findIn(String path, String text, String pattern, List<String> matches) {
-        if (!text.contains(pattern) || text.indexOf('\0') >= 0) {
-            return;
-        }
-        Iterator<String> lines = text.lines().iterator();
-        for (int number = 1; lines.hasNext() && matches.size() <= MAX_MATCHES; number++) {
-            String line = lines.next();
-            if (line.contains(pattern)) {
-                matches.add(path + ":" + number + ":" + Excerpt.shorten(line, MAX_MATCH_CHARS));
-            }
-        }
+        int skipped = files.size() - paths.size();
+        return search.report()
+                + (skipped == 0 ? "" : "\n[Too large to search: " + skipped + " of the files. Run grep.]");
     }
 
     private List<Entry> filesAt(String path) throws ToolException {

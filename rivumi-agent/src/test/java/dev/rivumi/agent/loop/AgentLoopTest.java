@@ -5,32 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.Model.Api;
 import dev.rivumi.agent.model.ModelException;
-import dev.rivumi.agent.tool.ToolException;
-import dev.rivumi.agent.tool.Workspace;
+import dev.rivumi.agent.tool.MemoryWorkspace;
 import dev.rivumi.testkit.model.Fault;
 import dev.rivumi.testkit.model.ModelRequest;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The loop against a model that misbehaves as real ones do, in both APIs. */
+/** The loop against a model that misbehaves as real ones do, in every API. */
 @ParameterizedClass
-@EnumSource(Task.Api.class)
+@EnumSource(Api.class)
 class AgentLoopTest {
     private static final Reply DONE = Reply.text("Done.");
     private static final Reply LONG_OUTPUT = Reply.toolCall("run_command", Map.of("command", "flood"));
@@ -38,31 +32,44 @@ class AgentLoopTest {
     @AutoClose
     private final ScriptedModel model = ScriptedModel.start().requireKey("the-token");
 
-    private final Task.Api api;
-    private final Map<String, String> files = new HashMap<>();
+    private final Api api;
+    private final MemoryWorkspace workspace = new MemoryWorkspace();
+    private final Map<String, byte[]> files = workspace.files;
     private final List<String> progress = new ArrayList<>();
     private List<String> allowedPaths = List.of("src/**");
     private List<List<String>> checks = List.of();
     private int maxSteps = 10;
 
-    AgentLoopTest(Task.Api api) {
+    AgentLoopTest(Api api) {
         this.api = api;
     }
 
     @Test
     void tellsTheModelTheTaskThePathsAndTheChecks() throws Exception {
         checks = List.of(List.of("exists", "src/a b"));
-        files.put("src/a b", "");
+        files.put("src/a b", new byte[0]);
 
         assertThat(run(DONE)).isEqualTo("Done.");
 
         ModelRequest first = model.requests().get(0);
-        assertThat(first.path()).endsWith(api == Task.Api.CHAT_COMPLETIONS ? "/chat/completions" : "/messages");
+        assertThat(first.path()).endsWith(api.name().toLowerCase(Locale.ROOT).replace('_', '/'));
         assertThat(first.body()).contains("Do the thing.", "- src/**", "- exists 'src/a b'");
         assertThat(first.toolNames())
                 .containsExactlyInAnyOrder(
                         "read_file", "list_files", "search_files", "write_file", "replace_text", "run_command");
         assertThat(progress).containsExactly("step 1 of 10", "check exists 'src/a b'");
+    }
+
+    @Test
+    void tellsTheModelOfTheProjectsNotesForAgents() throws Exception {
+        run(DONE);
+        files.put("AGENTS.md", ("Indent with tabs." + " More.".repeat(10_000)).getBytes(UTF_8));
+        run(DONE);
+
+        assertThat(model.requests().get(0).body()).doesNotContain("AGENTS.md");
+        assertThat(model.requests().get(1).body())
+                .contains("AGENTS.md", "Indent with tabs.")
+                .hasSizeLessThan(20_000);
     }
 
     @Test
@@ -229,7 +236,7 @@ class AgentLoopTest {
         model.enqueue(script);
         Task task = new Task(
                 "Do the thing.", allowedPaths, checks, maxSteps, Instant.now().plusSeconds(240), "m", api);
-        return AgentLoop.run(task, model.baseUrl().toString(), "the-token", new Memory(), progress::add);
+        return AgentLoop.run(task, model.baseUrl().toString(), "the-token", workspace, progress::add);
     }
 
     private List<String> lastResults() {
@@ -238,35 +245,5 @@ class AgentLoopTest {
 
     private static Reply write(String path) {
         return Reply.toolCall("write_file", Map.of("path", path, "content", "x"));
-    }
-
-    /** Knows the command "exists PATH", and floods for any other. */
-    private final class Memory implements Workspace {
-        @Override
-        public List<Entry> list(String folder, Predicate<String> enter, int maxEntries) {
-            return List.of();
-        }
-
-        @Override
-        public void read(List<String> paths, int maxBytes, BiConsumer<String, byte[]> consumer) throws ToolException {
-            throw ToolException.notFound(paths.get(0));
-        }
-
-        @Override
-        public void write(String path, byte[] content) {
-            files.put(path, new String(content, UTF_8));
-        }
-
-        @Override
-        public OptionalInt run(List<String> argv, Duration timeout, OutputStream output) {
-            PrintStream out = new PrintStream(output, true, UTF_8);
-            if (!argv.get(0).equals("exists")) {
-                out.print("first" + "-".repeat(100_000) + "last");
-            } else if (!files.containsKey(argv.get(1))) {
-                out.print("no " + argv.get(1));
-                return OptionalInt.of(1);
-            }
-            return OptionalInt.of(0);
-        }
     }
 }

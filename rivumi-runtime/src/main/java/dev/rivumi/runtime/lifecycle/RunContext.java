@@ -113,6 +113,11 @@ final class RunContext implements AgentContext, AutoCloseable {
     }
 
     @Override
+    public Model.Protocol modelProtocol() {
+        return model.protocol();
+    }
+
+    @Override
     public int maxSteps() {
         return job.request().limits().maxSteps();
     }

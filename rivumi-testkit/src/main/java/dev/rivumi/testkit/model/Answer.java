@@ -25,6 +25,7 @@ final class Answer {
     String text = "";
     boolean reportsUsage = true;
     boolean capped;
+    boolean refused;
 
     @Nullable
     Usage usage;

@@ -67,6 +67,9 @@ final class ChatApi implements Api {
     }
 
     private static String finish(Answer answer) {
+        if (answer.refused) {
+            return "content_filter";
+        }
         return answer.capped ? "length" : answer.calls.isEmpty() ? "stop" : "tool_calls";
     }
 

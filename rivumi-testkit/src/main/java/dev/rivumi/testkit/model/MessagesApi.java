@@ -96,6 +96,9 @@ final class MessagesApi implements Api {
     }
 
     private static String stopReason(Answer answer) {
+        if (answer.refused) {
+            return "refusal";
+        }
         return answer.capped ? "max_tokens" : answer.calls.isEmpty() ? "end_turn" : "tool_use";
     }
 }

@@ -95,6 +95,11 @@ public final class Reply {
         return with((request, answer) -> answer.capped = true);
     }
 
+    /** Returns a copy that ends as a refusal or a content filter ends a reply, after whatever it has said so far. */
+    public Reply withRefusal() {
+        return with((request, answer) -> answer.refused = true);
+    }
+
     /** Returns a copy with one more response header, such as {@code retry-after}. */
     public Reply withHeader(String name, String value) {
         Map.Entry<String, String> header = Map.entry(name, value);

@@ -98,8 +98,9 @@ final class ResponsesApi implements Api {
 
     private ObjectNode finished(Answer answer) {
         ObjectNode response = response(answer, status(answer), items);
-        if (answer.capped) {
-            response.set("incomplete_details", object("reason", "max_output_tokens"));
+        if (answer.capped || answer.refused) {
+            response.set(
+                    "incomplete_details", object("reason", answer.refused ? "content_filter" : "max_output_tokens"));
         }
         Answer.Usage used = answer.usage();
         ObjectNode usage = object("input_tokens", used.input(), "output_tokens", used.output())
@@ -127,6 +128,6 @@ final class ResponsesApi implements Api {
     }
 
     private static String status(Answer answer) {
-        return answer.capped ? "incomplete" : "completed";
+        return answer.capped || answer.refused ? "incomplete" : "completed";
     }
 }

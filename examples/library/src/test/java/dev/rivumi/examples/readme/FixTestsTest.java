@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FixTestsTest {
     @Test
-    void fixesAProject(@TempDir Path repo) throws IOException {
+    void fixesAProjectWithAModelThatTakesToolsOnlyOverResponses(@TempDir Path repo) throws IOException {
         Path source = Files.createDirectory(repo.resolve("src")).resolve("calc.py");
         Files.writeString(source, "def add(a, b):\n    return a - b\n");
         Files.writeString(
@@ -21,8 +21,11 @@ class FixTestsTest {
         Reply edit =
                 Reply.toolCall("replace_text", Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b"));
 
-        try (ScriptedModel model =
-                ScriptedModel.start(edit, Reply.text("Fixed.")).requireKey("made-up")) {
+        Reply likeOpenAi = Reply.from(request -> request.path().endsWith("/responses")
+                ? Reply.byTurn(edit, Reply.text("Fixed."))
+                : Reply.error(400, "Function tools are not supported in /v1/chat/completions. Use /v1/responses."));
+
+        try (ScriptedModel model = ScriptedModel.start().otherwise(likeOpenAi).requireKey("made-up")) {
             FixTests.fix(repo, "made-up", model.baseUrl().toString());
         }
 

@@ -1,0 +1,100 @@
+package dev.rivumi.agent.model;
+
+import dev.rivumi.agent.json.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Builds a chat completion from its chunks. */
+final class ChatAssembly implements WireFormat.Assembly {
+    private record Call(Pieces head, Pieces function) {
+        /** Gemini gives every call the same index or none, so a new id or a second name also starts another. */
+        boolean isContinuedBy(Json piece) {
+            String id = piece.get("id").text();
+            Json more = piece.get("function");
+            if (!id.isEmpty() && !head.get("id").isNull()) {
+                return id.equals(head.get("id").text());
+            }
+            return more.get("name").text().isEmpty()
+                    || function.get("name").isNull()
+                    || !(more.get("arguments").text().stripLeading().startsWith("{") && hasWholeArguments());
+        }
+
+        private boolean hasWholeArguments() {
+            return Json.parseOrNull(function.whole().get("arguments").text()).isObject();
+        }
+
+        Json whole() {
+            return head.whole().with("function", function.whole());
+        }
+    }
+
+    private final Pieces choice = new Pieces();
+    private final Pieces message = new Pieces("content", "refusal", "reasoning_content", "reasoning");
+    private final List<Call> calls = new ArrayList<>();
+    private final Map<String, Call> callsByIndex = new HashMap<>();
+    private final List<Pieces> details = new ArrayList<>();
+    private boolean ended;
+
+    @Override
+    public void add(Json chunk) {
+        List<Json> choices = chunk.get("choices").items();
+        // Some servers end with the usage, and send no [DONE].
+        ended |= choices.isEmpty() && chunk.get("usage").isObject();
+        if (!choices.isEmpty()) {
+            Json delta = choices.get(0).get("delta");
+            choice.add(choices.get(0));
+            message.add(delta.with("content", ChatCompletions.text(delta.get("content"))));
+            delta.get("tool_calls").items().forEach(this::addToCall);
+            delta.get("reasoning_details").items().forEach(this::addToDetail);
+        }
+    }
+
+    @Override
+    public void addDone() {
+        ended = true;
+    }
+
+    @Override
+    public Optional<Json> whole() {
+        Json said = message.whole()
+                .without("reasoning_details")
+                .with("tool_calls", calls.stream().map(Call::whole).toList());
+        if (!details.isEmpty()) {
+            said = said.with(
+                    "reasoning_details", details.stream().map(Pieces::whole).toList());
+        }
+        Json body = Json.object().with("choices", List.of(choice.whole().with("message", said)));
+        return ended ? Optional.of(body) : Optional.empty();
+    }
+
+    private void addToCall(Json piece) {
+        String index = piece.get("index").text();
+        Call call = callsByIndex.get(index);
+        if (call == null || !call.isContinuedBy(piece)) {
+            call = new Call(new Pieces(), new Pieces("arguments"));
+            calls.add(call);
+            callsByIndex.put(index, call);
+        }
+        call.head().add(piece);
+        call.function().add(piece.get("function"));
+    }
+
+    /** Text and summaries come in pieces, and encrypted reasoning whole. */
+    private void addToDetail(Json piece) {
+        boolean continues = !details.isEmpty()
+                && piece.get("data").isNull()
+                && List.of("type", "index").stream()
+                        .allMatch(name -> piece.get(name)
+                                .text()
+                                .equals(details.get(details.size() - 1)
+                                        .get(name)
+                                        .text()));
+        if (!continues) {
+            details.add(new Pieces("text", "summary"));
+        }
+        details.get(details.size() - 1).add(piece);
+    }
+}

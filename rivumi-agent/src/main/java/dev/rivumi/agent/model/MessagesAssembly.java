@@ -1,0 +1,41 @@
+package dev.rivumi.agent.model;
+
+import dev.rivumi.agent.json.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Builds one of Anthropic's messages from its events. */
+final class MessagesAssembly implements WireFormat.Assembly {
+    private final Pieces message = new Pieces();
+    private final Map<String, Pieces> blocks = new LinkedHashMap<>();
+    private boolean ended;
+
+    @Override
+    public void add(Json event) {
+        switch (event.get("type").text()) {
+            case "content_block_start" -> block(event).add(event.get("content_block"));
+            case "content_block_delta" -> block(event).add(event.get("delta").without("type"));
+            case "message_delta" -> message.add(event.get("delta"));
+            case "message_stop" -> ended = true;
+            default -> {}
+        }
+    }
+
+    @Override
+    public Optional<Json> whole() {
+        Json content =
+                Json.of(blocks.values().stream().map(MessagesAssembly::whole).toList());
+        return ended ? Optional.of(message.whole().with("content", content)) : Optional.empty();
+    }
+
+    private Pieces block(Json event) {
+        return blocks.computeIfAbsent(
+                event.get("index").text(), index -> new Pieces("text", "thinking", "signature", "partial_json"));
+    }
+
+    private static Json whole(Pieces pieces) {
+        Json block = pieces.whole();
+        return block.get("partial_json").text().isEmpty() ? block : block.with("input", block.get("partial_json"));
+    }
+}
