@@ -5,6 +5,9 @@ module dev.rivumi.core {
 
     exports dev.rivumi.request;
     exports dev.rivumi.run;
+    exports dev.rivumi.core.change to
+            dev.rivumi.git,
+            dev.rivumi.runtime;
     exports dev.rivumi.core.internal to
             dev.rivumi.git,
             dev.rivumi.runtime,

@@ -6,6 +6,8 @@ module dev.rivumi.git {
 
     exports dev.rivumi.git.inside to
             dev.rivumi.runtime;
+    exports dev.rivumi.git.diff to
+            dev.rivumi.runtime;
     exports dev.rivumi.git.ignore to
             dev.rivumi.runtime;
 

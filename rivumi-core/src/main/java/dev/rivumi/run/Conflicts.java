@@ -59,7 +59,7 @@ final class Conflicts {
         if (!firstNonFolder(file).equals(file) || !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
             return false;
         }
-        MessageDigest digest = FileChange.sha256();
+        MessageDigest digest = dev.rivumi.core.tree.Digest.sha256();
         try (InputStream in = new DigestInputStream(Files.newInputStream(file, NOFOLLOW_LINKS), digest)) {
             in.transferTo(OutputStream.nullOutputStream());
         }

@@ -1,131 +1,113 @@
 package dev.rivumi.run;
 
-import dev.rivumi.core.internal.PathRules;
-import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.change.Edit;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.request.SourceFile;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file that a run added, modified or deleted. Immutable.
+ * One file or symbolic link that a run added, modified or deleted. Immutable.
  *
- * <p>The factories throw {@link IllegalArgumentException} for a link, and for a path that a request could not hold.
+ * <p>The factories throw {@link IllegalArgumentException} for a path or a link's target that a request could not hold.
  */
 public final class FileChange {
-    /**
-     * What the file was before.
-     *
-     * @param sha256 the digest of its bytes, in lower-case hexadecimal
-     * @param executable whether it could be executed
-     */
-    record Original(String sha256, boolean executable) {}
+    private final Edit edit;
 
-    private final String path;
-    private final @Nullable Original original;
-    private final @Nullable SourceFile after;
-
-    FileChange(String path, @Nullable Original original, @Nullable SourceFile after) {
-        PathRules.problem(path).ifPresent(problem -> {
-            throw new IllegalArgumentException("The changed path " + Texts.quote(path) + " " + problem + ".");
-        });
-        this.path = path;
-        this.original = original;
-        this.after = after;
+    FileChange(Edit edit) {
+        this.edit = edit;
     }
 
     /** Returns the addition of a file. */
     public static FileChange added(SourceFile file) {
-        return new FileChange(file.path(), null, regular(file));
+        return new FileChange(Edit.between(null, file.entry()));
     }
 
-    /** Returns a change to a file's bytes, its executable bit or both. */
+    /** Returns a change to a file's bytes or executable bit, to a link's target, or from one kind to the other. */
     public static FileChange modified(SourceFile before, SourceFile after) {
         if (!before.path().equals(after.path())) {
             throw new IllegalArgumentException("A file keeps its path. Give a rename as a deletion and an addition.");
         }
-        return new FileChange(before.path(), originalOf(before), regular(after));
+        return new FileChange(Edit.between(before.entry(), after.entry()));
     }
 
     /** Returns the deletion of a file. */
     public static FileChange deleted(SourceFile before) {
-        return new FileChange(before.path(), originalOf(before), null);
+        return new FileChange(Edit.between(before.entry(), null));
     }
 
     /** Returns its path from the root of the tree. */
     public String path() {
-        return path;
+        return edit.path();
     }
 
     /** Returns whether the file was deleted. */
     public boolean deleted() {
-        return after == null;
+        return edit.after() == null;
     }
 
-    /** Returns its new permission bits, {@code 0644} or {@code 0755}; 0 if it was deleted. */
+    /** Returns its new permission bits, {@code 0644} or {@code 0755}; {@code 0120000} for a link; 0 if it was deleted. */
     public int mode() {
-        return after == null ? 0 : after.executable() ? 0755 : 0644;
+        return after().map(after -> after.isLink() ? after.mode() : after.permissions())
+                .orElse(0);
     }
 
-    /** Returns a new read-only view of all its new bytes; empty if it was deleted. */
+    /** Returns what it now points to, if it is a link. */
+    public Optional<String> linkTarget() {
+        return after().filter(Entry::isLink).map(Entry::linkTarget);
+    }
+
+    /** Returns its new length in bytes; 0 if it is a link or was deleted. */
+    public long size() {
+        return bytes().size();
+    }
+
+    /** Opens a stream of its new bytes; empty if it is a link or was deleted. */
+    public InputStream open() throws IOException {
+        return bytes().open();
+    }
+
+    /** Reads all its new bytes into a read-only buffer; empty if it is a link or was deleted. */
     public ByteBuffer content() {
-        return after == null ? ByteBuffer.allocate(0).asReadOnlyBuffer() : after.content();
+        return ByteBuffer.wrap(bytes().toBytes()).asReadOnlyBuffer();
     }
 
-    /** Returns the SHA-256 of its original bytes in lower-case hexadecimal, unless the file is new. */
+    /** Returns the SHA-256 of its original bytes, or of a link's target, in lower-case hexadecimal, unless it is new. */
     public Optional<String> originalSha256() {
-        return original().map(Original::sha256);
+        return Optional.ofNullable(edit.original())
+                .map(original -> original.digest().toString());
     }
 
-    Optional<Original> original() {
-        return Optional.ofNullable(original);
+    /** @hidden */
+    public Edit edit() {
+        return edit;
     }
 
-    boolean executable() {
-        return after != null && after.executable();
+    private Optional<Entry> after() {
+        return Optional.ofNullable(edit.after());
     }
 
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256.", e);
-        }
-    }
-
-    private static Original originalOf(SourceFile file) {
-        MessageDigest digest = sha256();
-        digest.update(regular(file).content());
-        return new Original(HexFormat.of().formatHex(digest.digest()), file.executable());
-    }
-
-    private static SourceFile regular(SourceFile file) {
-        if (file.linkTarget().isPresent()) {
-            throw new IllegalArgumentException("A run cannot change the link " + Texts.quote(file.path()) + ".");
-        }
-        return file;
+    private Content bytes() {
+        return after().map(Entry::content).orElse(Content.EMPTY);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof FileChange that
-                && path.equals(that.path)
-                && Objects.equals(original, that.original)
-                && Objects.equals(after, that.after);
+        return other instanceof FileChange that && edit.equals(that.edit);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(path, original, after);
+        return edit.hashCode();
     }
 
     /** Leaves the content out. */
     @Override
     public String toString() {
-        return (after == null ? "deleted " : original == null ? "added " : "modified ") + path;
+        return (deleted() ? "deleted " : edit.original() == null ? "added " : "modified ") + path();
     }
 }

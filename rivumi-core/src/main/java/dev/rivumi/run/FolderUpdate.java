@@ -53,7 +53,7 @@ final class FolderUpdate {
                 }
             }
             for (int i = 0; i < changes.size(); i++) {
-                if (changes.get(i).original().isPresent()) {
+                if (changes.get(i).originalSha256().isPresent()) {
                     move(HostNames.resolve(root, changes.get(i).path()), aside.resolve(i + ".old"));
                 }
             }
@@ -72,16 +72,20 @@ final class FolderUpdate {
 
     /** Keeps an existing file's permissions, and touches the executable bits only if the run changed them. */
     private void prepare(FileChange change, Path file) throws IOException {
+        if (change.linkTarget().isPresent()) {
+            Files.createSymbolicLink(file, Path.of(change.linkTarget().get()));
+            return;
+        }
         Files.write(file, Texts.toArray(change.content()));
         if (Files.getFileAttributeView(file, PosixFileAttributeView.class) == null) {
             return;
         }
         Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(
-                change.original().isPresent() ? HostNames.resolve(root, change.path()) : file, NOFOLLOW_LINKS);
-        if (change.executable()
-                != change.original().map(FileChange.Original::executable).orElse(false)) {
+                change.originalSha256().isPresent() ? HostNames.resolve(root, change.path()) : file, NOFOLLOW_LINKS);
+        if ((change.mode() == 0755)
+                != (change.edit().original() != null && change.edit().original().executable())) {
             EXECUTE_FOR_READ.forEach((read, execute) -> {
-                if (change.executable() && permissions.contains(read)) {
+                if (change.mode() == 0755 && permissions.contains(read)) {
                     permissions.add(execute);
                 } else {
                     permissions.remove(execute);

@@ -1,21 +1,20 @@
 package dev.rivumi.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rivumi.core.change.EditJson;
 import dev.rivumi.core.internal.Json;
-import dev.rivumi.core.internal.Texts;
-import dev.rivumi.request.SourceFile;
 import java.io.IOException;
-import java.util.Base64;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** A result's JSON. Stores keep it, so a field is never renamed or removed, and a new one must be optional. */
 final class ResultJson {
-    private static final String PLAIN = "100644";
-    private static final String EXECUTABLE = "100755";
-
     private ResultJson() {}
 
     static void write(JsonGenerator out, RunResult result) throws IOException {
@@ -56,15 +55,32 @@ final class ResultJson {
         Json.writeIfPresent(out, "startedAt", result.startedAt());
         Json.writeIfPresent(out, "finishedAt", result.finishedAt());
         Json.writeIfPresent(out, "imageDigest", result.imageDigest());
+        Json.writeIfPresent(out, "baseCommit", result.changes().baseCommit());
         out.writeArrayFieldStart("changes");
         for (FileChange change : result.changes().files()) {
-            writeChange(out, change);
+            EditJson.write(out, change.edit());
         }
         out.writeEndArray();
         out.writeEndObject();
     }
 
-    static RunResult read(JsonNode root) {
+    static RunResult read(JsonParser in) throws IOException {
+        ObjectNode root = JsonNodeFactory.instance.objectNode();
+        List<FileChange> files = new ArrayList<>();
+        if (in.nextToken() != JsonToken.START_OBJECT) {
+            throw Json.malformed("runId");
+        }
+        for (String name; (name = in.nextFieldName()) != null; ) {
+            if (in.nextToken() != JsonToken.VALUE_NULL && name.equals("changes")) {
+                EditJson.readAll(in).forEach(edit -> files.add(new FileChange(edit)));
+            } else {
+                root.set(name, Json.readValue(in));
+            }
+        }
+        return read(root, Changes.of(files));
+    }
+
+    private static RunResult read(JsonNode root, Changes changes) {
         RunResult.Builder result = RunResult.builder(Json.requiredText(root, "runId"));
         Json.text(root, "reason").flatMap(RunReason::fromId).ifPresent(result::reason);
         result.status(RunStatus.fromId(Json.requiredText(root, "status")));
@@ -84,7 +100,10 @@ final class ResultJson {
         if (root.hasNonNull("attempt")) {
             result.attempt(integer(root, "attempt"));
         }
-        return result.changes(Changes.of(Json.list(root, "changes", ResultJson::readChange)))
+        return result.changes(Json.text(root, "baseCommit")
+                        .filter(Changes::isCommit)
+                        .map(changes::on)
+                        .orElse(changes))
                 .changedFiles(Json.texts(root, "changedFiles"))
                 .droppedFiles(Json.texts(root, "droppedFiles"))
                 .warnings(Json.texts(root, "warnings"))
@@ -104,44 +123,6 @@ final class ResultJson {
         out.writeStringField("stdout", agent.get().stdout());
         out.writeStringField("stderr", agent.get().stderr());
         out.writeEndObject();
-    }
-
-    private static void writeChange(JsonGenerator out, FileChange change) throws IOException {
-        out.writeStartObject();
-        out.writeStringField("path", change.path());
-        out.writeBooleanField("deleted", change.deleted());
-        if (!change.deleted()) {
-            out.writeStringField("mode", mode(change.executable()));
-            byte[] content = Texts.toArray(change.content());
-            if (Texts.isText(change.content())) {
-                out.writeStringField("content", new String(content, UTF_8));
-            } else {
-                out.writeBinaryField("base64", content);
-            }
-        }
-        Json.writeIfPresent(out, "originalSha256", change.originalSha256());
-        Json.writeIfPresent(out, "originalMode", change.original().map(original -> mode(original.executable())));
-        out.writeEndObject();
-    }
-
-    private static FileChange readChange(JsonNode node) {
-        String path = Json.requiredText(node, "path");
-        FileChange.Original original = Json.text(node, "originalSha256")
-                .map(digest -> new FileChange.Original(digest, isExecutable(node, "originalMode")))
-                .orElse(null);
-        if (Json.flag(node, "deleted")) {
-            if (original == null) {
-                throw Json.malformed("originalSha256");
-            }
-            return new FileChange(path, original, null);
-        }
-        byte[] content = Json.text(node, "content")
-                .filter(Texts::isWellFormed)
-                .map(text -> text.getBytes(UTF_8))
-                .or(() -> Json.text(node, "base64").map(Base64.getDecoder()::decode))
-                .orElseThrow(() -> Json.malformed("content"));
-        return new FileChange(
-                path, original, SourceFile.binary(path, content).withExecutable(isExecutable(node, "mode")));
     }
 
     private static CheckResult readCheck(JsonNode node) {
@@ -171,17 +152,5 @@ final class ResultJson {
             throw Json.malformed(name);
         }
         return (int) value;
-    }
-
-    private static String mode(boolean executable) {
-        return executable ? EXECUTABLE : PLAIN;
-    }
-
-    private static boolean isExecutable(JsonNode node, String name) {
-        String mode = Json.requiredText(node, name);
-        if (!mode.equals(PLAIN) && !mode.equals(EXECUTABLE)) {
-            throw Json.malformed(name);
-        }
-        return mode.equals(EXECUTABLE);
     }
 }

@@ -32,7 +32,7 @@ public final class RunPage {
             throw Json.malformed("runs");
         }
         return new RunPage(
-                Json.list(root, "runs", ResultJson::read),
+                Json.list(root, "runs", run -> RunResult.fromJson(run.toString())),
                 Json.text(root, "nextCursor").orElse(null));
     }
 

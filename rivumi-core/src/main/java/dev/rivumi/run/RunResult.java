@@ -2,6 +2,7 @@ package dev.rivumi.run;
 
 import dev.rivumi.core.internal.Json;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Collection;
@@ -38,7 +39,16 @@ public final class RunResult {
      * @throws IllegalArgumentException if it is not a result
      */
     public static RunResult fromJson(String json) {
-        return ResultJson.read(Json.parse(json));
+        return Json.read(json, ResultJson::read);
+    }
+
+    /**
+     * Reads what {@link #writeJson} wrote, without holding the document in the heap, and leaves the stream open.
+     *
+     * @throws IllegalArgumentException if it is not a result
+     */
+    public static RunResult fromJson(InputStream json) throws IOException {
+        return Json.read(json, ResultJson::read);
     }
 
     /** Returns the run's id. */

@@ -2,6 +2,7 @@ package dev.rivumi.core.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -9,6 +10,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -36,6 +38,11 @@ public final class Json {
     /** Writes one value. */
     public interface Body {
         void writeTo(JsonGenerator out) throws IOException;
+    }
+
+    /** Reads one value, token by token. */
+    public interface Reading<T> {
+        T readFrom(JsonParser in) throws IOException;
     }
 
     /** Loaded on first use, since a mapper is slow to start and writing needs none. */
@@ -101,9 +108,46 @@ public final class Json {
         try {
             return Trees.MAPPER.readTree(json);
         } catch (JsonProcessingException e) {
-            // Jackson's message quotes the document, which may hold a caller's files.
-            throw new IllegalArgumentException("The document is not valid JSON, or was cut short.");
+            throw invalid();
         }
+    }
+
+    public static <T> T read(String json, Reading<T> reading) {
+        try {
+            return read(FACTORY.createParser(json), reading);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Reads a stream to its end, and leaves it open. */
+    public static <T> T read(InputStream stream, Reading<T> reading) throws IOException {
+        return read(FACTORY.createParser(stream).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE), reading);
+    }
+
+    /** Reads the value at whose start the parser stands. */
+    public static JsonNode readValue(JsonParser in) throws IOException {
+        return Trees.MAPPER
+                .reader()
+                .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .readTree(in);
+    }
+
+    private static <T> T read(JsonParser in, Reading<T> reading) throws IOException {
+        try (in) {
+            T value = reading.readFrom(in);
+            if (in.nextToken() != null) {
+                throw invalid();
+            }
+            return value;
+        } catch (JsonProcessingException e) {
+            throw invalid();
+        }
+    }
+
+    /** Jackson's own message quotes the document, which may hold a caller's files. */
+    private static IllegalArgumentException invalid() {
+        return new IllegalArgumentException("The document is not valid JSON, or was cut short.");
     }
 
     public static String requiredText(JsonNode parent, String name) {

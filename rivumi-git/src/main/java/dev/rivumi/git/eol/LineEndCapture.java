@@ -1,0 +1,169 @@
+package dev.rivumi.git.eol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.repository.GitIndex;
+import dev.rivumi.git.repository.GitRepository;
+import dev.rivumi.git.repository.SmallFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.treewalk.TreeWalk;
+
+/** Notes, as entries for a request's repository tree, all that {@link LineEnds} needs and the files do not hold. */
+public final class LineEndCapture {
+    private static final int MAX_REMEMBERED = 250_000;
+
+    /** Whether a content or blob has a CRLF, by its name, so that an unchanged file is not read for each request. */
+    private static final Map<Object, Boolean> HAS_CRLF = new ConcurrentHashMap<>();
+
+    private interface Bytes {
+        InputStream open() throws IOException;
+    }
+
+    private interface FileTest {
+        boolean test(Entry file) throws IOException;
+    }
+
+    private interface AttributesOf {
+        Content folder(String path) throws IOException;
+    }
+
+    private LineEndCapture() {}
+
+    /** @param files as they are in the work tree, below the repository's prefix */
+    public static Tree ofFolder(GitRepository repository, Tree files) throws IOException {
+        Path top = repository.workTree().orElseThrow();
+        Tree settings = settings(
+                repository,
+                folder -> read(HostNames.locate(top, folder).resolve(Attributes.FILE_NAME), NOFOLLOW_LINKS));
+        return withCrlfBlobs(settings, files, file -> isStoredWithCrlf(repository, file));
+    }
+
+    /** @param blobs the commit's files below the repository's prefix, as they are stored */
+    public static Tree ofCommit(GitRepository repository, ObjectId commit, Tree blobs) throws IOException {
+        try (RevWalk commits = new RevWalk(repository.jgit())) {
+            ObjectId root = commits.parseTree(commit);
+            Tree settings = settings(repository, folder -> {
+                String path = folder.isEmpty() ? Attributes.FILE_NAME : folder + "/" + Attributes.FILE_NAME;
+                try (TreeWalk file = TreeWalk.forPath(commits.getObjectReader(), path, root)) {
+                    return file == null || !FileMode.REGULAR_FILE.equals(file.getRawMode(0))
+                            ? Content.EMPTY
+                            : read(commits.getObjectReader()
+                                    .open(file.getObjectId(0))
+                                    .openStream());
+                }
+            });
+            return withCrlfBlobs(settings, blobs, file -> true);
+        }
+    }
+
+    private static Tree settings(GitRepository repository, AttributesOf attributes) throws IOException {
+        Config config = repository.config();
+        String named = config.getString("core", null, "attributesFile");
+        Path global = named == null
+                ? repository.environment().userFile("attributes")
+                : repository.environment().locate(repository.workTree().orElse(repository.commonFolder()), named);
+        List<Entry> entries = new ArrayList<>();
+        entries.add(text(LineEnds.AUTOCRLF, autocrlf(config)));
+        entries.add(text(LineEnds.EOL, textIsCrlf(config) ? "crlf" : ""));
+        entries.add(text(LineEnds.OBJECT_FORMAT, repository.usesSha256() ? "sha256" : ""));
+        entries.add(Entry.file(LineEnds.GLOBAL_ATTRIBUTES, false, read(global)));
+        entries.add(Entry.file(
+                LineEnds.INFO_ATTRIBUTES, false, read(repository.commonFolder().resolve("info/attributes"))));
+        List<String> above = LineEnds.foldersAbove(repository.prefix());
+        for (int depth = 0; depth < above.size(); depth++) {
+            entries.add(Entry.file(LineEnds.ATTRIBUTES_AT_DEPTH + depth, false, attributes.folder(above.get(depth))));
+        }
+        entries.removeIf(entry -> entry.size() == 0);
+        entries.add(text(LineEnds.FOLDER, Entry.parentOf(repository.prefix())));
+        return Tree.of(entries);
+    }
+
+    private static Tree withCrlfBlobs(Tree settings, Tree files, FileTest isStoredSo) throws IOException {
+        LineEnds lineEnds = LineEnds.of(files, settings);
+        List<String> paths = new ArrayList<>();
+        for (Entry file : lineEnds.mayConvert() ? files.entries() : List.<Entry>of()) {
+            Digest digest = file.content().digest();
+            if (HAS_CRLF.getOrDefault(digest, true)
+                    && lineEnds.conversion(file.path()).kind() != Conversion.Kind.BINARY
+                    && hasCrlf(digest, file.content()::open)
+                    && isStoredSo.test(file)) {
+                paths.add(file.path());
+            }
+        }
+        return paths.isEmpty()
+                ? settings
+                : settings.plus(Tree.of(List.of(text(LineEnds.CRLF_BLOBS, String.join("\n", paths)))));
+    }
+
+    private static boolean isStoredWithCrlf(GitRepository repository, Entry file) throws IOException {
+        Optional<ObjectId> blob =
+                repository.index().find(repository.prefix() + file.path()).map(GitIndex.Tracked::id);
+        try {
+            return blob.isPresent()
+                    && !repository.usesSha256()
+                    && hasCrlf(
+                            blob.get(), () -> repository.jgit().open(blob.get()).openStream());
+        } catch (MissingObjectException inAPartialClone) {
+            return false;
+        }
+    }
+
+    private static boolean hasCrlf(Object name, Bytes bytes) throws IOException {
+        Boolean known = HAS_CRLF.get(name);
+        if (known == null) {
+            known = LineCounts.of(bytes.open()).crlf() > 0;
+            if (HAS_CRLF.size() >= MAX_REMEMBERED) {
+                HAS_CRLF.clear();
+            }
+            HAS_CRLF.put(name, known);
+        }
+        return known;
+    }
+
+    private static String autocrlf(Config config) {
+        if ("input".equalsIgnoreCase(config.getString("core", null, "autocrlf"))) {
+            return "input";
+        }
+        return config.getBoolean("core", "autocrlf", false) ? "true" : "";
+    }
+
+    private static boolean textIsCrlf(Config config) {
+        String eol = config.getString("core", null, "eol");
+        return "crlf".equalsIgnoreCase(eol)
+                || (!"lf".equalsIgnoreCase(eol) && System.lineSeparator().equals("\r\n"));
+    }
+
+    private static Content read(Path file, LinkOption... options) throws IOException {
+        return Content.of(SmallFiles.read(file, options));
+    }
+
+    /** One byte past the cap is enough for the file to be refused. */
+    private static Content read(InputStream attributes) throws IOException {
+        try (attributes) {
+            return Content.of(attributes.readNBytes(Attributes.MAX_BYTES + 1));
+        }
+    }
+
+    private static Entry text(String name, String text) {
+        return Entry.file(name, false, Content.of(text.getBytes(UTF_8)));
+    }
+}
