@@ -1,5 +1,6 @@
 package dev.rivumi.runtime;
 
+import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.gateway.GatewayLimits;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RequestPolicy;
@@ -71,6 +72,16 @@ public final class Rivumi implements Runs {
     @Override
     public RunPage list(RunQuery query) {
         return host.list(query);
+    }
+
+    /**
+     * Returns the store's content, for a server that takes requests in parts.
+     *
+     * @hidden
+     */
+    @Override
+    public Optional<Uploads> uploads() {
+        return Optional.of(host.uploads());
     }
 
     /** Opens a sandbox of the default environment that is closed after 15 idle minutes. */
@@ -166,14 +177,14 @@ public final class Rivumi implements Runs {
         /** Keeps runs in SQLite, in this folder of a local disk. By default the store is temporary. */
         public Builder stateFolder(Path folder) {
             Objects.requireNonNull(folder, "folder");
-            settings.store = () -> Store.inFolder(folder);
+            settings.store = () -> Store.inFolder(folder, settings.contentLimits());
             return this;
         }
 
         /** Keeps runs in PostgreSQL, in the connections' current schema. Give a pool: each transaction borrows from it. */
         public Builder dataSource(DataSource dataSource) {
             Objects.requireNonNull(dataSource, "dataSource");
-            settings.store = () -> Store.inPostgres(dataSource);
+            settings.store = () -> Store.inPostgres(dataSource, settings.contentLimits());
             return this;
         }
 
@@ -202,8 +213,8 @@ public final class Rivumi implements Runs {
         }
 
         /**
-         * Sets how much heap the files and changes of running runs may hold; a third of the JVM's by default. Runs wait
-         * for room. One that is larger than the bound runs alone.
+         * Sets how much heap running runs may hold for their lists of files; a third of the JVM's by default. Runs wait
+         * for room. One that is larger than the bound runs alone. The files themselves are streamed, and do not count.
          */
         public Builder maxHeapBytes(long bytes) {
             settings.maxHeapBytes = atLeast("maxHeapBytes", bytes, 1);
@@ -211,16 +222,27 @@ public final class Rivumi implements Runs {
         }
 
         /**
-         * Sets how much disk the results of {@linkplain Setup set-ups} may take; 10 GiB by default. Those unused for
-         * longest make room, and a single larger one fails its run. They are kept in the {@linkplain #stateFolder state
-         * folder} if there is one, and otherwise in a temporary folder.
+         * Sets how many bytes of files the store may hold, for requests and set-ups together; 50 GiB by default. What no
+         * unfinished run needs makes room first. After that, a submission is refused as {@code queue_full}.
+         */
+        public Builder maxContentBytes(long bytes) {
+            settings.maxContentBytes = atLeast("maxContentBytes", bytes, 1);
+            return this;
+        }
+
+        /**
+         * Sets how many bytes the results of {@linkplain Setup set-ups} may take in the store; 10 GiB by default. Those
+         * unused for longest make room, and a single larger one fails its run.
          */
         public Builder maxSetupCacheBytes(long bytes) {
             settings.maxSetupCacheBytes = atLeast("maxSetupCacheBytes", bytes, 1);
             return this;
         }
 
-        /** Sets how long ended runs, and their idempotency keys, are kept; 30 days by default. */
+        /**
+         * Sets how long ended runs, their idempotency keys and unused results of set-ups are kept; 30 days by default.
+         * Files that no run needs are kept for 24 hours, or for this long if that is less.
+         */
         public Builder retention(Duration retention) {
             settings.retention = Rivumi.atLeast("retention", retention, Duration.ofSeconds(1));
             return this;

@@ -86,7 +86,7 @@ final class Growth {
                 .request("Explain.")
                 .build();
         for (String id : List.of("ended", "queued")) {
-            store.submissions().add(id, request, SubmitOptions.defaults(), 1, new Submissions.Bounds(2, 2));
+            store.submissions().add(id, request, SubmitOptions.defaults(), new Submissions.Bounds(2, 2));
         }
         store.endings().cancel("ended");
         store.hosts().join("host", Duration.ofDays(1));

@@ -8,6 +8,7 @@ import dev.rivumi.gateway.Model;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.testkit.sandbox.FakeProvider;
 import java.nio.file.Files;
@@ -32,7 +33,8 @@ public final class StoreBenchmark {
         Growth.report("SQLite", name -> {
             Path state = Files.createDirectory(folder.resolve(name));
             return new Growth.Subject(
-                    Store.inFolder(state), DriverManager.getConnection("jdbc:sqlite:" + state.resolve("rivumi.db")));
+                    Store.inFolder(state, ContentLimits.DEFAULTS),
+                    DriverManager.getConnection("jdbc:sqlite:" + state.resolve("rivumi.db")));
         });
         try (HikariDataSource few = new HikariDataSource();
                 HikariDataSource many = new HikariDataSource()) {
@@ -41,7 +43,7 @@ public final class StoreBenchmark {
                 pool.setJdbcUrl(arguments[1] + "&currentSchema=" + name);
                 pool.setMaximumPoolSize(2);
                 pool.setConnectionInitSql("CREATE SCHEMA IF NOT EXISTS " + name);
-                return new Growth.Subject(Store.inPostgres(pool), pool.getConnection());
+                return new Growth.Subject(Store.inPostgres(pool, ContentLimits.DEFAULTS), pool.getConnection());
             });
         }
     }

@@ -1,5 +1,8 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -11,7 +14,6 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.lifecycle.Attempt;
-import dev.rivumi.runtime.lifecycle.HeapBudget;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.lifecycle.Services;
 import dev.rivumi.runtime.sql.DatabaseException;
@@ -22,8 +24,10 @@ import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Sandbox;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -75,9 +79,7 @@ public final class Host implements AutoCloseable {
         String runId = UUID.randomUUID().toString();
         submitting.readLock().lock();
         try {
-            if (closed) {
-                throw closedRefusal();
-            }
+            refuseIfClosed();
             StoredRun run = handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, options)));
             awaited.add(run);
             return run;
@@ -96,10 +98,28 @@ public final class Host implements AutoCloseable {
         return orUnavailable(() -> store.lookups().list(query));
     }
 
+    public Uploads uploads() {
+        return new Uploads() {
+            @Override
+            public Map<Digest, Content> find(String owner, Collection<Digest> digests) {
+                refuseIfClosed();
+                return orUnavailable(() -> store.uploads().find(owner, digests));
+            }
+
+            @Override
+            public void add(String owner, Collection<Content> contents) {
+                refuseIfClosed();
+                try {
+                    store.uploads().add(owner, contents);
+                } catch (DatabaseException e) {
+                    throw unavailable(e);
+                }
+            }
+        };
+    }
+
     public Sandbox openSandbox(String environment, Duration maxIdle) {
-        if (closed) {
-            throw closedRefusal();
-        }
+        refuseIfClosed();
         return orUnavailable(() -> engine.managed().open(offer.blueprint(environment), maxIdle));
     }
 
@@ -138,9 +158,14 @@ public final class Host implements AutoCloseable {
         }
     }
 
+    private void refuseIfClosed() {
+        if (closed) {
+            throw closedRefusal();
+        }
+    }
+
     private String enqueue(String runId, RunRequest request, SubmitOptions options) {
-        Submissions.Accepted accepted = orUnavailable(
-                () -> store.submissions().add(runId, request, options, HeapBudget.weigh(request), bounds));
+        Submissions.Accepted accepted = orUnavailable(() -> store.submissions().add(runId, request, options, bounds));
         if (accepted.queued() != null) {
             services.publisher().accept(new News(runId, List.of(accepted.queued()), null));
         }

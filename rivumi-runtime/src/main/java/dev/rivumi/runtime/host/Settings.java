@@ -6,6 +6,7 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.run.RunListener;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.token.SigningKey;
 import java.net.InetSocketAddress;
@@ -26,14 +27,15 @@ public final class Settings {
             Map.of(RequestPolicy.DEFAULT_ENVIRONMENT, Environment.builder().build()));
     public @Nullable Agent agent;
     public Supplier<Backend> backend = Backend::installed;
-    public Supplier<Store> store = Store::temporary;
+    public Supplier<Store> store = () -> Store.temporary(contentLimits());
     public RequestPolicy policy = RequestPolicy.defaults();
     public int maxRunning = 8;
     public int maxRunningPerOwner = Integer.MAX_VALUE;
     public int maxQueued = 100_000;
     public int maxQueuedPerOwner = 10_000;
     public long maxHeapBytes = Runtime.getRuntime().maxMemory() / 3;
-    public long maxSetupCacheBytes = 10L << 30;
+    public long maxContentBytes = ContentLimits.DEFAULTS.maxBytes();
+    public long maxSetupCacheBytes = ContentLimits.DEFAULTS.maxSetupBytes();
     public int retries;
     public Duration retention = Duration.ofDays(30);
     public Duration lease = Duration.ofSeconds(20);
@@ -42,4 +44,8 @@ public final class Settings {
     public @Nullable OkHttpClient httpClient;
     public @Nullable InetSocketAddress gatewayAddress;
     public @Nullable SigningKey signingKey;
+
+    public ContentLimits contentLimits() {
+        return new ContentLimits(maxContentBytes, maxSetupCacheBytes);
+    }
 }

@@ -31,6 +31,9 @@ public interface Database extends AutoCloseable {
         });
     }
 
+    /** Gives the space of deleted rows back, if the engine does not by itself. Stops early if interrupted. */
+    default void reclaimSpace() {}
+
     @Override
     void close();
 

@@ -10,6 +10,7 @@ enum Dialect {
             "{lock}", "",
             "{skip locked}", "",
             "{serial}", "INTEGER PRIMARY KEY AUTOINCREMENT",
+            "{id}", "INTEGER PRIMARY KEY",
             "{bytes}", "BLOB")),
 
     POSTGRESQL(Map.of(
@@ -17,6 +18,7 @@ enum Dialect {
             "{lock}", "FOR UPDATE",
             "{skip locked}", "FOR UPDATE SKIP LOCKED",
             "{serial}", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+            "{id}", "BIGINT PRIMARY KEY",
             "{bytes}", "BYTEA"));
 
     @SuppressWarnings("ImmutableEnumChecker") // made by Map.of

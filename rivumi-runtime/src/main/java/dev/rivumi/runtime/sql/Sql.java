@@ -7,13 +7,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs statements on one connection. A statement may use {@code {now}} (the database's clock, in milliseconds), {@code
- * {lock}} and {@code {skip locked}} (row locks), and the column types {@code {serial}} and {@code {bytes}}.
+ * {lock}} and {@code {skip locked}} (row locks), and the column types {@code {serial}}, {@code {id}} and {@code {bytes}}.
  */
 public final class Sql {
     /** Makes a value of a row. */
@@ -33,6 +34,27 @@ public final class Sql {
 
     public boolean isPostgres() {
         return dialect == Dialect.POSTGRESQL;
+    }
+
+    /** Returns bytes as a statement spells them. */
+    public String literal(byte[] bytes) {
+        String hex = HexFormat.of().formatHex(bytes);
+        return isPostgres() ? "E'\\\\x" + hex + "'" : "x'" + hex + "'";
+    }
+
+    /** Runs a statement once for each list of values, without waiting for each in turn. */
+    public void batch(String statement, List<List<Object>> rows) throws SQLException {
+        try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(statement))) {
+            for (List<Object> values : rows) {
+                bind(prepared, values.toArray());
+                prepared.addBatch();
+            }
+            prepared.executeBatch();
+        } catch (SQLException e) {
+            failed = true;
+            // PostgreSQL's message for a batch quotes its values, and the one behind it does not.
+            throw e.getNextException() != null ? e.getNextException() : e;
+        }
     }
 
     /** Returns how many rows changed. */

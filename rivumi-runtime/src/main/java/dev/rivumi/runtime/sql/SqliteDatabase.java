@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Properties;
@@ -20,6 +22,11 @@ import org.sqlite.SQLiteErrorCode;
 public final class SqliteDatabase implements Database {
     private static final int BUSY_MILLIS = 5_000;
     private static final int READERS = 4;
+    private static final int PAGES_PER_RECLAIM = 256;
+    private static final int CHECKPOINT_BUSY_MILLIS = 100;
+
+    /** Another host may have the file to itself while it {@linkplain #makeShrinkable rewrites} it. */
+    private static final Duration MAX_WAIT_TO_OPEN = Duration.ofMinutes(10);
 
     private final String url;
     private final Properties settings = new Properties();
@@ -38,6 +45,7 @@ public final class SqliteDatabase implements Database {
         settings.setProperty("locking_mode", exclusive ? "EXCLUSIVE" : "NORMAL");
         settings.setProperty("synchronous", durable ? "FULL" : "OFF");
         settings.setProperty("journal_size_limit", Integer.toString(64 << 20));
+        settings.setProperty("secure_delete", "true");
         settings.setProperty("jdbc.get_generated_keys", "false");
     }
 
@@ -49,7 +57,7 @@ public final class SqliteDatabase implements Database {
     }
 
     /** Opens an existing file that no process has open, and keeps all others out until it is closed. */
-    public static Optional<Database> openIfUnused(Path file) {
+    public static Optional<SqliteDatabase> openIfUnused(Path file) {
         if (!Files.isRegularFile(file)) {
             return Optional.empty();
         }
@@ -81,6 +89,33 @@ public final class SqliteDatabase implements Database {
         });
     }
 
+    /** Cuts free pages off the file, and empties the log, which still holds what was deleted. */
+    @Override
+    public void reclaimSpace() {
+        while (!Thread.currentThread().isInterrupted() && writers.use(SqliteDatabase::reclaimSome)) {
+            // SQLite keeps no queue of other processes' writers, so they need a gap.
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+        writers.use(connection -> {
+            // Writers wait while this waits for a reader, such as a backup. The next round tries again.
+            execute(connection, "PRAGMA busy_timeout = " + CHECKPOINT_BUSY_MILLIS);
+            execute(connection, "PRAGMA wal_checkpoint(TRUNCATE)");
+            execute(connection, "PRAGMA busy_timeout = " + BUSY_MILLIS);
+            return true;
+        });
+    }
+
+    /** Rewrites a file that was made without the means to shrink, all or nothing. It keeps all others out meanwhile. */
+    public void makeShrinkable() {
+        writers.use(connection -> {
+            if (pragma(connection, "auto_vacuum") == 0) {
+                execute(connection, "PRAGMA auto_vacuum = INCREMENTAL");
+                execute(connection, "VACUUM");
+            }
+            return true;
+        });
+    }
+
     @Override
     public void close() {
         closed = true;
@@ -91,10 +126,13 @@ public final class SqliteDatabase implements Database {
 
     /** Changing the journal mode ignores the busy timeout, which matters when hosts start together. */
     private static boolean enterWalMode(Connection connection) throws SQLException {
-        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(BUSY_MILLIS);
+        long deadline = System.nanoTime() + MAX_WAIT_TO_OPEN.toNanos();
         while (true) {
             try {
                 execute(connection, "PRAGMA page_size = 16384");
+                if (pragma(connection, "page_count") == 0) {
+                    execute(connection, "PRAGMA auto_vacuum = INCREMENTAL");
+                }
                 execute(connection, "PRAGMA journal_mode = WAL");
                 execute(connection, "SELECT count(*) FROM sqlite_schema");
                 return true;
@@ -104,6 +142,24 @@ public final class SqliteDatabase implements Database {
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
             }
+        }
+    }
+
+    private static boolean reclaimSome(Connection connection) throws SQLException {
+        if (pragma(connection, "auto_vacuum") == 0 || pragma(connection, "freelist_count") == 0) {
+            return false;
+        }
+        try (Statement statement = connection.createStatement()) {
+            // Unlike execute, this runs it to its end and not only for one page.
+            statement.executeUpdate("PRAGMA incremental_vacuum(" + PAGES_PER_RECLAIM + ")");
+        }
+        return true;
+    }
+
+    private static long pragma(Connection connection, String name) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet value = statement.executeQuery("PRAGMA " + name)) {
+            return value.next() ? value.getLong(1) : 0;
         }
     }
 

@@ -2,6 +2,7 @@ package dev.rivumi.runtime.store;
 
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
@@ -19,9 +20,11 @@ public final class Claims {
             + " WHERE owner = ? AND status = 'queued' ORDER BY created_at, seq LIMIT 1 {skip locked}";
 
     private final Database database;
+    private final ContentStore content;
 
-    Claims(Database database) {
+    Claims(Database database, ContentStore content) {
         this.database = database;
+        this.content = content;
     }
 
     /**
@@ -35,8 +38,9 @@ public final class Claims {
         return database.write(sql -> claim(sql, host, maxPerOwner, freeHeapBytes));
     }
 
+    /** Returns the request, whose files stream from the store until the run ends. */
     public RunRequest request(Claim claim, RequestValidator validator) {
-        return database.read(sql -> RequestCodec.read(Payload.REQUEST.open(sql, claim.runId()), validator));
+        return RequestCodec.decode(StoredRequest.read(database, content, claim.runId(), claim.owner()), validator);
     }
 
     public List<Claim> heldBy(String host) {

@@ -4,6 +4,7 @@ import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.content.Holds;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
@@ -84,6 +85,7 @@ public final class Endings {
     }
 
     private static News requeue(Sql sql, Claim run, long sequence) throws SQLException {
+        Holds.releaseAttempt(sql, run.runId(), run.attempt());
         sql.update(
                 "UPDATE rivumi_runs SET status = 'queued', host = NULL, version = version + 1, attempt = attempt + 1,"
                         + " started_at = NULL, last_event = ? WHERE id = ?",
@@ -116,6 +118,7 @@ public final class Endings {
                 .build();
         String reason = result.reason().orElseThrow().id();
         Payload.REQUEST.delete(sql, runId);
+        Holds.releaseRun(sql, runId);
         try (OutputStream out = Payload.RESULT.create(sql, runId)) {
             result.writeJson(out);
         }

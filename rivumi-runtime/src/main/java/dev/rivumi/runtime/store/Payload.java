@@ -1,14 +1,15 @@
 package dev.rivumi.runtime.store;
 
+import dev.rivumi.runtime.sql.PartsInputStream;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The large parts of a run, kept apart from its row and streamed in pieces, so that none is ever whole in the heap. */
 enum Payload {
@@ -23,7 +24,20 @@ enum Payload {
     }
 
     InputStream open(Sql sql, String runId) {
-        return new Reader(sql, runId, kind());
+        return new PartsInputStream(part -> part(sql, runId, part));
+    }
+
+    Optional<byte[]> part(Sql sql, String runId, int part) throws IOException {
+        try {
+            return sql.first(
+                    "SELECT content FROM rivumi_payloads WHERE run_id = ? AND kind = ? AND part = ?",
+                    row -> row.bytes("content"),
+                    runId,
+                    kind(),
+                    part);
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     void delete(Sql sql, String runId) throws SQLException {
@@ -62,52 +76,6 @@ enum Payload {
             } catch (SQLException e) {
                 throw new IOException(e.getMessage(), e);
             }
-        }
-    }
-
-    private static final class Reader extends InputStream {
-        private final Sql sql;
-        private final String runId;
-        private final String kind;
-        private ByteBuffer piece = ByteBuffer.allocate(0);
-        private int part;
-
-        Reader(Sql sql, String runId, String kind) {
-            this.sql = sql;
-            this.runId = runId;
-            this.kind = kind;
-        }
-
-        @Override
-        public int read() throws IOException {
-            return fill() ? piece.get() & 0xff : -1;
-        }
-
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            if (length > 0 && !fill()) {
-                return -1;
-            }
-            int count = Math.min(length, piece.remaining());
-            piece.get(bytes, offset, count);
-            return count;
-        }
-
-        private boolean fill() throws IOException {
-            if (!piece.hasRemaining()) {
-                try {
-                    piece = sql.first(
-                                    "SELECT content FROM rivumi_payloads WHERE run_id = ? AND kind = ? AND part = ?",
-                                    row -> ByteBuffer.wrap(row.bytes("content")),
-                                    runId,
-                                    kind,
-                                    part++)
-                            .orElse(piece);
-                } catch (SQLException e) {
-                    throw new IOException(e.getMessage(), e);
-                }
-            }
-            return piece.hasRemaining();
         }
     }
 }

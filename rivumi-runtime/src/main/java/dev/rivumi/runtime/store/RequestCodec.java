@@ -1,159 +1,53 @@
 package dev.rivumi.runtime.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.request.SourceFile;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 
 /**
- * A request as it is stored: lengths and raw bytes, which cost no escaping and cannot outgrow the policy as JSON can.
- * Equal requests give equal bytes. Queued runs outlive upgrades, so a new layout needs a new version number.
+ * What is stored of a request. A new part of a request needs a line in {@link #encode} and one in {@link #decode}. Leave
+ * it out where the caller did not set it, so that an earlier submission can still be repeated with its key.
  */
 final class RequestCodec {
-    private static final int VERSION = 1;
-    private static final int PLAIN = 0;
-    private static final int EXECUTABLE = 1;
-    private static final int LINK = 2;
-    private static final int COPY_BYTES = 64 << 10;
-
     private RequestCodec() {}
 
-    static void write(RunRequest request, OutputStream stream) throws IOException {
-        DataOutputStream out = new DataOutputStream(stream);
-        out.writeByte(VERSION);
-        writeText(out, request.instruction());
-        writeTexts(out, request.model().stream().toList());
-        writeTexts(out, request.environment().stream().toList());
-        writeTexts(out, request.allowedPaths().patterns());
-        out.writeInt(request.checks().size());
-        for (List<String> check : request.checks()) {
-            writeTexts(out, check);
-        }
-        writeTexts(out, List.copyOf(request.labels().keySet()));
-        writeTexts(out, List.copyOf(request.labels().values()));
-        out.writeInt(request.limits().maxSteps());
-        out.writeLong(request.limits().wallTime().toSeconds());
-        out.writeLong(request.limits().maxTokens().orElse(0));
-        out.writeInt(request.files().size());
-        byte[] buffer = new byte[COPY_BYTES];
-        for (SourceFile file : request.files()) {
-            writeFile(out, file, buffer);
-        }
+    static StoredRequest encode(RunRequest request) {
+        Fields fields = new Fields()
+                .put("instruction", request.instruction())
+                .putList("model", request.model().stream().toList())
+                .putList("environment", request.environment().stream().toList())
+                .putList("allowedPaths", request.allowedPaths().patterns())
+                .putLists("checks", request.checks())
+                .putList("labelNames", List.copyOf(request.labels().keySet()))
+                .putList("labelValues", List.copyOf(request.labels().values()))
+                .put("maxSteps", request.limits().maxSteps())
+                .put("wallTimeSeconds", request.limits().wallTime().toSeconds());
+        request.limits().maxTokens().ifPresent(tokens -> fields.put("maxTokens", tokens));
+        Map<String, Tree> trees = Map.of("files", request.tree(), "repository", request.repository());
+        return new StoredRequest(fields, trees, request.warnings());
     }
 
-    /** Reads a request back, holding it to the policy of the host that will run it. */
-    static RunRequest read(InputStream stream, RequestValidator validator) throws IOException {
-        DataInputStream in = new DataInputStream(stream);
-        if (in.readByte() != VERSION) {
-            throw new IllegalStateException("A newer release stored this request. Upgrade Rivumi on every host.");
+    /** Holds the request to the policy of the host that will run it. */
+    static RunRequest decode(StoredRequest stored, RequestValidator validator) {
+        Fields fields = stored.fields();
+        RunRequest.Builder request =
+                validator.request(fields.text("instruction").orElseThrow());
+        fields.text("model").ifPresent(request::model);
+        fields.text("environment").ifPresent(request::environment);
+        fields.list("allowedPaths").forEach(request::allow);
+        fields.lists("checks").forEach(request::check);
+        List<String> labels = fields.list("labelNames");
+        for (int i = 0; i < labels.size(); i++) {
+            request.label(labels.get(i), fields.list("labelValues").get(i));
         }
-        RunRequest.Builder request = validator.request(readText(in));
-        readTexts(in).forEach(request::model);
-        readTexts(in).forEach(request::environment);
-        readTexts(in).forEach(request::allow);
-        for (int checks = in.readInt(); checks > 0; checks--) {
-            request.check(readTexts(in));
-        }
-        List<String> names = readTexts(in);
-        List<String> values = readTexts(in);
-        for (int i = 0; i < names.size(); i++) {
-            request.label(names.get(i), values.get(i));
-        }
-        request.maxSteps(in.readInt()).wallTime(Duration.ofSeconds(in.readLong()));
-        long maxTokens = in.readLong();
-        if (maxTokens > 0) {
-            request.maxTokens(maxTokens);
-        }
-        List<SourceFile> files = new ArrayList<>();
-        for (int count = in.readInt(); count > 0; count--) {
-            files.add(readFile(in));
-        }
-        return request.files(files).build();
-    }
-
-    static String digest(RunRequest request) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            try (OutputStream out =
-                    new BufferedOutputStream(new DigestOutputStream(OutputStream.nullOutputStream(), digest))) {
-                write(request, out);
-            }
-            return HexFormat.of().formatHex(digest.digest());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256.", e);
-        }
-    }
-
-    private static void writeFile(DataOutputStream out, SourceFile file, byte[] buffer) throws IOException {
-        writeText(out, file.path());
-        if (file.linkTarget().isPresent()) {
-            out.writeByte(LINK);
-            writeText(out, file.linkTarget().get());
-            return;
-        }
-        out.writeByte(file.executable() ? EXECUTABLE : PLAIN);
-        out.writeInt(file.size());
-        for (ByteBuffer content = file.content(); content.hasRemaining(); ) {
-            int count = Math.min(buffer.length, content.remaining());
-            content.get(buffer, 0, count);
-            out.write(buffer, 0, count);
-        }
-    }
-
-    private static SourceFile readFile(DataInputStream in) throws IOException {
-        String path = readText(in);
-        int kind = in.readByte();
-        return kind == LINK
-                ? SourceFile.link(path, readText(in))
-                : SourceFile.binary(path, readBytes(in)).withExecutable(kind == EXECUTABLE);
-    }
-
-    private static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
-        out.writeInt(texts.size());
-        for (String text : texts) {
-            writeText(out, text);
-        }
-    }
-
-    private static List<String> readTexts(DataInputStream in) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (int count = in.readInt(); count > 0; count--) {
-            texts.add(readText(in));
-        }
-        return texts;
-    }
-
-    private static void writeText(DataOutputStream out, String text) throws IOException {
-        byte[] bytes = text.getBytes(UTF_8);
-        out.writeInt(bytes.length);
-        out.write(bytes);
-    }
-
-    private static String readText(DataInputStream in) throws IOException {
-        return new String(readBytes(in), UTF_8);
-    }
-
-    private static byte[] readBytes(DataInputStream in) throws IOException {
-        byte[] bytes = new byte[in.readInt()];
-        in.readFully(bytes);
-        return bytes;
+        fields.number("maxSteps").map(Math::toIntExact).ifPresent(request::maxSteps);
+        fields.number("wallTimeSeconds").map(Duration::ofSeconds).ifPresent(request::wallTime);
+        fields.number("maxTokens").ifPresent(request::maxTokens);
+        request.loaded(new RepositoryLoader.Loaded(stored.tree("files"), stored.tree("repository"), stored.warnings()));
+        return request.build();
     }
 }

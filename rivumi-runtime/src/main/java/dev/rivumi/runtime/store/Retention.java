@@ -1,19 +1,22 @@
 package dev.rivumi.runtime.store;
 
+import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Deletes runs that ended long ago, in transactions short enough to hold nobody up. */
+/** Deletes runs that ended long ago and content that none needs, in transactions short enough to hold nobody up. */
 public final class Retention {
     private static final int BATCH = 100;
 
     private final Database database;
+    private final ContentStore content;
 
-    Retention(Database database) {
+    Retention(Database database, ContentStore content) {
         this.database = database;
+        this.content = content;
     }
 
     /** Stops early if this thread is interrupted. */
@@ -22,6 +25,8 @@ public final class Retention {
         while (more && !Thread.currentThread().isInterrupted()) {
             more = deleteBatch(age);
         }
+        content.collect(age);
+        database.reclaimSpace();
     }
 
     private boolean deleteBatch(Duration age) {

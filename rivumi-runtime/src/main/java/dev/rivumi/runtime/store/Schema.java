@@ -12,6 +12,8 @@ final class Schema {
     /** Any number that other users of the database are unlikely to lock: "rivumi" in ASCII. */
     private static final long ADVISORY_LOCK = 0x726976756d69L;
 
+    private static final String ONLY_POSTGRESQL = "{postgresql}";
+
     private static final List<String> MIGRATIONS = List.of("""
             CREATE TABLE rivumi_hosts (
                 id TEXT PRIMARY KEY,
@@ -94,6 +96,49 @@ final class Schema {
                 created_at BIGINT NOT NULL,
                 reap_attempts INTEGER NOT NULL,
                 reap_after BIGINT NOT NULL)
+            """, """
+            ALTER TABLE rivumi_store ADD COLUMN content_bytes BIGINT NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_store ADD COLUMN next_blob BIGINT NOT NULL DEFAULT 1;
+
+            CREATE TABLE rivumi_blobs (
+                id {id},
+                owner TEXT NOT NULL,
+                level INTEGER NOT NULL,
+                digest {bytes},
+                size BIGINT NOT NULL,
+                refs BIGINT NOT NULL,
+                used_at BIGINT NOT NULL);
+            CREATE UNIQUE INDEX rivumi_blobs_by_digest ON rivumi_blobs (digest, owner, level);
+            CREATE INDEX rivumi_blobs_unreferenced ON rivumi_blobs (used_at) WHERE refs = 0;
+
+            CREATE TABLE rivumi_blob_parts (
+                blob_id BIGINT NOT NULL,
+                part INTEGER NOT NULL,
+                bytes {bytes} NOT NULL,
+                PRIMARY KEY (blob_id, part));
+            {postgresql} ALTER TABLE rivumi_blob_parts ALTER COLUMN bytes SET STORAGE EXTERNAL;
+
+            CREATE TABLE rivumi_holds (
+                run_id TEXT NOT NULL,
+                attempt INTEGER NOT NULL,
+                blob_id BIGINT NOT NULL,
+                PRIMARY KEY (run_id, attempt, blob_id));
+            CREATE INDEX rivumi_holds_by_blob ON rivumi_holds (blob_id);
+
+            CREATE TABLE rivumi_setup_outputs (
+                owner TEXT NOT NULL,
+                name TEXT NOT NULL,
+                blob_id BIGINT NOT NULL,
+                bytes BIGINT NOT NULL,
+                used_at BIGINT NOT NULL,
+                PRIMARY KEY (owner, name));
+            CREATE INDEX rivumi_setup_outputs_by_use ON rivumi_setup_outputs (used_at, blob_id);
+
+            CREATE TABLE rivumi_unconverted (
+                seq {id},
+                id TEXT NOT NULL,
+                owner TEXT NOT NULL);
+            INSERT INTO rivumi_unconverted SELECT seq, id, owner FROM rivumi_runs WHERE status IN ('queued', 'running')
             """);
 
     private Schema() {}
@@ -123,7 +168,9 @@ final class Schema {
             }
             for (int next = (int) version; next < MIGRATIONS.size(); next++) {
                 for (String statement : MIGRATIONS.get(next).split(";", -1)) {
-                    sql.update(statement);
+                    if (sql.isPostgres() || !statement.contains(ONLY_POSTGRESQL)) {
+                        sql.update(statement.replace(ONLY_POSTGRESQL, ""));
+                    }
                 }
                 sql.update("UPDATE rivumi_store SET schema_version = ?", next + 1);
             }

@@ -1,17 +1,18 @@
 package dev.rivumi.runtime.store;
 
+import dev.rivumi.core.tree.Uploads;
+import dev.rivumi.runtime.content.ContentLimits;
+import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.PostgresDatabase;
 import dev.rivumi.runtime.sql.SqliteDatabase;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * All that hosts share. Thread-safe. Whatever touches the database may throw {@link DatabaseException}. A transaction
@@ -20,46 +21,54 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
     static final String FILE = "rivumi.db";
 
+    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+
     private final Database database;
+    private final ContentStore content;
     private final String id;
     private final @Nullable Path folder;
     private final boolean temporary;
 
-    private Store(Database database, @Nullable Path folder, boolean temporary) {
+    private Store(Database database, ContentLimits limits, @Nullable Path folder, boolean temporary) {
         this.database = database;
         this.folder = folder;
         this.temporary = temporary;
+        content = new ContentStore(database, limits);
         try {
             id = Schema.migrate(database);
+            new RequestConversion(database).finish();
         } catch (RuntimeException e) {
             database.close();
             throw e;
         }
     }
 
-    public static Store inPostgres(DataSource source) {
-        return open(new PostgresDatabase(source));
+    public static Store inPostgres(DataSource source, ContentLimits limits) {
+        return new Store(new PostgresDatabase(source), limits, null, false);
     }
 
-    public static Store inFolder(Path folder) {
-        Path file = privateFile(folder);
-        // With no other process in the file, every host in it is dead, and its lease need not be waited out.
-        SqliteDatabase.openIfUnused(file).ifPresent(Store::dropAllHosts);
-        return new Store(SqliteDatabase.open(file, true), folder.toAbsolutePath(), false);
+    public static Store inFolder(Path folder, ContentLimits limits) {
+        Path file = StateFolder.prepare(folder);
+        SqliteDatabase.openIfUnused(file).ifPresent(Store::tidyAlone);
+        return new Store(SqliteDatabase.open(file, true), limits, folder.toAbsolutePath(), false);
     }
 
-    public static Store temporary() {
+    public static Store temporary(ContentLimits limits) {
         Path folder = TemporaryStores.create();
         try {
-            return new Store(SqliteDatabase.open(folder.resolve(FILE), false), folder, true);
+            return new Store(SqliteDatabase.open(folder.resolve(FILE), false), limits, folder, true);
         } catch (RuntimeException e) {
             TemporaryStores.delete(folder);
             throw e;
         }
     }
 
+    public static Store temporary() {
+        return temporary(ContentLimits.DEFAULTS);
+    }
+
     static Store open(Database database) {
-        return new Store(database, null, false);
+        return new Store(database, ContentLimits.DEFAULTS, null, false);
     }
 
     /** Returns what tells this store's sandboxes from another application's. */
@@ -77,11 +86,11 @@ public final class Store implements AutoCloseable {
     }
 
     public Submissions submissions() {
-        return new Submissions(database);
+        return new Submissions(database, content);
     }
 
     public Claims claims() {
-        return new Claims(database);
+        return new Claims(database, content);
     }
 
     public Endings endings() {
@@ -109,7 +118,15 @@ public final class Store implements AutoCloseable {
     }
 
     public Retention retention() {
-        return new Retention(database);
+        return new Retention(database, content);
+    }
+
+    public SetupOutputs setupOutputs() {
+        return new SetupOutputs(database, content);
+    }
+
+    public Uploads uploads() {
+        return content;
     }
 
     /** Removes a temporary store, unless it still records a sandbox, which the next start must then destroy. */
@@ -124,39 +141,17 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    private static void dropAllHosts(Database exclusive) {
+    /** With no other process in the file, every host in it is dead, and its lease need not be waited out. */
+    private static void tidyAlone(SqliteDatabase exclusive) {
         try (exclusive) {
             if (exclusive.read(Schema::exists)) {
                 Schema.migrate(exclusive);
                 exclusive.execute(sql -> sql.update("DELETE FROM rivumi_hosts"));
-            }
-        }
-    }
-
-    /** The store holds callers' files, and SQLite gives its other files the permissions of this one. */
-    private static Path privateFile(Path folder) {
-        Path file = folder.toAbsolutePath().resolve(FILE);
-        try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-            }
-            if (folder.getFileSystem().supportedFileAttributeViews().contains("posix") && Files.notExists(file)) {
-                createPrivately(file);
-            }
-            return file;
-        } catch (IOException e) {
-            throw new UncheckedIOException(
-                    "Cannot keep state in " + folder + " (" + e + "). Name a folder that this user may write to.", e);
-        }
-    }
-
-    private static void createPrivately(Path file) throws IOException {
-        try {
-            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        } catch (IOException e) {
-            // Another host may have started at the same moment.
-            if (!Files.exists(file)) {
-                throw e;
+                try {
+                    exclusive.makeShrinkable();
+                } catch (DatabaseException e) {
+                    LOG.warn("The store's file cannot shrink until a start has rewritten it. {}", e.getMessage());
+                }
             }
         }
     }

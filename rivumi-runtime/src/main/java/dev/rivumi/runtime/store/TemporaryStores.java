@@ -81,7 +81,7 @@ public final class TemporaryStores {
         boolean old = Files.getLastModifiedTime(folder)
                 .toInstant()
                 .isBefore(Instant.now().minus(SET_UP_TIME));
-        Optional<Database> unused = SqliteDatabase.openIfUnused(file);
+        Optional<SqliteDatabase> unused = SqliteDatabase.openIfUnused(file);
         if (unused.isEmpty()) {
             return old && Files.notExists(file);
         }

@@ -3,6 +3,7 @@ package dev.rivumi.runtime.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.sql.PostgresDatabase;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -49,6 +50,7 @@ class PostgresStoreTest extends StoreContract {
 
     @Test
     void anotherEngineIsRefused() {
-        assertThatThrownBy(() -> Store.inPostgres(new SQLiteDataSource())).hasMessageContaining("for PostgreSQL");
+        assertThatThrownBy(() -> Store.inPostgres(new SQLiteDataSource(), ContentLimits.DEFAULTS))
+                .hasMessageContaining("for PostgreSQL");
     }
 }

@@ -60,11 +60,11 @@ class SqliteStoreTest extends StoreContract {
         small.execute(sql -> sql.exists("PRAGMA max_page_count = 100"));
 
         try (Store full = Store.open(small)) {
-            assertThatThrownBy(() -> full.submissions().add("r", large, SubmitOptions.defaults(), 1, ROOMY))
+            assertThatThrownBy(() -> full.submissions().add("r", large, SubmitOptions.defaults(), ROOMY))
                     .isInstanceOf(DatabaseException.class)
                     .hasMessageContaining("full");
             assertThat(database.rows("payloads")).isEmpty();
-            full.submissions().add("r", REQUEST, SubmitOptions.defaults(), 1, ROOMY);
+            full.submissions().add("r", REQUEST, SubmitOptions.defaults(), ROOMY);
         }
         assertThat(database.rows("runs")).hasSize(1);
     }

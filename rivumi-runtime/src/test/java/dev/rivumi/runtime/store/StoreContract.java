@@ -84,7 +84,7 @@ abstract class StoreContract {
 
         assertThatThrownBy(database::open).hasMessageContainingAll("version 99", "Upgrade");
         assertThat(database.rows("hosts")).hasSize(2).isEqualTo(hosts);
-        assertThat(database.rows("store").get(0)).endsWith("99]");
+        assertThat(database.rows("store").get(0)).contains(", 99, ");
     }
 
     @Test
@@ -179,9 +179,9 @@ abstract class StoreContract {
     void aRunIsClaimedOnlyByALiveHostWithHeapForIt() {
         add("o");
 
-        assertThat(store.claims().next("a", 9, 99)).isEmpty();
-        assertThat(store.claims().next("dead", 9, 100)).isEmpty();
-        assertThat(store.claims().next("a", 9, 100)).isPresent();
+        assertThat(store.claims().next("a", 9, 1_000)).isEmpty();
+        assertThat(store.claims().next("dead", 9, 100_000)).isEmpty();
+        assertThat(store.claims().next("a", 9, 100_000)).isPresent();
     }
 
     @Test
@@ -189,7 +189,7 @@ abstract class StoreContract {
         List<String> outcomes = atOnce(16, i -> {
             try {
                 SubmitOptions options = SubmitOptions.defaults().withOwner("o" + i % 2);
-                either(i).submissions().add("r" + i, REQUEST, options, 1, new Submissions.Bounds(5, 3));
+                either(i).submissions().add("r" + i, REQUEST, options, new Submissions.Bounds(5, 3));
                 return options.owner();
             } catch (RequestRefusedException e) {
                 return e.code();
@@ -209,7 +209,7 @@ abstract class StoreContract {
                 8,
                 i -> either(i)
                         .submissions()
-                        .add("r" + i, REQUEST, keyed, 1, new Submissions.Bounds(1, 1))
+                        .add("r" + i, REQUEST, keyed, new Submissions.Bounds(1, 1))
                         .runId());
 
         assertThat(ids).containsOnly(ids.get(0));
@@ -412,7 +412,7 @@ abstract class StoreContract {
 
     String add(RunRequest request, SubmitOptions options) {
         return store.submissions()
-                .add(UUID.randomUUID().toString(), request, options, 100, ROOMY)
+                .add(UUID.randomUUID().toString(), request, options, ROOMY)
                 .runId();
     }
 

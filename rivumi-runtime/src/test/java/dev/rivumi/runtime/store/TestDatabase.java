@@ -2,6 +2,7 @@ package dev.rivumi.runtime.store;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.content.ContentLimits;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,8 +17,20 @@ import java.util.UUID;
 
 /** An empty database of either engine, with a way in behind the store's back. */
 public final class TestDatabase implements AutoCloseable {
-    public static final List<String> TABLES =
-            List.of("hosts", "owners", "runs", "labels", "payloads", "events", "capabilities", "sandboxes", "store");
+    public static final List<String> TABLES = List.of(
+            "hosts",
+            "owners",
+            "runs",
+            "labels",
+            "payloads",
+            "events",
+            "capabilities",
+            "sandboxes",
+            "store",
+            "blobs",
+            "blob_parts",
+            "holds",
+            "setup_outputs");
 
     private final Path folder;
     private final HikariDataSource pool;
@@ -47,7 +60,11 @@ public final class TestDatabase implements AutoCloseable {
     }
 
     public Store open() {
-        return pool != null ? Store.inPostgres(pool) : Store.inFolder(folder);
+        return open(ContentLimits.DEFAULTS);
+    }
+
+    public Store open(ContentLimits limits) {
+        return pool != null ? Store.inPostgres(pool, limits) : Store.inFolder(folder, limits);
     }
 
     public Rivumi.Builder use(Rivumi.Builder host) {

@@ -1,0 +1,86 @@
+package dev.rivumi.runtime.content;
+
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Page;
+import dev.rivumi.core.tree.Tree;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Something to be stored, with all that it refers to. Stores keep these layouts, so they never change. */
+public final class Blob {
+    /** Bounds the references that one transaction must count, however many pages a tree has. */
+    private static final int MAX_INDEX_CHILDREN = 512;
+
+    private final Address address;
+    private final Supplier<Content> content;
+    private final Supplier<List<Blob>> children;
+
+    private Blob(int level, Digest digest, Supplier<Content> content, Supplier<List<Blob>> children) {
+        this.address = new Address(level, digest);
+        this.content = content;
+        this.children = children;
+    }
+
+    /** Returns the root of a tree. */
+    public static Blob of(Tree tree) {
+        List<Blob> blobs = tree.pages().stream().map(Blob::of).toList();
+        for (int level = Address.PAGE + 1; blobs.size() != 1; level++) {
+            List<Blob> indexes = new ArrayList<>();
+            for (List<Blob> some : blobs.isEmpty() ? List.of(blobs) : Batches.ofSize(MAX_INDEX_CHILDREN, blobs)) {
+                indexes.add(index(level, some));
+            }
+            blobs = indexes;
+        }
+        return blobs.get(0);
+    }
+
+    static Blob of(Content file) {
+        return new Blob(Address.FILE, file.digest(), () -> file, List::of);
+    }
+
+    /** Returns the digests that the bytes of a page or an index refer to, in order. */
+    static List<Digest> childrenIn(int level, byte[] bytes) {
+        List<Digest> children = new ArrayList<>();
+        if (level == Address.PAGE) {
+            Page.decode(bytes, (digest, size) -> {
+                children.add(digest);
+                return Content.EMPTY;
+            });
+        } else {
+            for (ByteBuffer index = ByteBuffer.wrap(bytes); index.hasRemaining(); ) {
+                children.add(Digest.read(index));
+            }
+        }
+        return children;
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    Content content() {
+        return content.get();
+    }
+
+    List<Blob> children() {
+        return children.get();
+    }
+
+    private static Blob of(Page page) {
+        Supplier<List<Blob>> files = () -> page.entries().stream()
+                .filter(entry -> entry.size() > 0)
+                .map(entry -> of(entry.content()))
+                .toList();
+        return new Blob(Address.PAGE, page.digest(), () -> Content.of(page.encode()), files);
+    }
+
+    private static Blob index(int level, List<Blob> children) {
+        ByteBuffer digests = ByteBuffer.allocate(children.size() * Digest.BYTES);
+        children.forEach(child -> child.address.digest().write(digests));
+        Content content = Content.of(digests.array());
+        return new Blob(level, content.digest(), () -> content, () -> children);
+    }
+}

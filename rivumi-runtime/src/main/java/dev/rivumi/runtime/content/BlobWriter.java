@@ -1,0 +1,135 @@
+package dev.rivumi.runtime.content;
+
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.runtime.sql.Database;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stores what an owner lacks of some blobs. */
+record BlobWriter(Database database, String owner, long maxBytes, Collector collector) {
+    private static final Logger LOG = LoggerFactory.getLogger(BlobWriter.class);
+    private static final int MAX_PLANS = 5;
+    private static final int MAX_TRIES_FOR_ROOM = 50;
+
+    private interface Step<T> {
+        T run(Inserts inserts) throws SQLException, IOException;
+    }
+
+    /**
+     * Stores the roots, sets their {@code used_at}, and does the last work in a transaction in which they are all
+     * there. Where little is missing, that transaction is the only one.
+     */
+    <T> T store(Collection<Blob> roots, String usedAt, Database.Work<T> last) {
+        List<Address> addresses = roots.stream().map(Blob::address).toList();
+        Step<T> finish = inserts -> {
+            Overtaken.unlessPresent(inserts.rows().update("used_at = " + usedAt, addresses));
+            return last.run(inserts.sql());
+        };
+        for (int plans = 0; plans < MAX_PLANS; plans++) {
+            Plan plan = Plan.of(database, owner, roots);
+            try {
+                return plans == 0 && plan.fitsOneTransaction() ? atOnce(plan, finish) : inSteps(plan, finish);
+            } catch (Overtaken e) {
+                LOG.debug("The store changed under a writer, which starts again from what is there.");
+            }
+        }
+        throw new RequestRefusedException(
+                RequestProblem.QUEUE_FULL,
+                "The store is so full that others took the room for these files. Try again later, or have the"
+                        + " operator raise maxContentBytes.");
+    }
+
+    private <T> T atOnce(Plan plan, Step<T> finish) {
+        List<Inserts.Loaded> blobs = Inserts.Loaded.of(plan.missing());
+        return write(inserts -> {
+            inserts.add(blobs);
+            return finish.run(inserts);
+        });
+    }
+
+    private <T> T inSteps(Plan plan, Step<T> finish) {
+        List<Address> pinned = new ArrayList<>(plan.present());
+        try {
+            // Pinned first, or making room would take what the plan counts on.
+            Overtaken.unlessPresent(setUsedAt(BlobRows.PINNED, pinned));
+            collector.makeRoom(Plan.bytesOf(plan.missing()));
+            for (List<Plan.Missing> batch : Batches.ofCost(Plan.Missing::cost, plan.missing())) {
+                batch.forEach(missing -> pinned.add(missing.blob().address()));
+                if (batch.get(0).size() > Batches.BYTES) {
+                    addLarge(batch.get(0).blob());
+                } else {
+                    add(batch);
+                }
+            }
+            return write(finish);
+        } catch (RequestRefusedException | Overtaken e) {
+            setUsedAt("{now}", pinned);
+            throw e;
+        }
+    }
+
+    private void add(List<Plan.Missing> batch) {
+        List<Inserts.Loaded> blobs = Inserts.Loaded.of(batch);
+        writeWithRoom(Plan.bytesOf(batch), inserts -> {
+            inserts.add(blobs);
+            return true;
+        });
+    }
+
+    private void addLarge(Blob blob) {
+        long id = writeWithRoom(BlobRows.OVERHEAD_BYTES, Inserts::begin);
+        try (VerifiedParts source = new VerifiedParts(blob)) {
+            for (long done = 0; source.hasMore(); done += Batches.BYTES) {
+                long offset = done;
+                List<byte[]> parts = source.next(Batches.BYTES / BlobRows.PART_BYTES);
+                writeWithRoom(Inserts.sizeOf(parts), inserts -> {
+                    inserts.append(id, offset, parts);
+                    if (!source.hasMore()) {
+                        inserts.finish(id, blob);
+                    }
+                    return true;
+                });
+            }
+        } catch (RequestRefusedException | Overtaken e) {
+            write(inserts -> {
+                inserts.abandon(id);
+                return true;
+            });
+            throw e;
+        }
+    }
+
+    private boolean setUsedAt(String time, List<Address> addresses) {
+        boolean allPresent = true;
+        for (List<Address> some : Batches.ofSize(Batches.ROWS, addresses)) {
+            allPresent &= write(inserts -> inserts.rows().update("used_at = " + time, some));
+        }
+        return allPresent;
+    }
+
+    private <T> T writeWithRoom(long bytes, Step<T> step) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return write(step);
+            } catch (Overtaken e) {
+                if (!e.forRoom || tries == MAX_TRIES_FOR_ROOM) {
+                    throw e;
+                }
+                collector.makeRoom(bytes);
+            }
+        }
+    }
+
+    private <T> T write(Step<T> step) {
+        return database.write(sql -> {
+            BlobRows.lock(sql);
+            return step.run(new Inserts(sql, owner, maxBytes));
+        });
+    }
+}

@@ -1,0 +1,141 @@
+package dev.rivumi.runtime.content;
+
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Row;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+
+/** Deletes blobs that nothing refers to, holds or has pinned, those unused for longest first. Any host may, at any time. */
+record Collector(Database database, long maxBytes, NamedTrees named) {
+    private static final String UNNEEDED = "SELECT id, owner, level, size, used_at FROM rivumi_blobs b WHERE refs = 0"
+            + " AND used_at <= {now} - ? AND NOT EXISTS (SELECT 1 FROM rivumi_holds WHERE blob_id = b.id)";
+
+    /** SQLite keeps no queue of other processes' writers, so they need a gap in which to find it unlocked. */
+    private static final Duration GAP = Duration.ofMillis(5);
+
+    private record Unneeded(long id, String owner, int level, long size, long usedAt) {
+        static Unneeded of(Row row) throws SQLException {
+            return new Unneeded(
+                    row.number("id"),
+                    row.text("owner"),
+                    row.integer("level"),
+                    row.number("size"),
+                    row.number("used_at"));
+        }
+    }
+
+    /** Stops early if this thread is interrupted. */
+    void deleteUnusedFor(Duration age) {
+        while (!Thread.currentThread().isInterrupted()) {
+            List<Unneeded> oldest = oldest(age);
+            if (oldest.isEmpty()) {
+                return;
+            }
+            delete(oldest, age);
+            LockSupport.parkNanos(GAP.toNanos());
+        }
+    }
+
+    /** Deletes unneeded blobs, and then the outputs of set-ups, until there is room; or refuses. */
+    void makeRoom(long bytes) {
+        if (bytes > maxBytes) {
+            throw new RequestRefusedException(
+                    RequestProblem.QUEUE_FULL,
+                    "The files need " + bytes + " bytes, and the whole store may hold " + maxBytes
+                            + ". Leave some out, or have the operator raise maxContentBytes.");
+        }
+        for (boolean more = true; bytes > 0 && database.read(BlobRows::usedBytes) > maxBytes - bytes; ) {
+            if (!more) {
+                throw new RequestRefusedException(
+                        RequestProblem.QUEUE_FULL,
+                        "The store is full: unfinished runs and uploads leave no room for " + bytes + " more of its "
+                                + maxBytes + " bytes. Try again later, or have the operator raise maxContentBytes.");
+            }
+            more = deleteOldest() || named.dropOldestUnheld();
+        }
+    }
+
+    /** Takes one moment's blobs at a time, so that what a root frees goes before the next root does. */
+    private boolean deleteOldest() {
+        List<Unneeded> oldest = oldest(Duration.ZERO);
+        if (oldest.isEmpty()) {
+            return false;
+        }
+        long moment = oldest.get(0).usedAt();
+        delete(oldest.stream().filter(blob -> blob.usedAt() == moment).toList(), Duration.ZERO);
+        return true;
+    }
+
+    /** Returns one transaction's worth. */
+    private List<Unneeded> oldest(Duration age) {
+        List<Unneeded> found = database.read(
+                sql -> sql.list(UNNEEDED + " ORDER BY used_at LIMIT " + Batches.ROWS, Unneeded::of, age.toMillis()));
+        return found.isEmpty()
+                ? found
+                : Batches.ofCost(blob -> Batches.cost(blob.level(), blob.size()), found)
+                        .get(0);
+    }
+
+    private void delete(List<Unneeded> candidates, Duration age) {
+        database.execute(sql -> {
+            BlobRows.lock(sql);
+            List<Unneeded> whole = new ArrayList<>();
+            long freed = 0;
+            for (Unneeded blob : sql.list(UNNEEDED + " AND id" + in(candidates), Unneeded::of, age.toMillis())) {
+                releaseChildren(sql, blob);
+                if (blob.size() > Batches.BYTES) {
+                    freed += cutTail(sql, blob);
+                } else {
+                    freed += blob.size() + BlobRows.OVERHEAD_BYTES;
+                    whole.add(blob);
+                }
+            }
+            if (!whole.isEmpty()) {
+                sql.update("DELETE FROM rivumi_blob_parts WHERE blob_id" + in(whole));
+                sql.update("DELETE FROM rivumi_blobs WHERE id" + in(whole));
+            }
+            sql.update("UPDATE rivumi_store SET content_bytes = content_bytes - ?", freed);
+        });
+    }
+
+    /** Takes a large blob's address and its last parts, leaves the rest for later, and returns the bytes freed. */
+    private static long cutTail(Sql sql, Unneeded blob) throws SQLException {
+        long left = (blob.size() - 1) / Batches.BYTES * Batches.BYTES;
+        sql.update(
+                "DELETE FROM rivumi_blob_parts WHERE blob_id = ? AND part >= ?", blob.id(), left / BlobRows.PART_BYTES);
+        sql.update(
+                "UPDATE rivumi_blobs SET level = 0, digest = NULL, size = ?, used_at = 0 WHERE id = ?",
+                left,
+                blob.id());
+        return blob.size() - left;
+    }
+
+    private static void releaseChildren(Sql sql, Unneeded blob) throws SQLException, IOException {
+        if (blob.level() == Address.FILE) {
+            return;
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        sql.list(
+                        "SELECT bytes FROM rivumi_blob_parts WHERE blob_id = ? ORDER BY part",
+                        row -> row.bytes("bytes"),
+                        blob.id())
+                .forEach(bytes::writeBytes);
+        List<Address> children = Blob.childrenIn(blob.level(), bytes.toByteArray()).stream()
+                .map(digest -> new Address(blob.level() - 1, digest))
+                .toList();
+        new BlobRows(sql, blob.owner()).update("refs = refs - 1", children);
+    }
+
+    private static String in(List<Unneeded> blobs) {
+        return blobs.stream().map(blob -> Long.toString(blob.id())).collect(Collectors.joining(",", " IN (", ")"));
+    }
+}

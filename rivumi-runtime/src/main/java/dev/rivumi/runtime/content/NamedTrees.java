@@ -1,0 +1,98 @@
+package dev.rivumi.runtime.content;
+
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The outputs of set-ups: trees that an owner finds by a name. Each name counts as a reference to its root. */
+public final class NamedTrees {
+    private final Database database;
+    private final long maxBytes;
+
+    NamedTrees(Database database, long maxBytes) {
+        this.database = database;
+        this.maxBytes = maxBytes;
+    }
+
+    public long maxBytes() {
+        return maxBytes;
+    }
+
+    /** Takes the store's lock, and returns the root of a tree, which counts as a use. */
+    public Optional<Address> use(Sql sql, String owner, String name) throws SQLException, IOException {
+        BlobRows.lock(sql);
+        sql.update("UPDATE rivumi_setup_outputs SET used_at = {now} WHERE owner = ? AND name = ?", owner, name);
+        return sql.first(
+                "SELECT level, digest FROM rivumi_setup_outputs o JOIN rivumi_blobs ON id = blob_id"
+                        + " WHERE o.owner = ? AND name = ?",
+                Address::of,
+                owner,
+                name);
+    }
+
+    /** Names a stored root, in a transaction that has the store's lock. {@link #trim()} must follow. */
+    public void put(Sql sql, String owner, String name, Address root, long bytes) throws SQLException, IOException {
+        drop(sql, owner, name);
+        new BlobRows(sql, owner).refer(List.of(root));
+        sql.update(
+                "INSERT INTO rivumi_setup_outputs SELECT owner, ?, id, ?, {now} FROM rivumi_blobs"
+                        + " WHERE digest = ? AND owner = ? AND level = ?",
+                name,
+                bytes,
+                root.digest().bytes(),
+                owner,
+                root.level());
+    }
+
+    /** Drops those unused for longest until the rest are within the bound. */
+    public void trim() {
+        dropAll("(SELECT sum(bytes) FROM rivumi_setup_outputs) > " + maxBytes);
+    }
+
+    void dropUnusedFor(Duration age) {
+        dropAll("used_at <= {now} - " + age.toMillis());
+    }
+
+    /** Returns false if no tree is left whose going could free anything. */
+    boolean dropOldestUnheld() {
+        return dropOldest("NOT EXISTS (SELECT 1 FROM rivumi_holds h WHERE h.blob_id = o.blob_id)");
+    }
+
+    private void dropAll(String condition) {
+        boolean more = true;
+        while (more && !Thread.currentThread().isInterrupted()) {
+            more = dropOldest(condition);
+        }
+    }
+
+    private boolean dropOldest(String condition) {
+        String oldest = "SELECT owner, name FROM rivumi_setup_outputs o WHERE " + condition
+                + " ORDER BY used_at, blob_id LIMIT 1";
+        if (!database.read(sql -> sql.exists(oldest))) {
+            return false;
+        }
+        database.execute(sql -> {
+            BlobRows.lock(sql);
+            for (Map.Entry<String, String> tree :
+                    sql.list(oldest, row -> Map.entry(row.text("owner"), row.text("name")))) {
+                drop(sql, tree.getKey(), tree.getValue());
+            }
+        });
+        return true;
+    }
+
+    private static void drop(Sql sql, String owner, String name) throws SQLException, IOException {
+        for (long root : sql.list(
+                "DELETE FROM rivumi_setup_outputs WHERE owner = ? AND name = ? RETURNING blob_id",
+                row -> row.number("blob_id"),
+                owner,
+                name)) {
+            sql.update("UPDATE rivumi_blobs SET refs = refs - 1 WHERE id = ?", root);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.rivumi.runtime.store;
+
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.runtime.content.Address;
+import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.ContentStore;
+import dev.rivumi.runtime.content.Holds;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What set-ups made, for any host to reuse for the same owner. A tree that an attempt finds or keeps stays readable until
+ * that attempt ends, even if it leaves the cache meanwhile.
+ */
+public final class SetupOutputs {
+    private final Database database;
+    private final ContentStore content;
+
+    SetupOutputs(Database database, ContentStore content) {
+        this.database = database;
+        this.content = content;
+    }
+
+    /** Returns the bound on the {@linkplain Tree#totalBytes() bytes} of all outputs together. */
+    public long maxBytes() {
+        return content.named().maxBytes();
+    }
+
+    /** A stale claim finds nothing. */
+    public Optional<Tree> find(Claim claim, String key) {
+        Optional<Address> root = database.write(sql -> {
+            Optional<Address> found = content.named().use(sql, claim.owner(), key);
+            return found.isPresent() && hold(sql, claim, found.get()) ? found : Optional.<Address>empty();
+        });
+        return root.map(address -> content.read(claim.owner(), address));
+    }
+
+    /**
+     * Keeps an output, in place of any with the same key, unless the claim is stale or it alone passes the bound.
+     *
+     * @throws RequestRefusedException if the store is full
+     */
+    public void keep(Claim claim, String key, Tree output) {
+        Blob root = Blob.of(output);
+        long bytes = output.totalBytes();
+        content.store(claim.owner(), List.of(root), sql -> {
+            if (hold(sql, claim, root.address()) && bytes <= maxBytes()) {
+                content.named().put(sql, claim.owner(), key, root.address(), bytes);
+            }
+            return true;
+        });
+        content.named().trim();
+    }
+
+    /** The run's lock keeps its attempt from ending in between, which would leave the hold for ever. */
+    private static boolean hold(Sql sql, Claim claim, Address root) throws SQLException, IOException {
+        boolean current = claim.lock(sql).isPresent();
+        if (current) {
+            Holds.add(sql, claim.runId(), claim.attempt(), claim.owner(), root);
+        }
+        return current;
+    }
+}
