@@ -17,5 +17,6 @@ module dev.rivumi.core {
             dev.rivumi.runtime,
             dev.rivumi.server;
 
+    uses dev.rivumi.core.change.Repositories;
     uses dev.rivumi.core.internal.RepositoryLoader;
 }

@@ -3,6 +3,9 @@ package dev.rivumi.run;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.rivumi.core.change.Edit;
+import dev.rivumi.core.change.FolderUpdate;
+import dev.rivumi.core.change.MisfitException;
+import dev.rivumi.core.change.Repositories;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Tree;
@@ -18,16 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** What a run changed, as values: the same changes as its patch. Immutable. */
 public final class Changes {
     /** No changes. */
-    public static final Changes NONE = new Changes(List.of(), null);
+    public static final Changes NONE = new Changes(List.of(), null, false);
+
+    /** Stands in where a result may have changes that it does not carry, so that applying them cannot do nothing. */
+    static final Changes LEFT_OUT = new Changes(List.of(), null, true);
 
     private static final int COMMIT_DIGITS = 40;
 
     private final List<FileChange> files;
     private final @Nullable String commit;
+    private final boolean leftOut;
 
-    private Changes(List<FileChange> files, @Nullable String commit) {
+    private Changes(List<FileChange> files, @Nullable String commit, boolean leftOut) {
         this.files = files;
         this.commit = commit;
+        this.leftOut = leftOut;
     }
 
     /**
@@ -43,7 +51,7 @@ public final class Changes {
                 throw new IllegalArgumentException(Texts.quote(sorted.get(i).path()) + " is changed twice.");
             }
         }
-        return new Changes(sorted, null);
+        return new Changes(sorted, null, false);
     }
 
     /** @hidden */
@@ -66,7 +74,7 @@ public final class Changes {
     }
 
     Changes on(String baseCommit) {
-        return new Changes(files, baseCommit);
+        return new Changes(files, baseCommit, leftOut);
     }
 
     static boolean isCommit(String id) {
@@ -78,27 +86,55 @@ public final class Changes {
         return files;
     }
 
-    /** Returns whether nothing changed. */
+    /** Returns whether it holds no change. That is also so for a run from {@link Runs#list}, which leaves them out. */
     public boolean isEmpty() {
         return files.isEmpty();
     }
 
     /**
-     * Makes all the changes in a folder, or none of them. It follows no link below the folder. Nothing else should
-     * write to the folder meanwhile.
+     * Makes all the changes in a folder, or none of them. It follows no link below the folder. If the process is
+     * killed meanwhile, each file is whole, and the next call on that folder first undoes or finishes the rest.
      *
-     * @throws ChangeConflictException if a file no longer has its original bytes, or something is in a new file's way
+     * @throws ChangeConflictException if a file no longer has its original bytes, something is in a new file's way, or
+     *     the file system would merge two names
      * @throws IOException if the file system fails, after undoing what had been done
+     * @throws IllegalStateException if the result does not carry its changes, as one from {@link Runs#list} does not
      */
     public void applyTo(Path folder) throws IOException {
-        Path root = folder.toRealPath();
-        List<String> conflicts = new Conflicts(root, files).find();
-        if (!conflicts.isEmpty()) {
-            throw new ChangeConflictException(conflicts);
+        try {
+            FolderUpdate.apply(edits(), folder);
+        } catch (MisfitException misfit) {
+            throw new ChangeConflictException(misfit);
         }
-        if (!files.isEmpty()) {
-            new FolderUpdate(root).apply(files);
+    }
+
+    /**
+     * Commits just these changes on a new branch, on top of the {@linkplain #baseCommit() commit that was run}, or else
+     * of {@code HEAD}. It leaves the work tree and index alone, and runs no hook, filter or signer. It needs
+     * {@code rivumi-git}.
+     *
+     * @param repository the folder that was run, which may lie inside a work tree or be a bare repository
+     * @throws IOException if the branch's name is taken or invalid, nothing changed, or a changed file had uncommitted
+     *     edits, lies in a submodule or has a {@code filter} attribute; no branch is then made
+     * @throws IllegalStateException if the result does not carry its changes, as one from {@link Runs#list} does not
+     */
+    public BranchCommit commitTo(Path repository, String branch, String message) throws IOException {
+        Repositories.Proposal proposal = new Repositories.Proposal(edits(), commit, branch, message);
+        Repositories.Committed made = BranchCommit.git().commit(repository, proposal);
+        return new BranchCommit(made.id(), branch, made.warnings());
+    }
+
+    private List<Edit> edits() {
+        if (leftOut) {
+            throw new IllegalStateException(
+                    "This result does not carry its changes. If it is from a listing, get the"
+                            + " whole run with Runs.find. If it was built by hand, set its changes, or give its patch to git apply.");
         }
+        return files.stream().map(FileChange::edit).toList();
+    }
+
+    boolean areLeftOut() {
+        return leftOut;
     }
 
     @Override

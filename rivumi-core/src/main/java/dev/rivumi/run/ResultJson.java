@@ -56,6 +56,9 @@ final class ResultJson {
         Json.writeIfPresent(out, "finishedAt", result.finishedAt());
         Json.writeIfPresent(out, "imageDigest", result.imageDigest());
         Json.writeIfPresent(out, "baseCommit", result.changes().baseCommit());
+        if (result.changes().areLeftOut()) {
+            out.writeBooleanField("changesLeftOut", true);
+        }
         out.writeArrayFieldStart("changes");
         for (FileChange change : result.changes().files()) {
             EditJson.write(out, change.edit());
@@ -77,7 +80,7 @@ final class ResultJson {
                 root.set(name, Json.readValue(in));
             }
         }
-        return read(root, Changes.of(files));
+        return read(root, files.isEmpty() && Json.flag(root, "changesLeftOut") ? Changes.LEFT_OUT : Changes.of(files));
     }
 
     private static RunResult read(JsonNode root, Changes changes) {

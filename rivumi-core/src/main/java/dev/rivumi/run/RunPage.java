@@ -12,7 +12,7 @@ public final class RunPage {
     private final @Nullable String nextCursor;
 
     private RunPage(List<RunResult> runs, @Nullable String nextCursor) {
-        this.runs = List.copyOf(runs);
+        this.runs = runs.stream().map(RunResult::listed).toList();
         this.nextCursor = nextCursor;
     }
 

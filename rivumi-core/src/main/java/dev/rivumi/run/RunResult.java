@@ -1,9 +1,13 @@
 package dev.rivumi.run;
 
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.tree.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -81,9 +85,21 @@ public final class RunResult {
         return values.patch;
     }
 
-    /** Returns the patch's changes as values, which can be applied to a folder. */
+    /** Returns the patch's changes as values, which can be applied to a folder or committed. */
     public Changes changes() {
-        return values.changes;
+        boolean lacking = values.changes.isEmpty()
+                && !(patch().isEmpty() && changedFiles().isEmpty());
+        return lacking ? Changes.LEFT_OUT : values.changes;
+    }
+
+    /** Returns it as a listing shows it, where having no changes does not mean that the run made none. */
+    RunResult listed() {
+        return values.changes.isEmpty()
+                ? toBuilder()
+                        .changes(Changes.LEFT_OUT)
+                        .changedFiles(changedFiles())
+                        .build()
+                : this;
     }
 
     /** Returns the paths that the patch adds, modifies or deletes. */
@@ -178,7 +194,18 @@ public final class RunResult {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof RunResult that && runId().equals(that.runId()) && toJson().equals(that.toJson());
+        return other instanceof RunResult that && runId().equals(that.runId()) && digest().equals(that.digest());
+    }
+
+    /** Leaves aside whether it was listed, which says nothing of the run. */
+    private Digest digest() {
+        MessageDigest sha256 = Digest.sha256();
+        try {
+            listed().writeJson(new DigestOutputStream(OutputStream.nullOutputStream(), sha256));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Digest.finish(sha256);
     }
 
     @Override

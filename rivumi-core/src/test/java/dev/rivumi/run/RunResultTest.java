@@ -48,8 +48,10 @@ class RunResultTest {
         ByteArrayOutputStream streamed = new ByteArrayOutputStream();
         FULL.writeJson(streamed);
 
-        assertThat(FULL.toBuilder().build().toJson()).isEqualTo(stored()).isEqualTo(streamed.toString(UTF_8));
-        assertThat(RunResult.fromJson(stored()).toJson()).isEqualTo(stored());
+        String withNewFields = stored().replace(",\"checks\":", ",\"warnings\":[],\"checks\":");
+
+        assertThat(FULL.toBuilder().build().toJson()).isEqualTo(withNewFields).isEqualTo(streamed.toString(UTF_8));
+        assertThat(RunResult.fromJson(stored()).toJson()).isEqualTo(withNewFields);
         assertThat(RunResult.fromJson(stored()).changes()).isEqualTo(FULL.changes());
     }
 
@@ -85,7 +87,7 @@ class RunResultTest {
         "'\"path\":\"a.txt\"', '\"path\":\"../a.txt\"'",
         "'\"path\":\"a.txt\"', '\"path\":\".git/hooks/pre-commit\"'",
         "'\"path\":\"a.txt\"', '\"path\":\"gone.txt\"'",
-        "100755, 120000",
+        "100755, 160000",
         "'\"content\"', '\"other\"'",
         "'\"status\"', '\"other\"'",
         "'\"exitCode\":2', '\"exitCode\":4294967296'",

@@ -29,9 +29,4 @@ public record Fingerprint(Digest digest, int mode) {
     public boolean executable() {
         return mode == EXECUTABLE;
     }
-
-    /** Leaves the executable bit aside, which not every file system keeps. */
-    public boolean sameContent(Fingerprint other) {
-        return digest.equals(other.digest) && isLink() == other.isLink();
-    }
 }

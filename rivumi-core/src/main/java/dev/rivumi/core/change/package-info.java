@@ -1,4 +1,4 @@
-/** A run's changes as values, and what commits them. Not API: it changes without notice. */
+/** A run's changes as values, and how they are applied to a folder. Not API: it changes without notice. */
 @NullMarked
 package dev.rivumi.core.change;
 

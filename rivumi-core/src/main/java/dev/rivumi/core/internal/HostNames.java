@@ -46,6 +46,18 @@ public final class HostNames {
         }
     }
 
+    /** Returns the target for a link, with the final {@code /} that parsing it as a path would drop. */
+    public static Path linkTarget(Path link, String target) {
+        if (!namesAreBytes(link) || (isAscii(target) && !target.endsWith("/")) || target.matches("/+")) {
+            return link.getFileSystem().getPath(target);
+        }
+        String spelled = HexFormat.of()
+                .withPrefix("%")
+                .formatHex(target.replaceFirst("^/+", "").getBytes(UTF_8));
+        Path absolute = Path.of(URI.create("file:///" + spelled));
+        return target.startsWith("/") ? absolute : absolute.subpath(0, absolute.getNameCount());
+    }
+
     /** Returns the bytes of a name or a link's target, with {@code /} between its parts. */
     public static byte[] bytesOf(Path path) {
         String text = path.toString();
@@ -55,7 +67,8 @@ public final class HostNames {
         String spelled = Path.of("/").resolve(path).toUri().getRawPath().replace("+", "%2B");
         String trimmed =
                 spelled.substring(path.isAbsolute() ? 0 : 1, spelled.length() - (spelled.endsWith("/") ? 1 : 0));
-        return URLDecoder.decode(trimmed, ISO_8859_1).getBytes(ISO_8859_1);
+        return URLDecoder.decode(trimmed + (text.endsWith("/") ? "/" : ""), ISO_8859_1)
+                .getBytes(ISO_8859_1);
     }
 
     private static Path byBytes(String path) {

@@ -7,11 +7,14 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** What counts as text, and how untrusted text is shown. */
 public final class Texts {
     private static final int MAX_QUOTED = 300;
+    private static final int MOST_NAMED = 10;
 
     private Texts() {}
 
@@ -100,6 +103,12 @@ public final class Texts {
     /** Returns untrusted text as it may stand in a message: short, on one line and in quotes. */
     public static String quote(String text) {
         return "'" + escape(shorten(text, MAX_QUOTED), false) + "'";
+    }
+
+    /** Quotes the first few, and counts the rest. */
+    public static String quoteSome(List<String> texts) {
+        return texts.stream().limit(MOST_NAMED).map(Texts::quote).collect(Collectors.joining(", "))
+                + (texts.size() > MOST_NAMED ? " and " + number(texts.size() - MOST_NAMED) + " more" : "");
     }
 
     /** Formats a count the same way under every locale. */

@@ -36,7 +36,7 @@ public record Blob(String path, FileMode mode, Content content, Conversion conve
     }
 
     /** Computes git's name for it, in hexadecimal. */
-    String id(MessageDigest hash) throws IOException {
+    public String id(MessageDigest hash) throws IOException {
         if (!exists()) {
             return "00".repeat(hash.getDigestLength());
         }

@@ -1,0 +1,77 @@
+package dev.rivumi.core.change;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds the changes that do not fit a folder, without touching it. */
+final class Conflicts {
+    private final Folder folder;
+    private final List<Edit> edits;
+    private final Set<String> deleted = new HashSet<>();
+
+    Conflicts(Folder folder, List<Edit> edits) {
+        this.folder = folder;
+        this.edits = edits;
+        edits.stream().filter(edit -> edit.after() == null).forEach(edit -> deleted.add(edit.path()));
+    }
+
+    /** Whether a new name merges with another is left to the update, since deleting the other may make room. */
+    void requireNone() throws IOException {
+        List<String> differing = new ArrayList<>();
+        List<String> merged = new ArrayList<>();
+        for (Edit edit : edits) {
+            Fingerprint original = edit.original();
+            if (folder.firstAlias(edit.path()).isPresent()) {
+                if (original != null) {
+                    merged.add(edit.path());
+                }
+            } else if (original == null
+                    ? !willBeFree(folder.firstNonFolder(edit.path()))
+                    : !folder.holds(edit.path(), original)) {
+                differing.add(edit.path());
+            }
+        }
+        if (!merged.isEmpty()) {
+            throw MisfitException.merged(merged);
+        }
+        if (!differing.isEmpty()) {
+            throw MisfitException.differs(differing);
+        }
+        requireInsideCheckout();
+    }
+
+    /** Returns whether nothing is at the path, or only folders and files that are being deleted. */
+    private boolean willBeFree(String path) throws IOException {
+        Folder.Kind kind = Folder.kindOf(folder.resolve(path));
+        if (kind != Folder.Kind.FOLDER) {
+            return kind == Folder.Kind.NOTHING || deleted.contains(path);
+        }
+        for (String name : folder.names(path)) {
+            if (!willBeFree(path + "/" + name)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void requireInsideCheckout() throws IOException {
+        List<String> added = edits.stream()
+                .filter(edit -> edit.original() == null)
+                .map(Edit::path)
+                .toList();
+        Path root = folder.resolve("");
+        Optional<Repositories> git = added.isEmpty() || !root.getFileSystem().equals(FileSystems.getDefault())
+                ? Optional.empty()
+                : Repositories.find();
+        List<String> tracked = git.isPresent() ? git.get().trackedOutsideCheckout(root, added) : List.of();
+        if (!tracked.isEmpty()) {
+            throw MisfitException.outsideCheckout(tracked);
+        }
+    }
+}
