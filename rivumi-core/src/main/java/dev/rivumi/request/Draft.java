@@ -135,6 +135,10 @@ final class Draft {
                         + MAX_LABEL_VALUE + ", without control characters.");
     }
 
+    boolean admitsWarning(int index) {
+        return admits(index, Warnings.MAX_COUNT, RequestProblem.INVALID_WARNINGS, "warnings");
+    }
+
     void limit(Limit limit, long value) {
         if (value < 1 || value > most(limit)) {
             refuseLimit(limit);
@@ -153,6 +157,9 @@ final class Draft {
     /** Applies the rules that span fields, and returns the request or refuses it. */
     RunRequest finish() {
         Tree accepted = files.finish();
+        DraftFiles history = DraftFiles.ofRepository(policy, problems);
+        history.addAll(repository.entries());
+        repository = history.finish();
         allowedPaths.forEach((index, pattern) -> {
             if (PathPatterns.isExactName(pattern) && files.isFolder(pattern)) {
                 refuseAllowedPath(index, pattern, "is a folder; allow what is in it with " + quote(pattern + "/**"));

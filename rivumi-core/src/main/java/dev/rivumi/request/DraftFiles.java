@@ -31,14 +31,12 @@ final class DraftFiles {
         static Place inMap(String path) {
             return new Place(-1, path);
         }
-
-        String field(String member) {
-            return index < 0 ? Json.pointer("/files", path) : "/files/" + index + "/" + member;
-        }
     }
 
     private final RequestPolicy policy;
     private final Problems problems;
+    private final String pointer;
+    private final String remedy;
     private final List<Entry> files = new ArrayList<>();
     private final List<Place> places = new ArrayList<>();
     private final Map<String, String> linkTargets = new HashMap<>();
@@ -46,8 +44,27 @@ final class DraftFiles {
     private long totalBytes;
 
     DraftFiles(RequestPolicy policy, Problems problems) {
+        this(policy, problems, "/files", "Leave some out.");
+    }
+
+    private DraftFiles(RequestPolicy policy, Problems problems, String pointer, String remedy) {
         this.policy = policy;
         this.problems = problems;
+        this.pointer = pointer;
+        this.remedy = remedy;
+    }
+
+    static DraftFiles ofRepository(RequestPolicy policy, Problems problems) {
+        return new DraftFiles(policy.forRepository(), problems, "/repository", "Ask for less history.");
+    }
+
+    /** Returns where these files stand in the request. */
+    String pointer() {
+        return pointer;
+    }
+
+    int maxFileBytes() {
+        return policy.maxFileBytes();
     }
 
     /** Counts one more file, and returns whether there is room for it. */
@@ -55,10 +72,19 @@ final class DraftFiles {
         if (++count == policy.maxFiles() + 1L) {
             problems.add(
                     SOURCE_TREE_TOO_LARGE,
-                    "/files",
-                    "There are more than " + number(policy.maxFiles()) + " files. Leave some out.");
+                    pointer,
+                    "There are more than " + number(policy.maxFiles()) + " files. " + remedy);
         }
         return count <= policy.maxFiles();
+    }
+
+    /** Checks files that did not come as JSON. */
+    void addAll(List<Entry> entries) {
+        for (Entry file : entries) {
+            if (admitsAnother()) {
+                add(Place.inMap(file.path()), "content", file);
+            }
+        }
     }
 
     /** Checks a path, and returns whether it is valid. */
@@ -67,7 +93,7 @@ final class DraftFiles {
         if (problem.isPresent()) {
             problems.add(
                     INVALID_SOURCE_PATH,
-                    place.field("path"),
+                    field(place, "path"),
                     "The path " + quote(place.path()) + " " + problem.get() + ".");
             return false;
         }
@@ -81,7 +107,7 @@ final class DraftFiles {
         if (policy.textOnly() && (member.equals("base64") || !file.isText())) {
             problems.add(
                     INVALID_FILE_CONTENT,
-                    place.field(member),
+                    field(place, member),
                     quote(file.path()) + " is not given as text, and this host admits no binary files or links.");
         } else if (file.isLink()) {
             String target = file.linkTarget();
@@ -93,7 +119,7 @@ final class DraftFiles {
                 linkTargets.put(file.path(), target);
             }
         } else if (file.size() > policy.maxFileBytes()) {
-            problems.add(SOURCE_FILE_TOO_LARGE, place.field(member), tooLarge(quote(file.path())));
+            problems.add(SOURCE_FILE_TOO_LARGE, field(place, member), tooLarge(quote(file.path())));
         } else {
             addBytes(file.size());
         }
@@ -102,6 +128,12 @@ final class DraftFiles {
         } else {
             files.add(file);
         }
+    }
+
+    /** Notes what is wrong with a member of a file, and checks its path all the same. */
+    void refuse(Place place, String member, String code, String message) {
+        addPath(place);
+        problems.add(code, field(place, member), message);
     }
 
     String tooLarge(String subject) {
@@ -119,7 +151,7 @@ final class DraftFiles {
         for (PathRules.Collision collision : PathRules.collisions(paths, policy.portableOnly())) {
             problems.add(
                     DUPLICATE_SOURCE_PATH,
-                    places.get(collision.later()).field("path"),
+                    field(places.get(collision.later()), "path"),
                     collision.message() + ". Rename or remove one.");
         }
         for (Place place : places) {
@@ -130,12 +162,16 @@ final class DraftFiles {
         return problems.any() ? Tree.EMPTY : Tree.of(files);
     }
 
+    private String field(Place place, String member) {
+        return place.index() < 0 ? Json.pointer(pointer, place.path()) : pointer + "/" + place.index() + "/" + member;
+    }
+
     private void addBytes(long size) {
         if (totalBytes <= policy.maxTotalBytes() && totalBytes + size > policy.maxTotalBytes()) {
             problems.add(
                     SOURCE_TREE_TOO_LARGE,
-                    "/files",
-                    "The files hold more than " + number(policy.maxTotalBytes()) + " bytes. Leave some out.");
+                    pointer,
+                    "The files hold more than " + number(policy.maxTotalBytes()) + " bytes. " + remedy);
         }
         totalBytes += size;
     }
@@ -143,7 +179,7 @@ final class DraftFiles {
     private void refuseLink(Place place, String problem) {
         problems.add(
                 INVALID_SOURCE_PATH,
-                place.field("link"),
+                field(place, "link"),
                 "The link " + quote(place.path()) + " " + problem
                         + ". Point it inside the project or leave it out (in a folder, with .gitignore or ignore(...)).");
     }

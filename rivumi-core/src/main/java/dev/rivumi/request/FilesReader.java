@@ -5,40 +5,61 @@ import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
 import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
 
 import com.fasterxml.jackson.core.JsonToken;
+import dev.rivumi.core.internal.Intake;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.request.DraftFiles.Place;
 import java.io.IOException;
-import java.util.Base64;
+import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a request's {@code files}, as a map or as a list, one file at a time. */
+/** Reads one of a request's trees, as a map or as a list, one file at a time. */
 final class FilesReader {
     private static final int MAX_PATH_LENGTH = 4096;
-    private static final List<String> FIELDS = List.of("path", "content", "base64", "link", "executable");
-    private static final List<String> KINDS = List.of("content", "base64", "link");
+    private static final List<String> FIELDS =
+            List.of("path", "content", "base64", "sha256", "size", "link", "executable");
+    private static final List<String> KINDS = List.of("content", "base64", "sha256", "link");
+    private static final Pattern SHA256 = Pattern.compile("\\p{XDigit}{64}");
 
-    /** An entry's members, which come in any order. A value is null if it is absent or of the wrong type. */
-    private static final class Entry {
+    /** A file's members, which come in any order. A value is null if it is absent or unfit. */
+    private static final class Members {
         private @Nullable String path;
         private String kind = "content";
-        private @Nullable String value;
-        private boolean tooLarge;
+        private @Nullable Content content;
+        /** A link's target, or a digest. */
+        private @Nullable String text;
+
+        private @Nullable Long size;
+        private boolean isString;
+        private boolean broken;
         private boolean executable;
     }
 
     private final JsonCursor json;
+    private final ContentReader contents;
+    private final HeapMeter heap;
     private final DraftFiles files;
     private final Problems problems;
-    private final int maxFileBytes;
+    private final UploadedFiles uploaded;
 
-    FilesReader(JsonCursor json, Draft draft) {
+    FilesReader(
+            JsonCursor json,
+            ContentReader contents,
+            HeapMeter heap,
+            Intake intake,
+            DraftFiles files,
+            Problems problems) {
         this.json = json;
-        this.files = draft.files;
-        this.problems = draft.problems;
-        this.maxFileBytes = draft.policy.maxFileBytes();
+        this.contents = contents;
+        this.heap = heap;
+        this.files = files;
+        this.problems = problems;
+        this.uploaded = new UploadedFiles(files, intake);
     }
 
     /** Returns whether the value was a map or a list. */
@@ -50,14 +71,15 @@ final class FilesReader {
         } else {
             return false;
         }
+        uploaded.resolve();
         return true;
     }
 
     private void readMapped(String path) throws IOException {
         if (files.admitsAnother()) {
-            Entry entry = new Entry();
-            readValue(entry, "content");
-            add(Place.inMap(path), entry);
+            Members file = new Members();
+            readValue(file, "content");
+            add(Place.inMap(path), file);
         }
     }
 
@@ -65,87 +87,98 @@ final class FilesReader {
         if (!files.admitsAnother()) {
             return;
         }
-        String pointer = "/files/" + index;
+        String pointer = files.pointer() + "/" + index;
         if (!json.is(JsonToken.START_OBJECT)) {
             problems.add(INVALID_SOURCE_PATH, pointer, "A file is an object with a path and its content.");
             return;
         }
-        Entry entry = new Entry();
-        Set<String> given = json.fields(pointer, FIELDS, name -> readMember(pointer, entry, name));
-        if (entry.path == null) {
+        Members file = new Members();
+        Set<String> given = json.fields(pointer, FIELDS, name -> readMember(pointer, file, name));
+        if (file.path == null) {
             problems.add(INVALID_SOURCE_PATH, pointer + "/path", "A file needs a path, as a short string.");
-        } else if (KINDS.stream().filter(given::contains).count() != 1) {
-            files.addPath(new Place(index, entry.path));
-            problems.add(INVALID_FILE_CONTENT, pointer, "A file needs exactly one of content, base64 and link.");
+        } else if (KINDS.stream().filter(given::contains).count() != 1
+                || given.contains("size") != given.contains("sha256")) {
+            files.addPath(new Place(index, file.path));
+            problems.add(
+                    INVALID_FILE_CONTENT,
+                    pointer,
+                    "A file needs exactly one of content, base64, link, and sha256 with size.");
         } else {
-            add(new Place(index, entry.path), entry);
+            add(new Place(index, file.path), file);
         }
     }
 
-    private void readMember(String pointer, Entry entry, String name) throws IOException {
-        if (name.equals("path")) {
-            entry.path = json.string(MAX_PATH_LENGTH);
-        } else if (name.equals("executable")) {
-            entry.executable = json.is(JsonToken.VALUE_TRUE);
-            if (!entry.executable && !json.is(JsonToken.VALUE_FALSE)) {
-                problems.add(INVALID_FILE_CONTENT, pointer + "/executable", "executable must be true or false.");
+    private void readMember(String pointer, Members file, String name) throws IOException {
+        switch (name) {
+            case "path" -> file.path = json.string(MAX_PATH_LENGTH);
+            case "size" -> file.size = json.wholeNumber();
+            case "executable" -> {
+                file.executable = json.is(JsonToken.VALUE_TRUE);
+                if (!file.executable && !json.is(JsonToken.VALUE_FALSE)) {
+                    problems.add(INVALID_FILE_CONTENT, pointer + "/executable", "executable must be true or false.");
+                }
             }
-        } else {
-            readValue(entry, name);
+            default -> readValue(file, name);
         }
     }
 
-    private void readValue(Entry entry, String kind) throws IOException {
-        entry.kind = kind;
-        // Text has at least as many bytes as chars, so a longer string need not be looked at.
-        entry.value = json.string(kind.equals("content") ? maxFileBytes : Integer.MAX_VALUE);
-        entry.tooLarge = entry.value == null && json.is(JsonToken.VALUE_STRING);
-    }
-
-    private void add(Place place, Entry entry) {
-        String path = place.path();
-        String value = entry.value;
-        if (entry.tooLarge) {
-            refuse(place, entry, SOURCE_FILE_TOO_LARGE, files.tooLarge(Texts.quote(path)));
-        } else if (value == null) {
-            refuse(place, entry, INVALID_FILE_CONTENT, "The " + entry.kind + " of a file must be a string.");
-        } else if (entry.kind.equals("link")) {
-            if (entry.executable) {
-                refuse(place, entry, INVALID_FILE_CONTENT, "A link cannot be executable. Mark its target instead.");
-            } else {
-                files.add(place, entry.kind, SourceFile.link(path, value).entry());
-            }
-        } else if (entry.kind.equals("base64")) {
-            byte[] bytes = decode(value);
-            if (bytes == null) {
-                refuse(place, entry, INVALID_FILE_CONTENT, "This is not base64 in the standard alphabet (+ and /).");
-            } else {
-                files.add(
-                        place, entry.kind, dev.rivumi.core.tree.Entry.file(path, entry.executable, Content.of(bytes)));
-            }
-        } else if (Texts.isWellFormed(value)) {
-            files.add(
-                    place,
-                    entry.kind,
-                    SourceFile.text(path, value)
-                            .withExecutable(entry.executable)
-                            .entry());
-        } else {
-            refuse(place, entry, INVALID_FILE_CONTENT, SourceFile.brokenUnicode(path));
+    private void readValue(Members file, String kind) throws IOException {
+        file.kind = kind;
+        file.isString = json.is(JsonToken.VALUE_STRING);
+        if (!file.isString) {
+            return;
         }
-    }
-
-    private void refuse(Place place, Entry entry, String code, String message) {
-        files.addPath(place);
-        problems.add(code, place.field(entry.kind), message);
-    }
-
-    /** Accepts the line breaks that the base64 command adds, and no other stray character. */
-    private static byte @Nullable [] decode(String base64) {
         try {
-            return Base64.getDecoder().decode(base64.replace("\r", "").replace("\n", ""));
-        } catch (IllegalArgumentException e) {
-            return null;
+            switch (kind) {
+                case "content" ->
+                    file.content = contents.text(files.maxFileBytes()).orElse(null);
+                case "base64" ->
+                    file.content = contents.base64(files.maxFileBytes()).orElse(null);
+                default -> file.text = json.string(Integer.MAX_VALUE);
+            }
+        } catch (CharacterCodingException e) {
+            file.broken = true;
         }
+    }
+
+    private void add(Place place, Members file) {
+        heap.addFile();
+        String path = place.path();
+        if (!file.isString) {
+            refuse(place, file.kind, "The " + file.kind + " of a file must be a string.");
+        } else if (file.broken) {
+            refuse(
+                    place,
+                    file.kind,
+                    file.kind.equals("base64")
+                            ? "This is not base64 in the standard alphabet (+ and /)."
+                            : SourceFile.brokenUnicode(path));
+        } else if (file.content != null) {
+            files.add(place, file.kind, Entry.file(path, file.executable, file.content));
+        } else if (file.text == null) {
+            files.refuse(place, file.kind, SOURCE_FILE_TOO_LARGE, files.tooLarge(Texts.quote(path)));
+        } else if (file.kind.equals("sha256")) {
+            addUploaded(place, file.text, file);
+        } else if (file.executable) {
+            refuse(place, file.kind, "A link cannot be executable. Mark its target instead.");
+        } else {
+            files.add(place, file.kind, Entry.link(path, file.text));
+        }
+    }
+
+    private void addUploaded(Place place, String sha256, Members file) {
+        if (!SHA256.matcher(sha256).matches()) {
+            refuse(place, "sha256", "A sha256 is 64 hexadecimal digits.");
+        } else if (file.size == null || file.size < 0) {
+            refuse(place, "size", "The size of a file is the whole number of its bytes.");
+        } else if (file.size > files.maxFileBytes()) {
+            files.refuse(place, "size", SOURCE_FILE_TOO_LARGE, files.tooLarge(Texts.quote(place.path())));
+        } else {
+            uploaded.add(place, file.executable, Digest.parse(sha256), file.size);
+        }
+    }
+
+    private void refuse(Place place, String member, String message) {
+        files.refuse(place, member, INVALID_FILE_CONTENT, message);
     }
 }

@@ -2,13 +2,17 @@ package dev.rivumi.request;
 
 import static dev.rivumi.core.internal.Texts.quote;
 
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.rivumi.core.internal.Json;
 import java.io.IOException;
+import java.io.Writer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a JSON stream. Whatever a visitor leaves unread is skipped without being held in memory. */
@@ -24,10 +28,14 @@ final class JsonCursor {
     }
 
     private final JsonParser parser;
+    private final StringTap tap;
     private final Problems problems;
+    private int streamedLine;
+    private long drawnBeforeThatLine;
 
-    JsonCursor(JsonParser parser, Problems problems) {
+    JsonCursor(JsonParser parser, StringTap tap, Problems problems) {
         this.parser = parser;
+        this.tap = tap;
         this.problems = problems;
     }
 
@@ -39,6 +47,27 @@ final class JsonCursor {
     @Nullable
     String string(long maxLength) throws IOException {
         return is(JsonToken.VALUE_STRING) && parser.getTextLength() <= maxLength ? parser.getText() : null;
+    }
+
+    /** Copies the current string without holding it, for as long as there is room. */
+    void streamString(Writer out, BooleanSupplier hasRoom) throws IOException {
+        int line = parser.currentLocation().getLineNr();
+        if (line != streamedLine) {
+            streamedLine = line;
+            drawnBeforeThatLine = tap.drawn();
+        }
+        tap.drawInto(out, hasRoom);
+        // The parser reads what is left of the string, and throws if that is malformed or far too long.
+        if (parser.getTextLength() > 0 && hasRoom.getAsBoolean()) {
+            throw new JsonParseException(parser, "Unrecognized character escape");
+        }
+    }
+
+    /** Returns the line and column of the cursor, in words. */
+    String location() {
+        JsonLocation at = parser.currentLocation();
+        long unseen = at.getLineNr() == streamedLine ? tap.drawn() - drawnBeforeThatLine : 0;
+        return "line " + at.getLineNr() + ", column " + (at.getColumnNr() + unseen);
     }
 
     /** Returns the current value if it is a whole number, 12.0 included, that a double holds exactly. */

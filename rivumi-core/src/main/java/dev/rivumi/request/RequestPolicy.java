@@ -141,6 +141,20 @@ public final class RequestPolicy {
         return Collections.unmodifiableMap(settings.environments);
     }
 
+    /**
+     * Returns the caps on a request's repository. It may be as large as the files, and always has room for a commit.
+     *
+     * @hidden
+     */
+    public RequestPolicy forRepository() {
+        long bytes = Math.max(maxTotalBytes(), Builder.MIB);
+        return builder()
+                .maxFiles(Math.max(maxFiles(), 1_000))
+                .maxFileBytes((int) Math.min(bytes, 1024L * Builder.MIB))
+                .maxTotalBytes(bytes)
+                .build();
+    }
+
     boolean isLeftToServer() {
         return leftToServer;
     }

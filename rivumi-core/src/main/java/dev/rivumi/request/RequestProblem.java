@@ -41,6 +41,8 @@ public record RequestProblem(String code, String message, String field) implemen
     public static final String INVALID_LIMITS = "invalid_limits";
     /** The labels are too many, or one is malformed. */
     public static final String INVALID_LABELS = "invalid_labels";
+    /** The warnings are too many, or one is malformed. */
+    public static final String INVALID_WARNINGS = "invalid_warnings";
     /** Too many runs are waiting. Trying again later may succeed. */
     public static final String QUEUE_FULL = "queue_full";
     /** The idempotency key was already used for a different request. */

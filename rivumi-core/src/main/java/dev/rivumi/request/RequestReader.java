@@ -10,16 +10,17 @@ import static dev.rivumi.request.RequestProblem.INVALID_JSON;
 import static dev.rivumi.request.RequestProblem.INVALID_LABELS;
 import static dev.rivumi.request.RequestProblem.INVALID_LIMITS;
 import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
+import static dev.rivumi.request.RequestProblem.INVALID_WARNINGS;
 import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
 import static dev.rivumi.request.RequestProblem.REQUEST_TOO_LARGE;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.rivumi.core.internal.Intake;
 import dev.rivumi.core.internal.Texts;
 import java.io.IOException;
 import java.io.Reader;
@@ -46,7 +47,9 @@ final class RequestReader {
         MODEL("model", false, MODEL_NOT_ALLOWED, "the name of one of the operator's models"),
         ENVIRONMENT("environment", false, ENVIRONMENT_NOT_ALLOWED, "the name of one of the operator's environments"),
         LABELS("labels", false, INVALID_LABELS, "an object of strings"),
-        LIMITS("limits", false, INVALID_LIMITS, "an object such as {\"maxSteps\": 12}");
+        LIMITS("limits", false, INVALID_LIMITS, "an object such as {\"maxSteps\": 12}"),
+        REPOSITORY("repository", false, INVALID_SOURCE_PATH, "a list of files, as Rivumi wrote it"),
+        WARNINGS("warnings", false, INVALID_WARNINGS, "a list of strings");
 
         static final List<String> NAMES =
                 Stream.of(values()).map(field -> field.jsonName).toList();
@@ -69,22 +72,28 @@ final class RequestReader {
     }
 
     private final JsonParser parser;
+    private final HeapMeter heap;
+    private final Intake intake;
     private final Draft draft;
     private final Problems problems;
     private final JsonCursor json;
+    private final ContentReader contents;
     private int labelCount;
     private long checkLength;
 
-    private RequestReader(JsonParser parser, Draft draft) {
+    private RequestReader(JsonParser parser, StringTap tap, HeapMeter heap, Intake intake, Draft draft) {
         this.parser = parser;
+        this.heap = heap;
+        this.intake = intake;
         this.draft = draft;
         this.problems = draft.problems;
-        this.json = new JsonCursor(parser, problems);
+        this.json = new JsonCursor(parser, tap, problems);
+        this.contents = new ContentReader(json, heap);
     }
 
-    static RunRequest read(Reader body, RequestPolicy policy) throws IOException {
-        // Room for the largest file as wrapped base64. Past that the parser gives up rather than buffer more.
-        long longest = Math.max(policy.maxFileBytes() * 11L / 8 + 8, policy.maxInstructionCharacters() * 2L);
+    static RunRequest read(Reader body, RequestPolicy policy, Intake intake) throws IOException {
+        // Content bypasses the parser, so this is the longest string that it must hold. Past that it gives up.
+        long longest = policy.maxInstructionCharacters() * 2L;
         JsonFactory factory = JsonFactory.builder()
                 .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                 .streamReadConstraints(StreamReadConstraints.builder()
@@ -92,8 +101,10 @@ final class RequestReader {
                         .maxStringLength((int) Math.max(longest, 1 << 20))
                         .build())
                 .build();
-        try (JsonParser parser = factory.createParser(body)) {
-            return new RequestReader(parser, new Draft(policy)).read();
+        HeapMeter heap = new HeapMeter(intake);
+        StringTap tap = new StringTap(body, heap::add);
+        try (JsonParser parser = factory.createParser(tap)) {
+            return new RequestReader(parser, tap, heap, intake, new Draft(policy)).read();
         }
     }
 
@@ -105,7 +116,7 @@ final class RequestReader {
     }
 
     private RunRequest read() throws IOException {
-        try {
+        try (contents) {
             if (parser.nextToken() != START_OBJECT) {
                 throw problems.fatal(INVALID_JSON, "", "A request is one JSON object, starting with '{'.");
             }
@@ -133,13 +144,15 @@ final class RequestReader {
     private void read(Field field) throws IOException {
         boolean wellTyped = switch (field) {
             case INSTRUCTION -> string(Integer.MAX_VALUE, draft::instruction);
-            case FILES -> new FilesReader(json, draft).read();
+            case FILES -> files(draft.files);
             case ALLOWED_PATHS -> list(this::allowedPath);
             case CHECKS -> list(this::check);
             case MODEL -> string(MAX_NAME_LENGTH, draft::model);
             case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
             case LABELS -> labels();
             case LIMITS -> limits();
+            case REPOSITORY -> repository();
+            case WARNINGS -> list(this::warning);
         };
         if (!wellTyped) {
             refuse(field, " must be ");
@@ -160,6 +173,33 @@ final class RequestReader {
         }
         json.elements(visitor);
         return true;
+    }
+
+    private boolean files(DraftFiles files) throws IOException {
+        return new FilesReader(json, contents, heap, intake, files, problems).read();
+    }
+
+    private boolean repository() throws IOException {
+        DraftFiles files = DraftFiles.ofRepository(draft.policy, problems);
+        boolean wellTyped = files(files);
+        draft.repository = files.finish();
+        return wellTyped;
+    }
+
+    private void warning(int index) throws IOException {
+        if (!draft.admitsWarning(index)) {
+            return;
+        }
+        String warning = json.string(2 * Warnings.MAX_LENGTH);
+        if (warning != null && Warnings.isValid(warning)) {
+            draft.warnings.add(warning);
+        } else {
+            problems.add(
+                    INVALID_WARNINGS,
+                    "/warnings/" + index,
+                    "A warning is a string of at most " + Texts.number(Warnings.MAX_LENGTH)
+                            + " characters, without control characters.");
+        }
     }
 
     private void allowedPath(int index) throws IOException {
@@ -247,12 +287,8 @@ final class RequestReader {
     }
 
     private RequestRefusedException malformed(String cause) {
-        JsonLocation at = parser.currentLocation();
         return problems.fatal(
-                INVALID_JSON,
-                here(),
-                "The request is not valid JSON at line " + at.getLineNr() + ", column " + at.getColumnNr() + ". "
-                        + cause + ".");
+                INVALID_JSON, here(), "The request is not valid JSON at " + json.location() + ". " + cause + ".");
     }
 
     private String here() {

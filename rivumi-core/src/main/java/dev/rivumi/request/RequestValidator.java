@@ -2,6 +2,7 @@ package dev.rivumi.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Intake;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -48,12 +49,18 @@ public final class RequestValidator {
 
     /**
      * Reads a request in UTF-8, UTF-16 or UTF-32, with or without a byte order mark, and leaves the stream open. The
-     * caps apply while it reads. It sets no deadline: give a network stream one of its own.
+     * caps apply while it reads, and content goes to temporary files. It sets no deadline: give a network stream one of
+     * its own.
      *
-     * @throws IOException only if the stream itself fails
+     * @throws IOException only if the stream itself fails, or the temporary folder is full
      */
     public RunRequest parse(InputStream json) throws IOException {
-        return RequestReader.read(new BodyReader(json, policy.maxRequestBytes()), policy);
+        return parse(json, Intake.NONE);
+    }
+
+    /** @hidden */
+    public RunRequest parse(InputStream json, Intake intake) throws IOException {
+        return RequestReader.read(new BodyReader(json, policy.maxRequestBytes()), policy, intake);
     }
 
     /** Reads a request from a file, as {@link #parse(InputStream)} does. */
@@ -72,7 +79,8 @@ public final class RequestValidator {
             throw RequestReader.tooLarge(new Problems(), policy);
         }
         try {
-            return RequestReader.read(new StringReader(json.startsWith("\uFEFF") ? json.substring(1) : json), policy);
+            return RequestReader.read(
+                    new StringReader(json.startsWith("\uFEFF") ? json.substring(1) : json), policy, Intake.NONE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,16 +1,25 @@
 package dev.rivumi.request;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.internal.RequestForm;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Map;
 
-/** Writes a request straight from its files' bytes. Stores compare digests of this output, so its order is fixed. */
+/** Streams a request as JSON. Equal requests must give equal bytes, so the order is fixed. */
 final class RequestWriter {
+    private static final int UNKNOWN_LENGTH = -1;
+
     private RequestWriter() {}
 
-    static void write(JsonGenerator out, RunRequest request) throws IOException {
+    static void write(JsonGenerator out, RunRequest request, RequestForm form) throws IOException {
         out.writeStartObject();
         out.writeStringField("instruction", request.instruction());
         Json.writeIfPresent(out, "model", request.model());
@@ -27,28 +36,46 @@ final class RequestWriter {
             out.writeNumberField(limit.getKey().jsonName, limit.getValue());
         }
         out.writeEndObject();
-        out.writeArrayFieldStart("files");
-        for (SourceFile file : request.files()) {
-            write(out, file);
+        write(out, "files", request.tree(), form);
+        if (form != RequestForm.FILES_ONLY && !request.repository().isEmpty()) {
+            write(out, "repository", request.repository(), form);
         }
-        out.writeEndArray();
+        if (form != RequestForm.FILES_ONLY && !request.warnings().isEmpty()) {
+            Json.writeList(out, "warnings", request.warnings());
+        }
         out.writeEndObject();
     }
 
-    private static void write(JsonGenerator out, SourceFile file) throws IOException {
-        out.writeStartObject();
-        out.writeStringField("path", file.path());
-        if (file.linkTarget().isPresent()) {
-            out.writeStringField("link", file.linkTarget().get());
-        } else if (file.isText()) {
-            out.writeFieldName("content");
-            out.writeUTF8String(file.entry().content().toBytes(), 0, file.size());
-        } else {
-            out.writeBinaryField("base64", file.entry().content().toBytes());
+    private static void write(JsonGenerator out, String name, Tree tree, RequestForm form) throws IOException {
+        out.writeArrayFieldStart(name);
+        for (Entry file : tree.entries()) {
+            out.writeStartObject();
+            out.writeStringField("path", file.path());
+            if (file.isLink()) {
+                out.writeStringField("link", file.linkTarget());
+            } else if (form == RequestForm.BY_DIGEST && file.size() > 0) {
+                out.writeStringField("sha256", file.content().digest().toString());
+                out.writeNumberField("size", file.size());
+            } else {
+                writeContent(out, file);
+            }
+            if (file.executable()) {
+                out.writeBooleanField("executable", true);
+            }
+            out.writeEndObject();
         }
-        if (file.executable()) {
-            out.writeBooleanField("executable", true);
+        out.writeEndArray();
+    }
+
+    private static void writeContent(JsonGenerator out, Entry file) throws IOException {
+        boolean text = file.isText();
+        out.writeFieldName(text ? "content" : "base64");
+        try (InputStream in = file.content().open()) {
+            if (text) {
+                out.writeString(new InputStreamReader(in, UTF_8), UNKNOWN_LENGTH);
+            } else {
+                out.writeBinary(in, UNKNOWN_LENGTH);
+            }
         }
-        out.writeEndObject();
     }
 }

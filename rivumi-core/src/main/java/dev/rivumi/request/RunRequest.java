@@ -2,6 +2,7 @@ package dev.rivumi.request;
 
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.internal.RequestForm;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import java.io.IOException;
@@ -40,7 +41,7 @@ public final class RunRequest {
         this.instruction = draft.instruction;
         this.tree = tree;
         this.repository = draft.repository;
-        this.warnings = List.copyOf(draft.warnings);
+        this.warnings = Warnings.fit(draft.warnings);
         this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
         this.checks = List.copyOf(draft.checks.values());
         this.model = draft.model;
@@ -133,7 +134,12 @@ public final class RunRequest {
      * for the same give the same bytes. Limits that were not asked for are left to the reader's policy.
      */
     public void writeJson(OutputStream out) throws IOException {
-        Json.write(out, json -> RequestWriter.write(json, this));
+        writeJson(out, RequestForm.WHOLE);
+    }
+
+    /** @hidden */
+    public void writeJson(OutputStream out, RequestForm form) throws IOException {
+        Json.write(out, json -> RequestWriter.write(json, this, form));
     }
 
     /** Returns a builder that starts from this request, under the same policy. */

@@ -23,7 +23,7 @@ final class Sources {
     private int repositories;
 
     void addFiles(Supplier<List<Entry>> files) {
-        sources.add(draft -> addAll(draft, files.get()));
+        sources.add(draft -> draft.files.addAll(files.get()));
     }
 
     void addLoaded(Loaded loaded) {
@@ -61,18 +61,10 @@ final class Sources {
     }
 
     private static void add(Draft draft, Loaded loaded) {
-        addAll(draft, loaded.files().entries());
+        draft.files.addAll(loaded.files().entries());
         draft.warnings.addAll(loaded.warnings());
         if (draft.repository.isEmpty()) {
             draft.repository = loaded.repository();
-        }
-    }
-
-    private static void addAll(Draft draft, List<Entry> files) {
-        for (Entry file : files) {
-            if (draft.files.admitsAnother()) {
-                draft.files.add(DraftFiles.Place.inMap(file.path()), "content", file);
-            }
         }
     }
 }

@@ -13,6 +13,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.rivumi.core.tree.Content;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ContractTest {
     private static final Schema SCHEMA = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
             .getSchema(RequestValidator.jsonSchema());
+    private static final String DIGEST = "`" + "0a".repeat(32) + "`";
     private static final String GIT_CHECK = "[`git`, `diff`, `--check`]";
 
     static Stream<String> accepted() {
@@ -37,6 +39,9 @@ class ContractTest {
                 json("files", "[{`content`: `x`, `executable`: true, `path`: `run`}, {`path`: `l`, `link`: `./run`}]"),
                 json("files", "[{`path`: `a`, `base64`: `AP8=\\r\\n`}, {`path`: `b`, `base64`: `AP8`}]"),
                 json("files", "[{`path`: `a`, `content`: `x`, `base64`: null, `link`: null, `executable`: null}]"),
+                json("files", "[{`path`: `a`, `sha256`: `" + Content.EMPTY.digest() + "`, `size`: 0}]"),
+                json("repository", "[{`path`: `pack`, `base64`: `AP8=`}]", "warnings", "[`Left out 'a'.`]"),
+                json("files", "[{`path`: `l`, `link`: `/etc`}, {`path`: `L`, `link`: `..`}]"),
                 json("allowedPaths", "[`src/**`, `**/src/main/**`, `*.py`, `!src/gen`, `docs/`, `app/[id]/a?.tsx`]"),
                 json("allowedPaths", toJson(nCopies(1000, "a"))),
                 json("checks", nCopies(16, GIT_CHECK).toString()),
@@ -65,7 +70,7 @@ class ContractTest {
                 arguments(json("files", "[`a`]"), "invalid_source_path /files/0"),
                 arguments(json("files", "[{`content`: ``}]"), "invalid_source_path /files/0/path"),
                 arguments(json("files", "{`../~a`: ``}"), "invalid_source_path /files/..~1~0a"),
-                arguments(json("files", "[{`path`: `l`, `link`: `/etc`}]"), "invalid_source_path /files/0/link"),
+                arguments(json("files", "[{`path`: `l`, `link`: ``}]"), "invalid_source_path /files/0/link"),
                 arguments(json("files", "{`a`: null}"), "invalid_file_content /files/a"),
                 arguments(json("files", "{`a`: {`content`: `x`}}"), "invalid_file_content /files/a"),
                 arguments(json("files", "[{`path`: `a`}]"), "invalid_file_content /files/0"),
@@ -78,7 +83,20 @@ class ContractTest {
                 arguments(
                         json("files", "[{`path`: `a`, `link`: `b`, `executable`: true}]"),
                         "invalid_file_content /files/0/link"),
-                arguments(json("files", numbered(20_001)), "source_tree_too_large /files"),
+                arguments(json("files", numbered(200_001)), "source_tree_too_large /files"),
+                arguments(json("files", "[{`path`: `a`, `sha256`: " + DIGEST + "}]"), "invalid_file_content /files/0"),
+                arguments(
+                        json("files", "[{`path`: `a`, `sha256`: `ab`, `size`: 1}]"),
+                        "invalid_file_content /files/0/sha256"),
+                arguments(
+                        json("files", "[{`path`: `a`, `sha256`: " + DIGEST + ", `size`: -1}]"),
+                        "invalid_file_content /files/0/size"),
+                arguments(json("repository", "1"), "invalid_source_path /repository"),
+                arguments(
+                        json("repository", "[{`path`: `../a`, `content`: ``}]"),
+                        "invalid_source_path /repository/0/path"),
+                arguments(json("warnings", "[`a`, `\\u001b[2J`]"), "invalid_warnings /warnings/1"),
+                arguments(json("warnings", toJson(nCopies(1001, "a"))), "invalid_warnings /warnings"),
                 arguments(json("allowedPaths", null), "invalid_allowed_path /allowedPaths"),
                 arguments(json("allowedPaths", "`src/**`"), "invalid_allowed_path /allowedPaths"),
                 arguments(json("allowedPaths", toJson(nCopies(1001, "a"))), "invalid_allowed_path /allowedPaths"),
@@ -112,13 +130,16 @@ class ContractTest {
     static Stream<Arguments> beyondASchema() {
         return Stream.of(
                 arguments(json("files", "{`a`: ``, `a`: ``}"), "duplicate_source_path /files/a"),
-                arguments(json("files", "{`a`: ``, `A`: ``}"), "duplicate_source_path /files/A"),
+                arguments(json("files", "{`a`: ``, `a/b`: ``}"), "duplicate_source_path /files/a~1b"),
                 arguments(json("files", "{`a`: `\\ud800`}"), "invalid_file_content /files/a"),
                 arguments(json("files", "[{`path`: `a`, `base64`: `A`}]"), "invalid_file_content /files/0/base64"),
-                arguments(json("files", "[{`path`: `l`, `link`: `..`}]"), "invalid_source_path /files/0/link"),
+                arguments(json("files", "[{`path`: `l`, `link`: `\\u0000`}]"), "invalid_source_path /files/0/link"),
                 arguments(
                         json("files", "{`src/a`: ``}", "allowedPaths", "[`src`]"),
                         "invalid_allowed_path /allowedPaths/0"),
+                arguments(
+                        json("files", "[{`path`: `a`, `sha256`: " + DIGEST + ", `size`: 1}]"),
+                        "content_missing /files/0/sha256"),
                 arguments(json("instruction", "`\\udc00`"), "invalid_instruction /instruction"),
                 arguments(json("checks", "[[`git`, `diff`]]"), "check_argv_not_allowed /checks/0"),
                 arguments(json("checks", "[[`git diff`, `--check`]]"), "check_argv_not_allowed /checks/0"),

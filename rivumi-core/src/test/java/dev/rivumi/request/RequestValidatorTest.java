@@ -137,7 +137,7 @@ class RequestValidatorTest {
     void thePoliciesHaveTheirDocumentedLimits() {
         assertThat(figures(RequestPolicy.defaults()))
                 .isEqualTo(
-                        "[20000, 8388608, 134217728, 201326592, 100000, 1000, 16, 30 steps, 600 s, 500 steps, 21600 s]");
+                        "[200000, 134217728, 2147483648, 201326592, 100000, 1000, 16, 30 steps, 600 s, 500 steps, 21600 s]");
         assertThat(figures(RequestPolicy.narrow()))
                 .isEqualTo("[32, 64000, 512000, 768000, 32000, 32, 4, 12 steps, 180 s, 20 steps, 220 s]");
         assertThat(RequestPolicy.narrow().environments().get("default"))
@@ -169,11 +169,13 @@ class RequestValidatorTest {
 
     @Test
     void theLargestFileFitsAsWrappedBase64() {
-        int cap = DEFAULT.policy().maxFileBytes();
+        int cap = 2 << 20;
+        RequestValidator validator =
+                RequestValidator.of(RequestPolicy.builder().maxFileBytes(cap).build());
         Base64.Encoder encoder = Base64.getMimeEncoder(64, new byte[] {'\r', '\n'});
         for (int size : new int[] {cap, cap + 1}) {
             String files = toJson(List.of(Map.of("path", "a", "base64", encoder.encodeToString(new byte[size]))));
-            assertThat(problems(() -> DEFAULT.parse(json("files", files))))
+            assertThat(problems(() -> validator.parse(json("files", files))))
                     .isEqualTo(size == cap ? List.of() : List.of("source_file_too_large /files/0/base64"));
         }
     }

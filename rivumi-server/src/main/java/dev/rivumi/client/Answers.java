@@ -32,7 +32,11 @@ final class Answers {
         return new CancellationException("Interrupted while waiting for the server.");
     }
 
-    static String text(Response response, int maxBytes) throws IOException {
+    /** Returns the text of an answer that is a success, and throws for any other. */
+    static String success(Response response, int maxBytes) throws IOException {
+        if (!response.isSuccessful()) {
+            throw failure(response);
+        }
         if (response.body().contentLength() > maxBytes
                 || response.body().source().request(maxBytes + 1L)) {
             throw unavailable(

@@ -60,6 +60,8 @@ public final class RivumiClient implements Runs {
     /**
      * {@inheritDoc}
      *
+     * <p>Only the content that the server lacks for this owner is uploaded.
+     *
      * <p>Every attempt carries one idempotency key, made up if the options have none, so a retry never starts a second
      * run. If no answer comes at all the run may still have been stored: the refusal then names the key to ask again with.
      */

@@ -3,7 +3,9 @@ package dev.rivumi.client;
 import dev.rivumi.sse.BoundedEventSources;
 import dev.rivumi.sse.SseOptions;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -28,6 +30,11 @@ final class Transport implements AutoCloseable {
     private static final Duration SILENCE = Duration.ofSeconds(60);
 
     private static final Duration WHOLE_CALL = Duration.ofMinutes(30);
+    private static final int SHORT_ANSWER_BYTES = 1 << 20;
+
+    private interface Reading<T> {
+        T of(Response response) throws IOException;
+    }
 
     private final HttpUrl server;
     private final Headers authorization;
@@ -64,7 +71,11 @@ final class Transport implements AutoCloseable {
     }
 
     HttpUrl.Builder runs() {
-        return server.newBuilder().addPathSegments("v1/runs");
+        return url("v1/runs");
+    }
+
+    HttpUrl.Builder url(String path) {
+        return server.newBuilder().addPathSegments(path);
     }
 
     Request.Builder request(HttpUrl.Builder url) {
@@ -77,14 +88,17 @@ final class Transport implements AutoCloseable {
 
     /** Makes a call that is safe to repeat until it has an answer. */
     <T> T call(Request request, Function<String, T> parser) {
-        Retries retries = retries();
-        while (true) {
-            try {
-                return Answers.parse(callOnce(request), parser);
-            } catch (IOException e) {
-                retries.pauseAfter(e);
-            }
-        }
+        return Answers.parse(untilAnswered(request, response -> Answers.success(response, maxResponseBytes)), parser);
+    }
+
+    /** Does the same for a path that the server, or a proxy before it, may not have. The answer is a short one. */
+    <T> Optional<T> callIfServed(Request request, Function<String, T> parser) {
+        Optional<String> answer = untilAnswered(
+                request,
+                response -> response.code() == HttpURLConnection.HTTP_NOT_FOUND
+                        ? Optional.empty()
+                        : Optional.of(Answers.success(response, SHORT_ANSWER_BYTES)));
+        return answer.map(json -> Answers.parse(json, parser));
     }
 
     EventSource stream(Request request, EventSourceListener listener) {
@@ -109,11 +123,22 @@ final class Transport implements AutoCloseable {
         }
     }
 
+    private <T> T untilAnswered(Request request, Reading<T> reading) {
+        Retries retries = retries();
+        while (true) {
+            try {
+                return callOnce(request, reading);
+            } catch (IOException e) {
+                retries.pauseAfter(e);
+            }
+        }
+    }
+
     /** Works on another thread, because a read from a socket ignores interrupts. */
-    private String callOnce(Request request) throws IOException {
+    private <T> T callOnce(Request request, Reading<T> reading) throws IOException {
         requireOpen();
         Call call = http.newCall(request);
-        Reader reader = new Reader();
+        Reader<T> reader = new Reader<>(reading);
         call.enqueue(reader);
         try {
             return reader.body.get();
@@ -128,8 +153,13 @@ final class Transport implements AutoCloseable {
         }
     }
 
-    private final class Reader implements Callback {
-        private final CompletableFuture<String> body = new CompletableFuture<>();
+    private static final class Reader<T> implements Callback {
+        private final CompletableFuture<T> body = new CompletableFuture<>();
+        private final Reading<T> reading;
+
+        Reader(Reading<T> reading) {
+            this.reading = reading;
+        }
 
         @Override
         public void onFailure(Call call, IOException failure) {
@@ -139,10 +169,7 @@ final class Transport implements AutoCloseable {
         @Override
         public void onResponse(Call call, Response response) {
             try (response) {
-                if (!response.isSuccessful()) {
-                    throw Answers.failure(response);
-                }
-                body.complete(Answers.text(response, maxResponseBytes));
+                body.complete(reading.of(response));
             } catch (IOException | RuntimeException | OutOfMemoryError e) {
                 body.completeExceptionally(e);
             }

@@ -7,12 +7,14 @@ final class Admission {
     private final Quota calls;
     private final Quota watchers;
     private final Quota heap;
+    private final Quota disk;
     private final Duration patience;
 
     Admission(Limits limits, long owners) {
         calls = new Quota("calls", Limits.MAX_CALLS, owners);
         watchers = new Quota("event streams and waiting calls", limits.maxWatchers(), owners);
         heap = new Quota("large requests and results", limits.maxHeapBytes(), owners);
+        disk = new Quota("large uploads", Limits.MAX_SPOOLED_BYTES, owners);
         patience = limits.idleTimeout();
     }
 
@@ -28,6 +30,7 @@ final class Admission {
         private final Quota.Share call;
         private final Quota.Share watcher;
         private final Quota.Share bytes;
+        private final Quota.Share spooled;
         private long patienceNanos = patience.toNanos();
 
         private Caller(String owner) {
@@ -35,6 +38,7 @@ final class Admission {
             call = calls.share(owner);
             watcher = watchers.share(owner);
             bytes = heap.share(owner);
+            spooled = disk.share(owner);
         }
 
         String owner() {
@@ -51,6 +55,11 @@ final class Admission {
             patienceNanos = bytes.growTo(total - Limits.FREE_BYTES, patienceNanos);
         }
 
+        /** Accounts for all the bytes of a body that has its content put in temporary files. It too can wait. */
+        void spool(long total) {
+            patienceNanos = spooled.growTo(total - Limits.FREE_BYTES, patienceNanos);
+        }
+
         void reserveWatch() {
             watcher.growTo(1);
         }
@@ -60,6 +69,7 @@ final class Admission {
             reserveWatch();
             call.close();
             bytes.close();
+            spooled.close();
         }
 
         @Override
@@ -67,6 +77,7 @@ final class Admission {
             call.close();
             watcher.close();
             bytes.close();
+            spooled.close();
         }
     }
 }

@@ -72,6 +72,15 @@ final class Exchange {
         return upload;
     }
 
+    void requireBodyOf(String mediaType) {
+        if (!header("Content-Type").orElse("").split(";", -1)[0].strip().equalsIgnoreCase(mediaType)) {
+            throw Refusal.UNSUPPORTED_MEDIA_TYPE.because("Send the header 'Content-Type: " + mediaType + "'.");
+        }
+        if (!header("Content-Encoding").orElse("identity").equalsIgnoreCase("identity")) {
+            throw Refusal.UNSUPPORTED_MEDIA_TYPE.because("Send the body uncompressed, with no Content-Encoding.");
+        }
+    }
+
     void allow(String... methods) {
         if (!List.of(methods).contains(method())) {
             setHeader("Allow", String.join(", ", methods));

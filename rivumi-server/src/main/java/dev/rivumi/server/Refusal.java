@@ -1,9 +1,11 @@
 package dev.rivumi.server;
 
 import dev.rivumi.request.RequestRefusedException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
 import org.eclipse.jetty.http.HttpStatus;
+import org.slf4j.LoggerFactory;
 
 /** The codes that HTTP adds to a request's own, and those of a request that have another status than 400. */
 enum Refusal {
@@ -16,6 +18,7 @@ enum Refusal {
     METHOD_NOT_ALLOWED(405),
     REQUEST_TIMEOUT(408),
     RUN_NOT_FINISHED(409),
+    CONTENT_MISSING(409),
     REQUEST_TOO_LARGE(413),
     SOURCE_FILE_TOO_LARGE(413),
     SOURCE_TREE_TOO_LARGE(413),
@@ -46,6 +49,12 @@ enum Refusal {
 
     static RequestRefusedException stopping() {
         return UNAVAILABLE.because("The server is stopping. Try again shortly.");
+    }
+
+    /** A body's own faults are refusals, so an {@link IOException} while it is read comes from the disk. */
+    static RequestRefusedException cannotSpool(IOException cause) {
+        LoggerFactory.getLogger(Refusal.class).error("A body could not be kept: {}", cause.getMessage());
+        return UNAVAILABLE.because("The server has no room for the files. Its log has the cause.");
     }
 
     static RequestRefusedException internalError() {

@@ -41,6 +41,7 @@ final class Router extends Handler.Abstract {
     private final Shutdown shutdown;
     private final Admission admission;
     private final Health health;
+    private final Contents contents;
     private final Submissions submissions;
     private final Results results;
     private final EventStreams events;
@@ -56,7 +57,8 @@ final class Router extends Handler.Abstract {
         admission = new Admission(limits, keys.ownerCount());
         health = new Health(runs);
         results = new Results(owned, shutdown);
-        submissions = new Submissions(runs, results, limits);
+        contents = new Contents(runs);
+        submissions = new Submissions(runs, contents, results, limits);
         events = new EventStreams(owned, shutdown, limits.heartbeat());
     }
 
@@ -122,6 +124,12 @@ final class Router extends Handler.Abstract {
                     exchange.method().equals("GET")
                             ? caller -> results.list(exchange, caller)
                             : caller -> submissions.submit(exchange, caller));
+        } else if (path.equals("/v1/contents")) {
+            exchange.allow("POST");
+            admit(exchange, caller -> contents.add(exchange, caller));
+        } else if (path.equals("/v1/contents/missing")) {
+            exchange.allow("POST");
+            admit(exchange, caller -> contents.listMissing(exchange, caller));
         } else if (run.matches()) {
             exchange.allow(run.group(2).equals("/cancel") ? "POST" : "GET");
             admit(exchange, ofRun(exchange, run.group(1), run.group(2)));

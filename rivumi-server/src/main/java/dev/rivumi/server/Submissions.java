@@ -1,30 +1,36 @@
 package dev.rivumi.server;
 
+import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
 import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Runs;
 import dev.rivumi.run.SubmitOptions;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** {@code POST /v1/runs}. All that the headers can refuse is refused before the body is asked for. */
 final class Submissions {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-    private static final Pattern JSON = Pattern.compile("application/json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
 
     private final Runs runs;
+    private final Contents contents;
     private final Results results;
     private final Limits limits;
 
-    Submissions(Runs runs, Results results, Limits limits) {
+    Submissions(Runs runs, Contents contents, Results results, Limits limits) {
         this.runs = runs;
+        this.contents = contents;
         this.results = results;
         this.limits = limits;
     }
@@ -40,7 +46,7 @@ final class Submissions {
             caller.reserveWatch();
         }
         // The request is in no variable, so a waiter does not keep its files in the heap.
-        RunHandle run = runs.submit(runs.validator().parse(exchange.upload().meteredBy(caller::receive)), options);
+        RunHandle run = runs.submit(read(exchange, caller), options);
         Optional<RunResult> result = wait ? await(exchange, caller, run) : Optional.empty();
         if (result.isEmpty()) {
             exchange.accept(run.id());
@@ -49,6 +55,25 @@ final class Submissions {
         boolean unclean = result.get().reason().equals(Optional.of(RunReason.CLEANUP_FAILED));
         exchange.setHeader("Location", "/v1/runs/" + run.id());
         Results.send(exchange, unclean ? HttpStatus.INTERNAL_SERVER_ERROR_500 : HttpStatus.OK_200, result.get());
+    }
+
+    private RunRequest read(Exchange exchange, Admission.Caller caller) {
+        Intake intake = new Intake() {
+            @Override
+            public Map<Digest, Content> find(Collection<Digest> digests) {
+                return contents.find(caller, digests);
+            }
+
+            @Override
+            public void hold(long heapBytes) {
+                caller.receive(heapBytes);
+            }
+        };
+        try {
+            return runs.validator().parse(exchange.upload().meteredBy(caller::spool), intake);
+        } catch (IOException e) {
+            throw Refusal.cannotSpool(e);
+        }
     }
 
     /** The run is stored by now. A refusal would invite a second one, so a wait that fails ends in a plain 202. */
@@ -63,16 +88,11 @@ final class Submissions {
     }
 
     private void checkBody(Exchange exchange) {
-        if (!JSON.matcher(exchange.header("Content-Type").orElse("")).matches()) {
-            throw Refusal.UNSUPPORTED_MEDIA_TYPE.because("Send the header 'Content-Type: application/json'.");
-        }
-        if (!exchange.header("Content-Encoding").orElse("identity").equalsIgnoreCase("identity")) {
-            throw Refusal.UNSUPPORTED_MEDIA_TYPE.because("Send the body uncompressed, with no Content-Encoding.");
-        }
+        exchange.requireBodyOf(Exchange.JSON);
         if (exchange.upload().length() > limits.maxRequestBytes()) {
             throw Refusal.REQUEST_TOO_LARGE.because("The request has "
                     + exchange.upload().length() + " bytes, and the most is " + limits.maxRequestBytes()
-                    + ". Send fewer or smaller files.");
+                    + ". Upload the content first, at /v1/contents, or send fewer files.");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.rivumi.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunQuery;
@@ -74,6 +75,22 @@ class WrongServerTest {
 
         assertThat(run.events(4, Duration.ZERO)).extracting(RunEvent::sequence).containsExactly(5L);
         assertThat(server.takeRequest().getHeaders().get("Transfer-Encoding")).isEqualTo("chunked");
+    }
+
+    @Test
+    void aServerThatKnowsOnlyFilesGetsThemInTheRequest() throws InterruptedException {
+        server.enqueue(answer(404, new RequestRefusedException("not_found", "No such path.").toJson())
+                .build());
+        server.enqueue(answer(400, new RequestRefusedException("unknown_field", "No such field.", "/warnings").toJson())
+                .build());
+        server.enqueue(answer(202, "{\"runId\": \"run\"}").build());
+
+        client.submit(client.validator().parse("""
+                {"instruction": "Work.", "files": {"a": "text"}, "allowedPaths": [], "checks": [], "warnings": ["w"]}"""));
+
+        assertThat(server.takeRequest().getTarget()).isEqualTo("/behind/v1/contents/missing");
+        assertThat(server.takeRequest().getBody().utf8()).contains("text", "warnings");
+        assertThat(server.takeRequest().getBody().utf8()).contains("text").doesNotContain("warnings");
     }
 
     @Test
