@@ -11,3 +11,6 @@ void files_list(struct channel *channel);
 
 /* WRITE: followed by FILE frames, each with its DATA, LINK frames, and EOF. */
 void files_write(struct channel *channel);
+
+/* Lists as files_list does, and marks the entries that are still the workspace's layer's. */
+void files_list_changes(struct channel *channel);

@@ -6,16 +6,19 @@
 #include <unistd.h>
 
 #include "files.h"
+#include "layers/changes.h"
 #include "paths.h"
 
 enum { ENTRY_HEADER = 12, LONGEST_ENTRY = ENTRY_HEADER + NAME_MAX + 1 + PATH_MAX + 1, FRAMES_PER_STEP = 64 };
 enum { MORE = -1 }; /* Otherwise an errno, or 0 when the path is done. */
+enum { UNCHANGED = 1 << 16 }; /* Added to an entry's mode. */
 
 struct reading {
     char **paths;
     struct parent parent;
-    bool listing;
+    bool listing, vouching;
     int fd;
+    int twin;    /* While vouching: see changes.h. */
     DIR *folder; /* Owns fd while a folder is being listed. */
     int64_t max_bytes, sent;
 };
@@ -29,6 +32,7 @@ static int open_next(struct reading *reading) {
     reading->sent = 0;
     if (reading->listing) {
         if (!S_ISDIR(status.st_mode)) return ENOTDIR;
+        if (reading->vouching) reading->twin = changes_open(*reading->paths, reading->fd);
         return (reading->folder = fdopendir(reading->fd)) ? MORE : errno;
     }
     if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : ENXIO;
@@ -42,6 +46,7 @@ static void close_current(struct reading *reading) {
         reading->fd = -1;
     }
     discard(&reading->fd);
+    discard(&reading->twin);
 }
 
 static int send_bytes(struct channel *channel, struct reading *reading) {
@@ -53,11 +58,12 @@ static int send_bytes(struct channel *channel, struct reading *reading) {
 }
 
 /* An entry is its mode, its size in 8 bytes, its name and its link's target. Returns where it ends, or NULL. */
-static uint8_t *put_entry(uint8_t *at, int folder, const char *name) {
+static uint8_t *put_entry(uint8_t *at, int folder, int twin, const char *name) {
     struct stat status;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) < 0) return NULL;
     uint64_t size = (uint64_t)status.st_size;
-    at = put_u32(put_u32(put_u32(at, status.st_mode), (uint32_t)(size >> 32)), (uint32_t)size);
+    uint32_t mode = status.st_mode | (changes_lack(twin, name) ? UNCHANGED : 0);
+    at = put_u32(put_u32(put_u32(at, mode), (uint32_t)(size >> 32)), (uint32_t)size);
     char *target = stpcpy((char *)at, name) + 1;
     ssize_t length = S_ISLNK(status.st_mode) ? readlinkat(folder, name, target, PATH_MAX) : 0;
     if (length < 0) return NULL;
@@ -73,8 +79,8 @@ static int send_entries(struct channel *channel, struct reading *reading) {
         struct dirent *entry = readdir(reading->folder);
         if (!entry) {
             outcome = errno;
-        } else if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, "..")) {
-            uint8_t *end = put_entry(at, reading->fd, entry->d_name);
+        } else if (!is_dots(entry->d_name)) {
+            uint8_t *end = put_entry(at, reading->fd, reading->twin, entry->d_name);
             if (end) at = end;
             if (!end && errno != ENOENT) outcome = errno; /* A running command may just have removed it. */
         }
@@ -111,7 +117,7 @@ static void release(struct channel *channel) {
 static struct reading *begin(struct channel *channel, char **paths) {
     static const struct behaviour READING = {.step = step, .release = release};
     struct reading *reading = channel_begin(channel, &READING, sizeof *reading);
-    *reading = (struct reading){.paths = paths, .parent = NO_PARENT, .fd = -1};
+    *reading = (struct reading){.paths = paths, .parent = NO_PARENT, .fd = -1, .twin = -1};
     return reading;
 }
 
@@ -121,4 +127,9 @@ void files_read(struct channel *channel) {
 
 void files_list(struct channel *channel) {
     begin(channel, channel->words)->listing = true;
+}
+
+void files_list_changes(struct channel *channel) {
+    struct reading *reading = begin(channel, channel->words);
+    reading->listing = reading->vouching = true;
 }

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "files.h"
@@ -13,7 +12,7 @@ struct writing {
     char path[PATH_MAX];
     const char *name;    /* The path's last part. */
     const char *created; /* What was made for it and is not complete: the name, the stand-in, or NULL. */
-    char stand_in[32];
+    char stand_in[STAND_IN_SIZE];
     int fd;
     int64_t missing; /* Bytes still to come. */
 };
@@ -33,9 +32,7 @@ static int create(struct writing *writing, const char *path, mode_t mode, const 
     snprintf(writing->path, sizeof writing->path, "%s", path);
     if (parent_open(&writing->parent, writing->path, true, &writing->name) < 0) return -1;
     if (create_named(writing, writing->name, mode, target) == 0) return 0;
-    unsigned long long random = 0;
-    if (errno != EEXIST || getrandom(&random, sizeof random, 0) < 0) return -1;
-    snprintf(writing->stand_in, sizeof writing->stand_in, ".rivumi-%llx", random);
+    if (errno != EEXIST || name_stand_in(writing->stand_in) < 0) return -1;
     return create_named(writing, writing->stand_in, mode, target);
 }
 

@@ -1,12 +1,16 @@
 #include "keeper.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "confine.h"
+#include "layers/renames.h"
+#include "options.h"
 #include "tree.h"
 
 static pid_t command;
@@ -32,6 +36,16 @@ static _Noreturn void start(const struct job *job) {
     confine_and_execute(job->ruleset, job->argv);
 }
 
+/* Returns the next signal, or -1 if there was none. Answers the command's renames meanwhile. */
+static int await_signal(int signals, int renames) {
+    struct pollfd waits[] = {{signals, POLLIN, 0}, {renames, POLLIN, 0}};
+    struct signalfd_siginfo received;
+    poll(waits, COUNT(waits), -1);
+    if (waits[0].revents && read(signals, &received, sizeof received) > 0) return (int)received.ssi_signo;
+    if (waits[1].revents & POLLIN) renames_answer(renames);
+    return -1;
+}
+
 void keep(const struct job *job, pid_t parent) {
     sigset_t awaited;
     sigemptyset(&awaited);
@@ -43,6 +57,8 @@ void keep(const struct job *job, pid_t parent) {
     must(prctl(PR_SET_PDEATHSIG, SIGCHLD, 0, 0, 0), "watch the parent");
     bool adopts = tree_adopt(job->fence, note_exit);
     close_others(job->ruleset);
+    int arriving = (int)must(signalfd(-1, &awaited, SFD_NONBLOCK | SFD_CLOEXEC), "watch signals");
+    int renames = options.layered ? renames_intercept() : -1;
 
     command = fork();
     if (command < 0) fail(EXIT_CANNOT_RUN, "cannot start a process: %s", strerror(errno));
@@ -50,8 +66,9 @@ void keep(const struct job *job, pid_t parent) {
     pid_t group = command;
 
     while (command && getppid() == parent) {
-        int received = sigwaitinfo(&awaited, NULL);
-        if (received > 0 && received != SIGCHLD) break;
+        int received = await_signal(arriving, renames);
+        if (received < 0) continue;
+        if (received != SIGCHLD) break;
         tree_reap();
     }
     if (command || !adopts) kill(-group, SIGKILL); /* A head start where the tree has to be found by scanning. */

@@ -7,6 +7,7 @@
  *   --text TEXT           pass the text as the next descriptor
  *   --user ID             stop being root
  *   --share PATH, --lend PATH, --lend-writable PATH   see share.h
+ *   --overlay PATH, --tracked-overlay PATH, --overlay-size BYTES   see layers/overlay.h
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "layers/overlay.h"
 #include "modes.h"
 #include "share.h"
 
@@ -26,6 +28,7 @@ int launch(char **words) {
     setsid(); /* No terminal to type into, and no Ctrl-C ahead of the host's clean-up. */
     close_others(-1);
     uid_t user = 0;
+    int64_t overlay_size = 1;
     for (; words[0] && words[1] && strcmp(words[0], "--"); words += 2) {
         const char *name = words[0], *value = words[1];
         if (!strcmp(name, "--join")) {
@@ -42,12 +45,19 @@ int launch(char **words) {
             share_add(value, LEND_IF_POSSIBLE);
         } else if (!strcmp(name, "--lend-writable")) {
             share_add(value, LEND);
+        } else if (!strcmp(name, "--overlay")) {
+            overlay_add(value, false);
+        } else if (!strcmp(name, "--tracked-overlay")) {
+            overlay_add(value, true);
+        } else if (!strcmp(name, "--overlay-size")) {
+            overlay_size = number(value);
         } else {
             fail(EXIT_GUEST_FAILED, "unknown option %s", name);
         }
     }
     if (!words[0] || !words[1]) fail(EXIT_GUEST_FAILED, "launch needs a program");
     share_mount(user);
+    overlay_mount(overlay_size, user);
     if (user) become(user);
     share_check();
     execv(words[1], words + 1);

@@ -18,3 +18,9 @@ int init(const char *guest_path, char **words);
 
 /* Runs on the host, and prepares the process that becomes bubblewrap. */
 int launch(char **words);
+
+/* Runs on the host, and writes a layer's files into a folder. */
+int lay_out(char **words);
+
+/* Runs on the host, and removes a folder of layers. */
+int erase(char **words);

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-struct options options = {.window = 256 << 10, .oom_counter = -1};
+struct options options = {.window = 256 << 10, .upper = -1, .oom_counter = -1};
 
 const char *const WRITABLE_FOLDERS[] = {"/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm", NULL};
 
@@ -16,6 +16,15 @@ static void note_mount(const char *target) {
     }
 }
 
+static void note_layer(const char *folder) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); /* The clock of file times. */
+    options.layered_at = nanoseconds(now);
+    for (int i = 0; WRITABLE_FOLDERS[i]; i++) {
+        if (!strcmp(folder, WRITABLE_FOLDERS[i])) options.layered |= 1U << i;
+    }
+}
+
 char **options_parse(char **words) {
     while (*words) {
         const char *name = *words++;
@@ -25,6 +34,11 @@ char **options_parse(char **words) {
             options.deny_ip = true;
         } else if (!strcmp(name, "--mount") && *words) {
             note_mount(*words++);
+        } else if (!strcmp(name, "--layer") && *words) {
+            note_layer(*words++);
+        } else if (!strcmp(name, "--upper")) {
+            options.upper = (int)number(*words++);
+            must(fcntl(options.upper, F_SETFD, FD_CLOEXEC), "find the workspace's upper folder");
         } else if (!strcmp(name, "--lifetime-ms")) {
             options.lifetime_ms = number(*words++);
         } else if (!strcmp(name, "--window")) {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,16 @@ static const char *path_of(int fd) {
     static char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     return path;
+}
+
+bool is_dots(const char *name) {
+    return !strcmp(name, ".") || !strcmp(name, "..");
+}
+
+int name_stand_in(char name[STAND_IN_SIZE]) {
+    unsigned long long random = 0;
+    if (getrandom(&random, sizeof random, 0) < 0) return -1;
+    return snprintf(name, STAND_IN_SIZE, ".rivumi-%llx", random);
 }
 
 int unlock(int fd, mode_t bits) {
@@ -46,14 +57,18 @@ int parent_open(struct parent *parent, const char *path, bool create, const char
         return -1;
     }
     *name = last_slash[1] ? last_slash + 1 : ".";
-    if (parent->fd >= 0 && strlen(parent->path) == length && !memcmp(parent->path, path, length)) return parent->fd;
+    size_t known = strlen(parent->path);
+    if (parent->fd < 0 || known > length || memcmp(parent->path, path, known) || path[known] != '/') {
+        discard(&parent->fd);
+        parent->fd = parent->root < 0 ? open("/", PIN) : fcntl(parent->root, F_DUPFD_CLOEXEC, 0);
+        known = 0;
+    }
 
-    discard(&parent->fd);
     memcpy(parent->path, path, length);
     parent->path[length] = '\0';
     char parts[PATH_MAX], *rest;
-    int fd = open("/", PIN);
-    strcpy(parts, parent->path);
+    int fd = parent->fd;
+    strcpy(parts, parent->path + known);
     for (char *part = strtok_r(parts, "/", &rest); part && fd >= 0; part = strtok_r(NULL, "/", &rest)) {
         int inner = enter(fd, part, create);
         discard(&fd);

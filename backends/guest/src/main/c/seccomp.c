@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "options.h"
 
@@ -22,6 +23,8 @@
 enum { LOAD = 0x20, IF_EQUAL = 0x15, IF_AT_LEAST = 0x35, IF_ANY_BIT = 0x45, RETURN = 0x06 };
 enum { AT_NUMBER = 0, AT_ARCHITECTURE = 4, AT_ARGUMENTS = 16 };
 enum { ALLOW = 0x7FFF0000, DENY = 0x00050000, MODE_FILTER = 2, X32_CALLS = 0x40000000 };
+enum { HOLD = 0x7FC00000, SET_FILTER = 1, WITH_LISTENER = 8, IGNORING_SIGNALS = 32 };
+enum { UNHELD = 0x52495655 }; /* In a spare argument. It is no secret: a command that uses it only gets no help. */
 enum { TERMINAL_INJECT = 0x5412, TERMINAL_CONSOLE = 0x541C, NEW_TIME_NAMESPACE = 0x80 };
 enum {
     NEW_NAMESPACES =
@@ -63,6 +66,11 @@ static struct instruction {
     uint32_t value;
 } program[256];
 static uint16_t length;
+
+struct filter {
+    uint16_t length;
+    struct instruction *program;
+};
 
 static void emit(uint16_t code, uint32_t value, uint8_t skip_if_true, uint8_t skip_if_false) {
     if (length == COUNT(program)) fail(EXIT_GUEST_FAILED, "the seccomp filter is too long");
@@ -164,9 +172,28 @@ bool seccomp_apply(void) {
     emit(RETURN, ALLOW, 0, 0);
     emit(RETURN, DENY | EPERM, 0, 0);
 
-    struct {
-        uint16_t length;
-        struct instruction *program;
-    } filter = {length, program};
-    return prctl(PR_SET_SECCOMP, MODE_FILTER, &filter, 0, 0) == 0;
+    return prctl(PR_SET_SECCOMP, MODE_FILTER, &(struct filter){length, program}, 0, 0) == 0;
+}
+
+/* Other architectures need no thought, since the first filter's refusal of them outranks this one's answer. */
+int seccomp_hold_renames(void) {
+    length = 0;
+    emit(LOAD, AT_NUMBER, 0, 0);
+#ifdef __x86_64__
+    answer_if(IF_EQUAL, SYS_rename, HOLD);
+#endif
+    answer_if(IF_EQUAL, SYS_renameat, HOLD);
+    answer_unless(IF_EQUAL, SYS_renameat2, ALLOW);
+    load_argument(5);
+    answer_if(IF_EQUAL, UNHELD, ALLOW);
+    emit(RETURN, HOLD, 0, 0);
+
+    struct filter filter = {length, program};
+    long listener = syscall(SYS_seccomp, SET_FILTER, WITH_LISTENER | IGNORING_SIGNALS, &filter);
+    if (listener < 0) listener = syscall(SYS_seccomp, SET_FILTER, WITH_LISTENER, &filter); /* Before Linux 5.19. */
+    return (int)listener;
+}
+
+int seccomp_rename_unheld(int from_folder, const char *from, int to_folder, const char *to) {
+    return (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, 0, UNHELD);
 }

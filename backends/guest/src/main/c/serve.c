@@ -32,7 +32,7 @@ static void configure(struct channel *channel) {
 static void (*const OPENERS[])(struct channel *) = {
     [FRAME_CONFIGURE] = configure, [FRAME_RUN] = command_run,     [FRAME_KILL_ALL] = command_kill_all,
     [FRAME_WRITE] = files_write,   [FRAME_READ] = files_read,     [FRAME_LIST] = files_list,
-    [FRAME_LISTEN] = tunnel_listen, [FRAME_ACCEPT] = tunnel_accept,
+    [FRAME_LISTEN] = tunnel_listen, [FRAME_ACCEPT] = tunnel_accept, [FRAME_CHANGES] = files_list_changes,
 };
 
 static void dispatch(const struct frame *frame) {

@@ -34,6 +34,10 @@ int64_t now_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+int64_t nanoseconds(struct timespec time) {
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
 int ms_until(int64_t deadline) {
     int64_t left = deadline - now_ms();
     return left < 0 ? 0 : left > INT_MAX ? INT_MAX : (int)left;

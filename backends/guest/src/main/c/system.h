@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
+#include <time.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -45,6 +46,8 @@ _Noreturn void fail(int status, const char *format, ...) __attribute__((format(p
 long must(long result, const char *action);
 
 int64_t now_ms(void);
+
+int64_t nanoseconds(struct timespec time);
 
 /* Returns the time left as a timeout for poll. */
 int ms_until(int64_t deadline);

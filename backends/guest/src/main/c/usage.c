@@ -32,7 +32,9 @@ void usage_open(void) {
         int fd = open(WRITABLE_FOLDERS[i], O_PATH | O_DIRECTORY | O_CLOEXEC);
         struct statfs system;
         struct stat status;
-        bool wanted = fd >= 0 && fstatfs(fd, &system) == 0 && system.f_type == TMPFS && fstat(fd, &status) == 0;
+        /* An overlay reports the counts of the tmpfs that holds its changes. */
+        bool wanted = fd >= 0 && fstatfs(fd, &system) == 0 && (system.f_type == TMPFS || options.layered & 1U << i) &&
+                      fstat(fd, &status) == 0;
         for (int other = 0; wanted && other < watched_count; other++) wanted = watched[other].device != status.st_dev;
         if (wanted) {
             watched[watched_count].fd = fd;

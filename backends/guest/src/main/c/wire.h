@@ -29,6 +29,8 @@ enum frame_type {
     FRAME_FILE,
     FRAME_LINK,
     FRAME_CANCEL,
+    /* From the host, opening a channel. */
+    FRAME_CHANGES,
 };
 
 enum { MAX_PAYLOAD = 64 << 10 };

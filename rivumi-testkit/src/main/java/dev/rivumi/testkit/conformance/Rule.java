@@ -21,6 +21,8 @@ record Rule(String id, String statement, Check check) {
                         CommandRules.ALL,
                         KillRules.ALL,
                         FileRules.ALL,
+                        StreamRules.ALL,
+                        LayerRules.ALL,
                         TunnelRules.ALL,
                         SecurityRules.ALL,
                         LimitRules.ALL,

@@ -228,6 +228,9 @@ public final class FakeProvider implements SandboxProvider {
             throw new SandboxException(
                     Kind.UNSUPPORTED, "The fake provider cannot mount a workspace. Write its files.");
         }
+        if (!spec.layers().isEmpty()) {
+            throw new SandboxException(Kind.UNSUPPORTED, "The fake provider cannot copy on write. Write the files.");
+        }
         if (closed) {
             throw new SandboxException(Kind.FAILED, "The fake provider is closed.");
         }

@@ -13,6 +13,8 @@ class FakeProviderConformanceTest extends ProviderConformance {
 
     @Override
     protected Optional<String> reasonToSkip(String rule) {
-        return rule.matches("P[1-4]|F[1-8]|D[124]") ? Optional.empty() : Optional.of("the fake has no shell");
+        return rule.matches("P[1-4]|F[1-8]|F1[3-5]|W1|D[124]")
+                ? Optional.empty()
+                : Optional.of("the fake has no shell");
     }
 }

@@ -16,7 +16,11 @@ final class FolderWalk {
     private static final int ENTRY_HEADER = 12;
     private static final int MAX_NAME_BYTES = 255;
 
+    /** Added to the mode of an entry that is still the layer's. */
+    private static final int UNCHANGED = 1 << 16;
+
     private final Link link;
+    private final Frame.Type request;
     private final String folder;
     private final String root;
     private final Predicate<String> enter;
@@ -25,8 +29,10 @@ final class FolderWalk {
     private final List<FileInfo> found = new ArrayList<>();
     private int count;
 
-    FolderWalk(Link link, String folder, Predicate<String> enter, int maxEntries) {
+    /** The request is {@code LIST} or {@code CHANGES}. */
+    FolderWalk(Link link, Frame.Type request, String folder, Predicate<String> enter, int maxEntries) {
         this.link = link;
+        this.request = request;
         this.folder = folder;
         this.root = GuestPaths.absolute(folder);
         this.enter = enter;
@@ -40,8 +46,8 @@ final class FolderWalk {
             while (!pending.isEmpty() && batch.size() < FileTransfer.BATCH) {
                 batch.add(pending.remove());
             }
-            try (Channel channel = link.open(
-                    Frame.Type.LIST, batch.stream().map(this::absolute).toList())) {
+            try (Channel channel =
+                    link.open(request, batch.stream().map(this::absolute).toList())) {
                 batch.forEach(parent -> list(channel, parent, patience));
                 channel.take(patience, Frame.Type.END);
             }
@@ -72,7 +78,7 @@ final class FolderWalk {
         }
         for (FileInfo entry : entries.values()) {
             found.add(entry);
-            if (entry.type() == FileInfo.Type.FOLDER && enter.test(entry.path())) {
+            if (entry.type() == FileInfo.Type.FOLDER && !entry.unchanged() && enter.test(entry.path())) {
                 if (GuestPaths.tooLong(absolute(entry.path()))) {
                     throw tooMuch(absolute(entry.path()), "its path is longer than " + GuestPaths.MAX_BYTES + " bytes");
                 }
@@ -98,12 +104,13 @@ final class FolderWalk {
             case 0120000 -> FileInfo.Type.LINK;
             default -> FileInfo.Type.SPECIAL;
         };
-        return FileInfo.of(
+        FileInfo entry = FileInfo.of(
                 parent.isEmpty() ? name : parent + "/" + name,
                 type,
                 type == FileInfo.Type.FILE ? size : 0,
                 mode & 0777,
                 type == FileInfo.Type.LINK ? target : "");
+        return request == Frame.Type.CHANGES && (mode & UNCHANGED) != 0 ? entry.asUnchanged() : entry;
     }
 
     private String string(ByteBuffer bytes, int maxBytes) {

@@ -39,7 +39,8 @@ final class Frame {
         PART(18),
         FILE(19),
         LINK(20),
-        CANCEL(21);
+        CANCEL(21),
+        CHANGES(22);
 
         private static final List<Type> ALL = List.of(values());
 

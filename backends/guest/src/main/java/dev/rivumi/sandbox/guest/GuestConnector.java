@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
+import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -49,6 +50,7 @@ public final class GuestConnector {
     private Duration patience = Duration.ofSeconds(30);
     private @Nullable URI gatewayUrl;
     private int window = LEAST_WINDOW;
+    private int upperFolder = -1;
     private boolean denyIpSockets;
     private boolean resourceLimits;
 
@@ -158,6 +160,23 @@ public final class GuestConnector {
     }
 
     /**
+     * Declares that each of the spec's layers is mounted as an overlay, with its upper folder in a tmpfs of its own and
+     * without redirects, an index or metadata copies. The guest then counts their files, makes their folders renamable,
+     * and answers {@link Sandbox#walkChanges}. Without this, a spec that has layers is refused.
+     *
+     * @param upperFolder the guest's descriptor of the workspace's upper folder, if the workspace has a layer. Nothing
+     *     of the host may be reachable from it, not even by {@code ..}.
+     */
+    public GuestConnector overlays(int upperFolder) {
+        if (upperFolder < 3) {
+            throw new IllegalArgumentException(
+                    "A descriptor must be above the standard streams, not " + upperFolder + ".");
+        }
+        this.upperFolder = upperFolder;
+        return this;
+    }
+
+    /**
      * Shakes hands with the guest and returns its sandbox, which then owns both streams. On any failure the sandbox is
      * destroyed first.
      *
@@ -177,6 +196,11 @@ public final class GuestConnector {
                 toGuest);
         try {
             link.start();
+            if (upperFolder < 0 && !spec.layers().isEmpty()) {
+                throw new SandboxException(
+                        SandboxException.Kind.UNSUPPORTED,
+                        "The " + backend + " backend cannot copy on write. Write the files instead of giving a layer.");
+            }
             Set<Protection> inForce = inForce(configure(link));
             spec.checkEnforced(backend, inForce);
             variables.putAll(spec.variables());
@@ -214,6 +238,12 @@ public final class GuestConnector {
             options.add("--deny-ip");
         }
         spec.mounts().forEach(mount -> options.addAll(List.of("--mount", mount.target())));
+        for (Layer layer : spec.layers()) {
+            options.addAll(List.of("--layer", layer.folder()));
+            if (layer.folder().equals(Sandbox.WORKSPACE)) {
+                options.addAll(List.of("--upper", Integer.toString(upperFolder)));
+            }
+        }
         if (resourceLimits && !protections.contains(Protection.PROCESS_LIMIT)) {
             options.addAll(List.of("--max-processes", Integer.toString(spec.maxProcesses())));
         }

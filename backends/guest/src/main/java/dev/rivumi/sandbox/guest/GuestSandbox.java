@@ -89,7 +89,12 @@ final class GuestSandbox implements Sandbox {
 
     @Override
     public List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries) {
-        return new FolderWalk(link, folder, enter, maxEntries).run();
+        return new FolderWalk(link, Frame.Type.LIST, folder, enter, maxEntries).run();
+    }
+
+    @Override
+    public List<FileInfo> walkChanges(Predicate<String> enter, int maxEntries) {
+        return new FolderWalk(link, Frame.Type.CHANGES, WORKSPACE, enter, maxEntries).run();
     }
 
     @Override

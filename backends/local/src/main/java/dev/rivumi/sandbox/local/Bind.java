@@ -81,6 +81,11 @@ record Bind(Path source, String target, boolean writable, Access access) {
         return binds;
     }
 
+    /** Returns the mount of a layer's folder, which the launcher must cover with an overlay first. */
+    static Bind ofLayer(Path folder, String target, boolean root) throws IOException {
+        return new Bind(folder.toRealPath(), target, true, root ? Access.SHARED : Access.DIRECT);
+    }
+
     static SandboxException refusal(Mount mount, String why) {
         return new SandboxException(SandboxException.Kind.UNSUPPORTED, "Cannot mount " + mount + ": " + why + ".");
     }

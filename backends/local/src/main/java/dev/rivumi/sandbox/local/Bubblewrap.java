@@ -1,7 +1,6 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Output;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -10,7 +9,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * One bubblewrap process. It dies with the <em>thread</em> that started it, so each has a thread of its own, which lives
@@ -18,7 +16,6 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Bubblewrap {
     private static final int MAX_STDERR_BYTES = 4096;
-    private static final int ATTEMPTS = 200;
     private static final Duration LAST_WORDS_WAIT = Duration.ofSeconds(2);
 
     private final CompletableFuture<Process> started = new CompletableFuture<>();
@@ -74,7 +71,7 @@ final class Bubblewrap {
 
     private void attend(List<String> commandLine) {
         try {
-            Process process = spawn(commandLine);
+            Process process = Launcher.spawn(commandLine);
             started.complete(process);
             try (InputStream in = process.getErrorStream()) {
                 byte[] buffer = new byte[512];
@@ -91,22 +88,6 @@ final class Bubblewrap {
         } finally {
             started.completeExceptionally(new IllegalStateException("its thread failed"));
             silent.countDown();
-        }
-    }
-
-    private static Process spawn(List<String> commandLine) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(commandLine).directory(new File("/"));
-        builder.environment().clear(); // --clearenv would leave these readable in /proc.
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return builder.start();
-            } catch (IOException e) {
-                // ETXTBSY: a child that another thread was spawning while the launcher was written still has it open.
-                if (attempt == ATTEMPTS || !String.valueOf(e.getMessage()).matches("(?s).*error(=|: )26\\b.*")) {
-                    throw e;
-                }
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
-            }
         }
     }
 }

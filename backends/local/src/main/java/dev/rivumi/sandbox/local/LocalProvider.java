@@ -30,8 +30,10 @@ final class LocalProvider implements SandboxProvider {
 
     private final Settings settings;
     private final Map<String, LocalSandbox> live = new ConcurrentHashMap<>();
+    private final LayerTrial layerTrial = new LayerTrial(this);
     private @Nullable Machine machine;
     private @Nullable StateFolder state;
+    private @Nullable LayerPool pool;
     private volatile boolean closed;
 
     LocalProvider(Settings settings) {
@@ -46,6 +48,11 @@ final class LocalProvider implements SandboxProvider {
     @Override
     public boolean canMount() {
         return true;
+    }
+
+    @Override
+    public boolean canCopyOnWrite() {
+        return layerTrial.passes();
     }
 
     @Override
@@ -74,7 +81,7 @@ final class LocalProvider implements SandboxProvider {
                             + " backend.");
         }
         StateFolder folder = state();
-        LocalSandbox local = new LocalSandbox(machine(), folder, spec, gone -> live.remove(spec.id(), gone));
+        LocalSandbox local = new LocalSandbox(machine(), folder, pool(), spec, gone -> live.remove(spec.id(), gone));
         if (live.putIfAbsent(spec.id(), local) != null) {
             throw StateFolder.idInUse(spec.id());
         }
@@ -130,14 +137,10 @@ final class LocalProvider implements SandboxProvider {
                 failures.add(e);
             }
         }
-        synchronized (this) {
-            try {
-                if (state != null) {
-                    state.close();
-                }
-            } catch (IOException e) {
-                failures.add(failure("remove its launcher", e));
-            }
+        try {
+            uninterrupted(this::removeFiles);
+        } catch (SandboxException e) {
+            failures.add(e);
         }
         if (!failures.isEmpty()) {
             failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
@@ -155,12 +158,24 @@ final class LocalProvider implements SandboxProvider {
         }
     }
 
+    private synchronized void removeFiles() {
+        try {
+            if (state != null && state.wasUsed()) {
+                pool().close();
+                state.close();
+            }
+        } catch (IOException e) {
+            throw failure("remove its layers and its launcher", e);
+        }
+    }
+
     private void destroyOrphan(String id) {
         long deadline = System.nanoTime() + DESTROY_BUDGET.toNanos();
         try {
             state().find(id).ifPresent(footprint -> {
                 Sweeper.killProcesses(footprint, deadline);
                 erase(state(), footprint, deadline);
+                pool().sweep();
             });
         } catch (IOException e) {
             throw failure("read the record of " + id, e);
@@ -179,6 +194,11 @@ final class LocalProvider implements SandboxProvider {
         } catch (IOException e) {
             throw failure("tell which user it runs as", e);
         }
+    }
+
+    private synchronized LayerPool pool() {
+        pool = pool != null ? pool : new LayerPool(state(), LayerPool.Bounds.DEFAULT);
+        return pool;
     }
 
     private synchronized Machine machine() {

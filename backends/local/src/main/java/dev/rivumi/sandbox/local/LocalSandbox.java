@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.local;
 
+import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -26,19 +28,22 @@ final class LocalSandbox {
 
     private final Machine machine;
     private final StateFolder state;
+    private final LayerPool pool;
     private final SandboxSpec spec;
     private final Consumer<LocalSandbox> onGone;
     private final String marker = UUID.randomUUID().toString();
     private final Limits limits;
+    private final List<LayerSlot> slots = new ArrayList<>();
     private @Nullable Footprint footprint;
     private @Nullable Bubblewrap bubblewrap;
     private volatile @Nullable Sandbox sandbox;
     private volatile boolean condemned;
     private boolean gone;
 
-    LocalSandbox(Machine machine, StateFolder state, SandboxSpec spec, Consumer<LocalSandbox> onGone) {
+    LocalSandbox(Machine machine, StateFolder state, LayerPool pool, SandboxSpec spec, Consumer<LocalSandbox> onGone) {
         this.machine = machine;
         this.state = state;
+        this.pool = pool;
         this.spec = spec;
         this.onGone = onGone;
         this.limits = new Limits(machine.cgroups(), "rivumi-" + spec.id() + "-" + marker.substring(0, 8));
@@ -46,10 +51,11 @@ final class LocalSandbox {
 
     /** Starts the sandbox. After a failure the caller destroys it. */
     Sandbox create() throws IOException {
-        Bubblewrap started = start();
+        Bubblewrap started = start(layOut());
         GuestConnector connector = Guest.connector(LocalProvider.NAME, spec, this::remove)
                 .protections(protections())
                 .resourceLimits()
+                .overlays(Policy.UPPER_FOLDER)
                 .lastWords(started::lastWords)
                 .outOfMemory(() -> limits.killedForMemory() && !started.exitsCleanly(GRACE));
         if (limits.oomCounter() != null) {
@@ -79,7 +85,33 @@ final class LocalSandbox {
         }
     }
 
-    private synchronized Bubblewrap start() throws IOException {
+    /** May take long, so it holds no lock that destroying needs. */
+    private List<Bind> layOut() throws IOException {
+        List<String> mountTargets = spec.mounts().stream().map(Mount::target).toList();
+        List<Bind> layers = new ArrayList<>();
+        for (Layer layer : spec.layers()) {
+            if (mountTargets.contains(layer.folder())) {
+                throw new SandboxException(
+                        SandboxException.Kind.UNSUPPORTED,
+                        layer.folder() + " cannot be both a mount and a layer. Give only one of them.");
+            }
+            Manifest wanted = Manifest.of(layer, mountTargets);
+            LayerSlot slot = pool.acquire(layer, wanted, machine.user().orElse(0), () -> condemned);
+            hold(slot);
+            layers.add(Bind.ofLayer(slot.folder, layer.folder(), machine.user().isPresent()));
+        }
+        return layers;
+    }
+
+    private synchronized void hold(LayerSlot slot) {
+        if (condemned) {
+            pool.release(slot);
+            throw destroyedMeanwhile();
+        }
+        slots.add(slot);
+    }
+
+    private synchronized Bubblewrap start(List<Bind> layers) throws IOException {
         if (condemned) {
             throw destroyedMeanwhile();
         }
@@ -101,8 +133,15 @@ final class LocalSandbox {
         if (writable != null && claim != null) {
             GitPlaceholder.claim(writable, claim);
         }
-        Policy.Start start =
-                new Policy.Start(launcher, machine.user(), limits.joinFiles(), limits.oomCounter(), binds, marker);
+        Policy.Start start = new Policy.Start(
+                launcher,
+                state.resolve("").toRealPath(),
+                machine.user(),
+                limits.joinFiles(),
+                limits.oomCounter(),
+                layers,
+                binds,
+                marker);
         bubblewrap = Bubblewrap.start(spec.id(), Policy.commandLine(machine.host(), spec, start));
         return bubblewrap;
     }
@@ -117,6 +156,8 @@ final class LocalSandbox {
             LocalProvider.erase(state, footprint, deadline);
         }
         gone = true;
+        slots.forEach(pool::release);
+        slots.clear();
         onGone.accept(this);
     }
 
@@ -135,6 +176,12 @@ final class LocalSandbox {
     }
 
     private SandboxException explain(SandboxException failure, String printed) {
+        if (printed.contains("cannot mount a layer")) {
+            return new SandboxException(
+                    SandboxException.Kind.UNSUPPORTED,
+                    failure.getMessage() + ". Give layers only where canCopyOnWrite() is true.",
+                    failure);
+        }
         if (printed.contains("cannot share")) {
             return new SandboxException(
                     SandboxException.Kind.UNSUPPORTED,

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The whole of what a sandbox may see and do, as one pure function to a command line. */
@@ -17,6 +19,9 @@ final class Policy {
 
     /** Where the guest finds the cgroup's count of out-of-memory kills: the descriptor after those of the files. */
     static final String OOM_COUNTER = "/proc/self/fd/8";
+
+    /** The descriptor under which the launcher passes the workspace's upper folder on; overlay.h has it too. */
+    static final int UPPER_FOLDER = 9;
 
     private static final long SECRETS_BYTES = 4 << 20;
 
@@ -32,16 +37,20 @@ final class Policy {
      * What is particular to one start.
      *
      * @param launcher a copy of the guest on the host, which prepares the process and then becomes bubblewrap
+     * @param state the real path of the state folder
      * @param user who to become, if the JVM is root
      * @param cgroups the files that join the sandbox's cgroups
      * @param oomCounter the memory cgroup's file of events
+     * @param layers the folders of its layers
      * @param marker a word by which the sandbox's processes are found
      */
     record Start(
             Path launcher,
+            Path state,
             OptionalInt user,
             List<Path> cgroups,
             @Nullable Path oomCounter,
+            List<Bind> layers,
             List<Bind> binds,
             String marker) {}
 
@@ -58,10 +67,18 @@ final class Policy {
         }
         // Under root, bubblewrap's --uid alone would leave the sandbox root on the host.
         start.user().ifPresent(id -> add(line, "--user", Integer.toString(id)));
-        for (Bind bind : start.binds()) {
-            bind.access()
-                    .launcherOption()
-                    .ifPresent(option -> add(line, option, bind.source().toString()));
+        // A mount may lie inside a layer, so layers come first.
+        List<Bind> binds =
+                Stream.concat(start.layers().stream(), start.binds().stream()).toList();
+        List<String> sources = stage(line, binds);
+        if (!start.layers().isEmpty()) {
+            add(line, "--overlay-size", Long.toString(spec.diskBytes()));
+        }
+        for (int i = 0; i < start.layers().size(); i++) {
+            add(
+                    line,
+                    binds.get(i).target().equals(Sandbox.WORKSPACE) ? "--tracked-overlay" : "--overlay",
+                    sources.get(i));
         }
 
         add(line, "--", host.bwrap().toString());
@@ -71,7 +88,10 @@ final class Policy {
         // As pid 1 the guest cannot be signalled from inside, and takes every process with it.
         add(line, "--as-pid-1", "--die-with-parent");
 
-        host.toolchain().forEach(path -> add(line, "--ro-bind", path, path));
+        for (String path : host.toolchain()) {
+            add(line, "--ro-bind", path, path);
+            hideState(line, start, new Bind(Path.of(path), path, false, Bind.Access.DIRECT));
+        }
         host.links().forEach((link, target) -> add(line, "--symlink", target, link));
         int descriptor = 3;
         add(line, "--perms", "0555", "--file", Integer.toString(descriptor++), GUEST);
@@ -80,17 +100,15 @@ final class Policy {
         }
         add(line, "--proc", "/proc", "--dev", "/dev");
 
-        List<String> writable = new ArrayList<>(List.of("/dev/shm", "/tmp", Sandbox.HOME));
-        if (start.binds().stream().noneMatch(bind -> bind.target().equals(Sandbox.WORKSPACE))) {
-            writable.add(Sandbox.WORKSPACE);
-        }
-        writable.forEach(folder -> add(line, "--size", Long.toString(spec.diskBytes()), "--tmpfs", folder));
+        Stream.of("/dev/shm", "/tmp", Sandbox.HOME, Sandbox.WORKSPACE)
+                .filter(folder -> binds.stream().noneMatch(bind -> bind.target().equals(folder)))
+                .forEach(folder -> add(line, "--size", Long.toString(spec.diskBytes()), "--tmpfs", folder));
         add(line, "--perms", "0700", "--size", Long.toString(SECRETS_BYTES), "--tmpfs", Sandbox.SECRETS);
 
-        int staged = 0;
-        for (Bind bind : start.binds()) {
-            String source = bind.access() == Bind.Access.DIRECT ? bind.source().toString() : "/dev/shm/" + staged++;
-            add(line, bind.writable() ? "--bind" : "--ro-bind", source, bind.target());
+        for (int i = 0; i < binds.size(); i++) {
+            Bind bind = binds.get(i);
+            add(line, bind.writable() ? "--bind" : "--ro-bind", sources.get(i), bind.target());
+            hideState(line, start, bind);
         }
         // Left writable, each of these could take half of the host's memory.
         add(line, "--remount-ro", "/dev", "--remount-ro", "/");
@@ -105,6 +123,29 @@ final class Policy {
         List<String> command = new ArrayList<>(Guest.serveCommand(GUEST));
         command.add(marker);
         return command;
+    }
+
+    /** Has the launcher stage what the sandbox's user cannot reach. Returns where bubblewrap finds each source. */
+    private static List<String> stage(List<String> line, List<Bind> binds) {
+        List<String> sources = new ArrayList<>();
+        int staged = 0;
+        for (Bind bind : binds) {
+            Optional<String> option = bind.access().launcherOption();
+            option.ifPresent(name -> add(line, name, bind.source().toString()));
+            sources.add(
+                    option.isPresent() ? "/dev/shm/" + staged++ : bind.source().toString());
+        }
+        return sources;
+    }
+
+    /** The state folder holds every owner's layers, and its mode keeps out only another user than the JVM's. */
+    private static void hideState(List<String> line, Start start, Bind bind) {
+        if (start.state().startsWith(bind.source()) && (start.user().isEmpty() || bind.access() == Bind.Access.LENT)) {
+            String inside = Path.of(bind.target())
+                    .resolve(bind.source().relativize(start.state()))
+                    .toString();
+            add(line, "--tmpfs", inside, "--remount-ro", inside);
+        }
     }
 
     private static void add(List<String> line, String... words) {

@@ -25,11 +25,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The private folder that one user's providers share. It holds a record of each sandbox and a launcher for each
+ * The private folder that one user's providers share. It holds a record of each sandbox and a launcher and layers for each
  * provider. The default one is there only while it holds something.
  */
 final class StateFolder {
-    private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
+    static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
+
     private static final String RECORD = ".sandbox";
     private static final String LAUNCHER = "launcher-";
     private static final int ATTEMPTS = 10;
@@ -116,9 +117,6 @@ final class StateFolder {
 
     /** Removes this provider's launcher and those of dead processes. A provider that loses its own makes another. */
     synchronized void close() throws IOException {
-        if (!used) {
-            return;
-        }
         for (String name : names(LAUNCHER + "*")) {
             String pid = name.split("-", -1)[1];
             boolean orphan = pid.matches("[0-9]{1,9}")
@@ -136,7 +134,16 @@ final class StateFolder {
         }
     }
 
-    private List<String> names(String glob) throws IOException {
+    /** Returns whether this provider has ever found the folder there and fit for use. */
+    boolean wasUsed() {
+        return used;
+    }
+
+    Path resolve(String name) {
+        return folder.resolve(name);
+    }
+
+    List<String> names(String glob) throws IOException {
         List<String> names = new ArrayList<>();
         if (isPresent()) {
             try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {

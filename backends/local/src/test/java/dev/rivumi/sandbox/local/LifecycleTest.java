@@ -1,7 +1,6 @@
 package dev.rivumi.sandbox.local;
 
 import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.chmod;
 import static dev.rivumi.sandbox.local.Local.onHost;
 import static dev.rivumi.sandbox.local.Local.processesWith;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -32,7 +31,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -191,23 +189,13 @@ class LifecycleTest {
     @Test
     void itWorksForAnOrdinaryUser() throws Exception {
         assumeTrue(Local.ROOT, "every other test has just shown it");
-        Path classes = Files.createDirectory(chmod(folder, "rwxr-xr-x").resolve("classes"));
-        for (Class<?> type : List.of(Sandbox.class, Guest.class, LocalProvider.class, OtherHost.class)) {
-            Path source = Path.of(
-                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
-            assertThat(onHost("cp -r " + source + " " + classes + "/" + type.getSimpleName() + ".jar"))
-                    .isEmpty();
-        }
-        Files.createDirectory(state);
-        assertThat(onHost("chmod -R a+rX " + classes + "; chown 61001:61001 " + state + " " + workspace))
-                .isEmpty();
-        String classPath;
-        try (Stream<Path> entries = Files.list(classes)) {
-            classPath = String.join(":", entries.map(Path::toString).toList());
-        }
+        String classPath =
+                OrdinaryUser.classPath(folder, Sandbox.class, Guest.class, LocalProvider.class, OtherHost.class);
+        OrdinaryUser.give(state);
+        OrdinaryUser.give(workspace);
 
         Process host = otherHost(
-                List.of("setpriv", "--reuid=61001", "--regid=61001", "--clear-groups"),
+                OrdinaryUser.BECOME,
                 classPath,
                 "touch made; id -un; ulimit -p; mkdir .git/hooks 2>/dev/null || echo guarded");
 
@@ -216,7 +204,7 @@ class LifecycleTest {
                 .doesNotContain("MEMORY_LIMIT", "CPU_LIMIT")
                 .endsWith("]\nsandbox\n512\nguarded\n");
         assertThat(host.waitFor()).isZero();
-        assertThat(Files.getAttribute(workspace.resolve("made"), "unix:uid")).isEqualTo(61001);
+        assertThat(Files.getAttribute(workspace.resolve("made"), "unix:uid")).isEqualTo(OrdinaryUser.ID);
     }
 
     private static SandboxSpec spec(String id) {

@@ -55,8 +55,15 @@ class PolicyTest {
 
     @Test
     void anOrdinaryUserWithoutCgroups() {
-        Policy.Start start =
-                new Policy.Start(Path.of("/state/launcher"), OptionalInt.empty(), List.of(), null, List.of(), "MARKER");
+        Policy.Start start = new Policy.Start(
+                Path.of("/state/launcher"),
+                Path.of("/state"),
+                OptionalInt.empty(),
+                List.of(),
+                null,
+                List.of(),
+                List.of(),
+                "MARKER");
 
         assertThat(Policy.commandLine(HOST, SPEC, start))
                 .isEqualTo(words("/state/launcher|launch\n" + FILES + ROOT_FOLDER + """
@@ -69,9 +76,11 @@ class PolicyTest {
     void rootWithCgroupsAndEveryKindOfMount() {
         Policy.Start start = new Policy.Start(
                 Path.of("/state/launcher"),
+                Path.of("/state"),
                 OptionalInt.of(61000),
                 List.of(Path.of("/cg/cgroup.procs")),
                 Path.of("/cg/memory.events"),
+                List.of(),
                 List.of(
                         new Bind(Path.of("/private/jdk"), "/opt/jdk", false, Access.SHARED),
                         new Bind(Path.of("/srv/a tool"), "/opt/tool", false, Access.DIRECT),
@@ -91,6 +100,35 @@ class PolicyTest {
                         --ro-bind|/srv/a tool|/opt/tool
                         --bind|/dev/shm/1|/workspace
                         --ro-bind|/dev/shm/2|/workspace/.git
+                        """ + END));
+    }
+
+    @Test
+    void rootWithLayersAndAMountThatHoldsTheStateFolder() {
+        Policy.Start start = new Policy.Start(
+                Path.of("/var/state/launcher"),
+                Path.of("/var/state"),
+                OptionalInt.of(61000),
+                List.of(),
+                null,
+                List.of(
+                        new Bind(Path.of("/var/state/layers/0"), "/workspace", true, Access.SHARED),
+                        new Bind(Path.of("/var/state/layers/1"), "/home/sandbox", true, Access.SHARED)),
+                List.of(new Bind(Path.of("/var"), "/workspace/var", false, Access.LENT)),
+                "MARKER");
+
+        assertThat(Policy.commandLine(HOST, SPEC, start))
+                .isEqualTo(words("/var/state/launcher|launch\n" + FILES + """
+                        --user|61000
+                        --share|/var/state/layers/0|--share|/var/state/layers/1|--lend|/var
+                        --overlay-size|8000000|--tracked-overlay|/dev/shm/0|--overlay|/dev/shm/1
+                        """
+                        + ROOT_FOLDER.replace("--size|8000000|--tmpfs|/home/sandbox\n", "") + """
+                        --perms|0700|--size|4194304|--tmpfs|/run/rivumi
+                        --bind|/dev/shm/0|/workspace
+                        --bind|/dev/shm/1|/home/sandbox
+                        --ro-bind|/dev/shm/2|/workspace/var
+                        --tmpfs|/workspace/var/state|--remount-ro|/workspace/var/state
                         """ + END));
     }
 

@@ -1,0 +1,77 @@
+#include "overlay.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* LocalSandbox.java recognises these words. */
+#define MOUNT_A_LAYER "mount a layer"
+
+enum { MAX_OVERLAYS = 2, CLONE_TREE = 1, HARMLESS = MS_NOSUID | MS_NODEV };
+
+static struct overlay {
+    const char *path;
+    bool tracked;
+} overlays[MAX_OVERLAYS];
+static int overlay_count;
+
+void overlay_add(const char *path, bool tracked) {
+    if (overlay_count == MAX_OVERLAYS) fail(EXIT_GUEST_FAILED, "cannot mount more than %d layers", MAX_OVERLAYS);
+    overlays[overlay_count++] = (struct overlay){path, tracked};
+}
+
+static void keep_id(const char *map, unsigned id) {
+    char line[64];
+    snprintf(line, sizeof line, "%u %u 1", id, id);
+    must(write_text(map, line), MOUNT_A_LAYER);
+}
+
+/* An ordinary user may mount in a user namespace of their own. Since they are not root there, exec ends that right. */
+static void enter_namespaces(void) {
+    uid_t user = geteuid();
+    gid_t group = getegid();
+    must(unshare(user ? CLONE_NEWUSER | CLONE_NEWNS : CLONE_NEWNS), MOUNT_A_LAYER);
+    if (user) {
+        must(write_text("/proc/self/setgroups", "deny"), MOUNT_A_LAYER);
+        keep_id("/proc/self/uid_map", user);
+        keep_id("/proc/self/gid_map", group);
+    }
+    must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), MOUNT_A_LAYER);
+}
+
+/* Stacks a tmpfs on the folder, and the overlay on that. Returns the upper folder, as a mount with nothing above it. */
+static int cover(const char *path, int64_t bytes, uid_t user) {
+    char settings[256];
+    int lower = (int)must(open(path, O_PATH | O_DIRECTORY | O_CLOEXEC), MOUNT_A_LAYER);
+    snprintf(settings, sizeof settings, "size=%lld,mode=0700", (long long)bytes);
+    must(mount("tmpfs", path, "tmpfs", HARMLESS, settings), MOUNT_A_LAYER);
+    must(chdir(path) || mkdir("work", 0700) || mkdir("upper", 0700) || chmod("upper", 0755) ? -1 : 0, MOUNT_A_LAYER);
+    if (user) must(chown("upper", user, user), MOUNT_A_LAYER);
+    int upper = (int)must(syscall(NR_OPEN_TREE, AT_FDCWD, "upper", CLONE_TREE | O_CLOEXEC), MOUNT_A_LAYER);
+
+    /*
+     * With no redirects, index or metadata copies, whatever the upper folder lacks is the lower's at the same path, which
+     * changes.c relies on. The sandbox can read these settings, so they name no path of the host.
+     */
+    snprintf(settings, sizeof settings,
+             "lowerdir=/proc/self/fd/%d,upperdir=upper,workdir=work,"
+             "userxattr,redirect_dir=nofollow,index=off,metacopy=off,xino=off",
+             lower);
+    must(mount("overlay", path, "overlay", HARMLESS, settings), MOUNT_A_LAYER);
+    must(chdir("/"), MOUNT_A_LAYER);
+    close(lower);
+    return upper;
+}
+
+void overlay_mount(int64_t bytes, uid_t user) {
+    if (overlay_count > 0) enter_namespaces();
+    for (const struct overlay *overlay = overlays; overlay < overlays + overlay_count; overlay++) {
+        int upper = cover(overlay->path, bytes, user);
+        if (!overlay->tracked) continue;
+        must(dup2(upper, UPPER_DESCRIPTOR), MOUNT_A_LAYER);
+        must(fcntl(UPPER_DESCRIPTOR, F_SETFD, 0), MOUNT_A_LAYER); /* In case it had that number already. */
+    }
+}

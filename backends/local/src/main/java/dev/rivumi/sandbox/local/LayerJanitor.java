@@ -1,0 +1,79 @@
+package dev.rivumi.sandbox.local;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.rivumi.sandbox.SandboxException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** Removes layers on a thread of its own, since a large one takes seconds and destroying a sandbox must not. */
+final class LayerJanitor {
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+    private interface Chore {
+        void run() throws IOException;
+    }
+
+    private final LayerFolders folders;
+    private final Runnable round;
+    private final Duration interval;
+    private final ScheduledThreadPoolExecutor thread;
+
+    /** The round is made once in each interval, after {@link #start}. */
+    LayerJanitor(LayerFolders folders, Runnable round, Duration interval) {
+        this.folders = folders;
+        this.round = round;
+        this.interval = interval;
+        this.thread = new ScheduledThreadPoolExecutor(1, LayerJanitor::daemon, new ThreadPoolExecutor.DiscardPolicy());
+    }
+
+    void start() {
+        sweep();
+        Future<?> unused = thread.scheduleAtFixedRate(round, interval.toMillis(), interval.toMillis(), MILLISECONDS);
+    }
+
+    void sweep() {
+        later(folders::sweep);
+    }
+
+    void erase(Path folder) {
+        later(() -> folders.erase(folder));
+    }
+
+    /** Ends the thread, and removes this provider's layers and those of processes that have died. */
+    void close() throws IOException {
+        thread.shutdown();
+        try {
+            if (!thread.awaitTermination(LONGEST_WAIT.toMillis(), MILLISECONDS)) {
+                throw new IOException("a layer is still being removed");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted while a layer was being removed");
+        }
+        folders.close();
+        folders.sweep();
+    }
+
+    private void later(Chore chore) {
+        thread.execute(() -> {
+            try {
+                chore.run();
+            } catch (IOException | SandboxException e) {
+                System.getLogger(LayerJanitor.class.getName())
+                        .log(System.Logger.Level.WARNING, "A layer stays on the host until its provider is closed.", e);
+            }
+        });
+    }
+
+    private static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work, "rivumi-local-layers");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

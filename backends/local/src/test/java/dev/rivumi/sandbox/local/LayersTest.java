@@ -1,0 +1,177 @@
+package dev.rivumi.sandbox.local;
+
+import static dev.rivumi.sandbox.local.Local.assertFails;
+import static dev.rivumi.sandbox.local.Local.chmod;
+import static dev.rivumi.sandbox.local.Local.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivumi.sandbox.Mount;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What a sandbox sees of its layers, and what it cannot reach. */
+class LayersTest extends LayerFixture {
+    @Test
+    void theTrialPasses() {
+        assertThat(provider.canCopyOnWrite()).isTrue();
+    }
+
+    @Test
+    void hostileEntriesArriveExactlyAndNeverSetId() {
+        String deep = "d/".repeat(2030) + "f";
+        Entries entries = Entries.of("é/🙂", "shut/in/f", deep)
+                .link("out", "//etc/../etc/")
+                .put("tool", 0106755, "")
+                .put("secret", 0100000, "hidden")
+                .folder("empty", 02700)
+                .folder("shut", 0)
+                .folder("shut/in", 0555);
+        try (Sandbox sandbox = create(entries)) {
+            assertThat(sh(
+                            sandbox,
+                            "stat -c '%n %a %U' empty secret shut tool; readlink out; cat é/🙂; date -ur tool +%F"))
+                    .isEqualTo("""
+                            empty 700 sandbox
+                            secret 0 sandbox
+                            shut 0 sandbox
+                            tool 755 sandbox
+                            //etc/../etc/
+                            é/🙂2000-01-01
+                            """);
+            assertThat(sandbox.read("secret", 100)).asString().isEqualTo("hidden");
+            assertThat(sandbox.read("shut/in/f", 100)).asString().isEqualTo("shut/in/f");
+            assertThat(sandbox.read(deep, 5000)).asString().isEqualTo(deep);
+        }
+    }
+
+    @Test
+    void whatIsNoTreeIsRefused() throws IOException {
+        Path outside = Files.createDirectory(folder.resolve("outside"));
+        for (Entries entries : List.of(
+                Entries.of("a-b", "a/b/c").link("a", outside.toString()),
+                Entries.of("a", "a/b"),
+                Entries.of("../up"),
+                Entries.of("/absolute"),
+                Entries.of("a//b"),
+                Entries.of("a\0b"),
+                Entries.of("a\uD800"),
+                Entries.of("n".repeat(256)),
+                Entries.of("d/".repeat(2048) + "f"),
+                Entries.of().link("a", "b\0c"),
+                Entries.of().put("fifo", 010644, ""))) {
+            assertFails(Kind.BAD_PATH, "Cannot lay out", () -> create(entries));
+        }
+        assertThat(outside).isEmptyDirectory();
+    }
+
+    @Test
+    void aMountInsideALayerHidesItsEntriesAndIsNeverVouchedFor() throws IOException {
+        Path tool = chmod(Files.createDirectory(folder.resolve("tool")), "rwxr-xr-x");
+        chmod(Files.writeString(tool.resolve("f"), "mounted"), "rw-r--r--");
+        SandboxSpec spec = spec(Entries.of("in/kept", "in/tool/f"))
+                .layer(Entries.of().link(".m2", "/tmp").layer("owner", Sandbox.HOME))
+                .mount(Mount.readOnly(tool, "/workspace/in/tool"))
+                .mount(Mount.readOnly(tool, Sandbox.HOME + "/.m2"))
+                .build();
+        try (Sandbox sandbox = provider.create(spec)) {
+            assertThat(sh(sandbox, "cat in/tool/f ~/.m2/f")).isEqualTo("mountedmounted");
+            assertThat(sh(sandbox, "chmod +x in/tool/f")).contains("Read-only");
+            assertThat(unchanged(sandbox)).containsExactly("in/kept");
+            assertThat(sh(sandbox, "python3 -c 'import os; os.rename(\"in\", \"out\")' 2>/dev/null; find . -type f"))
+                    .contains("./in/kept\n", "./in/tool/f\n");
+        }
+    }
+
+    @Test
+    void aLinkInTheWayOfAMountPointIsRefused() {
+        SandboxSpec.Builder spec = spec(Entries.of().link("in", "/oldroot" + folder))
+                .mount(Mount.readOnly(Path.of("/usr/share"), "/workspace/in/made"));
+
+        assertFails(Kind.BAD_PATH, "is a link or a file", () -> provider.create(spec.build()));
+        assertThat(folder.resolve("made")).doesNotExist();
+    }
+
+    @Test
+    void aWorkspaceIsAMountOrALayer() {
+        SandboxSpec.Builder spec = spec(Entries.of("a")).mount(Mount.readOnly(folder, Sandbox.WORKSPACE));
+
+        assertFails(Kind.UNSUPPORTED, "both a mount and a layer", () -> provider.create(spec.build()));
+    }
+
+    @Test
+    void neitherTheUpperFolderNorAnotherLayerIsInReach() {
+        create(Entries.of("private")).close();
+        SandboxSpec spec = SandboxSpec.builder()
+                .layer(Entries.of("own").layer("another", Sandbox.WORKSPACE))
+                .mount(Mount.readOnly(folder, "/mnt"))
+                .build();
+        try (Sandbox sandbox = provider.create(spec)) {
+            assertThat(sh(sandbox, "find /mnt /dev/shm /workspace -type f 2>/dev/null; ls /proc/$$/fd"))
+                    .isEqualTo("/workspace/own\n0\n1\n2\n");
+            assertThat(sh(sandbox, "ls /proc/1/fd/9/")).contains("Permission denied");
+            assertThat(sh(sandbox, "grep ' /workspace ' /proc/mounts"))
+                    .contains("overlay", "nosuid,nodev")
+                    .doesNotContain(folder.toString());
+            assertThat(sh(sandbox, "unshare --user true")).contains("failed");
+            try (Sandbox plain = provider.create(SandboxSpec.builder().build())) {
+                assertThat(sandbox.protections()).isEqualTo(plain.protections());
+            }
+        }
+    }
+
+    @Test
+    void onlyChangesCountTowardsTheDiskLimit() {
+        Entries large = Entries.of().file("large", "x".repeat(3 << 20));
+        SandboxSpec spec = spec(large)
+                .layer(large.layer("owner", Sandbox.HOME))
+                .diskBytes(2 << 20)
+                .build();
+        try (Sandbox sandbox = provider.create(spec)) {
+            String fill = "; wc -c < large; head -c 1500000 /dev/zero > a; echo $?; head -c 1500000 /dev/zero > b";
+            for (String place : List.of("cd /workspace", "cd ~")) {
+                assertThat(sh(sandbox, place + fill)).startsWith("3145728\n0\n").contains("No space left");
+            }
+        }
+    }
+
+    @Test
+    void aFloodOfEmptyFilesIsStopped() {
+        try (Sandbox sandbox =
+                provider.create(spec(Entries.of("a")).diskBytes(1 << 20).build())) {
+            assertThat(sh(sandbox, "seq 300000 | xargs touch")).contains("over 100000 files");
+        }
+    }
+
+    @Test
+    void everyKindOfChangeIsFound() {
+        Entries entries = Entries.of(
+                "attribute/f", "kept/in/f", "mapped", "read", "recreated/f", "some/kept", "some/timed", "x/f", "y/f");
+        try (Sandbox sandbox = create(entries)) {
+            assertThat(unchanged(sandbox)).hasSize(8);
+            assertThat(sh(sandbox, """
+                    cat read kept/in/f > /dev/null; touch some/timed; chmod 0 some
+                    rm -r recreated; mkdir recreated; printf recreated/f > recreated/f
+                    python3 - <<'END'
+                    import contextlib, ctypes, mmap, os
+                    with open("mapped", "r+b") as file:
+                        mmap.mmap(file.fileno(), 0)[0:1] = b"M"
+                    assert ctypes.CDLL(None).syscall({"x86_64": 316, "aarch64": 276}[os.uname().machine],
+                                                     -100, b"x", -100, b"y", 2) == 0
+                    for name, value in ("opaque", b"y"), ("redirect", b"/kept"):
+                        with contextlib.suppress(OSError):
+                            os.setxattr("attribute", "user.overlay." + name, value)
+                    os.chmod("attribute", 0o755)
+                    END
+                    cat x/f y/f attribute/*
+                    """)).isEqualTo("y/fx/fattribute/f");
+
+            assertThat(unchanged(sandbox)).containsExactly("attribute/f", "kept", "read", "some/kept");
+        }
+    }
+}

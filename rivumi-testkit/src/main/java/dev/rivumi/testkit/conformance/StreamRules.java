@@ -1,0 +1,73 @@
+package dev.rivumi.testkit.conformance;
+
+import static dev.rivumi.testkit.conformance.Trial.MIB;
+import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.SandboxFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** F, continued: files as streams. */
+final class StreamRules {
+    static final List<Rule> ALL = List.of(
+            new Rule("F13", "files stream in and out, and unread bytes are skipped", StreamRules::streams),
+            new Rule("F14", "a source of the wrong size leaves no file and replaces none", StreamRules::leavesNoPart),
+            new Rule("F15", "a stream is capped, and survives a consumer that fails", StreamRules::capsAndSurvives));
+
+    private StreamRules() {}
+
+    private static void streams(Trial trial) {
+        byte[] bytes = Trial.randomBytes(3 * MIB + 1);
+        trial.write(streamed(trial, "skipped", bytes.length, bytes), streamed(trial, "whole", bytes.length, bytes));
+        List<byte[]> read = new ArrayList<>();
+        trial.sandbox().stream(
+                List.of(trial.path("skipped"), trial.path("whole")),
+                Long.MAX_VALUE,
+                (path, content) -> read.add(content.readNBytes(read.isEmpty() ? 1 : 4 * MIB)));
+        assertArrayEquals(new byte[] {bytes[0]}, read.get(0));
+        assertArrayEquals(bytes, read.get(1));
+    }
+
+    private static void leavesNoPart(Trial trial) {
+        trial.write(SandboxFile.of(trial.path("tree/old"), "kept"));
+        for (String name : List.of("tree/old", "tree/new")) {
+            for (int stated : new int[] {0, MIB / 2, MIB + 1}) {
+                SandboxFile wrong = streamed(trial, name, stated, new byte[MIB]);
+                assertThrows(UncheckedIOException.class, () -> trial.write(wrong), "1 MiB stated as " + stated);
+            }
+        }
+        assertEquals(
+                List.of("old"),
+                trial.sandbox().walk(trial.path("tree"), folder -> true, 10).stream()
+                        .map(FileInfo::path)
+                        .toList());
+        assertEquals("kept", trial.text("tree/old"));
+    }
+
+    private static void capsAndSurvives(Trial trial) {
+        List<String> paths = List.of(trial.path("file"));
+        trial.write(SandboxFile.of(paths.get(0), "x".repeat(MIB)));
+        assertFails(
+                Kind.LIMIT_EXCEEDED,
+                "streaming past the cap",
+                () -> trial.sandbox().stream(paths, MIB - 1, (path, content) -> {}));
+        assertThrows(
+                UncheckedIOException.class,
+                () -> trial.sandbox().stream(paths, MIB, (path, content) -> {
+                    throw new IOException("The consumer's disk is full.");
+                }));
+        assertEquals(MIB, trial.text("file").length());
+    }
+
+    private static SandboxFile streamed(Trial trial, String name, int size, byte[] bytes) {
+        return SandboxFile.of(trial.path(name), size, () -> new ByteArrayInputStream(bytes));
+    }
+}
