@@ -1,12 +1,21 @@
 package dev.rivumi.git.inside;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import java.util.Map;
 
 /**
  * A finished {@code .git}, with what a later one may reuse.
  *
+ * @param lineEndRules a digest of the rules that the blobs were made under
  * @param blobs by their batch's key
  */
-record GitFolder(Tree entries, Map<Digest, Batch.Blobs> blobs) {}
+record GitFolder(Tree entries, Digest lineEndRules, Map<Digest, Batch.Blobs> blobs) {
+    static Entry textFile(String name, String text) {
+        return Entry.file(".git/" + name, false, Content.of(text.getBytes(UTF_8)));
+    }
+}

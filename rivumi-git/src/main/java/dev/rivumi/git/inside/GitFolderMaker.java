@@ -1,12 +1,11 @@
 package dev.rivumi.git.inside;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.eol.SandboxLineEnds;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,22 +24,6 @@ final class GitFolderMaker {
     /** Up to here, files share the pack of the trees, since a pack of their own costs more to lay out than to make. */
     private static final long TINY_BYTES = 32 << 10;
 
-    private static final String CONFIG = """
-            [core]
-            \trepositoryformatversion = 0
-            \tfilemode = true
-            \tbare = false
-            \twhitespace = cr-at-eol
-            [user]
-            \tname = %s
-            \temail = %s
-            [gc]
-            \tauto = 0
-            [maintenance]
-            \tauto = false
-            """.formatted(Refs.NAME, Refs.EMAIL);
-    private static final Entry CONFIG_FILE = text("config", CONFIG);
-
     private final Tree files;
     private final Origin origin;
     private final Map<String, ObjectId> submodules;
@@ -51,25 +34,24 @@ final class GitFolderMaker {
     /** What goes into the one pack that is never reused. */
     private final Map<ObjectId, GitObject> objects = new LinkedHashMap<>();
 
-    private GitFolderMaker(Tree all, Origin origin) {
-        this.origin = origin;
+    private GitFolderMaker(Tree all, Tree repository) throws IOException {
+        this.origin = Origin.read(repository);
         this.submodules = origin.submodulesAmong(all);
         this.files = submodules.isEmpty()
                 ? all
                 : all.filter(entry -> !IndexFile.isAtOrBelow(entry.path(), submodules.keySet()));
-        this.form = new StoredForm();
+        this.form = new StoredForm(new SandboxLineEnds(all, repository));
     }
 
     /** @param earlier folders of the same owner, whose packs may be reused */
-    static GitFolder make(Tree files, Origin origin, List<String> intentToAdd, List<GitFolder> earlier)
+    static GitFolder make(Tree files, Tree repository, List<String> intentToAdd, List<GitFolder> earlier)
             throws IOException {
-        GitFolderMaker maker = new GitFolderMaker(files, origin);
-        maker.addFiles(earlier);
-        return new GitFolder(maker.entries(intentToAdd), Map.copyOf(maker.blobs));
-    }
-
-    static Entry text(String name, String text) {
-        return Entry.file(".git/" + name, false, Content.of(text.getBytes(UTF_8)));
+        GitFolderMaker maker = new GitFolderMaker(files, repository);
+        Digest rules = maker.form.lineEnds().digest();
+        maker.addFiles(earlier.stream()
+                .filter(folder -> folder.lineEndRules().equals(rules))
+                .toList());
+        return new GitFolder(maker.entries(intentToAdd), rules, Map.copyOf(maker.blobs));
     }
 
     private void addFiles(List<GitFolder> earlier) throws IOException {
@@ -114,7 +96,7 @@ final class GitFolderMaker {
     private Tree entries(List<String> intentToAdd) throws IOException {
         ObjectId root = TreeObjects.write(committed, this::add);
         List<Entry> entries = new ArrayList<>(Refs.entries(root, origin, this::add));
-        entries.add(CONFIG_FILE);
+        entries.addAll(SettingsFiles.entries(form.lineEnds()));
         Set<String> added = intentToAdd.stream()
                 .filter(path -> files.find(path).isEmpty() && !IndexFile.isAtOrBelow(path, submodules.keySet()))
                 .collect(Collectors.toSet());

@@ -37,7 +37,7 @@ public final class GitFolders {
             if (known.isPresent()) {
                 return known.get();
             }
-            GitFolder made = GitFolderMaker.make(files, Origin.read(repository), intentToAdd, recent.of(owner));
+            GitFolder made = GitFolderMaker.make(files, repository, intentToAdd, recent.of(owner));
             recent.add(key, made, files.entries().size());
             return made.entries();
         } catch (UncheckedIOException e) {

@@ -46,7 +46,7 @@ record OriginFiles(Tree tree) {
     }
 
     static IOException malformed(String path, String problem) {
-        return new IOException("the request's repository data is malformed: \"" + path + "\" " + problem
+        return new IOException("the request's repository data is malformed: '" + path + "' " + problem
                 + "; build the request again from the repository");
     }
 

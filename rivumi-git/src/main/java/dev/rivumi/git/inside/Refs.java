@@ -22,7 +22,7 @@ final class Refs {
     /** The start of 2025, fixed so that the same files give the same commit. */
     private static final long SECONDS = 1_735_689_600;
 
-    private static final Entry HEAD = GitFolderMaker.text("HEAD", "ref: " + Constants.R_HEADS + MAIN + "\n");
+    private static final Entry HEAD = GitFolder.textFile("HEAD", "ref: " + Constants.R_HEADS + MAIN + "\n");
 
     private Refs() {}
 
@@ -39,7 +39,7 @@ final class Refs {
                 .orElseGet(() -> objects.apply(commit(root, "", SECONDS, "The project's files")));
         List<Entry> entries = new ArrayList<>();
         entries.add(HEAD);
-        entries.add(GitFolderMaker.text(Constants.R_HEADS + MAIN, tip.name() + "\n"));
+        entries.add(GitFolder.textFile(Constants.R_HEADS + MAIN, tip.name() + "\n"));
 
         // All in one file, so that no name from the request becomes a path.
         Map<String, ObjectId> packed = new TreeMap<>();
@@ -64,7 +64,7 @@ final class Refs {
 
     private static void addLines(List<Entry> entries, String name, List<String> lines) {
         if (!lines.isEmpty()) {
-            entries.add(GitFolderMaker.text(name, String.join("\n", lines) + "\n"));
+            entries.add(GitFolder.textFile(name, String.join("\n", lines) + "\n"));
         }
     }
 

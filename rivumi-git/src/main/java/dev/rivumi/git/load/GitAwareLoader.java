@@ -3,10 +3,10 @@ package dev.rivumi.git.load;
 import static dev.rivumi.core.internal.Texts.quote;
 
 import dev.rivumi.core.internal.RepositoryLoader;
-import dev.rivumi.core.tree.Content;
-import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.eol.LineEndCapture;
 import dev.rivumi.git.ignore.IgnoreRules;
+import dev.rivumi.git.inside.OriginCapture;
 import dev.rivumi.git.repository.GitEnvironment;
 import dev.rivumi.git.repository.GitRepository;
 import dev.rivumi.request.RequestPolicy;
@@ -15,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.eclipse.jgit.errors.LargeObjectException;
 import org.eclipse.jgit.lib.ObjectId;
@@ -86,11 +85,15 @@ public final class GitAwareLoader implements RepositoryLoader {
     }
 
     /** Adds what travels with the files. The head is the commit that was asked for, or else the one checked out. */
-    @SuppressWarnings("UnusedVariable")
     private static Loaded assemble(
             GitRepository repository, Optional<ObjectId> head, Selection selection, Source source, RequestPolicy policy)
             throws IOException {
-        Tree known = Tree.of(List.of(Entry.file("repository", false, Content.EMPTY)));
-        return new Loaded(selection.files(), known, selection.warnings());
+        Tree files = selection.files();
+        Tree origin =
+                OriginCapture.of(repository, head, source, files, new Omissions(repository, source, files), policy);
+        Tree lineEnds = source.revision() == null
+                ? LineEndCapture.ofFolder(repository, files)
+                : LineEndCapture.ofCommit(repository, head.orElseThrow(), files);
+        return new Loaded(files, origin.plus(lineEnds), selection.warnings());
     }
 }
