@@ -21,6 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PathRulesTest {
+    private static final RequestValidator PORTABLE = RequestValidator.of(RequestPolicy.narrow().toBuilder().textOnly(false).build());
+
     @ParameterizedTest(name = "{index}")
     @ValueSource(
             strings = {
@@ -100,7 +102,11 @@ class PathRulesTest {
         "a/b/c, A/b"
     })
     void collide(String first, String second) {
-        assertThat(codes(first, "a.txt", "a-b", second)).containsExactly("duplicate_source_path");
+        boolean everywhere = second.equals(first) || second.startsWith(first + "/");
+
+        assertThat(codes(PORTABLE, first, "a.txt", "a-b", second)).containsExactly("duplicate_source_path");
+        assertThat(codes(first, "a.txt", "a-b", second))
+                .isEqualTo(everywhere ? List.of("duplicate_source_path") : List.of());
     }
 
     @Test
@@ -112,13 +118,16 @@ class PathRulesTest {
                 paths.add(randomPath(random, List.of("a", "A", "a b", "a.b", "b", "c", "d")));
             }
             boolean expected = false;
+            boolean exactly = false;
             for (int i = 0; i < paths.size(); i++) {
                 for (int j = 0; j < i; j++) {
                     expected |= collidePairwise(
                             paths.get(i).split("/", -1), paths.get(j).split("/", -1));
+ exactly |= (paths.get(i) + "/").startsWith(paths.get(j) + "/") || paths.get(j).startsWith(paths.get(i) + "/");
                 }
             }
-            assertThat(!codes(paths.toArray(String[]::new)).isEmpty())
+            assertThat(!codes(paths.toArray(String[]::new)).isEmpty()).as("%s", paths).isEqualTo(exactly);
+            assertThat(!codes(PORTABLE, paths.toArray(String[]::new)).isEmpty())
                     .as("%s", paths)
                     .isEqualTo(expected);
         }
@@ -135,11 +144,15 @@ class PathRulesTest {
         "'a>b, b>a', false",
         "'l>.git/config', false"
     })
-    void linksStayInsideTheTree(String links, boolean accepted) {
-        RunRequest.Builder request = DEFAULT.request("x");
+    void linksStayInsideTheTreeOnlyUnderTheNarrowRules(String links, boolean accepted) {
+        RunRequest.Builder request = PORTABLE.request("x");
+        RunRequest.Builder byDefault = DEFAULT.request("x");
         for (String link : links.split(", ", -1)) {
-            request.file(SourceFile.link(link.split(">", -1)[0], link.split(">", -1)[1]));
+            SourceFile file = SourceFile.link(link.split(">", -1)[0], link.split(">", -1)[1]);
+            request.file(file);
+            byDefault.file(file);
         }
+        assertThat(problems(byDefault::build)).isEmpty();
         assertThat(problems(request::build).isEmpty()).isEqualTo(accepted);
     }
 
@@ -153,7 +166,7 @@ class PathRulesTest {
             for (String path : List.of("l", "d/l", "d/d/l")) {
                 links.add(SourceFile.link(path, randomPath(random, List.of("..", "..", ".", "d", "d", "l"))));
             }
-            if (!problems(() -> DEFAULT.request("x").files(links).build()).isEmpty()) {
+            if (!problems(() -> PORTABLE.request("x").files(links).build()).isEmpty()) {
                 continue;
             }
             Path root = temp.toRealPath().resolve("tree" + round);
@@ -190,7 +203,11 @@ class PathRulesTest {
     }
 
     private static List<String> codes(String... paths) {
-        RunRequest.Builder request = DEFAULT.request("x");
+        return codes(DEFAULT, paths);
+    }
+
+    private static List<String> codes(RequestValidator validator, String... paths) {
+        RunRequest.Builder request = validator.request("x");
         for (String path : paths) {
             request.file(path, "");
         }
