@@ -28,3 +28,18 @@ bench_java() {
   "$(java_command)" -classpath "$RIVUMI_BENCH_CLASSPATH" "-Drivumi.root=$root" \
     -Dorg.slf4j.simpleLogger.defaultLogLevel=warn "$@"
 }
+
+jdk_sources() { find -L "${JAVA_HOME:-/usr/lib/jvm}" /usr/lib/jvm -maxdepth 3 -name src.zip -type f -print -quit; }
+
+# copy_jdk_sources COUNT FOLDER [FIND TESTS]: copies the first of the JDK's source files that pass the tests.
+copy_jdk_sources() {
+  local count=$1 folder=$2
+  shift 2
+  [[ -n $(jdk_sources) ]] || need_packages openjdk-17-source
+  need_packages unzip
+  mkdir -p "$folder"
+  unzip -q "$(jdk_sources)" -d "$folder.all"
+  (cd "$folder.all" && find . -name '*.java' "$@" | LC_ALL=C sort | sed -n "1,${count}p" | xargs cp --parents -t "$folder")
+  rm -r "$folder.all"
+  say "$(find "$folder" -type f -printf '%s\n' | awk '{ bytes += $1 } END { printf "%d files, %.1f MB", NR, bytes / 1e6 }')"
+}

@@ -1,7 +1,6 @@
 /** The control plane: the lifecycle of a run, the store, patches and clean-up. */
 module dev.rivumi.runtime {
     requires dev.rivumi.git;
-    requires org.eclipse.jgit;
     requires org.slf4j;
     requires org.xerial.sqlitejdbc;
     requires transitive dev.rivumi.core;

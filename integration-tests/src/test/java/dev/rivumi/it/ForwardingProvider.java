@@ -49,6 +49,11 @@ public abstract class ForwardingProvider implements SandboxProvider {
     }
 
     @Override
+    public boolean canCopyOnWrite() {
+        return real.canCopyOnWrite();
+    }
+
+    @Override
     public Duration destroyTimeout() {
         return real.destroyTimeout();
     }

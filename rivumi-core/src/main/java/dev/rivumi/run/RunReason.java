@@ -32,6 +32,8 @@ public enum RunReason {
     CLEANUP_FAILED,
     /** The host that ran it died or lost its lease. */
     HOST_LOST,
+    /** Rivumi or its host failed, as with a full disk or heap, and not the sandbox or the agent. */
+    HOST_FAILED,
     /** The run was cancelled. */
     CANCELLED;
 

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PathRulesTest {
-    private static final RequestValidator PORTABLE = RequestValidator.of(RequestPolicy.narrow().toBuilder().textOnly(false).build());
+    private static final RequestValidator PORTABLE = RequestValidator.of(
+            RequestPolicy.narrow().toBuilder().textOnly(false).build());
 
     @ParameterizedTest(name = "{index}")
     @ValueSource(
@@ -123,10 +124,13 @@ class PathRulesTest {
                 for (int j = 0; j < i; j++) {
                     expected |= collidePairwise(
                             paths.get(i).split("/", -1), paths.get(j).split("/", -1));
- exactly |= (paths.get(i) + "/").startsWith(paths.get(j) + "/") || paths.get(j).startsWith(paths.get(i) + "/");
+                    exactly |= (paths.get(i) + "/").startsWith(paths.get(j) + "/")
+                            || paths.get(j).startsWith(paths.get(i) + "/");
                 }
             }
-            assertThat(!codes(paths.toArray(String[]::new)).isEmpty()).as("%s", paths).isEqualTo(exactly);
+            assertThat(!codes(paths.toArray(String[]::new)).isEmpty())
+                    .as("%s", paths)
+                    .isEqualTo(exactly);
             assertThat(!codes(PORTABLE, paths.toArray(String[]::new)).isEmpty())
                     .as("%s", paths)
                     .isEqualTo(expected);

@@ -50,11 +50,18 @@ public interface AgentContext {
     Sandbox sandbox();
 
     /**
-     * Makes the workspace a git repository with all its files, but for the set-up's, in one commit. Call it first, if at all.
+     * Gives the workspace a git repository with the request's files in one commit. A request that was made from a
+     * repository has one already.
      *
      * @return false if the sandbox has no git
      */
     boolean commitBaseline();
+
+    /** Returns whether what is written at this path of the workspace would enter the patch, going by its name. */
+    boolean keeps(String path);
+
+    /** Returns, as lines of a {@code .gitignore}, the tools' leavings that never enter a patch. */
+    List<String> junk();
 
     /** Reports progress as an event of the run. Never blocks. Long texts are cut, and a flood is dropped. */
     void progress(String message);

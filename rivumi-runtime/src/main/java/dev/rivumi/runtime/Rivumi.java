@@ -240,6 +240,15 @@ public final class Rivumi implements Runs {
         }
 
         /**
+         * Sets how much disk this host gives the releases that package routes download; 10 GiB by default, and at least
+         * 1 MiB. Those unused for longest make room.
+         */
+        public Builder maxDownloadCacheBytes(long bytes) {
+            settings.maxDownloadCacheBytes = atLeast("maxDownloadCacheBytes", bytes, 1 << 20);
+            return this;
+        }
+
+        /**
          * Sets how long ended runs, their idempotency keys and unused results of set-ups are kept; 30 days by default.
          * Files that no run needs are kept for 24 hours, or for this long if that is less.
          */

@@ -1,14 +1,13 @@
 package dev.rivumi.runtime;
 
-import dev.rivumi.runtime.archive.Archive;
-import dev.rivumi.runtime.archive.Capture;
-import dev.rivumi.runtime.archive.Programs;
+import dev.rivumi.core.tree.Spool;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.runtime.trees.Programs;
+import dev.rivumi.runtime.trees.TreeReader;
+import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
-import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
@@ -23,12 +22,14 @@ import java.util.function.Supplier;
 public final class Snapshot implements AutoCloseable {
     private static final long DEFAULT_MAX_BYTES = 4L << 30;
 
-    private final Archive archive;
+    private final Spool spool;
+    private final Tree files;
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
     private boolean closed;
 
-    private Snapshot(Archive archive) {
-        this.archive = archive;
+    private Snapshot(Spool spool, Tree files) {
+        this.spool = spool;
+        this.files = files;
     }
 
     /** Copies a workspace of up to 4 GiB, as {@link #of(Sandbox, long)} does. */
@@ -47,13 +48,12 @@ public final class Snapshot implements AutoCloseable {
         if (maxBytes <= 0) {
             throw new IllegalArgumentException("maxBytes must be positive, not " + maxBytes + ".");
         }
-        Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+        Spool spool = Spool.untilClosed();
         try {
-            return new Snapshot(Archive.temporary(
-                    folder, Capture.of(sandbox, List.of(Sandbox.WORKSPACE), path -> false, maxBytes)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(
-                    "Cannot keep a snapshot in " + folder + ". Make room there, or set java.io.tmpdir.", e);
+            return new Snapshot(spool, new TreeReader(sandbox, spool, path -> false, maxBytes).read(Sandbox.WORKSPACE));
+        } catch (RuntimeException e) {
+            spool.close();
+            throw e;
         }
     }
 
@@ -72,7 +72,7 @@ public final class Snapshot implements AutoCloseable {
             }
             sandbox.killAll();
             Programs.emptyWorkspace(sandbox);
-            archive.unpack(sandbox, entry -> true);
+            TreeWriter.write(files, sandbox, Sandbox.WORKSPACE);
         } finally {
             inUse.readLock().unlock();
         }
@@ -100,7 +100,7 @@ public final class Snapshot implements AutoCloseable {
         inUse.writeLock().lock();
         try {
             closed = true;
-            archive.close();
+            spool.close();
         } finally {
             inUse.writeLock().unlock();
         }

@@ -167,17 +167,17 @@ class ReasonsTest extends HostFixture {
     }
 
     @Test
-    void changesThatWouldNotFitTheHeapBoundFailTheRun() {
+    void aFullHeapBudgetDoesNotCostThePatch() {
         provider.onCommand("agent", process -> {
             process.files().write("src/big.txt", "x".repeat(300_000));
             return 0;
         });
-        Rivumi rivumi = start(host(Agent.command("agent")).maxHeapBytes(1_000_000));
+        Rivumi rivumi = start(host(Agent.command("agent")).maxHeapBytes(1));
 
         RunResult result = rivumi.run(request(rivumi).build());
 
-        assertThat(result.reason()).contains(RunReason.CHANGE_NOT_ALLOWED);
-        assertThat(result.message()).contains("src/big.txt", "maxHeapBytes");
+        assertThat(result.reason()).contains(RunReason.UNCHECKED);
+        assertThat(result.changedFiles()).containsExactly("src/big.txt");
     }
 
     private RunResult run(Agent agent) {

@@ -3,17 +3,11 @@ package dev.rivumi.bench.run;
 import dev.rivumi.bench.Report;
 import dev.rivumi.bench.Target;
 import dev.rivumi.bench.Timings;
-import dev.rivumi.gateway.Model;
-import dev.rivumi.request.RequestPolicy;
-import dev.rivumi.run.RunReason;
-import dev.rivumi.run.RunResult;
-import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Rivumi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A whole run, from loading a folder to the result, with an agent that appends one line to one file.
@@ -22,8 +16,6 @@ import java.util.Optional;
  * copies of that) and room for the baseline's copies; and the file to edit, which is in both trees.
  */
 public final class RunBenchmark {
-    private static final String EDIT = "echo '// edited' >>\"$0\"";
-
     private final Rivumi rivumi;
     private final Path folder;
     private final String edited;
@@ -36,15 +28,7 @@ public final class RunBenchmark {
 
     public static void main(String[] args) throws Exception {
         long started = System.nanoTime();
-        try (Rivumi rivumi = Rivumi.builder()
-                .model(Model.openAi("unused", "unused").withBaseUrl("http://127.0.0.1:1/v1"))
-                .agent(Agent.command("sh", "-c", EDIT, args[2]))
-                .policy(RequestPolicy.builder()
-                        .maxTotalBytes(256 << 20)
-                        .maxRequestBytes(384 << 20)
-                        .allowCheck("true")
-                        .build())
-                .build()) {
+        try (Rivumi rivumi = EditRuns.host(args[2])) {
             RunBenchmark benchmark = new RunBenchmark(rivumi, Path.of(args[1]), args[2]);
             if (args[0].equals("small")) {
                 benchmark.small(started);
@@ -77,20 +61,13 @@ public final class RunBenchmark {
     }
 
     private void run(String tree, String... check) {
-        RunResult result = rivumi.run(rivumi.request("Edit one file.")
-                .directory(folder.resolve(tree))
-                .allow("**")
-                .check(check)
-                .build());
-        if (!result.reason().equals(Optional.of(RunReason.VERIFIED))
-                || !result.changedFiles().equals(List.of(edited))) {
-            throw new IllegalStateException("The run did not make the one edit: " + result.message());
-        }
+        EditRuns.run(rivumi, folder.resolve(tree), edited, check);
     }
 
     /** The copies are left for the script to remove, so their removal is not counted against the baseline. */
     private void copyTwiceAndDiff() throws IOException, InterruptedException {
-        String script = "cp -r ../small a && cp -r ../small b && (cd b && " + EDIT + ") && git diff --no-index a b";
+        String script =
+                "cp -r ../small a && cp -r ../small b && (cd b && " + EditRuns.EDIT + ") && git diff --no-index a b";
         int status = new ProcessBuilder("sh", "-c", script, edited)
                 .directory(Files.createTempDirectory(folder, "baseline").toFile())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)

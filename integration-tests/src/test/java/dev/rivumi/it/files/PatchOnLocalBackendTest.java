@@ -75,14 +75,13 @@ class PatchOnLocalBackendTest {
                 .build());
 
         assertThat(result.reason()).as(result.message()).contains(RunReason.VERIFIED);
-        assertThat(result.patch()).isEmpty();
-        assertThat(result.droppedFiles()).containsExactly("src/copy.txt");
+        assertThat(result.changedFiles()).containsExactly("src/copy.txt");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ln -s HOST_FILE src/left                  | 'src/left' is a new link
-            ln -sf HOST_FILE src/other.py             | 'src/other.py' was replaced by a new link
+            ln -sf HOST_FILE src/other.py             | 'src/other.py' is a new link
             mkfifo src/left                           | 'src/left' is a FIFO
             truncate -s 1T src/left                   | 'src/left' is larger than
             truncate -s 1T src/other.py               | 'src/other.py' is larger than
@@ -135,7 +134,7 @@ class PatchOnLocalBackendTest {
     void oneEditPlusBuildOutputGivesTheEditAloneAndItApplies() throws Exception {
         Path folder = Files.createDirectories(temp.resolve("project/src")).getParent();
         Files.writeString(folder.resolve("src/app.py"), "\uFEFFx = 1\r\ny = 1");
-        Files.writeString(folder.resolve(".gitignore"), "target/\r\n");
+        Files.writeString(folder.resolve(".gitignore"), "target/\r\na.out\r\n");
         String script = """
                 sed -i 's/y = 1/y = 2/' src/app.py
                 mkdir -p target/many src/__pycache__

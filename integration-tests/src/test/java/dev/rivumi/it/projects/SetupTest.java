@@ -15,11 +15,13 @@ import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.Setup;
+import dev.rivumi.sandbox.Mount;
+import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -175,7 +177,7 @@ class SetupTest extends ProjectFixture {
             assertThat(result.message()).contains(output, remedy);
             assertThat(result.agent()).isEmpty();
             assertThat(result.cleanup().destroyed()).isTrue();
-            assertThat(state).isDirectoryNotContaining("glob:**/setup-*");
+            assertThat(states(rivumi.submit(request(rivumi).build()))).containsExactly("running");
         }
     }
 
@@ -214,7 +216,7 @@ class SetupTest extends ProjectFixture {
     }
 
     @Test
-    void theCacheIsBoundedSurvivesARestartAndMendsItself() throws IOException {
+    void theCacheIsBoundedAndSurvivesARestart() {
         Rivumi.Builder host = host(Agent.command(USE), installing(INSTALL + "head -c 100000 /dev/zero >deps/big"))
                 .stateFolder(state)
                 .maxSetupCacheBytes(250_000);
@@ -225,15 +227,46 @@ class SetupTest extends ProjectFixture {
                         input, installed(rivumi.run(request(rivumi, input).build())));
             }
         }
-        assertThat(cached()).hasSize(2);
 
         try (Rivumi rivumi = host.build()) {
             assertThat(installed(rivumi.run(request(rivumi, "often").build()))).isEqualTo(results.get("often"));
             assertThat(installed(rivumi.run(request(rivumi, "once").build()))).isNotEqualTo(results.get("once"));
-            for (Path file : cached()) {
-                Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 50_000));
+        }
+    }
+
+    @Test
+    void itRunsAgainWhenAMountedFileChangesThoughItsSizeAndTimeDoNot() throws Exception {
+        Path mounted = publish("tools/version", "one");
+        Environment.Builder environment = installing("cp /opt/tools/version copied")
+                .sandbox(SandboxSpec.builder()
+                        .mount(Mount.readOnly(mounted.getParent(), "/opt/tools"))
+                        .build());
+        try (Rivumi rivumi = host(Agent.command("cat", "copied"), environment).build()) {
+            assertThat(installed(rivumi.run(request(rivumi).build()))).isEqualTo("one");
+            assertThat(states(rivumi.submit(request(rivumi).build()))).containsExactly("reused");
+
+            FileTime time = Files.getLastModifiedTime(mounted);
+            Files.setLastModifiedTime(Files.writeString(mounted, "two"), time);
+
+            assertThat(installed(rivumi.run(request(rivumi).build()))).isEqualTo("two");
+        }
+    }
+
+    @Test
+    void aLargeOutputKeepsItsEmptyFoldersModesAndOutsideLinks() {
+        String large =
+                INSTALL + "cd deps; seq 200 | xargs touch; ln -s /etc/passwd outside; cd ~; seq 200 | xargs touch";
+        String[] inspect = sh("stat -c %a deps/tool ~/.store deps/empty; readlink deps/outside; touch ~/new deps/1");
+        try (Rivumi rivumi = host(Agent.command(inspect), installing(large).allowCheck(inspect))
+                .build()) {
+            for (int run = 0; run < 2; run++) {
+                RunResult result = rivumi.run(request(rivumi).check(inspect).build());
+
+                assertThat(result.answer()).as(result.message()).isEqualTo("750\n700\n755\n/etc/passwd");
+                assertThat(result.checks().get(0).output().strip()).isEqualTo(result.answer());
+                assertThat(result.patch()).isEmpty();
+                assertThat(result.warnings()).isEmpty();
             }
-            assertThat(installed(rivumi.run(request(rivumi, "often").build()))).isNotEqualTo(results.get("often"));
         }
     }
 
@@ -333,16 +366,10 @@ class SetupTest extends ProjectFixture {
     }
 
     private static List<String> states(RunHandle run) {
+        run.await();
         return run.events(0, PATIENCE).stream()
                 .filter(event -> event.type().equals(RunEvent.SETUP))
                 .map(event -> Objects.requireNonNull(event.attributes().get("state")))
                 .toList();
-    }
-
-    private List<Path> cached() throws IOException {
-        try (Stream<Path> files = Files.list(state)) {
-            return files.filter(file -> file.getFileName().toString().startsWith("setup-"))
-                    .toList();
-        }
     }
 }

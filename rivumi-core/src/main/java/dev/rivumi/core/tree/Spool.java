@@ -26,8 +26,22 @@ public final class Spool implements AutoCloseable {
 
     private final MessageDigest sha256 = Digest.sha256();
     private final byte[] buffer = new byte[BUFFER_BYTES];
+    private final boolean ownsContent;
     private int heapLeft = HEAP_BYTES;
     private @Nullable SpoolFile file;
+
+    public Spool() {
+        this(false);
+    }
+
+    private Spool(boolean ownsContent) {
+        this.ownsContent = ownsContent;
+    }
+
+    /** Returns a spool whose content ends when it is closed, which frees the disk space at once. */
+    public static Spool untilClosed() {
+        return new Spool(true);
+    }
 
     /** Reads a stream to its end, which the caller has bounded, and leaves it open. */
     public Content add(InputStream in) throws IOException {
@@ -44,10 +58,12 @@ public final class Spool implements AutoCloseable {
 
     @Override
     public void close() {
-        if (file != null) {
+        if (file != null && ownsContent) {
+            file.delete();
+        } else if (file != null) {
             file.giveBack();
-            file = null;
         }
+        file = null;
     }
 
     private final class Writer extends OutputStream {
@@ -56,7 +72,7 @@ public final class Spool implements AutoCloseable {
 
         Writer() {
             sha256.reset();
-            if (file != null && file.isFull()) {
+            if (file != null && !ownsContent && file.isFull()) {
                 file = null;
             }
         }
@@ -98,8 +114,10 @@ public final class Spool implements AutoCloseable {
         }
 
         private SpoolFile spill() throws IOException {
-            SpoolFile target = file != null ? file : SpoolFile.borrow();
-            file = target;
+            if (file == null) {
+                file = ownsContent ? new SpoolFile() : SpoolFile.borrow();
+            }
+            SpoolFile target = file;
             sha256.update(buffer, 0, buffered);
             target.append(buffer, buffered);
             spilled += buffered;

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ final class SpoolFile {
 
     private long length;
 
-    private SpoolFile() throws IOException {
+    SpoolFile() throws IOException {
         File named = Files.createTempFile("rivumi-", ".spool").toFile();
         try {
             file = new RandomAccessFile(named, "rw");
@@ -58,6 +59,14 @@ final class SpoolFile {
     void giveBack() {
         if (!isFull()) {
             IDLE.add(new WeakReference<>(this));
+        }
+    }
+
+    synchronized void delete() {
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

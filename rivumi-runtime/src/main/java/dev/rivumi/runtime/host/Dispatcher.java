@@ -2,12 +2,14 @@ package dev.rivumi.runtime.host;
 
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.lifecycle.Attempt;
-import dev.rivumi.runtime.lifecycle.HeapBudget;
-import dev.rivumi.runtime.lifecycle.Services;
+import dev.rivumi.runtime.lifecycle.Courses;
+import dev.rivumi.runtime.lifecycle.Recorder;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Loop;
+import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -25,10 +27,13 @@ final class Dispatcher implements AutoCloseable {
     /** A request that is still in its submitter's hands, and so need not be read back. */
     private record Handoff(RunRequest request, CompletableFuture<Boolean> announced) {}
 
-    private final Services services;
+    private final Store store;
+    private final Courses courses;
+    private final Recorder recorder;
+    private final Threads threads;
     private final Attempts attempts;
     private final Lease lease;
-    private final HeapBudget heap;
+    private final long maxHeapBytes;
     private final int maxRunning;
     private final int maxRunningPerOwner;
     private final Loop loop;
@@ -36,14 +41,17 @@ final class Dispatcher implements AutoCloseable {
     private final ReentrantLock claiming = new ReentrantLock();
     private volatile boolean stopped;
 
-    Dispatcher(Services services, Attempts attempts, Lease lease, Settings settings) {
-        this.services = services;
+    Dispatcher(Courses courses, Recorder recorder, Threads threads, Attempts attempts, Lease lease, Settings settings) {
+        this.store = recorder.store();
+        this.courses = courses;
+        this.recorder = recorder;
+        this.threads = threads;
         this.attempts = attempts;
         this.lease = lease;
-        heap = new HeapBudget(settings.maxHeapBytes);
-        maxRunning = services.offer().hasAgent() ? settings.maxRunning : 0;
+        maxHeapBytes = settings.maxHeapBytes;
+        maxRunning = settings.agent != null ? settings.maxRunning : 0;
         maxRunningPerOwner = settings.maxRunningPerOwner;
-        loop = services.threads().loop("claim runs", POLL, this::poll);
+        loop = threads.loop("claim runs", POLL, this::poll);
         loop.start();
     }
 
@@ -111,8 +119,7 @@ final class Dispatcher implements AutoCloseable {
     private void fill() {
         for (int room = maxRunning - attempts.size(); room > 0 && !stopped; room--) {
             Optional<String> host = lease.holder();
-            Optional<Claim> claim =
-                    host.flatMap(id -> services.store().claims().next(id, maxRunningPerOwner, heap.freeBytes()));
+            Optional<Claim> claim = host.flatMap(id -> store.claims().next(id, maxRunningPerOwner, freeHeapBytes()));
             if (claim.isEmpty()) {
                 return;
             }
@@ -120,18 +127,24 @@ final class Dispatcher implements AutoCloseable {
         }
     }
 
+    /** Returns the weight of the heaviest request that may start now: any, if nothing is running. */
+    private long freeHeapBytes() {
+        long held = attempts.all().stream()
+                .mapToLong(attempt -> attempt.claim().heapBytes())
+                .sum();
+        return held == 0 ? Long.MAX_VALUE : maxHeapBytes - held;
+    }
+
     private void start(Claim claim, String host) {
         Handoff handoff = handoffs.remove(claim.runId());
-        HeapBudget.Share share = heap.take(claim.heapBytes());
-        Attempt attempt = new Attempt(services, claim, host, share);
+        Attempt attempt = new Attempt(claim, host, courses, recorder, threads);
         attempts.add(attempt);
         Runnable release = () -> {
-            share.close();
             attempts.remove(attempt);
             loop.wake();
         };
         try {
-            services.threads().execute(() -> {
+            threads.execute(() -> {
                 try {
                     // Listeners hear that a run is queued before they hear that it started.
                     if (handoff != null) {
@@ -154,10 +167,10 @@ final class Dispatcher implements AutoCloseable {
      */
     private void reconcile(String host) {
         Set<String> known = attempts.keys();
-        for (Claim claim : services.store().claims().heldBy(host)) {
+        for (Claim claim : store.claims().heldBy(host)) {
             if (!known.contains(Attempts.key(claim.runId(), claim.attempt()))) {
-                if (stopped || services.store().capabilities().wasActivated(claim)) {
-                    Recovery.giveUp(services, claim, false);
+                if (stopped || store.capabilities().wasActivated(claim)) {
+                    Recovery.giveUp(recorder, claim, false);
                 } else {
                     start(claim, host);
                 }

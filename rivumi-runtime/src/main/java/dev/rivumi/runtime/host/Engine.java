@@ -3,16 +3,16 @@ package dev.rivumi.runtime.host;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.lifecycle.Attempt;
+import dev.rivumi.runtime.lifecycle.Courses;
 import dev.rivumi.runtime.lifecycle.Offer;
-import dev.rivumi.runtime.lifecycle.Services;
-import dev.rivumi.runtime.lifecycle.Setups;
+import dev.rivumi.runtime.lifecycle.Recorder;
 import dev.rivumi.runtime.lifecycle.Tokens;
 import dev.rivumi.runtime.sandboxes.ManagedSandboxes;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.sandboxes.WarmPools;
-import dev.rivumi.runtime.setup.SetupCache;
 import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.News;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TemporaryStores;
 import dev.rivumi.runtime.threads.Deadline;
@@ -42,7 +42,10 @@ final class Engine implements AutoCloseable {
     private final Attempts attempts = new Attempts();
     private final Threads threads;
     private final Watchers watchers;
-    private final Services services;
+    private final Offer offer;
+    private final Store store;
+    private final Sandboxes sandboxes;
+    private final Recorder recorder;
     private final ManagedSandboxes managed;
     private final Dispatcher dispatcher;
 
@@ -50,15 +53,14 @@ final class Engine implements AutoCloseable {
         this.parts = parts;
         Backend backend = own(settings.backend.get());
         SandboxProvider provider = backend.provider();
-        Offer offer =
-                new Offer(settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
+        offer = new Offer(settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
         backend.check(offer.requiredProtections());
 
-        Store store = own(settings.store.get());
+        store = own(settings.store.get());
         threads = own(new Threads());
         Tokens tokens =
                 new Tokens(settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
-        Gateway gateway = own(startGateway(settings, offer, tokens, store, attempts));
+        Gateway gateway = own(startGateway(settings, tokens));
         Listeners listeners = own(new Listeners(settings.listeners, threads));
         watchers = own(new Watchers(store.lookups(), threads));
         repeat("watch runs", POLL, watchers::poll);
@@ -69,24 +71,11 @@ final class Engine implements AutoCloseable {
         repeat("renew the lease", settings.lease.dividedBy(10), lease::renew);
 
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
-        Sandboxes sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
-        boolean setsUp = settings.environments.values().stream()
-                .anyMatch(each -> each.setup().isPresent());
-        Setups setups = new Setups(setsUp ? new SetupCache(cacheFolder(store), settings.maxSetupCacheBytes) : null);
-        services = new Services(
-                offer,
-                store,
-                sandboxes,
-                setups,
-                tokens,
-                gateway.url(),
-                threads,
-                settings.retries + 1,
-                flusher::wake,
-                news -> {
-                    listeners.publish(news.events());
-                    watchers.publish(news);
-                });
+        sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
+        recorder = new Recorder(store, settings.retries + 1, flusher::wake, news -> {
+            listeners.publish(news.events());
+            watchers.publish(news);
+        });
         startReaping(settings, provider, lease);
         WarmPools pools = own(sandboxes.pools());
         managed = own(new ManagedSandboxes(sandboxes, threads));
@@ -97,7 +86,8 @@ final class Engine implements AutoCloseable {
             managed.expire(holder);
             pools.tend(holder);
         });
-        dispatcher = own(new Dispatcher(services, attempts, lease, settings));
+        dispatcher = own(new Dispatcher(
+                new Courses(offer, store, sandboxes, tokens), recorder, threads, attempts, lease, settings));
     }
 
     static Engine start(Settings settings) {
@@ -110,8 +100,20 @@ final class Engine implements AutoCloseable {
         }
     }
 
-    Services services() {
-        return services;
+    Offer offer() {
+        return offer;
+    }
+
+    Store store() {
+        return store;
+    }
+
+    Threads threads() {
+        return threads;
+    }
+
+    void publish(News news) {
+        recorder.publisher().accept(news);
     }
 
     Attempts attempts() {
@@ -147,7 +149,7 @@ final class Engine implements AutoCloseable {
         dispatcher.stopClaiming();
         attempts.all().forEach(attempt -> attempt.lose("Its host shut down before it had finished."));
         try {
-            attempts.awaitNone(services.sandboxes().destroyDeadline().plus(Duration.ofSeconds(10)));
+            attempts.awaitNone(sandboxes.destroyDeadline().plus(Duration.ofSeconds(10)));
         } catch (InterruptedException e) {
             interrupted = true;
         }
@@ -162,27 +164,26 @@ final class Engine implements AutoCloseable {
     }
 
     /** PostgreSQL has no folder on this host. A temporary store lends its own, which is swept even after a crash. */
-    private Path cacheFolder(Store store) {
+    private Path hostFolder() {
         return store.folder().or(() -> own(Store.temporary()).folder()).orElseThrow();
     }
 
     private void startReaping(Settings settings, SandboxProvider provider, Lease lease) {
-        Store store = services.store();
         Duration retention = settings.retention;
-        SandboxReaper reaper = new SandboxReaper(services.sandboxes(), provider, store);
-        Recovery recovery = new Recovery(services, attempts, reaper, lease);
+        SandboxReaper reaper = new SandboxReaper(sandboxes, provider, store);
+        Recovery recovery = new Recovery(store, recorder, attempts, reaper, lease);
         repeat("recover lost runs", settings.lease.dividedBy(20), recovery::recover);
         Duration seldom = settings.lease.multipliedBy(3);
         repeat("list sandboxes", seldom, () -> reaper.reapUnrecorded(lease.host()));
         repeat("delete old runs", seldom, () -> store.retention().deleteOlderThan(retention));
         Task<?> sweep = threads.start(Executors.callable(
                 () -> TemporaryStores.sweep(left -> {
-                    SandboxReaper orphans = new SandboxReaper(services.sandboxes(), provider, left);
+                    SandboxReaper orphans = new SandboxReaper(sandboxes, provider, left);
                     orphans.reapUnrecorded(lease.host());
                     return orphans.reapAll();
                 }),
                 true));
-        parts.push(() -> sweep.awaitEnd(services.sandboxes().destroyDeadline()));
+        parts.push(() -> sweep.awaitEnd(sandboxes.destroyDeadline()));
     }
 
     private Loop repeat(String what, Duration pause, Runnable work) {
@@ -197,13 +198,17 @@ final class Engine implements AutoCloseable {
         return part;
     }
 
-    private static Gateway startGateway(Settings settings, Offer offer, Tokens tokens, Store store, Attempts attempts) {
+    private Gateway startGateway(Settings settings, Tokens tokens) {
         Gateway.Builder gateway = Gateway.builder()
                 .tokenVerifier(tokens.verifier())
                 .ledger(store.capabilities())
                 .limits(settings.gatewayLimits)
                 .listener(attempts::report);
         offer.models().forEach(gateway::model);
+        if (settings.environments.values().stream()
+                .anyMatch(each -> !each.egress().routes().isEmpty())) {
+            gateway.downloadCache(hostFolder().resolve("downloads"), settings.maxDownloadCacheBytes);
+        }
         Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);
         Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::address);
         try {

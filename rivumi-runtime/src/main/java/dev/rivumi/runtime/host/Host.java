@@ -15,7 +15,6 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Offer;
-import dev.rivumi.runtime.lifecycle.Services;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.News;
 import dev.rivumi.runtime.store.Store;
@@ -38,7 +37,6 @@ import java.util.function.Supplier;
 /** What {@code Rivumi} does for its callers, on the parts that an {@link Engine} keeps running. Thread-safe. */
 public final class Host implements AutoCloseable {
     private final Engine engine;
-    private final Services services;
     private final Store store;
     private final Offer offer;
     private final Submissions.Bounds bounds;
@@ -49,9 +47,8 @@ public final class Host implements AutoCloseable {
 
     private Host(Engine engine, Settings settings) {
         this.engine = engine;
-        services = engine.services();
-        store = services.store();
-        offer = services.offer();
+        store = engine.store();
+        offer = engine.offer();
         bounds = new Submissions.Bounds(settings.maxQueued, settings.maxQueuedPerOwner);
         drainTimeout = settings.drainTimeout;
     }
@@ -137,7 +134,7 @@ public final class Host implements AutoCloseable {
         try (engine) {
             // Nobody can come back for the queue of a temporary store.
             engine.drain(Deadline.after(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
-            services.threads().within(Duration.ofSeconds(10), this::settle);
+            engine.threads().within(Duration.ofSeconds(10), this::settle);
         }
     }
 
@@ -167,7 +164,7 @@ public final class Host implements AutoCloseable {
     private String enqueue(String runId, RunRequest request, SubmitOptions options) {
         Submissions.Accepted accepted = orUnavailable(() -> store.submissions().add(runId, request, options, bounds));
         if (accepted.queued() != null) {
-            services.publisher().accept(new News(runId, List.of(accepted.queued()), null));
+            engine.publish(new News(runId, List.of(accepted.queued()), null));
         }
         return accepted.runId();
     }
@@ -179,7 +176,7 @@ public final class Host implements AutoCloseable {
     /** A run on this host is stopped even if the store is down, so that it spends no more. */
     private void cancel(String runId) {
         try {
-            orUnavailable(() -> store.endings().cancel(runId)).ifPresent(services.publisher());
+            orUnavailable(() -> store.endings().cancel(runId)).ifPresent(engine::publish);
         } finally {
             engine.attempts().ofRun(runId).forEach(Attempt::cancel);
         }

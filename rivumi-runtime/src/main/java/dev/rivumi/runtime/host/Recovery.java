@@ -3,7 +3,7 @@ package dev.rivumi.runtime.host;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
-import dev.rivumi.runtime.lifecycle.Services;
+import dev.rivumi.runtime.lifecycle.Recorder;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
@@ -13,11 +13,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Ends the runs of dead hosts and destroys what is left over. Every host does this; the store picks one winner. */
-record Recovery(Services services, Attempts attempts, SandboxReaper reaper, Lease lease) {
+record Recovery(Store store, Recorder recorder, Attempts attempts, SandboxReaper reaper, Lease lease) {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
     void recover() {
-        Store store = services.store();
         store.hosts().expire();
         Set<String> own = attempts.keys();
         List<Claim> lost = store.claims().lost().stream()
@@ -26,23 +25,19 @@ record Recovery(Services services, Attempts attempts, SandboxReaper reaper, Leas
         // Every token goes first, since destroying may be slow.
         lost.forEach(store.capabilities()::revoke);
         for (Claim claim : lost) {
-            giveUp(services, claim, reaper.reapRun(claim.runId()));
+            giveUp(recorder, claim, reaper.reapRun(claim.runId()));
         }
         reaper.reapRecorded(lease.host());
     }
 
-    static void giveUp(Services services, Claim claim, boolean destroyed) {
+    static void giveUp(Recorder recorder, Claim claim, boolean destroyed) {
         RunResult outcome = RunResult.builder(claim.runId())
                 .reason(RunReason.HOST_LOST)
                 .message("The host that was running it died or lost its lease. Submit the request again.")
                 .cleanup(new Cleanup(true, destroyed))
                 .build();
-        services.store()
-                .endings()
-                .finish(claim, outcome, List.of(), services.maxAttempts())
-                .ifPresent(news -> {
-                    LOG.warn("Run {} lost its host in attempt {}.", claim.runId(), claim.attempt());
-                    services.publisher().accept(news);
-                });
+        if (recorder.finish(claim, outcome, List.of())) {
+            LOG.warn("Run {} lost its host in attempt {}.", claim.runId(), claim.attempt());
+        }
     }
 }

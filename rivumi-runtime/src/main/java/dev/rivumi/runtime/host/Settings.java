@@ -36,6 +36,7 @@ public final class Settings {
     public long maxHeapBytes = Runtime.getRuntime().maxMemory() / 3;
     public long maxContentBytes = ContentLimits.DEFAULTS.maxBytes();
     public long maxSetupCacheBytes = ContentLimits.DEFAULTS.maxSetupBytes();
+    public long maxDownloadCacheBytes = 10L << 30;
     public int retries;
     public Duration retention = Duration.ofDays(30);
     public Duration lease = Duration.ofSeconds(20);

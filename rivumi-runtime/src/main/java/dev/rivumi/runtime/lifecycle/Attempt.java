@@ -1,16 +1,14 @@
 package dev.rivumi.runtime.lifecycle;
 
-import dev.rivumi.core.internal.Trace;
 import dev.rivumi.gateway.GatewayEvent;
-import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
-import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.threads.Threads;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,24 +17,20 @@ import org.slf4j.LoggerFactory;
 /** One claimed run on this host, until its outcome is committed. One thread runs it; any may stop it. */
 public final class Attempt {
     private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
-    private static final int MAX_MESSAGE_CHARS = 4_000;
 
-    private final Services services;
     private final Claim claim;
     private final String host;
-    private final HeapBudget.Share heap;
+    private final Courses courses;
     private final Steps steps;
     private final Redactor redactor = new Redactor();
     private final RunLog log;
-    private final RunSandboxes sandboxes = new RunSandboxes();
 
-    public Attempt(Services services, Claim claim, String host, HeapBudget.Share heap) {
-        this.services = services;
+    public Attempt(Claim claim, String host, Courses courses, Recorder recorder, Threads threads) {
         this.claim = claim;
         this.host = host;
-        this.heap = heap;
-        steps = new Steps(services.threads());
-        log = new RunLog(claim, services, redactor);
+        this.courses = courses;
+        steps = new Steps(threads);
+        log = new RunLog(claim, recorder, redactor);
     }
 
     public Claim claim() {
@@ -49,11 +43,11 @@ public final class Attempt {
     }
 
     public void cancel() {
-        steps.stop(RunEnded.cancelled());
+        steps.stop(Failure.CANCELLED);
     }
 
     public void lose(String why) {
-        steps.stop(new RunEnded(RunReason.HOST_LOST, why + " Submit the request again."));
+        steps.stop(new Failure(RunReason.HOST_LOST, why + " Submit the request again."));
     }
 
     public void report(GatewayEvent event) {
@@ -68,43 +62,25 @@ public final class Attempt {
 
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
-        RunResult.Builder result = RunResult.builder(claim.runId());
-        RunEnded verdict = work(request, result);
-        if (verdict.reason().status() == RunStatus.COMPLETED && !sandboxes.allDestroyed()) {
-            verdict = new RunEnded(
-                    RunReason.CLEANUP_FAILED,
-                    verdict.message() + " But a sandbox is not confirmed gone. The runtime will keep trying to destroy"
-                            + " it; check the backend.");
-        }
-        // The commit revokes the token too, in the same transaction, so no stored result has a live one.
-        commit(result.reason(verdict.reason())
-                .message(UntrustedText.line(redactor.redact(verdict.message(), MAX_MESSAGE_CHARS)))
-                .cleanup(new Cleanup(true, sandboxes.allDestroyed()))
-                .build());
+        log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
+        commit(outcome(request));
     }
 
-    private RunEnded work(@Nullable RunRequest given, RunResult.Builder result) {
+    private RunResult outcome(@Nullable RunRequest given) {
+        Course course;
         try {
-            log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-            RunRequest request = given != null ? given : steps.inStore("read the request", this::load);
-            return new Work(new Job(services, claim, request, steps, log, redactor, result), sandboxes, heap).run();
-        } catch (RunEnded verdict) {
-            return verdict;
+            RunRequest request =
+                    given != null ? given : steps.inStore("read the request", () -> courses.requestOf(claim));
+            course = courses.of(claim, request, steps, log, redactor);
         } catch (RuntimeException | Error e) {
-            LOG.error("Run {} failed on the host.", claim.runId(), Trace.of(e));
-            return RunEnded.because("finish the run", e);
+            Failure failure = Failure.because("start the run", e);
+            return RunResult.builder(claim.runId())
+                    .reason(failure.reason())
+                    .message(UntrustedText.line(failure.message(), Course.MAX_MESSAGE_CHARS))
+                    .cleanup(new Cleanup(true, true))
+                    .build();
         }
-    }
-
-    private RunRequest load() {
-        try {
-            return services.store().claims().request(claim, services.offer().validator());
-        } catch (RequestRefusedException e) {
-            throw new RunEnded(
-                    RunReason.SETUP_FAILED,
-                    "The host that took this run does not allow it. Give all hosts of a store the same settings. "
-                            + e.getMessage());
-        }
+        return course.run();
     }
 
     /** Waits for a store that is down, since the outcome has been paid for. Only closing the host ends the wait. */

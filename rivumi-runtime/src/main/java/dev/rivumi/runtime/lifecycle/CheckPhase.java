@@ -1,152 +1,141 @@
 package dev.rivumi.runtime.lifecycle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.rivumi.run.Changes;
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.CheckResult;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
-import dev.rivumi.runtime.patch.Staging;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.setup.Tools;
 import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.trees.Layout;
+import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxFile;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
-/** Runs a request's checks on its files plus the patch, in a sandbox that the agent never entered. */
-final class CheckPhase {
+/** Runs a request's checks on its files plus a patch, in a sandbox that the agent never entered. */
+record CheckPhase(
+        RunRequest request, SetupPhase setup, GitInside git, RunSandboxes sandboxes, Steps steps, RunLog log) {
     private static final int MAX_OUTPUT_BYTES = 64 << 10;
-
     /** For the backend to kill a check that ran out of time, and hand over its output. */
     private static final Duration GRACE = Duration.ofSeconds(10);
 
-    private final Job job;
-    private final Changes changes;
-    private final List<SandboxFile> patched;
-    private final SetupPhase setup;
-    private final List<List<String>> checks;
-    private final List<CheckResult> results = new ArrayList<>();
+    private static final List<List<String>> ONLY_WHITESPACE = List.of(WhitespaceCheck.ARGV);
 
-    /** Whether a check may look at the whole tree through git, which costs a commit of every file. */
-    private final boolean needsRepository;
-
-    CheckPhase(Job job, Changes changes, SetupPhase setup) {
-        this.job = job;
-        this.changes = changes;
-        this.setup = setup;
-        patched = Staging.files(job.request(), changes);
+    /** Runs every check, unless time or memory runs out. */
+    Evidence run(AgentReport report, Tools given) {
         // The whitespace check goes first, before any patched code has run.
-        checks = job.request().checks().stream()
+        List<List<String>> checks = request.checks().stream()
                 .distinct()
                 .sorted(Comparator.comparing(argv -> !argv.equals(WhitespaceCheck.ARGV)))
                 .toList();
-        needsRepository =
-                checks.stream().anyMatch(argv -> argv.get(0).equals("git") && !argv.equals(WhitespaceCheck.ARGV));
-    }
-
-    /** Gets the set-up's result for the patched files, if any check will see it. */
-    void prepare() {
-        if (!checks.equals(List.of(WhitespaceCheck.ARGV))) {
-            setup.prepareForPatched(patched);
+        if (checks.isEmpty()) {
+            return Evidence.NONE;
         }
-    }
-
-    /** Returns what its sandbox must hold at the start. */
-    List<SandboxFile> files() {
-        return needsRepository ? Staging.files(job.request()) : patched;
-    }
-
-    /** Runs every check, unless time or memory runs out, and names the first that failed. */
-    RunEnded run(Sandbox sandbox, Duration time) {
-        if (needsRepository) {
-            job.steps().run("make the baseline commit", () -> patchOverBaseline(sandbox));
-        }
-        Deadline deadline = Deadline.after(time);
-        Optional<RunEnded> firstFailure = Optional.empty();
-        boolean setUp = false;
-        for (List<String> argv : checks) {
-            // Only after the whitespace check, since a patched set-up could leave settings that switch it off.
-            if (!setUp && !argv.equals(WhitespaceCheck.ARGV)) {
-                Duration left = deadline.remaining();
-                setup.apply(sandbox, patched);
-                deadline = Deadline.after(left);
-                setUp = true;
+        List<Change> edits = report.patch().edits();
+        List<CheckResult> results = new ArrayList<>();
+        try {
+            if (checks.equals(ONLY_WHITESPACE)) {
+                runAlone(edits, report.timeLeft(), results);
+                return new Evidence(results, Optional.empty());
             }
-            Optional<RunEnded> failure = check(sandbox, argv, deadline);
-            firstFailure = firstFailure.or(() -> failure);
+            Tree patched = request.tree().with(edits);
+            SetupReport setUp = setup.forPatched(patched, given);
+            if (setUp.failure().isPresent()) {
+                return new Evidence(results, setUp.failure());
+            }
+            // A set-up could leave settings, or a git of its own, that switch the whitespace check off.
+            boolean apart =
+                    checks.contains(WhitespaceCheck.ARGV) && !setUp.tools().isEmpty();
+            Duration time = apart ? runAlone(edits, report.timeLeft(), results) : report.timeLeft();
+            sandboxes.use(Role.CHECK, time, layout(edits, setUp.tools().beside(patched)), (sandbox, uplink) -> {
+                steps.run(
+                        "put the patch in the sandbox",
+                        () -> TreeWriter.write(written(edits), sandbox, Sandbox.WORKSPACE));
+                return runAll(checks.subList(apart ? 1 : 0, checks.size()), sandbox, edits, time, results);
+            });
+            return new Evidence(results, Optional.empty());
+        } catch (StepFailedException e) {
+            return new Evidence(results, Optional.of(e.failure()));
         }
-        return firstFailure.orElseGet(() -> new RunEnded(
-                RunReason.VERIFIED,
-                checks.size() == 1 ? "The check passed." : "All " + checks.size() + " checks passed."));
     }
 
-    private Optional<RunEnded> check(Sandbox sandbox, List<String> argv, Deadline deadline) {
-        String name = String.join(" ", argv);
-        job.log().add(RunEvent.CHECK_STARTED, name, Map.of("check", name));
-        Command command = Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(MAX_OUTPUT_BYTES);
-        CommandResult ran = job.steps()
-                .call(
-                        "run a check",
-                        deadline.plus(GRACE),
-                        () -> argv.equals(WhitespaceCheck.ARGV)
-                                ? new WhitespaceCheck(job.request().files(), changes).run(sandbox, command, deadline)
-                                : sandbox.run(command));
-        String output = ran.stdout().text() + ran.stderr().text();
-        results.add(CheckResult.of(argv, ran.exitCode(), output));
-        job.result().checks(results);
-        job.log()
-                .add(
-                        RunEvent.CHECK_FINISHED,
-                        name + (ran.succeeded() ? " passed." : " failed."),
-                        Map.of("check", name, "exitCode", Integer.toString(ran.exitCode())));
-        String subject = "The check '" + name + "'";
+    private Duration runAlone(List<Change> edits, Duration time, List<CheckResult> results) {
+        return sandboxes.use(
+                Role.CHECK,
+                time,
+                Layout.EMPTY,
+                (sandbox, uplink) -> runAll(ONLY_WHITESPACE, sandbox, edits, time, results));
+    }
+
+    /**
+     * Returns the files to write the patch over. Unless it deletes any, they are the agent's own starting files, which a
+     * backend that copies on write has at hand.
+     */
+    private Layout layout(List<Change> edits, Layout tools) {
+        List<Change> deletions =
+                edits.stream().filter(edit -> edit.after() == null).toList();
+        Layout layout = tools.plus(request.tree().with(deletions));
+        boolean usesGit = request.checks().stream()
+                .anyMatch(argv -> argv.get(0).equals("git") && !argv.equals(WhitespaceCheck.ARGV));
+        if (!usesGit && !git.isFromRepository()) {
+            return layout;
+        }
+        List<String> added = edits.stream()
+                .filter(edit -> edit.before() == null)
+                .map(Change::path)
+                .toList();
+        return layout.plus(steps.inStore("make the sandbox's repository", () -> git.ofRequest(added)));
+    }
+
+    private static Tree written(List<Change> edits) {
+        return Tree.of(
+                edits.stream().map(Change::after).filter(Objects::nonNull).toList());
+    }
+
+    /** Adds each check's result, and returns what they left of the time. */
+    private Duration runAll(
+            List<List<String>> checks, Sandbox sandbox, List<Change> edits, Duration time, List<CheckResult> results) {
+        Deadline deadline = Deadline.after(time);
+        for (List<String> argv : checks) {
+            String name = String.join(" ", argv);
+            log.add(RunEvent.CHECK_STARTED, name, Map.of("check", name));
+            Command command = Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(MAX_OUTPUT_BYTES);
+            CommandResult ran = steps.call(
+                    "run a check",
+                    deadline.plus(GRACE),
+                    () -> argv.equals(WhitespaceCheck.ARGV)
+                            ? WhitespaceCheck.run(command, request.tree(), edits, git, sandbox)
+                            : sandbox.run(command));
+            results.add(CheckResult.of(
+                    argv, ran.exitCode(), ran.stdout().text() + ran.stderr().text()));
+            log.add(
+                    RunEvent.CHECK_FINISHED,
+                    name + (ran.succeeded() ? " passed." : " failed."),
+                    Map.of("check", name, "exitCode", Integer.toString(ran.exitCode())));
+            requireEnded("The check '" + name + "'", ran);
+        }
+        return deadline.remaining();
+    }
+
+    private static void requireEnded(String subject, CommandResult ran) {
         if (ran.timedOut()) {
-            throw new RunEnded(
+            throw new StepFailedException(
                     RunReason.TIMED_OUT,
                     subject
                             + " was stopped at the end of the run's wall time. Raise wallTimeSeconds if it needs more.");
         }
         if (ran.outOfMemory()) {
-            throw RunEnded.outOfMemory(subject);
-        }
-        if (ran.succeeded()) {
-            return Optional.empty();
-        }
-        String advice = MissingPrograms.explain(argv, ran.exitCode(), output).orElse("Its output is in the result.");
-        return Optional.of(
-                new RunEnded(RunReason.CHECKS_FAILED, subject + " exited with code " + ran.exitCode() + ". " + advice));
-    }
-
-    private void patchOverBaseline(Sandbox sandbox) {
-        Deadline deadline = Deadline.after(Duration.ofMinutes(5));
-        require(Baseline.commit(sandbox, Sandbox.WORKSPACE, deadline));
-        List<String> deleted = Staging.deleted(changes);
-        if (!deleted.isEmpty()) {
-            List<String> remove = List.of(
-                    "--literal-pathspecs", "rm", "--quiet", "--force", "--pathspec-from-file=-", "--pathspec-file-nul");
-            require(sandbox.run(Baseline.git(remove, Sandbox.WORKSPACE, deadline)
-                    .withStdin(String.join("\0", deleted).getBytes(UTF_8))));
-            require(sandbox.run(Baseline.git(List.of("reset", "--quiet"), Sandbox.WORKSPACE, deadline)));
-        }
-        sandbox.write(Staging.written(changes));
-        List<String> countNewFiles = List.of("add", "--intent-to-add", "--force", "--ignore-removal", ".");
-        require(sandbox.run(Baseline.git(countNewFiles, Sandbox.WORKSPACE, deadline)));
-    }
-
-    private static void require(CommandResult git) {
-        if (!git.succeeded()) {
-            String problem = git.stderr().text();
-            throw new RunEnded(
-                    RunReason.SETUP_FAILED,
-                    "Could not make the baseline commit for the checks. "
-                            + MissingPrograms.explain(List.of("git"), git.exitCode(), problem)
-                                    .orElse(problem));
+            throw new StepFailedException(Failure.outOfMemory(subject));
         }
     }
 }

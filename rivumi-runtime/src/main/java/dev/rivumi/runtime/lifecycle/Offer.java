@@ -56,10 +56,6 @@ public final class Offer {
         return validator;
     }
 
-    public boolean hasAgent() {
-        return agent != null;
-    }
-
     public List<Model> models() {
         return models;
     }

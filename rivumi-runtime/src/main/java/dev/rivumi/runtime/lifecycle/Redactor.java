@@ -2,6 +2,9 @@ package dev.rivumi.runtime.lifecycle;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.rivumi.core.tree.Entry;
+import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Redactor {
     private static final String MARK = "[token]";
+    private static final int WINDOW_BYTES = 64 << 10;
 
     private volatile @Nullable String token;
 
@@ -17,13 +21,25 @@ final class Redactor {
         this.token = token;
     }
 
-    boolean finds(String text) {
+    /** Returns whether the token is in a file's name or content, or in a link's target. */
+    boolean finds(Entry file) throws IOException {
         String secret = token;
-        return secret != null && text.contains(signature(secret));
-    }
-
-    boolean finds(byte[] content) {
-        return finds(new String(content, ISO_8859_1));
+        if (secret == null) {
+            return false;
+        }
+        String signature = signature(secret);
+        try (InputStream in = file.content().open()) {
+            String window = file.path() + "\0" + file.linkTarget() + "\0";
+            while (!window.contains(signature)) {
+                byte[] next = in.readNBytes(WINDOW_BYTES);
+                if (next.length == 0) {
+                    return false;
+                }
+                window = window.substring(Math.max(0, window.length() - signature.length()))
+                        + new String(next, ISO_8859_1);
+            }
+            return true;
+        }
     }
 
     String redact(String text) {

@@ -1,65 +1,59 @@
 package dev.rivumi.runtime.lifecycle;
 
+import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
-import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.AgentContext;
+import dev.rivumi.runtime.patch.Scope;
 import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.runtime.sandboxes.Uplink;
 import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
-import dev.rivumi.token.RunToken;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What an agent is given. It also notes how the agent's program ended, so that the agent's word is not needed. */
 final class RunContext implements AgentContext, AutoCloseable {
     private static final String TASK_FILE = "/tmp/rivumi-task.txt";
 
-    private final Job job;
+    private final RunRequest request;
+    private final ModelAccess.Grant grant;
     private final SandboxView sandbox;
     private final Uplink uplink;
-    private final Model model;
-    private final RunToken token;
-    private final Deadline deadline;
+    private final GitInside git;
+    private final RunLog log;
+    private final Scope scope;
     private final Instant deadlineTime;
-    private final Set<String> setupPaths;
+    private final AtomicBoolean hasRepository;
     private volatile boolean closed;
-    private volatile boolean hasBaseline;
     private volatile List<String> argvInside = List.of();
     private volatile CommandResult.@Nullable Ending endingInside;
 
-    RunContext(
-            Job job,
-            Sandbox sandbox,
-            Uplink uplink,
-            Model model,
-            RunToken token,
-            Deadline deadline,
-            Set<String> setupPaths) {
-        this.job = job;
+    RunContext(RunRequest request, ModelAccess.Grant grant, Sandbox sandbox, Uplink uplink, GitInside git, RunLog log) {
+        this.request = request;
+        this.grant = grant;
         this.sandbox = new SandboxView(sandbox);
         this.uplink = uplink;
-        this.model = model;
-        this.token = token;
-        this.deadline = deadline;
-        this.setupPaths = setupPaths;
-        deadlineTime = Instant.now().plus(deadline.remaining());
-    }
-
-    boolean hasBaseline() {
-        return hasBaseline;
+        this.git = git;
+        this.log = log;
+        scope = new Scope(request);
+        deadlineTime = Instant.now().plus(grant.deadline().remaining());
+        hasRepository = new AtomicBoolean(git.isFromRepository());
     }
 
     Deadline wallTime() {
-        return deadline;
+        return grant.deadline();
     }
 
     /** Returns the program that was last run inside; empty if none was. */
@@ -79,47 +73,47 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public String runId() {
-        return job.claim().runId();
+        return grant.runId();
     }
 
     @Override
     public String environment() {
-        return job.services().offer().blueprint(job.request()).environment().name();
+        return request.environment().orElse(RequestPolicy.DEFAULT_ENVIRONMENT);
     }
 
     @Override
     public String instruction() {
-        return job.request().instruction();
+        return request.instruction();
     }
 
     @Override
     public List<String> allowedPaths() {
-        return job.request().allowedPaths().patterns();
+        return request.allowedPaths().patterns();
     }
 
     @Override
     public List<List<String>> checks() {
-        return job.request().checks();
+        return request.checks();
     }
 
     @Override
     public String model() {
-        return model.name();
+        return grant.model().name();
     }
 
     @Override
     public Model.Api modelApi() {
-        return model.api();
+        return grant.model().api();
     }
 
     @Override
     public Model.Protocol modelProtocol() {
-        return model.protocol();
+        return grant.model().protocol();
     }
 
     @Override
     public int maxSteps() {
-        return job.request().limits().maxSteps();
+        return request.limits().maxSteps();
     }
 
     @Override
@@ -134,32 +128,48 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public boolean commitBaseline() {
-        hasBaseline = true;
-        CommandResult result = Baseline.commit(sandbox, Sandbox.WORKSPACE, setupPaths, deadline);
-        if (!result.succeeded() && result.exitCode() != MissingPrograms.NOT_FOUND) {
-            throw new SandboxException(
-                    SandboxException.Kind.FAILED,
-                    "git could not make the baseline commit: "
-                            + UntrustedText.line(result.stderr().text(), 500));
+        Command version =
+                Command.of("git", "--version").withTimeout(grant.deadline().remaining());
+        if (sandbox.run(version).exitCode() == MissingPrograms.NOT_FOUND) {
+            return false;
         }
-        return result.succeeded();
+        if (!hasRepository.getAndSet(true)) {
+            try {
+                TreeWriter.write(git.ofRequest(List.of()), sandbox, Sandbox.WORKSPACE);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public boolean keeps(String path) {
+        synchronized (scope) {
+            return PathRules.problem(path).isEmpty() && scope.keeps(path);
+        }
+    }
+
+    @Override
+    public List<String> junk() {
+        return Scope.JUNK;
     }
 
     @Override
     public void progress(String message) {
         if (!closed) {
-            job.log().add(RunEvent.AGENT_PROGRESS, message);
+            log.add(RunEvent.AGENT_PROGRESS, message);
         }
     }
 
     @Override
     public URI gatewayUrl() {
-        return job.services().gatewayUrl();
+        return grant.gatewayUrl();
     }
 
     @Override
     public String token() {
-        return token.reveal();
+        return grant.token().reveal();
     }
 
     @Override
@@ -172,13 +182,13 @@ final class RunContext implements AgentContext, AutoCloseable {
         URI gateway = gatewayUrlInside();
         sandbox.write(List.of(
                 SandboxFile.of(TASK_FILE, instruction()),
-                SandboxFile.of(tokenFile(), token.reveal()).withMode(0600)));
+                SandboxFile.of(tokenFile(), grant.token().reveal()).withMode(0600)));
         argvInside = command.argv();
         CommandResult result = sandbox.run(command.withVariable("RIVUMI_TASK_FILE", TASK_FILE)
                 .withVariable("RIVUMI_MODEL", model())
                 .withVariable("RIVUMI_GATEWAY_URL", gateway.toString())
                 .withVariable("RIVUMI_TOKEN_FILE", tokenFile())
-                .withTimeout(deadline.remaining()));
+                .withTimeout(grant.deadline().remaining()));
         endingInside = result.ending();
         return result;
     }

@@ -4,13 +4,11 @@ import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.store.Claim;
-import dev.rivumi.runtime.store.News;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * The events of one attempt. Adding one never waits: they are stored in the background, and the last of them together
@@ -23,7 +21,7 @@ final class RunLog {
     private static final int MAX_OF_A_TYPE = 2_000;
 
     private final Claim claim;
-    private final Services services;
+    private final Recorder recorder;
     private final Redactor redactor;
     private final Object storing = new Object();
     private final List<RunEvent> unstored = new ArrayList<>();
@@ -31,9 +29,9 @@ final class RunLog {
     private long sequence;
     private boolean sealed;
 
-    RunLog(Claim claim, Services services, Redactor redactor) {
+    RunLog(Claim claim, Recorder recorder, Redactor redactor) {
         this.claim = claim;
-        this.services = services;
+        this.recorder = recorder;
         this.redactor = redactor;
         sequence = claim.lastEvent();
     }
@@ -52,7 +50,7 @@ final class RunLog {
                 ? redactor.redact(message, MAX_MESSAGE_CHARS)
                 : "Further events of this type are dropped.";
         unstored.add(RunEvent.of(claim.runId(), ++sequence, Instant.now(), type, text, attributes));
-        services.eventAdded().run();
+        recorder.eventAdded().run();
     }
 
     void add(GatewayEvent event) {
@@ -71,10 +69,9 @@ final class RunLog {
             if (batch.isEmpty()) {
                 return true;
             }
-            boolean held = services.store().events().append(claim, batch);
+            boolean held = recorder.append(claim, batch);
             if (held) {
                 stored(batch.size());
-                services.publisher().accept(new News(claim.runId(), batch, null));
             }
             return held;
         }
@@ -84,10 +81,9 @@ final class RunLog {
     boolean finish(RunResult outcome) {
         synchronized (storing) {
             List<RunEvent> batch = pending(true);
-            Optional<News> ending = services.store().endings().finish(claim, outcome, batch, services.maxAttempts());
+            boolean held = recorder.finish(claim, outcome, batch);
             stored(batch.size());
-            ending.ifPresent(services.publisher());
-            return ending.isPresent();
+            return held;
         }
     }
 

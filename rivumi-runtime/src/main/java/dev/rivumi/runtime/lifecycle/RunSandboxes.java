@@ -1,15 +1,25 @@
 package dev.rivumi.runtime.lifecycle;
 
+import dev.rivumi.request.RunLimits;
 import dev.rivumi.run.RunEvent;
+import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.sandboxes.Specs;
 import dev.rivumi.runtime.sandboxes.Uplink;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.trees.Layout;
+import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.SandboxException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -19,38 +29,137 @@ final class RunSandboxes {
     /** Time for the steps around the commands, before a sandbox ends by itself. */
     private static final Duration LIFETIME_MARGIN = Duration.ofMinutes(30);
 
+    private record Opened(HeldSandbox held, Sandbox sandbox) {}
+
+    private final Sandboxes sandboxes;
+    private final Blueprint blueprint;
+    private final Claim claim;
+    private final RunLimits limits;
+    private final Steps steps;
+    private final RunLog log;
     private final Set<Protection> protections = EnumSet.allOf(Protection.class);
+    private @Nullable String imageDigest;
     private @Nullable Uplink previous;
+    /** The agent's sandbox, if it was opened early to learn its image. It has held no file yet. */
+    private @Nullable Opened unused;
+
+    private boolean anyCreated;
     private boolean allDestroyed = true;
 
+    RunSandboxes(Sandboxes sandboxes, Blueprint blueprint, Claim claim, RunLimits limits, Steps steps, RunLog log) {
+        this.sandboxes = sandboxes;
+        this.blueprint = blueprint;
+        this.claim = claim;
+        this.limits = limits;
+        this.steps = steps;
+        this.log = log;
+    }
+
     /** @param time how long its commands may take */
-    <T> T use(Job job, Role role, Duration time, Iterable<SandboxFile> files, BiFunction<Sandbox, Uplink, T> work) {
-        job.steps().throwIfStopped();
-        HeldSandbox held = job.services()
-                .sandboxes()
-                .hold(role, job.services().offer().blueprint(job.request()), job.claim(), time.plus(LIFETIME_MARGIN));
+    <T> T use(Role role, Duration time, Layout files, BiFunction<Sandbox, Uplink, T> work) {
+        boolean layered = !files.isSmall() && copiesOnWrite();
+        Opened opened = role == Role.AGENT ? takeUnused() : null;
+        if (opened == null) {
+            opened = open(role, time, layered ? files.asLayers(claim.owner()) : List.of());
+        }
+        Sandbox sandbox = opened.sandbox();
+        try {
+            if (!layered) {
+                steps.inStore("put the files in the sandbox", () -> copy(files, sandbox));
+            }
+            log.add(
+                    RunEvent.SANDBOX_READY,
+                    "The " + role.id() + " sandbox is ready.",
+                    Map.of("role", role.id(), "sandbox", sandbox.id()));
+            return work.apply(sandbox, opened.held().uplink());
+        } finally {
+            destroy(opened.held());
+        }
+    }
+
+    /**
+     * Returns the digest of the image that a sandbox gets now. Only a sandbox can tell, so the agent's is opened early.
+     * A backend that copies on write shows the host's own files, and has no image.
+     */
+    Optional<String> currentImage() {
+        if (!copiesOnWrite()) {
+            unused = open(Role.AGENT, limits.wallTime(), List.of());
+        }
+        return imageDigest();
+    }
+
+    void releaseUnused() {
+        Optional.ofNullable(takeUnused()).map(Opened::held).ifPresent(this::destroy);
+    }
+
+    /** Returns the digest of the latest sandbox's image. */
+    Optional<String> imageDigest() {
+        return Optional.ofNullable(imageDigest);
+    }
+
+    /** Returns the protections that were in force in every sandbox. */
+    List<String> protections() {
+        return anyCreated ? protections.stream().map(Protection::id).toList() : List.of();
+    }
+
+    boolean allDestroyed() {
+        return allDestroyed;
+    }
+
+    boolean isMounted(Role role, String absolutePath) {
+        return Specs.isMounted(blueprint.spec(role), absolutePath);
+    }
+
+    String backend() {
+        return sandboxes.backend();
+    }
+
+    URI gatewayUrl() {
+        return sandboxes.gatewayUrl();
+    }
+
+    private boolean copiesOnWrite() {
+        return steps.call("try the backend", sandboxes::copiesOnWrite);
+    }
+
+    private Opened open(Role role, Duration time, List<Layer> layers) {
+        steps.throwIfStopped();
+        HeldSandbox held = sandboxes.hold(role, blueprint, claim, time.plus(LIFETIME_MARGIN), layers);
         if (previous != null) {
             held.uplink().shareCapsWith(previous);
         }
         previous = held.uplink();
         try {
-            Sandbox sandbox = job.steps().call("create the sandbox", () -> Steps.patiently(held::create));
+            Sandbox sandbox = steps.inStore("create the sandbox", held::create);
+            anyCreated = true;
             protections.retainAll(sandbox.protections());
-            job.result().protections(protections.stream().map(Protection::id).toList());
-            sandbox.imageDigest().ifPresent(job.result()::imageDigest);
-            job.steps().run("put the files in the sandbox", () -> sandbox.write(files));
-            job.log()
-                    .add(
-                            RunEvent.SANDBOX_READY,
-                            "The " + role.id() + " sandbox is ready.",
-                            Map.of("role", role.id(), "sandbox", sandbox.id()));
-            return work.apply(sandbox, held.uplink());
-        } finally {
-            allDestroyed &= held.destroy();
+            imageDigest = sandbox.imageDigest().orElse(null);
+            return new Opened(held, sandbox);
+        } catch (RuntimeException | Error e) {
+            destroy(held);
+            throw e;
         }
     }
 
-    boolean allDestroyed() {
-        return allDestroyed;
+    private static Sandbox copy(Layout files, Sandbox sandbox) {
+        try {
+            files.copyInto(sandbox);
+            return sandbox;
+        } catch (SandboxException e) {
+            throw e.kind() == SandboxException.Kind.LIMIT_EXCEEDED
+                    ? SandboxException.withRemedy(
+                            e.kind(), String.valueOf(e.getMessage()), "Raise diskBytes in the environment.", e)
+                    : e;
+        }
+    }
+
+    private @Nullable Opened takeUnused() {
+        Opened taken = unused;
+        unused = null;
+        return taken;
+    }
+
+    private void destroy(HeldSandbox held) {
+        allDestroyed &= held.destroy();
     }
 }

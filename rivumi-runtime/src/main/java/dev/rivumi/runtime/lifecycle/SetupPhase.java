@@ -1,137 +1,129 @@
 package dev.rivumi.runtime.lifecycle;
 
+import dev.rivumi.core.tree.Spool;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.AllowedPaths;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Setup;
-import dev.rivumi.runtime.archive.Archive;
-import dev.rivumi.runtime.archive.Capture;
 import dev.rivumi.runtime.sandboxes.Role;
-import dev.rivumi.runtime.sandboxes.Specs;
-import dev.rivumi.runtime.setup.Overlay;
-import dev.rivumi.runtime.setup.SetupCache;
-import dev.rivumi.runtime.setup.SetupInputs;
+import dev.rivumi.runtime.setup.SetupKey;
+import dev.rivumi.runtime.setup.Tools;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.tools.ToolSettings;
+import dev.rivumi.runtime.trees.Layout;
+import dev.rivumi.runtime.trees.ListedFiles;
+import dev.rivumi.runtime.trees.TreeReader;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.SandboxFile;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
-/** Gets the result of an environment's set-up, from the cache or from a sandbox of its own, and lends it to a run. */
-final class SetupPhase implements AutoCloseable {
+/** Gets what an environment's set-up makes of a tree, from the store or from a sandbox of its own. */
+record SetupPhase(Environment environment, SetupCache cache, RunSandboxes sandboxes, Steps steps, RunLog log) {
     private static final int OUTPUT_BYTES = 64 << 10;
     private static final int TAIL_CHARS = 1_500;
     private static final Duration GRACE = Duration.ofSeconds(10);
-
     /** What another run's set-up may take besides its commands: a step each to create, fill and save its sandbox. */
     private static final Duration OTHER_STEPS = Duration.ofHours(1);
 
-    /** Failures that the files cause, rather than the backend. */
-    private static final Set<SandboxException.Kind> CAUSED_BY_FILES = Set.of(
-            SandboxException.Kind.NOT_FOUND, SandboxException.Kind.BAD_PATH, SandboxException.Kind.LIMIT_EXCEEDED);
-
-    private final Job job;
-    private final RunSandboxes sandboxes;
-    private final Environment environment;
-    private @Nullable Archive result;
-    private String key = "";
-
-    SetupPhase(Job job, RunSandboxes sandboxes) {
-        this.job = job;
-        this.sandboxes = sandboxes;
-        environment = job.services().offer().blueprint(job.request()).environment();
-    }
-
-    /** Gets the result for the request's own files. Only such a result enters the cache. */
-    void prepare(List<SandboxFile> tree) {
-        if (environment.setup().isEmpty()) {
-            return;
-        }
-        SetupInputs inputs = inputs(tree);
-        SetupCache cache = job.services().setups().cache();
-        key = inputs.key();
-        Deadline patience = Deadline.after(setup().timeout().plus(OTHER_STEPS));
-        result = job.services().setups().inTurn(key, job.steps(), patience, () -> {
-            Optional<Archive> kept = job.steps().call("look for the set-up's result", () -> cache.find(inputs.key()));
-            kept.ifPresent(found -> log("reused", "An earlier set-up's result is reused."));
-            return kept.orElseGet(() -> {
-                log("running", "The set-up is running.");
-                return run(inputs, "The set-up", source -> cache.keep(inputs.key(), source));
+    /** Gets the tools for the request's own files. Only these enter the cache. */
+    SetupReport forGiven(Tree given) {
+        return report(() -> {
+            Tree inputs = inputs(given);
+            String key = key(inputs, sandboxes.currentImage());
+            return reuse(key, inputs).orElseGet(() -> {
+                sandboxes.releaseUnused();
+                Deadline longestWait = Deadline.after(setup().timeout().plus(OTHER_STEPS));
+                return cache.inTurn(
+                        key, longestWait, () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs)));
             });
         });
     }
 
-    /** Runs the set-up again, past the cache, if the patch changed its inputs. */
-    void prepareForPatched(List<SandboxFile> tree) {
-        if (environment.setup().isEmpty()) {
-            return;
-        }
-        SetupInputs inputs = inputs(tree);
-        if (!inputs.key().equals(key)) {
-            close();
+    /** Runs the set-up again, past the cache, if a patch changed its inputs. */
+    SetupReport forPatched(Tree patched, Tools given) {
+        return report(() -> {
+            Tree inputs = inputs(patched);
+            if (inputs.equals(given.inputs())) {
+                return given;
+            }
             log("rerunning", "The patch changes the set-up's inputs, so it runs again for the checks.");
-            result = run(
-                    inputs,
-                    "With the patch, the set-up",
-                    job.services().setups().cache()::bypass);
+            return run(inputs, "With the patch, the set-up");
+        });
+    }
+
+    private SetupReport report(Supplier<Tools> tools) {
+        try {
+            return SetupReport.of(environment.setup().isEmpty() ? Tools.NONE : tools.get());
+        } catch (StepFailedException e) {
+            return SetupReport.failed(e.failure());
         }
     }
 
-    /** Adds the result to a sandbox that holds the tree, and returns the paths that it added to the workspace. */
-    Set<String> apply(Sandbox sandbox, List<SandboxFile> tree) {
-        Archive archive = result;
-        return archive == null
-                ? Set.of()
-                : withFiles("put the set-up's result in the sandbox", () -> Overlay.apply(archive, tree, sandbox));
+    private Optional<Tools> reuse(String key, Tree inputs) {
+        Optional<Tools> kept = cache.find(key, inputs);
+        kept.ifPresent(found -> log("reused", "An earlier set-up's result is reused."));
+        return kept;
     }
 
-    @Override
-    public void close() {
-        if (result != null) {
-            result.close();
-            result = null;
+    private Tools runAndKeep(String key, Tree inputs) {
+        log("running", "The set-up is running.");
+        Tools tools = run(inputs, "The set-up");
+        // A tag that moved or a mount that changed meanwhile would leave this output under a key that is not its own.
+        if (key.equals(key(inputs, sandboxes.imageDigest()))) {
+            cache.keep(key, tools);
         }
+        return tools;
     }
 
-    private Archive run(SetupInputs inputs, String subject, Keeper keeper) {
-        Predicate<String> leftOut = path ->
-                Specs.isMounted(environment.sandbox(), path) || ToolSettings.generates(environment.egress(), path);
-        long maxBytes = job.services().setups().cache().maxBytes();
-        return sandboxes.use(job, Role.SETUP, setup().timeout(), inputs.files(), (sandbox, uplink) -> {
+    private Tools run(Tree inputs, String subject) {
+        return sandboxes.use(Role.SETUP, setup().timeout(), new Layout(inputs, Tree.EMPTY), (sandbox, uplink) -> {
             Deadline deadline = Deadline.after(setup().timeout());
             for (List<String> argv : setup().commands()) {
                 Command command =
                         Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(OUTPUT_BYTES);
-                CommandResult ran =
-                        job.steps().call("run the set-up", deadline.plus(GRACE), () -> sandbox.run(command));
+                CommandResult ran = steps.call("run the set-up", deadline.plus(GRACE), () -> sandbox.run(command));
                 if (!ran.succeeded()) {
-                    throw new RunEnded(
+                    throw new StepFailedException(
                             RunReason.SETUP_FAILED,
                             subject + " command '" + String.join(" ", argv) + "' " + explain(argv, ran, inputs)
                                     + " Its output ends: " + (tail(ran.stdout()) + " " + tail(ran.stderr())).strip());
                 }
             }
-            return withFiles("keep the set-up's result", () -> {
-                sandbox.killAll();
-                return keeper.keep(Capture.of(sandbox, List.of(Sandbox.WORKSPACE, Sandbox.HOME), leftOut, maxBytes));
-            });
+            return steps.call("read the set-up's result", () -> read(sandbox, inputs));
         });
     }
 
-    private String explain(List<String> argv, CommandResult ran, SetupInputs inputs) {
+    private Tools read(Sandbox sandbox, Tree inputs) {
+        sandbox.killAll();
+        try (Spool spool = new Spool()) {
+            TreeReader reader = new TreeReader(
+                    sandbox,
+                    spool,
+                    path -> sandboxes.isMounted(Role.SETUP, path) || ToolSettings.generates(environment.egress(), path),
+                    cache.maxBytes());
+            return new Tools(inputs, reader.read(Sandbox.WORKSPACE), reader.read(Sandbox.HOME));
+        } catch (SandboxException e) {
+            if (!ListedFiles.caused(e)) {
+                throw e;
+            }
+            String remedy = e.kind() == SandboxException.Kind.LIMIT_EXCEEDED
+                    ? " Have it leave less, or raise maxSetupCacheBytes."
+                    : " Change what the set-up leaves.";
+            throw new StepFailedException(
+                    RunReason.SETUP_FAILED, "Could not keep the set-up's result. " + e.getMessage() + remedy);
+        }
+    }
+
+    private String explain(List<String> argv, CommandResult ran, Tree inputs) {
         if (ran.timedOut()) {
             return "was stopped after " + setup().timeout().toSeconds() + " s. Raise that with Setup.withTimeout.";
         }
@@ -141,27 +133,9 @@ final class SetupPhase implements AutoCloseable {
         return "exited with code " + ran.exitCode() + ". "
                 + MissingPrograms.explain(argv, ran.exitCode(), ran.stderr().text())
                         .orElse("It saw only the files that match " + setup().inputs() + " ("
-                                + inputs.files().size()
+                                + inputs.entries().size()
                                 + "), and reaches only the environment's egress. If it needs more, add that with"
                                 + " Setup.withInputs or Egress.withRoute.");
-    }
-
-    private <T> T withFiles(String what, Callable<T> step) {
-        return job.steps().call(what, () -> {
-            try {
-                return step.call();
-            } catch (IOException | UncheckedIOException e) {
-                throw new RunEnded(RunReason.SETUP_FAILED, "Could not " + what + ": " + e + ". Check the host's disk.");
-            } catch (SandboxException e) {
-                if (!CAUSED_BY_FILES.contains(e.kind())) {
-                    throw e;
-                }
-                String remedy = e.kind() == SandboxException.Kind.LIMIT_EXCEEDED
-                        ? " Have it leave less, or raise maxSetupCacheBytes or the environment's diskBytes."
-                        : " Change what the set-up leaves.";
-                throw new RunEnded(RunReason.SETUP_FAILED, "Could not " + what + ". " + e.getMessage() + remedy);
-            }
-        });
     }
 
     private static String tail(Output output) {
@@ -170,12 +144,13 @@ final class SetupPhase implements AutoCloseable {
         return text.substring(text.offsetByCodePoints(0, Math.max(0, characters - TAIL_CHARS)));
     }
 
-    private SetupInputs inputs(List<SandboxFile> tree) {
-        return SetupInputs.of(
-                tree,
-                environment,
-                job.claim().owner(),
-                job.services().sandboxes().backend());
+    private Tree inputs(Tree files) {
+        AllowedPaths declared = AllowedPaths.of(setup().inputs());
+        return files.filter(file -> declared.allows(file.path()));
+    }
+
+    private String key(Tree inputs, Optional<String> image) {
+        return steps.call("look at the mounts", () -> SetupKey.of(inputs, environment, sandboxes.backend(), image));
     }
 
     private Setup setup() {
@@ -183,10 +158,6 @@ final class SetupPhase implements AutoCloseable {
     }
 
     private void log(String state, String message) {
-        job.log().add(RunEvent.SETUP, message, Map.of("state", state));
-    }
-
-    private interface Keeper {
-        Archive keep(Archive.Source source) throws IOException;
+        log.add(RunEvent.SETUP, message, Map.of("state", state));
     }
 }

@@ -6,6 +6,7 @@ import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -25,7 +26,7 @@ final class Steps {
 
     private final Threads threads;
     private @Nullable Task<?> current;
-    private @Nullable RunEnded stop;
+    private @Nullable Failure stop;
 
     Steps(Threads threads) {
         this.threads = threads;
@@ -43,7 +44,7 @@ final class Steps {
     }
 
     /** Ends the current step and refuses later ones. The first cause counts. */
-    synchronized void stop(RunEnded cause) {
+    synchronized void stop(Failure cause) {
         if (stop == null) {
             stop = cause;
         }
@@ -52,9 +53,13 @@ final class Steps {
         }
     }
 
+    synchronized Optional<Failure> stopCause() {
+        return Optional.ofNullable(stop);
+    }
+
     synchronized void throwIfStopped() {
         if (stop != null) {
-            throw stop;
+            throw new StepFailedException(stop);
         }
     }
 
@@ -65,11 +70,16 @@ final class Steps {
         return task;
     }
 
+    /** Starts a write to the store that must go on even though the attempt is stopped. */
+    Task<?> startCleanUp(Runnable write) {
+        return threads.start(() -> patiently(Executors.callable(write)));
+    }
+
     void run(String what, Runnable step) {
         call(what, Executors.callable(step, true));
     }
 
-    /** For a step that only uses the store, which is waited for until the attempt is stopped. */
+    /** For a step that can be repeated and needs the store, which is waited for until the attempt is stopped. */
     <T> T inStore(String what, Callable<T> step) {
         return call(what, () -> patiently(step));
     }
@@ -78,16 +88,16 @@ final class Steps {
         return call(what, Deadline.after(LONGEST_STEP), step);
     }
 
-    /** @throws RunEnded if the step fails or is late, or the attempt is stopped */
+    /** @throws StepFailedException if the step fails or is late, or the attempt is stopped */
     <T> T call(String what, Deadline deadline, Callable<T> step) {
         try {
             return start(step).await(deadline);
         } catch (TimeoutException e) {
             throwIfStopped();
-            throw new RunEnded(RunReason.SANDBOX_FAILED, "Could not " + what + " in time.");
+            throw new StepFailedException(RunReason.SANDBOX_FAILED, "Could not " + what + " in time.");
         } catch (ExecutionException e) {
             throwIfStopped();
-            throw RunEnded.because(what, e.getCause() != null ? e.getCause() : e);
+            throw new StepFailedException(Failure.because(what, e.getCause() != null ? e.getCause() : e));
         }
     }
 }

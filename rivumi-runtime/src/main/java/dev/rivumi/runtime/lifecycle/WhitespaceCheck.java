@@ -1,22 +1,25 @@
 package dev.rivumi.runtime.lifecycle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.rivumi.request.SourceFile;
-import dev.rivumi.run.Changes;
-import dev.rivumi.run.FileChange;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Spool;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxFile;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * {@code git diff --check}, in a repository of its own that holds only the changed files and the request's {@code
@@ -29,58 +32,78 @@ final class WhitespaceCheck {
     private static final String ATTRIBUTES = ".gitattributes";
     private static final Pattern NAMES_ATTRIBUTES = Pattern.compile("(?<=^|/)\\.gitattributes(?=$|/)");
 
-    private final List<SandboxFile> before = new ArrayList<>();
-    private final List<SandboxFile> after = new ArrayList<>();
+    /** A patch cannot guess this, so none of its own files can stand in for a renamed one. */
+    private final String disarmed =
+            ATTRIBUTES + "-" + UUID.randomUUID().toString().substring(0, 8);
 
-    WhitespaceCheck(List<SourceFile> originals, Changes changes) {
-        Map<String, SourceFile> byPath = new HashMap<>();
-        originals.forEach(file -> byPath.put(file.path(), file));
-        // A patch cannot guess this, so none of its own files can stand in for a renamed one.
-        String disarmed = ATTRIBUTES + "-" + UUID.randomUUID().toString().substring(0, 8);
-        Map<String, SourceFile> rules = new HashMap<>(byPath);
-        for (FileChange change : changes.files()) {
-            if (!change.deleted()) {
-                SourceFile original = byPath.get(change.path());
-                add(
-                        NAMES_ATTRIBUTES.matcher(change.path()).replaceAll(disarmed),
-                        original == null ? "" : text(original.content()),
-                        text(change.content()));
-                addRulesAbove(change.path(), rules);
+    private final Map<String, Entry> before = new HashMap<>();
+    private final Map<String, Entry> after = new HashMap<>();
+
+    private WhitespaceCheck() {}
+
+    static CommandResult run(Command command, Tree given, List<Change> edits, GitInside git, Sandbox sandbox)
+            throws IOException {
+        WhitespaceCheck check = new WhitespaceCheck();
+        // A file that was only moved adds no line.
+        Set<Content> deleted = edits.stream()
+                .filter(edit -> edit.after() == null)
+                .map(edit -> Objects.requireNonNull(edit.before()).content())
+                .collect(Collectors.toSet());
+        try (Spool spool = new Spool()) {
+            for (Change edit : edits) {
+                Entry patched = edit.after();
+                Entry original = edit.before();
+                if (patched != null && patched.isFile() && (original != null || !deleted.contains(patched.content()))) {
+                    check.add(patched, original == null ? Content.EMPTY : original.content(), spool);
+                    check.addRulesAbove(patched.path(), given);
+                }
             }
         }
+        // The usual settings let a line end in CR, which here counts as a fault in a file that had none.
+        Tree repository = git.of(Tree.of(check.before.values()))
+                .filter(entry -> !entry.path().equals(".git/config"));
+        TreeWriter.write(repository.plus(Tree.of(check.after.values())), sandbox, FOLDER);
+        return sandbox.run(command.withVariable("GIT_CONFIG_NOSYSTEM", "1")
+                .withVariable("GIT_CONFIG_GLOBAL", "/dev/null")
+                .withFolder(FOLDER));
     }
 
-    /** Returns the result of the check, or of the step that failed on the way to it. */
-    CommandResult run(Sandbox sandbox, Command check, Deadline deadline) {
-        // The folder must exist even if nothing changed.
-        sandbox.write(before.isEmpty() ? List.of(SandboxFile.of(FOLDER + "/" + ATTRIBUTES, "")) : before);
-        CommandResult baseline = Baseline.commit(sandbox, FOLDER, deadline);
-        if (!baseline.succeeded()) {
-            return baseline;
-        }
-        sandbox.write(after);
-        return sandbox.run(Baseline.withoutConfiguration(check).withFolder(FOLDER));
+    /** A new file is empty in the commit, so all its lines count. Line ends that a file already had are no error. */
+    private void add(Entry patched, Content original, Spool spool) throws IOException {
+        String path = NAMES_ATTRIBUTES.matcher(patched.path()).replaceAll(disarmed);
+        Content plain = withPlainLineEnds(original, spool);
+        before.put(path, Entry.file(path, false, plain));
+        after.put(
+                path,
+                Entry.file(
+                        path,
+                        false,
+                        plain.equals(original) ? patched.content() : withPlainLineEnds(patched.content(), spool)));
     }
 
-    /** A new file is empty in the baseline, so all its lines count. Line ends that a file already had are no error. */
-    private void add(String path, String original, String patched) {
-        boolean crlf = original.contains("\r\n");
-        before.add(SandboxFile.of(FOLDER + "/" + path, crlf ? original.replace("\r\n", "\n") : original));
-        after.add(SandboxFile.of(FOLDER + "/" + path, crlf ? patched.replace("\r\n", "\n") : patched));
-    }
-
-    private void addRulesAbove(String path, Map<String, SourceFile> unused) {
+    private void addRulesAbove(String path, Tree given) {
         int end = 0;
         do {
-            SourceFile rules = unused.remove(path.substring(0, end) + ATTRIBUTES);
-            if (rules != null && rules.linkTarget().isEmpty()) {
-                before.add(SandboxFile.of(FOLDER + "/" + rules.path(), rules.content()));
-            }
+            given.find(path.substring(0, end) + ATTRIBUTES)
+                    .filter(Entry::isFile)
+                    .ifPresent(rules -> {
+                        before.put(rules.path(), rules);
+                        after.put(rules.path(), rules);
+                    });
             end = path.indexOf('/', end) + 1;
         } while (end > 0);
     }
 
-    private static String text(ByteBuffer content) {
-        return UTF_8.decode(content).toString();
+    private static Content withPlainLineEnds(Content content, Spool spool) throws IOException {
+        try (InputStream in = new BufferedInputStream(content.open())) {
+            return spool.write(out -> {
+                for (int value = in.read(), next; value >= 0; value = next) {
+                    next = in.read();
+                    if (value != '\r' || next != '\n') {
+                        out.write(value);
+                    }
+                }
+            });
+        }
     }
 }

@@ -1,30 +1,38 @@
 package dev.rivumi.runtime.patch;
 
+import dev.rivumi.core.tree.Change;
 import dev.rivumi.run.Changes;
-import dev.rivumi.run.FileChange;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * What an agent changed. With a violation it still holds the changes that were allowed, and they still apply.
  *
- * @param changes the changes as values
- * @param text the same changes as a diff for {@code git apply}
+ * @param edits how the patched tree differs from the request's, sorted by path
+ * @param changes the same, as a result holds them
+ * @param text the same, as a diff for {@code git apply}
  * @param droppedFiles new files that were left out; a folder, ending in a slash, where they were too many to list
+ * @param warnings sentences that name whatever was left out, but for known junk
  * @param violation why the run must fail, naming the paths
  */
-public record Patch(Changes changes, String text, List<String> droppedFiles, Optional<String> violation) {
+public record Patch(
+        List<Change> edits,
+        Changes changes,
+        String text,
+        List<String> droppedFiles,
+        List<String> warnings,
+        Optional<String> violation) {
     /** No changes. */
-    public static final Patch EMPTY = new Patch(Changes.NONE, "", List.of(), Optional.empty());
+    public static final Patch EMPTY = new Patch(List.of(), Changes.NONE, "", List.of(), List.of(), Optional.empty());
 
     /** Returns the paths that were added, modified or deleted. */
     public List<String> changedFiles() {
-        return changes.files().stream().map(FileChange::path).toList();
+        return edits.stream().map(Change::path).toList();
     }
 
     /** Leaves the content out. */
     @Override
     public String toString() {
-        return changes.files().size() + " changed, " + droppedFiles.size() + " dropped";
+        return edits.size() + " changed, " + droppedFiles.size() + " dropped";
     }
 }

@@ -1,71 +1,62 @@
 package dev.rivumi.runtime.patch;
 
-import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.diff.GitPatch;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.Changes;
+import dev.rivumi.runtime.trees.ListedFiles;
+import dev.rivumi.sandbox.FileInfo;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /** Computes a run's patch on the host, from bytes alone. Nothing that the agent wrote is executed or believed. */
 public final class PatchCollector {
-    /** Sees each new or changed text file before it is kept. */
+    /** Sees each new or changed file before it is kept. */
     @FunctionalInterface
     public interface Screen {
         /** Returns why the file must fail the run, worded to follow its path: "holds the run's token." */
-        Optional<String> objection(String path, byte[] content);
+        Optional<String> objection(Entry file) throws IOException;
     }
 
-    private PatchCollector() {}
+    private final RunRequest request;
+    private final Tree given;
+    private final Tree tools;
+    private final Sandbox sandbox;
+    private final Scope scope;
+    private final Violations violations = new Violations();
+    private final DroppedFiles dropped;
 
-    /** Does as {@link #collect(RunRequest, Sandbox, Set, Screen)}, with no screen. */
-    public static Patch collect(RunRequest request, Sandbox sandbox, Set<String> ours) {
-        return collect(request, sandbox, ours, (path, content) -> Optional.empty());
+    private PatchCollector(RunRequest request, Tree tools, Sandbox sandbox) {
+        this.request = request;
+        this.given = request.tree();
+        this.tools = tools;
+        this.sandbox = sandbox;
+        scope = new Scope(request);
+        dropped = new DroppedFiles(sandbox, scope, tools, isReadOnly());
     }
 
     /**
      * Compares the sandbox's workspace with the request. Stop the sandbox's processes first.
      *
-     * @param ours workspace paths, of files or whole folders, that the host made, such as a baseline's {@code .git};
-     *     they are neither read nor listed, though any of the request's files among them are still compared
+     * @param tools what the set-up's output added to the workspace
+     * @param mounted picks the workspace's paths that are mounts
      * @throws SandboxException if the backend fails or the thread is interrupted
      */
-    public static Patch collect(RunRequest request, Sandbox sandbox, Set<String> ours, Screen screen) {
-        if (request.allowedPaths().isEmpty()) {
-            return Patch.EMPTY;
-        }
-        Scope scope = new Scope(request, ours);
-        DroppedFiles dropped = new DroppedFiles(sandbox, scope);
-        Violations violations = new Violations();
-        List<EditedFile> edits = new ArrayList<>();
-        try {
-            edits.addAll(new Workspace(request, sandbox, scope, screen, dropped, violations).edits());
-        } catch (IgnoreRules.TooComplexException e) {
-            violations.add(String.valueOf(e.getMessage()));
-        }
-        edits.sort(Comparator.comparing(EditedFile::path));
-        removeCollisions(request, edits, violations);
-
-        int maxBytes = request.policy().maxChangedBytes();
-        GitDiff diff = new GitDiff(maxBytes);
-        for (EditedFile edit : edits) {
-            stopIfInterrupted();
-            if (!diff.add(edit)) {
-                // A part of the patch might not apply, as when a folder takes a deleted file's name.
-                violations.add(edit.path(), "takes the patch past " + Texts.number(maxBytes) + " bytes.");
-                return new Patch(Changes.NONE, "", dropped.toList(), violations.message());
-            }
-        }
-        Changes changes = Changes.of(edits.stream().map(EditedFile::toChange).toList());
-        return new Patch(changes, diff.text(), dropped.toList(), violations.message());
+    public static Patch collect(
+            RunRequest request, Tree tools, Sandbox sandbox, Predicate<String> mounted, Screen screen)
+            throws IOException {
+        PatchCollector collector = new PatchCollector(request, tools, sandbox);
+        return collector.patchOf(collector.editsOrViolation(path -> path.equals(".git") || mounted.test(path), screen));
     }
 
     static void stopIfInterrupted() {
@@ -74,43 +65,114 @@ public final class PatchCollector {
         }
     }
 
-    /** New names must fit beside the files that remain, by the rule that a request's names pass. */
-    private static void removeCollisions(RunRequest request, List<EditedFile> edits, Violations violations) {
-        Set<String> colliding = new HashSet<>();
-        List<String> paths = pathsAfter(request, edits);
-        for (PathRules.Collision collision : PathRules.collisions(paths, true)) {
-            violations.add(collision.message() + ".");
-            colliding.add(paths.get(collision.later()));
-        }
-        if (!colliding.isEmpty()) {
-            edits.removeIf(edit -> edit.before() == null && colliding.contains(edit.path()));
-            // One name of each clash is reported. If more share it, no new file is known to be safe.
-            if (!PathRules.collisions(pathsAfter(request, edits), true).isEmpty()) {
-                edits.removeIf(edit -> edit.before() == null);
+    private List<Change> editsOrViolation(Predicate<String> hostMade, Screen screen) throws IOException {
+        try {
+            return edits(
+                    new Comparison(sandbox, given.plus(tools), this::isWorthEntering, hostMade).differences(), screen);
+        } catch (IgnoreRules.TooComplexException e) {
+            violations.add(String.valueOf(e.getMessage()));
+        } catch (SandboxException e) {
+            if (!ListedFiles.caused(e)) {
+                throw e;
             }
+            violations.add("The agent left the workspace in a state that cannot be collected. " + e.getMessage());
         }
+        return List.of();
     }
 
-    /** Returns the paths after the edits, new ones last; none if there are no new ones to check. */
-    private static List<String> pathsAfter(RunRequest request, List<EditedFile> edits) {
-        Set<String> deleted = new HashSet<>();
-        List<String> added = new ArrayList<>();
-        for (EditedFile edit : edits) {
-            if (edit.after() == null) {
-                deleted.add(edit.path());
-            } else if (edit.before() == null) {
-                added.add(edit.path());
+    private boolean isWorthEntering(String folder) {
+        return !given.below(folder).isEmpty()
+                || (!Scope.isTooDeep(folder) && scope.mayKeepBelow(folder))
+                || (!tools.below(folder).isEmpty() && !scope.isJunk(folder, true));
+    }
+
+    private List<Change> edits(Differences found, Screen screen) throws IOException {
+        List<FileInfo> kept = new ArrayList<>();
+        for (FileInfo file : found.written()) {
+            String path = file.path();
+            if (given.find(path).isPresent() ? mayChange(path, "changed") : isKept(file)) {
+                kept.add(file);
             }
         }
-        if (added.isEmpty()) {
-            return List.of();
+        List<Change> edits = new NewContent(request, dropped, violations, screen).read(sandbox, kept);
+        for (Entry gone : found.deleted()) {
+            if (given.find(gone.path()).isEmpty()) {
+                dropped.addChangeToTools(gone.path());
+            } else if (mayChange(gone.path(), "deleted")) {
+                edits.add(new Change(gone, null));
+            }
         }
-        List<String> paths = new ArrayList<>();
-        request.files().stream()
-                .map(SourceFile::path)
-                .filter(path -> !deleted.contains(path))
-                .forEach(paths::add);
-        paths.addAll(added);
-        return paths;
+        for (String folder : found.closedFolders()) {
+            if (Scope.isTooDeep(folder) && scope.mayKeepBelow(folder)) {
+                violations.add(folder, "is nested too deeply for a patch." + Violations.IF_OUTPUT);
+            } else {
+                dropped.addFolder(folder);
+            }
+        }
+        found.emptyFolders().forEach(dropped::addEmptyFolder);
+
+        edits.sort(Comparator.comparing(Change::path));
+        new LostMoves(sandbox, given, scope, violations).remove(edits, dropped);
+        new TreeRules(given, request.policy(), violations).removeOffenders(edits);
+        return edits;
+    }
+
+    private boolean isKept(FileInfo file) {
+        String path = file.path();
+        if (tools.find(path).filter(entry -> !entry.isFolder()).isPresent() && !scope.namesExactly(path)) {
+            dropped.addChangeToTools(path);
+            return false;
+        }
+        // A link in the place of one of the request's folders is never merely dropped.
+        boolean replacesFolder = !isReadOnly()
+                && file.type() != FileInfo.Type.FILE
+                && !given.below(path).isEmpty();
+        if (scope.keeps(path)) {
+            return true;
+        }
+        if (replacesFolder) {
+            violations.add(path, "was a folder, and is now a link or special file outside allowedPaths.");
+        } else {
+            dropped.addFile(file);
+        }
+        return false;
+    }
+
+    private boolean mayChange(String path, String verb) {
+        if (isReadOnly()) {
+            dropped.addDiscardedChange(path);
+        } else if (!scope.allows(path)) {
+            violations.add(path, "was " + verb + ", but is outside allowedPaths.");
+        }
+        return scope.allows(path);
+    }
+
+    private boolean isReadOnly() {
+        return request.allowedPaths().isEmpty();
+    }
+
+    private Patch patchOf(List<Change> edits) throws IOException {
+        List<String> warnings = new ArrayList<>(dropped.warnings());
+        if (isReadOnly()) {
+            // Its answer is the result, so nothing in its workspace can fail it.
+            violations.message().ifPresent(warnings::add);
+            return new Patch(List.of(), Changes.NONE, "", List.of(), warnings, Optional.empty());
+        }
+        int maxBytes = request.policy().maxChangedBytes();
+        Optional<GitPatch> patch = GitPatch.of(given, request.repository(), edits, maxBytes);
+        stopIfInterrupted();
+        if (patch.isEmpty()) {
+            // A part of the patch might not apply, as when a folder takes a deleted file's name.
+            violations.add("The patch is larger than " + Texts.number(maxBytes) + " bytes. Raise maxChangedBytes, or"
+                    + " make the task smaller.");
+            return new Patch(List.of(), Changes.NONE, "", dropped.names(), warnings, violations.message());
+        }
+        return new Patch(
+                List.copyOf(edits),
+                patch.get().changes(),
+                patch.get().text(),
+                dropped.names(),
+                warnings,
+                violations.message());
     }
 }

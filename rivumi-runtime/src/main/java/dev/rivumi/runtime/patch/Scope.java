@@ -4,51 +4,47 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.PathPatterns;
 import dev.rivumi.core.internal.PathRules;
-import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.request.SourceFile;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/** Decides from names alone which parts of a workspace can belong in the patch. Not thread-safe. */
-final class Scope {
+/** Decides from names alone which new files can belong in a request's patch. Not thread-safe. */
+public final class Scope {
     /** Tools' leavings. Names that are also used for sources, such as build and target, are left to .gitignore. */
-    private static final String JUNK = """
-            .git
-            __pycache__/
-            *.pyc
-            .pytest_cache/
-            .mypy_cache/
-            .ruff_cache/
-            .tox/
-            .venv/
-            *.egg-info/
-            node_modules/
-            .gradle/
-            .DS_Store
-            """;
+    public static final List<String> JUNK = List.of(
+            ".git",
+            "__pycache__/",
+            "*.pyc",
+            ".pytest_cache/",
+            ".mypy_cache/",
+            ".ruff_cache/",
+            ".tox/",
+            ".venv/",
+            "*.egg-info/",
+            "node_modules/",
+            ".gradle/",
+            ".DS_Store");
 
-    private record Folder(IgnoreRules rules, boolean ignored) {}
+    /** A folder of such a name beside one of these files is a build's, and not worth a warning when it is dropped. */
+    private static final Map<String, List<String>> BUILD_FOLDERS = Map.of(
+            "target", List.of("pom.xml", "Cargo.toml", "build.sbt"),
+            "build", List.of("build.gradle", "build.gradle.kts"));
+
+    private record Folder(IgnoreRules rules, boolean ignored, boolean junk) {}
 
     private final PathPatterns allowed;
-    private final Set<String> ours;
-    private final NavigableMap<String, SourceFile> given = new TreeMap<>();
-    private final IgnoreRules junk = IgnoreRules.none().with("", JUNK.getBytes(UTF_8));
+    private final Tree given;
+    private final IgnoreRules junk =
+            IgnoreRules.none().with("", String.join("\n", JUNK).getBytes(UTF_8));
     private final Map<String, Folder> folders = new HashMap<>();
 
-    Scope(RunRequest request, Set<String> ours) {
+    public Scope(RunRequest request) {
         this.allowed = new PathPatterns(request.allowedPaths().patterns());
-        this.ours = ours;
-        request.files().forEach(file -> given.put(file.path(), file));
-    }
-
-    static String parent(String path) {
-        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+        this.given = request.tree();
     }
 
     /** Returns whether no file below the folder could have a valid path, so that entering it is pointless. */
@@ -57,28 +53,17 @@ final class Scope {
                 || folder.chars().filter(c -> c == '/').count() + 1 >= PathRules.MAX_DEPTH;
     }
 
-    @Nullable
-    SourceFile given(String path) {
-        return given.get(path);
+    /** Returns whether what is written at this path enters the patch. */
+    public boolean keeps(String path) {
+        return namesExactly(path) || (allows(path) && (given.find(path).isPresent() || !isIgnored(path, false)));
     }
 
-    boolean hasGivenBelow(String folder) {
-        String next = given.ceilingKey(folder + "/");
-        return next != null && next.startsWith(folder + "/");
+    boolean namesExactly(String path) {
+        return allowed.allowsByName(path);
     }
 
-    /** Returns whether the host, not the agent, put this path or a folder above it there. */
-    boolean isOurs(String path) {
-        for (String at = path; !ours.isEmpty() && !at.isEmpty(); at = parent(at)) {
-            if (ours.contains(at)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    boolean shouldEnter(String folder) {
-        return hasGivenBelow(folder) || (!isOurs(folder) && !isTooDeep(folder) && mayKeepBelow(folder));
+    boolean allows(String path) {
+        return allowed.allows(path);
     }
 
     boolean mayKeepBelow(String folder) {
@@ -86,29 +71,47 @@ final class Scope {
                 || (allowed.mayAllowBelow(folder) && !folder(folder).ignored());
     }
 
-    boolean keepsNew(String path) {
-        return allowed.allowsByName(path) || (allowed.allows(path) && !isIgnored(path, false));
-    }
-
-    private boolean isIgnored(String path, boolean isFolder) {
-        Folder parent = folder(parent(path));
+    boolean isIgnored(String path, boolean isFolder) {
+        Folder parent = folder(Entry.parentOf(path));
         return parent.ignored()
                 || junk.ignores(path, isFolder)
                 || parent.rules().ignores(path, isFolder);
+    }
+
+    /** Returns whether tools are known to leave this, so that nobody needs to hear that it was dropped. */
+    boolean isJunk(String path, boolean isFolder) {
+        Folder folder = folder(isFolder ? path : Entry.parentOf(path));
+        return folder.junk() || junk.ignores(path, isFolder);
     }
 
     /** The rules are the request's, so the agent cannot hide or reveal a file by editing a .gitignore. */
     private Folder folder(String path) {
         Folder known = folders.get(path);
         if (known == null) {
-            IgnoreRules outer =
-                    path.isEmpty() ? IgnoreRules.none() : folder(parent(path)).rules();
-            SourceFile file = given.get(path.isEmpty() ? IgnoreRules.FILE_NAME : path + "/" + IgnoreRules.FILE_NAME);
-            known = new Folder(
-                    file == null ? outer : outer.with(path, Texts.toArray(file.content())),
-                    !path.isEmpty() && isIgnored(path, true));
+            known = path.isEmpty() ? new Folder(rules("", IgnoreRules.none()), false, false) : subfolder(path);
             folders.put(path, known);
         }
         return known;
+    }
+
+    private Folder subfolder(String path) {
+        Folder parent = folder(Entry.parentOf(path));
+        return new Folder(
+                rules(path, parent.rules()),
+                isIgnored(path, true),
+                parent.junk() || junk.ignores(path, true) || isBuildFolder(path));
+    }
+
+    private boolean isBuildFolder(String path) {
+        String name = Entry.nameOf(path);
+        String beside = path.substring(0, path.length() - name.length());
+        return BUILD_FOLDERS.getOrDefault(name, List.of()).stream()
+                .anyMatch(buildFile -> given.find(beside + buildFile).isPresent());
+    }
+
+    private IgnoreRules rules(String folder, IgnoreRules outer) {
+        return given.find(folder.isEmpty() ? IgnoreRules.FILE_NAME : folder + "/" + IgnoreRules.FILE_NAME)
+                .map(file -> outer.with(folder, file.content().toBytes()))
+                .orElse(outer);
     }
 }

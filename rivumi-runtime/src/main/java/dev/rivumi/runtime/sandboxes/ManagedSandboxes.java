@@ -26,7 +26,7 @@ public final class ManagedSandboxes implements AutoCloseable {
 
     public Sandbox open(Blueprint blueprint, Duration maxIdle) {
         HeldSandbox held = sandboxes.hold(
-                Role.MANAGED, blueprint, null, blueprint.environment().sandbox().lifetime());
+                Role.MANAGED, blueprint, null, blueprint.environment().sandbox().lifetime(), List.of());
         try {
             Managed managed = new Managed(held, held.create(), maxIdle);
             open.add(managed);

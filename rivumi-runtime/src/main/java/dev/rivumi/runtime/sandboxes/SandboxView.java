@@ -99,6 +99,16 @@ public class SandboxView implements Sandbox {
     }
 
     @Override
+    public void stream(Collection<String> paths, long maxBytesEach, ContentConsumer consumer) {
+        execute(() -> sandbox.stream(paths, maxBytesEach, consumer));
+    }
+
+    @Override
+    public List<FileInfo> walkChanges(Predicate<String> enter, int maxEntries) {
+        return call(() -> sandbox.walkChanges(enter, maxEntries));
+    }
+
+    @Override
     public void killAll() {
         execute(sandbox::killAll);
     }

@@ -10,14 +10,17 @@ import dev.rivumi.runtime.store.SandboxRecords;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -65,6 +68,15 @@ public final class Sandboxes {
         return pools;
     }
 
+    public URI gatewayUrl() {
+        return gateway.url();
+    }
+
+    /** Returns whether sandboxes can start with layers. The first call may start a trial sandbox. */
+    public boolean copiesOnWrite() {
+        return provider.canCopyOnWrite();
+    }
+
     public String backend() {
         return provider.name();
     }
@@ -74,8 +86,10 @@ public final class Sandboxes {
      *
      * @param run the attempt that it serves, if any
      * @param maxLifetime when a new one ends by itself at the latest, should no host be left to destroy it
+     * @param layers the files that it starts with, which rule out a warm one
      */
-    public HeldSandbox hold(Role role, Blueprint blueprint, @Nullable Claim run, Duration maxLifetime) {
+    public HeldSandbox hold(
+            Role role, Blueprint blueprint, @Nullable Claim run, Duration maxLifetime, List<Layer> layers) {
         Environment environment = blueprint.environment();
         SandboxSpec spec = blueprint.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
@@ -84,10 +98,14 @@ public final class Sandboxes {
         Entrance entrance = role == Role.AGENT
                 ? gateway.openForAgent(name, attempt, environment.egress())
                 : gateway.openWithoutModel(name, attempt, environment.egress());
+        if (run != null) {
+            entrance.cacheDownloadsFor(run.owner());
+        }
         return new HeldSandbox(
                 role,
                 run == null ? null : run.runId(),
-                () -> pools.claim(blueprint, role, host.get()).orElseGet(() -> provision(environment, spec, lifetime)),
+                () -> (layers.isEmpty() ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
+                        .orElseGet(() -> provision(environment, Specs.withLayers(spec, layers), lifetime)),
                 new Uplink(entrance, environment.egress(), spec));
     }
 

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,12 @@ public final class Specs {
     /** Returns whether an absolute path is a mount or lies in one. */
     public static boolean isMounted(SandboxSpec spec, String path) {
         return spec.mounts().stream().anyMatch(mount -> (path + "/").startsWith(mount.target() + "/"));
+    }
+
+    static SandboxSpec withLayers(SandboxSpec spec, List<Layer> layers) {
+        SandboxSpec.Builder layered = spec.toBuilder();
+        layers.forEach(layered::layer);
+        return layered.build();
     }
 
     /** Returns whether a sandbox of one could stand in for a sandbox of the other. */

@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.store;
 
+import java.util.stream.Stream;
+import java.util.Comparator;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.SqliteDatabase;
 import java.io.IOException;
@@ -62,14 +64,11 @@ public final class TemporaryStores {
     }
 
     static void delete(Path folder) {
-        try {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-                for (Path file : files) {
-                    Files.deleteIfExists(file);
-                }
+        try (Stream<Path> entries = Files.walk(folder)) {
+            for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(entry);
             }
-            Files.deleteIfExists(folder);
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             if (Files.exists(folder)) {
                 LOG.warn("Cannot remove the temporary store {}: {}", folder, e.toString());
             }

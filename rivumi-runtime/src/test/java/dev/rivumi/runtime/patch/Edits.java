@@ -1,13 +1,18 @@
 package dev.rivumi.runtime.patch;
 
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.trees.TreeWriter;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.sandbox.FakeFiles;
 import dev.rivumi.testkit.sandbox.FakeProvider;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
-import java.util.Set;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Stages a request in a sandbox held in memory, and plays the agent there. */
@@ -24,7 +29,7 @@ final class Edits {
 
     static FakeSandbox stage(RunRequest request) {
         FakeSandbox sandbox = new FakeProvider().create(SandboxSpec.builder().build());
-        sandbox.write(Staging.files(request));
+        TreeWriter.write(request.tree(), sandbox, Sandbox.WORKSPACE);
         return sandbox;
     }
 
@@ -32,7 +37,15 @@ final class Edits {
         RunRequest request = builder.build();
         try (FakeSandbox sandbox = stage(request)) {
             agent.accept(sandbox.files());
-            return PatchCollector.collect(request, sandbox, Set.of());
+            return collect(request, Tree.EMPTY, sandbox);
+        }
+    }
+
+    static Patch collect(RunRequest request, Tree tools, Sandbox sandbox) {
+        try {
+            return PatchCollector.collect(request, tools, sandbox, path -> false, file -> Optional.empty());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

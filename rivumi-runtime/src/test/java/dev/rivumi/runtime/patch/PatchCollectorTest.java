@@ -6,20 +6,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
+import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.testkit.sandbox.FakeFiles;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
+import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,6 +43,8 @@ class PatchCollectorTest {
                 .file("test.py", "test\n")
                 .file(SourceFile.binary("src/logo.png", BINARY))
                 .file(SourceFile.link("src/link", "app.py"))
+                .file(SourceFile.link("outside", "/etc"))
+                .file(SourceFile.link("up", "src/link/../.."))
                 .file(".gitignore", "*.log\nout/\n")
                 .file("src/.gitignore", "!keep.log\n")
                 .allow("src/**");
@@ -49,9 +56,16 @@ class PatchCollectorTest {
     }
 
     @Test
-    void aReadOnlyRunDiscardsEverything() {
-        assertThat(collect(request().file("a", "a"), files -> files.write(SandboxFile.link("a", "/"))))
-                .isEqualTo(Patch.EMPTY);
+    void aReadOnlyRunDiscardsEverythingAndNamesIt() {
+        Patch patch = collect(request().file("a", "a").file("b", "b"), files -> {
+            files.write(SandboxFile.link("a", "/"));
+            files.delete("b");
+            files.write("notes/c", "c");
+        });
+
+        assertThat(patch.text()).isEmpty();
+        assertThat(patch.violation()).isEmpty();
+        assertThat(patch.warnings()).singleElement().asString().contains("read-only", "'a', 'b', 'notes/c'");
     }
 
     @Test
@@ -84,6 +98,7 @@ class PatchCollectorTest {
                 .containsExactly(
                         "src/.gitignore",
                         "src/keep.log",
+                        "src/named.bin",
                         "src/new.py",
                         "src/node_modules/x/fix.js",
                         "src/out/report.log");
@@ -96,10 +111,13 @@ class PatchCollectorTest {
                         "src/__pycache__/a.txt",
                         "src/node_modules/x/other.js",
                         "src/.git/config",
-                        "src/named.bin",
                         "src/.venv/python",
                         "fifo",
                         "bad\\u001bname");
+        assertThat(patch.warnings())
+                .containsExactly(
+                        "Left out of the patch for being outside allowedPaths: 'bad\\u001bname', 'docs/new.md', 'fifo', 'notes.txt'.",
+                        "Left out of the patch for being ignored by the request's .gitignore: 'src/a.log', 'src/out/a'.");
     }
 
     @Test
@@ -117,30 +135,60 @@ class PatchCollectorTest {
                         "'test.py' was changed",
                         files -> files.write(SandboxFile.of("test.py", "test\n").withMode(0755))),
                 violation("'test.py' was deleted", files -> files.delete("test.py")),
-                violation("'src/logo.png' was changed, but is not a text", files -> files.write("src/logo.png", "txt")),
-                violation("'src/logo.png' was deleted", files -> files.delete("src/logo.png")),
-                violation("'src/link' is a link", files -> files.write(SandboxFile.link("src/link", "/etc/hosts"))),
-                violation("'src/link' is a link", files -> files.write("src/link", "app.py")),
-                violation("'src/link' was deleted", files -> files.delete("src/link")),
-                violation("'src/pkg/util.py' is no longer text", files -> files.write("src/pkg/util.py", "\0")),
                 violation(
-                        "'src/pkg/util.py' was replaced by a new link",
-                        files -> files.write(SandboxFile.link("src/pkg/util.py", "x"))),
-                violation("'src/new' is a new link", files -> files.write(SandboxFile.link("src/new", "app.py"))),
+                        "'src/link' is a new link to '/etc/hosts'",
+                        files -> files.write(SandboxFile.link("src/link", "/etc/hosts"))),
+                violation("leads out", files -> files.write(SandboxFile.link("src/pkg/util.py", "../../../x"))),
+                violation("leads out", files -> files.write(SandboxFile.link("src/new", "../outside/passwd"))),
+                violation("leads into git's", files -> files.write(SandboxFile.link("src/new", "../.git/config"))),
+                violation(
+                        "'up' is a link to 'src/link/../..'", files -> files.write(SandboxFile.link("src/link", "."))),
                 violation("'src/pipe' is a FIFO", files -> files.makeFifo("src/pipe")),
                 violation("'src/big' is larger than 1,000 bytes", files -> files.write("src/big", "x".repeat(1001))),
                 violation("'src/a\\nb' holds a control", files -> files.write("src/a\nb", "")),
                 violation("'src/.GIT/config' names git's", files -> files.write("src/.GIT/config", "")),
                 violation("nested too deeply", files -> files.write("src/" + "d/".repeat(150) + "f", "")),
+                violation("'test.py' was deleted", files -> {
+                    files.delete("test.py");
+                    files.write("test.py/now-a-folder", "");
+                }));
+    }
+
+    static Stream<Arguments> violationsOfTheNarrowPolicy() {
+        return Stream.of(
+                violation("'src/pkg/util.py' is no longer text", files -> files.write("src/pkg/util.py", "\0")),
+                violation(
+                        "'src/pkg/util.py' is a new link",
+                        files -> files.write(SandboxFile.link("src/pkg/util.py", "x"))),
+                violation("'src/new' is a new link", files -> files.write(SandboxFile.link("src/new", "app.py"))),
                 violation("'src/App.py' and 'src/app.py'", files -> files.write("src/App.py", "")),
                 violation("'src/PKG/a' and 'src/pkg/util.py'", files -> {
                     files.write("src/PKG/0", "");
                     files.write("src/PKG/a", "");
-                }),
-                violation("'src/logo.png' was deleted", files -> {
-                    files.delete("src/logo.png");
-                    files.write("src/logo.png/now-a-folder", "");
                 }));
+    }
+
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("violationsOfTheNarrowPolicy")
+    void theNarrowPolicyAdmitsOnlyTextWithPortableNames(String message, Consumer<FakeFiles> agent) {
+        Consumer<FakeFiles> withABinary = agent.andThen(files -> files.write(SandboxFile.of("src/new.bin", BINARY)));
+
+        Patch narrow = collect(textProject(RequestPolicy.narrow()), withABinary);
+        Patch byDefault = collect(textProject(RequestPolicy.defaults()), withABinary);
+
+        assertThat(narrow.violation().orElseThrow()).contains(message);
+        assertThat(narrow.changedFiles()).isEmpty();
+        assertThat(narrow.warnings()).singleElement().asString().contains("not being text", "'src/new.bin'");
+        assertThat(byDefault.violation()).isEmpty();
+        assertThat(byDefault.changedFiles()).contains("src/new.bin").hasSizeGreaterThan(1);
+    }
+
+    private static RunRequest.Builder textProject(RequestPolicy policy) {
+        return RequestValidator.of(policy)
+                .request("x")
+                .file("src/app.py", "old\n")
+                .file("src/pkg/util.py", "util\n")
+                .allow("src/**");
     }
 
     @ParameterizedTest(name = "{index}: {0}")
@@ -160,22 +208,21 @@ class PatchCollectorTest {
             files.write(SandboxFile.link("src", "/etc"));
         });
 
-        assertThat(patch.violation().orElseThrow()).contains("'src' is a new link");
+        assertThat(patch.violation().orElseThrow()).contains("'src' was a folder");
     }
 
     @Test
-    void whatIsOursOrWouldBeDroppedIsNotReadAndHugeFoldersAreListedWhole() {
+    void whatWouldBeDroppedIsNotReadAndHugeFoldersAreListedWhole() {
         RunRequest request = project().file("src/deps/given", "a").build();
         FakeSandbox sandbox = Edits.stage(request);
         IntStream.range(0, 60_000).forEach(i -> sandbox.files().write("src/node_modules/" + i, ""));
-        for (String path :
-                List.of(".git/HEAD", "src/deps/lib.js", "src/deps/given", "src/a.log", "lib/ours/x", "lib/y")) {
+        for (String path : List.of(".git/HEAD", "src/deps/given", "src/a.log", "lib/y")) {
             sandbox.files().write(path, "b");
         }
         List<Object> read = new ArrayList<>();
         Sandbox spy = (Sandbox) Proxy.newProxyInstance(
                 Sandbox.class.getClassLoader(), new Class<?>[] {Sandbox.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("read")) {
+                    if (method.getName().equals("stream")) {
                         read.addAll((Collection<?>) arguments[0]);
                     }
                     try {
@@ -185,13 +232,52 @@ class PatchCollectorTest {
                     }
                 });
 
-        Patch patch = PatchCollector.collect(request, spy, Set.of(".git", "src/deps", "lib/ours"));
+        Patch patch = collect(request, Tree.EMPTY, spy);
 
         assertThat(patch.violation()).isEmpty();
         assertThat(patch.changedFiles()).containsExactly("src/deps/given");
         assertThat(patch.droppedFiles()).containsExactly("lib/y", "src/a.log", "src/node_modules/");
         assertThat(read)
-                .isSubsetOf(request.files().stream().map(SourceFile::path).toArray());
+                .isNotEmpty()
+                .isSubsetOf(request.files().stream()
+                        .map(file -> "/workspace/" + file.path())
+                        .toArray());
+    }
+
+    @Test
+    void theSetUpsOutputStaysOutAndOnlyChangesToItAreNamed() {
+        RunRequest request = project().allow("**").build();
+        Content text = Content.of(new byte[] {'a'});
+        Tree tools = Tree.of(Stream.of("gen/edited", "gen/removed", "gen/same", "node_modules/x/a.js")
+                .map(path -> Entry.file(path, false, text))
+                .toList());
+        FakeSandbox sandbox = Edits.stage(request);
+        TreeWriter.write(tools, sandbox, Sandbox.WORKSPACE);
+        sandbox.files().write("gen/edited", "b");
+        sandbox.files().delete("gen/removed");
+        sandbox.files().write("gen/new.py", "new");
+        sandbox.files().write("node_modules/x/a.js", "b");
+
+        Patch patch = collect(request, tools, sandbox);
+
+        assertThat(patch.changedFiles()).containsExactly("gen/new.py");
+        assertThat(patch.droppedFiles()).isEmpty();
+        assertThat(patch.warnings())
+                .singleElement()
+                .asString()
+                .endsWith("set-up's output: 'gen/edited', 'gen/removed'.");
+    }
+
+    @Test
+    void aWarningNamesFoldersOnceFilesAreTooMany() {
+        Patch patch = collect(project().file("pom.xml", ""), files -> {
+            IntStream.range(0, 30).forEach(i -> files.write("docs/api/" + i, ""));
+            files.write("notes.txt", "");
+            files.write("target/classes/A.class", "");
+        });
+
+        assertThat(patch.warnings()).singleElement().asString().endsWith(": 'docs/api/', 'notes.txt'.");
+        assertThat(patch.droppedFiles()).hasSize(32);
     }
 
     @Test
@@ -217,21 +303,21 @@ class PatchCollectorTest {
         Patch diff = collect(request(small).allow("**"), files -> files.write("a", "\n".repeat(600)));
 
         assertThat(flood.violation().orElseThrow()).contains("more than 50,000 new entries");
-        assertThat(read.violation().orElseThrow()).contains("'a' takes the new files past 2,000");
+        assertThat(read.violation().orElseThrow()).contains("'a' takes the changed files past 1,000");
         assertThat(kept.violation().orElseThrow()).contains("'a' takes the changed files past 1,000");
-        assertThat(diff.violation().orElseThrow()).contains("'a' takes the patch past 1,000");
+        assertThat(diff.violation().orElseThrow()).contains("The patch is larger than 1,000");
         assertThat(List.of(flood, read, kept, diff))
                 .allMatch(patch -> patch.text().isEmpty() && patch.changes().isEmpty());
     }
 
     @Test
-    void aScreenKeepsAFileOutAndFailsTheRun() {
+    void aScreenKeepsAFileOutAndFailsTheRun() throws IOException {
         RunRequest request = project().build();
         FakeSandbox sandbox = Edits.stage(request);
         sandbox.files().write("src/leak", "token");
 
-        Patch patch =
-                PatchCollector.collect(request, sandbox, Set.of(), (path, content) -> Optional.of("holds a secret."));
+        Patch patch = PatchCollector.collect(
+                request, Tree.EMPTY, sandbox, path -> false, file -> Optional.of("holds a secret."));
 
         assertThat(patch.violation()).contains("'src/leak' holds a secret.");
         assertThat(patch.text()).isEmpty();
@@ -243,8 +329,7 @@ class PatchCollectorTest {
         FakeSandbox sandbox = Edits.stage(request);
         sandbox.die();
 
-        assertThatThrownBy(() -> PatchCollector.collect(request, sandbox, Set.of()))
-                .isInstanceOf(SandboxException.class);
+        assertThatThrownBy(() -> collect(request, Tree.EMPTY, sandbox)).isInstanceOf(SandboxException.class);
     }
 
     private static Arguments violation(String message, Consumer<FakeFiles> agent) {

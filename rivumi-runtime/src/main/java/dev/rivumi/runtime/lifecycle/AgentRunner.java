@@ -1,0 +1,88 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.AgentOutcome;
+import dev.rivumi.runtime.patch.Patch;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.trees.ListedFiles;
+import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.SandboxException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+
+/** Runs the operator's agent until it ends or its time does, and says how it ended without taking its word. */
+record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
+    private static final int MAX_OUTPUT_CHARS = 1_100_000;
+    private static final int MAX_ANSWER_CHARS = 100_000;
+    /** For a program that was killed at the deadline to hand over its output. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    /** Returns a report that has no patch yet. The agent's processes may still be alive. */
+    AgentReport run(RunContext context, Duration wallTime) {
+        log.add(RunEvent.AGENT_STARTED, "The agent started.", Map.of("model", context.model()));
+        Deadline deadline = context.wallTime();
+        Task<AgentOutcome> task =
+                steps.start(() -> Objects.requireNonNull(agent.run(context), "The agent returned no outcome."));
+        boolean killed = !task.awaitRelease(deadline) && !context.argvInside().isEmpty();
+        Duration timeLeft = deadline.remaining();
+        Optional<AgentOutcome> outcome = Optional.empty();
+        Optional<Failure> failure;
+        try {
+            outcome = Optional.of(redacted(task.await(killed ? deadline.plus(GRACE) : deadline)));
+            failure = outcome.filter(said -> said.exitCode() != 0).map(said -> exited(said, context));
+        } catch (TimeoutException e) {
+            failure = Optional.of(timedOut(wallTime));
+        } catch (ExecutionException e) {
+            failure = Optional.of(threw(Objects.requireNonNullElse(e.getCause(), e)));
+        }
+        if (deadline.passed() || context.endedInside(CommandResult.Ending.TIMED_OUT)) {
+            failure = Optional.of(timedOut(wallTime));
+        }
+        if (steps.stopCause().isEmpty()) {
+            log.add(RunEvent.AGENT_FINISHED, failure.map(Failure::message).orElse("The agent finished."));
+        }
+        return new AgentReport(outcome, Patch.EMPTY, timeLeft, failure);
+    }
+
+    private AgentOutcome redacted(AgentOutcome outcome) {
+        return AgentOutcome.of(
+                outcome.exitCode(),
+                redactor.redact(outcome.stdout(), MAX_OUTPUT_CHARS),
+                redactor.redact(outcome.stderr(), MAX_OUTPUT_CHARS),
+                redactor.redact(outcome.answer(), MAX_ANSWER_CHARS));
+    }
+
+    private static Failure timedOut(Duration wallTime) {
+        return new Failure(
+                RunReason.TIMED_OUT,
+                "The agent was stopped after its wall time of " + wallTime.toSeconds()
+                        + " s. Raise wallTimeSeconds, or make the task smaller.");
+    }
+
+    private static Failure exited(AgentOutcome outcome, RunContext context) {
+        if (context.endedInside(CommandResult.Ending.OUT_OF_MEMORY)) {
+            return Failure.outOfMemory("The agent");
+        }
+        String stderr = outcome.stderr().strip();
+        String lastLine = UntrustedText.line(stderr.substring(stderr.lastIndexOf('\n') + 1), 500);
+        String advice = MissingPrograms.explain(context.argvInside(), outcome.exitCode(), stderr)
+                .orElse(lastLine);
+        return new Failure(
+                RunReason.AGENT_FAILED, ("The agent exited with code " + outcome.exitCode() + ". " + advice).strip());
+    }
+
+    /** An agent that lets a failure about files escape has misused a working sandbox. */
+    private static Failure threw(Throwable cause) {
+        return cause instanceof SandboxException failure && !ListedFiles.caused(failure)
+                ? Failure.because("run the agent", failure)
+                : new Failure(RunReason.AGENT_FAILED, "The agent threw " + cause);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.git.inside.GitFolders;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.sandboxes.Blueprint;
+import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.Store;
+
+/** Puts each attempt's course together, giving every phase what it needs and no more. Thread-safe. */
+public final class Courses {
+    private final Offer offer;
+    private final Store store;
+    private final Sandboxes sandboxes;
+    private final Tokens tokens;
+    private final SetupTurns setupTurns = new SetupTurns();
+    private final GitFolders gitFolders = new GitFolders();
+
+    public Courses(Offer offer, Store store, Sandboxes sandboxes, Tokens tokens) {
+        this.offer = offer;
+        this.store = store;
+        this.sandboxes = sandboxes;
+        this.tokens = tokens;
+    }
+
+    /** Reads a stored request, and holds it to this host's policy. */
+    RunRequest requestOf(Claim claim) {
+        try {
+            return store.claims().request(claim, offer.validator());
+        } catch (RequestRefusedException e) {
+            throw new StepFailedException(
+                    RunReason.SETUP_FAILED,
+                    "The host that took this run does not allow it. Give all hosts of a store the same settings. "
+                            + e.getMessage());
+        }
+    }
+
+    Course of(Claim claim, RunRequest request, Steps steps, RunLog log, Redactor redactor) {
+        Blueprint blueprint = offer.blueprint(request);
+        RunSandboxes own = new RunSandboxes(sandboxes, blueprint, claim, request.limits(), steps, log);
+        GitInside git = new GitInside(gitFolders, claim.owner(), request);
+        SetupPhase setup = new SetupPhase(
+                blueprint.environment(),
+                new SetupCache(store.setupOutputs(), setupTurns, claim, steps),
+                own,
+                steps,
+                log);
+        ModelAccess access =
+                new ModelAccess(store.capabilities(), tokens, claim, offer.model(request), request.limits(), steps);
+        AgentRunner runner = new AgentRunner(offer.agent(), steps, log, redactor);
+        return new Course(
+                claim.runId(),
+                request,
+                setup,
+                new AgentPhase(request, runner, access, git, own, steps, log, redactor),
+                new CheckPhase(request, setup, git, own, steps, log),
+                own,
+                redactor);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.store.Endings;
+import dev.rivumi.sandbox.SandboxException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Why a phase could not do its work. */
+record Failure(RunReason reason, String message) {
+    static final Failure CANCELLED = new Failure(RunReason.CANCELLED, Endings.CANCELLED);
+
+    /** @param what the step that failed, as in "Could not create the sandbox" */
+    static Failure because(String what, Throwable cause) {
+        if (cause instanceof StepFailedException step) {
+            return step.failure();
+        }
+        if (cause instanceof SandboxException backend) {
+            return backend.kind() == SandboxException.Kind.OUT_OF_MEMORY
+                    ? outOfMemory("The sandbox")
+                    : new Failure(RunReason.SANDBOX_FAILED, "Could not " + what + ": " + backend.getMessage());
+        }
+        boolean ofTheHost = cause instanceof IOException
+                || cause instanceof UncheckedIOException
+                || cause instanceof OutOfMemoryError;
+        return new Failure(
+                ofTheHost ? RunReason.HOST_FAILED : RunReason.SANDBOX_FAILED, "Could not " + what + ": " + cause);
+    }
+
+    static Failure outOfMemory(String who) {
+        return new Failure(
+                RunReason.OUT_OF_MEMORY, who + " passed the memory limit. Raise memoryBytes in the environment.");
+    }
+}

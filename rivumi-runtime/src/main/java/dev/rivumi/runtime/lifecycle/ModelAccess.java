@@ -1,0 +1,72 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RunLimits;
+import dev.rivumi.runtime.store.Capabilities;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.token.RunToken;
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt's right to call its model: granted for the wall time, revoked when the agent ends, and accounted for. */
+final class ModelAccess {
+    private static final int SPARE_REQUESTS = 2;
+    private static final Duration PROMPT_REVOKE_TIME = Duration.ofMillis(500);
+    private static final Duration REVOKE_TIME = Duration.ofSeconds(5);
+
+    /** What an agent needs to call the model, and until when it may. */
+    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, Deadline deadline) {}
+
+    private final Capabilities capabilities;
+    private final Tokens tokens;
+    private final Claim claim;
+    private final Model model;
+    private final RunLimits limits;
+    private final Steps steps;
+    private @Nullable Task<?> revocation;
+
+    ModelAccess(Capabilities capabilities, Tokens tokens, Claim claim, Model model, RunLimits limits, Steps steps) {
+        this.capabilities = capabilities;
+        this.tokens = tokens;
+        this.claim = claim;
+        this.model = model;
+        this.limits = limits;
+        this.steps = steps;
+    }
+
+    Grant grant(URI gatewayUrl) {
+        int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
+        long maxTokens = limits.maxTokens().orElse(Long.MAX_VALUE);
+        Deadline deadline = steps.inStore("activate the token", () -> {
+            // Taken first, so that an agent whose token has expired is always seen to be out of time.
+            Deadline end = Deadline.after(limits.wallTime());
+            if (!capabilities.activate(claim, maxRequests, maxTokens, limits.wallTime())) {
+                // Cancelled or taken over; the store knows which, and its word goes before this one.
+                throw new StepFailedException(Failure.CANCELLED);
+            }
+            return end;
+        });
+        return new Grant(
+                claim.runId(), model, tokens.mint(claim, model.name(), limits.wallTime()), gatewayUrl, deadline);
+    }
+
+    /** Waits only for a healthy store, so that no call starts after the open ones are cut. */
+    void revoke() {
+        revocation = steps.startCleanUp(() -> capabilities.revoke(claim));
+        revocation.awaitEnd(Deadline.after(PROMPT_REVOKE_TIME));
+    }
+
+    /** Gives the store a bounded time to confirm. If it cannot, the commit of the result revokes once more. */
+    void awaitRevocation() {
+        if (revocation != null && !revocation.awaitEnd(Deadline.after(REVOKE_TIME))) {
+            revocation.abandon();
+        }
+    }
+
+    Capabilities.Spending spending() {
+        return steps.inStore("read the usage", () -> capabilities.spending(claim.runId()));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.rivumi.runtime.patch;
+
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.sandbox.FileInfo;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells the copy of a file that a build or an installer left from the file itself, moved. */
+final class BuildCopies {
+    private static final Pattern TOOLS_OWN_FOLDER = Pattern.compile("(^|/)("
+            + "target/((test-)?classes|generated-[^/]*|maven-[^/]*|[^/]*-reports|site|scala-[^/]*|debug|release)"
+            + "|build/(classes|resources|generated|intermediates|tmp|reports|lib(\\.[^/]*)?|bdist[^/]*)"
+            + "|out/(production|test)|bin/(main|test|Debug|Release)|obj/(Debug|Release)"
+            + "|site-packages|node_modules/\\.[^/]*|\\.git|\\.gradle|\\.tox)/");
+    private static final Pattern NPM_PACKAGE = Pattern.compile("(^|.*/)node_modules/(@[^/]*/)?[^/]*/");
+    private static final Pattern DIST = Pattern.compile("(^|.*/)dist/");
+
+    private final Tree patched;
+    private final Map<String, Long> droppedSizes = new HashMap<>();
+    private final Map<List<String>, Boolean> mirrors = new HashMap<>();
+
+    BuildCopies(Tree patched, List<FileInfo> dropped) {
+        this.patched = patched;
+        dropped.forEach(file -> droppedSizes.put(file.path(), file.size()));
+    }
+
+    /** Returns whether only a tool writes at this path, or in this folder if it ends in a slash. */
+    static boolean isToolsOwn(String path) {
+        return TOOLS_OWN_FOLDER.matcher(path).find();
+    }
+
+    /** Returns whether a tool put this file where it is, whatever it is a copy of. */
+    boolean isInstalled(String path) {
+        Matcher npmPackage = NPM_PACKAGE.matcher(path);
+        Matcher dist = DIST.matcher(path);
+        return isToolsOwn(path)
+                || (npmPackage.lookingAt() && droppedSizes.containsKey(npmPackage.group() + "package.json"))
+                || (dist.lookingAt()
+                        && patched.find(dist.group(1) + "package.json").isPresent());
+    }
+
+    /** Returns whether a neighbour of the original, which is still in the project, was copied the same way. */
+    boolean cameWithNeighbours(String original, String copy) {
+        String from = Entry.parentOf(original);
+        String to = Entry.parentOf(copy);
+        while (!isMirrored(from, to)) {
+            if (from.isEmpty() || to.isEmpty() || !Entry.nameOf(from).equals(Entry.nameOf(to))) {
+                return false;
+            }
+            from = Entry.parentOf(from);
+            to = Entry.parentOf(to);
+        }
+        return true;
+    }
+
+    private boolean isMirrored(String from, String to) {
+        int skipped = from.isEmpty() ? 0 : from.length() + 1;
+        String prefix = to.isEmpty() ? "" : to + "/";
+        return mirrors.computeIfAbsent(
+                List.of(from, to),
+                unused -> patched.below(from).stream()
+                        .anyMatch(neighbour -> neighbour.size() > 0
+                                && droppedSizes.getOrDefault(
+                                                prefix + neighbour.path().substring(skipped), -1L)
+                                        == neighbour.size()));
+    }
+}

@@ -1,0 +1,166 @@
+package dev.rivumi.runtime.patch;
+
+import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.runtime.trees.ListedFiles;
+import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds the files that were moved to a place which the patch drops. Such a patch would only delete them, so the run
+ * fails and the deletion is taken out. A sandbox cannot be asked what was renamed, so files are matched as git matches
+ * them: by what they hold, and by name.
+ */
+final class LostMoves {
+    private static final long MAX_BYTES_READ = 1L << 30;
+    private static final long MAX_LINES_COMPARED = 100_000_000;
+    private static final int MAX_FINGERPRINTS_KEPT = 2_000;
+    /** One edit can change every line of a file this short. */
+    private static final int FEW_LINES = 3;
+
+    private final Sandbox sandbox;
+    private final Tree given;
+    private final Scope scope;
+    private final Violations violations;
+    private final Map<Content, Fingerprint> fingerprints = new HashMap<>();
+    private long linesLeft = MAX_LINES_COMPARED;
+
+    LostMoves(Sandbox sandbox, Tree given, Scope scope, Violations violations) {
+        this.sandbox = sandbox;
+        this.given = given;
+        this.scope = scope;
+        this.violations = violations;
+    }
+
+    void remove(List<Change> edits, DroppedFiles dropped) {
+        List<Entry> written =
+                edits.stream().map(Change::after).filter(Objects::nonNull).toList();
+        Set<Entry> gone = deletedForGood(edits, written);
+        if (gone.isEmpty()) {
+            return;
+        }
+        Map<String, List<Entry>> byName = gone.stream().collect(Collectors.groupingBy(LostMoves::name));
+        List<FileInfo> found = dropped.search(folder -> !BuildCopies.isToolsOwn(folder + "/"));
+        BuildCopies copies = new BuildCopies(given.with(edits), found);
+        List<String> moved = new ArrayList<>();
+
+        ListedFiles.read(sandbox, Sandbox.WORKSPACE, candidates(found, copies, byName.keySet()), (copy, in) -> {
+            Fingerprint content = Fingerprint.of(in);
+            Set<Entry> suspects = new LinkedHashSet<>(byName.getOrDefault(Entry.nameOf(copy.path()), List.of()));
+            if (linesLeft > 0) {
+                suspects.addAll(gone);
+            }
+            for (Entry original : suspects) {
+                if (gone.contains(original)
+                        && resembles(original, copy.path(), content)
+                        && !copies.cameWithNeighbours(original.path(), copy.path())) {
+                    gone.remove(original);
+                    if (!livesOnInPatch(original, written, content)) {
+                        refuse(original, copy.path());
+                        moved.add(original.path());
+                    }
+                    break;
+                }
+            }
+        });
+        Set<String> restored = Set.copyOf(moved);
+        edits.removeIf(edit -> restored.contains(edit.path()));
+    }
+
+    /** Returns the deleted files whose bytes the patch does not put somewhere else. */
+    private static Set<Entry> deletedForGood(List<Change> edits, List<Entry> written) {
+        Map<Content, Integer> copies = new HashMap<>();
+        written.forEach(file -> copies.merge(file.content(), 1, Integer::sum));
+        return edits.stream()
+                .filter(edit -> edit.after() == null)
+                .map(edit -> Objects.requireNonNull(edit.before()))
+                .filter(file -> file.size() > 0 && copies.merge(file.content(), -1, Integer::sum) < 0)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** Returns the files to read: those named like a deleted one first, and then the smallest. */
+    private static List<FileInfo> candidates(List<FileInfo> found, BuildCopies copies, Set<String> deletedNames) {
+        List<FileInfo> candidates = new ArrayList<>();
+        long bytesLeft = MAX_BYTES_READ;
+        for (FileInfo file : found.stream()
+                .filter(each -> each.size() > 0 && !copies.isInstalled(each.path()))
+                .sorted(Comparator.comparing((FileInfo each) -> !deletedNames.contains(Entry.nameOf(each.path())))
+                        .thenComparingLong(FileInfo::size))
+                .toList()) {
+            if (file.size() <= bytesLeft) {
+                bytesLeft -= file.size();
+                candidates.add(file);
+            }
+        }
+        return candidates;
+    }
+
+    private boolean resembles(Entry original, String copy, Fingerprint content) throws IOException {
+        Fingerprint before = fingerprint(original);
+        if (before.livesOnIn(content)) {
+            return true;
+        }
+        return name(original).equals(Entry.nameOf(copy))
+                && !scope.isJunk(copy, false)
+                && (before.size() <= FEW_LINES
+                        || 5 * before.sharedWith(content) >= before.size()
+                        || !original.isText());
+    }
+
+    /** A file that was moved and edited within the patch loses nothing, though a backup of it is dropped. */
+    private boolean livesOnInPatch(Entry original, List<Entry> written, Fingerprint droppedCopy) throws IOException {
+        Fingerprint before = fingerprint(original);
+        for (Entry file : written) {
+            if (linesLeft > 0 && file.isFile() && given.find(file.path()).isEmpty()) {
+                Fingerprint kept = fingerprint(file);
+                boolean closer = before.sharedWith(kept) >= before.sharedWith(droppedCopy);
+                if (before.livesOnIn(kept) && (closer || name(file).equals(name(original)))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private Fingerprint fingerprint(Entry file) throws IOException {
+        PatchCollector.stopIfInterrupted();
+        Fingerprint known = fingerprints.get(file.content());
+        if (known == null) {
+            try (InputStream in = file.content().open()) {
+                known = Fingerprint.of(in);
+            }
+            linesLeft -= Math.min(file.size(), Fingerprint.MAX_BYTES);
+            if (fingerprints.size() < MAX_FINGERPRINTS_KEPT) {
+                fingerprints.put(file.content(), known);
+            }
+        }
+        linesLeft -= 1 + known.size();
+        return known;
+    }
+
+    private void refuse(Entry original, String copy) {
+        violations.add(
+                original.path(),
+                "was moved to " + Texts.quote(copy) + ", which a patch cannot hold because it is "
+                        + (scope.isIgnored(copy, false) ? "ignored" : "not allowed")
+                        + ". To keep it there, put its exact path in allowedPaths.");
+    }
+
+    private static String name(Entry file) {
+        return Entry.nameOf(file.path());
+    }
+}
