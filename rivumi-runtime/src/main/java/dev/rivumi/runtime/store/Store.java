@@ -147,11 +147,11 @@ public final class Store implements AutoCloseable {
             if (exclusive.read(Schema::exists)) {
                 Schema.migrate(exclusive);
                 exclusive.execute(sql -> sql.update("DELETE FROM rivumi_hosts"));
-                try {
-                    exclusive.makeShrinkable();
-                } catch (DatabaseException e) {
-                    LOG.warn("The store's file cannot shrink until a start has rewritten it. {}", e.getMessage());
-                }
+            }
+            try {
+                exclusive.makeShrinkable();
+            } catch (DatabaseException e) {
+                LOG.warn("The store's file cannot shrink until a start has rewritten it. {}", e.getMessage());
             }
         }
     }

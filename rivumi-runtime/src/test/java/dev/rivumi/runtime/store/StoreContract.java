@@ -439,7 +439,7 @@ abstract class StoreContract {
         return i % 2 == 0 ? store : other;
     }
 
-    private static <T> List<T> atOnce(int count, IntFunction<T> work) throws Exception {
+    static <T> List<T> atOnce(int count, IntFunction<T> work) throws Exception {
         ExecutorService pool = Executors.newFixedThreadPool(count);
         try {
             List<T> results = new ArrayList<>();

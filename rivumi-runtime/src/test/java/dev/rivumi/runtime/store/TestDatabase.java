@@ -1,5 +1,11 @@
 package dev.rivumi.runtime.store;
 
+import java.util.stream.Stream;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.SqliteDatabase;
+import dev.rivumi.runtime.sql.PostgresDatabase;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.content.ContentLimits;
@@ -59,6 +65,24 @@ public final class TestDatabase implements AutoCloseable {
         return database;
     }
 
+    /** Opens, in another JVM, the database that has the given {@link #location()}. */
+    static TestDatabase at(String location) {
+        if (!location.startsWith("jdbc:")) {
+            return sqlite(Path.of(location));
+        }
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(location);
+        return new TestDatabase(null, pool);
+    }
+
+    String location() {
+        return pool != null ? pool.getJdbcUrl() : folder.toString();
+    }
+
+    Database raw() {
+        return pool != null ? new PostgresDatabase(pool) : SqliteDatabase.open(folder.resolve(Store.FILE), false);
+    }
+
     public Store open() {
         return open(ContentLimits.DEFAULTS);
     }
@@ -87,6 +111,43 @@ public final class TestDatabase implements AutoCloseable {
             for (String text : statements) {
                 statement.execute(text);
             }
+        }
+    }
+
+    /** Fills it with what the release of schema version 1 left. */
+    public void loadFirstSchema() throws IOException, SQLException {
+        try (InputStream dump = TestDatabase.class.getResourceAsStream("schema-1.sql")) {
+            Stream<String> lines = new String(dump.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("--"));
+            execute((pool == null
+                            ? Stream.concat(Stream.of("PRAGMA journal_mode = WAL"), lines)
+                            : lines.map(TestDatabase::forPostgres))
+                    .toArray(String[]::new));
+        }
+    }
+
+    private static String forPostgres(String statement) {
+        return statement
+                .replace("INTEGER PRIMARY KEY AUTOINCREMENT", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY")
+                .replace(" BLOB ", " BYTEA ")
+                .replaceAll(" x'(\\p{XDigit}+)'", " decode('$1', 'hex')");
+    }
+
+    String literal(String hex) {
+        return pool != null ? "decode('" + hex + "', 'hex')" : "x'" + hex + "'";
+    }
+
+    void update(String statement) {
+        try (Database database = raw()) {
+            database.execute(sql -> sql.update(statement));
+        }
+    }
+
+    /** Returns the value of a query that has one column and one row. */
+    long number(String query) {
+        try (Database database = raw()) {
+            return database.read(sql -> sql.number("SELECT (" + query + ") AS n"));
         }
     }
 

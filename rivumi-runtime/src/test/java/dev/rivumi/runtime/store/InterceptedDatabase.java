@@ -1,0 +1,51 @@
+package dev.rivumi.runtime.store;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.rivumi.runtime.sql.Database;
+
+/** A real database that lets a test act just before one of its calls. */
+final class InterceptedDatabase implements Database {
+    private final Database real;
+    private Runnable before = () -> {};
+    private int writes;
+
+    InterceptedDatabase(Database real) {
+        this.real = real;
+    }
+
+    /** Acts once, before the given call from now, counted from 0. The result says whether that has come. */
+    AtomicBoolean beforeCall(int number, Runnable action) {
+        AtomicInteger calls = new AtomicInteger();
+        AtomicBoolean acted = new AtomicBoolean();
+        before = () -> {
+            if (calls.getAndIncrement() == number) {
+                acted.set(true);
+                action.run();
+            }
+        };
+        return acted;
+    }
+
+    int writes() {
+        return writes;
+    }
+
+    @Override
+    public <T> T read(Work<T> work) {
+        before.run();
+        return real.read(work);
+    }
+
+    @Override
+    public <T> T write(Work<T> work) {
+        before.run();
+        writes++;
+        return real.write(work);
+    }
+
+    @Override
+    public void close() {
+        real.close();
+    }
+}
