@@ -6,10 +6,12 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.runtime.sql.Database;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The way to a database's content. Thread-safe. Whatever touches the database may throw {@link DatabaseException}. */
 public final class ContentStore implements Uploads {
@@ -100,9 +102,14 @@ public final class ContentStore implements Uploads {
                 new BlobRows(sql, owner).update("used_at = {now}", due);
             });
         }
-        OwnersFiles files = new OwnersFiles(database, owner, Duration.ZERO);
-        return found.stream()
-                .<Content>map(file -> new StoredContent(files, file.address().digest(), file.size()))
-                .toList();
+        Map<Digest, Long> sizes = new HashMap<>();
+        found.forEach(file -> sizes.put(file.address().digest(), file.size()));
+        // In the order asked for, which is likely to be that of their paths.
+        ReadAhead neighbours = reader.readAhead(owner);
+        List<Content> contents = new ArrayList<>();
+        for (Digest digest : digests) {
+            Optional.ofNullable(sizes.get(digest)).ifPresent(size -> contents.add(neighbours.content(digest, size)));
+        }
+        return contents;
     }
 }

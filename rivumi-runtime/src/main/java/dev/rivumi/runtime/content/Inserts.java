@@ -26,9 +26,14 @@ record Inserts(Sql sql, String owner, long maxBytes) {
     void add(List<Loaded> blobs) throws SQLException, IOException {
         Set<Address> present =
                 rows().present(blobs.stream().map(each -> each.blob().address()).toList());
-        List<Loaded> added = blobs.stream()
-                .filter(each -> !present.contains(each.blob().address()))
-                .toList();
+        List<Loaded> added = new ArrayList<>();
+        for (Loaded each : blobs) {
+            if (present.contains(each.blob().address())) {
+                unpinChildren(each.blob());
+            } else {
+                added.add(each);
+            }
+        }
         if (added.isEmpty()) {
             return;
         }
@@ -75,6 +80,7 @@ record Inserts(Sql sql, String owner, long maxBytes) {
                     id);
             referToChildren(blob);
         } else {
+            unpinChildren(blob);
             abandon(id);
         }
     }
@@ -92,8 +98,16 @@ record Inserts(Sql sql, String owner, long maxBytes) {
     }
 
     private void referToChildren(Blob blob) throws SQLException {
-        Overtaken.unlessPresent(
-                rows().refer(blob.children().stream().map(Blob::address).toList()));
+        Overtaken.unlessPresent(rows().refer(childrenOf(blob)));
+    }
+
+    /** The other writer has counted the references, perhaps before this one pinned them. */
+    private void unpinChildren(Blob blob) throws SQLException {
+        rows().update("used_at = 0", childrenOf(blob));
+    }
+
+    private static List<Address> childrenOf(Blob blob) {
+        return blob.children().stream().map(Blob::address).toList();
     }
 
     /** Takes room and ids, and returns the first id. */

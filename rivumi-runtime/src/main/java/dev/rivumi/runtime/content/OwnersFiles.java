@@ -10,8 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** Fetches the bytes of one owner's files, waiting up to {@code maxOutage} for a store that is down. */
-record OwnersFiles(Database database, String owner, Duration maxOutage) {
+/** Fetches the bytes of one owner's files. */
+record OwnersFiles(Database database, String owner) {
+    /** A run is not failed in the middle of its files by an outage that its host's lease is likely to outlast. */
+    private static final Duration MAX_OUTAGE = Duration.ofSeconds(30);
+
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     Map<Digest, byte[]> read(List<Digest> smallFiles) {
@@ -23,7 +26,7 @@ record OwnersFiles(Database database, String owner, Duration maxOutage) {
     }
 
     private <T> T patiently(Database.Work<T> query) {
-        Deadline deadline = Deadline.after(maxOutage);
+        Deadline deadline = Deadline.after(MAX_OUTAGE);
         while (true) {
             try {
                 return database.read(query);

@@ -3,9 +3,9 @@ package dev.rivumi.runtime.content;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Page;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.sql.Database;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +17,6 @@ final class TreeReader {
     private static final int CACHED_ENTRIES = 250_000;
     private static final int ENTRIES_PER_CACHED_TREE = 100;
     private static final int CACHED_FILE_BYTES = 8 << 20;
-
-    /** A run is not failed in the middle of its files by an outage that its host's lease is likely to outlast. */
-    private static final Duration MAX_OUTAGE = Duration.ofSeconds(30);
 
     private final Database database;
     private final RecentlyUsed<Tree> trees = new RecentlyUsed<>(CACHED_ENTRIES);
@@ -42,14 +39,17 @@ final class TreeReader {
         });
     }
 
+    ReadAhead readAhead(String owner) {
+        return new ReadAhead(new OwnersFiles(database, owner), files);
+    }
+
     private void collect(String owner, int level, List<Digest> digests, List<Entry> entries) {
-        OwnersFiles source = new OwnersFiles(database, owner, MAX_OUTAGE);
         for (List<Digest> some : Batches.ofSize(BLOBS_PER_QUERY, digests)) {
             Map<Digest, byte[]> blobs = database.read(sql -> new BlobRows(sql, owner).read(level, some));
             for (Digest digest : some) {
                 byte[] blob = Optional.ofNullable(blobs.get(digest)).orElseThrow(() -> StoredContent.missing(digest));
                 if (level == Address.PAGE) {
-                    entries.addAll(StoredPage.decode(blob, source, files));
+                    entries.addAll(Page.decode(blob, readAhead(owner)::content));
                 } else {
                     collect(owner, level - 1, Blob.childrenIn(level, blob), entries);
                 }

@@ -45,7 +45,8 @@ public final class SqliteDatabase implements Database {
         settings.setProperty("locking_mode", exclusive ? "EXCLUSIVE" : "NORMAL");
         settings.setProperty("synchronous", durable ? "FULL" : "OFF");
         settings.setProperty("journal_size_limit", Integer.toString(64 << 20));
-        settings.setProperty("secure_delete", "true");
+        // Wipes deleted rows from pages that stay in use. Free pages are cut off the file instead.
+        settings.setProperty("secure_delete", "FAST");
         settings.setProperty("jdbc.get_generated_keys", "false");
     }
 

@@ -1,7 +1,5 @@
 package dev.rivumi.runtime.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
@@ -101,11 +99,15 @@ public final class Lookups {
     }
 
     private static Optional<RunResult> result(Sql sql, String runId) throws SQLException, IOException {
-        String json = new String(Payload.RESULT.open(sql, runId).readAllBytes(), UTF_8);
-        // Retention may have deleted the run while its pieces were being read.
-        return sql.exists("SELECT 1 FROM rivumi_runs WHERE id = ?", runId)
-                ? Optional.of(RunResult.fromJson(json))
-                : Optional.empty();
+        try {
+            return Optional.of(RunResult.fromJson(Payload.RESULT.open(sql, runId)));
+        } catch (IllegalArgumentException cutShort) {
+            // Retention may have deleted the run while its pieces were being read.
+            if (sql.exists("SELECT 1 FROM rivumi_runs WHERE id = ?", runId)) {
+                throw cutShort;
+            }
+            return Optional.empty();
+        }
     }
 
     private Optional<Long> position(Cursor cursor) {

@@ -4,12 +4,14 @@ import dev.rivumi.core.tree.Spool;
 import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.PartsInputStream;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -42,8 +44,16 @@ final class RequestConversion {
                     "Upgrading the store: converting the requests of unfinished runs from number {}.",
                     runs.get(0).seq());
             // Hosts that start together then seldom work on the same one.
-            Collections.shuffle(runs);
-            runs.forEach(this::convert);
+            List<Run> shuffled = new ArrayList<>(runs);
+            Collections.shuffle(shuffled);
+            try {
+                shuffled.forEach(this::convert);
+            } catch (DatabaseException e) {
+                // Another host's conversion may have kept SQLite locked. That is no failure while the work goes on.
+                if (runs.equals(next())) {
+                    throw e;
+                }
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The tables, as a list of migrations. A released migration never changes; times are the database's, in ms. */
@@ -150,6 +151,13 @@ final class Schema {
      * @throws IllegalStateException if a newer release made them
      */
     static String migrate(Database database) {
+        // Asked first without a lock, which a host that is converting requests may have nearly all the time.
+        String upToDate = "SELECT id FROM rivumi_store WHERE schema_version = " + MIGRATIONS.size();
+        return database.read(sql -> exists(sql) ? sql.first(upToDate, row -> row.text("id")) : Optional.<String>empty())
+                .orElseGet(() -> applyMigrations(database));
+    }
+
+    private static String applyMigrations(Database database) {
         return database.write(sql -> {
             if (sql.isPostgres()) {
                 sql.exists("SELECT pg_advisory_xact_lock(?)", ADVISORY_LOCK);

@@ -21,6 +21,7 @@ final class Summaries {
                 .patch("")
                 .changes(Changes.NONE)
                 .droppedFiles(List.of())
+                .warnings(List.of())
                 .checks(List.of())
                 .agent(null)
                 .build()

@@ -1,7 +1,5 @@
 package dev.rivumi.runtime.store;
 
-import java.util.stream.Stream;
-import java.util.Comparator;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.SqliteDatabase;
 import java.io.IOException;
@@ -12,8 +10,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

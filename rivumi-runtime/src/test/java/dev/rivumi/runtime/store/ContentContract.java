@@ -1,34 +1,35 @@
 package dev.rivumi.runtime.store;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.concurrent.atomic.AtomicBoolean;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunQuery;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.store.Submissions.Bounds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import dev.rivumi.core.tree.Tree;
-import dev.rivumi.core.tree.Entry;
-import dev.rivumi.core.tree.Content;
-import dev.rivumi.core.tree.Digest;
-import dev.rivumi.core.tree.Change;
-import dev.rivumi.core.internal.RepositoryLoader;
-import dev.rivumi.request.RunRequest;
-import dev.rivumi.request.RequestProblem;
-import dev.rivumi.request.RequestRefusedException;
-import dev.rivumi.run.RunReason;
-import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.run.RunQuery;
-import dev.rivumi.runtime.content.Blob;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.rivumi.runtime.store.Submissions.Bounds;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What the store promises of content, on every engine. */
 abstract class ContentContract extends ContentFixture {
@@ -74,7 +75,9 @@ abstract class ContentContract extends ContentFixture {
 
             submit(host, OWNER, after);
 
-            assertThat(count("blobs") - blobs).as("the file, its page and the root").isEqualTo(3);
+            assertThat(count("blobs") - blobs)
+                    .as("the file, its page and the root")
+                    .isEqualTo(3);
             assertThat(watched.writes() - writes).isOne();
             store.endings().cancel(first);
             collect();
@@ -144,7 +147,10 @@ abstract class ContentContract extends ContentFixture {
         submit(Tree.EMPTY);
         RunRequest another = request(file("a", 2, 100));
 
-        assertThat(store.submissions().add("s", request, keyed, StoreContract.ROOMY).runId()).isEqualTo("r");
+        assertThat(store.submissions()
+                        .add("s", request, keyed, StoreContract.ROOMY)
+                        .runId())
+                .isEqualTo("r");
         assertThatThrownBy(() -> store.submissions().add("s", another, keyed, StoreContract.ROOMY))
                 .hasMessageContaining("idempotency_conflict");
         assertThatThrownBy(() -> store.submissions().add("s", another, SubmitOptions.defaults(), new Bounds(1, 1)))
@@ -237,7 +243,8 @@ abstract class ContentContract extends ContentFixture {
                 assertThat(e.code()).isEqualTo(RequestProblem.QUEUE_FULL);
                 return false;
             } finally {
-                assertThat(database.number("SELECT sum(length(bytes)) FROM rivumi_blob_parts")).isLessThan(12 * MB);
+                assertThat(database.number("SELECT sum(length(bytes)) FROM rivumi_blob_parts"))
+                        .isLessThan(12 * MB);
             }
         });
 
@@ -323,7 +330,8 @@ abstract class ContentContract extends ContentFixture {
         DoomedWriter.killIn(7, database, folder);
 
         assertThat(count("runs")).isZero();
-        assertThat(database.number("SELECT size FROM rivumi_blobs WHERE digest IS NULL")).isPositive();
+        assertThat(database.number("SELECT size FROM rivumi_blobs WHERE digest IS NULL"))
+                .isPositive();
         letTimePass(PIN);
         collect();
         assertNothingIsLeft();
@@ -358,7 +366,9 @@ abstract class ContentContract extends ContentFixture {
 
     @Test
     void aTreeWithMorePagesThanOneIndexHoldsComesBack() {
-        Tree output = Tree.of(IntStream.range(0, 80_000).mapToObj(i -> Entry.folder("d" + i, 0755)).toList());
+        Tree output = Tree.of(IntStream.range(0, 80_000)
+                .mapToObj(i -> Entry.folder("d" + i, 0755))
+                .toList());
         assertThat(Blob.of(output).address().level()).isEqualTo(3);
         Claim claim = running(OWNER);
 
@@ -381,7 +391,8 @@ abstract class ContentContract extends ContentFixture {
         outputs.keep(claim, "new", file("a", 3, 100));
         outputs.keep(claim, "too large", file("a", 4, 251));
 
-        assertThat(Stream.of("used", "unused", "new", "too large").filter(key -> outputs.find(claim, key).isPresent()))
+        assertThat(Stream.of("used", "unused", "new", "too large")
+                        .filter(key -> outputs.find(claim, key).isPresent()))
                 .containsExactly("used", "new");
         collect();
         assertReadsAs(held, file("a", 2, 100));
@@ -398,7 +409,8 @@ abstract class ContentContract extends ContentFixture {
         store.setupOutputs().keep(claim, "k", file("a", 1, 2 * MB));
         Tree files = file("a", 2, 2 * MB);
 
-        assertThatThrownBy(() -> store.setupOutputs().keep(claim, "another", files)).hasMessageContaining("queue_full");
+        assertThatThrownBy(() -> store.setupOutputs().keep(claim, "another", files))
+                .hasMessageContaining("queue_full");
         assertThatThrownBy(() -> submit(files)).hasMessageContaining("queue_full");
         assertThat(count("setup_outputs")).isOne();
 
@@ -442,7 +454,10 @@ abstract class ContentContract extends ContentFixture {
                     collect();
                     check.run();
                 }
-                other.lookups().list(RunQuery.all()).runs().forEach(run -> other.endings().cancel(run.runId()));
+                other.lookups()
+                        .list(RunQuery.all())
+                        .runs()
+                        .forEach(run -> other.endings().cancel(run.runId()));
                 letTimePass(PIN);
                 collect();
                 assertNothingIsLeft();

@@ -1,25 +1,26 @@
 package dev.rivumi.runtime.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.content.ContentLimits;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import java.nio.file.Path;
-import java.time.Duration;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import dev.rivumi.core.tree.Tree;
-import dev.rivumi.core.tree.Entry;
-import dev.rivumi.core.tree.Content;
-import dev.rivumi.core.tree.Digest;
-import dev.rivumi.core.internal.RepositoryLoader;
-import dev.rivumi.request.RunRequest;
-import dev.rivumi.run.RunResult;
-import dev.rivumi.run.RunReason;
-import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.runtime.content.ContentLimits;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Two hosts on one database, and trees to give them. */
 abstract class ContentFixture {
@@ -84,7 +85,11 @@ abstract class ContentFixture {
 
     static String submit(Store host, String owner, Tree files) {
         return host.submissions()
-                .add(UUID.randomUUID().toString(), request(files), SubmitOptions.defaults().withOwner(owner), StoreContract.ROOMY)
+                .add(
+                        UUID.randomUUID().toString(),
+                        request(files),
+                        SubmitOptions.defaults().withOwner(owner),
+                        StoreContract.ROOMY)
                 .runId();
     }
 
@@ -97,7 +102,8 @@ abstract class ContentFixture {
     }
 
     void finish(Claim claim, RunReason reason) {
-        store.endings().finish(claim, RunResult.builder(claim.runId()).reason(reason).build(), List.of(), 2);
+        store.endings()
+                .finish(claim, RunResult.builder(claim.runId()).reason(reason).build(), List.of(), 2);
     }
 
     /** Claims the next run, reads every byte of it on a host that has cached none, and ends it. */
@@ -112,7 +118,8 @@ abstract class ContentFixture {
     static void assertReadsAs(Tree stored, Tree expected) {
         assertThat(stored).isEqualTo(expected);
         assertThat(stored.entries())
-                .allMatch(entry -> Digest.of(entry.content().toBytes()).equals(entry.content().digest()));
+                .allMatch(entry -> Digest.of(entry.content().toBytes())
+                        .equals(entry.content().digest()));
     }
 
     void collect() {

@@ -1,13 +1,14 @@
 package dev.rivumi.runtime.store;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.sql.Database;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A JVM that opens a store, submits a large request, and is sent SIGKILL inside one of its transactions. */
 final class DoomedWriter {
@@ -34,7 +35,9 @@ final class DoomedWriter {
                 .start();
         try {
             String report = child.inputReader(UTF_8).readLine();
-            assertThat(report).as(Files.readString(temporary.resolve("doomed.log"))).isEqualTo("ready");
+            assertThat(report)
+                    .as(Files.readString(temporary.resolve("doomed.log")))
+                    .isEqualTo("ready");
         } finally {
             child.toHandle().destroyForcibly();
         }

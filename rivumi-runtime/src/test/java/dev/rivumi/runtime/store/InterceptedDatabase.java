@@ -1,8 +1,8 @@
 package dev.rivumi.runtime.store;
 
+import dev.rivumi.runtime.sql.Database;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import dev.rivumi.runtime.sql.Database;
 
 /** A real database that lets a test act just before one of its calls. */
 final class InterceptedDatabase implements Database {

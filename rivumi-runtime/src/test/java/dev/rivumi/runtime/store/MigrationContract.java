@@ -1,35 +1,36 @@
 package dev.rivumi.runtime.store;
 
-import java.util.List;
-import java.util.Map;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.sql.SQLException;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import dev.rivumi.request.RunRequest;
-import dev.rivumi.request.RequestValidator;
-import dev.rivumi.request.RequestPolicy;
-import dev.rivumi.request.SourceFile;
-import dev.rivumi.run.RunResult;
-import dev.rivumi.run.RunReason;
-import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.run.RunQuery;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.request.SourceFile;
+import dev.rivumi.run.RunQuery;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.FakeProvider;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.eclipse.jgit.api.Git;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Opens what the release of schema version 1 left: an ended, a running and two queued runs. */
 abstract class MigrationContract {
@@ -75,7 +76,9 @@ abstract class MigrationContract {
             assertThat(store.lookups().list(RunQuery.all()).runs())
                     .extracting(RunResult::runId)
                     .containsExactly(BOBS, QUEUED, RUNNING, ENDED);
-            assertThat(store.lookups().list(RunQuery.all().withLabel("ticket", "T-2")).runs())
+            assertThat(store.lookups()
+                            .list(RunQuery.all().withLabel("ticket", "T-2"))
+                            .runs())
                     .extracting(RunResult::runId)
                     .containsExactly(QUEUED);
         }
@@ -96,7 +99,8 @@ abstract class MigrationContract {
                         .maxContentBytes(1)
                         .build()) {
             Map.of(RUNNING, "waiting", QUEUED, "broken", BOBS, "broken")
-                    .forEach((id, before) -> assertThat(rivumi.find(id).orElseThrow().await().patch())
+                    .forEach((id, before) -> assertThat(
+                                    rivumi.find(id).orElseThrow().await().patch())
                             .endsWith("-" + before + "\n+fixed\n"));
         }
     }
@@ -108,8 +112,12 @@ abstract class MigrationContract {
             git.add().addFilepattern(".").call();
             git.commit().setMessage("Start").setSign(false).call();
         }
-        RunRequest fromFolder = VALIDATOR.request("Fix it.").directory(scratch).allow("src/**").build();
-        RunRequest ended = fromFolder.toBuilder().check("python3", "-m", "pytest", "-q").label("ticket", "T-1").build();
+        RunRequest fromFolder =
+                VALIDATOR.request("Fix it.").directory(scratch).allow("src/**").build();
+        RunRequest ended = fromFolder.toBuilder()
+                .check("python3", "-m", "pytest", "-q")
+                .label("ticket", "T-1")
+                .build();
         assertThat(fromFolder.repository().isEmpty()).isFalse();
 
         try (Store store = database.open()) {
@@ -158,7 +166,8 @@ abstract class MigrationContract {
             Claim alices = store.claims().next("a", 9, Long.MAX_VALUE).orElseThrow();
 
             assertThatThrownBy(() -> store.claims().request(bobs, VALIDATOR)).hasMessageContaining("Submit it again");
-            assertThat(store.claims().request(alices, VALIDATOR).tree()).isEqualTo(queuedRequest().tree());
+            assertThat(store.claims().request(alices, VALIDATOR).tree())
+                    .isEqualTo(queuedRequest().tree());
         }
     }
 
@@ -174,12 +183,15 @@ abstract class MigrationContract {
             }
         }
         assertThat(database.number("SELECT count(*) FROM rivumi_unconverted")).isZero();
-        assertThat(database.number("SELECT count(*) FROM rivumi_blobs")).as("three files and two pages").isEqualTo(5);
+        assertThat(database.number("SELECT count(*) FROM rivumi_blobs"))
+                .as("three files and two pages")
+                .isEqualTo(5);
     }
 
     private void copyTheQueuedRun() throws SQLException {
         String numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < " + COPIES + ") ";
-        String columns = "owner, status, version, attempt, cancel_requested, heap_bytes, last_event, created_at, summary";
+        String columns =
+                "owner, status, version, attempt, cancel_requested, heap_bytes, last_event, created_at, summary";
         database.execute(
                 numbers + "INSERT INTO rivumi_runs (id, " + columns + ") SELECT 'r' || i, " + columns
                         + " FROM n JOIN rivumi_runs ON id = '" + QUEUED + "'",
@@ -209,7 +221,9 @@ abstract class MigrationContract {
 
     private static String submit(Store store, RunRequest request, String owner, String key) {
         SubmitOptions options = SubmitOptions.defaults().withOwner(owner).withIdempotencyKey(key);
-        return store.submissions().add("new", request, options, StoreContract.ROOMY).runId();
+        return store.submissions()
+                .add("new", request, options, StoreContract.ROOMY)
+                .runId();
     }
 
     private static String json(RunRequest request) throws IOException {

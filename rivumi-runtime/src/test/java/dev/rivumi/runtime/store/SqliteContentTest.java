@@ -1,15 +1,16 @@
 package dev.rivumi.runtime.store;
 
-import java.util.List;
-import java.io.IOException;
-import java.io.InputStream;
-import org.junit.jupiter.api.Test;
-import dev.rivumi.core.tree.Tree;
-import dev.rivumi.core.tree.Entry;
-import dev.rivumi.core.tree.Content;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class SqliteContentTest extends ContentContract {
     @Override
@@ -35,7 +36,9 @@ class SqliteContentTest extends ContentContract {
 
     /** Another process reads, because closing a file here would drop SQLite's locks on it. */
     private String folderAsText() throws IOException {
-        Process cat = new ProcessBuilder("sh", "-c", "cat *").directory(folder.toFile()).start();
+        Process cat = new ProcessBuilder("sh", "-c", "cat *")
+                .directory(folder.toFile())
+                .start();
         try (InputStream bytes = cat.getInputStream()) {
             return new String(bytes.readAllBytes(), ISO_8859_1);
         }

@@ -1,12 +1,13 @@
 package dev.rivumi.runtime.store;
 
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class SqliteMigrationTest extends MigrationContract {
     @Override

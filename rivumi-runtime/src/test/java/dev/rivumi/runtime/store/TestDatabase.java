@@ -1,14 +1,13 @@
 package dev.rivumi.runtime.store;
 
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.rivumi.runtime.sql.Database;
-import dev.rivumi.runtime.sql.SqliteDatabase;
-import dev.rivumi.runtime.sql.PostgresDatabase;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.content.ContentLimits;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.PostgresDatabase;
+import dev.rivumi.runtime.sql.SqliteDatabase;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** An empty database of either engine, with a way in behind the store's back. */
 public final class TestDatabase implements AutoCloseable {

@@ -2,8 +2,6 @@ package dev.rivumi.runtime.content;
 
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
-import dev.rivumi.core.tree.Entry;
-import dev.rivumi.core.tree.Page;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -11,8 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A page of a stored tree. Its small files are mostly read in order, so one query fetches those that follow too. */
-final class StoredPage {
+/**
+ * Gives content to neighbouring files, such as those of a page. Small ones are mostly read in order, so the query for
+ * one fetches those that follow too.
+ */
+final class ReadAhead {
     private static final int READ_AHEAD_BYTES = 2 * BlobRows.PART_BYTES;
     private static final int BYTES_PER_CACHED_FILE = 256;
 
@@ -23,16 +24,13 @@ final class StoredPage {
     /** Whoever wants only one file, such as a build's, does not pay for its neighbours. */
     private volatile boolean readBefore;
 
-    private StoredPage(OwnersFiles source, RecentlyUsed<byte[]> fetched) {
+    ReadAhead(OwnersFiles source, RecentlyUsed<byte[]> fetched) {
         this.source = source;
         this.fetched = fetched;
     }
 
-    static List<Entry> decode(byte[] page, OwnersFiles source, RecentlyUsed<byte[]> fetched) {
-        return Page.decode(page, new StoredPage(source, fetched)::content);
-    }
-
-    private Content content(Digest digest, long size) {
+    /** Adds the next file. All are added before any is opened. */
+    Content content(Digest digest, long size) {
         if (size > BlobRows.PART_BYTES) {
             return new StoredContent(source, digest, size);
         }
