@@ -33,6 +33,16 @@ class RunEndingsTest {
     }
 
     @Test
+    void rateLimitsSpendNoStep() {
+        Reply busy = Reply.error(429, "Slow down").withHeader("retry-after-ms", "1");
+
+        RunResult result = host.run(AGENT, request -> request.maxSteps(1), busy, busy, busy, busy, busy, DONE);
+
+        assertThat(result.answer()).as(result.message()).isEqualTo("Done.");
+        assertThat(result.usage().modelRequests()).isOne();
+    }
+
+    @Test
     void aProviderThatIsBusyForLongerThanTheRunIsBlamed() {
         RunResult result = host.run(AGENT, Reply.error(429, "Slow down").withHeader("retry-after", "3600"));
 

@@ -46,7 +46,7 @@ public final class Briefing {
         if (allowedPaths.isEmpty()) {
             return "This task is read-only: any change is discarded, and only your final answer counts.\n\n";
         }
-        String paths = "You may create, change or delete only text files that match these patterns (a leading !"
+        String paths = "You may create, change or delete only files that match these patterns (a leading !"
                 + " excludes). Changing any other file of the project, even through a command, fails the task.\n"
                 + bullets(allowedPaths);
         return checks.isEmpty()

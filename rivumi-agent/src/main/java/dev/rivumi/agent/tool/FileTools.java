@@ -89,8 +89,10 @@ final class FileTools {
                 && old.filter(TextFile::endsAllLinesWithCrLf).isPresent();
         String lines = keepCrLf ? text.replace("\n", "\r\n") : text;
         byte[] content = old.map(file -> file.overwrittenBy(lines)).orElseGet(() -> lines.getBytes(UTF_8));
+        String warning = warningFor(path);
         workspace.write(path, content);
-        return "Wrote " + content.length + " bytes to " + path + (keepCrLf ? ", keeping its CRLF line ends." : ".");
+        return "Wrote " + content.length + " bytes to " + path + (keepCrLf ? ", keeping its CRLF line ends." : ".")
+                + warning;
     }
 
     private String replace(Arguments arguments) throws ToolException {
@@ -120,7 +122,14 @@ final class FileTools {
             throw new ToolException("That would make " + path + " larger than " + MAX_FILE_BYTES + " bytes.");
         }
         workspace.write(path, edit.apply());
-        return "Replaced " + count + (count == 1 ? " occurrence in " : " occurrences in ") + path + ".";
+        return "Replaced " + count + (count == 1 ? " occurrence in " : " occurrences in ") + path + "."
+                + warningFor(path);
+    }
+
+    private String warningFor(String path) {
+        return workspace.keeps(path)
+                ? ""
+                : " It will not be kept: the path is ignored, so neither the patch nor the final checks will have it.";
     }
 
     private String changeable(Arguments arguments) throws ToolException {

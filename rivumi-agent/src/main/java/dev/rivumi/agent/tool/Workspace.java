@@ -48,6 +48,11 @@ public interface Workspace {
     /** Writes a regular file, creating its folders. A file that exists keeps its mode. */
     void write(String path, byte[] content) throws ToolException;
 
+    /** Returns false if what is written at this allowed path would be left out of the patch. Ask before writing. */
+    default boolean keeps(String path) {
+        return true;
+    }
+
     /**
      * Runs a program with no input, writes both of its streams to {@code output}, and kills whatever it leaves running.
      *

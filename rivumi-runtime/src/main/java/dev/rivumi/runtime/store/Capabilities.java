@@ -5,10 +5,13 @@ import dev.rivumi.gateway.Reservation;
 import dev.rivumi.gateway.Settlement;
 import dev.rivumi.run.Usage;
 import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Row;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,20 +20,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Capabilities implements Ledger {
     /**
-     * The gateway's record of a run. Tokens still held by calls that never settled count as input.
+     * The gateway's record of a run. What calls that never settled still hold counts as input, and as cost.
      *
      * @param providerFailure how the last call failed, if it did
      */
     public record Spending(
-            int requests,
-            long inputTokens,
-            long outputTokens,
-            boolean exhausted,
-            @Nullable String providerFailure) {
-        static final Spending NONE = new Spending(0, 0, 0, false, null);
+            Usage usage, boolean exhausted, @Nullable String providerFailure) {
+        static final Spending NONE = new Spending(Usage.NONE, false, null);
 
-        Usage usage() {
-            return Usage.of(requests, inputTokens, outputTokens);
+        public long requests() {
+            return usage.modelRequests();
+        }
+
+        public long inputTokens() {
+            return usage.inputTokens();
+        }
+
+        public long outputTokens() {
+            return usage.outputTokens();
         }
     }
 
@@ -49,7 +56,9 @@ public final class Capabilities implements Ledger {
                 return false;
             }
             sql.update(
-                    "INSERT INTO rivumi_capabilities AS c VALUES (?, ?, {now} + ?, ?, ?, 0, 0, 0, 0, 0, NULL)"
+                    "INSERT INTO rivumi_capabilities AS c (run_id, attempt, active_until, max_requests, max_tokens,"
+                            + " requests, held_tokens, input_tokens, output_tokens, exhausted)"
+                            + " VALUES (?, ?, {now} + ?, ?, ?, 0, 0, 0, 0, 0)"
                             + " ON CONFLICT (run_id) DO UPDATE SET attempt = excluded.attempt,"
                             + " active_until = excluded.active_until, input_tokens = c.input_tokens + c.held_tokens,"
                             + " held_tokens = 0, exhausted = 0, provider_failure = NULL",
@@ -77,42 +86,44 @@ public final class Capabilities implements Ledger {
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens) {
-        return database.write(sql -> {
-            int granted = sql.update(
-                    "UPDATE rivumi_capabilities SET requests = requests + 1, held_tokens = held_tokens + ?" + ACTIVE
-                            + " AND requests < max_requests"
-                            + " AND max_tokens - input_tokens - output_tokens - held_tokens >= ?",
-                    tokens,
-                    runId,
-                    attempt,
-                    tokens);
-            if (granted > 0) {
-                return Reservation.granted();
-            }
-            return sql.first(
-                            "SELECT max_requests - requests AS requests_left,"
-                                    + " max_tokens - input_tokens - output_tokens AS unspent"
-                                    + " FROM rivumi_capabilities" + ACTIVE,
-                            row -> row.number("requests_left") > 0
-                                    ? Reservation.shortOfTokens(row.number("unspent"))
-                                    : Reservation.outOfRequests(),
-                            runId,
-                            attempt)
-                    .orElse(Reservation.inactive());
-        });
+        return database.write(sql -> reserve(sql, runId, attempt, tokens, null));
+    }
+
+    @Override
+    public Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
+        return database.write(sql -> reserve(sql, runId, attempt, tokens, money));
     }
 
     @Override
     public void settle(String runId, int attempt, Settlement settlement) {
-        database.execute(sql -> sql.update(
-                "UPDATE rivumi_capabilities SET held_tokens = held_tokens - ?, input_tokens = input_tokens + ?,"
-                        + " output_tokens = output_tokens + ?, provider_failure = ? WHERE run_id = ? AND attempt = ?",
-                settlement.heldTokens(),
-                settlement.inputTokens(),
-                settlement.outputTokens(),
-                settlement.providerFailure().orElse(null),
-                runId,
-                attempt));
+        database.execute(sql -> {
+            int settled = sql.update(
+                    "UPDATE rivumi_capabilities SET held_tokens = held_tokens - ?, input_tokens = input_tokens + ?,"
+                            + " output_tokens = output_tokens + ?, cached_input_tokens = cached_input_tokens + ?,"
+                            + " cache_write_tokens = cache_write_tokens + ?, reasoning_tokens = reasoning_tokens + ?,"
+                            + " provider_failure = ? WHERE run_id = ? AND attempt = ?",
+                    settlement.heldTokens(),
+                    settlement.inputTokens(),
+                    settlement.outputTokens(),
+                    settlement.cachedInputTokens(),
+                    settlement.cacheWriteTokens(),
+                    settlement.reasoningTokens(),
+                    settlement.providerFailure().orElse(null),
+                    runId,
+                    attempt);
+            if (settled > 0 && settlement.wasTurnedAway()) {
+                sql.update(
+                        "UPDATE rivumi_capabilities SET requests = requests - 1, turned_away = turned_away + 1"
+                                + " WHERE run_id = ? AND turned_away < ?",
+                        runId,
+                        MAX_TURNED_AWAY);
+            }
+            if (settled > 0 && settlement.heldMoney().add(settlement.cost()).signum() > 0) {
+                Purse.read(sql, runId)
+                        .settle(settlement.heldMoney(), settlement.cost())
+                        .write(sql, runId);
+            }
+        });
     }
 
     @Override
@@ -137,13 +148,68 @@ public final class Capabilities implements Ledger {
     static Spending spending(Sql sql, String runId) throws SQLException, IOException {
         return sql.first(
                         "SELECT * FROM rivumi_capabilities WHERE run_id = ?",
-                        row -> new Spending(
-                                row.integer("requests"),
-                                row.number("input_tokens") + row.number("held_tokens"),
-                                row.number("output_tokens"),
-                                row.flag("exhausted"),
-                                row.textOrNull("provider_failure")),
+                        row -> new Spending(usage(row), row.flag("exhausted"), row.textOrNull("provider_failure")),
                         runId)
                 .orElse(Spending.NONE);
+    }
+
+    private static Usage usage(Row row) throws SQLException {
+        Usage usage = Usage.of(
+                        row.integer("requests"),
+                        row.number("input_tokens") + row.number("held_tokens"),
+                        row.number("output_tokens"))
+                .withParts(
+                        row.number("cached_input_tokens"),
+                        row.number("cache_write_tokens"),
+                        row.number("reasoning_tokens"));
+        String model = row.textOrNull("model");
+        Usage named = model == null ? usage : usage.withModel(model);
+        return row.textOrNull("cost") == null
+                ? named
+                : named.withCost(Purse.of(row).closed().spent());
+    }
+
+    /** The money is null for a model without prices, for which a budget of money pays no call. */
+    private static Reservation reserve(Sql sql, String runId, int attempt, long tokens, @Nullable BigDecimal money)
+            throws SQLException, IOException {
+        int granted = sql.update(
+                "UPDATE rivumi_capabilities SET requests = requests + 1, held_tokens = held_tokens + ?" + ACTIVE
+                        + " AND requests < max_requests"
+                        + " AND max_tokens - input_tokens - output_tokens - held_tokens >= ?",
+                tokens,
+                runId,
+                attempt,
+                tokens);
+        if (granted == 0) {
+            return refusal(sql, runId, attempt);
+        }
+        Purse purse = Purse.read(sql, runId);
+        Optional<BigDecimal> unspent =
+                money == null ? Optional.ofNullable(purse.limit()) : purse.unspentIfShortOf(money);
+        if (unspent.isPresent()) {
+            sql.update(
+                    "UPDATE rivumi_capabilities SET requests = requests - 1, held_tokens = held_tokens - ?"
+                            + " WHERE run_id = ?",
+                    tokens,
+                    runId);
+            return Reservation.shortOfMoney(unspent.get());
+        }
+        if (money != null) {
+            purse.hold(money).write(sql, runId);
+        }
+        return Reservation.granted();
+    }
+
+    private static Reservation refusal(Sql sql, String runId, int attempt) throws SQLException, IOException {
+        return sql.first(
+                        "SELECT max_requests - requests AS requests_left,"
+                                + " max_tokens - input_tokens - output_tokens AS unspent"
+                                + " FROM rivumi_capabilities" + ACTIVE,
+                        row -> row.number("requests_left") > 0
+                                ? Reservation.shortOfTokens(row.number("unspent"))
+                                : Reservation.outOfRequests(),
+                        runId,
+                        attempt)
+                .orElse(Reservation.inactive());
     }
 }

@@ -140,6 +140,15 @@ final class Schema {
                 id TEXT NOT NULL,
                 owner TEXT NOT NULL);
             INSERT INTO rivumi_unconverted SELECT seq, id, owner FROM rivumi_runs WHERE status IN ('queued', 'running')
+            """, """
+            ALTER TABLE rivumi_capabilities ADD COLUMN model TEXT;
+            ALTER TABLE rivumi_capabilities ADD COLUMN turned_away INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_capabilities ADD COLUMN cached_input_tokens BIGINT NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_capabilities ADD COLUMN cache_write_tokens BIGINT NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_capabilities ADD COLUMN reasoning_tokens BIGINT NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_capabilities ADD COLUMN max_cost TEXT;
+            ALTER TABLE rivumi_capabilities ADD COLUMN held_cost TEXT NOT NULL DEFAULT '0';
+            ALTER TABLE rivumi_capabilities ADD COLUMN cost TEXT
             """);
 
     private Schema() {}

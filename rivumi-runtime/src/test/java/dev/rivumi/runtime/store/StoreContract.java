@@ -3,6 +3,7 @@ package dev.rivumi.runtime.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.Reservation.Outcome;
 import dev.rivumi.gateway.Settlement;
 import dev.rivumi.request.RequestPolicy;
@@ -230,6 +231,19 @@ abstract class StoreContract {
 
         assertThat(outcomes).filteredOn(Outcome.GRANTED::equals).hasSize(3);
         assertThat(outcomes).containsOnly(Outcome.GRANTED, Outcome.OUT_OF_REQUESTS);
+    }
+
+    @Test
+    void aCallThatWasTurnedAwayGetsItsRequestBackUpToABound() {
+        String id = add("o");
+        store.capabilities().activate(claim(), 1, Long.MAX_VALUE, HOUR);
+
+        for (int i = 0; i <= Ledger.MAX_TURNED_AWAY; i++) {
+            assertThat(either(i).capabilities().reserve(id, 1, 10).outcome()).isEqualTo(Outcome.GRANTED);
+            either(i).capabilities().settle(id, 1, Settlement.of(10, 0, 0).turnedAway());
+        }
+
+        assertThat(store.capabilities().reserve(id, 1, 10).outcome()).isEqualTo(Outcome.OUT_OF_REQUESTS);
     }
 
     @Test
