@@ -155,6 +155,29 @@ class BundledAgentTest {
     }
 
     @Test
+    void saysOfJustTheFilesThatWillBeDroppedThatTheyAre() {
+        Calls calls = new Calls();
+        for (String dropped : List.of("out/a", "src/new.log", "src/__pycache__/x")) {
+            calls.add("write_file", file(dropped, "x")).gives(text -> text.contains("will not be kept"));
+        }
+        for (String kept : List.of("src/a", "src/given.log", "out/named")) {
+            calls.add("write_file", file(kept, "x")).gives(text -> text.endsWith(kept + "."));
+        }
+
+        RunResult result = host.run(
+                agent,
+                request -> request.file(".gitignore", "out/\n")
+                        .file("src/.gitignore", "*.log\n")
+                        .file("src/given.log", "")
+                        .allow("**", "out/named"),
+                calls.reply,
+                DONE);
+
+        calls.verify(host.toolResults());
+        assertThat(result.changedFiles()).containsExactly("out/named", "src/a", "src/given.log");
+    }
+
+    @Test
     void toolsBehaveAlike() {
         Calls calls = new Calls();
         calls.run("mkfifo pipe; ln -s src here; mkdir -p node_modules/x; echo needle >node_modules/x/y")

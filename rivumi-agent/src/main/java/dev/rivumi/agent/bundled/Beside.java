@@ -13,7 +13,8 @@ public final class Beside {
     private Beside() {}
 
     public static AgentOutcome run(AgentContext context, Task task, CommandHook hook) throws InterruptedException {
-        Workspace workspace = new SandboxWorkspace(context.sandbox(), command -> hook.decide(context, command));
+        Workspace workspace =
+                new SandboxWorkspace(context.sandbox(), context::keeps, command -> hook.decide(context, command));
         try {
             return AgentOutcome.answered(AgentLoop.run(
                     task, context.gatewayUrl().toString(), context.token(), workspace, context::progress));

@@ -61,7 +61,7 @@ public final class Inside {
         });
         CommandResult result = context.runInside(Command.of(argv)
                 .withFolder("/")
-                .withStdin(task.toJson().toBytes())
+                .withStdin(task.toJson().with("junk", context.junk()).toBytes())
                 .withMaxOutputBytes(MAX_STDERR_BYTES)
                 .withListener((stderr, bytes) -> {
                     if (!stderr) {

@@ -27,10 +27,12 @@ final class SandboxWorkspace implements Workspace {
     private static final int MAX_SIBLINGS = 100_000;
 
     private final Sandbox sandbox;
+    private final Predicate<String> kept;
     private final Function<Command, Decision> hook;
 
-    SandboxWorkspace(Sandbox sandbox, Function<Command, Decision> hook) {
+    SandboxWorkspace(Sandbox sandbox, Predicate<String> kept, Function<Command, Decision> hook) {
         this.sandbox = sandbox;
+        this.kept = kept;
         this.hook = hook;
     }
 
@@ -73,6 +75,11 @@ final class SandboxWorkspace implements Workspace {
                     ? new ToolException("Cannot write '" + path + "': " + e.getMessage())
                     : forModel(e, path, "regular file");
         }
+    }
+
+    @Override
+    public boolean keeps(String path) {
+        return kept.test(path);
     }
 
     @Override

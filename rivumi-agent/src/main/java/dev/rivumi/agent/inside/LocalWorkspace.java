@@ -37,10 +37,12 @@ import java.util.function.Predicate;
 final class LocalWorkspace implements Workspace {
     private final Path root;
     private final IsolatedProcesses processes;
+    private final IgnoredPaths ignored;
 
-    LocalWorkspace(Path root, IsolatedProcesses processes) {
+    LocalWorkspace(Path root, IsolatedProcesses processes, IgnoredPaths ignored) {
         this.root = root;
         this.processes = processes;
+        this.ignored = ignored;
     }
 
     @Override
@@ -80,6 +82,11 @@ final class LocalWorkspace implements Workspace {
         } catch (IOException e) {
             throw failure(path, e);
         }
+    }
+
+    @Override
+    public boolean keeps(String path) {
+        return !ignored.contains(path);
     }
 
     @Override

@@ -28,10 +28,13 @@ public final class Main {
         Files.delete(Path.of(System.getProperty("java.class.path")));
         Map<String, String> variables = variables(take(arguments[0]));
         String token = take(required(variables, "RIVUMI_TOKEN_FILE")).strip();
-        Task task = Task.fromJson(Json.parse(System.in.readAllBytes()));
+        Json input = Json.parse(System.in.readAllBytes());
+        Task task = Task.fromJson(input);
         Path root = Path.of(Workspace.ROOT);
-        Workspace workspace =
-                new LocalWorkspace(root, new IsolatedProcesses(required(variables, "RIVUMI_GUEST"), root, variables));
+        IsolatedProcesses processes = new IsolatedProcesses(required(variables, "RIVUMI_GUEST"), root, variables);
+        IgnoredPaths ignored = new IgnoredPaths(
+                processes, task.allowedPaths(), input.get("junk").texts());
+        Workspace workspace = new LocalWorkspace(root, processes, ignored);
         try {
             String gateway = required(variables, "RIVUMI_GATEWAY_URL");
             report("answer", AgentLoop.run(task, gateway, token, workspace, text -> report("progress", text)));

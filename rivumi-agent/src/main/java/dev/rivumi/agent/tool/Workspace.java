@@ -49,9 +49,7 @@ public interface Workspace {
     void write(String path, byte[] content) throws ToolException;
 
     /** Returns false if what is written at this allowed path would be left out of the patch. Ask before writing. */
-    default boolean keeps(String path) {
-        return true;
-    }
+    boolean keeps(String path);
 
     /**
      * Runs a program with no input, writes both of its streams to {@code output}, and kills whatever it leaves running.

@@ -43,6 +43,11 @@ public final class MemoryWorkspace implements Workspace {
     }
 
     @Override
+    public boolean keeps(String path) {
+        return true;
+    }
+
+    @Override
     public OptionalInt run(List<String> argv, Duration timeout, OutputStream output) {
         PrintStream out = new PrintStream(output, true, UTF_8);
         if (argv.get(0).equals("bash")) {
