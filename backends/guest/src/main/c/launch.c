@@ -56,8 +56,8 @@ int launch(char **words) {
         }
     }
     if (!words[0] || !words[1]) fail(EXIT_GUEST_FAILED, "launch needs a program");
-    share_mount(user);
-    overlay_mount(overlay_size, user);
+    bool has_namespace = share_mount(user);
+    overlay_mount(overlay_size, user, has_namespace);
     if (user) become(user);
     share_check();
     execv(words[1], words + 1);

@@ -75,8 +75,8 @@ void share_add(const char *path, enum ownership ownership) {
     share_count++;
 }
 
-void share_mount(uid_t user) {
-    if (share_count == 0) return;
+bool share_mount(uid_t user) {
+    if (share_count == 0) return false;
     if (unshare(CLONE_NEWNS) < 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) < 0) {
         refuse(shares, "this process may not make a mount namespace");
     }
@@ -97,6 +97,7 @@ void share_mount(uid_t user) {
             refuse(share, "it cannot be mounted");
         }
     }
+    return true;
 }
 
 void share_check(void) {

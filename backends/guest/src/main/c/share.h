@@ -12,8 +12,8 @@ enum ownership {
 /* Adds a path, to appear as /dev/shm/N in a private mount namespace, N counting from 0. */
 void share_add(const char *path, enum ownership ownership);
 
-/* Mounts all that was added. */
-void share_mount(uid_t user);
+/* Mounts all that was added. Returns whether that took a private mount namespace. */
+bool share_mount(uid_t user);
 
 /* Once this process is the user: fails unless it can read all that was added. */
 void share_check(void);

@@ -2,12 +2,41 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "modes.h"
 #include "paths.h"
 
 #define ERASE "remove a layer"
+
+enum { ALONE_MS = 100, HELPERS = 16, HELPERS_DEPTH = 64 };
+
+/* Removes one helper's share of what is easy to reach. */
+static void thin_out(int parent, const char *name, unsigned share, int depth) {
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+    if (!folder) return;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_type != DT_DIR) {
+            if (entry->d_ino % HELPERS == share) unlinkat(fd, entry->d_name, 0);
+        } else if (depth < HELPERS_DEPTH && !is_dots(entry->d_name)) {
+            thin_out(fd, entry->d_name, share, depth + 1);
+            unlinkat(fd, entry->d_name, AT_REMOVEDIR);
+        }
+    }
+    closedir(folder);
+}
+
+/* A disk that is told of each freed block makes each removal wait for milliseconds, but takes many at once. */
+static void call_helpers(const char *path) {
+    for (unsigned share = 0; share < HELPERS; share++) {
+        if (fork() != 0) continue;
+        thin_out(AT_FDCWD, path, share, 0);
+        _exit(0);
+    }
+    while (wait(NULL) > 0) continue;
+}
 
 /* Removes what it can of a folder's entries. Returns the first folder that is not empty, or -1 if nothing is left. */
 static int clear(int pinned) {
@@ -26,19 +55,28 @@ static int clear(int pinned) {
     return inner;
 }
 
-int erase(char **words) {
-    if (!words[0]) fail(EXIT_GUEST_FAILED, "erase needs a folder");
-    setsid(); /* Ctrl-C is often why the host is cleaning up. */
-    int folder = open(words[0], O_PATH | O_DIRECTORY | O_NOFOLLOW);
-    if (folder < 0 && errno == ENOENT) return 0;
+/* Returns false if it has run out of time. Going back by ".." takes one descriptor at any depth. */
+static bool erase_by(const char *path, int64_t deadline) {
+    int folder = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW);
+    if (folder < 0 && errno == ENOENT) return true;
     must(folder, ERASE);
-    /* Going back by ".." takes one descriptor at any depth. */
     for (long depth = 0; depth >= 0;) {
+        if (now_ms() > deadline) return false;
         int inner = clear(folder);
         int next = inner >= 0 ? inner : (int)must(openat(folder, "..", O_PATH), ERASE);
         depth += inner >= 0 ? 1 : -1;
         close(folder);
         folder = next;
     }
-    return (int)must(rmdir(words[0]), ERASE);
+    return must(rmdir(path), ERASE) == 0;
+}
+
+int erase(char **words) {
+    if (!words[0]) fail(EXIT_GUEST_FAILED, "erase needs a folder");
+    setsid(); /* Ctrl-C is often why the host is cleaning up. */
+    if (!erase_by(words[0], now_ms() + ALONE_MS)) {
+        call_helpers(words[0]);
+        erase_by(words[0], NEVER);
+    }
+    return 0;
 }

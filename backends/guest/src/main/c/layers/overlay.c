@@ -66,8 +66,8 @@ static int cover(const char *path, int64_t bytes, uid_t user) {
     return upper;
 }
 
-void overlay_mount(int64_t bytes, uid_t user) {
-    if (overlay_count > 0) enter_namespaces();
+void overlay_mount(int64_t bytes, uid_t user, bool has_namespace) {
+    if (overlay_count > 0 && !has_namespace) enter_namespaces();
     for (const struct overlay *overlay = overlays; overlay < overlays + overlay_count; overlay++) {
         int upper = cover(overlay->path, bytes, user);
         if (!overlay->tracked) continue;

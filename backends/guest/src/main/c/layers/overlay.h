@@ -10,4 +10,4 @@ enum { UPPER_DESCRIPTOR = 9 };
 void overlay_add(const char *path, bool tracked);
 
 /* Mounts all that was added, each with this much memory for its changes. Root names the user; anyone else gives 0. */
-void overlay_mount(int64_t bytes, uid_t user);
+void overlay_mount(int64_t bytes, uid_t user, bool has_namespace);

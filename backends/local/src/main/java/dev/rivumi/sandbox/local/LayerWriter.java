@@ -58,7 +58,9 @@ final class LayerWriter {
             Launcher.finish(process);
         } finally {
             // The folder cannot be removed while something is still writing in it.
-            process.destroyForcibly().onExit().join();
+            if (process.isAlive()) {
+                process.destroyForcibly().onExit().join();
+            }
         }
     }
 
