@@ -18,7 +18,7 @@ struct reading {
     struct parent parent;
     bool listing, vouching;
     int fd;
-    int twin;    /* While vouching: see changes.h. */
+    struct twins twins;
     DIR *folder; /* Owns fd while a folder is being listed. */
     int64_t max_bytes, sent;
 };
@@ -32,7 +32,7 @@ static int open_next(struct reading *reading) {
     reading->sent = 0;
     if (reading->listing) {
         if (!S_ISDIR(status.st_mode)) return ENOTDIR;
-        if (reading->vouching) reading->twin = changes_open(*reading->paths, reading->fd);
+        if (reading->vouching) reading->twins = changes_open(*reading->paths, reading->fd);
         return (reading->folder = fdopendir(reading->fd)) ? MORE : errno;
     }
     if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : ENXIO;
@@ -46,7 +46,7 @@ static void close_current(struct reading *reading) {
         reading->fd = -1;
     }
     discard(&reading->fd);
-    discard(&reading->twin);
+    changes_close(&reading->twins);
 }
 
 static int send_bytes(struct channel *channel, struct reading *reading) {
@@ -58,11 +58,12 @@ static int send_bytes(struct channel *channel, struct reading *reading) {
 }
 
 /* An entry is its mode, its size in 8 bytes, its name and its link's target. Returns where it ends, or NULL. */
-static uint8_t *put_entry(uint8_t *at, int folder, int twin, const char *name) {
+static uint8_t *put_entry(uint8_t *at, int folder, struct twins twins, const struct dirent *entry) {
+    const char *name = entry->d_name;
     struct stat status;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) < 0) return NULL;
     uint64_t size = (uint64_t)status.st_size;
-    uint32_t mode = status.st_mode | (changes_lack(twin, name) ? UNCHANGED : 0);
+    uint32_t mode = status.st_mode | (changes_vouch(twins, entry, &status) ? UNCHANGED : 0);
     at = put_u32(put_u32(put_u32(at, mode), (uint32_t)(size >> 32)), (uint32_t)size);
     char *target = stpcpy((char *)at, name) + 1;
     ssize_t length = S_ISLNK(status.st_mode) ? readlinkat(folder, name, target, PATH_MAX) : 0;
@@ -80,7 +81,7 @@ static int send_entries(struct channel *channel, struct reading *reading) {
         if (!entry) {
             outcome = errno;
         } else if (!is_dots(entry->d_name)) {
-            uint8_t *end = put_entry(at, reading->fd, reading->twin, entry->d_name);
+            uint8_t *end = put_entry(at, reading->fd, reading->twins, entry);
             if (end) at = end;
             if (!end && errno != ENOENT) outcome = errno; /* A running command may just have removed it. */
         }
@@ -117,7 +118,7 @@ static void release(struct channel *channel) {
 static struct reading *begin(struct channel *channel, char **paths) {
     static const struct behaviour READING = {.step = step, .release = release};
     struct reading *reading = channel_begin(channel, &READING, sizeof *reading);
-    *reading = (struct reading){.paths = paths, .parent = NO_PARENT, .fd = -1, .twin = -1};
+    *reading = (struct reading){.paths = paths, .parent = NO_PARENT, .fd = -1, .twins = NO_TWINS};
     return reading;
 }
 

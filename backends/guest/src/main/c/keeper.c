@@ -58,7 +58,7 @@ void keep(const struct job *job, pid_t parent) {
     bool adopts = tree_adopt(job->fence, note_exit);
     close_others(job->ruleset);
     int arriving = (int)must(signalfd(-1, &awaited, SFD_NONBLOCK | SFD_CLOEXEC), "watch signals");
-    int renames = options.layered ? renames_intercept() : -1;
+    int renames = options.rebuilds_folders ? renames_intercept() : -1;
 
     command = fork();
     if (command < 0) fail(EXIT_CANNOT_RUN, "cannot start a process: %s", strerror(errno));

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-struct options options = {.window = 256 << 10, .upper = -1, .oom_counter = -1};
+struct options options = {.window = 256 << 10, .upper = -1, .lower = -1, .oom_counter = -1};
 
 const char *const WRITABLE_FOLDERS[] = {"/workspace", "/home/sandbox", "/tmp", "/run/rivumi", "/dev/shm", NULL};
 
@@ -25,6 +25,12 @@ static void note_layer(const char *folder) {
     }
 }
 
+static int take_descriptor(const char *word) {
+    int fd = (int)number(word);
+    must(fcntl(fd, F_SETFD, FD_CLOEXEC), "find a folder of the workspace's overlay");
+    return fd;
+}
+
 char **options_parse(char **words) {
     while (*words) {
         const char *name = *words++;
@@ -37,8 +43,11 @@ char **options_parse(char **words) {
         } else if (!strcmp(name, "--layer") && *words) {
             note_layer(*words++);
         } else if (!strcmp(name, "--upper")) {
-            options.upper = (int)number(*words++);
-            must(fcntl(options.upper, F_SETFD, FD_CLOEXEC), "find the workspace's upper folder");
+            options.upper = take_descriptor(*words++);
+        } else if (!strcmp(name, "--lower")) {
+            options.lower = take_descriptor(*words++);
+        } else if (!strcmp(name, "--rebuild-folders")) {
+            options.rebuilds_folders = true;
         } else if (!strcmp(name, "--lifetime-ms")) {
             options.lifetime_ms = number(*words++);
         } else if (!strcmp(name, "--window")) {

@@ -15,7 +15,8 @@ struct options {
     unsigned holding_mounts; /* A bit for each writable folder in which something of the host is mounted. */
     unsigned layered;        /* A bit for each writable folder that is an overlay on a layer. */
     int64_t layered_at;      /* A file whose status changed before this is still a layer's. */
-    int upper;               /* The upper folder of the workspace's overlay, or -1. */
+    int upper, lower;        /* The folders of the workspace's overlay, or -1. */
+    bool rebuilds_folders;   /* The overlays need help to rename a folder. */
     int oom_counter;         /* A file with an "oom_kill" line, or -1. */
 };
 

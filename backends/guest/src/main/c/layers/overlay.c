@@ -10,7 +10,7 @@
 /* LocalSandbox.java recognises these words. */
 #define MOUNT_A_LAYER "mount a layer"
 
-enum { MAX_OVERLAYS = 2, CLONE_TREE = 1, HARMLESS = MS_NOSUID | MS_NODEV };
+enum { MAX_OVERLAYS = 2, CLONE_TREE = 1, READ_ONLY = 1, HARMLESS = MS_NOSUID | MS_NODEV };
 
 static struct overlay {
     const char *path;
@@ -42,36 +42,42 @@ static void enter_namespaces(void) {
     must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), MOUNT_A_LAYER);
 }
 
-/* Stacks a tmpfs on the folder, and the overlay on that. Returns the upper folder, as a mount with nothing above it. */
-static int cover(const char *path, int64_t bytes, uid_t user) {
+/* Returns a folder as a mount with nothing above it, under a number that no other is about to be given. */
+static int detach(const char *path, uint64_t attributes) {
+    uint64_t change[4] = {attributes};
+    int tree = (int)must(syscall(NR_OPEN_TREE, AT_FDCWD, path, CLONE_TREE | O_CLOEXEC), MOUNT_A_LAYER);
+    must(syscall(NR_MOUNT_SETATTR, tree, "", AT_EMPTY_PATH, change, sizeof change), MOUNT_A_LAYER);
+    int moved = (int)must(fcntl(tree, F_DUPFD_CLOEXEC, LOWER_DESCRIPTOR + 1), MOUNT_A_LAYER);
+    close(tree);
+    return moved;
+}
+
+/* Stacks a tmpfs on the folder, and the overlay on that. */
+static void cover(const struct overlay *overlay, int64_t bytes, uid_t user) {
+    const char *path = overlay->path;
     char settings[256];
+    int tracked_lower = overlay->tracked ? detach(path, READ_ONLY) : -1;
     int lower = (int)must(open(path, O_PATH | O_DIRECTORY | O_CLOEXEC), MOUNT_A_LAYER);
     snprintf(settings, sizeof settings, "size=%lld,mode=0700", (long long)bytes);
     must(mount("tmpfs", path, "tmpfs", HARMLESS, settings), MOUNT_A_LAYER);
     must(chdir(path) || mkdir("work", 0700) || mkdir("upper", 0700) || chmod("upper", 0755) ? -1 : 0, MOUNT_A_LAYER);
     if (user) must(chown("upper", user, user), MOUNT_A_LAYER);
-    int upper = (int)must(syscall(NR_OPEN_TREE, AT_FDCWD, "upper", CLONE_TREE | O_CLOEXEC), MOUNT_A_LAYER);
+    int tracked_upper = overlay->tracked ? detach("upper", 0) : -1;
 
-    /*
-     * With no redirects, index or metadata copies, whatever the upper folder lacks is the lower's at the same path, which
-     * changes.c relies on. The sandbox can read these settings, so they name no path of the host.
-     */
+    /* Only root may have redirects, which rename a folder without a copy. The sandbox can read these settings. */
     snprintf(settings, sizeof settings,
-             "lowerdir=/proc/self/fd/%d,upperdir=upper,workdir=work,"
-             "userxattr,redirect_dir=nofollow,index=off,metacopy=off,xino=off",
-             lower);
+             "lowerdir=/proc/self/fd/%d,upperdir=upper,workdir=work,index=off,metacopy=off,xino=off,%s", lower,
+             user ? "redirect_dir=on" : "userxattr");
     must(mount("overlay", path, "overlay", HARMLESS, settings), MOUNT_A_LAYER);
     must(chdir("/"), MOUNT_A_LAYER);
     close(lower);
-    return upper;
+    if (overlay->tracked) {
+        must(dup2(tracked_upper, UPPER_DESCRIPTOR), MOUNT_A_LAYER);
+        must(dup2(tracked_lower, LOWER_DESCRIPTOR), MOUNT_A_LAYER);
+    }
 }
 
 void overlay_mount(int64_t bytes, uid_t user, bool has_namespace) {
     if (overlay_count > 0 && !has_namespace) enter_namespaces();
-    for (const struct overlay *overlay = overlays; overlay < overlays + overlay_count; overlay++) {
-        int upper = cover(overlay->path, bytes, user);
-        if (!overlay->tracked) continue;
-        must(dup2(upper, UPPER_DESCRIPTOR), MOUNT_A_LAYER);
-        must(fcntl(UPPER_DESCRIPTOR, F_SETFD, 0), MOUNT_A_LAYER); /* In case it had that number already. */
-    }
+    for (int i = 0; i < overlay_count; i++) cover(overlays + i, bytes, user);
 }

@@ -3,8 +3,8 @@
 
 #include "system.h"
 
-/* Where the upper folder of the tracked overlay is passed on. Policy.java knows the number too. */
-enum { UPPER_DESCRIPTOR = 9 };
+/* Where the two folders of the tracked overlay are passed on. Policy.java knows the numbers too. */
+enum { UPPER_DESCRIPTOR = 9, LOWER_DESCRIPTOR = 10 };
 
 /* Adds a folder, to be covered by an overlay on itself in a private mount namespace. At most one is tracked. */
 void overlay_add(const char *path, bool tracked);

@@ -50,7 +50,8 @@ public final class GuestConnector {
     private Duration patience = Duration.ofSeconds(30);
     private @Nullable URI gatewayUrl;
     private int window = LEAST_WINDOW;
-    private int upperFolder = -1;
+    private List<String> overlayFolders = List.of();
+    private boolean rebuildRenamedFolders;
     private boolean denyIpSockets;
     private boolean resourceLimits;
 
@@ -161,18 +162,24 @@ public final class GuestConnector {
 
     /**
      * Declares that each of the spec's layers is mounted as an overlay, with its upper folder in a tmpfs of its own and
-     * without redirects, an index or metadata copies. The guest then counts their files, makes their folders renamable,
-     * and answers {@link Sandbox#walkChanges}. Without this, a spec that has layers is refused.
+     * without an index or metadata copies. The guest then counts their files and answers {@link Sandbox#walkChanges}.
+     * Without this, a spec that has layers is refused.
      *
      * @param upperFolder the guest's descriptor of the workspace's upper folder, if the workspace has a layer. Nothing
-     *     of the host may be reachable from it, not even by {@code ..}.
+     *     else of the host may be reachable from it, not even by {@code ..}.
+     * @param lowerFolder the same for the lower folder, which must be mounted read-only
      */
-    public GuestConnector overlays(int upperFolder) {
-        if (upperFolder < 3) {
-            throw new IllegalArgumentException(
-                    "A descriptor must be above the standard streams, not " + upperFolder + ".");
+    public GuestConnector overlays(int upperFolder, int lowerFolder) {
+        if (upperFolder < 3 || lowerFolder < 3) {
+            throw new IllegalArgumentException("A folder's descriptor must be above the standard streams.");
         }
-        this.upperFolder = upperFolder;
+        overlayFolders = List.of("--upper", Integer.toString(upperFolder), "--lower", Integer.toString(lowerFolder));
+        return this;
+    }
+
+    /** Has the guest rebuild a layer's folder before it is renamed, for {@link #overlays} that cannot redirect it. */
+    public GuestConnector rebuildRenamedFolders() {
+        rebuildRenamedFolders = true;
         return this;
     }
 
@@ -196,7 +203,7 @@ public final class GuestConnector {
                 toGuest);
         try {
             link.start();
-            if (upperFolder < 0 && !spec.layers().isEmpty()) {
+            if (overlayFolders.isEmpty() && !spec.layers().isEmpty()) {
                 throw new SandboxException(
                         SandboxException.Kind.UNSUPPORTED,
                         "The " + backend + " backend cannot copy on write. Write the files instead of giving a layer.");
@@ -241,8 +248,11 @@ public final class GuestConnector {
         for (Layer layer : spec.layers()) {
             options.addAll(List.of("--layer", layer.folder()));
             if (layer.folder().equals(Sandbox.WORKSPACE)) {
-                options.addAll(List.of("--upper", Integer.toString(upperFolder)));
+                options.addAll(overlayFolders);
             }
+        }
+        if (rebuildRenamedFolders) {
+            options.add("--rebuild-folders");
         }
         if (resourceLimits && !protections.contains(Protection.PROCESS_LIMIT)) {
             options.addAll(List.of("--max-processes", Integer.toString(spec.maxProcesses())));

@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class LayerTrial {
     private static final int ATTEMPTS = 3;
 
-    /** Where a rename is refused, mv copies, and the two names no longer belong to one file. */
-    private static final String SCRIPT = "ln folder/file twin && mv folder moved && echo >> twin && test -s moved/file";
+    /**
+     * Where a rename is refused, mv copies, and the two names no longer belong to one file. Making a folder where one
+     * was needs extended attributes, which tmpfs gives an ordinary user only since Linux 6.6.
+     */
+    private static final String SCRIPT =
+            "ln folder/file twin && mv folder moved && echo >> twin && test -s moved/file && mkdir folder";
 
     private record EmptyFile(String path, int mode, long size, String linkTarget, Object contentKey)
             implements Layer.Entry {

@@ -38,6 +38,7 @@ final class LocalSandbox {
     private @Nullable Bubblewrap bubblewrap;
     private volatile @Nullable Sandbox sandbox;
     private volatile boolean condemned;
+    private boolean lacksRedirects;
     private boolean gone;
 
     LocalSandbox(Machine machine, StateFolder state, LayerPool pool, SandboxSpec spec, Consumer<LocalSandbox> onGone) {
@@ -55,9 +56,12 @@ final class LocalSandbox {
         GuestConnector connector = Guest.connector(LocalProvider.NAME, spec, this::remove)
                 .protections(protections())
                 .resourceLimits()
-                .overlays(Policy.UPPER_FOLDER)
+                .overlays(Policy.UPPER_FOLDER, Policy.LOWER_FOLDER)
                 .lastWords(started::lastWords)
                 .outOfMemory(() -> limits.killedForMemory() && !started.exitsCleanly(GRACE));
+        if (lacksRedirects) {
+            connector.rebuildRenamedFolders();
+        }
         if (limits.oomCounter() != null) {
             connector.outOfMemoryCounter(Policy.OOM_COUNTER);
         }
@@ -96,6 +100,7 @@ final class LocalSandbox {
                         layer.folder() + " cannot be both a mount and a layer. Give only one of them.");
             }
             Manifest wanted = Manifest.of(layer, mountTargets);
+            lacksRedirects |= machine.user().isEmpty() || !wanted.isRedirectable();
             LayerSlot slot = pool.acquire(layer, wanted, machine.user().orElse(0), () -> condemned);
             hold(slot);
             layers.add(Bind.ofLayer(slot.folder, layer.folder(), machine.user().isPresent()));

@@ -23,6 +23,7 @@ final class Manifest {
     private static final int IMPLIED_MODE = 0755;
     private static final int MAX_PATH_BYTES = 4095;
     private static final int MAX_NAME_BYTES = 255;
+    private static final int MAX_REDIRECT_BYTES = 256;
     private static final long BLOCK_BYTES = 4096;
 
     /**
@@ -117,6 +118,11 @@ final class Manifest {
     /** Returns whether its owner can reach every file without changing a mode, which a mounted layer must not see. */
     boolean isSearchable() {
         return folders.values().stream().allMatch(mode -> (mode & 0100) != 0);
+    }
+
+    /** Returns whether every folder's path fits in the record that an overlay keeps of a renamed one. */
+    boolean isRedirectable() {
+        return folders.keySet().stream().allMatch(folder -> fits("/" + folder, MAX_REDIRECT_BYTES));
     }
 
     private void add(String path, Layer.Entry entry, int index) {

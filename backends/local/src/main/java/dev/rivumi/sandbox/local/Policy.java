@@ -20,8 +20,10 @@ final class Policy {
     /** Where the guest finds the cgroup's count of out-of-memory kills: the descriptor after those of the files. */
     static final String OOM_COUNTER = "/proc/self/fd/8";
 
-    /** The descriptor under which the launcher passes the workspace's upper folder on; overlay.h has it too. */
+    /** The descriptors under which the launcher passes the workspace's two folders on; overlay.h has them too. */
     static final int UPPER_FOLDER = 9;
+
+    static final int LOWER_FOLDER = 10;
 
     private static final long SECRETS_BYTES = 4 << 20;
 

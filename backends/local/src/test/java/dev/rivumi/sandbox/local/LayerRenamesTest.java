@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** An overlay refuses to rename a folder of its layer, which no command may notice. */
+/** A folder of a layer can be renamed: by a redirect under root, and otherwise once the guest has rebuilt it. */
 class LayerRenamesTest extends LayerFixture {
+    private static final String TOO_LONG_TO_REDIRECT = "x".repeat(200) + "/" + "y".repeat(55);
+
     @Test
     void gitMovesAFolderOfARepositoryThatIsALayer() {
         Entries entries = Entries.of("kept/f", "src/a", "src/in/b")
@@ -74,9 +77,9 @@ class LayerRenamesTest extends LayerFixture {
     }
 
     @Test
-    void aFolderLargerThanTheFreeSpaceStaysWhereItIsAndTakesNone() {
+    void aFolderTooLargeToRebuildStaysWhereItIsAndTakesNone() {
         String mebibyte = "x".repeat(1 << 20);
-        Entries entries = Entries.of()
+        Entries entries = Entries.of(TOO_LONG_TO_REDIRECT + "/f")
                 .file("fits/a", mebibyte)
                 .file("fits/b", mebibyte)
                 .file("large/a", mebibyte)
@@ -85,6 +88,24 @@ class LayerRenamesTest extends LayerFixture {
             assertThat(sh(sandbox, "mv large moved")).contains("No space left");
             assertThat(sh(sandbox, "chmod +x fits/a; mv fits moved; ls large moved"))
                     .isEqualTo("large:\na\nb\n\nmoved:\na\nb\n");
+        }
+    }
+
+    @Test
+    void aFolderMovesHoweverLongItsPathIs() {
+        for (String path : List.of(TOO_LONG_TO_REDIRECT, TOO_LONG_TO_REDIRECT.substring(1))) {
+            try (Sandbox sandbox = create(Entries.of().file(path + "/f", "moved"))) {
+                assertThat(rename(sandbox, "os.rename('" + path + "', 'short')") + sh(sandbox, "cat short/f"))
+                        .isEqualTo("moved");
+            }
+        }
+    }
+
+    @Test
+    void onlyRootMovesAFolderThatIsLargerThanTheDisk() {
+        Entries entries = Entries.of().file("large/a", "x".repeat(2 << 20));
+        try (Sandbox sandbox = provider.create(spec(entries).diskBytes(1 << 20).build())) {
+            assertThat(sh(sandbox, "mv large moved 2>/dev/null; ls")).isEqualTo(Local.ROOT ? "moved\n" : "large\n");
         }
     }
 

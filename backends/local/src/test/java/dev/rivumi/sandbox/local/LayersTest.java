@@ -83,8 +83,11 @@ class LayersTest extends LayerFixture {
             assertThat(sh(sandbox, "cat in/tool/f ~/.m2/f")).isEqualTo("mountedmounted");
             assertThat(sh(sandbox, "chmod +x in/tool/f")).contains("Read-only");
             assertThat(unchanged(sandbox)).containsExactly("in/kept");
-            assertThat(sh(sandbox, "python3 -c 'import os; os.rename(\"in\", \"out\")' 2>/dev/null; find . -type f"))
-                    .contains("./in/kept\n", "./in/tool/f\n");
+            // A folder with a mount in it cannot be rebuilt, and the attempt must lose nothing.
+            assertThat(sh(
+                            sandbox,
+                            "python3 -c 'import os; os.rename(\"in\", \"out\")' 2>/dev/null; cat */kept */tool/f"))
+                    .isEqualTo("in/keptmounted");
         }
     }
 
@@ -114,7 +117,8 @@ class LayersTest extends LayerFixture {
         try (Sandbox sandbox = provider.create(spec)) {
             assertThat(sh(sandbox, "find /mnt /dev/shm /workspace -type f 2>/dev/null; ls /proc/$$/fd"))
                     .isEqualTo("/workspace/own\n0\n1\n2\n");
-            assertThat(sh(sandbox, "ls /proc/1/fd/9/")).contains("Permission denied");
+            assertThat(sh(sandbox, "ls /proc/1/fd/9/ /proc/1/fd/10/ 2>&1 | grep -c denied"))
+                    .isEqualTo("2\n");
             assertThat(sh(sandbox, "grep ' /workspace ' /proc/mounts"))
                     .contains("overlay", "nosuid,nodev")
                     .doesNotContain(folder.toString());
@@ -145,6 +149,16 @@ class LayersTest extends LayerFixture {
         try (Sandbox sandbox =
                 provider.create(spec(Entries.of("a")).diskBytes(1 << 20).build())) {
             assertThat(sh(sandbox, "seq 300000 | xargs touch")).contains("over 100000 files");
+        }
+    }
+
+    @Test
+    void aFolderThatTakesAnothersPlaceIsNeverVouchedFor() {
+        try (Sandbox sandbox = create(Entries.of("a/in/deep/f", "b/in/deep/f", "c/f", "d/f", "kept/f"))) {
+            assertThat(sh(sandbox, "mv a t; mv b a; mv t b; touch a/in/new; rm -r c; mv d c; cat a/in/deep/f c/f"))
+                    .isEqualTo("b/in/deep/fd/f");
+
+            assertThat(unchanged(sandbox)).containsExactly("kept");
         }
     }
 
