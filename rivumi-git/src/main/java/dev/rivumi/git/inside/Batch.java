@@ -15,11 +15,16 @@ import org.eclipse.jgit.lib.ObjectId;
  * @param key is the same only for the same entries
  */
 record Batch(Digest key, List<Entry> entries) {
-    /** An edit packs its neighbours again, so none of them may be larger than this. */
-    private static final long LARGE_BYTES = 1 << 20;
+    /** An edit copies its neighbours into a new pack, so none of them may be larger than this. */
+    static final long LARGE_BYTES = 1 << 20;
 
     /** A batch's pack, and the id of each entry's blob in turn. */
-    record Blobs(Pack pack, List<ObjectId> ids) {}
+    record Blobs(String lastPath, PackedBlobs packed, List<ObjectId> ids) {}
+
+    /** Returns what tells this batch's earlier versions, since an edit leaves a page's end in place. */
+    String lastPath() {
+        return entries.get(entries.size() - 1).path();
+    }
 
     static List<Batch> split(Tree files) {
         List<Batch> batches = new ArrayList<>();

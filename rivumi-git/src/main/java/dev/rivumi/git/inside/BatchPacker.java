@@ -6,6 +6,7 @@ import dev.rivumi.core.tree.Spool;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,16 +24,20 @@ final class BatchPacker {
 
     private final Queue<Batch> waiting;
     private final StoredForm form;
+    private final Map<String, PackedBlobs> earlierVersions = new HashMap<>();
     private final Map<Digest, Batch.Blobs> packed = new ConcurrentHashMap<>();
 
-    private BatchPacker(List<Batch> batches, StoredForm form) {
+    private BatchPacker(List<Batch> batches, StoredForm form, List<GitFolder> earlier) {
         this.waiting = new ConcurrentLinkedQueue<>(batches);
         this.form = form;
+        for (GitFolder folder : earlier) {
+            folder.blobs().values().forEach(blobs -> earlierVersions.putIfAbsent(blobs.lastPath(), blobs.packed()));
+        }
     }
 
     /** Returns the blobs of each batch, by its key. */
-    static Map<Digest, Batch.Blobs> pack(List<Batch> batches, StoredForm form) throws IOException {
-        return batches.isEmpty() ? Map.of() : new BatchPacker(batches, form).packAll();
+    static Map<Digest, Batch.Blobs> pack(List<Batch> batches, StoredForm form, List<GitFolder> earlier) throws IOException {
+        return batches.isEmpty() ? Map.of() : new BatchPacker(batches, form, earlier).packAll();
     }
 
     private Map<Digest, Batch.Blobs> packAll() throws IOException {
@@ -75,8 +80,9 @@ final class BatchPacker {
                 Packer packer = new Packer(spool, Deflater.BEST_SPEED)) {
             for (Batch batch; (batch = waiting.poll()) != null; ) {
                 List<Content> blobs = form.of(batch.entries());
-                Packer.Packed result = packer.pack(new LinkedHashSet<>(blobs), List.of());
-                packed.put(batch.key(), new Batch.Blobs(result.pack(), result.idsOf(blobs)));
+                PackedBlobs earlier = earlierVersions.getOrDefault(batch.lastPath(), PackedBlobs.NONE);
+                PackedBlobs result = packer.pack(new LinkedHashSet<>(blobs), List.of(), earlier);
+                packed.put(batch.key(), new Batch.Blobs(batch.lastPath(), result, result.idsOf(blobs)));
             }
         } finally {
             waiting.clear(); // After a failure, the other threads stop too.

@@ -79,7 +79,7 @@ final class GitFolderMaker {
                     .findFirst()
                     .ifPresentOrElse(known -> blobs.put(batch.key(), known), () -> unseen.add(batch));
         }
-        blobs.putAll(BatchPacker.pack(unseen, form));
+        blobs.putAll(BatchPacker.pack(unseen, form, earlier));
         for (Batch batch : batches) {
             track(
                     batch.entries(),
@@ -106,11 +106,11 @@ final class GitFolderMaker {
         List<Pack> packs = new ArrayList<>();
         try (Spool spool = new Spool();
                 Packer packer = new Packer(spool, Deflater.NO_COMPRESSION)) {
-            packs.add(packer.pack(Set.of(), objects.values()).pack());
+            packs.add(packer.pack(Set.of(), objects.values(), PackedBlobs.NONE).pack());
             List<TrackedFile> index = IndexFile.withIntended(committed, added);
             entries.add(Entry.file(".git/index", false, spool.write(out -> IndexFile.write(index, out))));
         }
-        blobs.values().forEach(batch -> packs.add(batch.pack()));
+        blobs.values().forEach(batch -> packs.add(batch.packed().pack()));
         origin.history().ifPresent(history -> packs.add(history.pack()));
         // Two batches of the same contents have the same pack.
         Map<Content, Pack> distinct = new HashMap<>();

@@ -14,9 +14,9 @@ record Pack(Content objects, Content index) {
     static final int INDEX_SIGNATURE = 0xFF744F63;
     static final int VERSION = 2;
     static final int FAN_OUT = 256;
+    static final int INDEX_HEADER_BYTES = (2 + FAN_OUT) * Integer.BYTES;
 
     private static final int HEADER_BYTES = 3 * Integer.BYTES;
-    private static final int INDEX_HEADER_BYTES = (2 + FAN_OUT) * Integer.BYTES;
 
     List<Entry> entries() {
         String name =

@@ -1,8 +1,9 @@
 package dev.rivumi.git.inside;
 
 import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Spool;
-import java.io.BufferedOutputStream;
+import dev.rivumi.git.inside.PackedBlobs.Place;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,35 +13,24 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedOutputStream;
 import java.util.zip.Deflater;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.transport.PackedObjectInfo;
 import org.eclipse.jgit.util.io.CountingOutputStream;
 
 /**
- * Streams objects into packs of less than 2 GiB, or of one object, without deltas. JGit's writer would need them in a
+ * Streams objects into packs of less than 2 GiB, without deltas. JGit's writer would need them in a
  * repository first. Not thread-safe.
  */
 final class Packer implements AutoCloseable {
     private static final int BUFFER_BYTES = 32 << 10;
-
-    /** A pack, and the id of each blob in it. */
-    record Packed(Pack pack, Map<Content, ObjectId> ids) {
-        List<ObjectId> idsOf(List<Content> blobs) {
-            return blobs.stream()
-                    .map(blob -> Objects.requireNonNull(ids.get(blob)))
-                    .toList();
-        }
-    }
 
     private final Spool spool;
     private final Deflater deflater;
@@ -53,10 +43,14 @@ final class Packer implements AutoCloseable {
         this.deflater = new Deflater(level);
     }
 
-    /** Packs objects, of which no two may be the same. */
-    Packed pack(Set<Content> blobs, Collection<GitObject> others) throws IOException {
-        Map<Content, ObjectId> ids = new HashMap<>();
-        List<PackedObjectInfo> places = new ArrayList<>();
+    /**
+     * Packs objects, of which no two may be the same.
+     *
+     * @param earlier a pack that may hold some of the blobs, compressed already
+     */
+    PackedBlobs pack(Set<Content> blobs, Collection<GitObject> others, PackedBlobs earlier) throws IOException {
+        Map<Digest, Place> ofBlobs = new HashMap<>();
+        List<Place> places = new ArrayList<>();
         byte[] checksum = new byte[Constants.OBJECT_ID_LENGTH];
         Content objects = spool.write(target -> {
             MessageDigest sha1 = Constants.newMessageDigest();
@@ -66,23 +60,27 @@ final class Packer implements AutoCloseable {
             out.writeInt(Pack.SIGNATURE);
             out.writeInt(Pack.VERSION);
             out.writeInt(blobs.size() + others.size());
-            for (Content blob : blobs) {
-                long offset = counted.getCount();
-                crc.reset();
-                ObjectId id = write(blob, out);
-                ids.put(blob, id);
-                places.add(place(id, offset, crc));
+            try (PackedBlobs.Copier copier = earlier.copier()) {
+                for (Content blob : blobs) {
+                    long offset = counted.getCount();
+                    crc.reset();
+                    Optional<ObjectId> copied = copier.copy(blob, out);
+                    Place place = place(copied.isPresent() ? copied.get() : write(blob, out), offset, counted, crc);
+                    ofBlobs.put(blob.digest(), place);
+                    places.add(place);
+                }
             }
             for (GitObject object : others) {
                 long offset = counted.getCount();
                 crc.reset();
                 write(object, out);
-                places.add(place(object.id(), offset, crc));
+                places.add(place(object.id(), offset, counted, crc));
             }
             System.arraycopy(sha1.digest(), 0, checksum, 0, checksum.length);
             target.write(checksum);
         });
-        return new Packed(new Pack(objects, spool.write(out -> writeIndex(places, checksum, out))), ids);
+        Content index = spool.write(out -> PackIndexFile.write(places, checksum, out));
+        return new PackedBlobs(new Pack(objects, index), Map.copyOf(ofBlobs));
     }
 
     @Override
@@ -94,7 +92,7 @@ final class Packer implements AutoCloseable {
         MessageDigest id = GitObject.startId(Constants.OBJ_BLOB, blob.size());
         start(Constants.OBJ_BLOB, blob.size(), out);
         try (InputStream in = blob.open()) {
-            for (int count; (count = in.read(plain)) >= 0; ) {
+            for (int count; (count = in.readNBytes(plain, 0, plain.length)) > 0; ) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new InterruptedIOException("interrupted while packing files for git");
                 }
@@ -133,37 +131,7 @@ final class Packer implements AutoCloseable {
         }
     }
 
-    private static PackedObjectInfo place(ObjectId id, long offset, CRC32 crc) {
-        PackedObjectInfo place = new PackedObjectInfo(id);
-        place.setOffset(offset);
-        place.setCRC((int) crc.getValue());
-        return place;
-    }
-
-    private static void writeIndex(List<PackedObjectInfo> places, byte[] packChecksum, OutputStream target)
-            throws IOException {
-        Collections.sort(places);
-        MessageDigest sha1 = Constants.newMessageDigest();
-        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new DigestOutputStream(target, sha1)));
-        out.writeInt(Pack.INDEX_SIGNATURE);
-        out.writeInt(Pack.VERSION);
-        for (int firstByte = 0, count = 0; firstByte < Pack.FAN_OUT; firstByte++) {
-            while (count < places.size() && places.get(count).getFirstByte() == firstByte) {
-                count++;
-            }
-            out.writeInt(count);
-        }
-        for (PackedObjectInfo place : places) {
-            place.copyRawTo(out);
-        }
-        for (PackedObjectInfo place : places) {
-            out.writeInt(place.getCRC());
-        }
-        for (PackedObjectInfo place : places) {
-            out.writeInt(Math.toIntExact(place.getOffset()));
-        }
-        out.write(packChecksum);
-        out.flush();
-        target.write(sha1.digest());
+    private static Place place(ObjectId id, long offset, CountingOutputStream end, CRC32 crc) {
+        return new Place(id, Math.toIntExact(offset), Math.toIntExact(end.getCount() - offset), (int) crc.getValue());
     }
 }

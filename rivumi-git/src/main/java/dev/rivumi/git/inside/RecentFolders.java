@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 /** The git folders that were last asked for. What has gone unused is dropped at the next call. Thread-safe. */
 final class RecentFolders {
     static final int MAX_FOLDERS = 64;
-    static final long MAX_FILES = 500_000;
+    static final long MAX_FILES = 250_000;
     static final long MAX_BYTES = 4L << 30;
     static final Duration MAX_IDLE = Duration.ofMinutes(30);
 

@@ -95,7 +95,7 @@ class GitFoldersTest {
     }
 
     @Test
-    void anEditRereadsOnlyItsNeighboursAndLeavesNoStaleBlob() throws Exception {
+    void anEditReadsOneFileAndLeavesNoStaleBlob() throws Exception {
         Tree before = manyFiles().plus(tree(counted("src/7/large", "x".repeat(2 << 20))));
         Tree first = folders.of("owner", before, Tree.EMPTY, List.of());
         Entry edited = counted("src/7/f7", "edited");
@@ -104,7 +104,7 @@ class GitFoldersTest {
 
         Tree second = folders.of("owner", after, Tree.EMPTY, List.of());
 
-        assertThat(reads.get()).isBetween(1, 600);
+        assertThat(reads.get()).isEqualTo(1);
         List<Entry> changed = new ArrayList<>(second.entries());
         changed.removeAll(first.entries());
         assertThat(changed).hasSize(6).allMatch(entry -> entry.size() < 1 << 20);
