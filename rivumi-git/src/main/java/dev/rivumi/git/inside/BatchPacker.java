@@ -36,7 +36,8 @@ final class BatchPacker {
     }
 
     /** Returns the blobs of each batch, by its key. */
-    static Map<Digest, Batch.Blobs> pack(List<Batch> batches, StoredForm form, List<GitFolder> earlier) throws IOException {
+    static Map<Digest, Batch.Blobs> pack(List<Batch> batches, StoredForm form, List<GitFolder> earlier)
+            throws IOException {
         return batches.isEmpty() ? Map.of() : new BatchPacker(batches, form, earlier).packAll();
     }
 

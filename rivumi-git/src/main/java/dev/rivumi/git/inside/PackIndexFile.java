@@ -15,7 +15,8 @@ final class PackIndexFile {
     private PackIndexFile() {}
 
     static void write(List<Place> unsorted, byte[] packChecksum, OutputStream out) throws IOException {
-        List<Place> places = unsorted.stream().sorted(Comparator.comparing(Place::id)).toList();
+        List<Place> places =
+                unsorted.stream().sorted(Comparator.comparing(Place::id)).toList();
         ByteBuffer index = ByteBuffer.allocate(
                 Pack.INDEX_HEADER_BYTES + places.size() * (ID_BYTES + 2 * Integer.BYTES) + packChecksum.length);
         index.putInt(Pack.INDEX_SIGNATURE).putInt(Pack.VERSION);
