@@ -6,6 +6,7 @@ import dev.rivumi.core.tree.Entry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -22,6 +23,13 @@ final class Sources {
     private final List<Consumer<Draft>> sources = new ArrayList<>();
     private int repositories;
 
+    /** Looked up once, because that searches the whole class path. */
+    private static final class Installed {
+        static final Optional<RepositoryLoader> LOADER = ServiceLoader.load(
+                        RepositoryLoader.class, RepositoryLoader.class.getClassLoader())
+                .findFirst();
+    }
+
     void addFiles(Supplier<List<Entry>> files) {
         sources.add(draft -> draft.files.addAll(files.get()));
     }
@@ -31,9 +39,8 @@ final class Sources {
     }
 
     void addRepository(Path location, @Nullable String revision) {
-        RepositoryLoader loader = ServiceLoader.load(RepositoryLoader.class, RepositoryLoader.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("Reading a folder or commit needs dev.rivumi:rivumi-git,"
+        RepositoryLoader loader = Installed.LOADER.orElseThrow(
+                () -> new IllegalStateException("Reading a folder or commit needs dev.rivumi:rivumi-git,"
                         + " which rivumi-runtime brings. Add it, or add the files one by one with file(...)."));
         repositories++;
         sources.add(draft -> add(

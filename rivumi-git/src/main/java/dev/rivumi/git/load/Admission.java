@@ -14,7 +14,9 @@ import dev.rivumi.request.RequestRefusedException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -36,7 +38,7 @@ final class Admission<T extends Admission.Candidate> {
 
     private final RequestPolicy policy;
     private final AtomicLong entries = new AtomicLong();
-    private final List<T> admitted = new ArrayList<>();
+    private final Map<String, List<T>> byFolder = new TreeMap<>();
     private final List<RequestProblem> problems = new ArrayList<>();
     private final FolderSizes counts = new FolderSizes();
     private final FolderSizes sizes = new FolderSizes();
@@ -79,12 +81,15 @@ final class Admission<T extends Admission.Candidate> {
         }
         counts.add(folder, files.size());
         sizes.add(folder, bytes);
-        if (counts.total() <= policy.maxFiles()) {
-            admitted.addAll(files);
+        if (!files.isEmpty() && counts.total() <= policy.maxFiles()) {
+            byFolder.computeIfAbsent(folder, unused -> new ArrayList<>()).addAll(files);
         }
     }
 
-    /** @throws RequestRefusedException if any file, or all of them together, cannot be taken */
+    /**
+     * Returns them folder by folder, which leaves little to sort.
+     *
+     * @throws RequestRefusedException if any file, or all of them together, cannot be taken */
     synchronized List<T> admitted() {
         problems.sort(Comparator.comparing(RequestProblem::field));
         if (counts.total() > policy.maxFiles()) {
@@ -94,6 +99,8 @@ final class Admission<T extends Admission.Candidate> {
         } else if (!problems.isEmpty()) {
             throw new RequestRefusedException(problems);
         }
+        List<T> admitted = new ArrayList<>();
+        byFolder.values().forEach(admitted::addAll);
         return admitted;
     }
 

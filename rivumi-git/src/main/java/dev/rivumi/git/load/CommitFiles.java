@@ -30,13 +30,13 @@ final class CommitFiles {
 
     private final ObjectReader objects;
     private final CacheKey key;
-    private final Map<String, Known> before;
+    private final Map<String, Known> cached;
     private final List<String> submodules = new ArrayList<>();
 
     private CommitFiles(ObjectReader objects, CacheKey key) {
         this.objects = objects;
         this.key = key;
-        this.before = ReadCache.SHARED.recall(key);
+        this.cached = ReadCache.SHARED.recall(key);
     }
 
     static Selection read(GitRepository repository, ObjectId commit, CallerRules callerRules, RequestPolicy policy)
@@ -100,7 +100,6 @@ final class CommitFiles {
     }
 
     private Tree contentsOf(List<Blob> blobs) throws IOException {
-        Map<String, Known> now = new HashMap<>();
         List<Entry> entries = new ArrayList<>();
         long bytesRead = 0;
         try (Spool spool = new Spool()) {
@@ -110,18 +109,18 @@ final class CommitFiles {
                     Entry entry = Entry.file(
                             blob.path(), false, spool.write(objects.open(blob.id(), Constants.OBJ_BLOB)::copyTo));
                     known = new Known(blob.id(), entry, false);
+                    cached.put(blob.path(), known);
                     bytesRead += entry.size();
                 }
-                now.put(blob.path(), known);
                 entries.add(Entries.withMode(known.entry(), blob.mode()));
             }
         }
-        ReadCache.SHARED.remember(key, now, bytesRead);
+        ReadCache.SHARED.remember(key, cached, blobs, bytesRead);
         return Tree.of(entries);
     }
 
     private Optional<Known> recall(String path, ObjectId id) {
-        return Optional.ofNullable(before.get(path))
+        return Optional.ofNullable(cached.get(path))
                 .filter(known -> known.version().equals(id));
     }
 }

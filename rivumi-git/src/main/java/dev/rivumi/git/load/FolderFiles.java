@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -22,11 +24,12 @@ final class FolderFiles {
 
     static Selection read(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
         FolderScan.Result scan = FolderScan.scan(root, view, callerRules, policy);
-        Map<String, Known> contents = contentsOf(root, scan.files(), policy);
-        List<Entry> entries = new ArrayList<>(contents.size());
+        @Nullable Known[] contents = contentsOf(root, scan.files(), policy);
+        List<Entry> entries = new ArrayList<>(contents.length);
         List<String> credentials = new ArrayList<>();
-        for (Found file : scan.files()) {
-            Known known = contents.get(file.path());
+        for (int i = 0; i < contents.length; i++) {
+            Found file = scan.files().get(i);
+            Known known = contents[i];
             if (known != null && known.credential() && !file.tracked() && !callerRules.insistOn(file.path())) {
                 credentials.add(file.path());
             } else if (known != null) {
@@ -44,32 +47,28 @@ final class FolderFiles {
         return new Selection(Tree.of(entries), List.copyOf(warnings));
     }
 
-    /** Returns them by path, but for those that vanished meanwhile. */
-    private static Map<String, Known> contentsOf(Path root, List<Found> files, RequestPolicy policy)
-            throws IOException {
-        Map<String, Known> before = ReadCache.SHARED.recall(root);
-        Map<String, Known> now = new ConcurrentHashMap<>(files.size());
-        List<Found> changed = new ArrayList<>();
-        for (Found file : files) {
-            Known known = before.get(file.path());
-            if (known != null && known.version().equals(file.stat())) {
-                now.put(known.entry().path(), known);
-            } else {
-                changed.add(file);
-            }
-        }
+    /** Returns them in the same order, with null for a file that vanished meanwhile. */
+    private static @Nullable Known[] contentsOf(Path root, List<Found> files, RequestPolicy policy) throws IOException {
+        Map<String, Known> cached = ReadCache.SHARED.recall(root);
+        @Nullable Known[] contents = new Known[files.size()];
         AtomicLong bytesRead = new AtomicLong();
-        Parallel.run(changed, FILES_PER_WORKER, share -> {
+        Parallel.run(IntStream.range(0, files.size()).boxed().toList(), FILES_PER_WORKER, share -> {
             try (Spool spool = new Spool()) {
-                for (Found file; (file = share.get()) != null; ) {
-                    DiskFile.read(file, spool, policy.maxFileBytes()).ifPresent(known -> {
-                        now.put(known.entry().path(), known);
-                        bytesRead.addAndGet(known.entry().size());
-                    });
+                for (Integer index; (index = share.get()) != null; ) {
+                    Found file = files.get(index);
+                    Known known = cached.get(file.path());
+                    if (known == null || !known.version().equals(file.stat())) {
+                        known = DiskFile.read(file, spool, policy.maxFileBytes()).orElse(null);
+                        bytesRead.addAndGet(file.size());
+                        if (known != null) {
+                            cached.put(file.path(), known);
+                        }
+                    }
+                    contents[index] = known;
                 }
             }
         });
-        ReadCache.SHARED.remember(root, now, bytesRead.get());
-        return now;
+        ReadCache.SHARED.remember(root, cached, files, bytesRead.get());
+        return contents;
     }
 }

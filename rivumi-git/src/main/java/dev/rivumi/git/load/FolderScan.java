@@ -74,6 +74,7 @@ final class FolderScan {
                 names.add(entry.getFileName());
             }
         }
+        names.sort(null);
         Folder folder = withOwnRules(unlisted, names);
         Parallel.run(names, ENTRIES_PER_WORKER, share -> {
             List<Found> files = new ArrayList<>();

@@ -5,7 +5,11 @@ import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import dev.rivumi.git.load.Admission.Candidate;
 import java.util.function.LongSupplier;
 
 /**
@@ -42,20 +46,25 @@ final class ReadCache {
         this.nanoTime = nanoTime;
     }
 
-    /** Returns the source's files by path. */
+    /** Returns the source's files by path, in a concurrent map that the caller brings up to date. */
     synchronized Map<String, Known> recall(Object source) {
         forgetExcess();
         Load load = oldestFirst.get(source);
         Map<String, Known> files = load == null ? null : load.files().get();
-        return files == null ? Map.of() : files;
+        return files == null ? new ConcurrentHashMap<>() : files;
     }
 
-    /** Replaces what is known of the source. Nothing may change the map afterwards. */
-    synchronized void remember(Object source, Map<String, Known> files, long bytesRead) {
+    /** Keeps a map from {@link #recall}, less the files that the load did not find, given the bytes that it added. */
+    void remember(Object source, Map<String, Known> files, List<? extends Candidate> found, long bytesRead) {
+        if (files.size() > found.size()) {
+            files.keySet().retainAll(found.stream().map(Candidate::path).collect(Collectors.toSet()));
+        }
+        keep(source, files, found.stream().mapToLong(Candidate::size).sum(), bytesRead);
+    }
+
+    private synchronized void keep(Object source, Map<String, Known> files, long bytesFound, long bytesRead) {
         Load before = oldestFirst.remove(source);
-        long held =
-                files.values().stream().mapToLong(file -> file.entry().size()).sum();
-        long bytes = Math.max(held, bytesRead + (before == null ? 0 : before.bytes()));
+        long bytes = Math.max(bytesFound, bytesRead + (before == null ? 0 : before.bytes()));
         if (files.size() <= maxFiles && bytes <= maxBytes) {
             oldestFirst.put(source, new Load(new SoftReference<>(files), files.size(), bytes, nanoTime.getAsLong()));
         }

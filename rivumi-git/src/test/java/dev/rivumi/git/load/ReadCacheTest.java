@@ -98,11 +98,12 @@ class ReadCacheTest {
         ReadCache cache = new ReadCache(2, 10, Duration.ofNanos(100), now::get);
         Map<String, Known> file = Map.of("a", new Known(1, Entry.file("a", false, Content.of(new byte[3])), false));
 
-        Stream.of("first", "second", "third").forEach(source -> cache.remember(source, file, 3));
+        List<Found> found = List.of(new Found("a", folder, new Stat(0, 3, 0, 0, 0), FileMode.REGULAR_FILE, false));
+        Stream.of("first", "second", "third").forEach(source -> cache.remember(source, file, found, 3));
         assertThat(cache.recall("first")).isEmpty();
         assertThat(cache.recall("second")).isSameAs(file);
 
-        cache.remember("third", file, 5);
+        cache.remember("third", file, found, 5);
         assertThat(cache.recall("second")).isEmpty();
         assertThat(cache.recall("third")).isSameAs(file);
 
