@@ -11,10 +11,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Loads a folder: finds its files, reads those that changed since the last time, and leaves out stray credentials. */
 final class FolderFiles {
@@ -58,7 +57,8 @@ final class FolderFiles {
                     Found file = files.get(index);
                     Known known = cached.get(file.path());
                     if (known == null || !known.version().equals(file.stat())) {
-                        known = DiskFile.read(file, spool, policy.maxFileBytes()).orElse(null);
+                        known = DiskFile.read(file, spool, policy.maxFileBytes())
+                                .orElse(null);
                         bytesRead.addAndGet(file.size());
                         if (known != null) {
                             cached.put(file.path(), known);

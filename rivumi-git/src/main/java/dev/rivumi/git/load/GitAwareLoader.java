@@ -5,6 +5,7 @@ import static dev.rivumi.core.internal.Texts.quote;
 import dev.rivumi.core.internal.RepositoryLoader;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.eol.LineEndCapture;
+import dev.rivumi.git.eol.LineEnds;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.inside.OriginCapture;
 import dev.rivumi.git.repository.GitEnvironment;
@@ -60,8 +61,10 @@ public final class GitAwareLoader implements RepositoryLoader {
 
     private static Loaded loadCommit(GitRepository repository, ObjectId commit, Source source, RequestPolicy policy)
             throws IOException {
-        Selection selection = CommitFiles.read(repository, commit, new CallerRules(source.ignored()), policy);
-        return assemble(repository, Optional.of(commit), selection, source, policy);
+        Selection blobs = CommitFiles.read(repository, commit, new CallerRules(source.ignored()), policy);
+        Tree lineEnds = LineEndCapture.ofCommit(repository, commit, blobs.files());
+        Selection selection = CheckedOutFiles.of(blobs, LineEnds.of(blobs.files(), lineEnds));
+        return assemble(repository, Optional.of(commit), selection, lineEnds, source, policy);
     }
 
     private Loaded loadFolder(GitRepository repository, Path folder, Source source, RequestPolicy policy)
@@ -71,7 +74,8 @@ public final class GitAwareLoader implements RepositoryLoader {
             return loadOutsideRepository(folder, source, policy);
         }
         Selection selection = FolderFiles.read(folder, view.get(), new CallerRules(source.ignored()), policy);
-        return assemble(repository, repository.head(), selection, source, policy);
+        Tree lineEnds = LineEndCapture.ofFolder(repository, selection.files());
+        return assemble(repository, repository.head(), selection, lineEnds, source, policy);
     }
 
     private Loaded loadOutsideRepository(Path folder, Source source, RequestPolicy policy) throws IOException {
@@ -86,14 +90,16 @@ public final class GitAwareLoader implements RepositoryLoader {
 
     /** Adds what travels with the files. The head is the commit that was asked for, or else the one checked out. */
     private static Loaded assemble(
-            GitRepository repository, Optional<ObjectId> head, Selection selection, Source source, RequestPolicy policy)
+            GitRepository repository,
+            Optional<ObjectId> head,
+            Selection selection,
+            Tree lineEnds,
+            Source source,
+            RequestPolicy policy)
             throws IOException {
         Tree files = selection.files();
         Tree origin =
                 OriginCapture.of(repository, head, source, files, new Omissions(repository, source, files), policy);
-        Tree lineEnds = source.revision() == null
-                ? LineEndCapture.ofFolder(repository, files)
-                : LineEndCapture.ofCommit(repository, head.orElseThrow(), files);
         return new Loaded(files, origin.plus(lineEnds), selection.warnings());
     }
 }

@@ -1,6 +1,7 @@
 package dev.rivumi.git.load;
 
 import dev.rivumi.core.tree.Entry;
+import dev.rivumi.git.load.Admission.Candidate;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.Iterator;
@@ -8,9 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import dev.rivumi.git.load.Admission.Candidate;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /**
  * Remembers what the last load of each source read, so that the next reads only what changed. It forgets the least

@@ -60,6 +60,26 @@ class CommitFilesTest {
                 .isNotEqualTo(loads.folder(project).files());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"false", "true", "input"})
+    void lineEndsAreThoseOfACheckout(String autocrlf) throws Exception {
+        write(project, ".gitattributes", "*.bat text eol=crlf\n*.sh text eol=lf\n*.psd filter=lfs -text\n");
+        for (String path : List.of("svc/run.bat", "svc/run.sh", "svc/logo.psd")) {
+            write(project, path, "one\ntwo\n");
+        }
+        write(project, "svc/mixed.txt", "one\r\ntwo\n");
+        git(project, "add", ".");
+        git(project, "commit", "-qm", "line ends");
+        git(home, "clone", "-qc", "core.autocrlf=" + autocrlf, "project", "clone");
+        Path svc = home.resolve("clone/svc");
+
+        Loaded loaded = loads.commit(svc, "HEAD");
+
+        assertThat(svc.resolve("run.bat")).content().isEqualTo("one\r\ntwo\r\n");
+        assertThat(loaded.files()).isEqualTo(loads.folder(svc).files());
+        assertThat(loaded.warnings()).singleElement().asString().contains("'logo.psd'", "LFS");
+    }
+
     @Test
     void aSubfolderGivesItsPartWhateverTheWorkTreeHolds() throws Exception {
         write(project, "svc/a.txt", "dirty");
