@@ -11,11 +11,22 @@ import picocli.CommandLine.Option;
 
 /** A request, given as options. */
 final class FolderOptions {
-    @Option(names = "--dir", required = true, paramLabel = "DIR", description = "The project; .gitignore is honoured.")
+    @Option(names = "--dir", required = true, paramLabel = "DIR", description = "The project, as git sees it.")
     Path directory = Path.of("");
 
     @Option(names = "--task", required = true, paramLabel = "TEXT", description = "What the agent should do.")
     String task = "";
+
+    @Option(names = "--commit", paramLabel = "REV", description = "Run on this commit of DIR, which may be bare.")
+    @Nullable
+    String commit;
+
+    @Option(names = "--history", paramLabel = "N", description = "Give the sandbox the last N real commits.")
+    int history;
+
+    @Option(names = "--base", paramLabel = "REV", description = "Give the sandbox this commit as the ref 'base'.")
+    @Nullable
+    String base;
 
     @Option(names = "--ignore", paramLabel = "RULE", description = "Leave this out of DIR, even if git tracks it.")
     List<String> ignored = new ArrayList<>();
@@ -51,11 +62,29 @@ final class FolderOptions {
     @Option(names = "--apply", description = "Change DIR itself if the run completes.")
     boolean apply;
 
+    @Option(
+            names = "--branch",
+            paramLabel = "NAME",
+            description = "Commit the patch on this new branch if the run completes.")
+    @Nullable
+    String branch;
+
     RunRequest request(RequestValidator validator) {
         if (readOnly && !allowed.isEmpty()) {
             throw new IllegalArgumentException("--read-only and --allow contradict each other. Give one.");
         }
-        RunRequest.Builder request = validator.request(task).directory(directory);
+        if (readOnly && branch != null) {
+            throw new IllegalArgumentException("--read-only leaves nothing for --branch to commit. Give one.");
+        }
+        RunRequest.Builder request = validator.request(task).history(history);
+        if (commit == null) {
+            request.directory(directory);
+        } else {
+            request.commit(directory, commit);
+        }
+        if (base != null) {
+            request.base(base);
+        }
         ignored.forEach(request::ignore);
         if (!readOnly) {
             request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));

@@ -77,6 +77,7 @@ final class ResultPrinter {
                 "Clean-up",
                 (result.cleanup().revoked() ? "token revoked" : "TOKEN NOT CONFIRMED REVOKED") + ", "
                         + (result.cleanup().destroyed() ? "sandboxes destroyed" : "SANDBOXES NOT CONFIRMED GONE"));
+        result.warnings().forEach(warning -> row("Warning", warning));
         out.println();
         out.println(result.status().id() + ": "
                 + result.reason().map(RunReason::id).orElse("unknown") + ". " + UntrustedText.line(result.message()));

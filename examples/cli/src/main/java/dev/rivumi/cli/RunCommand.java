@@ -6,8 +6,6 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunResult;
-import dev.rivumi.run.RunStatus;
-import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Rivumi;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,14 +62,13 @@ final class RunCommand implements Callable<Integer> {
         }
         // A bad request is refused before a store, a port or a sandbox exists.
         RunRequest request = validRequest();
-        if (patchFile != null && !Files.isDirectory(patchFile.toAbsolutePath().resolveSibling("."))) {
-            throw new IllegalArgumentException("The folder of " + patchFile + " does not exist. Create it first.");
-        }
+        Delivery delivery = new Delivery(terminal, patchFile, folder);
+        delivery.check();
         try (Rivumi rivumi =
                 host.builder(Models.configured(terminal), agentArgv).build()) {
             RunResult result = RunWatcher.run(terminal, rivumi, request);
             int status = ResultPrinter.print(terminal, result, json);
-            return keep(result) ? status : Main.FAILED;
+            return delivery.deliver(result) ? status : Main.FAILED;
         }
     }
 
@@ -106,22 +103,5 @@ final class RunCommand implements Callable<Integer> {
             return "it is a folder. Pass a folder with --dir and --task.";
         }
         return Files.notExists(file) ? "there is no such file. Check the path." : failure + ". Check its permissions.";
-    }
-
-    /** Comes after the result is printed, so that a failure here loses nothing. */
-    private boolean keep(RunResult result) {
-        try {
-            if (patchFile != null) {
-                Files.writeString(patchFile, result.patch());
-            }
-            if (folder != null && folder.apply && result.status() == RunStatus.COMPLETED) {
-                result.changes().applyTo(folder.directory);
-                terminal.err().println("Applied the changes to " + folder.directory + ".");
-            }
-            return true;
-        } catch (IOException e) {
-            terminal.err().println(UntrustedText.line("The changes were not saved: " + e));
-            return false;
-        }
     }
 }
