@@ -140,12 +140,12 @@ public final class GitRepository implements AutoCloseable {
                 : Optional.ofNullable(jgit().exactRef(Constants.HEAD)).map(Ref::getObjectId);
     }
 
-    /** @throws RequestRefusedException unless the revision names one commit, or a tag of one */
+    /** Returns the one commit that a revision names, or throws a {@link RequestRefusedException}. */
     public ObjectId resolveCommit(String revision) throws IOException {
         String problem = "is not in the repository " + quote(layout.gitFolder().toString())
                 + ". Fetch it, or check its spelling";
         try (RevWalk walk = new RevWalk(jgit())) {
-            ObjectId id = jgit().resolve(revision);
+            ObjectId id = jgit().resolve(revision.replaceFirst("^@(?=$|[~^])", Constants.HEAD));
             if (id != null) {
                 return walk.parseCommit(id).copy();
             }

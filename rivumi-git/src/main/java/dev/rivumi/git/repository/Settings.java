@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.lib.Config;
@@ -20,7 +21,7 @@ final class Settings {
     private static final int MAX_DEPTH = 10;
     private static final int MAX_FILES = 1_000;
     private static final int MAX_CHARACTERS = 16 << 20;
-    private static final Pattern SECTION_START = Pattern.compile("(?<!\\\\)\n(?=[ \t]*\\[)");
+    private static final Pattern SECTION_START = Pattern.compile("\n(?=[ \t]*\\[[\\w.-]+(\\]|[ \t]+\"))");
     private static final Pattern INCLUDE = Pattern.compile("(?i)\\s*\\[include");
     private static final String REMOTE_CONDITION = "hasconfig:remote.*.url:";
 
@@ -98,7 +99,7 @@ final class Settings {
 
     private void include(String[] paths, Path from, int depth) throws IOException {
         for (String path : paths) {
-            addFile(environment.locate(from.resolveSibling(""), path), depth + 1);
+            addFile(environment.locate(from.resolveSibling(""), Objects.toString(path, "")), depth + 1);
         }
     }
 
@@ -108,9 +109,7 @@ final class Settings {
             return false;
         } else if (condition.startsWith("gitdir:") || condition.startsWith("gitdir/i:")) {
             boolean rooted = pattern.startsWith("/") || pattern.startsWith("~") || pattern.startsWith("./");
-            String whole = rooted
-                    ? spell(withRealStart(environment.locate(file.resolveSibling(""), pattern)))
-                    : "**/" + pattern;
+            String whole = rooted ? fromRealRoot(pattern, file) : "**/" + pattern;
             return matches(whole, spell(layout.gitFolder()), condition.startsWith("gitdir/i:"));
         } else if (condition.startsWith("onbranch:")) {
             String head = SmallFiles.text(layout.gitFolder().resolve("HEAD")).strip();
@@ -124,13 +123,12 @@ final class Settings {
         return false;
     }
 
-    /** Resolves the links in as much of a pattern as exists, since the git folder is known by its real path. */
-    private static Path withRealStart(Path pattern) throws IOException {
-        Path start = pattern;
-        while (start != null && !Files.exists(start)) {
-            start = start.getParent();
-        }
-        return start == null ? pattern : start.toRealPath().resolve(start.relativize(pattern));
+    /** Resolves the folders before a pattern's first wildcard, since the git folder is known by its real path. */
+    private String fromRealRoot(String pattern, Path file) throws IOException {
+        int rest = pattern.split("[*?\\[]", 2)[0].lastIndexOf('/') + 1;
+        Path named = environment.locate(file.resolveSibling(""), pattern.substring(0, rest));
+        Path start = Files.exists(named) ? named.toRealPath() : named.normalize();
+        return spell(start).replaceFirst("/?$", "/") + pattern.substring(rest);
     }
 
     private static String spell(Path path) {

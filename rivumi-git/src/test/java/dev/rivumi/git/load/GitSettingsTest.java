@@ -97,7 +97,7 @@ class GitSettingsTest {
     })
     void conditionalIncludesHoldAsForGit(String condition, boolean holds) throws Exception {
         git(project, "remote", "add", "origin", "https://example.com/team/project");
-        write(home, ".gitconfig", "[includeIf \"" + condition + "\"]\n\tpath = more/first\n");
+        write(home, ".gitconfig", "# C:\\\n[includeIf \"" + condition + "\"]\n\tpath = more/first\n");
         write(home, "more/first", "[include]\n\tpath = missing\n\tpath = second\n");
         write(home, "more/second", "[core]\n\texcludesFile = ~/rules\n");
 
