@@ -22,6 +22,9 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /** The calls that read runs, wait for them and cancel them. */
 final class Results {
+    /** Without its content, which is streamed from a temporary file. */
+    private static final long BYTES_PER_CHANGE = 512;
+
     private static final String LABEL = "label.";
     private static final int MAX_LABELS = 32;
     private static final int MAX_PAGE = 1_000;
@@ -52,10 +55,7 @@ final class Results {
                 + result.agent()
                         .map(agent -> agent.stdout().length() + agent.stderr().length())
                         .orElse(0);
-        return 2 * characters
-                + result.changes().files().stream()
-                        .mapToLong(file -> file.content().remaining())
-                        .sum();
+        return 2 * characters + BYTES_PER_CHANGE * result.changes().files().size();
     }
 
     void get(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
