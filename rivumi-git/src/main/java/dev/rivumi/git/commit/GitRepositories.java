@@ -5,7 +5,6 @@ import static dev.rivumi.git.commit.PatchCommit.refusal;
 import dev.rivumi.core.change.Repositories;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.git.repository.GitRepository;
-import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,25 +16,16 @@ import java.util.Optional;
 public final class GitRepositories implements Repositories {
     @Override
     public List<String> trackedOutsideCheckout(Path folder, List<String> paths) throws IOException {
-        Optional<GitRepository> found;
-        try {
-            found = GitRepository.containing(folder);
-        } catch (RequestRefusedException anotherUsers) {
-            // To git, too, it is no repository.
-            return List.of();
-        }
-        if (found.isEmpty()) {
-            return List.of();
-        }
-        try (GitRepository repository = found.get()) {
+        try (GitRepository repository = GitRepository.containing(folder).orElse(null)) {
             List<String> tracked = new ArrayList<>();
             for (String path : paths) {
-                String full = repository.prefix() + path;
-                if (SparseCheckout.leavesOut(repository, full) || SparseCheckout.leavesOutBelow(repository, full)) {
+                if (repository != null && SparseCheckout.clashesWith(repository, repository.prefix() + path)) {
                     tracked.add(path);
                 }
             }
             return tracked;
+        } catch (IOException e) {
+            throw new IOException("Nothing was applied, because " + unreadable(folder, e) + ".", e);
         }
     }
 
@@ -55,14 +45,19 @@ public final class GitRepositories implements Repositories {
     }
 
     private static GitRepository open(Path folder) throws IOException {
+        Optional<GitRepository> found;
         try {
-            return (Files.isDirectory(folder) ? GitRepository.containing(folder) : Optional.<GitRepository>empty())
-                    .orElseThrow(() -> refusal(
-                            Texts.quote(folder.toString()) + " is not a folder of a git repository",
-                            "Give the folder that was run, or use applyTo."));
-        } catch (RequestRefusedException e) {
-            throw new IOException(e.getMessage(), e);
+            found = Files.isDirectory(folder) ? GitRepository.containing(folder) : Optional.empty();
+        } catch (IOException e) {
+            throw new IOException("No commit can be made, because " + unreadable(folder, e) + ".", e);
         }
+        return found.orElseThrow(() -> refusal(
+                Texts.quote(folder.toString()) + " is not a folder of a git repository",
+                "Give the folder that was run, or use applyTo."));
+    }
+
+    private static String unreadable(Path folder, IOException failure) {
+        return "the repository of " + Texts.quote(folder.toString()) + " cannot be read: " + failure.getMessage();
     }
 
     private static void requireRoom(GitRepository repository, String branch) throws IOException {

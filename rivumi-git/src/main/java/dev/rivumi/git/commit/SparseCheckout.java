@@ -27,8 +27,12 @@ final class SparseCheckout {
         return false;
     }
 
-    /** Returns whether the path is a folder of such files. */
-    static boolean leavesOutBelow(GitRepository repository, String path) throws IOException {
+    /** Returns whether a new file would stand on such a file, or on a folder of them. */
+    static boolean clashesWith(GitRepository repository, String path) throws IOException {
+        return leavesOut(repository, path) || leavesOutBelow(repository, path);
+    }
+
+    private static boolean leavesOutBelow(GitRepository repository, String path) throws IOException {
         String folder = path + "/";
         return repository.index().tracksBelow(path)
                 && repository.index().entries().stream()

@@ -39,10 +39,10 @@ public record Conversion(Kind kind, boolean crlf, boolean blobHasCrlf) {
 
     /** Returns whether git would turn CRLF into LF in these bytes, if it took no notice of the existing blob. */
     public boolean normalizes(Content checkedOut) throws IOException {
-        if (kind == Kind.BINARY) {
-            return false;
-        }
-        LineCounts counts = LineCounts.of(checkedOut.open());
+        return kind != Kind.BINARY && normalizes(LineCounts.of(checkedOut.open()));
+    }
+
+    boolean normalizes(LineCounts counts) {
         return counts.crlf() > 0 && (kind == Kind.TEXT || !counts.binary());
     }
 }

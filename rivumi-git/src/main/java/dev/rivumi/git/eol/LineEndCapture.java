@@ -5,7 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.core.internal.HostNames;
 import dev.rivumi.core.tree.Content;
-import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.repository.GitIndex;
@@ -29,17 +28,17 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** Notes, as entries for a request's repository tree, all that {@link LineEnds} needs and the files do not hold. */
 public final class LineEndCapture {
-    private static final int MAX_REMEMBERED = 250_000;
+    private static final int MAX_REMEMBERED = 100_000;
 
-    /** Whether a content or blob has a CRLF, by its name, so that an unchanged file is not read for each request. */
-    private static final Map<Object, Boolean> HAS_CRLF = new ConcurrentHashMap<>();
+    /** By a content's digest or a blob's id, so that an unchanged file is not read for each request. */
+    private static final Map<Object, LineCounts> COUNTED = new ConcurrentHashMap<>();
 
     private interface Bytes {
         InputStream open() throws IOException;
     }
 
-    private interface FileTest {
-        boolean test(Entry file) throws IOException;
+    private interface BlobOf {
+        Optional<LineCounts> count(Entry file) throws IOException;
     }
 
     private interface AttributesOf {
@@ -54,7 +53,7 @@ public final class LineEndCapture {
         Tree settings = settings(
                 repository,
                 folder -> read(HostNames.locate(top, folder).resolve(Attributes.FILE_NAME), NOFOLLOW_LINKS));
-        return withCrlfBlobs(settings, files, file -> isStoredWithCrlf(repository, file));
+        return withCrlfBlobs(settings, files, file -> countInIndex(repository, file));
     }
 
     /** @param blobs the commit's files below the repository's prefix, as they are stored */
@@ -71,7 +70,7 @@ public final class LineEndCapture {
                                     .openStream());
                 }
             });
-            return withCrlfBlobs(settings, blobs, file -> true);
+            return withCrlfBlobs(settings, blobs, file -> Optional.of(count(file)));
         }
     }
 
@@ -97,15 +96,16 @@ public final class LineEndCapture {
         return Tree.of(entries);
     }
 
-    private static Tree withCrlfBlobs(Tree settings, Tree files, FileTest isStoredSo) throws IOException {
+    private static Tree withCrlfBlobs(Tree settings, Tree files, BlobOf blobs) throws IOException {
         LineEnds lineEnds = LineEnds.of(files, settings);
         List<String> paths = new ArrayList<>();
         for (Entry file : lineEnds.mayConvert() ? files.entries() : List.<Entry>of()) {
-            Digest digest = file.content().digest();
-            if (HAS_CRLF.getOrDefault(digest, true)
-                    && lineEnds.conversion(file.path()).kind() != Conversion.Kind.BINARY
-                    && hasCrlf(digest, file.content()::open)
-                    && isStoredSo.test(file)) {
+            LineCounts known = COUNTED.get(file.content().digest());
+            Conversion conversion =
+                    known != null && known.crlf() == 0 ? Conversion.NONE : lineEnds.conversion(file.path());
+            if (conversion.kind() != Conversion.Kind.BINARY
+                    && count(file).crlf() > 0
+                    && blobs.count(file).filter(conversion::normalizes).isPresent()) {
                 paths.add(file.path());
             }
         }
@@ -114,27 +114,31 @@ public final class LineEndCapture {
                 : settings.plus(Tree.of(List.of(text(LineEnds.CRLF_BLOBS, String.join("\n", paths)))));
     }
 
-    private static boolean isStoredWithCrlf(GitRepository repository, Entry file) throws IOException {
+    private static Optional<LineCounts> countInIndex(GitRepository repository, Entry file) throws IOException {
         Optional<ObjectId> blob =
                 repository.index().find(repository.prefix() + file.path()).map(GitIndex.Tracked::id);
         try {
-            return blob.isPresent()
-                    && !repository.usesSha256()
-                    && hasCrlf(
-                            blob.get(), () -> repository.jgit().open(blob.get()).openStream());
+            return blob.isEmpty() || repository.usesSha256()
+                    ? Optional.empty()
+                    : Optional.of(count(
+                            blob.get(), () -> repository.jgit().open(blob.get()).openStream()));
         } catch (MissingObjectException inAPartialClone) {
-            return false;
+            return Optional.empty();
         }
     }
 
-    private static boolean hasCrlf(Object name, Bytes bytes) throws IOException {
-        Boolean known = HAS_CRLF.get(name);
+    private static LineCounts count(Entry file) throws IOException {
+        return count(file.content().digest(), file.content()::open);
+    }
+
+    private static LineCounts count(Object name, Bytes bytes) throws IOException {
+        LineCounts known = COUNTED.get(name);
         if (known == null) {
-            known = LineCounts.of(bytes.open()).crlf() > 0;
-            if (HAS_CRLF.size() >= MAX_REMEMBERED) {
-                HAS_CRLF.clear();
+            known = LineCounts.of(bytes.open());
+            if (COUNTED.size() >= MAX_REMEMBERED) {
+                COUNTED.clear();
             }
-            HAS_CRLF.put(name, known);
+            COUNTED.put(name, known);
         }
         return known;
     }
