@@ -1,5 +1,6 @@
 package dev.rivumi.run;
 
+import static dev.rivumi.request.SourceFile.link;
 import static dev.rivumi.request.SourceFile.text;
 import static dev.rivumi.run.FileChange.added;
 import static dev.rivumi.run.FileChange.deleted;
@@ -121,6 +122,52 @@ class ChangesTest {
     }
 
     @Test
+    void linksAreMadeChangedAndDeletedAsLinks(@TempDir Path outside) throws IOException {
+        Files.createSymbolicLink(root.resolve("out"), outside);
+        Files.createSymbolicLink(root.resolve("link"), Path.of("a.txt"));
+        Changes changes = Changes.of(List.of(
+                deleted(link("out", outside.toString())),
+                added(text("out/new", "inside")),
+                modified(link("link", "a.txt"), text("link", "now a file")),
+                modified(text("file", "old"), link("file", "dir/"))));
+        String json = RunResult.builder("r").changes(changes).build().toJson();
+
+        RunResult.fromJson(json).changes().applyTo(root);
+
+        assertThat(json).contains("\"mode\":\"120000\",\"content\":\"dir/\"");
+        assertThat(changes.files().get(0).linkTarget()).contains("dir/");
+        assertThat(Files.readSymbolicLink(root.resolve("file"))).hasToString("dir/");
+        assertThat(files(root))
+                .isEqualTo(Map.of("a.txt", "old", "dir/only.txt", "old", "link", "now a file", "out/new", "inside"));
+        assertThat(outside).isEmptyDirectory();
+    }
+
+    @Test
+    void aResultThatLacksItsChangesSaysSo() throws IOException {
+        RunResult none = RunResult.builder("r").reason(RunReason.VERIFIED).build();
+        RunResult listed = RunPage.of(List.of(none), null).runs().get(0);
+        String listedByAnOlderServer = "{\"runs\": [" + none.toJson() + "]}";
+
+        for (RunResult result : List.of(
+                listed,
+                RunResult.fromJson(listed.toJson()),
+                RunPage.fromJson(listedByAnOlderServer).runs().get(0),
+                none.toBuilder().patch("diff --git a/a.txt b/a.txt\n").build(),
+                none.toBuilder().changedFiles(List.of("a.txt")).build())) {
+            assertThatThrownBy(() -> result.changes().applyTo(root)).hasMessageContaining("Runs.find");
+            assertThatThrownBy(() -> result.changes().commitTo(root, "fix", "Fix"))
+                    .hasMessageContaining("Runs.find");
+        }
+        none.changes().applyTo(root);
+    }
+
+    @Test
+    void committingWithoutRivumiGitNamesIt() {
+        assertThatThrownBy(() -> Changes.of(List.of(EDIT)).commitTo(root, "fix", "Fix"))
+                .hasMessageContaining("rivumi-git");
+    }
+
+    @Test
     void aFailureHalfwayIsRolledBack() throws IOException {
         Map<String, String> before = tree();
         // Each fits the folder, but the last needs a folder where the one before it puts a file.
@@ -151,6 +198,18 @@ class ChangesTest {
         String path = "日/é +%.txt";
         Changes.of(List.of(added(text(path, "1")))).applyTo(Path.of(arguments[0]));
         Changes.of(List.of(modified(text(path, "1"), text(path, "2")))).applyTo(Path.of(arguments[0]));
+    }
+
+    /** Returns the text of each regular file below a folder. */
+    static Map<String, String> files(Path folder) throws IOException {
+        Map<String, String> files = new TreeMap<>();
+        try (Stream<Path> entries = Files.walk(folder)) {
+            for (Path file : entries.filter(entry -> Files.isRegularFile(entry, NOFOLLOW_LINKS))
+                    .toList()) {
+                files.put(folder.relativize(file).toString(), Files.readString(file));
+            }
+        }
+        return files;
     }
 
     private String permissions(String path) throws IOException {

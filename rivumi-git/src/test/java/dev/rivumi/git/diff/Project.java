@@ -95,7 +95,8 @@ public record Project(Path folder) {
 
     public Project init(String... options) throws Exception {
         Files.createDirectories(folder);
-        git(Stream.concat(Stream.of("init", "--template=", "-qb", "main"), Stream.of(options)).toArray(String[]::new));
+        git(Stream.concat(Stream.of("init", "--template=", "-qb", "main"), Stream.of(options))
+                .toArray(String[]::new));
         git("config", "core.safecrlf", "false");
         return this;
     }

@@ -33,7 +33,10 @@ final class RandomEdits {
             "*",
             "[a]",
             "#");
-    private static final List<String> TARGETS = List.of("a", "b.txt", "a/", "./é", "x y");
+
+    /** None is a name above, since git cannot put a folder in place of a link that leads to itself. */
+    private static final List<String> TARGETS = List.of("t", "t/u.txt", "t/", "./ü", "x y");
+
     private static final List<String> LINES = Stream.of(
                     "a\n",
                     "b\n",
