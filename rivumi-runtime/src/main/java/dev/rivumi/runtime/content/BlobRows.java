@@ -65,6 +65,7 @@ record BlobRows(Sql sql, String owner) {
 
     /** Reads blobs whole, leaving out those that are not stored. */
     Map<Digest, byte[]> read(int level, Collection<Digest> digests) throws SQLException, IOException {
+        @SuppressWarnings("ArrayRecordComponent") // never compared
         record Part(Digest digest, long size, int number, byte[] bytes) {}
         Map<Digest, byte[]> blobs = new HashMap<>();
         for (Part part : sql.list(

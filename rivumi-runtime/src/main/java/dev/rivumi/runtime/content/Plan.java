@@ -6,8 +6,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
@@ -26,11 +26,11 @@ record Plan(List<Missing> missing, List<Address> present) {
     static Plan of(Database database, String owner, Collection<Blob> roots) {
         List<List<Missing>> levels = new ArrayList<>();
         List<Address> present = new ArrayList<>();
-        SortedMap<Integer, Map<Address, Blob>> wanted = new TreeMap<>();
+        NavigableMap<Integer, Map<Address, Blob>> wanted = new TreeMap<>();
         roots.forEach(root -> want(wanted, root));
         while (!wanted.isEmpty()) {
             List<Missing> missing = new ArrayList<>();
-            List<Blob> level = List.copyOf(wanted.remove(wanted.lastKey()).values());
+            List<Blob> level = List.copyOf(wanted.pollLastEntry().getValue().values());
             for (List<Blob> some : Batches.ofSize(Batches.ROWS, level)) {
                 List<Address> addresses = some.stream().map(Blob::address).toList();
                 Set<Address> stored = database.read(sql -> new BlobRows(sql, owner).present(addresses));
