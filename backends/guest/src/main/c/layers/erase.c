@@ -48,8 +48,8 @@ static int clear(int pinned) {
         const char *name = entry->d_name;
         if (is_dots(name) || unlinkat(pinned, name, 0) == 0) continue;
         if (errno == EISDIR && unlinkat(pinned, name, AT_REMOVEDIR) == 0) continue;
-        must(errno == ENOTEMPTY ? 0 : -1, ERASE);
-        inner = (int)must(openat(pinned, name, O_PATH | O_DIRECTORY | O_NOFOLLOW), ERASE);
+        if (errno == ENOTEMPTY) inner = openat(pinned, name, O_PATH | O_DIRECTORY | O_NOFOLLOW);
+        if (errno != ENOENT) must(inner, ERASE); /* The eraser of a JVM that was killed may still be at work. */
     }
     closedir(folder);
     return inner;
@@ -68,7 +68,8 @@ static bool erase_by(const char *path, int64_t deadline) {
         close(folder);
         folder = next;
     }
-    return must(rmdir(path), ERASE) == 0;
+    must(rmdir(path) < 0 && errno != ENOENT ? -1 : 0, ERASE);
+    return true;
 }
 
 int erase(char **words) {

@@ -25,6 +25,9 @@ final class LayerPool {
     /** How many of an owner's folders, the latest used, are compared with a new layer. */
     private static final int CANDIDATES = 8;
 
+    /** The latest workspace and home have just fitted in the heap, so the bound on entries spares them. */
+    private static final int SPARED = 2;
+
     private static final long LOOK_UP_MILLIS = 100;
 
     /**
@@ -193,7 +196,7 @@ final class LayerPool {
             }
             if (count == bounds.folders()
                     || bytes + slot.manifest.diskBytes() > maxBytes
-                    || entries + slot.manifest.items().size() > bounds.entries()
+                    || (count >= SPARED && entries + slot.manifest.items().size() > bounds.entries())
                     || System.nanoTime() - slot.idleSince > bounds.idleTime().toNanos()) {
                 discard(slot);
             } else {

@@ -28,13 +28,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LayerPoolTest extends LayerFixture {
     private static final Duration LONG = Duration.ofMinutes(1);
 
-    static Stream<Bounds> roomForOne() {
+    static Stream<Bounds> roomForTwo() {
         return Stream.of(
-                new Bounds(1, 1 << 20, 100, LONG), new Bounds(9, 5000, 100, LONG), new Bounds(9, 1 << 20, 1, LONG));
+                new Bounds(2, 1 << 20, 100, LONG), new Bounds(9, 9000, 100, LONG), new Bounds(9, 1 << 20, 1, LONG));
     }
 
     @ParameterizedTest
-    @MethodSource("roomForOne")
+    @MethodSource("roomForTwo")
     void theOldestIdleFolderGoesAtABound(Bounds bounds) throws IOException {
         StateFolder own = new StateFolder(state, Host.uid());
         LayerPool pool = new LayerPool(own, bounds);
@@ -44,6 +44,7 @@ class LayerPoolTest extends LayerFixture {
 
         pool.release(older);
         pool.release(newer);
+        pool.release(acquire(pool, "newest"));
 
         await().atMost(LONG).until(() -> Files.notExists(older.folder));
         assertThat(busy.folder.resolve("busy")).exists();
