@@ -25,7 +25,7 @@ public final class SandboxLineEnds {
     /** Files that are stored as they are, although git takes them for text. */
     private final Set<String> verbatim = new LinkedHashSet<>();
 
-    /** @param repository a request's repository tree, which is not trusted */
+    /** Reads the rules from the files and from a request's repository tree, which is not trusted. */
     public SandboxLineEnds(Tree files, Tree repository) throws IOException {
         settings = repository.filter(entry -> SETTINGS.contains(entry.path()));
         attributeFiles = files.filter(entry -> entry.path().endsWith(Attributes.FILE_NAME)
