@@ -31,7 +31,7 @@ public record Digest(long first, long second, long third, long fourth) implement
         return new Digest(bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong());
     }
 
-    /** @throws IllegalArgumentException unless the text is 64 hexadecimal digits */
+    /** Reads 64 hexadecimal digits, and throws {@link IllegalArgumentException} for anything else. */
     public static Digest parse(String hex) {
         if (hex.length() != 2 * BYTES) {
             throw new IllegalArgumentException("A SHA-256 is 64 hexadecimal digits.");
