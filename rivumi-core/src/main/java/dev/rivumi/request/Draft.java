@@ -21,7 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request on its way through the rules. The JSON reader and the builder both feed one, so they cannot disagree. */
@@ -165,12 +165,19 @@ final class Draft {
                 refuseAllowedPath(index, pattern, "is a folder; allow what is in it with " + quote(pattern + "/**"));
             }
         });
-        List<List<String>> allowedChecks =
-                policy.environments().get(environment == null ? RequestPolicy.DEFAULT_ENVIRONMENT : environment);
+        String chosen = environment == null ? RequestPolicy.DEFAULT_ENVIRONMENT : environment;
+        List<List<String>> allowedChecks = policy.environments().get(chosen);
         if (allowedChecks != null && !policy.isLeftToServer()) {
+            List<CheckTemplate> templates = policy.checkTemplates(chosen);
             checks.forEach((index, argv) -> {
-                if (!allowedChecks.contains(argv)) {
-                    refuseCheck(index, argv, allowedChecks);
+                if (!allowedChecks.contains(argv) && templates.stream().noneMatch(template -> template.allows(argv))) {
+                    refuseCheck(
+                            index,
+                            argv,
+                            Stream.concat(
+                                            allowedChecks.stream().map(Draft::show),
+                                            templates.stream().map(CheckTemplate::toString))
+                                    .toList());
                 }
             });
         }
@@ -198,18 +205,16 @@ final class Draft {
                 "The allowed path " + quote(pattern) + " " + problem + ".");
     }
 
-    private void refuseCheck(int index, List<String> argv, List<List<String>> allowed) {
+    private void refuseCheck(int index, List<String> argv, List<String> allowed) {
         problems.add(
                 CHECK_ARGV_NOT_ALLOWED,
                 "/checks/" + index,
                 "The check " + show(argv) + " is not allowed. A check must equal, argument for argument, one of: "
-                        + (allowed.isEmpty()
-                                ? "(none)"
-                                : allowed.stream().map(Draft::show).collect(Collectors.joining(", ")))
+                        + (allowed.isEmpty() ? "(none)" : String.join(", ", allowed))
                         + ". Only the operator can allow another.");
     }
 
-    private static String show(List<String> argv) {
+    static String show(List<String> argv) {
         return Texts.escape(Texts.shorten(Json.write(out -> Json.writeList(out, argv)), 300), false);
     }
 

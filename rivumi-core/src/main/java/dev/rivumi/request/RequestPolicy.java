@@ -155,6 +155,11 @@ public final class RequestPolicy {
                 .build();
     }
 
+    /** Returns the checks with a parameter that are allowed in an environment. */
+    public List<CheckTemplate> checkTemplates(String environment) {
+        return settings.templates.getOrDefault(environment, List.of());
+    }
+
     boolean isLeftToServer() {
         return leftToServer;
     }
@@ -177,6 +182,7 @@ public final class RequestPolicy {
         private boolean portableOnly;
         private final Set<String> models = new LinkedHashSet<>();
         private final Map<String, List<List<String>>> environments = new LinkedHashMap<>();
+        private final Map<String, List<CheckTemplate>> templates = new LinkedHashMap<>();
 
         private Builder() {
             environments.put(
@@ -203,6 +209,7 @@ public final class RequestPolicy {
             portableOnly = other.portableOnly;
             models.addAll(other.models);
             environments.putAll(other.environments);
+            templates.putAll(other.templates);
         }
 
         /** Sets the most files and links in a request. */
@@ -288,7 +295,20 @@ public final class RequestPolicy {
             return environment(DEFAULT_ENVIRONMENT, checks);
         }
 
-        /** Lets requests name an environment, and sets all the checks allowed in it. */
+        /** Allows a check with a parameter in the default environment. */
+        public Builder allowCheck(CheckTemplate template) {
+            return allowCheck(DEFAULT_ENVIRONMENT, template);
+        }
+
+        /** Allows a check with a parameter in an environment, and lets requests name that. */
+        public Builder allowCheck(String environment, CheckTemplate template) {
+            List<CheckTemplate> allowed = new ArrayList<>(templates.getOrDefault(environment, List.of()));
+            allowed.add(template);
+            templates.put(environment, allowed.stream().distinct().toList());
+            return environment(environment, environments.getOrDefault(environment, List.of()));
+        }
+
+        /** Lets requests name an environment, and sets all the checks without a parameter allowed in it. */
         public Builder environment(String name, Collection<List<String>> checks) {
             if (name.isBlank() || checks.stream().anyMatch(List::isEmpty)) {
                 throw new IllegalArgumentException("An environment needs a name, and each of its checks a program.");
