@@ -143,8 +143,7 @@ public final class RequestPolicy {
 
     /**
      * Returns the caps on a request's repository. It may be as large as the files, and always has room for a commit.
-     *
-     * @hidden
+     * It is for Rivumi's own modules.
      */
     public RequestPolicy forRepository() {
         long bytes = Math.max(maxTotalBytes(), Builder.MIB);

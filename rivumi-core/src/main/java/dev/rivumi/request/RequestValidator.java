@@ -58,7 +58,7 @@ public final class RequestValidator {
         return parse(json, Intake.NONE);
     }
 
-    /** @hidden */
+    /** Reads a request whose files may be given by digest. It is for Rivumi's own modules. */
     public RunRequest parse(InputStream json, Intake intake) throws IOException {
         return RequestReader.read(new BodyReader(json, policy.maxRequestBytes()), policy, intake);
     }

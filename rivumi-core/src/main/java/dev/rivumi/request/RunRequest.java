@@ -70,12 +70,12 @@ public final class RunRequest {
         };
     }
 
-    /** @hidden */
+    /** Returns its files as a tree. It is for Rivumi's own modules. */
     public Tree tree() {
         return tree;
     }
 
-    /** @hidden */
+    /** Returns what is known of the repository that it was made from. It is for Rivumi's own modules. */
     public Tree repository() {
         return repository;
     }
@@ -137,7 +137,7 @@ public final class RunRequest {
         writeJson(out, RequestForm.WHOLE);
     }
 
-    /** @hidden */
+    /** Streams it in the given form. It is for Rivumi's own modules. */
     public void writeJson(OutputStream out, RequestForm form) throws IOException {
         Json.write(out, json -> RequestWriter.write(json, this, form));
     }
@@ -256,7 +256,7 @@ public final class RunRequest {
             return this;
         }
 
-        /** @hidden */
+        /** Adds files that were loaded earlier. It is for Rivumi's own modules. */
         public Builder loaded(RepositoryLoader.Loaded files) {
             sources.addLoaded(files);
             return this;

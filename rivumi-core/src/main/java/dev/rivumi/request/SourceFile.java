@@ -90,7 +90,7 @@ public final class SourceFile {
         return entry.isText();
     }
 
-    /** @hidden */
+    /** Returns it as an entry of a tree. It is for Rivumi's own modules. */
     public Entry entry() {
         return entry;
     }

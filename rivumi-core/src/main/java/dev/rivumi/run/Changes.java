@@ -54,7 +54,7 @@ public final class Changes {
         return new Changes(sorted, null, false);
     }
 
-    /** @hidden */
+    /** Returns the changes between two trees. It is for Rivumi's own modules. */
     public static Changes of(List<Change> changes, Tree repository) {
         Changes all = of(changes.stream()
                 .map(change -> new FileChange(Edit.between(change.before(), change.after())))

@@ -82,7 +82,7 @@ public final class FileChange {
                 .map(original -> original.digest().toString());
     }
 
-    /** @hidden */
+    /** Returns what it does to its path. It is for Rivumi's own modules. */
     public Edit edit() {
         return edit;
     }

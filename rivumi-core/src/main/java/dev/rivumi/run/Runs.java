@@ -57,7 +57,7 @@ public interface Runs extends AutoCloseable {
     /** Returns one page of the runs that match, newest first. */
     RunPage list(RunQuery query);
 
-    /** @hidden */
+    /** Returns the host's content, if it takes requests in parts. It is for Rivumi's own modules. */
     default Optional<Uploads> uploads() {
         return Optional.empty();
     }

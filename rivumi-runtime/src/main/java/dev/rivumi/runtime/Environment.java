@@ -1,6 +1,7 @@
 package dev.rivumi.runtime;
 
 import dev.rivumi.gateway.Egress;
+import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
@@ -24,6 +25,7 @@ public final class Environment {
     private final String name;
     private final SandboxSpec sandbox;
     private final List<List<String>> checks;
+    private final List<CheckTemplate> checkTemplates;
     private final Egress egress;
     private final @Nullable Setup setup;
     private final int warmSandboxes;
@@ -33,6 +35,7 @@ public final class Environment {
         name = builder.name;
         sandbox = builder.sandbox;
         checks = List.copyOf(builder.checks);
+        checkTemplates = List.copyOf(builder.checkTemplates);
         egress = builder.egress;
         setup = builder.setup;
         warmSandboxes = builder.warmSandboxes;
@@ -72,6 +75,11 @@ public final class Environment {
         return checks;
     }
 
+    /** Returns the checks with a parameter that it allows besides the policy's. */
+    public List<CheckTemplate> checkTemplates() {
+        return checkTemplates;
+    }
+
     /** Returns what its sandboxes may reach besides the model. */
     public Egress egress() {
         return egress;
@@ -101,6 +109,7 @@ public final class Environment {
     public static final class Builder {
         private final String name;
         private final List<List<String>> checks = new ArrayList<>();
+        private final List<CheckTemplate> checkTemplates = new ArrayList<>();
         private SandboxSpec sandbox = SandboxSpec.builder().build();
         private Egress egress = Egress.none();
         private @Nullable Setup setup;
@@ -131,6 +140,12 @@ public final class Environment {
          */
         public Builder allowCheck(String... argv) {
             checks.add(Command.of(argv).argv());
+            return this;
+        }
+
+        /** Lets requests use this check with any value that its pattern admits. */
+        public Builder allowCheck(CheckTemplate template) {
+            checkTemplates.add(Objects.requireNonNull(template, "template"));
             return this;
         }
 

@@ -76,8 +76,7 @@ public final class Rivumi implements Runs {
 
     /**
      * Returns the store's content, for a server that takes requests in parts.
-     *
-     * @hidden
+     * It is for Rivumi's own modules.
      */
     @Override
     public Optional<Uploads> uploads() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.gateway.Egress;
+import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.run.CheckResult;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
@@ -13,15 +14,23 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Usage;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Mount;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -146,6 +155,60 @@ class LifecycleTest extends HostFixture {
         b.release();
         assertThat(runB.await().changedFiles()).containsExactly("src/a.txt");
         assertThat(runA.await().usage().modelRequests()).isEqualTo(1);
+    }
+
+    @Test
+    void oneInstanceRunsACheckWithEachValueOfItsParameter() {
+        provider.onCommand("lint", FakeProgram.exit(0, ""));
+        CheckTemplate oneRule = CheckTemplate.of(List.of("lint", "--rule=NAME"), "NAME", "\\w+");
+        Rivumi rivumi = start(host(FIXER)
+                .environment(Environment.builder().allowCheck(oneRule).build()));
+
+        for (String rule : List.of("--rule=one", "--rule=two")) {
+            assertThat(rivumi.run(request(rivumi).check("lint", rule).build()).checks())
+                    .extracting(CheckResult::argv)
+                    .containsExactly(List.of("lint", rule));
+        }
+    }
+
+    @Test
+    void aSetUpRunsAgainWhenItsImagesTagHasMoved() {
+        AtomicReference<String> digest = new AtomicReference<>("sha256:one");
+        AtomicInteger setUps = new AtomicInteger();
+        provider.onCommand("install", process -> {
+            setUps.incrementAndGet();
+            return 0;
+        });
+        Rivumi rivumi = start(host(FIXER)
+                .backend(answering(
+                        SandboxProvider.class,
+                        provider,
+                        "create",
+                        created -> answering(
+                                Sandbox.class, (Sandbox) created, "imageDigest", none -> Optional.of(digest.get()))))
+                .environment(Environment.builder().setup(Setup.of("install")).build()));
+
+        rivumi.run(request(rivumi).build());
+        rivumi.run(request(rivumi).build());
+        assertThat(setUps).hasValue(1);
+
+        digest.set("sha256:two");
+        assertThat(rivumi.run(request(rivumi).build()).imageDigest()).contains("sha256:two");
+        assertThat(setUps).hasValue(2);
+        assertThat(provider.alive()).isEmpty();
+    }
+
+    /** Returns the real object, but for what one of its methods answers. */
+    private static <T> T answering(Class<T> type, T real, String name, UnaryOperator<Object> answer) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, values) -> {
+                    try {
+                        Object result = method.invoke(real, values);
+                        return method.getName().equals(name) ? answer.apply(result) : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
     }
 
     @Test

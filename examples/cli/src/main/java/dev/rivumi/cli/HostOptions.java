@@ -3,6 +3,7 @@ package dev.rivumi.cli;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.agent.Agents;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Rivumi;
@@ -43,14 +44,30 @@ final class HostOptions {
     @Option(names = "--allow-check", paramLabel = "COMMAND", description = "One more check that requests may name.")
     List<String> checks = new ArrayList<>();
 
+    @Option(
+            names = "--check-parameter",
+            paramLabel = "NAME=PATTERN",
+            description = "Lets NAME in an --allow-check stand for any value that the pattern matches.")
+    Map<String, String> checkParameters = new LinkedHashMap<>();
+
     @Mixin
     EnvironmentOptions environment = new EnvironmentOptions();
 
     RequestPolicy policy(List<Model> models) {
         RequestPolicy.Builder builder =
                 (policy == Policy.NARROW ? RequestPolicy.narrow() : RequestPolicy.defaults()).toBuilder();
-        checks.forEach(check -> builder.allowCheck(Words.split(check).toArray(String[]::new)));
+        checks.forEach(check -> allow(Words.split(check), builder));
         return builder.models(models.stream().map(Model::name).toList()).build();
+    }
+
+    private void allow(List<String> check, RequestPolicy.Builder policy) {
+        checkParameters.entrySet().stream()
+                .filter(parameter -> check.stream().anyMatch(word -> word.contains(parameter.getKey())))
+                .findFirst()
+                .ifPresentOrElse(
+                        parameter ->
+                                policy.allowCheck(CheckTemplate.of(check, parameter.getKey(), parameter.getValue())),
+                        () -> policy.allowCheck(check.toArray(String[]::new)));
     }
 
     Rivumi.Builder builder(List<Model> models, List<String> agentArgv) {

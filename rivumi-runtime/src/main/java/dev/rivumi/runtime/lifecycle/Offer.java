@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.gateway.Model;
+import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
@@ -45,6 +46,7 @@ public final class Offer {
         RequestPolicy.Builder offered = policy.toBuilder().models(names);
         for (Environment environment : environments) {
             offered.environment(environment.name(), checks(policy, environment));
+            templates(policy, environment).forEach(template -> offered.allowCheck(environment.name(), template));
             blueprints.put(environment.name(), prepare(environment, provider));
         }
         requireAll("model", policy.models(), names);
@@ -114,6 +116,14 @@ public final class Offer {
                 environment.name(), listed.getOrDefault(RequestPolicy.DEFAULT_ENVIRONMENT, List.of())));
         checks.addAll(environment.checks());
         return checks;
+    }
+
+    private static List<CheckTemplate> templates(RequestPolicy policy, Environment environment) {
+        boolean listed = policy.environments().containsKey(environment.name());
+        List<CheckTemplate> templates =
+                new ArrayList<>(policy.checkTemplates(listed ? environment.name() : RequestPolicy.DEFAULT_ENVIRONMENT));
+        templates.addAll(environment.checkTemplates());
+        return templates;
     }
 
     private static void requireAll(String kind, Set<String> named, Collection<String> present) {
