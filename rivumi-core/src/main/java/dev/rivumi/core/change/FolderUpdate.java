@@ -31,7 +31,7 @@ public final class FolderUpdate {
         this.staging = staging;
     }
 
-    /** @throws MisfitException if the changes do not fit */
+    /** Makes the changes, or throws {@link MisfitException} if they do not fit. */
     public static void apply(List<Edit> edits, Path folder) throws IOException {
         Path root = folder.toRealPath();
         if (edits.isEmpty() && Files.notExists(root.resolve(Staging.NAME), NOFOLLOW_LINKS)) {

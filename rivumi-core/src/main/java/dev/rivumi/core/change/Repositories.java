@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What applying and committing changes needs of git. {@code rivumi-git} provides it. */
 public interface Repositories {
-    /** @param base the commit that was run; null for the folder's {@code HEAD} */
+    /** A commit to make on top of {@code base}, or of the folder's {@code HEAD} if that is null. */
     record Proposal(List<Edit> edits, @Nullable String base, String branch, String message) {}
 
     record Committed(String id, List<String> warnings) {}
@@ -22,7 +22,7 @@ public interface Repositories {
     /** Returns those of a folder's new paths that clash with what git tracks outside a sparse checkout. */
     List<String> trackedOutsideCheckout(Path folder, List<String> paths) throws IOException;
 
-    /** @throws IOException unless the folder's repository could take a commit on a new branch of this name */
+    /** Throws unless the folder's repository could take a commit on a new branch of this name. */
     void checkBranch(Path folder, String branch) throws IOException;
 
     Committed commit(Path folder, Proposal proposal) throws IOException;

@@ -47,7 +47,7 @@ public final class LineEndCapture {
 
     private LineEndCapture() {}
 
-    /** @param files as they are in the work tree, below the repository's prefix */
+    /** Notes it for files as they are in the work tree, below the repository's prefix. */
     public static Tree ofFolder(GitRepository repository, Tree files) throws IOException {
         Path top = repository.workTree().orElseThrow();
         Tree settings = settings(
@@ -56,7 +56,7 @@ public final class LineEndCapture {
         return withCrlfBlobs(settings, files, file -> countInIndex(repository, file));
     }
 
-    /** @param blobs the commit's files below the repository's prefix, as they are stored */
+    /** Notes it for a commit's files below the repository's prefix, as they are stored. */
     public static Tree ofCommit(GitRepository repository, ObjectId commit, Tree blobs) throws IOException {
         try (RevWalk commits = new RevWalk(repository.jgit())) {
             ObjectId root = commits.parseTree(commit);
