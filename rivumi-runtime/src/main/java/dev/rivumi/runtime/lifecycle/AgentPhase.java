@@ -107,9 +107,8 @@ record AgentPhase(
         if (spent.exhausted()) {
             return Optional.of(new Failure(
                     RunReason.BUDGET_EXHAUSTED,
-                    "The agent spent its budget, in " + spent.requests() + " model requests and "
-                            + (spent.inputTokens() + spent.outputTokens())
-                            + " tokens. Raise maxSteps or maxTokens, or make the task smaller."));
+                    "The agent spent its budget: " + spent.usage()
+                            + ". Raise maxSteps, maxTokens or maxCost, or make the task smaller."));
         }
         Optional<Failure> own = visit.report().failure();
         return own.filter(failure -> failure.reason() != RunReason.AGENT_FAILED)

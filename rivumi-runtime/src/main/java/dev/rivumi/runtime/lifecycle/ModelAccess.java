@@ -3,6 +3,7 @@ package dev.rivumi.runtime.lifecycle;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RunLimits;
 import dev.rivumi.runtime.store.Capabilities;
+import dev.rivumi.runtime.store.Capabilities.Allowance;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
@@ -39,11 +40,12 @@ final class ModelAccess {
 
     Grant grant(URI gatewayUrl) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
-        long maxTokens = limits.maxTokens().orElse(Long.MAX_VALUE);
+        Allowance allowance =
+                new Allowance(model, maxRequests, limits.maxTokens().orElse(Long.MAX_VALUE), null);
         Deadline deadline = steps.inStore("activate the token", () -> {
             // Taken first, so that an agent whose token has expired is always seen to be out of time.
             Deadline end = Deadline.after(limits.wallTime());
-            if (!capabilities.activate(claim, maxRequests, maxTokens, limits.wallTime())) {
+            if (!capabilities.activate(claim, allowance, limits.wallTime())) {
                 // Cancelled or taken over; the store knows which, and its word goes before this one.
                 throw new StepFailedException(Failure.CANCELLED);
             }

@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.store;
 
 import dev.rivumi.gateway.Ledger;
+import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.Reservation;
 import dev.rivumi.gateway.Settlement;
 import dev.rivumi.run.Usage;
@@ -27,19 +28,14 @@ public final class Capabilities implements Ledger {
     public record Spending(
             Usage usage, boolean exhausted, @Nullable String providerFailure) {
         static final Spending NONE = new Spending(Usage.NONE, false, null);
-
-        public long requests() {
-            return usage.modelRequests();
-        }
-
-        public long inputTokens() {
-            return usage.inputTokens();
-        }
-
-        public long outputTokens() {
-            return usage.outputTokens();
-        }
     }
+
+    /** What a run may spend, and on which model. */
+    public record Allowance(
+            Model model,
+            int requests,
+            long tokens,
+            @Nullable BigDecimal money) {}
 
     private static final String ACTIVE = " WHERE run_id = ? AND attempt = ? AND active_until > {now}";
 
@@ -50,23 +46,28 @@ public final class Capabilities implements Ledger {
     }
 
     /** Returns false if the claim is stale or the run is being cancelled. */
-    public boolean activate(Claim claim, int maxRequests, long maxTokens, Duration lifetime) {
+    public boolean activate(Claim claim, Allowance allowance, Duration lifetime) {
         return database.write(sql -> {
             if (claim.lock(sql).filter(run -> !run.cancelRequested()).isEmpty()) {
                 return false;
             }
             sql.update(
-                    "INSERT INTO rivumi_capabilities AS c (run_id, attempt, active_until, max_requests, max_tokens,"
-                            + " requests, held_tokens, input_tokens, output_tokens, exhausted)"
-                            + " VALUES (?, ?, {now} + ?, ?, ?, 0, 0, 0, 0, 0)"
-                            + " ON CONFLICT (run_id) DO UPDATE SET attempt = excluded.attempt,"
+                    "INSERT INTO rivumi_capabilities AS c (run_id, attempt, active_until, model, max_requests,"
+                            + " max_tokens, max_cost, requests, held_tokens, input_tokens, output_tokens, exhausted)"
+                            + " VALUES (?, ?, {now} + ?, ?, ?, ?, ?, 0, 0, 0, 0, 0)"
+                            + " ON CONFLICT (run_id) DO UPDATE SET attempt = excluded.attempt, model = excluded.model,"
                             + " active_until = excluded.active_until, input_tokens = c.input_tokens + c.held_tokens,"
                             + " held_tokens = 0, exhausted = 0, provider_failure = NULL",
                     claim.runId(),
                     claim.attempt(),
                     lifetime.toMillis(),
-                    maxRequests,
-                    maxTokens);
+                    allowance.model().name(),
+                    allowance.requests(),
+                    allowance.tokens(),
+                    allowance.money() == null ? null : allowance.money().toPlainString());
+            if (allowance.model().prices().isPresent()) {
+                Purse.read(sql, claim.runId()).closed().write(sql, claim.runId());
+            }
             return true;
         });
     }

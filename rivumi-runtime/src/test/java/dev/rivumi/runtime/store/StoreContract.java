@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.gateway.Ledger;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.Prices;
 import dev.rivumi.gateway.Reservation.Outcome;
 import dev.rivumi.gateway.Settlement;
 import dev.rivumi.request.RequestPolicy;
@@ -21,6 +23,7 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.run.Usage;
 import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -126,7 +129,7 @@ abstract class StoreContract {
                 VALIDATOR.request("x").label(odd, odd).build(),
                 SubmitOptions.defaults().withOwner(odd).withIdempotencyKey(odd));
         Claim claim = claim();
-        store.capabilities().activate(claim, 1, 1, HOUR);
+        store.capabilities().activate(claim, allowance(1, 1), HOUR);
         store.capabilities().settle(id, 1, Settlement.of(0, 0, 0).withProviderFailure(broken));
         RunEvent event = RunEvent.of(id, 2, Instant.EPOCH, "t", broken, Map.of(broken, broken));
         RunResult outcome = ended(claim, RunReason.AGENT_FAILED).toBuilder()
@@ -224,7 +227,7 @@ abstract class StoreContract {
     void aBudgetIsSpentAtomicallyAcrossHosts() throws Exception {
         String id = add("o");
         assertThat(store.capabilities().reserve(id, 1, 0).outcome()).isEqualTo(Outcome.INACTIVE);
-        store.capabilities().activate(claim(), 3, Long.MAX_VALUE, HOUR);
+        store.capabilities().activate(claim(), allowance(3, Long.MAX_VALUE), HOUR);
 
         List<Outcome> outcomes =
                 atOnce(50, i -> either(i).capabilities().reserve(id, 1, 10).outcome());
@@ -236,7 +239,7 @@ abstract class StoreContract {
     @Test
     void aCallThatWasTurnedAwayGetsItsRequestBackUpToABound() {
         String id = add("o");
-        store.capabilities().activate(claim(), 1, Long.MAX_VALUE, HOUR);
+        store.capabilities().activate(claim(), allowance(1, Long.MAX_VALUE), HOUR);
 
         for (int i = 0; i <= Ledger.MAX_TURNED_AWAY; i++) {
             assertThat(either(i).capabilities().reserve(id, 1, 10).outcome()).isEqualTo(Outcome.GRANTED);
@@ -247,13 +250,41 @@ abstract class StoreContract {
     }
 
     @Test
+    void moneyIsHeldExactlyAcrossHostsAndARetryPaysForWhatNeverSettled() throws Exception {
+        String id = add("o");
+        Claim first = claim();
+        BigDecimal tenth = new BigDecimal("0.1");
+        Model priced = Model.openAi("key", "m").withPrices(Prices.parse("input=1,output=1"));
+        Capabilities.Allowance allowance = new Capabilities.Allowance(priced, 100, 1_000, new BigDecimal("0.3"));
+        store.capabilities().activate(first, allowance, HOUR);
+        assertThat(other.capabilities().reserve(id, 1, 1).outcome())
+                .as("without prices")
+                .isEqualTo(Outcome.SHORT_OF_MONEY);
+
+        List<Outcome> outcomes = atOnce(
+                64, i -> either(i).capabilities().reserve(id, 1, 1, tenth).outcome());
+        store.capabilities().settle(id, 1, Settlement.of(1, 1, 0).withMoney(tenth, new BigDecimal("0.01")));
+        other.endings().finish(first, ended(first, RunReason.HOST_LOST), List.of(), 2);
+        other.capabilities().activate(claim(), allowance, HOUR);
+
+        assertThat(outcomes).filteredOn(Outcome.GRANTED::equals).hasSize(3);
+        assertThat(store.capabilities().reserve(id, 2, 1, tenth).unspentMoney()).isEqualByComparingTo("0.09");
+        assertThat(store.capabilities().spending(id).usage())
+                .isEqualTo(Usage.of(3, 3, 0).withCost(new BigDecimal("0.21")));
+    }
+
+    private static Capabilities.Allowance allowance(int requests, long tokens) {
+        return new Capabilities.Allowance(Model.openAi("key", "m"), requests, tokens, null);
+    }
+
+    @Test
     void tokensAreHeldThenSettledAndACapabilityEndsByExpiryOrRevocation() {
         String id = add("o");
         Claim claim = claim();
         Capabilities ledger = other.capabilities();
-        ledger.activate(claim, 9, 100, Duration.ZERO);
+        ledger.activate(claim, allowance(9, 100), Duration.ZERO);
         assertThat(ledger.isActive(id, 1)).isFalse();
-        ledger.activate(claim, 9, 100, HOUR);
+        ledger.activate(claim, allowance(9, 100), HOUR);
 
         assertThat(ledger.reserve(id, 2, 1).outcome()).isEqualTo(Outcome.INACTIVE);
         assertThat(ledger.reserve(id, 1, 60).outcome()).isEqualTo(Outcome.GRANTED);
@@ -270,15 +301,16 @@ abstract class StoreContract {
     void aStaleClaimChangesNothingAndARetryKeepsTheBudget() {
         String id = add("o");
         Claim stale = claim();
-        store.capabilities().activate(stale, 2, 100, HOUR);
+        store.capabilities().activate(stale, allowance(2, 100), HOUR);
         store.capabilities().reserve(id, 1, 0);
         other.endings().finish(stale, ended(stale, RunReason.HOST_LOST), List.of(), 2);
         assertThat(store.capabilities().isActive(id, 1)).isFalse();
         Claim retry = claim();
-        other.capabilities().activate(retry, 2, 100, HOUR);
+        other.capabilities().activate(retry, allowance(2, 100), HOUR);
         RunEvent late = RunEvent.of(id, 3, Instant.EPOCH, "late", "", Map.of());
 
-        assertThat(store.capabilities().activate(stale, 2, 100, HOUR)).isFalse();
+        assertThat(store.capabilities().activate(stale, allowance(2, 100), HOUR))
+                .isFalse();
         assertThat(store.events().append(stale, List.of(late))).isFalse();
         assertThat(store.endings().finish(stale, ended(stale, RunReason.VERIFIED), List.of(late), 2))
                 .isEmpty();
@@ -317,12 +349,12 @@ abstract class StoreContract {
     void aCancellationThatCameFirstRevokesAndWins() {
         String id = add("o");
         Claim claim = claim();
-        store.capabilities().activate(claim, 1, 1, HOUR);
+        store.capabilities().activate(claim, allowance(1, 1), HOUR);
 
         other.endings().cancel(id);
 
         assertThat(store.capabilities().isActive(id, 1)).isFalse();
-        assertThat(store.capabilities().activate(claim, 1, 1, HOUR)).isFalse();
+        assertThat(store.capabilities().activate(claim, allowance(1, 1), HOUR)).isFalse();
         assertThat(finish(claim).status()).isEqualTo(RunStatus.CANCELLED);
     }
 
@@ -401,7 +433,7 @@ abstract class StoreContract {
         for (int i = 0; i < 102; i++) {
             add(VALIDATOR.request("x").label("k", "v").build(), SubmitOptions.defaults());
             Claim claim = claim();
-            store.capabilities().activate(claim, 1, 1, HOUR);
+            store.capabilities().activate(claim, allowance(1, 1), HOUR);
             finish(claim);
         }
         String recent = add("o");
