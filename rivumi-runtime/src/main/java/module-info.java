@@ -1,6 +1,7 @@
 /** The control plane: the lifecycle of a run, the store, patches and clean-up. */
 module dev.rivumi.runtime {
     requires dev.rivumi.git;
+    requires java.xml;
     requires org.slf4j;
     requires org.xerial.sqlitejdbc;
     requires transitive dev.rivumi.core;

@@ -99,6 +99,7 @@ public final class BundledAgent implements Agent {
                 context.instruction(),
                 context.allowedPaths(),
                 runnableChecks(context),
+                context.testRules(),
                 context.maxSteps(),
                 context.deadline(),
                 context.model(),

@@ -40,6 +40,8 @@ final class Draft {
     final List<String> warnings = new ArrayList<>();
     Tree repository = Tree.EMPTY;
     String instruction = "";
+    boolean mayChangeTests;
+    boolean mustFailFirst;
 
     @Nullable
     String model;
@@ -180,6 +182,9 @@ final class Draft {
                                     .toList());
                 }
             });
+        }
+        if (mustFailFirst && checks.isEmpty()) {
+            problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "mustFailFirst needs a check that can fail. Add one.");
         }
         problems.refuseIfAny();
         return new RunRequest(this, accepted);

@@ -4,6 +4,7 @@ package dev.rivumi.request;
 enum Limit {
     STEPS("maxSteps", 1_000_000_000),
     WALL_TIME("wallTimeSeconds", 1_000_000_000),
+    CHECK_TIME("checkTimeSeconds", 1_000_000_000),
     TOKENS("maxTokens", 1_000_000_000_000_000L);
 
     final String jsonName;

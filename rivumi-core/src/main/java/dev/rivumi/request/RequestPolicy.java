@@ -264,7 +264,10 @@ public final class RequestPolicy {
             return limit(Limit.STEPS, byDefault, most);
         }
 
-        /** Sets, in whole seconds, the wall time of a request that asks for none, and the most that one may ask for. */
+        /**
+         * Sets, in whole seconds, the wall time of a request that asks for none, and the most that one may ask for. That
+         * is also the most check time.
+         */
         public Builder wallTime(Duration byDefault, Duration most) {
             return limit(Limit.WALL_TIME, byDefault.toSeconds(), most.toSeconds());
         }

@@ -44,6 +44,8 @@ final class RequestReader {
         FILES("files", true, INVALID_SOURCE_PATH, "an object of paths and their text, or a list of files"),
         ALLOWED_PATHS("allowedPaths", true, INVALID_ALLOWED_PATH, "a list such as [\"src/**\"]; [] is read-only"),
         CHECKS("checks", true, CHECK_ARGV_NOT_ALLOWED, "a list such as [[\"git\", \"diff\", \"--check\"]], or []"),
+        MAY_CHANGE_TESTS("mayChangeTests", false, INVALID_JSON, "true or false"),
+        MUST_FAIL_FIRST("mustFailFirst", false, INVALID_JSON, "true or false"),
         MODEL("model", false, MODEL_NOT_ALLOWED, "the name of one of the operator's models"),
         ENVIRONMENT("environment", false, ENVIRONMENT_NOT_ALLOWED, "the name of one of the operator's environments"),
         LABELS("labels", false, INVALID_LABELS, "an object of strings"),
@@ -147,6 +149,8 @@ final class RequestReader {
             case FILES -> files(draft.files);
             case ALLOWED_PATHS -> list(this::allowedPath);
             case CHECKS -> list(this::check);
+            case MAY_CHANGE_TESTS -> flag(value -> draft.mayChangeTests = value);
+            case MUST_FAIL_FIRST -> flag(value -> draft.mustFailFirst = value);
             case MODEL -> string(MAX_NAME_LENGTH, draft::model);
             case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
             case LABELS -> labels();
@@ -165,6 +169,11 @@ final class RequestReader {
             use.accept(value);
         }
         return value != null;
+    }
+
+    private boolean flag(Consumer<Boolean> use) {
+        use.accept(json.is(JsonToken.VALUE_TRUE));
+        return json.is(JsonToken.VALUE_TRUE) || json.is(JsonToken.VALUE_FALSE);
     }
 
     private boolean list(JsonCursor.ElementVisitor visitor) throws IOException {

@@ -30,6 +30,12 @@ final class RequestWriter {
             Json.writeList(out, argv);
         }
         out.writeEndArray();
+        if (request.mayChangeTests()) {
+            out.writeBooleanField("mayChangeTests", true);
+        }
+        if (request.mustFailFirst()) {
+            out.writeBooleanField("mustFailFirst", true);
+        }
         Json.writeMap(out, "labels", request.labels());
         out.writeObjectFieldStart("limits");
         for (Map.Entry<Limit, Long> limit : request.askedLimits().entrySet()) {

@@ -9,13 +9,22 @@ public final class RunLimits {
     /** Stands for a token budget that nobody set. */
     static final long UNLIMITED = Long.MAX_VALUE;
 
+    /** Stands for a check time that nobody set. */
+    private static final long AS_WALL_TIME = 0;
+
     private final long maxSteps;
     private final long wallTimeSeconds;
+    private final long checkTimeSeconds;
     private final long maxTokens;
 
     RunLimits(long maxSteps, long wallTimeSeconds, long maxTokens) {
+        this(maxSteps, wallTimeSeconds, AS_WALL_TIME, maxTokens);
+    }
+
+    private RunLimits(long maxSteps, long wallTimeSeconds, long checkTimeSeconds, long maxTokens) {
         this.maxSteps = maxSteps;
         this.wallTimeSeconds = wallTimeSeconds;
+        this.checkTimeSeconds = checkTimeSeconds;
         this.maxTokens = maxTokens;
     }
 
@@ -24,9 +33,14 @@ public final class RunLimits {
         return (int) maxSteps;
     }
 
-    /** Returns how long the run may take, not counting its time in the queue. */
+    /** Returns how long the agent may work. */
     public Duration wallTime() {
         return Duration.ofSeconds(wallTimeSeconds);
+    }
+
+    /** Returns how long the checks may take together, each time that they run. By default it equals the wall time. */
+    public Duration checkTime() {
+        return Duration.ofSeconds(get(Limit.CHECK_TIME));
     }
 
     /** Returns how many input and output tokens the run may use together, if that is limited. */
@@ -38,6 +52,7 @@ public final class RunLimits {
         return switch (limit) {
             case STEPS -> maxSteps;
             case WALL_TIME -> wallTimeSeconds;
+            case CHECK_TIME -> checkTimeSeconds == AS_WALL_TIME ? wallTimeSeconds : checkTimeSeconds;
             case TOKENS -> maxTokens;
         };
     }
@@ -46,6 +61,7 @@ public final class RunLimits {
         return new RunLimits(
                 limit == Limit.STEPS ? value : maxSteps,
                 limit == Limit.WALL_TIME ? value : wallTimeSeconds,
+                limit == Limit.CHECK_TIME ? value : checkTimeSeconds,
                 limit == Limit.TOKENS ? value : maxTokens);
     }
 
@@ -54,6 +70,7 @@ public final class RunLimits {
         return other instanceof RunLimits that
                 && maxSteps == that.maxSteps
                 && wallTimeSeconds == that.wallTimeSeconds
+                && checkTime().equals(that.checkTime())
                 && maxTokens == that.maxTokens;
     }
 

@@ -31,6 +31,8 @@ public final class RunRequest {
     private final List<String> warnings;
     private final AllowedPaths allowedPaths;
     private final List<List<String>> checks;
+    private final boolean mayChangeTests;
+    private final boolean mustFailFirst;
     private final @Nullable String model;
     private final @Nullable String environment;
     private final Map<String, String> labels;
@@ -44,6 +46,8 @@ public final class RunRequest {
         this.warnings = Warnings.fit(draft.warnings);
         this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
         this.checks = List.copyOf(draft.checks.values());
+        this.mayChangeTests = draft.mayChangeTests;
+        this.mustFailFirst = draft.mustFailFirst;
         this.model = draft.model;
         this.environment = draft.environment;
         this.labels = Collections.unmodifiableMap(new TreeMap<>(draft.labels));
@@ -100,6 +104,16 @@ public final class RunRequest {
         return checks;
     }
 
+    /** Returns whether the patch's tests decide, and not the caller's. */
+    public boolean mayChangeTests() {
+        return mayChangeTests;
+    }
+
+    /** Returns whether the agent starts only if a check fails on the original files. */
+    public boolean mustFailFirst() {
+        return mustFailFirst;
+    }
+
     /** Returns the model that it names; if none, the host's default is used. */
     public Optional<String> model() {
         return Optional.ofNullable(model);
@@ -152,6 +166,8 @@ public final class RunRequest {
                 new Builder(under, instruction).loaded(new RepositoryLoader.Loaded(tree, repository, warnings));
         builder.allowedPaths.addAll(allowedPaths.patterns());
         builder.checks.addAll(checks);
+        builder.mayChangeTests = mayChangeTests;
+        builder.mustFailFirst = mustFailFirst;
         builder.model = model;
         builder.environment = environment;
         builder.labels.putAll(labels);
@@ -179,6 +195,8 @@ public final class RunRequest {
         private final List<List<String>> checks = new ArrayList<>();
         private final Map<String, String> labels = new LinkedHashMap<>();
         private final Map<Limit, Long> limits = new EnumMap<>(Limit.class);
+        private boolean mayChangeTests;
+        private boolean mustFailFirst;
         private @Nullable String model;
         private @Nullable String environment;
 
@@ -279,6 +297,31 @@ public final class RunRequest {
             return this;
         }
 
+        /**
+         * Sets whether the patch's tests decide. By default the checks must also pass with the caller's tests put back,
+         * and none of those may go missing or be skipped, unless an allowed path names it, as {@code src/test/**} does.
+         */
+        public Builder mayChangeTests(boolean may) {
+            mayChangeTests = may;
+            return this;
+        }
+
+        /** Lets the patch's tests decide, as {@link #mayChangeTests(boolean)} describes. */
+        public Builder mayChangeTests() {
+            return mayChangeTests(true);
+        }
+
+        /** Sets whether the run ends as {@code not_reproduced}, with no model call, if the original files pass. */
+        public Builder mustFailFirst(boolean must) {
+            mustFailFirst = must;
+            return this;
+        }
+
+        /** Starts the agent only if a check fails on the original files. */
+        public Builder mustFailFirst() {
+            return mustFailFirst(true);
+        }
+
         /** Picks one of the operator's models. */
         public Builder model(String name) {
             model = Objects.requireNonNull(name, "name");
@@ -303,9 +346,15 @@ public final class RunRequest {
             return this;
         }
 
-        /** Sets how long the run may take, rounded down to whole seconds. */
+        /** Sets how long the agent may work, rounded down to whole seconds. */
         public Builder wallTime(Duration time) {
             limits.put(Limit.WALL_TIME, time.toSeconds());
+            return this;
+        }
+
+        /** Sets how long the checks may take together, rounded down to whole seconds; by default, the wall time. */
+        public Builder checkTime(Duration time) {
+            limits.put(Limit.CHECK_TIME, time.toSeconds());
             return this;
         }
 
@@ -330,6 +379,8 @@ public final class RunRequest {
             for (int i = 0; i < checks.size() && draft.admitsCheck(i); i++) {
                 draft.check(i, checks.get(i));
             }
+            draft.mayChangeTests = mayChangeTests;
+            draft.mustFailFirst = mustFailFirst;
             if (model != null) {
                 draft.model(model);
             }

@@ -1,5 +1,6 @@
 package dev.rivumi.run;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -9,16 +10,23 @@ public final class CheckResult {
     private final List<String> argv;
     private final int exitCode;
     private final String output;
+    private final Duration duration;
 
-    private CheckResult(List<String> argv, int exitCode, String output) {
+    private CheckResult(List<String> argv, int exitCode, String output, Duration duration) {
         this.argv = List.copyOf(argv);
         this.exitCode = exitCode;
         this.output = Objects.requireNonNull(output, "output");
+        this.duration = duration;
     }
 
     /** Returns a check's result. */
     public static CheckResult of(List<String> argv, int exitCode, String output) {
-        return new CheckResult(argv, exitCode, output);
+        return new CheckResult(argv, exitCode, output, Duration.ZERO);
+    }
+
+    /** Returns this result with a duration, which is rounded down to whole milliseconds. */
+    public CheckResult withDuration(Duration time) {
+        return new CheckResult(argv, exitCode, output, Duration.ofMillis(time.toMillis()));
     }
 
     /** Returns the command. */
@@ -39,6 +47,11 @@ public final class CheckResult {
     /** Returns what it printed, with the middle cut if that was long. It is untrusted: see {@link UntrustedText}. */
     public String output() {
         return output;
+    }
+
+    /** Returns how long it ran; zero if that was not recorded. Equality leaves it out, since no two runs share it. */
+    public Duration duration() {
+        return duration;
     }
 
     @Override

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.core.change.EditJson;
 import dev.rivumi.core.internal.Json;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +35,13 @@ final class ResultJson {
             Json.writeList(out, "argv", check.argv());
             out.writeNumberField("exitCode", check.exitCode());
             out.writeStringField("output", check.output());
+            out.writeNumberField("durationMillis", check.duration().toMillis());
             out.writeEndObject();
         }
         out.writeEndArray();
+        if (result.tests().isPresent()) {
+            writeTests(out, result.tests().get());
+        }
         writeAgent(out, result.agent());
         out.writeObjectFieldStart("usage");
         out.writeNumberField("modelRequests", result.usage().modelRequests());
@@ -95,6 +100,7 @@ final class ResultJson {
         Json.instant(root, "submittedAt").ifPresent(result::submittedAt);
         Json.instant(root, "startedAt").ifPresent(result::startedAt);
         Json.instant(root, "finishedAt").ifPresent(result::finishedAt);
+        Json.object(root, "tests").map(ResultJson::readTests).ifPresent(result::tests);
         Json.object(root, "agent").map(ResultJson::readAgent).ifPresent(result::agent);
         Json.object(root, "usage").map(ResultJson::readUsage).ifPresent(result::usage);
         Json.object(root, "cleanup")
@@ -116,6 +122,17 @@ final class ResultJson {
                 .build();
     }
 
+    private static void writeTests(JsonGenerator out, TestSummary tests) throws IOException {
+        out.writeObjectFieldStart("tests");
+        out.writeNumberField("passed", tests.passed());
+        Json.writeList(out, "fixed", tests.fixed());
+        Json.writeList(out, "broken", tests.broken());
+        Json.writeList(out, "stillFailing", tests.stillFailing());
+        Json.writeList(out, "missing", tests.missing());
+        Json.writeList(out, "added", tests.added());
+        out.writeEndObject();
+    }
+
     private static void writeAgent(JsonGenerator out, Optional<AgentOutput> agent) throws IOException {
         if (agent.isEmpty()) {
             out.writeNullField("agent");
@@ -130,9 +147,20 @@ final class ResultJson {
 
     private static CheckResult readCheck(JsonNode node) {
         return CheckResult.of(
-                Json.texts(node, "argv"),
-                integer(node, "exitCode"),
-                Json.text(node, "output").orElse(""));
+                        Json.texts(node, "argv"),
+                        integer(node, "exitCode"),
+                        Json.text(node, "output").orElse(""))
+                .withDuration(Duration.ofMillis(node.path("durationMillis").asLong()));
+    }
+
+    private static TestSummary readTests(JsonNode node) {
+        return TestSummary.of(
+                integer(node, "passed"),
+                Json.texts(node, "fixed"),
+                Json.texts(node, "broken"),
+                Json.texts(node, "stillFailing"),
+                Json.texts(node, "missing"),
+                Json.texts(node, "added"));
     }
 
     private static AgentOutput readAgent(JsonNode node) {

@@ -6,21 +6,29 @@ import java.util.Optional;
 
 /** Why a run ended as it did. Later releases may add reasons for failing. */
 public enum RunReason {
-    /** Every check passed on the patched files. */
+    /** Every check passed on the patched files, and so did the caller's tests, one by one. */
     VERIFIED,
+    /** The run could change files and changed none, and its checks pass. */
+    NO_CHANGES,
     /** The run succeeded, and its request had no checks. */
     UNCHECKED,
     /** A check failed on the patched files. */
     CHECKS_FAILED,
+    /** The checks exited with 0, but the caller's tests did not all run and pass. The message says how. */
+    CHECKS_EVADED,
+    /** The request asked that a check fail on the original files, and none did. */
+    NOT_REPRODUCED,
+    /** The agent said that it cannot do the task honestly. Its answer says why. */
+    GAVE_UP,
     /** The agent made a change that the request does not allow. */
     CHANGE_NOT_ALLOWED,
     /** The environment could not be set up. */
     SETUP_FAILED,
-    /** The agent crashed or gave up. */
+    /** The agent crashed or reported a failure. */
     AGENT_FAILED,
     /** The run spent its steps or tokens. */
     BUDGET_EXHAUSTED,
-    /** The run passed its wall time. */
+    /** The run passed its wall time, or its checks passed theirs. */
     TIMED_OUT,
     /** A sandbox passed its memory limit. */
     OUT_OF_MEMORY,
@@ -50,7 +58,7 @@ public enum RunReason {
     /** Returns the status of a run that ends for this reason. */
     public RunStatus status() {
         return switch (this) {
-            case VERIFIED, UNCHECKED -> RunStatus.COMPLETED;
+            case VERIFIED, NO_CHANGES, UNCHECKED -> RunStatus.COMPLETED;
             case CANCELLED -> RunStatus.CANCELLED;
             default -> RunStatus.FAILED;
         };

@@ -122,6 +122,11 @@ public final class RunResult {
         return values.checks;
     }
 
+    /** Returns how the tests compare with those on the original files, if any check reported tests. */
+    public Optional<TestSummary> tests() {
+        return Optional.ofNullable(values.tests);
+    }
+
     /** Returns how the agent ended, if it did. */
     public Optional<AgentOutput> agent() {
         return Optional.ofNullable(values.agent);
@@ -234,6 +239,7 @@ public final class RunResult {
         private List<String> droppedFiles = List.of();
         private List<String> warnings = List.of();
         private List<CheckResult> checks = List.of();
+        private @Nullable TestSummary tests;
         private @Nullable AgentOutput agent;
         private Usage usage = Usage.NONE;
         private List<String> protections = List.of();
@@ -262,6 +268,7 @@ public final class RunResult {
             droppedFiles = other.droppedFiles;
             warnings = other.warnings;
             checks = other.checks;
+            tests = other.tests;
             agent = other.agent;
             usage = other.usage;
             protections = other.protections;
@@ -341,6 +348,12 @@ public final class RunResult {
         /** Sets the checks that ran. */
         public Builder checks(List<CheckResult> checks) {
             this.checks = List.copyOf(checks);
+            return this;
+        }
+
+        /** Sets how the tests compare with those on the original files. */
+        public Builder tests(@Nullable TestSummary tests) {
+            this.tests = tests;
             return this;
         }
 

@@ -28,6 +28,11 @@ public interface AgentContext {
     /** Returns the commands that will judge its changes. */
     List<List<String>> checks();
 
+    /** Returns a few sentences for the model that say which of the existing tests it may change, if any. */
+    default String testRules() {
+        return "";
+    }
+
     /** Returns the name of the model that the run is pinned to. */
     String model();
 
@@ -40,7 +45,7 @@ public interface AgentContext {
     /** Returns how many steps it may take. The gateway forwards two model requests more than this. */
     int maxSteps();
 
-    /** Returns when the run's wall time ends. The checks get what the agent leaves of it. */
+    /** Returns when the run's wall time ends. The checks have their own time. */
     Instant deadline();
 
     /**

@@ -9,8 +9,14 @@ public final class AgentOutcome {
     private final String stdout;
     private final String stderr;
     private final String answer;
+    private final boolean gaveUp;
 
     private AgentOutcome(int exitCode, String stdout, String stderr, String answer) {
+        this(exitCode, stdout, stderr, answer, false);
+    }
+
+    private AgentOutcome(int exitCode, String stdout, String stderr, String answer, boolean gaveUp) {
+        this.gaveUp = gaveUp;
         this.exitCode = exitCode;
         this.stdout = Objects.requireNonNull(stdout, "stdout");
         this.stderr = Objects.requireNonNull(stderr, "stderr");
@@ -22,7 +28,12 @@ public final class AgentOutcome {
         return new AgentOutcome(0, "", "", answer);
     }
 
-    /** Returns the outcome of an agent that gave up: exit code 1, with the cause as its standard error. */
+    /** Returns the outcome of an agent that cannot do the task honestly. The run ends as {@code gave_up}. */
+    public static AgentOutcome gaveUp(String why) {
+        return new AgentOutcome(1, "", "", why, true);
+    }
+
+    /** Returns the outcome of an agent that broke: exit code 1, with the cause as its standard error. */
     public static AgentOutcome failed(String cause) {
         return new AgentOutcome(1, "", cause, "");
     }
@@ -40,7 +51,12 @@ public final class AgentOutcome {
 
     /** Returns this outcome with another answer. */
     public AgentOutcome withAnswer(String answer) {
-        return new AgentOutcome(exitCode, stdout, stderr, answer);
+        return new AgentOutcome(exitCode, stdout, stderr, answer, gaveUp);
+    }
+
+    /** Returns whether it said that it cannot do the task honestly. */
+    public boolean hasGivenUp() {
+        return gaveUp;
     }
 
     /** Returns 0 if the agent finished, otherwise the code that it failed with. */

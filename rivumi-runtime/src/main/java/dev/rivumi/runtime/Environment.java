@@ -1,6 +1,7 @@
 package dev.rivumi.runtime;
 
 import dev.rivumi.gateway.Egress;
+import dev.rivumi.request.AllowedPaths;
 import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.sandbox.Command;
@@ -26,6 +27,7 @@ public final class Environment {
     private final SandboxSpec sandbox;
     private final List<List<String>> checks;
     private final List<CheckTemplate> checkTemplates;
+    private final List<String> testReports;
     private final Egress egress;
     private final @Nullable Setup setup;
     private final int warmSandboxes;
@@ -36,6 +38,7 @@ public final class Environment {
         sandbox = builder.sandbox;
         checks = List.copyOf(builder.checks);
         checkTemplates = List.copyOf(builder.checkTemplates);
+        testReports = builder.testReports;
         egress = builder.egress;
         setup = builder.setup;
         warmSandboxes = builder.warmSandboxes;
@@ -80,6 +83,11 @@ public final class Environment {
         return checkTemplates;
     }
 
+    /** Returns where the test runners that Rivumi does not know leave their JUnit XML. */
+    public List<String> testReports() {
+        return testReports;
+    }
+
     /** Returns what its sandboxes may reach besides the model. */
     public Egress egress() {
         return egress;
@@ -111,6 +119,7 @@ public final class Environment {
         private final List<List<String>> checks = new ArrayList<>();
         private final List<CheckTemplate> checkTemplates = new ArrayList<>();
         private SandboxSpec sandbox = SandboxSpec.builder().build();
+        private List<String> testReports = List.of();
         private Egress egress = Egress.none();
         private @Nullable Setup setup;
         private int warmSandboxes;
@@ -146,6 +155,17 @@ public final class Environment {
         /** Lets requests use this check with any value that its pattern admits. */
         public Builder allowCheck(CheckTemplate template) {
             checkTemplates.add(Objects.requireNonNull(template, "template"));
+            return this;
+        }
+
+        /**
+         * Sets where other test runners leave JUnit XML in the workspace, written like a request's allowed paths. Files
+         * that match are deleted before each check. pytest, unittest, Maven, Gradle, node:test, Jest and Vitest need none.
+         *
+         * @throws IllegalArgumentException if a pattern is malformed
+         */
+        public Builder testReports(String... patterns) {
+            testReports = AllowedPaths.of(List.of(patterns)).patterns();
             return this;
         }
 

@@ -188,6 +188,8 @@ abstract class DurabilityContract extends HostFixture {
         Rivumi rivumi = start(agent);
         RunHandle run = rivumi.submit(request(rivumi).check(PYTEST).build());
         Turnstile.Visit visit = agent.next();
+        await().until(() ->
+                provider.sandboxes().size() == 2 && database.rows("sandboxes").size() == 1);
 
         try (AutoCloseable outage = database.refuseWrites("runs", "capabilities", "sandboxes")) {
             assertThat(callModel(visit.context())).isGreaterThanOrEqualTo(500);
@@ -197,7 +199,9 @@ abstract class DurabilityContract extends HostFixture {
             visit.release();
             await().until(() -> provider.alive().isEmpty());
             assertThat(run.current().status()).isEqualTo(RunStatus.RUNNING);
-            assertThat(provider.sandboxes()).as("none is made unrecorded").hasSize(1);
+            assertThat(provider.sandboxes())
+                    .as("none is made unrecorded, after the agent's and the baseline's")
+                    .hasSize(2);
         }
 
         assertThat(run.await().reason()).contains(RunReason.VERIFIED);

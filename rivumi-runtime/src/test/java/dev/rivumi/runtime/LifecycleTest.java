@@ -52,7 +52,11 @@ class LifecycleTest extends HostFixture {
             return 0;
         });
         provider.onCommand("python3", process -> {
-            assertThat(provider.alive()).containsExactly(process.sandbox());
+            if (process.files().text("src/a.txt").equals("fixed\n")) {
+                assertThat(provider.alive())
+                        .as("the agent's sandbox is gone")
+                        .noneMatch(sandbox -> sandbox.files().exists("scratch.txt"));
+            }
             assertThat(process.files().exists("scratch.txt")).isFalse();
             assertThat(process.files().exists("/run/rivumi/token")).isFalse();
             process.print(process.files().text("src/a.txt"));
@@ -130,7 +134,11 @@ class LifecycleTest extends HostFixture {
 
         assertThat(result.reason()).contains(RunReason.CHANGE_NOT_ALLOWED);
         assertThat(result.message()).contains("src/a.txt");
-        assertThat(provider.sandboxes()).hasSize(1);
+        assertThat(provider.sandboxes())
+                .filteredOn(sandbox -> sandbox.files().exists("src/a.txt")
+                        && sandbox.files().text("src/a.txt").equals("fixed\n"))
+                .singleElement()
+                .matches(agents -> agents.commands().isEmpty());
     }
 
     @Test
@@ -228,7 +236,9 @@ class LifecycleTest extends HostFixture {
             assertThat(runs.get(i).await().reason()).contains(RunReason.VERIFIED);
             assertThat(runs.get(i).await().patch()).contains("+run " + i + "\n");
         }
-        assertThat(provider.sandboxes()).hasSize(80);
+        assertThat(provider.sandboxes())
+                .as("two each, and baselines until one is cached")
+                .hasSizeBetween(81, 120);
     }
 
     @Test
@@ -243,8 +253,8 @@ class LifecycleTest extends HostFixture {
             }
 
             @Override
-            public AgentOutcome run(AgentContext context) {
-                return AgentOutcome.answered("");
+            public AgentOutcome run(AgentContext context) throws Exception {
+                return FIXER.run(context);
             }
         });
 
@@ -253,7 +263,7 @@ class LifecycleTest extends HostFixture {
         assertThat(provider.sandboxes())
                 .map(FakeSandbox::spec)
                 .map(spec -> spec.mounts().size())
-                .containsExactly(1, 0);
+                .containsExactlyInAnyOrder(1, 0, 0);
     }
 
     @Test
@@ -263,12 +273,14 @@ class LifecycleTest extends HostFixture {
                 .build();
         Rivumi rivumi = start(host(Agent.command("python3")).environment(connected));
 
-        rivumi.run(request(rivumi).check(PYTEST).build());
+        provider.onCommand(List.of(PYTEST), FakeProgram.exit(1, ""));
+
+        rivumi.run(request(rivumi).check(PYTEST).mustFailFirst().build());
         rivumi.openSandbox().run(Command.of("python3"));
 
         assertThat(provider.sandboxes())
                 .map(sandbox -> sandbox.commands().get(0).variables())
-                .hasSize(3)
+                .hasSize(4)
                 .allSatisfy(variables -> assertThat("localhost,"
                                 + URI.create(variables.getOrDefault("https_proxy", ""))
                                         .getAuthority())

@@ -10,6 +10,7 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.sandbox.FakeProcess;
 import dev.rivumi.testkit.sandbox.FakeProgram;
+import dev.rivumi.testkit.sandbox.FakeSandbox;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,19 @@ class ReasonsTest extends HostFixture {
         assertThat(result.message()).contains("code 3", "boom").doesNotContain("\u001b");
         assertThat(result.agent().orElseThrow().stderr()).startsWith("trace");
         assertThat(result.patch()).contains("+half");
+        assertThat(result.checks()).isEmpty();
+    }
+
+    @Test
+    void anAgentThatGivesUpKeepsItsReasonAndItsPatchAndIsNotChecked() {
+        RunResult result = run(context -> {
+            FIXER.run(context);
+            return AgentOutcome.gaveUp("The test contradicts the task.");
+        });
+
+        assertThat(result.reason()).contains(RunReason.GAVE_UP);
+        assertThat(result.answer()).isEqualTo("The test contradicts the task.");
+        assertThat(result.patch()).contains("+fixed");
         assertThat(result.checks()).isEmpty();
     }
 
@@ -78,7 +92,7 @@ class ReasonsTest extends HostFixture {
     }
 
     @Test
-    void aCheckThatHangsEndsWithTheWallTime() {
+    void aCheckThatHangsEndsWithItsTimeWhichByDefaultIsTheWallTime() {
         provider.onCommand("python3", FakeProgram.hang());
         Rivumi rivumi = start(FIXER);
 
@@ -113,7 +127,7 @@ class ReasonsTest extends HostFixture {
     @Test
     void aSandboxThatDiesIsNotTheAgentsFault() {
         RunResult result = run(context -> {
-            provider.alive().get(0).die();
+            provider.alive().forEach(FakeSandbox::die);
             return AgentOutcome.failed("my tools stopped working");
         });
 

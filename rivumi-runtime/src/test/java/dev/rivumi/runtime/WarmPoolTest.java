@@ -7,6 +7,7 @@ import dev.rivumi.gateway.Egress;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
@@ -49,8 +50,9 @@ class WarmPoolTest extends HostFixture {
         Rivumi rivumi = start(host(Agent.command("python3")).environment(environment));
         awaitWarm(2);
 
-        assertThat(rivumi.run(request(rivumi).check(PYTEST).build()).reason()).contains(RunReason.VERIFIED);
+        RunResult result = rivumi.run(request(rivumi).check(PYTEST).build());
 
+        assertThat(result.reason()).as(result.message()).contains(RunReason.NO_CHANGES);
         awaitWarm(2);
         for (FakeSandbox sandbox : provider.alive()) {
             assertThat(sandbox.commands()).isEmpty();

@@ -42,12 +42,22 @@ final class EnvironmentOptions {
     @Nullable
     Integer diskMebibytes;
 
+    @Option(
+            names = "--test-reports",
+            paramLabel = "GLOB",
+            description = "Where a test runner that Rivumi does not know leaves JUnit XML.")
+    List<String> testReports = new ArrayList<>();
+
     Environment environment() {
         Egress egress = Egress.none();
         for (String host : hosts) {
             egress = egress.withHost(host);
         }
-        return Environment.builder().sandbox(sandbox()).egress(egress).build();
+        return Environment.builder()
+                .sandbox(sandbox())
+                .egress(egress)
+                .testReports(testReports.toArray(String[]::new))
+                .build();
     }
 
     private SandboxSpec sandbox() {

@@ -43,6 +43,12 @@ final class FolderOptions {
             description = "A command that must pass, such as 'python3 -m pytest -q'.")
     List<String> checks = new ArrayList<>();
 
+    @Option(names = "--may-change-tests", description = "Let the patch's tests decide, and not those in DIR.")
+    boolean mayChangeTests;
+
+    @Option(names = "--must-fail-first", description = "Call no model unless a check fails on the original files.")
+    boolean mustFailFirst;
+
     @Option(names = "--model", paramLabel = "NAME", description = "Which configured model to use.")
     @Nullable
     String model;
@@ -58,6 +64,10 @@ final class FolderOptions {
     @Option(names = "--wall-time", paramLabel = "SECONDS", description = "Default: 600.")
     @Nullable
     Integer wallTimeSeconds;
+
+    @Option(names = "--check-time", paramLabel = "SECONDS", description = "For the checks. Default: the wall time.")
+    @Nullable
+    Integer checkTimeSeconds;
 
     @Option(names = "--apply", description = "Change DIR itself if the run completes.")
     boolean apply;
@@ -90,6 +100,7 @@ final class FolderOptions {
             request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));
         }
         checks.forEach(check -> request.check(Words.split(check)));
+        request.mayChangeTests(mayChangeTests).mustFailFirst(mustFailFirst);
         if (model != null) {
             request.model(model);
         }
@@ -101,6 +112,9 @@ final class FolderOptions {
         }
         if (wallTimeSeconds != null) {
             request.wallTime(Duration.ofSeconds(wallTimeSeconds));
+        }
+        if (checkTimeSeconds != null) {
+            request.checkTime(Duration.ofSeconds(checkTimeSeconds));
         }
         return request.build();
     }

@@ -9,11 +9,12 @@ import dev.rivumi.run.UntrustedText;
 import dev.rivumi.run.Usage;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 
 /** Shows a result to a person. Most of it came from the sandbox, so none of it reaches the terminal unescaped. */
 final class ResultPrinter {
     private static final int LINES_OF_A_FAILURE = 40;
-    private static final int DROPPED_FILES_SHOWN = 8;
+    private static final int NAMES_SHOWN = 8;
 
     private final PrintWriter out;
 
@@ -50,8 +51,11 @@ final class ResultPrinter {
 
     private void describe(CheckResult check) {
         String command = UntrustedText.line(String.join(" ", check.argv()));
+        String time = String.format(Locale.ROOT, "%.1f s", check.duration().toMillis() / 1000.0);
         out.println(
-                check.passed() ? "  passed  " + command : "  FAILED  " + command + " (exit " + check.exitCode() + ")");
+                check.passed()
+                        ? "  passed  " + command + " (" + time + ")"
+                        : "  FAILED  " + command + " (exit " + check.exitCode() + ", " + time + ")");
         quote(check.output(), check.passed() ? 1 : LINES_OF_A_FAILURE);
     }
 
@@ -67,6 +71,12 @@ final class ResultPrinter {
         out.println();
         row("Changed", String.join(", ", result.changedFiles()));
         row("Dropped", shortList(result.droppedFiles()));
+        result.tests().ifPresent(tests -> {
+            row("Fixed", shortList(tests.fixed()));
+            row("Broken", shortList(tests.broken()));
+            row("Failing", shortList(tests.stillFailing()));
+            row("Missing", shortList(tests.missing()));
+        });
         row(
                 "Model",
                 usage.modelRequests() + " requests, " + usage.inputTokens() + " tokens in, " + usage.outputTokens()
@@ -84,10 +94,10 @@ final class ResultPrinter {
     }
 
     private static String shortList(List<String> paths) {
-        int more = paths.size() - DROPPED_FILES_SHOWN;
+        int more = paths.size() - NAMES_SHOWN;
         return more <= 0
                 ? String.join(", ", paths)
-                : String.join(", ", paths.subList(0, DROPPED_FILES_SHOWN)) + " and " + more + " more";
+                : String.join(", ", paths.subList(0, NAMES_SHOWN)) + " and " + more + " more";
     }
 
     private void heading(String title) {

@@ -97,9 +97,10 @@ class GitChecksTest {
 
         RunResult result = rivumi.run(request.build());
 
+        RunReason clean = given.script().equals("true") ? RunReason.NO_CHANGES : RunReason.VERIFIED;
         assertThat(result.reason())
                 .as(result.toJson())
-                .contains(given.complaint().isEmpty() ? RunReason.VERIFIED : RunReason.CHECKS_FAILED);
+                .contains(given.complaint().isEmpty() ? clean : RunReason.CHECKS_FAILED);
         assertThat(result.checks().get(0).output()).contains(given.complaint());
     }
 

@@ -49,7 +49,7 @@ class VerdictTest extends LocalRunFixture {
         assertThat(result.checks().get(0).output())
                 .contains("a + b")
                 .doesNotContain("trace", "token", "RIVUMI_GATEWAY_URL");
-        assertThat(provider.created).hasSize(2).doesNotHaveDuplicates();
+        assertThat(provider.created).hasSize(3).doesNotHaveDuplicates();
     }
 
     @Test

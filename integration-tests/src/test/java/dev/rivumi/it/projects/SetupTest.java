@@ -294,7 +294,7 @@ class SetupTest extends ProjectFixture {
         String dump = "{ env; find ~ -type f -exec cat {} +; } >&2";
         Agent agent = Agent.command(sh("cat probed; cp \"$RIVUMI_TOKEN_FILE\" /tmp/token\n" + probe + dump));
         try (Rivumi rivumi = host(agent, environment).build()) {
-            RunResult result = rivumi.run(request(rivumi).check(sh(probe)).build());
+            RunResult result = rivumi.run(readOnly(rivumi).check(sh(probe)).build());
 
             assertEnded(result, RunReason.VERIFIED);
             assertThat(result.answer()).isEqualTo("served\nrefused\n2\nserved\n200\n2");
@@ -315,7 +315,7 @@ class SetupTest extends ProjectFixture {
         try (Rivumi rivumi = host(Agent.command(sh(ask.formatted("from-agent"))), environment)
                 .build()) {
             RunHandle run = rivumi.submit(
-                    request(rivumi).check(sh(ask.formatted("from-check"))).build());
+                    readOnly(rivumi).check(sh(ask.formatted("from-check"))).build());
 
             assertEnded(run.await(), RunReason.VERIFIED);
             assertThat(run.events(0, PATIENCE))
@@ -334,7 +334,7 @@ class SetupTest extends ProjectFixture {
         Egress capped = routeTo(Route.generic("files", repository.url(""))).withMaxBytes(250_000);
         Environment.Builder environment = installing(fetch).egress(capped).allowCheck(sh(fetch));
         try (Rivumi rivumi = host(Agent.command(sh(fetch)), environment).build()) {
-            RunRequest request = request(rivumi).check(sh(fetch)).build();
+            RunRequest request = readOnly(rivumi).check(sh(fetch)).build();
 
             RunResult threeFetches = rivumi.run(request);
             assertEnded(threeFetches, RunReason.CHECKS_FAILED);
@@ -347,6 +347,11 @@ class SetupTest extends ProjectFixture {
         return Environment.builder()
                 .setup(Setup.of(sh(script)).withInputs("deps.txt"))
                 .allowCheck(USE);
+    }
+
+    /** Such a run has no baseline, so each of its commands runs once and in a fixed order. */
+    private static RunRequest.Builder readOnly(Rivumi rivumi) {
+        return rivumi.request("Work.").file("deps.txt", "one\n");
     }
 
     private static RunRequest.Builder request(Rivumi rivumi) {

@@ -11,6 +11,7 @@ public record Task(
         String instruction,
         List<String> allowedPaths,
         List<List<String>> checks,
+        String testRules,
         int maxSteps,
         Instant deadline,
         String model,
@@ -21,6 +22,7 @@ public record Task(
                 json.get("instruction").text(),
                 json.get("allowedPaths").texts(),
                 json.get("checks").items().stream().map(Json::texts).toList(),
+                json.get("testRules").text(),
                 Integer.parseInt(json.get("maxSteps").text()),
                 Instant.now().plusMillis(Long.parseLong(json.get("millisLeft").text())),
                 json.get("model").text(),
@@ -43,6 +45,7 @@ public record Task(
                 .with("instruction", instruction)
                 .with("allowedPaths", allowedPaths)
                 .with("checks", checks)
+                .with("testRules", testRules)
                 .with("maxSteps", maxSteps)
                 .with("millisLeft", Duration.between(Instant.now(), deadline).toMillis())
                 .with("model", model)

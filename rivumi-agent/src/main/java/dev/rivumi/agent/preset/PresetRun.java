@@ -64,7 +64,8 @@ public final class PresetRun {
 
     /** The instruction comes last, because these programs take a prompt that starts with a slash as their own command. */
     private String prompt() {
-        return Briefing.rules(context.allowedPaths(), context.checks()) + "The task:\n\n" + context.instruction();
+        return Briefing.rules(context.allowedPaths(), context.checks(), context.testRules()) + "The task:\n\n"
+                + context.instruction();
     }
 
     private void read(Json line) {

@@ -235,7 +235,14 @@ class AgentLoopTest {
     private String run(Reply... script) throws ModelException, InterruptedException {
         model.enqueue(script);
         Task task = new Task(
-                "Do the thing.", allowedPaths, checks, maxSteps, Instant.now().plusSeconds(240), "m", api);
+                "Do the thing.",
+                allowedPaths,
+                checks,
+                "",
+                maxSteps,
+                Instant.now().plusSeconds(240),
+                "m",
+                api);
         return AgentLoop.run(task, model.baseUrl().toString(), "the-token", workspace, progress::add);
     }
 

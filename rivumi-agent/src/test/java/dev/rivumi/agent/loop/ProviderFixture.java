@@ -99,7 +99,14 @@ abstract class ProviderFixture {
 
     String run(Api api) throws ModelException, InterruptedException {
         Task task = new Task(
-                INSTRUCTION, List.of("**"), List.of(), maxSteps, Instant.now().plusSeconds(240), "m", api);
+                INSTRUCTION,
+                List.of("**"),
+                List.of(),
+                "",
+                maxSteps,
+                Instant.now().plusSeconds(240),
+                "m",
+                api);
         return AgentLoop.run(task, gateway.url().toString(), beginRun(), workspace, progress::add);
     }
 

@@ -9,6 +9,7 @@ import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.trees.ListedFiles;
+import dev.rivumi.runtime.verdict.MissingPrograms;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
@@ -32,7 +33,6 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
         Task<AgentOutcome> task =
                 steps.start(() -> Objects.requireNonNull(agent.run(context), "The agent returned no outcome."));
         boolean killed = !task.awaitRelease(deadline) && !context.argvInside().isEmpty();
-        Duration timeLeft = deadline.remaining();
         Optional<AgentOutcome> outcome = Optional.empty();
         Optional<Failure> failure;
         try {
@@ -49,10 +49,13 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
         if (steps.stopCause().isEmpty()) {
             log.add(RunEvent.AGENT_FINISHED, failure.map(Failure::message).orElse("The agent finished."));
         }
-        return new AgentReport(outcome, Patch.EMPTY, timeLeft, failure);
+        return new AgentReport(outcome, Patch.EMPTY, failure);
     }
 
     private AgentOutcome redacted(AgentOutcome outcome) {
+        if (outcome.hasGivenUp()) {
+            return AgentOutcome.gaveUp(redactor.redact(outcome.answer(), MAX_ANSWER_CHARS));
+        }
         return AgentOutcome.of(
                 outcome.exitCode(),
                 redactor.redact(outcome.stdout(), MAX_OUTPUT_CHARS),
@@ -68,6 +71,10 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
     }
 
     private static Failure exited(AgentOutcome outcome, RunContext context) {
+        if (outcome.hasGivenUp()) {
+            return new Failure(
+                    RunReason.GAVE_UP, "The agent said that it cannot do the task honestly. Its answer says why.");
+        }
         if (context.endedInside(CommandResult.Ending.OUT_OF_MEMORY)) {
             return Failure.outOfMemory("The agent");
         }

@@ -7,16 +7,19 @@ import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.patch.Patch;
+import dev.rivumi.runtime.setup.Tools;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The course of a run: any set-up, the agent in one sandbox, and the checks on its patch in another. */
+/** The course of a run: any set-up, the agent beside the baseline, and then the checks on its patch. */
 record Course(
         String runId,
         RunRequest request,
         SetupPhase setup,
+        Baseline.Source baselines,
         AgentPhase agent,
         CheckPhase checks,
         RunSandboxes sandboxes,
@@ -24,22 +27,41 @@ record Course(
     private static final Logger LOG = LoggerFactory.getLogger(Course.class);
     static final int MAX_MESSAGE_CHARS = 4_000;
 
+    /** What the phases found, from which the verdict follows. */
+    private record Findings(AgentReport agent, CheckReport checks) {
+        static Findings beforeTheAgent(Failure failure) {
+            return new Findings(AgentReport.notStarted(failure), CheckReport.NONE);
+        }
+    }
+
     /** Returns the outcome, once every sandbox has been dealt with. */
     RunResult run() {
         try {
             SetupReport setUp = setup.forGiven(request.tree());
-            AgentReport report = setUp.failure().map(AgentReport::notStarted).orElseGet(() -> agent.run(setUp.tools()));
-            Evidence evidence = report.deservesChecks() ? checks.run(report, setUp.tools()) : Evidence.NONE;
-            return outcome(report, evidence);
+            return outcome(setUp.failure().map(Findings::beforeTheAgent).orElseGet(() -> work(setUp.tools())));
         } catch (RuntimeException | Error e) {
             LOG.error("Run {} failed on the host.", runId, Trace.of(e));
-            return outcome(AgentReport.notStarted(Failure.because("finish the run", e)), Evidence.NONE);
+            return outcome(Findings.beforeTheAgent(Failure.because("finish the run", e)));
         }
     }
 
-    private RunResult outcome(AgentReport report, Evidence evidence) {
+    private Findings work(Tools tools) {
+        try (Baseline baseline = baselines.start(tools)) {
+            Optional<CheckReport> notReproduced = baseline.notReproduced();
+            if (notReproduced.isPresent()) {
+                return new Findings(AgentReport.NONE, notReproduced.get());
+            }
+            AgentReport report = agent.run(tools);
+            return new Findings(
+                    report,
+                    report.deservesChecks() ? checks.judge(report.patch().edits(), tools, baseline) : CheckReport.NONE);
+        }
+    }
+
+    private RunResult outcome(Findings found) {
         sandboxes.releaseUnused();
-        Verdict verdict = Verdict.of(report, evidence, sandboxes.allDestroyed());
+        AgentReport report = found.agent();
+        Verdict verdict = Verdict.of(report, found.checks(), sandboxes.allDestroyed());
         Patch patch = report.patch();
         RunResult.Builder result = RunResult.builder(runId)
                 .reason(verdict.reason())
@@ -47,8 +69,10 @@ record Course(
                 .patch(patch.text())
                 .changes(patch.changes())
                 .droppedFiles(redacted(patch.droppedFiles().stream()))
-                .warnings(redacted(Stream.concat(request.warnings().stream(), patch.warnings().stream())))
-                .checks(evidence.checks())
+                .warnings(redacted(Stream.of(request.warnings(), patch.warnings(), verdict.warnings())
+                        .flatMap(List::stream)))
+                .checks(found.checks().results())
+                .tests(verdict.tests().orElse(null))
                 .protections(sandboxes.protections())
                 .imageDigest(sandboxes.imageDigest().orElse(null))
                 // The commit revokes the token too, in the same transaction, so no stored result has a live one.

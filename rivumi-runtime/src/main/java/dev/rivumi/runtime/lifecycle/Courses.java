@@ -4,6 +4,7 @@ import dev.rivumi.git.inside.GitFolders;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.evidence.BaselineCache;
 import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.store.Claim;
@@ -16,6 +17,7 @@ public final class Courses {
     private final Sandboxes sandboxes;
     private final Tokens tokens;
     private final SetupTurns setupTurns = new SetupTurns();
+    private final BaselineCache baselines = new BaselineCache();
     private final GitFolders gitFolders = new GitFolders();
 
     public Courses(Offer offer, Store store, Sandboxes sandboxes, Tokens tokens) {
@@ -50,12 +52,14 @@ public final class Courses {
         ModelAccess access =
                 new ModelAccess(store.capabilities(), tokens, claim, offer.model(request), request.limits(), steps);
         AgentRunner runner = new AgentRunner(offer.agent(), steps, log, redactor);
+        CheckSandboxes checkSandboxes = new CheckSandboxes(request, blueprint.environment(), git, own, steps);
         return new Course(
                 claim.runId(),
                 request,
                 setup,
+                new Baseline.Source(claim.owner(), checkSandboxes, baselines),
                 new AgentPhase(request, runner, access, git, own, steps, log, redactor),
-                new CheckPhase(request, setup, git, own, steps, log),
+                new CheckPhase(request, setup, checkSandboxes, steps, log),
                 own,
                 redactor);
     }

@@ -9,6 +9,10 @@ import java.io.UncheckedIOException;
 /** Why a phase could not do its work. */
 record Failure(RunReason reason, String message) {
     static final Failure CANCELLED = new Failure(RunReason.CANCELLED, Endings.CANCELLED);
+    static final Failure NOT_REPRODUCED = new Failure(
+            RunReason.NOT_REPRODUCED,
+            "The checks already pass on the original files, so the agent was not started. Add a test that shows the"
+                    + " fault, or leave out mustFailFirst.");
 
     /** @param what the step that failed, as in "Could not create the sandbox" */
     static Failure because(String what, Throwable cause) {

@@ -11,6 +11,8 @@ import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.runtime.sandboxes.Uplink;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.trees.TreeWriter;
+import dev.rivumi.runtime.verdict.MissingPrograms;
+import dev.rivumi.runtime.verdict.tests.TestPermission;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
@@ -94,6 +96,11 @@ final class RunContext implements AgentContext, AutoCloseable {
     @Override
     public List<List<String>> checks() {
         return request.checks();
+    }
+
+    @Override
+    public String testRules() {
+        return TestPermission.of(request).briefing();
     }
 
     @Override

@@ -57,20 +57,28 @@ final class RunSandboxes {
 
     /** @param time how long its commands may take */
     <T> T use(Role role, Duration time, Layout files, BiFunction<Sandbox, Uplink, T> work) {
-        boolean layered = !files.isSmall() && copiesOnWrite();
+        return use(steps, role, time, files, work);
+    }
+
+    /** Takes the given steps, so that any thread may call it. */
+    <T> T use(Steps on, Role role, Duration time, Layout files, BiFunction<Sandbox, Uplink, T> work) {
+        boolean layered = !files.isSmall() && copiesOnWrite(on);
         Opened opened = role == Role.AGENT ? takeUnused() : null;
         if (opened == null) {
-            opened = open(role, time, layered ? files.asLayers(claim.owner()) : List.of());
+            opened = open(on, role, time, layered ? files.asLayers(claim.owner()) : List.of());
         }
         Sandbox sandbox = opened.sandbox();
         try {
             if (!layered) {
-                steps.inStore("put the files in the sandbox", () -> copy(files, sandbox));
+                on.inStore("put the files in the sandbox", () -> copy(files, sandbox));
             }
-            log.add(
-                    RunEvent.SANDBOX_READY,
-                    "The " + role.id() + " sandbox is ready.",
-                    Map.of("role", role.id(), "sandbox", sandbox.id()));
+            // The baseline runs beside the agent, so its events would come in no fixed order.
+            if (role != Role.BASELINE) {
+                log.add(
+                        RunEvent.SANDBOX_READY,
+                        "The " + role.id() + " sandbox is ready.",
+                        Map.of("role", role.id(), "sandbox", sandbox.id()));
+            }
             return work.apply(sandbox, opened.held().uplink());
         } finally {
             destroy(opened.held());
@@ -82,8 +90,8 @@ final class RunSandboxes {
      * A backend that copies on write shows the host's own files, and has no image.
      */
     Optional<String> currentImage() {
-        if (!copiesOnWrite()) {
-            unused = open(Role.AGENT, limits.wallTime(), List.of());
+        if (!copiesOnWrite(steps)) {
+            unused = open(steps, Role.AGENT, limits.wallTime(), List.of());
         }
         return imageDigest();
     }
@@ -93,16 +101,16 @@ final class RunSandboxes {
     }
 
     /** Returns the digest of the latest sandbox's image. */
-    Optional<String> imageDigest() {
+    synchronized Optional<String> imageDigest() {
         return Optional.ofNullable(imageDigest);
     }
 
     /** Returns the protections that were in force in every sandbox. */
-    List<String> protections() {
+    synchronized List<String> protections() {
         return anyCreated ? protections.stream().map(Protection::id).toList() : List.of();
     }
 
-    boolean allDestroyed() {
+    synchronized boolean allDestroyed() {
         return allDestroyed;
     }
 
@@ -118,27 +126,35 @@ final class RunSandboxes {
         return sandboxes.gatewayUrl();
     }
 
-    private boolean copiesOnWrite() {
-        return steps.call("try the backend", sandboxes::copiesOnWrite);
+    private boolean copiesOnWrite(Steps on) {
+        return on.call("try the backend", sandboxes::copiesOnWrite);
     }
 
-    private Opened open(Role role, Duration time, List<Layer> layers) {
-        steps.throwIfStopped();
+    private Opened open(Steps on, Role role, Duration time, List<Layer> layers) {
+        on.throwIfStopped();
         HeldSandbox held = sandboxes.hold(role, blueprint, claim, time.plus(LIFETIME_MARGIN), layers);
-        if (previous != null) {
-            held.uplink().shareCapsWith(previous);
-        }
-        previous = held.uplink();
+        shareCaps(held.uplink());
         try {
-            Sandbox sandbox = steps.inStore("create the sandbox", held::create);
-            anyCreated = true;
-            protections.retainAll(sandbox.protections());
-            imageDigest = sandbox.imageDigest().orElse(null);
+            Sandbox sandbox = on.inStore("create the sandbox", held::create);
+            note(sandbox);
             return new Opened(held, sandbox);
         } catch (RuntimeException | Error e) {
             destroy(held);
             throw e;
         }
+    }
+
+    private synchronized void shareCaps(Uplink uplink) {
+        if (previous != null) {
+            uplink.shareCapsWith(previous);
+        }
+        previous = uplink;
+    }
+
+    private synchronized void note(Sandbox sandbox) {
+        anyCreated = true;
+        protections.retainAll(sandbox.protections());
+        imageDigest = sandbox.imageDigest().orElse(null);
     }
 
     private static Sandbox copy(Layout files, Sandbox sandbox) {
@@ -160,6 +176,9 @@ final class RunSandboxes {
     }
 
     private void destroy(HeldSandbox held) {
-        allDestroyed &= held.destroy();
+        boolean gone = held.destroy();
+        synchronized (this) {
+            allDestroyed &= gone;
+        }
     }
 }

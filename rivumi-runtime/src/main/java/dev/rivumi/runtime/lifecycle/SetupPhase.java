@@ -15,6 +15,7 @@ import dev.rivumi.runtime.tools.ToolSettings;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.runtime.trees.ListedFiles;
 import dev.rivumi.runtime.trees.TreeReader;
+import dev.rivumi.runtime.verdict.MissingPrograms;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;

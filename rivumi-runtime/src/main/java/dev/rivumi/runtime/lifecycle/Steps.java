@@ -6,6 +6,8 @@ import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -14,7 +16,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an attempt's steps, one at a time, each on another thread. So the attempt's own thread is never stuck in an
+ * Runs an attempt's steps, each on another thread. So the attempt's own thread is never stuck in an
  * agent, a backend or a driver, and is free to clean up the moment that the attempt is stopped.
  */
 final class Steps {
@@ -25,7 +27,8 @@ final class Steps {
     private static final long LONGEST_PAUSE_MILLIS = 500;
 
     private final Threads threads;
-    private @Nullable Task<?> current;
+    private final List<Task<?>> running = new ArrayList<>();
+    private final List<Steps> branches = new ArrayList<>();
     private @Nullable Failure stop;
 
     Steps(Threads threads) {
@@ -43,14 +46,26 @@ final class Steps {
         }
     }
 
-    /** Ends the current step and refuses later ones. The first cause counts. */
+    /** Ends the running steps and refuses later ones. The first cause counts. */
     synchronized void stop(Failure cause) {
         if (stop == null) {
             stop = cause;
         }
-        if (current != null) {
-            current.abandon();
-        }
+        running.forEach(Task::abandon);
+        branches.forEach(branch -> branch.stop(cause));
+    }
+
+    /** Returns steps that are stopped with these, and can also be stopped alone. */
+    synchronized Steps branch() {
+        Steps branch = new Steps(threads);
+        branch.stop = stop;
+        branches.add(branch);
+        return branch;
+    }
+
+    /** Starts work that takes steps of its own. A stop ends those, and leaves its thread free to clean up. */
+    <T> Task<T> inBackground(Callable<T> work) {
+        return threads.start(work);
     }
 
     synchronized Optional<Failure> stopCause() {
@@ -66,7 +81,8 @@ final class Steps {
     synchronized <T> Task<T> start(Callable<T> step) {
         throwIfStopped();
         Task<T> task = threads.start(step);
-        current = task;
+        running.removeIf(Task::isReleased);
+        running.add(task);
         return task;
     }
 

@@ -1,46 +1,39 @@
 package dev.rivumi.runtime.lifecycle;
 
-import dev.rivumi.run.CheckResult;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunStatus;
+import dev.rivumi.run.TestSummary;
+import dev.rivumi.runtime.verdict.CheckVerdict;
 import java.util.List;
+import java.util.Optional;
 
 /** How a run ends. It follows from the phases' reports alone. */
-record Verdict(RunReason reason, String message) {
-    static Verdict of(AgentReport report, Evidence evidence, boolean sandboxesGone) {
-        Verdict verdict = report.failure()
-                .or(evidence::failure)
-                .map(failure -> new Verdict(failure.reason(), failure.message()))
-                .or(() -> report.patch().violation().map(why -> new Verdict(RunReason.CHANGE_NOT_ALLOWED, why)))
-                .orElseGet(() -> ofChecks(evidence.checks()));
+record Verdict(RunReason reason, String message, Optional<TestSummary> tests, List<String> warnings) {
+    static Verdict of(AgentReport agent, CheckReport checks, boolean sandboxesGone) {
+        Verdict verdict = agent.failure()
+                .or(checks::failure)
+                .map(failure -> plain(failure.reason(), failure.message()))
+                .or(() -> agent.patch().violation().map(why -> plain(RunReason.CHANGE_NOT_ALLOWED, why)))
+                .or(() -> checks.evidence().map(CheckVerdict::of).map(Verdict::of))
+                .orElseGet(() -> plain(RunReason.UNCHECKED, "The agent finished. The request had no checks."));
         if (verdict.reason.status() == RunStatus.COMPLETED && !sandboxesGone) {
-            verdict = new Verdict(
+            verdict = verdict.adding(
                     RunReason.CLEANUP_FAILED,
-                    verdict.message + " But a sandbox is not confirmed gone. The runtime will keep trying to destroy"
-                            + " it; check the backend.");
+                    "But a sandbox is not confirmed gone. The runtime will keep trying to destroy it; check the backend.");
         }
-        return verdict.mentioning(report.patch().warnings());
+        List<String> leftOut = agent.patch().warnings();
+        return leftOut.isEmpty() ? verdict : verdict.adding(verdict.reason, String.join(" ", leftOut));
     }
 
-    private static Verdict ofChecks(List<CheckResult> checks) {
-        if (checks.isEmpty()) {
-            return new Verdict(RunReason.UNCHECKED, "The agent finished. The request had no checks.");
-        }
-        for (CheckResult check : checks) {
-            if (!check.passed()) {
-                return new Verdict(
-                        RunReason.CHECKS_FAILED,
-                        "The check '" + String.join(" ", check.argv()) + "' exited with code " + check.exitCode() + ". "
-                                + MissingPrograms.explain(check.argv(), check.exitCode(), check.output())
-                                        .orElse("Its output is in the result."));
-            }
-        }
-        return new Verdict(
-                RunReason.VERIFIED,
-                checks.size() == 1 ? "The check passed." : "All " + checks.size() + " checks passed.");
+    private static Verdict of(CheckVerdict checks) {
+        return new Verdict(checks.reason(), checks.message(), checks.tests(), checks.warnings());
     }
 
-    private Verdict mentioning(List<String> warnings) {
-        return warnings.isEmpty() ? this : new Verdict(reason, message + " " + String.join(" ", warnings));
+    private static Verdict plain(RunReason reason, String message) {
+        return new Verdict(reason, message, Optional.empty(), List.of());
+    }
+
+    private Verdict adding(RunReason newReason, String sentences) {
+        return new Verdict(newReason, message + " " + sentences, tests, warnings);
     }
 }

@@ -8,6 +8,8 @@ public enum Role {
     WARM,
     SETUP,
     AGENT,
+    /** The checks on the original files. */
+    BASELINE,
     CHECK,
     MANAGED;
 

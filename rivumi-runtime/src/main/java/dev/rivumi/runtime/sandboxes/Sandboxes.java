@@ -101,10 +101,12 @@ public final class Sandboxes {
         if (run != null) {
             entrance.cacheDownloadsFor(run.owner());
         }
+        // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
+        boolean mayBeWarm = layers.isEmpty() && role != Role.BASELINE;
         return new HeldSandbox(
                 role,
                 run == null ? null : run.runId(),
-                () -> (layers.isEmpty() ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
+                () -> (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
                         .orElseGet(() -> provision(environment, Specs.withLayers(spec, layers), lifetime)),
                 new Uplink(entrance, environment.egress(), spec));
     }

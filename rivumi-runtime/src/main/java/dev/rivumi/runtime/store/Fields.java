@@ -39,6 +39,10 @@ final class Fields {
         return putList(name, List.of(value.toString()));
     }
 
+    Fields putFlag(String name, boolean set) {
+        return set ? put(name, true) : this;
+    }
+
     Fields putList(String name, List<String> texts) {
         return putLists(name, texts.isEmpty() ? List.of() : List.of(texts));
     }
@@ -56,6 +60,10 @@ final class Fields {
 
     Optional<String> text(String name) {
         return list(name).stream().findFirst();
+    }
+
+    boolean flag(String name) {
+        return values.containsKey(name);
     }
 
     Optional<Long> number(String name) {

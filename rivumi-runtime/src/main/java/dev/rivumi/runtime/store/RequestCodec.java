@@ -27,6 +27,10 @@ final class RequestCodec {
                 .put("maxSteps", request.limits().maxSteps())
                 .put("wallTimeSeconds", request.limits().wallTime().toSeconds());
         request.limits().maxTokens().ifPresent(tokens -> fields.put("maxTokens", tokens));
+        if (!request.limits().checkTime().equals(request.limits().wallTime())) {
+            fields.put("checkTimeSeconds", request.limits().checkTime().toSeconds());
+        }
+        fields.putFlag("mayChangeTests", request.mayChangeTests()).putFlag("mustFailFirst", request.mustFailFirst());
         Map<String, Tree> trees = Map.of("files", request.tree(), "repository", request.repository());
         return new StoredRequest(fields, trees, request.warnings());
     }
@@ -46,6 +50,8 @@ final class RequestCodec {
         }
         fields.number("maxSteps").map(Math::toIntExact).ifPresent(request::maxSteps);
         fields.number("wallTimeSeconds").map(Duration::ofSeconds).ifPresent(request::wallTime);
+        fields.number("checkTimeSeconds").map(Duration::ofSeconds).ifPresent(request::checkTime);
+        request.mayChangeTests(fields.flag("mayChangeTests")).mustFailFirst(fields.flag("mustFailFirst"));
         fields.number("maxTokens").ifPresent(request::maxTokens);
         request.loaded(new RepositoryLoader.Loaded(stored.tree("files"), stored.tree("repository"), stored.warnings()));
         return request.build();

@@ -20,6 +20,11 @@ public final class Task<T> {
         this.call = call;
     }
 
+    /** Returns whether nobody has to wait for it any more. */
+    public boolean isReleased() {
+        return released.isDone();
+    }
+
     /**
      * Waits for the call, and gives up on it at the deadline.
      *

@@ -1,0 +1,58 @@
+package dev.rivumi.runtime.evidence;
+
+import dev.rivumi.core.tree.Digest;
+import dev.rivumi.runtime.threads.Deadline;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The baselines that one host has run to their end. Those unused for longest make room. Thread-safe. */
+public final class BaselineCache {
+    private static final long MAX_BYTES = 32 << 20;
+    private static final long BYTES_OF_AN_ENTRY = 200;
+
+    /** The key cannot show what the host's own tools and the mounts hold. */
+    private static final Duration MAX_AGE = Duration.ofHours(1);
+
+    /** @param trees the request's files, its history and the set-up's output */
+    public record Key(String owner, String environment, List<Digest> trees, List<List<String>> checks) {}
+
+    /** A baseline, and the digest of the image that it ran in. */
+    public record Kept(Trial trial, Optional<String> image, Deadline expiry, long bytes) {
+        /** Returns whether it holds for sandboxes of this image. */
+        public boolean isOf(Optional<String> current) {
+            return image.equals(current);
+        }
+    }
+
+    private final Map<Key, Kept> kept = new LinkedHashMap<>(16, 0.75f, true);
+    private long bytes;
+
+    public synchronized Optional<Kept> find(Key key) {
+        return Optional.ofNullable(kept.get(key)).filter(found -> !found.expiry.passed());
+    }
+
+    /** Forgets what the key held, and keeps this trial unless it is incomplete. */
+    public synchronized void replace(Key key, Trial trial, Optional<String> image) {
+        Optional.ofNullable(kept.remove(key)).ifPresent(old -> bytes -= old.bytes);
+        long size = trial.checks().stream().mapToLong(BaselineCache::bytesOf).sum();
+        if (trial.wasCutShort() || size > MAX_BYTES) {
+            return;
+        }
+        kept.put(key, new Kept(trial, image, Deadline.after(MAX_AGE), size));
+        bytes += size;
+        for (Iterator<Kept> oldest = kept.values().iterator(); bytes > MAX_BYTES; oldest.remove()) {
+            bytes -= oldest.next().bytes;
+        }
+    }
+
+    private static long bytesOf(CheckEvidence check) {
+        long tests = check.report().outcomes().keySet().stream()
+                .mapToLong(test -> BYTES_OF_AN_ENTRY + test.name().length())
+                .sum();
+        return 10 * BYTES_OF_AN_ENTRY + 2L * check.output().length() + tests;
+    }
+}

@@ -1,0 +1,179 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.evidence.BaselineCache;
+import dev.rivumi.runtime.evidence.CheckEvidence;
+import dev.rivumi.runtime.evidence.CheckRunner;
+import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The checks on the original files, which run while the agent works unless their evidence is cached. */
+final class Baseline implements AutoCloseable {
+    /** How long a check may be silent once a verdict waits for it, unless the patched checks were slow too. */
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(20);
+
+    /** How long the checks are taken to need before the agent starts, when nothing tells. */
+    private static final Duration ASSUMED_TIME = Duration.ofSeconds(30);
+
+    private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+
+    /** The thread that runs the checks bounds each of its own steps. */
+    private static final Duration UNBOUNDED = Duration.ofDays(36_500);
+
+    /** Makes the baseline of one run. */
+    record Source(String owner, CheckSandboxes checkSandboxes, BaselineCache cache) {
+        Baseline start(Tools tools) {
+            return new Baseline(this, tools).start();
+        }
+    }
+
+    private final RunRequest request;
+    private final Source source;
+    private final Tools tools;
+    private final Steps steps;
+    private final CheckSandboxes checkSandboxes;
+    private volatile Duration patience = UNBOUNDED;
+    private volatile BaselineCache.@Nullable Kept cached;
+    private @Nullable Task<Trial> task;
+    private @Nullable Trial settled;
+
+    private Baseline(Source source, Tools tools) {
+        this.source = source;
+        this.tools = tools;
+        request = source.checkSandboxes.request();
+        steps = source.checkSandboxes.steps().branch();
+        checkSandboxes = source.checkSandboxes.on(steps);
+    }
+
+    private Baseline start() {
+        List<List<String>> commands = checkSandboxes.commands();
+        boolean hasAPatchToCompare =
+                !request.allowedPaths().isEmpty() && commands.stream().anyMatch(CheckRunner::mayRunTests);
+        if (hasAPatchToCompare || (request.mustFailFirst() && !commands.isEmpty())) {
+            task = steps.inBackground(() -> {
+                BaselineCache.Kept found = source.cache.find(key()).orElse(null);
+                cached = found;
+                return found != null ? found.trial() : run();
+            });
+        }
+        return this;
+    }
+
+    /** Returns a report that ends the run if the request needs a check to fail on the original files, and none does. */
+    Optional<CheckReport> notReproduced() {
+        if (!request.mustFailFirst()) {
+            return Optional.empty();
+        }
+        try {
+            Trial trial = await(ASSUMED_TIME);
+            trial = isFromCache() && !trial.failed() ? runAgain(ASSUMED_TIME) : trial;
+            return trial.failed() ? Optional.empty() : Optional.of(CheckReport.failed(trial, Failure.NOT_REPRODUCED));
+        } catch (StepFailedException e) {
+            return Optional.of(CheckReport.failed(Trial.NONE, e.failure()));
+        }
+    }
+
+    /**
+     * Waits for the checks while they make progress.
+     *
+     * @param usual how long they took on the patched files; twice as much silence is borne
+     */
+    Trial await(Duration usual) {
+        if (task == null || settled != null) {
+            return Objects.requireNonNullElse(settled, Trial.NONE);
+        }
+        bearSilence(usual);
+        try {
+            Trial trial = task.await(Deadline.after(UNBOUNDED));
+            BaselineCache.Kept found = cached;
+            return found == null || found.isOf(checkSandboxes.sandboxes().imageDigest()) ? trial : runAgain(usual);
+        } catch (ExecutionException | TimeoutException e) {
+            // The backend may have had no room for it beside the agent's sandbox.
+            return runAgain(usual);
+        }
+    }
+
+    boolean isFromCache() {
+        return cached != null;
+    }
+
+    Trial runAgain(Duration usual) {
+        bearSilence(usual);
+        cached = null;
+        settled = run();
+        return settled;
+    }
+
+    /** Stops the checks, and returns once their sandbox has been dealt with. */
+    @Override
+    public void close() {
+        steps.stop(Failure.CANCELLED);
+        if (task != null) {
+            task.awaitEnd(Deadline.after(UNBOUNDED));
+        }
+    }
+
+    private void bearSilence(Duration usual) {
+        patience = Collections.max(List.of(LEAST_PATIENCE, usual.multipliedBy(2)));
+    }
+
+    private Trial run() {
+        Trial trial = checkSandboxes.use(
+                Role.BASELINE,
+                List.of(),
+                tools,
+                (sandbox, runner) ->
+                        checkSandboxes.runAll(new ArrayList<>(), (argv, time) -> watch(runner, argv, time)));
+        source.cache.replace(key(), trial, checkSandboxes.sandboxes().imageDigest());
+        return trial;
+    }
+
+    /** Runs a check, and kills it if it is silent for too long. The original code may also wreck its sandbox. */
+    private CheckEvidence watch(CheckRunner runner, List<String> argv, Duration time) {
+        Deadline latest = CheckSandboxes.latest(time);
+        Task<CheckEvidence> check = steps.start(() -> runner.run(argv, time));
+        boolean killed = false;
+        long progress = 0;
+        long lastChange = System.nanoTime();
+        try {
+            while (!check.awaitRelease(Deadline.after(LOOK_EVERY)) && !latest.passed()) {
+                long now = steps.call("watch the baseline", runner::progress);
+                lastChange = now == progress ? lastChange : System.nanoTime();
+                progress = now;
+                if (!killed && System.nanoTime() - lastChange > patience.toNanos()) {
+                    killed = true;
+                    steps.run("stop the baseline", runner::kill);
+                }
+            }
+            CheckEvidence evidence = check.await(latest);
+            return killed && !evidence.exitedZero() ? evidence.givenUp() : evidence;
+        } catch (ExecutionException | TimeoutException | StepFailedException e) {
+            check.abandon();
+            steps.throwIfStopped();
+            return CheckEvidence.lost(argv);
+        }
+    }
+
+    private BaselineCache.Key key() {
+        return new BaselineCache.Key(
+                source.owner,
+                checkSandboxes.environment().name(),
+                List.of(
+                        request.tree().digest(),
+                        request.repository().digest(),
+                        tools.asOneTree().digest()),
+                checkSandboxes.commands());
+    }
+}

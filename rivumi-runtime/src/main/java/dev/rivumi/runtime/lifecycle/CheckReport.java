@@ -1,0 +1,33 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.run.CheckResult;
+import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.verdict.Evidence;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What came of judging one patch.
+ *
+ * @param shown the checks that the result lists
+ * @param evidence absent if the request has no checks, or they could not be run
+ * @param failure why they could not
+ */
+record CheckReport(Trial shown, Optional<Evidence> evidence, Optional<Failure> failure) {
+    static final CheckReport NONE = new CheckReport(Trial.NONE, Optional.empty(), Optional.empty());
+
+    static CheckReport of(Evidence evidence) {
+        return new CheckReport(evidence.patched(), Optional.of(evidence), Optional.empty());
+    }
+
+    static CheckReport failed(Trial soFar, Failure failure) {
+        return new CheckReport(soFar, Optional.empty(), Optional.of(failure));
+    }
+
+    List<CheckResult> results() {
+        return shown.checks().stream()
+                .map(check -> CheckResult.of(check.argv(), check.exitCode(), check.output())
+                        .withDuration(check.duration()))
+                .toList();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.evidence.CheckEvidence;
+import dev.rivumi.runtime.evidence.CheckRunner;
+import dev.rivumi.runtime.evidence.Project;
+import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.trees.Layout;
+import dev.rivumi.runtime.trees.TreeWriter;
+import dev.rivumi.sandbox.Sandbox;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** Gives checks a fresh sandbox that holds the request's files with some edits applied. */
+record CheckSandboxes(RunRequest request, Environment environment, GitInside git, RunSandboxes sandboxes, Steps steps) {
+    /** For the backend to kill a check that ran out of time, and for its output and reports to be read. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
+
+    /** The longest tick of the clock from which Linux takes the times of files, and a little more. */
+    private static final long TICK_MILLIS = 12;
+
+    /** Returns the same for work that runs beside the attempt's own. */
+    CheckSandboxes on(Steps branch) {
+        return new CheckSandboxes(request, environment, git, sandboxes, branch);
+    }
+
+    /** Returns the request's checks but for the whitespace check, which judges a patch and not a tree. */
+    List<List<String>> commands() {
+        return request.checks().stream()
+                .distinct()
+                .filter(argv -> !argv.equals(WhitespaceCheck.ARGV))
+                .toList();
+    }
+
+    <T> T use(Role role, List<Change> edits, Tools tools, BiFunction<Sandbox, CheckRunner, T> work) {
+        Tree patched = request.tree().with(edits);
+        Layout beside = tools.beside(patched);
+        List<String> installed = Stream.concat(
+                        paths(beside.workspace()), paths(beside.home()).map(path -> Sandbox.HOME + "/" + path))
+                .toList();
+        Project project = new Project(paths(patched).toList(), installed, environment.testReports());
+        return sandboxes.use(steps, role, request.limits().checkTime(), layout(edits, beside), (sandbox, uplink) -> {
+            if (!edits.isEmpty()) {
+                steps.call("put the patch in the sandbox", () -> write(edits, sandbox));
+            }
+            return work.apply(sandbox, new CheckRunner(sandbox, project));
+        });
+    }
+
+    /**
+     * Runs each command in turn, until one runs out of time or memory.
+     *
+     * @param ran the checks so far, whose time counts too; each result is added to it
+     */
+    Trial runAll(List<CheckEvidence> ran, BiFunction<List<String>, Duration, CheckEvidence> run) {
+        Deadline deadline = Deadline.after(request.limits().checkTime().minus(new Trial(ran).duration()));
+        for (List<String> argv : commands()) {
+            if (ran.stream().noneMatch(CheckEvidence::passedALimit)) {
+                ran.add(run.apply(argv, deadline.remaining()));
+            }
+        }
+        return new Trial(List.copyOf(ran));
+    }
+
+    /** Returns when to give up on a backend that was to run a check for this long. */
+    static Deadline latest(Duration time) {
+        return Deadline.after(time).plus(GRACE);
+    }
+
+    /**
+     * Returns the files to write the patch over. Unless it deletes any, they are the agent's own starting files, which a
+     * backend that copies on write has at hand.
+     */
+    private Layout layout(List<Change> edits, Layout tools) {
+        List<Change> deletions =
+                edits.stream().filter(edit -> edit.after() == null).toList();
+        Layout layout = tools.plus(request.tree().with(deletions));
+        if (!git.isFromRepository()
+                && commands().stream().noneMatch(argv -> argv.get(0).equals("git"))) {
+            return layout;
+        }
+        List<String> added = edits.stream()
+                .filter(edit -> edit.before() == null)
+                .map(Change::path)
+                .toList();
+        return layout.plus(steps.inStore("make the sandbox's repository", () -> git.ofRequest(added)));
+    }
+
+    /** The patched files must be newer than all else, or a build would keep what was generated from the old ones. */
+    private Sandbox write(List<Change> edits, Sandbox sandbox) throws InterruptedException {
+        if (commands().stream().anyMatch(CheckRunner::mayCompareTimes)) {
+            Thread.sleep(TICK_MILLIS);
+        }
+        Tree written = Tree.of(
+                edits.stream().map(Change::after).filter(Objects::nonNull).toList());
+        TreeWriter.write(written, sandbox, Sandbox.WORKSPACE);
+        return sandbox;
+    }
+
+    private static Stream<String> paths(Tree tree) {
+        return tree.entries().stream().map(Entry::path);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.rivumi.runtime.verdict;
+
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.runtime.evidence.CheckEvidence;
+import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.verdict.tests.PatchScope;
+import java.util.List;
+
+/**
+ * All that the checks showed about one patch.
+ *
+ * @param baseline the checks on the original files, as far as they came
+ * @param patched the checks on the patched files
+ * @param testEdits the patch's changes to tests and hooks that the request does not allow to decide
+ * @param putBack the checks with those changes undone; {@link Trial#NONE} if there was no need
+ */
+public record Evidence(PatchScope patch, Trial baseline, Trial patched, List<Change> testEdits, Trial putBack) {
+    public static Evidence of(PatchScope patch, Trial baseline, Trial patched) {
+        List<List<String>> checks =
+                patched.checks().stream().map(CheckEvidence::argv).toList();
+        return new Evidence(patch, baseline, patched, patch.testEdits(checks, baseline.testFiles()), Trial.NONE);
+    }
+
+    public Evidence withPutBack(Trial trial) {
+        return new Evidence(patch, baseline, patched, testEdits, trial);
+    }
+
+    Evidence withoutBaseline() {
+        return new Evidence(patch, Trial.NONE, patched, testEdits, putBack);
+    }
+}
