@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -178,7 +179,7 @@ final class LayerPool {
 
     private void awaitWriters() throws InterruptedIOException {
         try {
-            wait(LOOK_UP_MILLIS);
+            TimeUnit.MILLISECONDS.timedWait(this, LOOK_UP_MILLIS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted while a layer was being written");
