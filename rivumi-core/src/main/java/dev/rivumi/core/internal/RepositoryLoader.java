@@ -34,6 +34,10 @@ public interface RepositoryLoader {
      */
     record Loaded(Tree files, Tree repository, List<String> warnings) {}
 
-    /** @throws RequestRefusedException if the source cannot be read or passes the policy's caps */
+    /**
+     * Reads the source.
+     *
+     * @throws RequestRefusedException if it cannot be read or passes the caps of the policy
+     */
     Loaded load(Source source, RequestPolicy policy);
 }

@@ -25,7 +25,7 @@ public final class Tree {
         this.entries = entries;
     }
 
-    /** @throws IllegalArgumentException if two entries have the same path */
+    /** Returns a tree of entries, no two of which may have the same path. */
     public static Tree of(Collection<Entry> entries) {
         List<Entry> sorted = new ArrayList<>(entries);
         sorted.sort(Comparator.comparing(Entry::path));
@@ -82,7 +82,7 @@ public final class Tree {
         return new Tree(entries.stream().filter(wanted).toList());
     }
 
-    /** @throws IllegalArgumentException if both have an entry with the same path */
+    /** Returns the entries of both trees, which may have no path in common. */
     public Tree plus(Tree other) {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
