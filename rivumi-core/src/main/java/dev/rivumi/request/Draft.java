@@ -150,10 +150,10 @@ final class Draft {
     }
 
     void refuseLimit(Limit limit) {
-        problems.add(
-                INVALID_LIMITS,
-                "/limits/" + limit.jsonName,
-                limit.jsonName + " must be a whole number from 1 to " + number(most(limit)) + ".");
+        String range = limit == Limit.COST
+                ? "a number from " + limit.written(1) + " to " + limit.written(most(limit))
+                : "a whole number from 1 to " + number(most(limit));
+        problems.add(INVALID_LIMITS, "/limits/" + limit.jsonName, limit.jsonName + " must be " + range + ".");
     }
 
     /** Applies the rules that span fields, and returns the request or refuses it. */
@@ -185,6 +185,13 @@ final class Draft {
         }
         if (mustFailFirst && checks.isEmpty()) {
             problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "mustFailFirst needs a check that can fail. Add one.");
+        }
+        if (limits.containsKey(Limit.COST) && policy.lacksPrices(model)) {
+            problems.add(
+                    INVALID_LIMITS,
+                    "/limits/maxCost",
+                    "maxCost needs the model's prices, and it has none. The operator can give them with"
+                            + " Model.withPrices, OPENAI_PRICES or ANTHROPIC_PRICES. Or limit maxTokens instead.");
         }
         problems.refuseIfAny();
         return new RunRequest(this, accepted);

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.rivumi.core.internal.Json;
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -78,6 +79,18 @@ final class JsonCursor {
         }
         double value = parser.getDoubleValue();
         return value == Math.rint(value) && Math.abs(value) < 0x1p53 ? Long.valueOf((long) value) : null;
+    }
+
+    /** Returns the current value if it is a number. */
+    @Nullable
+    BigDecimal decimal() throws IOException {
+        try {
+            return is(JsonToken.VALUE_NUMBER_INT) || is(JsonToken.VALUE_NUMBER_FLOAT)
+                    ? new BigDecimal(parser.getText())
+                    : null;
+        } catch (NumberFormatException exponentTooLarge) {
+            return null;
+        }
     }
 
     void elements(ElementVisitor visitor) throws IOException {

@@ -1,5 +1,6 @@
 package dev.rivumi.request;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the operator lets a request hold and choose. Immutable. */
 public final class RequestPolicy {
@@ -159,6 +161,13 @@ public final class RequestPolicy {
         return settings.templates.getOrDefault(environment, List.of());
     }
 
+    /** Takes null for the host's default model, which is its first. */
+    boolean lacksPrices(@Nullable String model) {
+        String name =
+                model != null ? model : settings.models.stream().findFirst().orElse("");
+        return !leftToServer && settings.unpricedModels.contains(name);
+    }
+
     boolean isLeftToServer() {
         return leftToServer;
     }
@@ -179,6 +188,7 @@ public final class RequestPolicy {
         private RunLimits maxLimits = new RunLimits(500, 21_600, RunLimits.UNLIMITED);
         private boolean textOnly;
         private boolean portableOnly;
+        private Set<String> unpricedModels = Set.of();
         private final Set<String> models = new LinkedHashSet<>();
         private final Map<String, List<List<String>>> environments = new LinkedHashMap<>();
         private final Map<String, List<CheckTemplate>> templates = new LinkedHashMap<>();
@@ -207,6 +217,7 @@ public final class RequestPolicy {
             textOnly = other.textOnly;
             portableOnly = other.portableOnly;
             models.addAll(other.models);
+            unpricedModels = other.unpricedModels;
             environments.putAll(other.environments);
             templates.putAll(other.templates);
         }
@@ -275,6 +286,25 @@ public final class RequestPolicy {
         /** Sets the token budget of a request that asks for none, and the most. Without this there is neither. */
         public Builder tokens(long byDefault, long most) {
             return limit(Limit.TOKENS, byDefault, most);
+        }
+
+        /** Sets the budget of money of a request that asks for none, and the most. Every model then needs prices. */
+        public Builder cost(BigDecimal byDefault, BigDecimal most) {
+            if (Limit.countOf(byDefault) == 0 || Limit.countOf(byDefault) > Limit.countOf(most)) {
+                throw new IllegalArgumentException("The default for maxCost must be at least " + Limit.COST.written(1)
+                        + " and within the most, which is at most " + Limit.COST.written(Limit.COST.ceiling) + ".");
+            }
+            return limit(Limit.COST, Limit.countOf(byDefault), Limit.countOf(most));
+        }
+
+        /**
+         * Names the models with which a request cannot have a {@code maxCost}. A host sets this from its models.
+         *
+         * @hidden
+         */
+        public Builder unpricedModels(Collection<String> names) {
+            unpricedModels = Set.copyOf(names);
+            return this;
         }
 
         /** Sets whether binary files and links are refused. */

@@ -24,11 +24,13 @@ import dev.rivumi.core.internal.Intake;
 import dev.rivumi.core.internal.Texts;
 import java.io.IOException;
 import java.io.Reader;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Streams a JSON request into a {@link Draft}. */
 final class RequestReader {
@@ -266,7 +268,7 @@ final class RequestReader {
         }
         json.fields("/limits", LIMITS, name -> {
             Limit limit = List.of(Limit.values()).get(LIMITS.indexOf(name));
-            Long value = json.wholeNumber();
+            Long value = limit == Limit.COST ? money() : json.wholeNumber();
             if (value == null) {
                 draft.refuseLimit(limit);
             } else {
@@ -274,6 +276,11 @@ final class RequestReader {
             }
         });
         return true;
+    }
+
+    private @Nullable Long money() throws IOException {
+        BigDecimal amount = json.decimal();
+        return amount == null ? null : Limit.countOf(amount);
     }
 
     private void refuse(Field field, String verb) {

@@ -39,7 +39,8 @@ final class RequestWriter {
         Json.writeMap(out, "labels", request.labels());
         out.writeObjectFieldStart("limits");
         for (Map.Entry<Limit, Long> limit : request.askedLimits().entrySet()) {
-            out.writeNumberField(limit.getKey().jsonName, limit.getValue());
+            out.writeFieldName(limit.getKey().jsonName);
+            out.writeNumber(limit.getKey().written(limit.getValue()));
         }
         out.writeEndObject();
         write(out, "files", request.tree(), form);

@@ -1,12 +1,14 @@
 package dev.rivumi.request;
 
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What a run may spend: what its request asked for, and the policy's defaults for the rest. Immutable. */
 public final class RunLimits {
-    /** Stands for a token budget that nobody set. */
+    /** Stands for a budget that nobody set. */
     static final long UNLIMITED = Long.MAX_VALUE;
 
     /** Stands for a check time that nobody set. */
@@ -16,19 +18,21 @@ public final class RunLimits {
     private final long wallTimeSeconds;
     private final long checkTimeSeconds;
     private final long maxTokens;
+    private final long maxCost;
 
     RunLimits(long maxSteps, long wallTimeSeconds, long maxTokens) {
-        this(maxSteps, wallTimeSeconds, AS_WALL_TIME, maxTokens);
+        this(maxSteps, wallTimeSeconds, AS_WALL_TIME, maxTokens, UNLIMITED);
     }
 
-    private RunLimits(long maxSteps, long wallTimeSeconds, long checkTimeSeconds, long maxTokens) {
+    private RunLimits(long maxSteps, long wallTimeSeconds, long checkTimeSeconds, long maxTokens, long maxCost) {
         this.maxSteps = maxSteps;
         this.wallTimeSeconds = wallTimeSeconds;
         this.checkTimeSeconds = checkTimeSeconds;
         this.maxTokens = maxTokens;
+        this.maxCost = maxCost;
     }
 
-    /** Returns how many turns the agent may take. At most two more model requests than this reach the provider. */
+    /** Returns how many turns the agent may take. The provider serves at most two more model requests than this. */
     public int maxSteps() {
         return (int) maxSteps;
     }
@@ -48,12 +52,18 @@ public final class RunLimits {
         return maxTokens == UNLIMITED ? OptionalLong.empty() : OptionalLong.of(maxTokens);
     }
 
+    /** Returns what the run's model calls may cost, in the currency of the model's prices, if that is limited. */
+    public Optional<BigDecimal> maxCost() {
+        return maxCost == UNLIMITED ? Optional.empty() : Optional.of(Limit.amountOf(maxCost));
+    }
+
     long get(Limit limit) {
         return switch (limit) {
             case STEPS -> maxSteps;
             case WALL_TIME -> wallTimeSeconds;
             case CHECK_TIME -> checkTimeSeconds == AS_WALL_TIME ? wallTimeSeconds : checkTimeSeconds;
             case TOKENS -> maxTokens;
+            case COST -> maxCost;
         };
     }
 
@@ -62,7 +72,8 @@ public final class RunLimits {
                 limit == Limit.STEPS ? value : maxSteps,
                 limit == Limit.WALL_TIME ? value : wallTimeSeconds,
                 limit == Limit.CHECK_TIME ? value : checkTimeSeconds,
-                limit == Limit.TOKENS ? value : maxTokens);
+                limit == Limit.TOKENS ? value : maxTokens,
+                limit == Limit.COST ? value : maxCost);
     }
 
     @Override
@@ -71,7 +82,8 @@ public final class RunLimits {
                 && maxSteps == that.maxSteps
                 && wallTimeSeconds == that.wallTimeSeconds
                 && checkTime().equals(that.checkTime())
-                && maxTokens == that.maxTokens;
+                && maxTokens == that.maxTokens
+                && maxCost == that.maxCost;
     }
 
     @Override
@@ -82,6 +94,7 @@ public final class RunLimits {
     @Override
     public String toString() {
         return maxSteps + " steps, " + wallTimeSeconds + " s"
-                + (maxTokens == UNLIMITED ? "" : ", " + maxTokens + " tokens");
+                + (maxTokens == UNLIMITED ? "" : ", " + maxTokens + " tokens")
+                + (maxCost == UNLIMITED ? "" : ", a cost of " + Limit.COST.written(maxCost));
     }
 }

@@ -7,6 +7,7 @@ import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.AbstractList;
@@ -361,6 +362,12 @@ public final class RunRequest {
         /** Sets how many input and output tokens the run may use together. */
         public Builder maxTokens(long tokens) {
             limits.put(Limit.TOKENS, tokens);
+            return this;
+        }
+
+        /** Sets what the run's model calls may cost, rounded down to nine decimals. The model must have prices. */
+        public Builder maxCost(BigDecimal amount) {
+            limits.put(Limit.COST, Limit.countOf(amount));
             return this;
         }
 

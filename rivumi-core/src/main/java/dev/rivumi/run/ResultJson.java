@@ -43,11 +43,7 @@ final class ResultJson {
             writeTests(out, result.tests().get());
         }
         writeAgent(out, result.agent());
-        out.writeObjectFieldStart("usage");
-        out.writeNumberField("modelRequests", result.usage().modelRequests());
-        out.writeNumberField("inputTokens", result.usage().inputTokens());
-        out.writeNumberField("outputTokens", result.usage().outputTokens());
-        out.writeEndObject();
+        UsageJson.write(out, result.usage());
         Json.writeList(out, "protections", result.protections());
         out.writeObjectFieldStart("cleanup");
         out.writeBooleanField("revoked", result.cleanup().revoked());
@@ -102,7 +98,7 @@ final class ResultJson {
         Json.instant(root, "finishedAt").ifPresent(result::finishedAt);
         Json.object(root, "tests").map(ResultJson::readTests).ifPresent(result::tests);
         Json.object(root, "agent").map(ResultJson::readAgent).ifPresent(result::agent);
-        Json.object(root, "usage").map(ResultJson::readUsage).ifPresent(result::usage);
+        Json.object(root, "usage").map(UsageJson::read).ifPresent(result::usage);
         Json.object(root, "cleanup")
                 .map(cleanup -> new Cleanup(Json.flag(cleanup, "revoked"), Json.flag(cleanup, "destroyed")))
                 .ifPresent(result::cleanup);
@@ -168,13 +164,6 @@ final class ResultJson {
                 integer(node, "exitCode"),
                 Json.text(node, "stdout").orElse(""),
                 Json.text(node, "stderr").orElse(""));
-    }
-
-    private static Usage readUsage(JsonNode node) {
-        return Usage.of(
-                Json.requiredNumber(node, "modelRequests"),
-                Json.requiredNumber(node, "inputTokens"),
-                Json.requiredNumber(node, "outputTokens"));
     }
 
     private static int integer(JsonNode node, String name) {

@@ -48,6 +48,7 @@ class ContractTest {
                 json("instruction", toJson("😀".repeat(100_000))),
                 json("model", "null", "environment", "`default`", "labels", "null", "limits", "null"),
                 json("labels", toJson(Map.of("n".repeat(128), "v".repeat(256), "équipe", ""))),
+                json("limits", "{`maxCost`: 0.25}"),
                 json("limits", "{`maxSteps`: 500, `wallTimeSeconds`: 21600, `maxTokens`: 5000000000}"),
                 json("limits", "{`maxSteps`: 12.0, `wallTimeSeconds`: 1e2, `maxTokens`: null}"));
     }
@@ -123,6 +124,9 @@ class ContractTest {
                 arguments(json("limits", "{`maxSteps`: `12`}"), "invalid_limits /limits/maxSteps"),
                 arguments(json("limits", "{`maxSteps`: 4294967297}"), "invalid_limits /limits/maxSteps"),
                 arguments(json("limits", "{`wallTimeSeconds`: 21601}"), "invalid_limits /limits/wallTimeSeconds"),
+                arguments(json("limits", "{`maxCost`: 0}"), "invalid_limits /limits/maxCost"),
+                arguments(json("limits", "{`maxCost`: `1`}"), "invalid_limits /limits/maxCost"),
+                arguments(json("limits", "{`maxCost`: 1e30}"), "invalid_limits /limits/maxCost"),
                 arguments(json("limits", "{`maxTokens`: -1}"), "invalid_limits /limits/maxTokens"),
                 arguments(json("limits", "{`maxTokens`: 1e30}"), "invalid_limits /limits/maxTokens"));
     }

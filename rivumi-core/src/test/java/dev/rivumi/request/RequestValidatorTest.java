@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +37,7 @@ class RequestValidatorTest {
         RunRequest parsed = CUSTOM.parse("""
                 {"instruction": "Make the tests pass.", "model": "m", "files": {"test_calc.py": "t", "src/calc.py": "c"},
                  "allowedPaths": ["src/**"], "checks": [["python3", "-m", "pytest", "-q"]], "labels": {"b": "2", "a": "1"},
-                 "limits": {"maxSteps": 12, "wallTimeSeconds": 180, "maxTokens": 500000}}""");
+                 "limits": {"maxSteps": 12, "wallTimeSeconds": 180, "maxTokens": 500000, "maxCost": 0.1}}""");
         RunRequest built = CUSTOM.request("Make the tests pass.")
                 .model("m")
                 .file("src/calc.py", "c")
@@ -46,6 +47,7 @@ class RequestValidatorTest {
                 .label("a", "1")
                 .label("b", "2")
                 .maxTokens(500_000)
+                .maxCost(new BigDecimal("0.10"))
                 .wallTime(Duration.ofMinutes(3))
                 .maxSteps(12)
                 .build();
@@ -58,7 +60,7 @@ class RequestValidatorTest {
                 .containsExactly(SourceFile.text("src/calc.py", "c"), SourceFile.text("test_calc.py", "t"));
         assertThat(parsed.checks()).containsExactly(List.of("python3", "-m", "pytest", "-q"));
         assertThat(parsed.labels()).isEqualTo(Map.of("a", "1", "b", "2"));
-        assertThat(parsed.limits()).hasToString("12 steps, 180 s, 500000 tokens");
+        assertThat(parsed.limits()).hasToString("12 steps, 180 s, 500000 tokens, a cost of 0.1");
         assertThat(parsed.toString()).doesNotContain("tests pass");
     }
 

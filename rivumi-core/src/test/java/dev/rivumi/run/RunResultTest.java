@@ -8,6 +8,7 @@ import dev.rivumi.request.SourceFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +49,10 @@ class RunResultTest {
         ByteArrayOutputStream streamed = new ByteArrayOutputStream();
         FULL.writeJson(streamed);
 
-        String withNewFields = stored().replace(",\"checks\":", ",\"warnings\":[],\"checks\":");
+        String withNewFields = stored().replace(
+                        "\"outputTokens\":80",
+                        "\"outputTokens\":80,\"cachedInputTokens\":0,\"cacheWriteTokens\":0,\"reasoningTokens\":0")
+                .replace(",\"checks\":", ",\"warnings\":[],\"checks\":");
 
         assertThat(FULL.toBuilder().build().toJson()).isEqualTo(withNewFields).isEqualTo(streamed.toString(UTF_8));
         assertThat(RunResult.fromJson(stored()).toJson()).isEqualTo(withNewFields);
@@ -63,6 +67,20 @@ class RunResultTest {
         RunResult unknown = RunResult.fromJson(later.replace("checks_failed", "eaten_by_a_grue"));
         assertThat(unknown.status()).isEqualTo(RunStatus.FAILED);
         assertThat(unknown.reason()).isEmpty();
+    }
+
+    @Test
+    void usageKeepsItsPartsItsModelAndEveryDigitOfItsCost() {
+        Usage usage = Usage.of(3, 900, 80)
+                .withParts(600, 100, 32)
+                .withModel("m")
+                .withCost(new BigDecimal("1234.000000000000000001"));
+        String json = FULL.toBuilder().usage(usage).build().toJson();
+
+        assertThat(RunResult.fromJson(json).usage()).isEqualTo(usage);
+        assertThat(RunResult.fromJson(json).usage().model()).contains("m");
+        assertThatThrownBy(() -> RunResult.fromJson(json.replace("1234.000000000000000001", "1e999999999")))
+                .hasMessageContaining("cost");
     }
 
     @Test

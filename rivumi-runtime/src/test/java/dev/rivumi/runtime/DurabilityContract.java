@@ -3,6 +3,8 @@ package dev.rivumi.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.Prices;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
@@ -19,13 +21,16 @@ import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.testkit.model.Fault;
 import dev.rivumi.testkit.model.Reply;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -126,6 +131,60 @@ abstract class DurabilityContract extends HostFixture {
         assertThat(callModel(gatewayOfB, onA.token())).isGreaterThanOrEqualTo(400);
         assertThat(callModel(onA)).isGreaterThanOrEqualTo(400);
         assertThat(model.requestCount()).isEqualTo(2);
+    }
+
+    @Test
+    void sixtyFourCallsAtOnceOnTwoHostsStayWithinMaxCost() throws Exception {
+        Model priced = Model.openAi(KEY, "m")
+                .withBaseUrl(model.baseUrl().toString())
+                .withOutputCap(1_000)
+                .withPrices(Prices.parse("input=3,output=15"));
+        model.otherwise(Reply.from(call -> Reply.text("hi")
+                .withUsage(10, Long.parseLong(call.body().replaceFirst(".*max_tokens.:(\\d+).*", "$1")))));
+        Supplier<Rivumi> host = () -> start(database.use(Rivumi.builder())
+                .model(priced)
+                .agent(agent)
+                .backend(provider)
+                .drainTimeout(Duration.ZERO)
+                .tokenSecret(new byte[32])
+                .maxRunning(1));
+        Rivumi a = host.get();
+        RunHandle run = a.submit(
+                request(a).maxSteps(100).maxCost(new BigDecimal("0.10")).build());
+        Turnstile.Visit visit = agent.next();
+        Rivumi b = host.get();
+        b.submit(request(b).build());
+        List<URI> gateways =
+                List.of(visit.context().gatewayUrl(), agent.next().context().gatewayUrl());
+
+        List<FutureTask<Integer>> calls = new ArrayList<>();
+        for (int i = 0; i < 64; i++) {
+            URI gateway = gateways.get(i % 2);
+            calls.add(new FutureTask<>(() -> callModel(gateway, visit.context().token())));
+        }
+        calls.forEach(call -> new Thread(call).start());
+        for (FutureTask<Integer> call : calls) {
+            assertThat(call.get()).isIn(200, 400);
+        }
+        visit.release();
+
+        RunResult result = run.await();
+        assertThat(gateways).doesNotHaveDuplicates();
+        assertThat(result.reason()).contains(RunReason.BUDGET_EXHAUSTED);
+        assertThat(result.usage().model()).contains("m");
+        assertThat(result.usage().modelRequests()).isEqualTo(model.requestCount());
+        assertThat(result.usage().cost().orElseThrow()).isBetween(new BigDecimal("0.099"), new BigDecimal("0.10"));
+    }
+
+    @Test
+    void maxCostIsRefusedWithoutPrices() {
+        Rivumi rivumi = start(FIXER);
+        RequestPolicy limited =
+                RequestPolicy.builder().cost(BigDecimal.ONE, BigDecimal.TEN).build();
+
+        assertThatThrownBy(() -> request(rivumi).maxCost(BigDecimal.ONE).build())
+                .hasMessageContaining("withPrices");
+        assertThatThrownBy(() -> start(host(FIXER).policy(limited))).hasMessageContaining("withPrices");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.rivumi.cli;
 
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,6 +62,10 @@ final class FolderOptions {
     @Nullable
     Long maxTokens;
 
+    @Option(names = "--max-cost", paramLabel = "AMOUNT", description = "The budget of money. The model needs prices.")
+    @Nullable
+    BigDecimal maxCost;
+
     @Option(names = "--wall-time", paramLabel = "SECONDS", description = "Default: 600.")
     @Nullable
     Integer wallTimeSeconds;
@@ -109,6 +114,9 @@ final class FolderOptions {
         }
         if (maxTokens != null) {
             request.maxTokens(maxTokens);
+        }
+        if (maxCost != null) {
+            request.maxCost(maxCost);
         }
         if (wallTimeSeconds != null) {
             request.wallTime(Duration.ofSeconds(wallTimeSeconds));

@@ -8,6 +8,7 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.run.Usage;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 
@@ -81,6 +82,7 @@ final class ResultPrinter {
                 "Model",
                 usage.modelRequests() + " requests, " + usage.inputTokens() + " tokens in, " + usage.outputTokens()
                         + " out");
+        row("Cost", usage.cost().map(BigDecimal::toPlainString).orElse(""));
         row("Protections", String.join(", ", result.protections()));
         row("Image", result.imageDigest().orElse(""));
         row(

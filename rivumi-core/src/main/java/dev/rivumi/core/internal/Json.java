@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -35,6 +36,8 @@ public final class Json {
                     .build())
             .build();
 
+    private static final int MAX_SCALE = 100;
+
     /** Writes one value. */
     public interface Body {
         void writeTo(JsonGenerator out) throws IOException;
@@ -47,8 +50,10 @@ public final class Json {
 
     /** Loaded on first use, since a mapper is slow to start and writing needs none. */
     private static final class Trees {
-        static final ObjectMapper MAPPER =
-                new ObjectMapper(FACTORY.copy()).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        static final ObjectMapper MAPPER = new ObjectMapper(FACTORY.copy())
+                .enable(
+                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                        DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     }
 
     private Json() {}
@@ -158,6 +163,16 @@ public final class Json {
         return field(parent, name, node -> node.isIntegralNumber() && node.canConvertToLong())
                 .orElseThrow(() -> malformed(name))
                 .longValue();
+    }
+
+    /** Refuses an exponent so large that the number could not be written out. */
+    public static Optional<BigDecimal> decimal(JsonNode parent, String name) {
+        return field(
+                        parent,
+                        name,
+                        node -> node.isNumber()
+                                && Math.abs((long) node.decimalValue().scale()) <= MAX_SCALE)
+                .map(JsonNode::decimalValue);
     }
 
     public static Optional<String> text(JsonNode parent, String name) {

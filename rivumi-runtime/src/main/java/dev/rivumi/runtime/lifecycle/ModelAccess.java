@@ -40,8 +40,11 @@ final class ModelAccess {
 
     Grant grant(URI gatewayUrl) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
-        Allowance allowance =
-                new Allowance(model, maxRequests, limits.maxTokens().orElse(Long.MAX_VALUE), null);
+        Allowance allowance = new Allowance(
+                model,
+                maxRequests,
+                limits.maxTokens().orElse(Long.MAX_VALUE),
+                limits.maxCost().orElse(null));
         Deadline deadline = steps.inStore("activate the token", () -> {
             // Taken first, so that an agent whose token has expired is always seen to be out of time.
             Deadline end = Deadline.after(limits.wallTime());

@@ -43,7 +43,15 @@ public final class Offer {
                 .filter(model -> policy.models().isEmpty() || policy.models().contains(model.name()))
                 .toList();
         List<String> names = this.models.stream().map(Model::name).toList();
-        RequestPolicy.Builder offered = policy.toBuilder().models(names);
+        List<String> unpriced = this.models.stream()
+                .filter(model -> model.prices().isEmpty())
+                .map(Model::name)
+                .toList();
+        if (policy.defaultLimits().maxCost().isPresent() && !unpriced.isEmpty()) {
+            throw new IllegalStateException("The policy limits the cost of runs, but " + unpriced
+                    + " has no prices. Give them with Model.withPrices.");
+        }
+        RequestPolicy.Builder offered = policy.toBuilder().models(names).unpricedModels(unpriced);
         for (Environment environment : environments) {
             offered.environment(environment.name(), checks(policy, environment));
             templates(policy, environment).forEach(template -> offered.allowCheck(environment.name(), template));

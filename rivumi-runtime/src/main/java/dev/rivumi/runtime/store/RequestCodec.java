@@ -4,6 +4,7 @@ import dev.rivumi.core.internal.RepositoryLoader;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class RequestCodec {
                 .put("maxSteps", request.limits().maxSteps())
                 .put("wallTimeSeconds", request.limits().wallTime().toSeconds());
         request.limits().maxTokens().ifPresent(tokens -> fields.put("maxTokens", tokens));
+        request.limits().maxCost().ifPresent(amount -> fields.put("maxCost", amount));
         if (!request.limits().checkTime().equals(request.limits().wallTime())) {
             fields.put("checkTimeSeconds", request.limits().checkTime().toSeconds());
         }
@@ -53,6 +55,7 @@ final class RequestCodec {
         fields.number("checkTimeSeconds").map(Duration::ofSeconds).ifPresent(request::checkTime);
         request.mayChangeTests(fields.flag("mayChangeTests")).mustFailFirst(fields.flag("mustFailFirst"));
         fields.number("maxTokens").ifPresent(request::maxTokens);
+        fields.text("maxCost").map(BigDecimal::new).ifPresent(request::maxCost);
         request.loaded(new RepositoryLoader.Loaded(stored.tree("files"), stored.tree("repository"), stored.warnings()));
         return request.build();
     }
