@@ -297,11 +297,7 @@ public final class RequestPolicy {
             return limit(Limit.COST, Limit.countOf(byDefault), Limit.countOf(most));
         }
 
-        /**
-         * Names the models with which a request cannot have a {@code maxCost}. A host sets this from its models.
-         *
-         * @hidden
-         */
+        /** Names the models with which a request cannot have a {@code maxCost}. A host sets this from its models. */
         public Builder unpricedModels(Collection<String> names) {
             unpricedModels = Set.copyOf(names);
             return this;
