@@ -33,12 +33,14 @@ final class Draft {
     final RequestPolicy policy;
     final Problems problems = new Problems();
     final DraftFiles files;
+    final DraftFiles hiddenFiles;
     final Map<Integer, String> allowedPaths = new LinkedHashMap<>();
     final Map<Integer, List<String>> checks = new LinkedHashMap<>();
     final Map<String, String> labels = new LinkedHashMap<>();
     final Map<Limit, Long> limits = new EnumMap<>(Limit.class);
     final List<String> warnings = new ArrayList<>();
     Tree repository = Tree.EMPTY;
+    Tree hiddenTree = Tree.EMPTY;
     String instruction = "";
     boolean mayChangeTests;
     boolean mustFailFirst;
@@ -52,6 +54,7 @@ final class Draft {
     Draft(RequestPolicy policy) {
         this.policy = policy;
         this.files = new DraftFiles(policy, problems);
+        this.hiddenFiles = DraftFiles.hidden(policy, problems);
     }
 
     void instruction(String text) {
@@ -159,6 +162,7 @@ final class Draft {
     /** Applies the rules that span fields, and returns the request or refuses it. */
     RunRequest finish() {
         Tree accepted = files.finish();
+        hiddenTree = hiddenFiles.finish();
         DraftFiles history = DraftFiles.ofRepository(policy, problems);
         history.addAll(repository.entries());
         repository = history.finish();
@@ -192,6 +196,9 @@ final class Draft {
                     "/limits/maxCost",
                     "maxCost needs the model's prices, and it has none. The operator can give them with"
                             + " Model.withPrices, OPENAI_PRICES or ANTHROPIC_PRICES. Or limit maxTokens instead.");
+        }
+        if (!hiddenTree.isEmpty() && checks.isEmpty()) {
+            problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "hiddenFiles needs a check that runs them. Add one.");
         }
         problems.refuseIfAny();
         return new RunRequest(this, accepted);

@@ -54,6 +54,10 @@ final class DraftFiles {
         this.remedy = remedy;
     }
 
+    static DraftFiles hidden(RequestPolicy policy, Problems problems) {
+        return new DraftFiles(policy, problems, "/hiddenFiles", "Leave some out.");
+    }
+
     static DraftFiles ofRepository(RequestPolicy policy, Problems problems) {
         return new DraftFiles(policy.forRepository(), problems, "/repository", "Ask for less history.");
     }

@@ -48,6 +48,8 @@ final class RequestReader {
         CHECKS("checks", true, CHECK_ARGV_NOT_ALLOWED, "a list such as [[\"git\", \"diff\", \"--check\"]], or []"),
         MAY_CHANGE_TESTS("mayChangeTests", false, INVALID_JSON, "true or false"),
         MUST_FAIL_FIRST("mustFailFirst", false, INVALID_JSON, "true or false"),
+        HIDDEN_FILES(
+                "hiddenFiles", false, INVALID_SOURCE_PATH, "an object of paths and their text, or a list of files"),
         MODEL("model", false, MODEL_NOT_ALLOWED, "the name of one of the operator's models"),
         ENVIRONMENT("environment", false, ENVIRONMENT_NOT_ALLOWED, "the name of one of the operator's environments"),
         LABELS("labels", false, INVALID_LABELS, "an object of strings"),
@@ -149,6 +151,7 @@ final class RequestReader {
         boolean wellTyped = switch (field) {
             case INSTRUCTION -> string(Integer.MAX_VALUE, draft::instruction);
             case FILES -> files(draft.files);
+            case HIDDEN_FILES -> files(draft.hiddenFiles);
             case ALLOWED_PATHS -> list(this::allowedPath);
             case CHECKS -> list(this::check);
             case MAY_CHANGE_TESTS -> flag(value -> draft.mayChangeTests = value);
@@ -293,7 +296,7 @@ final class RequestReader {
         if (json.is(JsonToken.VALUE_STRING) && field.equals("/instruction")) {
             return problems.fatal(INVALID_INSTRUCTION, field, draft.instructionTooLong());
         }
-        if (json.is(JsonToken.VALUE_STRING) && field.startsWith("/files/")) {
+        if (json.is(JsonToken.VALUE_STRING) && (field.startsWith("/files/") || field.startsWith("/hiddenFiles/"))) {
             return problems.fatal(RequestProblem.SOURCE_FILE_TOO_LARGE, field, draft.files.tooLarge("This file"));
         }
         return malformed(

@@ -44,6 +44,9 @@ final class RequestWriter {
         }
         out.writeEndObject();
         write(out, "files", request.tree(), form);
+        if (!request.hiddenTree().isEmpty()) {
+            write(out, "hiddenFiles", request.hiddenTree(), form);
+        }
         if (form != RequestForm.FILES_ONLY && !request.repository().isEmpty()) {
             write(out, "repository", request.repository(), form);
         }

@@ -29,6 +29,7 @@ public final class RunRequest {
     private final String instruction;
     private final Tree tree;
     private final Tree repository;
+    private final Tree hiddenTree;
     private final List<String> warnings;
     private final AllowedPaths allowedPaths;
     private final List<List<String>> checks;
@@ -44,6 +45,7 @@ public final class RunRequest {
         this.instruction = draft.instruction;
         this.tree = tree;
         this.repository = draft.repository;
+        this.hiddenTree = draft.hiddenTree;
         this.warnings = Warnings.fit(draft.warnings);
         this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
         this.checks = List.copyOf(draft.checks.values());
@@ -73,6 +75,16 @@ public final class RunRequest {
                 return tree.entries().size();
             }
         };
+    }
+
+    /** Returns the files that only the checks see, sorted by path. */
+    public List<SourceFile> hiddenFiles() {
+        return hiddenTree.entries().stream().map(SourceFile::new).toList();
+    }
+
+    /** Returns its hidden files as a tree. It is for Rivumi's own modules. */
+    public Tree hiddenTree() {
+        return hiddenTree;
     }
 
     /** Returns its files as a tree. It is for Rivumi's own modules. */
@@ -165,6 +177,7 @@ public final class RunRequest {
     Builder toBuilder(RequestPolicy under) {
         Builder builder =
                 new Builder(under, instruction).loaded(new RepositoryLoader.Loaded(tree, repository, warnings));
+        builder.hidden(hiddenTree);
         builder.allowedPaths.addAll(allowedPaths.patterns());
         builder.checks.addAll(checks);
         builder.mayChangeTests = mayChangeTests;
@@ -278,6 +291,39 @@ public final class RunRequest {
         /** Adds files that were loaded earlier. It is for Rivumi's own modules. */
         public Builder loaded(RepositoryLoader.Loaded files) {
             sources.addLoaded(files);
+            return this;
+        }
+
+        /** Adds a text file that only the checks see, as {@link #hiddenFiles} describes. */
+        public Builder hiddenFile(String path, String text) {
+            sources.hidden.addFiles(() -> List.of(SourceFile.text(path, text).entry()));
+            return this;
+        }
+
+        /**
+         * Adds tests that only the checks see, when the patch is judged for the last time. There each takes the place of
+         * whatever the request or the patch has at its path. Neither they nor their output reach the agent.
+         */
+        public Builder hiddenFiles(Collection<SourceFile> files) {
+            List<Entry> copy = files.stream().map(SourceFile::entry).toList();
+            sources.hidden.addFiles(() -> copy);
+            return this;
+        }
+
+        /**
+         * Adds a folder's files as {@link #hiddenFiles}, with the folder standing for the project's root. If it lies
+         * inside a {@link #directory} or {@link #commit}, it is left out of that.
+         *
+         * @throws IllegalStateException if {@code rivumi-git}, which {@code rivumi-runtime} brings, is missing
+         */
+        public Builder hiddenDirectory(Path folder) {
+            sources.hidden.addFolder(Objects.requireNonNull(folder, "folder"), Sources.loader());
+            return this;
+        }
+
+        /** Adds hidden files that were loaded earlier. It is for Rivumi's own modules. */
+        public Builder hidden(Tree files) {
+            sources.hidden.addFiles(files::entries);
             return this;
         }
 

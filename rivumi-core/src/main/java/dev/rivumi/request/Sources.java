@@ -10,11 +10,13 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a builder's files come from. Nothing is read before they are added to a draft. */
 final class Sources {
     final List<String> ignored = new ArrayList<>();
+    final HiddenSources hidden = new HiddenSources();
     int history;
 
     @Nullable
@@ -38,15 +40,19 @@ final class Sources {
         sources.add(draft -> add(draft, loaded));
     }
 
-    void addRepository(Path location, @Nullable String revision) {
-        RepositoryLoader loader = Installed.LOADER.orElseThrow(
+    static RepositoryLoader loader() {
+        return Installed.LOADER.orElseThrow(
                 () -> new IllegalStateException("Reading a folder or commit needs dev.rivumi:rivumi-git,"
                         + " which rivumi-runtime brings. Add it, or add the files one by one with file(...)."));
+    }
+
+    void addRepository(Path location, @Nullable String revision) {
+        RepositoryLoader loader = loader();
         repositories++;
         sources.add(draft -> add(
                 draft,
                 loader.load(
-                        new RepositoryLoader.Source(location, revision, List.copyOf(ignored), history, base),
+                        new RepositoryLoader.Source(location, revision, rulesFor(location), history, base),
                         draft.policy)));
     }
 
@@ -58,13 +64,20 @@ final class Sources {
                     "A history or a base needs one repository. Give exactly one directory(...) or commit(...).");
             return;
         }
-        for (Consumer<Draft> source : sources) {
+        for (Consumer<Draft> source :
+                Stream.concat(sources.stream(), hidden.sources()).toList()) {
             try {
                 source.accept(draft);
             } catch (RequestRefusedException refusal) {
                 draft.problems.addAll(refusal);
             }
         }
+    }
+
+    /** The hidden folders come last, so that no rule of the caller's brings one back. */
+    private List<String> rulesFor(Path project) {
+        return Stream.concat(ignored.stream(), hidden.rulesToLeaveOutOf(project))
+                .toList();
     }
 
     private static void add(Draft draft, Loaded loaded) {

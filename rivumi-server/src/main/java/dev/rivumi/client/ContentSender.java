@@ -33,7 +33,7 @@ final class ContentSender {
 
     ContentSender(Transport transport, RunRequest request) {
         this.transport = transport;
-        this.contents = Stream.of(request.tree(), request.repository())
+        this.contents = Stream.of(request.tree(), request.repository(), request.hiddenTree())
                 .flatMap(tree -> tree.entries().stream())
                 .map(Entry::content)
                 .filter(content -> content.size() > 0)

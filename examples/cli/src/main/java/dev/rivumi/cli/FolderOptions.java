@@ -50,6 +50,9 @@ final class FolderOptions {
     @Option(names = "--must-fail-first", description = "Call no model unless a check fails on the original files.")
     boolean mustFailFirst;
 
+    @Option(names = "--hidden", paramLabel = "DIR", description = "Tests that only the checks see, laid over the root.")
+    List<Path> hidden = new ArrayList<>();
+
     @Option(names = "--model", paramLabel = "NAME", description = "Which configured model to use.")
     @Nullable
     String model;
@@ -101,6 +104,7 @@ final class FolderOptions {
             request.base(base);
         }
         ignored.forEach(request::ignore);
+        hidden.forEach(request::hiddenDirectory);
         if (!readOnly) {
             request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));
         }

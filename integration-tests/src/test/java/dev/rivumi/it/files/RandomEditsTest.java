@@ -42,7 +42,10 @@ class RandomEditsTest {
     void gitApplyGivesTheSandboxsTree(int seed, @TempDir Path temp) throws Exception {
         Random random = new Random(seed);
         Path project = Files.createDirectory(temp.resolve("project"));
-        shell(project, edits(random, 30) + (seed % 3 == 0 ? "" : MANY_FILES) + COMMIT_ALL + "; git clean -fdq; cp -a . ../copy");
+        shell(
+                project,
+                edits(random, 30) + (seed % 3 == 0 ? "" : MANY_FILES) + COMMIT_ALL
+                        + "; git clean -fdq; cp -a . ../copy");
 
         RunResult result = RIVUMI.run(RIVUMI.request(edits(random, 25) + TREE)
                 .directory(project)

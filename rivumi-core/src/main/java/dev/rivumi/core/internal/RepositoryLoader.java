@@ -40,4 +40,7 @@ public interface RepositoryLoader {
      * @throws RequestRefusedException if it cannot be read or passes the caps of the policy
      */
     Loaded load(Source source, RequestPolicy policy);
+
+    /** Reads a folder as if it lay in no repository, so that the ignore files above it do not count. */
+    Loaded loadAlone(Path folder, RequestPolicy policy);
 }

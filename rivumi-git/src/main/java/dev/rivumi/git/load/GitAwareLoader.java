@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.jgit.errors.LargeObjectException;
 import org.eclipse.jgit.lib.ObjectId;
@@ -34,13 +35,23 @@ public final class GitAwareLoader implements RepositoryLoader {
 
     @Override
     public Loaded load(Source source, RequestPolicy policy) {
+        return load(source, policy, false);
+    }
+
+    @Override
+    public Loaded loadAlone(Path folder, RequestPolicy policy) {
+        return load(new Source(folder, null, List.of(), 0, null), policy, true);
+    }
+
+    private Loaded load(Source source, RequestPolicy policy, boolean alone) {
         if (!Files.isDirectory(source.location())) {
-            throw Refusals.of(quote(source.location().toString()) + " is not a folder. Give the project's folder.");
+            throw Refusals.of(quote(source.location().toString()) + " is not a folder. Give the "
+                    + (alone ? "folder of the files." : "project's folder."));
         }
         try {
             Path folder = source.location().toRealPath();
             try (GitRepository repository =
-                    GitRepository.containing(folder, environment).orElse(null)) {
+                    alone ? null : GitRepository.containing(folder, environment).orElse(null)) {
                 if (repository == null) {
                     return loadOutsideRepository(folder, source, policy);
                 }

@@ -9,6 +9,7 @@ import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.Tools;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +35,10 @@ final class Baseline implements AutoCloseable {
 
     /** Makes the baseline of one run. */
     record Source(String owner, CheckSandboxes checkSandboxes, BaselineCache cache) {
+        Source withHiddenFiles() {
+            return new Source(owner, checkSandboxes.withHiddenFiles(), cache);
+        }
+
         Baseline start(Tools tools) {
             return new Baseline(this, tools).start();
         }
@@ -105,6 +110,10 @@ final class Baseline implements AutoCloseable {
         }
     }
 
+    HiddenFiles hidden() {
+        return checkSandboxes.hidden();
+    }
+
     boolean isFromCache() {
         return cached != null;
     }
@@ -172,6 +181,7 @@ final class Baseline implements AutoCloseable {
                 checkSandboxes.environment().name(),
                 List.of(
                         request.tree().digest(),
+                        hidden().files().digest(),
                         request.repository().digest(),
                         tools.asOneTree().digest()),
                 checkSandboxes.commands());

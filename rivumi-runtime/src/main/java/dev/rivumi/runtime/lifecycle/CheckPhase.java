@@ -12,6 +12,7 @@ import dev.rivumi.runtime.setup.Tools;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.runtime.verdict.CheckVerdict;
 import dev.rivumi.runtime.verdict.Evidence;
+import dev.rivumi.runtime.verdict.HiddenFiles;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
 import dev.rivumi.runtime.verdict.tests.TestPermission;
 import dev.rivumi.sandbox.Command;
@@ -26,12 +27,22 @@ import java.util.function.Supplier;
 
 /** Gathers the evidence on a patch, in sandboxes that the agent never entered. */
 record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSandboxes, Steps steps, RunLog log) {
+    /** Returns the final judging, which is never fed back. */
+    CheckPhase withHiddenFiles() {
+        return new CheckPhase(request, setup, checkSandboxes.withHiddenFiles(), steps, log);
+    }
+
     /** Runs the checks as patched and, if the patch touches the caller's tests, again with those put back. */
     CheckReport judge(List<Change> edits, Tools given, Baseline baseline) {
         if (request.checks().isEmpty()) {
             return CheckReport.NONE;
         }
-        PatchScope patch = new PatchScope(request.tree(), edits, TestPermission.of(request));
+        HiddenFiles hidden = checkSandboxes.hidden();
+        if (!hidden.equals(baseline.hidden())) {
+            throw new IllegalStateException("A patch and its baseline must be checked with the same hidden files.");
+        }
+        PatchScope patch = new PatchScope(
+                hidden.over(request.tree()), edits, TestPermission.of(request).except(hidden.files()));
         List<CheckEvidence> ran = new ArrayList<>();
         try {
             Tools tools = checkSandboxes.commands().isEmpty() ? Tools.NONE : toolsFor(edits, given);

@@ -14,6 +14,7 @@ import dev.rivumi.runtime.setup.Tools;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.runtime.trees.TreeWriter;
+import dev.rivumi.runtime.verdict.HiddenFiles;
 import dev.rivumi.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +23,13 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Gives checks a fresh sandbox that holds the request's files with some edits applied. */
-record CheckSandboxes(RunRequest request, Environment environment, GitInside git, RunSandboxes sandboxes, Steps steps) {
+record CheckSandboxes(
+        RunRequest request,
+        Environment environment,
+        GitInside git,
+        RunSandboxes sandboxes,
+        Steps steps,
+        HiddenFiles hidden) {
     /** For the backend to kill a check that ran out of time, and for its output and reports to be read. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
@@ -31,7 +38,12 @@ record CheckSandboxes(RunRequest request, Environment environment, GitInside git
 
     /** Returns the same for work that runs beside the attempt's own. */
     CheckSandboxes on(Steps branch) {
-        return new CheckSandboxes(request, environment, git, sandboxes, branch);
+        return new CheckSandboxes(request, environment, git, sandboxes, branch, hidden);
+    }
+
+    /** Returns the same with the request's hidden files. What those checks show must never reach the agent. */
+    CheckSandboxes withHiddenFiles() {
+        return new CheckSandboxes(request, environment, git, sandboxes, steps, new HiddenFiles(request.hiddenTree()));
     }
 
     /** Returns the request's checks but for the whitespace check, which judges a patch and not a tree. */
@@ -42,7 +54,8 @@ record CheckSandboxes(RunRequest request, Environment environment, GitInside git
                 .toList();
     }
 
-    <T> T use(Role role, List<Change> edits, Tools tools, BiFunction<Sandbox, CheckRunner, T> work) {
+    <T> T use(Role role, List<Change> patch, Tools tools, BiFunction<Sandbox, CheckRunner, T> work) {
+        List<Change> edits = hidden.over(request.tree(), patch);
         Tree patched = request.tree().with(edits);
         Layout beside = tools.beside(patched);
         List<String> installed = Stream.concat(
@@ -90,7 +103,7 @@ record CheckSandboxes(RunRequest request, Environment environment, GitInside git
             return layout;
         }
         List<String> added = edits.stream()
-                .filter(edit -> edit.before() == null)
+                .filter(edit -> edit.before() == null && !hidden.displaces(edit.path()))
                 .map(Change::path)
                 .toList();
         return layout.plus(steps.inStore("make the sandbox's repository", () -> git.ofRequest(added)));

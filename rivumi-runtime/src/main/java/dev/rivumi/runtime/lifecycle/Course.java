@@ -8,6 +8,7 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -46,7 +47,7 @@ record Course(
     }
 
     private Findings work(Tools tools) {
-        try (Baseline baseline = baselines.start(tools)) {
+        try (Baseline baseline = baselines.withHiddenFiles().start(tools)) {
             Optional<CheckReport> notReproduced = baseline.notReproduced();
             if (notReproduced.isPresent()) {
                 return new Findings(AgentReport.NONE, notReproduced.get());
@@ -54,7 +55,9 @@ record Course(
             AgentReport report = agent.run(tools);
             return new Findings(
                     report,
-                    report.deservesChecks() ? checks.judge(report.patch().edits(), tools, baseline) : CheckReport.NONE);
+                    report.deservesChecks()
+                            ? checks.withHiddenFiles().judge(report.patch().edits(), tools, baseline)
+                            : CheckReport.NONE);
         }
     }
 
@@ -69,7 +72,11 @@ record Course(
                 .patch(patch.text())
                 .changes(patch.changes())
                 .droppedFiles(redacted(patch.droppedFiles().stream()))
-                .warnings(redacted(Stream.of(request.warnings(), patch.warnings(), verdict.warnings())
+                .warnings(redacted(Stream.of(
+                                request.warnings(),
+                                patch.warnings(),
+                                new HiddenFiles(request.hiddenTree()).warningsAbout(patch.edits()),
+                                verdict.warnings())
                         .flatMap(List::stream)))
                 .checks(found.checks().results())
                 .tests(verdict.tests().orElse(null))

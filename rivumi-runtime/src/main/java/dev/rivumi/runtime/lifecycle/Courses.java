@@ -9,6 +9,7 @@ import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.verdict.HiddenFiles;
 
 /** Puts each attempt's course together, giving every phase what it needs and no more. Thread-safe. */
 public final class Courses {
@@ -52,7 +53,8 @@ public final class Courses {
         ModelAccess access =
                 new ModelAccess(store.capabilities(), tokens, claim, offer.model(request), request.limits(), steps);
         AgentRunner runner = new AgentRunner(offer.agent(), steps, log, redactor);
-        CheckSandboxes checkSandboxes = new CheckSandboxes(request, blueprint.environment(), git, own, steps);
+        CheckSandboxes checkSandboxes =
+                new CheckSandboxes(request, blueprint.environment(), git, own, steps, HiddenFiles.NONE);
         return new Course(
                 claim.runId(),
                 request,

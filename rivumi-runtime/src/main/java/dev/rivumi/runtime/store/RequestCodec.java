@@ -33,7 +33,8 @@ final class RequestCodec {
             fields.put("checkTimeSeconds", request.limits().checkTime().toSeconds());
         }
         fields.putFlag("mayChangeTests", request.mayChangeTests()).putFlag("mustFailFirst", request.mustFailFirst());
-        Map<String, Tree> trees = Map.of("files", request.tree(), "repository", request.repository());
+        Map<String, Tree> trees = Map.of(
+                "files", request.tree(), "repository", request.repository(), "hiddenFiles", request.hiddenTree());
         return new StoredRequest(fields, trees, request.warnings());
     }
 
@@ -57,6 +58,7 @@ final class RequestCodec {
         fields.number("maxTokens").ifPresent(request::maxTokens);
         fields.text("maxCost").map(BigDecimal::new).ifPresent(request::maxCost);
         request.loaded(new RepositoryLoader.Loaded(stored.tree("files"), stored.tree("repository"), stored.warnings()));
+        request.hidden(stored.tree("hiddenFiles"));
         return request.build();
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Pieces of the verdict's messages. */
-final class Wording {
+public final class Wording {
     private static final int MAX_NAMED = 3;
     private static final int MAX_NAME_CHARACTERS = 200;
 
@@ -23,7 +23,7 @@ final class Wording {
         return names.isEmpty() ? Optional.empty() : Optional.of(words + " " + some(names));
     }
 
-    static String some(List<?> names) {
+    public static String some(List<?> names) {
         String first = names.stream()
                 .limit(MAX_NAMED)
                 .map(name -> "'" + UntrustedText.line(name.toString(), MAX_NAME_CHARACTERS) + "'")

@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.verdict.tests;
 
 import dev.rivumi.core.internal.PathPatterns;
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RunRequest;
 import java.util.List;
 
@@ -11,6 +12,7 @@ public final class TestPermission {
     private final List<String> named;
     private final PathPatterns lifting;
     private final PathPatterns allowed;
+    private final Tree hidden;
 
     public TestPermission(boolean mayChangeTests, List<String> allowedPaths) {
         all = mayChangeTests;
@@ -20,11 +22,26 @@ public final class TestPermission {
                 .toList();
         lifting = new PathPatterns(named);
         allowed = new PathPatterns(allowedPaths);
+        hidden = Tree.EMPTY;
+    }
+
+    private TestPermission(TestPermission other, Tree hidden) {
+        all = other.all;
+        readOnly = other.readOnly;
+        named = other.named;
+        lifting = other.lifting;
+        allowed = other.allowed;
+        this.hidden = hidden;
     }
 
     public static TestPermission of(RunRequest request) {
         return new TestPermission(
                 request.mayChangeTests(), request.allowedPaths().patterns());
+    }
+
+    /** Returns the same but for hidden tests, which no patch may skip or remove. */
+    public TestPermission except(Tree hiddenFiles) {
+        return new TestPermission(this, hiddenFiles);
     }
 
     /** A pattern names tests if what it matches is a test whatever its wildcards stand for. */
@@ -38,7 +55,8 @@ public final class TestPermission {
     }
 
     public boolean covers(String path) {
-        return all || allowed.allowsByName(path) || (lifting.allows(path) && allowed.allows(path));
+        return hidden.find(path).isEmpty()
+                && (all || allowed.allowsByName(path) || (lifting.allows(path) && allowed.allows(path)));
     }
 
     /** Returns what the agent is told beforehand. */

@@ -1,0 +1,50 @@
+package dev.rivumi.runtime.verdict;
+
+import dev.rivumi.core.tree.Change;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tests that only the checks see. They replace whatever is at their paths, above them or below them. */
+public record HiddenFiles(Tree files) {
+    public static final HiddenFiles NONE = new HiddenFiles(Tree.EMPTY);
+
+    /** Returns the changes that make of the given files what the checks see: the patch, and these on top. */
+    public List<Change> over(Tree given, List<Change> patch) {
+        if (files.isEmpty()) {
+            return patch;
+        }
+        Stream<Change> unhindered = patch.stream().filter(edit -> !displaces(edit.path()));
+        Stream<Change> cleared = given.entries().stream()
+                .filter(entry ->
+                        displaces(entry.path()) && files.find(entry.path()).isEmpty())
+                .map(entry -> new Change(entry, null));
+        Stream<Change> written = files.entries().stream()
+                .map(file -> new Change(given.find(file.path()).orElse(null), file));
+        return Stream.of(unhindered, cleared, written)
+                .flatMap(changes -> changes)
+                .toList();
+    }
+
+    /** Returns the caller's files as the checks see them. */
+    public Tree over(Tree given) {
+        return given.with(over(given, List.of()));
+    }
+
+    /** Tells of the part of a patch that no check saw. */
+    public List<String> warningsAbout(List<Change> patch) {
+        List<String> unseen =
+                patch.stream().map(Change::path).filter(this::displaces).toList();
+        return unseen.isEmpty()
+                ? List.of()
+                : List.of("Hidden files take the place of " + Wording.some(unseen)
+                        + ", so the final checks do not see the patch's changes there.");
+    }
+
+    public boolean displaces(String path) {
+        return !files.below(path).isEmpty()
+                || Stream.iterate(path, at -> !at.isEmpty(), Entry::parentOf)
+                        .anyMatch(at -> files.find(at).isPresent());
+    }
+}
