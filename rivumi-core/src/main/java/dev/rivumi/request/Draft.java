@@ -39,6 +39,7 @@ final class Draft {
     final Map<String, String> labels = new LinkedHashMap<>();
     final Map<Limit, Long> limits = new EnumMap<>(Limit.class);
     final List<String> warnings = new ArrayList<>();
+    final List<String> keep = new ArrayList<>();
     Tree repository = Tree.EMPTY;
     Tree hiddenTree = Tree.EMPTY;
     String instruction = "";
@@ -101,6 +102,19 @@ final class Draft {
         } else {
             checks.put(index, List.copyOf(argv));
         }
+    }
+
+    boolean admitsKeep(int index) {
+        return admits(index, policy.maxAllowedPaths(), INVALID_ALLOWED_PATH, "keep");
+    }
+
+    void keep(int index, String pattern) {
+        PathPatterns.problem(pattern)
+                .ifPresentOrElse(problem -> refuseKeep(index, quote(pattern) + " " + problem), () -> keep.add(pattern));
+    }
+
+    void refuseKeep(int index, String problem) {
+        problems.add(INVALID_ALLOWED_PATH, "/keep/" + index, "The pattern of files to keep " + problem + ".");
     }
 
     void model(String name) {
@@ -199,6 +213,9 @@ final class Draft {
         }
         if (!hiddenTree.isEmpty() && checks.isEmpty()) {
             problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "hiddenFiles needs a check that runs them. Add one.");
+        }
+        if (!keep.isEmpty() && checks.isEmpty()) {
+            problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "keep needs a check that makes the files. Add one.");
         }
         problems.refuseIfAny();
         return new RunRequest(this, accepted);

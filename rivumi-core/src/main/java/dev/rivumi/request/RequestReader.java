@@ -50,6 +50,7 @@ final class RequestReader {
         MUST_FAIL_FIRST("mustFailFirst", false, INVALID_JSON, "true or false"),
         HIDDEN_FILES(
                 "hiddenFiles", false, INVALID_SOURCE_PATH, "an object of paths and their text, or a list of files"),
+        KEEP("keep", false, INVALID_ALLOWED_PATH, "a list such as [\"reports/**\"]"),
         MODEL("model", false, MODEL_NOT_ALLOWED, "the name of one of the operator's models"),
         ENVIRONMENT("environment", false, ENVIRONMENT_NOT_ALLOWED, "the name of one of the operator's environments"),
         LABELS("labels", false, INVALID_LABELS, "an object of strings"),
@@ -154,6 +155,7 @@ final class RequestReader {
             case HIDDEN_FILES -> files(draft.hiddenFiles);
             case ALLOWED_PATHS -> list(this::allowedPath);
             case CHECKS -> list(this::check);
+            case KEEP -> list(this::keep);
             case MAY_CHANGE_TESTS -> flag(value -> draft.mayChangeTests = value);
             case MUST_FAIL_FIRST -> flag(value -> draft.mustFailFirst = value);
             case MODEL -> string(MAX_NAME_LENGTH, draft::model);
@@ -222,6 +224,12 @@ final class RequestReader {
                     INVALID_ALLOWED_PATH,
                     "/allowedPaths/" + index,
                     "An allowed path is a short string such as \"src/**\".");
+        }
+    }
+
+    private void keep(int index) throws IOException {
+        if (draft.admitsKeep(index) && !string(MAX_NAME_LENGTH, pattern -> draft.keep(index, pattern))) {
+            draft.refuseKeep(index, "must be a short string such as \"reports/**\"");
         }
     }
 

@@ -30,6 +30,9 @@ final class RequestWriter {
             Json.writeList(out, argv);
         }
         out.writeEndArray();
+        if (!request.keep().isEmpty()) {
+            Json.writeList(out, "keep", request.keep());
+        }
         if (request.mayChangeTests()) {
             out.writeBooleanField("mayChangeTests", true);
         }

@@ -33,6 +33,7 @@ public final class RunRequest {
     private final List<String> warnings;
     private final AllowedPaths allowedPaths;
     private final List<List<String>> checks;
+    private final List<String> keep;
     private final boolean mayChangeTests;
     private final boolean mustFailFirst;
     private final @Nullable String model;
@@ -49,6 +50,7 @@ public final class RunRequest {
         this.warnings = Warnings.fit(draft.warnings);
         this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
         this.checks = List.copyOf(draft.checks.values());
+        this.keep = List.copyOf(draft.keep);
         this.mayChangeTests = draft.mayChangeTests;
         this.mustFailFirst = draft.mustFailFirst;
         this.model = draft.model;
@@ -117,6 +119,11 @@ public final class RunRequest {
         return checks;
     }
 
+    /** Returns the patterns of the files to bring back from the check sandbox. */
+    public List<String> keep() {
+        return keep;
+    }
+
     /** Returns whether the patch's tests decide, and not the caller's. */
     public boolean mayChangeTests() {
         return mayChangeTests;
@@ -180,6 +187,7 @@ public final class RunRequest {
         builder.hidden(hiddenTree);
         builder.allowedPaths.addAll(allowedPaths.patterns());
         builder.checks.addAll(checks);
+        builder.keep.addAll(keep);
         builder.mayChangeTests = mayChangeTests;
         builder.mustFailFirst = mustFailFirst;
         builder.model = model;
@@ -207,6 +215,7 @@ public final class RunRequest {
         private final Sources sources = new Sources();
         private final List<String> allowedPaths = new ArrayList<>();
         private final List<List<String>> checks = new ArrayList<>();
+        private final List<String> keep = new ArrayList<>();
         private final Map<String, String> labels = new LinkedHashMap<>();
         private final Map<Limit, Long> limits = new EnumMap<>(Limit.class);
         private boolean mayChangeTests;
@@ -345,6 +354,15 @@ public final class RunRequest {
         }
 
         /**
+         * Adds patterns, described at {@link AllowedPaths}, of files to bring back from the sandbox in which the checks
+         * run on the patch, such as reports and coverage. The result lists them, and the run's handle opens them.
+         */
+        public Builder keep(String... patterns) {
+            keep.addAll(List.of(patterns));
+            return this;
+        }
+
+        /**
          * Sets whether the patch's tests decide. By default the checks must also pass with the caller's tests put back,
          * and none of those may go missing or be skipped, unless an allowed path names it, as {@code src/test/**} does.
          */
@@ -431,6 +449,9 @@ public final class RunRequest {
             }
             for (int i = 0; i < checks.size() && draft.admitsCheck(i); i++) {
                 draft.check(i, checks.get(i));
+            }
+            for (int i = 0; i < keep.size() && draft.admitsKeep(i); i++) {
+                draft.keep(i, keep.get(i));
             }
             draft.mayChangeTests = mayChangeTests;
             draft.mustFailFirst = mustFailFirst;

@@ -42,6 +42,13 @@ final class ResultJson {
         if (result.tests().isPresent()) {
             writeTests(out, result.tests().get());
         }
+        if (!result.keptFiles().isEmpty()) {
+            out.writeArrayFieldStart("keptFiles");
+            for (KeptFile file : result.keptFiles()) {
+                file.write(out);
+            }
+            out.writeEndArray();
+        }
         writeAgent(out, result.agent());
         UsageJson.write(out, result.usage());
         Json.writeList(out, "protections", result.protections());
@@ -113,6 +120,7 @@ final class ResultJson {
                 .droppedFiles(Json.texts(root, "droppedFiles"))
                 .warnings(Json.texts(root, "warnings"))
                 .checks(Json.list(root, "checks", ResultJson::readCheck))
+                .keptFiles(Json.list(root, "keptFiles", KeptFile::read))
                 .protections(Json.texts(root, "protections"))
                 .labels(Json.map(root, "labels"))
                 .build();

@@ -1,7 +1,15 @@
 package dev.rivumi.run;
 
+import dev.rivumi.core.internal.HostNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -36,6 +44,31 @@ public interface RunHandle {
      * @return no events if the wait passed, or at once if the run has ended and none are left
      */
     List<RunEvent> events(long afterSequence, Duration maxWait);
+
+    /**
+     * Opens one of the result's {@linkplain RunResult#keptFiles() kept files}, which last as long as the run is stored.
+     *
+     * @throws NoSuchElementException if the result lists no such file, or the run has been deleted
+     */
+    default InputStream openKeptFile(String path) throws IOException {
+        throw new NoSuchElementException("This handle has no kept files.");
+    }
+
+    /**
+     * Waits for the run to end, and saves its kept files below a folder, which is created if need be.
+     *
+     * @throws FileAlreadyExistsException if one of them is already there, since nothing is overwritten
+     */
+    default void saveKeptFiles(Path folder) throws IOException {
+        Files.createDirectories(folder);
+        for (KeptFile file : await().keptFiles()) {
+            Path target = HostNames.resolve(folder.toAbsolutePath(), file.path());
+            Files.createDirectories(Objects.requireNonNull(target.getParent()));
+            try (InputStream in = openKeptFile(file.path())) {
+                Files.copy(in, target);
+            }
+        }
+    }
 
     /** Waits for the terminal result. */
     default RunResult await() {

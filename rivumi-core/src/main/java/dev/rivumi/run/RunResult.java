@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -127,6 +128,24 @@ public final class RunResult {
         return Optional.ofNullable(values.tests);
     }
 
+    /** Returns the files that the request's {@code keep} brought back, sorted by path. The run's handle opens them. */
+    public List<KeptFile> keptFiles() {
+        return values.keptFiles;
+    }
+
+    /**
+     * Returns the kept file at a path.
+     *
+     * @throws NoSuchElementException if there is none
+     */
+    public KeptFile keptFile(String path) {
+        return keptFiles().stream()
+                .filter(file -> file.path().equals(path))
+                .findFirst()
+                .orElseThrow(() -> new NoSuchElementException("The run has kept no file '"
+                        + UntrustedText.line(path, 200) + "'. Its result lists those that it has."));
+    }
+
     /** Returns how the agent ended, if it did. */
     public Optional<AgentOutput> agent() {
         return Optional.ofNullable(values.agent);
@@ -239,6 +258,7 @@ public final class RunResult {
         private List<String> droppedFiles = List.of();
         private List<String> warnings = List.of();
         private List<CheckResult> checks = List.of();
+        private List<KeptFile> keptFiles = List.of();
         private @Nullable TestSummary tests;
         private @Nullable AgentOutput agent;
         private Usage usage = Usage.NONE;
@@ -268,6 +288,7 @@ public final class RunResult {
             droppedFiles = other.droppedFiles;
             warnings = other.warnings;
             checks = other.checks;
+            keptFiles = other.keptFiles;
             tests = other.tests;
             agent = other.agent;
             usage = other.usage;
@@ -354,6 +375,12 @@ public final class RunResult {
         /** Sets how the tests compare with those on the original files. */
         public Builder tests(@Nullable TestSummary tests) {
             this.tests = tests;
+            return this;
+        }
+
+        /** Sets the kept files. */
+        public Builder keptFiles(List<KeptFile> files) {
+            keptFiles = List.copyOf(files);
             return this;
         }
 

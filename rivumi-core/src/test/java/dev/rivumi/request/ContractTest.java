@@ -49,6 +49,7 @@ class ContractTest {
                 json("model", "null", "environment", "`default`", "labels", "null", "limits", "null"),
                 json("labels", toJson(Map.of("n".repeat(128), "v".repeat(256), "équipe", ""))),
                 json("hiddenFiles", "{`tests/test_a.py`: `x`}", "checks", "[" + GIT_CHECK + "]"),
+                json("keep", "[`reports/**`, `!reports/raw`]", "checks", "[" + GIT_CHECK + "]"),
                 json("hiddenFiles", "null"),
                 json("limits", "{`maxCost`: 0.25}"),
                 json("limits", "{`maxSteps`: 500, `wallTimeSeconds`: 21600, `maxTokens`: 5000000000}"),

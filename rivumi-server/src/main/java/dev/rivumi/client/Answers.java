@@ -1,13 +1,18 @@
 package dev.rivumi.client;
 
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Spool;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.run.KeptFile;
 import java.io.IOException;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import okhttp3.Response;
+import okio.BufferedSink;
+import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a server says into values and exceptions. An {@link IOException} means that trying again may help. */
@@ -43,6 +48,24 @@ final class Answers {
                     "The server's answer has more than " + maxBytes + " bytes. Raise maxResponseBytes.", null);
         }
         return response.body().source().readUtf8();
+    }
+
+    /** Returns the bytes of an answer that is the given file, and throws for any other. */
+    static Content content(Response response, KeptFile file) throws IOException {
+        if (!response.isSuccessful()) {
+            throw failure(response);
+        }
+        try (Spool spool = new Spool()) {
+            Content content = spool.write(out -> {
+                try (BufferedSink sink = Okio.buffer(Okio.sink(out))) {
+                    sink.write(response.body().source(), file.size());
+                }
+            });
+            if (!content.digest().toString().equals(file.sha256())) {
+                throw unavailable("The answer is not the kept file. Check any proxy before the server.", null);
+            }
+            return content;
+        }
     }
 
     static <T> T parse(String json, Function<String, T> parser) {

@@ -1,5 +1,6 @@
 package dev.rivumi.client;
 
+import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunListener;
@@ -7,6 +8,7 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,6 +113,16 @@ final class RemoteRun implements RunHandle {
             }
             retries.pauseAfter(failure);
         }
+    }
+
+    /** Fetches the whole file to a temporary one first, so that a broken connection is retried and never seen. */
+    @Override
+    public InputStream openKeptFile(String path) throws IOException {
+        KeptFile file = current().keptFile(path);
+        Request get = transport
+                .request(url().addPathSegment("kept").addQueryParameter("path", path))
+                .build();
+        return transport.download(get, file).open();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.rivumi.client;
 
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.run.KeptFile;
 import dev.rivumi.sse.BoundedEventSources;
 import dev.rivumi.sse.SseOptions;
 import java.io.IOException;
@@ -99,6 +101,10 @@ final class Transport implements AutoCloseable {
                         ? Optional.empty()
                         : Optional.of(Answers.success(response, SHORT_ANSWER_BYTES)));
         return answer.map(json -> Answers.parse(json, parser));
+    }
+
+    Content download(Request request, KeptFile file) {
+        return untilAnswered(request, response -> Answers.content(response, file));
     }
 
     EventSource stream(Request request, EventSourceListener listener) {

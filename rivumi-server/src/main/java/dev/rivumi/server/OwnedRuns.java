@@ -7,6 +7,9 @@ import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Runs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -66,6 +69,17 @@ final class OwnedRuns {
     /** Asks for the future of a run that the caller is known to own, which loads the result if there is one. */
     CompletableFuture<RunResult> result(RunHandle run) {
         return inTurn(run::result);
+    }
+
+    /** Opens a file of a run that the caller is known to own. The stream does not hold the result. */
+    InputStream openKeptFile(String runId, String path) {
+        return inTurn(() -> {
+            try {
+                return runs.find(runId).orElseThrow(Refusal::noSuchRun).openKeptFile(path);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     private <T> T inTurn(Supplier<T> load) {

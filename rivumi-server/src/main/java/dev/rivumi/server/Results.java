@@ -55,7 +55,9 @@ final class Results {
                 + result.agent()
                         .map(agent -> agent.stdout().length() + agent.stderr().length())
                         .orElse(0);
-        return 2 * characters + BYTES_PER_CHANGE * result.changes().files().size();
+        return 2 * characters
+                + BYTES_PER_CHANGE
+                        * (result.changes().files().size() + result.keptFiles().size());
     }
 
     void get(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
@@ -71,7 +73,7 @@ final class Results {
 
     void patch(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
         exchange.parameters();
-        byte[] patch = patchOf(runs.current(caller, runId));
+        byte[] patch = requireEnded(runs.current(caller, runId)).patch().getBytes(UTF_8);
         caller.hold(patch.length);
         exchange.send(HttpStatus.OK_200, "text/x-diff; charset=utf-8", patch);
     }
@@ -127,12 +129,12 @@ final class Results {
     }
 
     /** An empty answer would read as "nothing changed", so a run that has not ended is refused. */
-    private static byte[] patchOf(RunResult run) {
+    static RunResult requireEnded(RunResult run) {
         if (!run.status().isTerminal()) {
             throw Refusal.RUN_NOT_FINISHED.because(
                     "The run is " + run.status().id() + ". Ask again once it has ended.");
         }
-        return run.patch().getBytes(UTF_8);
+        return run;
     }
 
     private static RunQuery query(Parameters given) {

@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 /** Takes each call from its path to its answer: route, key, admission, endpoint. Whatever fails becomes a refusal. */
 final class Router extends Handler.Abstract {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
-    private static final Pattern RUN = Pattern.compile("/v1/runs/([^/]+)(|/events|/patch|/cancel)");
+    private static final Pattern RUN = Pattern.compile("/v1/runs/([^/]+)(|/events|/patch|/kept|/cancel)");
 
     private interface Endpoint {
         void answer(Admission.Caller caller) throws IOException;
@@ -44,6 +44,7 @@ final class Router extends Handler.Abstract {
     private final Contents contents;
     private final Submissions submissions;
     private final Results results;
+    private final KeptFiles keptFiles;
     private final EventStreams events;
     private final Map<String, String> documents =
             Map.of("/openapi.json", openApi(), "/request.schema.json", RequestValidator.jsonSchema());
@@ -57,6 +58,7 @@ final class Router extends Handler.Abstract {
         admission = new Admission(limits, keys.ownerCount());
         health = new Health(runs);
         results = new Results(owned, shutdown);
+        keptFiles = new KeptFiles(owned);
         contents = new Contents(runs);
         submissions = new Submissions(runs, contents, results, limits);
         events = new EventStreams(owned, shutdown, limits.heartbeat());
@@ -142,6 +144,7 @@ final class Router extends Handler.Abstract {
         return switch (part) {
             case "/events" -> caller -> events.stream(exchange, caller, runId);
             case "/patch" -> caller -> results.patch(exchange, caller, runId);
+            case "/kept" -> caller -> keptFiles.send(exchange, caller, runId);
             case "/cancel" -> caller -> results.cancel(exchange, caller, runId);
             default -> caller -> results.get(exchange, caller, runId);
         };

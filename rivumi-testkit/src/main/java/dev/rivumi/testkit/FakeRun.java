@@ -1,12 +1,15 @@
 package dev.rivumi.testkit;
 
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,9 +17,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** A run that a {@link FakeRuns} accepted. While it is open, the test decides what happens in it. Thread-safe. */
@@ -31,6 +37,7 @@ public final class FakeRun implements RunHandle {
     private final Instant submittedAt;
     private final List<RunEvent> events = new ArrayList<>();
     private final CompletableFuture<RunResult> result = new CompletableFuture<>();
+    private final Map<String, ByteString> kept = new TreeMap<>();
     private RunResult current;
     private @Nullable Instant startedAt;
 
@@ -66,6 +73,17 @@ public final class FakeRun implements RunHandle {
         record(type, message, attributes);
     }
 
+    /** Has the run keep a file, which its result lists if it ends after this. */
+    public synchronized void keep(String path, byte[] content) {
+        kept.put(path, ByteString.of(content));
+    }
+
+    @Override
+    public synchronized InputStream openKeptFile(String path) {
+        return new ByteArrayInputStream(
+                Objects.requireNonNull(kept.get(current.keptFile(path).path())).toByteArray());
+    }
+
     /**
      * Gives the run this state, with its own id, owner, labels and times. A run that has ended keeps its result.
      *
@@ -83,6 +101,7 @@ public final class FakeRun implements RunHandle {
             }
             boolean ends = state.status().isTerminal();
             next = stamp(state.toBuilder())
+                    .keptFiles(ends ? keptFiles() : List.of())
                     .finishedAt(ends ? clock.instant() : null)
                     .build();
             current = next;
@@ -154,5 +173,14 @@ public final class FakeRun implements RunHandle {
     private synchronized void record(String type, String message, Map<String, String> attributes) {
         events.add(RunEvent.of(id, events.size() + 1L, clock.instant(), type, message, attributes));
         notifyAll();
+    }
+
+    private List<KeptFile> keptFiles() {
+        return kept.entrySet().stream()
+                .map(file -> new KeptFile(
+                        file.getKey(),
+                        file.getValue().size(),
+                        file.getValue().sha256().hex()))
+                .toList();
     }
 }

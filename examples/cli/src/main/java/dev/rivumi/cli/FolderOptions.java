@@ -53,6 +53,9 @@ final class FolderOptions {
     @Option(names = "--hidden", paramLabel = "DIR", description = "Tests that only the checks see, laid over the root.")
     List<Path> hidden = new ArrayList<>();
 
+    @Option(names = "--keep", paramLabel = "GLOB", description = "Files to bring back from the checks' sandbox.")
+    List<String> keep = new ArrayList<>();
+
     @Option(names = "--model", paramLabel = "NAME", description = "Which configured model to use.")
     @Nullable
     String model;
@@ -105,6 +108,7 @@ final class FolderOptions {
         }
         ignored.forEach(request::ignore);
         hidden.forEach(request::hiddenDirectory);
+        keep.forEach(request::keep);
         if (!readOnly) {
             request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));
         }

@@ -43,6 +43,10 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     Path patchFile;
 
+    @Option(names = "--keep-in", paramLabel = "DIR", description = "A new or empty folder for the kept files.")
+    @Nullable
+    Path keepIn;
+
     @Mixin
     HostOptions host = new HostOptions();
 
@@ -64,11 +68,14 @@ final class RunCommand implements Callable<Integer> {
         RunRequest request = validRequest();
         Delivery delivery = new Delivery(terminal, patchFile, folder);
         delivery.check();
+        KeptFolder keptFolder = new KeptFolder(terminal, keepIn);
+        keptFolder.check();
         try (Rivumi rivumi =
                 host.builder(Models.configured(terminal), agentArgv).build()) {
             RunResult result = RunWatcher.run(terminal, rivumi, request);
             int status = ResultPrinter.print(terminal, result, json);
-            return delivery.deliver(result) ? status : Main.FAILED;
+            boolean delivered = delivery.deliver(result);
+            return keptFolder.save(rivumi, result) && delivered ? status : Main.FAILED;
         }
     }
 

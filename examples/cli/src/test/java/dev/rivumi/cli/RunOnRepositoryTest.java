@@ -101,6 +101,39 @@ class RunOnRepositoryTest {
         assertRefusedEarly("repository", "--branch=fix");
     }
 
+    @Test
+    void keptFilesAreSavedButNeverAmongTheUsersOwn() {
+        assertRefusedEarly("not empty", "--check=true", "--keep=*", "--keep-in=" + project);
+
+        Cli run = run(
+                "echo more >>a.txt", "--check=cp a.txt b.log", "--keep=*.log", "--keep-in=" + folder.resolve("kept"));
+
+        assertThat(run.status()).as(run.toString()).isZero();
+        assertThat(folder.resolve("kept/b.log")).hasContent("second\nmore");
+    }
+
+    @Test
+    void aHiddenFolderThatGitTracksReachesOnlyTheChecks() throws Exception {
+        Path hidden = Files.createDirectory(project.resolve("qa"));
+        Files.writeString(hidden.resolve("expected.txt"), "secret\n");
+        git("add", ".");
+        git("commit", "-qm", "third");
+        Files.writeString(project.resolve(".git/info/exclude"), "expected.txt\n");
+        assertRefusedEarly("would reveal", "--hidden=" + hidden, "--check=true", "--history=1");
+
+        for (String source : List.of("--commit=main", "--history=0")) {
+            Cli run = run(
+                    "ls -R; git log -p --all; git cat-file --batch-all-objects --batch | tr -cd a-z; echo >>a.txt",
+                    source,
+                    "--hidden=" + hidden,
+                    "--check=grep -q secret expected.txt",
+                    "--json");
+
+            assertThat(run.status()).as(run.toString()).isZero();
+            assertThat(run.json().path("answer").asText()).contains("a.txt").doesNotContain("secret", "expected");
+        }
+    }
+
     private void assertRefusedEarly(String cause, String... options) {
         Cli run = run("true", options);
 

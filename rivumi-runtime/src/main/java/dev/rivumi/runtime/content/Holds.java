@@ -1,12 +1,17 @@
 package dev.rivumi.runtime.content;
 
 import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** The trees that runs need, which no collection takes. */
 public final class Holds {
     /** In place of an attempt's number: until the run ends. */
     public static final int WHOLE_RUN = 0;
+
+    /** In place of an attempt's number: a run's kept files, until the run is deleted. */
+    public static final int KEPT_FILES = -1;
 
     private Holds() {}
 
@@ -22,11 +27,21 @@ public final class Holds {
                 root.level());
     }
 
+    /** Returns the root that a run holds under a number which has only one. */
+    public static Optional<Address> find(Sql sql, String runId, int attempt) throws SQLException, IOException {
+        return sql.first(
+                "SELECT level, digest FROM rivumi_holds JOIN rivumi_blobs ON id = blob_id WHERE run_id = ? AND attempt = ?",
+                Address::of,
+                runId,
+                attempt);
+    }
+
     public static void releaseAttempt(Sql sql, String runId, int attempt) throws SQLException {
         sql.update("DELETE FROM rivumi_holds WHERE run_id = ? AND attempt = ?", runId, attempt);
     }
 
+    /** Releases all that a run needs only until it ends. */
     public static void releaseRun(Sql sql, String runId) throws SQLException {
-        sql.update("DELETE FROM rivumi_holds WHERE run_id = ?", runId);
+        sql.update("DELETE FROM rivumi_holds WHERE run_id = ? AND attempt >= ?", runId, WHOLE_RUN);
     }
 }

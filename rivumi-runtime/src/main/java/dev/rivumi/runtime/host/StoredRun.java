@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunResult;
@@ -7,6 +8,8 @@ import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Lookups;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Deadline;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,6 +104,17 @@ final class StoredRun implements RunHandle {
                 next.cancel(false);
             }
         }
+    }
+
+    @Override
+    public InputStream openKeptFile(String path) throws IOException {
+        RunResult result = current();
+        KeptFile listed = result.keptFile(path);
+        return Host.orUnavailable(() -> store.keptTrees().find(id, result.owner()))
+                .flatMap(files -> files.find(listed.path()))
+                .orElseThrow(() -> Watchers.deleted(id))
+                .content()
+                .open();
     }
 
     @Override

@@ -34,6 +34,11 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
 
     /** Runs the checks as patched and, if the patch touches the caller's tests, again with those put back. */
     CheckReport judge(List<Change> edits, Tools given, Baseline baseline) {
+        KeptSoFar files = new KeptSoFar(request.keep(), steps);
+        return judge(edits, given, baseline, files).keeping(files.kept());
+    }
+
+    private CheckReport judge(List<Change> edits, Tools given, Baseline baseline, KeptSoFar files) {
         if (request.checks().isEmpty()) {
             return CheckReport.NONE;
         }
@@ -46,7 +51,7 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
         List<CheckEvidence> ran = new ArrayList<>();
         try {
             Tools tools = checkSandboxes.commands().isEmpty() ? Tools.NONE : toolsFor(edits, given);
-            runAsPatched(edits, tools, ran);
+            runAsPatched(edits, tools, ran, files);
             Trial patched = new Trial(List.copyOf(ran));
             if (edits.isEmpty() || patched.wasCutShort()) {
                 return CheckReport.of(Evidence.of(patch, edits.isEmpty() ? patched : Trial.NONE, patched));
@@ -63,7 +68,7 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
     }
 
     /** The whitespace check goes first, before any patched code has run. */
-    private void runAsPatched(List<Change> edits, Tools tools, List<CheckEvidence> ran) {
+    private void runAsPatched(List<Change> edits, Tools tools, List<CheckEvidence> ran, KeptSoFar files) {
         List<List<String>> commands = checkSandboxes.commands();
         boolean whitespace = request.checks().contains(WhitespaceCheck.ARGV);
         // A set-up could leave settings, or a git of its own, that switch it off.
@@ -82,7 +87,11 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
                 if (whitespace && !apart) {
                     checkWhitespace(edits, sandbox, ran);
                 }
-                return checkSandboxes.runAll(ran, (argv, time) -> logged(argv, () -> run(runner, argv, time)));
+                return checkSandboxes.runAll(ran, (argv, time) -> {
+                    CheckEvidence check = logged(argv, () -> run(runner, argv, time));
+                    files.addFrom(sandbox);
+                    return check;
+                });
             });
         }
     }

@@ -2,6 +2,7 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.run.CheckResult;
 import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.kept.Kept;
 import dev.rivumi.runtime.verdict.Evidence;
 import java.util.List;
 import java.util.Optional;
@@ -12,16 +13,21 @@ import java.util.Optional;
  * @param shown the checks that the result lists
  * @param evidence absent if the request has no checks, or they could not be run
  * @param failure why they could not
+ * @param kept what was brought back from their sandbox
  */
-record CheckReport(Trial shown, Optional<Evidence> evidence, Optional<Failure> failure) {
-    static final CheckReport NONE = new CheckReport(Trial.NONE, Optional.empty(), Optional.empty());
+record CheckReport(Trial shown, Optional<Evidence> evidence, Optional<Failure> failure, Kept kept) {
+    static final CheckReport NONE = new CheckReport(Trial.NONE, Optional.empty(), Optional.empty(), Kept.NOTHING);
 
     static CheckReport of(Evidence evidence) {
-        return new CheckReport(evidence.patched(), Optional.of(evidence), Optional.empty());
+        return new CheckReport(evidence.patched(), Optional.of(evidence), Optional.empty(), Kept.NOTHING);
     }
 
     static CheckReport failed(Trial soFar, Failure failure) {
-        return new CheckReport(soFar, Optional.empty(), Optional.of(failure));
+        return new CheckReport(soFar, Optional.empty(), Optional.of(failure), Kept.NOTHING);
+    }
+
+    CheckReport keeping(Kept files) {
+        return new CheckReport(shown, evidence, failure, files);
     }
 
     List<CheckResult> results() {

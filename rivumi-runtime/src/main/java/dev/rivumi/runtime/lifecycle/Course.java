@@ -6,6 +6,7 @@ import dev.rivumi.run.AgentOutput;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.kept.Kept;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.setup.Tools;
 import dev.rivumi.runtime.verdict.HiddenFiles;
@@ -23,6 +24,7 @@ record Course(
         Baseline.Source baselines,
         AgentPhase agent,
         CheckPhase checks,
+        Keeper keeper,
         RunSandboxes sandboxes,
         Redactor redactor) {
     private static final Logger LOG = LoggerFactory.getLogger(Course.class);
@@ -64,6 +66,7 @@ record Course(
     private RunResult outcome(Findings found) {
         sandboxes.releaseUnused();
         AgentReport report = found.agent();
+        Kept kept = keeper.store(found.checks().kept());
         Verdict verdict = Verdict.of(report, found.checks(), sandboxes.allDestroyed());
         Patch patch = report.patch();
         RunResult.Builder result = RunResult.builder(runId)
@@ -76,10 +79,12 @@ record Course(
                                 request.warnings(),
                                 patch.warnings(),
                                 new HiddenFiles(request.hiddenTree()).warningsAbout(patch.edits()),
-                                verdict.warnings())
+                                verdict.warnings(),
+                                kept.warnings())
                         .flatMap(List::stream)))
                 .checks(found.checks().results())
                 .tests(verdict.tests().orElse(null))
+                .keptFiles(kept.listing())
                 .protections(sandboxes.protections())
                 .imageDigest(sandboxes.imageDigest().orElse(null))
                 // The commit revokes the token too, in the same transaction, so no stored result has a live one.

@@ -62,6 +62,7 @@ public final class Courses {
                 new Baseline.Source(claim.owner(), checkSandboxes, baselines),
                 new AgentPhase(request, runner, access, git, own, steps, log, redactor),
                 new CheckPhase(request, setup, checkSandboxes, steps, log),
+                new Keeper(store.keptTrees(), claim, steps, redactor),
                 own,
                 redactor);
     }

@@ -86,6 +86,7 @@ public final class Endings {
 
     private static News requeue(Sql sql, Claim run, long sequence) throws SQLException {
         Holds.releaseAttempt(sql, run.runId(), run.attempt());
+        Holds.releaseAttempt(sql, run.runId(), Holds.KEPT_FILES);
         sql.update(
                 "UPDATE rivumi_runs SET status = 'queued', host = NULL, version = version + 1, attempt = attempt + 1,"
                         + " started_at = NULL, last_event = ? WHERE id = ?",
@@ -119,6 +120,9 @@ public final class Endings {
         String reason = result.reason().orElseThrow().id();
         Payload.REQUEST.delete(sql, runId);
         Holds.releaseRun(sql, runId);
+        if (result.keptFiles().isEmpty()) {
+            Holds.releaseAttempt(sql, runId, Holds.KEPT_FILES);
+        }
         try (OutputStream out = Payload.RESULT.create(sql, runId)) {
             result.writeJson(out);
         }

@@ -33,6 +33,9 @@ final class RequestCodec {
             fields.put("checkTimeSeconds", request.limits().checkTime().toSeconds());
         }
         fields.putFlag("mayChangeTests", request.mayChangeTests()).putFlag("mustFailFirst", request.mustFailFirst());
+        if (!request.keep().isEmpty()) {
+            fields.putList("keep", request.keep());
+        }
         Map<String, Tree> trees = Map.of(
                 "files", request.tree(), "repository", request.repository(), "hiddenFiles", request.hiddenTree());
         return new StoredRequest(fields, trees, request.warnings());
@@ -59,6 +62,7 @@ final class RequestCodec {
         fields.text("maxCost").map(BigDecimal::new).ifPresent(request::maxCost);
         request.loaded(new RepositoryLoader.Loaded(stored.tree("files"), stored.tree("repository"), stored.warnings()));
         request.hidden(stored.tree("hiddenFiles"));
+        fields.list("keep").forEach(request::keep);
         return request.build();
     }
 }

@@ -125,6 +125,10 @@ public final class Store implements AutoCloseable {
         return new SetupOutputs(database, content);
     }
 
+    public KeptTrees keptTrees() {
+        return new KeptTrees(database, content);
+    }
+
     public Uploads uploads() {
         return content;
     }

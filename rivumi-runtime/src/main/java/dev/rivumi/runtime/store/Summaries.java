@@ -23,6 +23,7 @@ final class Summaries {
                 .droppedFiles(List.of())
                 .warnings(List.of())
                 .checks(List.of())
+                .keptFiles(List.of())
                 .tests(null)
                 .agent(null)
                 .build()

@@ -14,8 +14,13 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.ContentLimits;
+import dev.rivumi.runtime.content.ContentStore;
+import dev.rivumi.runtime.kept.Kept;
+import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.store.Submissions.Bounds;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,6 +89,34 @@ abstract class ContentContract extends ContentFixture {
             assertThat(count("blobs")).isEqualTo(blobs);
             assertNextRunHas(after);
         }
+    }
+
+    @Test
+    void keptFilesLastAsLongAsTheirRunAndAnyHostReadsThem() {
+        Tree reports = files(1, 3, 100);
+        String id = submit(file("a", 2, 100));
+        Claim lost = claim();
+        store.keptTrees().put(lost, file("lost", 3, 100));
+        finish(lost, RunReason.HOST_LOST);
+        store.keptTrees().put(lost, file("late", 4, 100));
+        Claim claim = claim();
+        store.keptTrees().put(claim, reports);
+        RunResult result = RunResult.builder(id)
+                .reason(RunReason.VERIFIED)
+                .keptFiles(new Kept(reports, List.of()).listing())
+                .build();
+        store.endings().finish(claim, result, List.of(), 2);
+        try (Database raw = database.raw()) {
+            new ContentStore(raw, ContentLimits.DEFAULTS).collect(Duration.ZERO);
+        }
+
+        assertThat(count("holds")).isOne();
+        assertReadsAs(other.keptTrees().find(id, OWNER).orElseThrow(), reports);
+
+        store.retention().deleteOlderThan(Duration.ofSeconds(-1));
+
+        assertThat(other.keptTrees().find(id, OWNER)).isEmpty();
+        assertThat(count("blobs")).isZero();
     }
 
     @Test

@@ -1,0 +1,41 @@
+package dev.rivumi.runtime.store;
+
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.ContentStore;
+import dev.rivumi.runtime.content.Holds;
+import dev.rivumi.runtime.sql.Database;
+import java.util.List;
+import java.util.Optional;
+
+/** The files that runs brought back from their checks, which any host can read until the run is deleted. */
+public final class KeptTrees {
+    private final Database database;
+    private final ContentStore content;
+
+    KeptTrees(Database database, ContentStore content) {
+        this.database = database;
+        this.content = content;
+    }
+
+    /**
+     * Stores and holds an attempt's files, unless the claim is stale. May be repeated.
+     *
+     * @throws RequestRefusedException if the store is full
+     */
+    public Tree put(Claim claim, Tree files) {
+        Blob root = Blob.of(files);
+        return content.store(claim.owner(), List.of(root), sql -> {
+            if (claim.lock(sql).isPresent()) {
+                Holds.add(sql, claim.runId(), Holds.KEPT_FILES, claim.owner(), root.address());
+            }
+            return files;
+        });
+    }
+
+    /** Returns nothing if the run kept no files or has been deleted. */
+    public Optional<Tree> find(String runId, String owner) {
+        return database.read(sql -> Holds.find(sql, runId, Holds.KEPT_FILES)).map(root -> content.read(owner, root));
+    }
+}
