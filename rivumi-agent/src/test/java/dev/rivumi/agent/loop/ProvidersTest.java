@@ -52,7 +52,10 @@ class ProvidersTest extends ProviderFixture {
         ResponseCreateParams.Body sent = ObjectMappers.jsonMapper()
                 .readValue(lastBody().toString(), ResponseCreateParams.Body.class)
                 .validate();
-        assertThat(sent._additionalProperties()).containsOnlyKeys("stream");
+        assertThat(lastBody().fieldNames())
+                .toIterable()
+                .containsOnly(
+                        "model", "stream", "instructions", "input", "tools", "store", "include", "max_output_tokens");
         assertThat(sent.store()).contains(false);
         assertThat(sent.maxOutputTokens()).isPresent();
         assertThat(sent.include().orElseThrow()).hasToString("[reasoning.encrypted_content]");
