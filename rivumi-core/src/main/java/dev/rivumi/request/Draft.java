@@ -29,6 +29,7 @@ final class Draft {
     static final int MAX_LABELS = 32;
     static final int MAX_LABEL_NAME = 128;
     static final int MAX_LABEL_VALUE = 256;
+    private static final int MAX_RUN_ID = 128;
 
     final RequestPolicy policy;
     final Problems problems = new Problems();
@@ -51,6 +52,9 @@ final class Draft {
 
     @Nullable
     String environment;
+
+    @Nullable
+    String followUp;
 
     Draft(RequestPolicy policy) {
         this.policy = policy;
@@ -131,6 +135,13 @@ final class Draft {
                     ENVIRONMENT_NOT_ALLOWED,
                     "/environment",
                     notListed("environment", name, policy.environments().keySet()));
+        }
+    }
+
+    void followUp(String runId) {
+        followUp = runId;
+        if (runId.isBlank() || !Texts.isPlain(runId, MAX_RUN_ID)) {
+            problems.add(RequestProblem.INVALID_FOLLOW_UP, "/followUp", "followUp must be the id of an earlier run.");
         }
     }
 

@@ -43,6 +43,10 @@ public record RequestProblem(String code, String message, String field) implemen
     public static final String INVALID_LABELS = "invalid_labels";
     /** The warnings are too many, or one is malformed. */
     public static final String INVALID_WARNINGS = "invalid_warnings";
+    /** The run to follow up is not one of this owner's, or its id is malformed. */
+    public static final String INVALID_FOLLOW_UP = "invalid_follow_up";
+    /** The run to follow up has not ended. Trying again later may succeed. */
+    public static final String FOLLOW_UP_NOT_FINISHED = "follow_up_not_finished";
     /** Too many runs are waiting. Trying again later may succeed. */
     public static final String QUEUE_FULL = "queue_full";
     /** The idempotency key was already used for a different request. */

@@ -53,6 +53,7 @@ final class RequestReader {
         KEEP("keep", false, INVALID_ALLOWED_PATH, "a list such as [\"reports/**\"]"),
         MODEL("model", false, MODEL_NOT_ALLOWED, "the name of one of the operator's models"),
         ENVIRONMENT("environment", false, ENVIRONMENT_NOT_ALLOWED, "the name of one of the operator's environments"),
+        FOLLOW_UP("followUp", false, RequestProblem.INVALID_FOLLOW_UP, "the id of an earlier run"),
         LABELS("labels", false, INVALID_LABELS, "an object of strings"),
         LIMITS("limits", false, INVALID_LIMITS, "an object such as {\"maxSteps\": 12}"),
         REPOSITORY("repository", false, INVALID_SOURCE_PATH, "a list of files, as Rivumi wrote it"),
@@ -160,6 +161,7 @@ final class RequestReader {
             case MUST_FAIL_FIRST -> flag(value -> draft.mustFailFirst = value);
             case MODEL -> string(MAX_NAME_LENGTH, draft::model);
             case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
+            case FOLLOW_UP -> string(MAX_NAME_LENGTH, draft::followUp);
             case LABELS -> labels();
             case LIMITS -> limits();
             case REPOSITORY -> repository();

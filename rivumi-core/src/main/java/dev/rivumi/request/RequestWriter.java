@@ -24,6 +24,7 @@ final class RequestWriter {
         out.writeStringField("instruction", request.instruction());
         Json.writeIfPresent(out, "model", request.model());
         Json.writeIfPresent(out, "environment", request.environment());
+        Json.writeIfPresent(out, "followUp", request.followUp());
         Json.writeList(out, "allowedPaths", request.allowedPaths().patterns());
         out.writeArrayFieldStart("checks");
         for (List<String> argv : request.checks()) {

@@ -38,6 +38,7 @@ public final class RunRequest {
     private final boolean mustFailFirst;
     private final @Nullable String model;
     private final @Nullable String environment;
+    private final @Nullable String followUp;
     private final Map<String, String> labels;
     private final Map<Limit, Long> askedLimits;
 
@@ -55,6 +56,7 @@ public final class RunRequest {
         this.mustFailFirst = draft.mustFailFirst;
         this.model = draft.model;
         this.environment = draft.environment;
+        this.followUp = draft.followUp;
         this.labels = Collections.unmodifiableMap(new TreeMap<>(draft.labels));
         this.askedLimits = Collections.unmodifiableMap(draft.limits);
     }
@@ -144,6 +146,11 @@ public final class RunRequest {
         return Optional.ofNullable(environment);
     }
 
+    /** Returns the id of the earlier run that it follows up. */
+    public Optional<String> followUp() {
+        return Optional.ofNullable(followUp);
+    }
+
     /** Returns the caller's labels, sorted by name, by which runs can be listed. */
     public Map<String, String> labels() {
         return labels;
@@ -192,6 +199,7 @@ public final class RunRequest {
         builder.mustFailFirst = mustFailFirst;
         builder.model = model;
         builder.environment = environment;
+        builder.followUp = followUp;
         builder.labels.putAll(labels);
         builder.limits.putAll(askedLimits);
         return builder;
@@ -222,6 +230,7 @@ public final class RunRequest {
         private boolean mustFailFirst;
         private @Nullable String model;
         private @Nullable String environment;
+        private @Nullable String followUp;
 
         Builder(RequestPolicy policy, String instruction) {
             this.policy = policy;
@@ -399,6 +408,15 @@ public final class RunRequest {
             return this;
         }
 
+        /**
+         * Follows up an ended run of the same owner: the agent is also told that run's instruction, answer and changed
+         * files. Nothing else carries over, so apply its patch to this request's files if the work is to build on it.
+         */
+        public Builder followUp(String runId) {
+            followUp = Objects.requireNonNull(runId, "runId");
+            return this;
+        }
+
         /** Sets a label, by which the run can be listed. */
         public Builder label(String name, String value) {
             labels.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(value, "value"));
@@ -460,6 +478,9 @@ public final class RunRequest {
             }
             if (environment != null) {
                 draft.environment(environment);
+            }
+            if (followUp != null) {
+                draft.followUp(followUp);
             }
             int index = 0;
             for (Map.Entry<String, String> label : labels.entrySet()) {

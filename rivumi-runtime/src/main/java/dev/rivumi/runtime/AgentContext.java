@@ -19,7 +19,7 @@ public interface AgentContext {
     /** Returns the name of the run's environment. */
     String environment();
 
-    /** Returns what the agent is asked to do. */
+    /** Returns what the agent is asked to do. In a follow-up, an account of the earlier run comes after it. */
     String instruction();
 
     /** Returns the files and globs that it may change. With none, changes are discarded and the answer is the result. */

@@ -56,6 +56,10 @@ final class FolderOptions {
     @Option(names = "--keep", paramLabel = "GLOB", description = "Files to bring back from the checks' sandbox.")
     List<String> keep = new ArrayList<>();
 
+    @Option(names = "--follow-up", paramLabel = "RUN", description = "Tell the agent of this earlier run of the store.")
+    @Nullable
+    String followUp;
+
     @Option(names = "--model", paramLabel = "NAME", description = "Which configured model to use.")
     @Nullable
     String model;
@@ -114,6 +118,9 @@ final class FolderOptions {
         }
         checks.forEach(check -> request.check(Words.split(check)));
         request.mayChangeTests(mayChangeTests).mustFailFirst(mustFailFirst);
+        if (followUp != null) {
+            request.followUp(followUp);
+        }
         if (model != null) {
             request.model(model);
         }

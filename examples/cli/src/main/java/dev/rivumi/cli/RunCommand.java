@@ -73,6 +73,9 @@ final class RunCommand implements Callable<Integer> {
         try (Rivumi rivumi =
                 host.builder(Models.configured(terminal), agentArgv).build()) {
             RunResult result = RunWatcher.run(terminal, rivumi, request);
+            if (host.state != null || host.jdbcUrl != null) {
+                terminal.err().println("The store keeps this run as " + result.runId() + ".");
+            }
             int status = ResultPrinter.print(terminal, result, json);
             boolean delivered = delivery.deliver(result);
             return keptFolder.save(rivumi, result) && delivered ? status : Main.FAILED;

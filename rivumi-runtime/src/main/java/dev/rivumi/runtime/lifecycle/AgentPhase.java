@@ -21,6 +21,7 @@ import java.util.Optional;
 /** Gives the agent a sandbox and a token, takes both away again, and collects what it changed. */
 record AgentPhase(
         RunRequest request,
+        String instruction,
         AgentRunner runner,
         ModelAccess access,
         GitInside git,
@@ -58,7 +59,7 @@ record AgentPhase(
             try {
                 ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl());
                 redactor.hide(grant.token().reveal());
-                try (RunContext context = new RunContext(request, grant, sandbox, uplink, git, log)) {
+                try (RunContext context = new RunContext(request, instruction, grant, sandbox, uplink, git, log)) {
                     return runner.run(context, request.limits().wallTime());
                 }
             } finally {

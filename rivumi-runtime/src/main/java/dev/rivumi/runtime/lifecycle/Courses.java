@@ -60,10 +60,19 @@ public final class Courses {
                 request,
                 setup,
                 new Baseline.Source(claim.owner(), checkSandboxes, baselines),
-                new AgentPhase(request, runner, access, git, own, steps, log, redactor),
+                new AgentPhase(
+                        request, instruction(claim, request, steps), runner, access, git, own, steps, log, redactor),
                 new CheckPhase(request, setup, checkSandboxes, steps, log),
                 new Keeper(store.keptTrees(), claim, steps, redactor),
                 own,
                 redactor);
+    }
+
+    private String instruction(Claim claim, RunRequest request, Steps steps) {
+        return request.followUp().isEmpty()
+                ? request.instruction()
+                : request.instruction() + "\n\n"
+                        + steps.inStore(
+                                "read the earlier run", () -> store.followUps().recap(claim.runId()));
     }
 }

@@ -30,6 +30,7 @@ final class RunContext implements AgentContext, AutoCloseable {
     private static final String TASK_FILE = "/tmp/rivumi-task.txt";
 
     private final RunRequest request;
+    private final String instruction;
     private final ModelAccess.Grant grant;
     private final SandboxView sandbox;
     private final Uplink uplink;
@@ -42,8 +43,16 @@ final class RunContext implements AgentContext, AutoCloseable {
     private volatile List<String> argvInside = List.of();
     private volatile CommandResult.@Nullable Ending endingInside;
 
-    RunContext(RunRequest request, ModelAccess.Grant grant, Sandbox sandbox, Uplink uplink, GitInside git, RunLog log) {
+    RunContext(
+            RunRequest request,
+            String instruction,
+            ModelAccess.Grant grant,
+            Sandbox sandbox,
+            Uplink uplink,
+            GitInside git,
+            RunLog log) {
         this.request = request;
+        this.instruction = instruction;
         this.grant = grant;
         this.sandbox = new SandboxView(sandbox);
         this.uplink = uplink;
@@ -85,7 +94,7 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public String instruction() {
-        return request.instruction();
+        return instruction;
     }
 
     @Override

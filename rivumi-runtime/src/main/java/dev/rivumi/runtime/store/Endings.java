@@ -119,6 +119,7 @@ public final class Endings {
                 .build();
         String reason = result.reason().orElseThrow().id();
         Payload.REQUEST.delete(sql, runId);
+        Payload.RECAP.delete(sql, runId);
         Holds.releaseRun(sql, runId);
         if (result.keptFiles().isEmpty()) {
             Holds.releaseAttempt(sql, runId, Holds.KEPT_FILES);

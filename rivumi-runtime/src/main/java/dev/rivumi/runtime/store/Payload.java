@@ -14,6 +14,10 @@ import java.util.Optional;
 /** The large parts of a run, kept apart from its row and streamed in pieces, so that none is ever whole in the heap. */
 enum Payload {
     REQUEST,
+    /** Outlasts the request, for the runs that follow this one up. */
+    INSTRUCTION,
+    /** What a follow-up is told of the earlier run. */
+    RECAP,
     RESULT;
 
     private static final int PIECE_BYTES = 256 << 10;

@@ -36,6 +36,7 @@ final class RequestCodec {
         if (!request.keep().isEmpty()) {
             fields.putList("keep", request.keep());
         }
+        request.followUp().ifPresent(runId -> fields.put("followUp", runId));
         Map<String, Tree> trees = Map.of(
                 "files", request.tree(), "repository", request.repository(), "hiddenFiles", request.hiddenTree());
         return new StoredRequest(fields, trees, request.warnings());
@@ -48,6 +49,7 @@ final class RequestCodec {
                 validator.request(fields.text("instruction").orElseThrow());
         fields.text("model").ifPresent(request::model);
         fields.text("environment").ifPresent(request::environment);
+        fields.text("followUp").ifPresent(request::followUp);
         fields.list("allowedPaths").forEach(request::allow);
         fields.lists("checks").forEach(request::check);
         List<String> labels = fields.list("labelNames");

@@ -101,6 +101,10 @@ public final class Store implements AutoCloseable {
         return new Lookups(database);
     }
 
+    public FollowUps followUps() {
+        return new FollowUps(database);
+    }
+
     public Events events() {
         return new Events(database);
     }

@@ -44,10 +44,11 @@ public final class Submissions {
                 options.idempotencyKey().orElse(null),
                 bounds);
         // Asked first without a lock, so that a refusal or a repeat stores no content.
-        return database.read(submission::admit)
-                .map(submission::repeat)
-                .orElseGet(() ->
-                        content.store(options.owner(), submission.request().roots(), submission::queue));
+        return database.read(submission::admit).map(submission::repeat).orElseGet(() -> {
+            Database.Action keepTexts = new FollowUps(database).prepare(runId, request, options.owner());
+            return content.store(
+                    options.owner(), submission.request().roots(), sql -> submission.queue(sql, keepTexts));
+        });
     }
 
     private record Submission(
@@ -86,12 +87,13 @@ public final class Submissions {
         }
 
         /** Runs under the store's lock, which makes the bounds exact and the order of runs that of commits. */
-        Accepted queue(Sql sql) throws SQLException, IOException {
+        Accepted queue(Sql sql, Database.Action keepTexts) throws SQLException, IOException {
             Optional<Earlier> earlier = admit(sql);
             if (earlier.isPresent()) {
                 return repeat(earlier.get());
             }
             request.insert(sql, runId, owner);
+            keepTexts.run(sql);
             RunResult summary =
                     RunResult.builder(runId).owner(owner).labels(labels).build();
             long seq = sql.number(

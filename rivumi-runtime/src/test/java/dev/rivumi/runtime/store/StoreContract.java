@@ -202,7 +202,7 @@ abstract class StoreContract {
 
         assertThat(outcomes).filteredOn("queue_full"::equals).hasSize(11);
         assertThat(outcomes).filteredOn("o0"::equals).hasSizeBetween(2, 3);
-        assertThat(database.rows("payloads")).hasSize(5);
+        assertThat(database.rows("payloads")).as("five requests, with instructions").hasSize(10);
     }
 
     @Test
@@ -217,7 +217,7 @@ abstract class StoreContract {
                         .runId());
 
         assertThat(ids).containsOnly(ids.get(0));
-        assertThat(database.rows("payloads")).hasSize(1);
+        assertThat(database.rows("payloads")).as("one request, with its instruction").hasSize(2);
         assertThat(add(REQUEST, keyed.withOwner("another"))).isNotEqualTo(ids.get(0));
         assertThatThrownBy(() -> add(VALIDATOR.request("Else.").build(), keyed))
                 .hasMessageContaining("idempotency_conflict");
@@ -449,7 +449,9 @@ abstract class StoreContract {
         assertThat(database.rows("labels")).isEmpty();
         assertThat(database.rows("capabilities")).isEmpty();
         assertThat(database.rows("events")).hasSize(3);
-        assertThat(database.rows("payloads")).as("one result and one request").hasSize(2);
+        assertThat(database.rows("payloads"))
+                .as("one result and one request, each with its instruction")
+                .hasSize(4);
     }
 
     String add(String owner) {

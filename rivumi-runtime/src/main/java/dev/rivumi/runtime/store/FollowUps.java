@@ -1,0 +1,82 @@
+package dev.rivumi.runtime.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.core.internal.Recap;
+import dev.rivumi.core.internal.Texts;
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** What runs keep for and of each other. A follow-up gets its own copy, so the earlier run may be deleted under it. */
+public final class FollowUps {
+    private static final String FIELD = "/followUp";
+
+    private final Database database;
+
+    FollowUps(Database database) {
+        this.database = database;
+    }
+
+    /** Returns what an unfinished follow-up is told of the earlier run. */
+    public String recap(String runId) {
+        return database.read(sql -> read(sql, Payload.RECAP, runId));
+    }
+
+    /** Reads the earlier run, if any, or refuses the request. Returns the writes for the transaction that queues it. */
+    Database.Action prepare(String runId, RunRequest request, String owner) {
+        Optional<String> recap = request.followUp().map(earlier -> database.read(sql -> recapOf(sql, earlier, owner)));
+        return sql -> {
+            write(sql, Payload.INSTRUCTION, runId, Texts.shorten(request.instruction(), Recap.MAX_PART_CHARS));
+            if (recap.isPresent()) {
+                write(sql, Payload.RECAP, runId, recap.get());
+            }
+        };
+    }
+
+    private static String recapOf(Sql sql, String earlier, String owner) throws SQLException, IOException {
+        requireEnded(sql, earlier, owner);
+        try {
+            return Recap.of(read(sql, Payload.INSTRUCTION, earlier), Payload.RESULT.open(sql, earlier));
+        } catch (IllegalArgumentException cutShort) {
+            // Retention may have deleted the run while its pieces were being read.
+            requireEnded(sql, earlier, owner);
+            throw cutShort;
+        }
+    }
+
+    private static void requireEnded(Sql sql, String earlier, String owner) throws SQLException, IOException {
+        boolean ended = sql.first(
+                        "SELECT finished_at FROM rivumi_runs WHERE id = ? AND owner = ?",
+                        row -> row.flag("finished_at"),
+                        earlier,
+                        owner)
+                .orElseThrow(() -> new RequestRefusedException(
+                        RequestProblem.INVALID_FOLLOW_UP,
+                        "This owner has no such run to follow up. Check the id and the store; ended runs are deleted"
+                                + " in time.",
+                        FIELD));
+        if (!ended) {
+            throw new RequestRefusedException(
+                    RequestProblem.FOLLOW_UP_NOT_FINISHED,
+                    "The run to follow up has not ended. Wait for it, or cancel it.",
+                    FIELD);
+        }
+    }
+
+    private static String read(Sql sql, Payload payload, String runId) throws IOException {
+        return new String(payload.open(sql, runId).readAllBytes(), UTF_8);
+    }
+
+    private static void write(Sql sql, Payload payload, String runId, String text) throws IOException {
+        try (OutputStream out = payload.create(sql, runId)) {
+            out.write(text.getBytes(UTF_8));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.rivumi.runtime;
+
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.store.TestDatabase;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Hosts that share one store, which is SQLite unless a subclass says otherwise. */
+abstract class SharedStoreFixture extends HostFixture {
+    TestDatabase database;
+
+    TestDatabase newDatabase(Path folder) throws Exception {
+        return TestDatabase.sqlite(folder);
+    }
+
+    @BeforeEach
+    void createDatabase(@TempDir Path folder) throws Exception {
+        database = newDatabase(folder);
+    }
+
+    @Override
+    void afterHosts() {
+        database.close();
+    }
+
+    @Override
+    Rivumi.Builder host(Agent agent) {
+        return database.use(super.host(agent));
+    }
+
+    void deleteEndedRuns() {
+        try (Store store = database.open()) {
+            store.retention().deleteOlderThan(Duration.ZERO);
+        }
+    }
+}
