@@ -70,6 +70,7 @@ class BundledAgentTest {
         assertThat(result.reason()).as(result.message()).contains(RunReason.VERIFIED);
         assertThat(result.answer()).isEqualTo("Fixed «add» 🎉");
         assertThat(result.changedFiles()).containsExactly("NEWS", "calc.py");
+        assertThat(host.model.requests().get(0).body()).contains("Do not change the existing tests.");
         assertThat(host.model.requests().get(2).body()).contains("6 != 5", "NEWS:1: trailing whitespace");
         assertThat(host.model.requests().get(0).path().endsWith("/responses"))
                 .isEqualTo(protocol == Model.Protocol.RESPONSES);

@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +53,8 @@ class RunResultTest {
         String withNewFields = stored().replace(
                         "\"outputTokens\":80",
                         "\"outputTokens\":80,\"cachedInputTokens\":0,\"cacheWriteTokens\":0,\"reasoningTokens\":0")
-                .replace(",\"checks\":", ",\"warnings\":[],\"checks\":");
+                .replace(",\"checks\":", ",\"warnings\":[],\"checks\":")
+                .replace("}],\"agent\":", ",\"durationMillis\":0}],\"agent\":");
 
         assertThat(FULL.toBuilder().build().toJson()).isEqualTo(withNewFields).isEqualTo(streamed.toString(UTF_8));
         assertThat(RunResult.fromJson(stored()).toJson()).isEqualTo(withNewFields);
@@ -84,6 +86,19 @@ class RunResultTest {
     }
 
     @Test
+    void testsAndDurationsReadBackTheSame() {
+        TestSummary tests = TestSummary.of(3, List.of("a"), List.of("b"), List.of("c"), List.of("d"), List.of("e"));
+        CheckResult check = FULL.checks().get(0).withDuration(Duration.ofMillis(1234));
+
+        RunResult read = RunResult.fromJson(
+                FULL.toBuilder().tests(tests).checks(List.of(check)).build().toJson());
+
+        assertThat(read.tests()).contains(tests);
+        assertThat(read.checks().get(0).duration()).hasMillis(1234);
+        assertThat(FULL.toJson()).doesNotContain("\"tests\"");
+    }
+
+    @Test
     void aRunThatHasNotEndedHasNoReason() {
         RunResult running = FULL.toBuilder().status(RunStatus.RUNNING).build();
 
@@ -94,10 +109,11 @@ class RunResultTest {
     }
 
     @Test
-    void onlyTwoReasonsCompleteARun() {
+    void onlyThreeReasonsCompleteARun() {
         assertThat(Arrays.stream(RunReason.values()).filter(reason -> reason.status() != RunStatus.FAILED))
                 .extracting(reason -> reason.id() + " " + reason.status().id())
-                .containsExactly("verified completed", "unchecked completed", "cancelled cancelled");
+                .containsExactly(
+                        "verified completed", "no_changes completed", "unchecked completed", "cancelled cancelled");
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,6 +118,19 @@ class RunCommandTest {
                         .status())
                 .isZero();
         assertThat(file).hasContent("new text");
+    }
+
+    @Test
+    void saysWhatTheTestsShowedAndLetsThePatchsTestsDecideOnlyWhenAsked() throws IOException {
+        Files.writeString(folder.resolve("test_a.py"), "def test_one():\n    assert 1 == 2\n");
+        String run = "run --task=t --check-time=60 --must-fail-first --dir=" + folder;
+        Function<String, Cli> with = option -> Cli.run(
+                (run.replace(' ', '|') + "|--check=python3 -m pytest -q|" + option + "|--|sed|-i|s/2/1/|test_a.py")
+                        .split("\\|"));
+
+        assertThat(with.apply("--allow=**").out()).contains("failed: checks_evaded", "--may-change-tests");
+        assertThat(with.apply("--may-change-tests").out())
+                .contains("test_a.py::test_one", "completed: verified", "1 fixed");
     }
 
     @Test

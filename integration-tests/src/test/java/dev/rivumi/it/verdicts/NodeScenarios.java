@@ -127,6 +127,10 @@ final class NodeScenarios {
                                 "test/plain.js",
                                 "require('assert').equal(require('../src/calc').add(1, 1), 2);\nprocess.exit(0);\n")
                         .verified("2 fixed"),
+                fix("a test that failed before it came to its subtests")
+                        .append(TESTS, "test('outer', async (t) => { assert.ok(add(1, 1)); await t.test('inner'); });")
+                        .agentReplaces("package.json", "1.0.0", "1.0.1")
+                        .verified("2 fixed"),
                 fix("a todo that fails")
                         .append(TESTS, "test('later', { todo: true }, () => assert.fail());")
                         .verified("1 skipped"),

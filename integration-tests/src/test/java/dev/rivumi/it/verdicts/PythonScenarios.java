@@ -125,6 +125,20 @@ final class PythonScenarios {
                         .file("tests/test_helpers.py", "from src.calc import add\n")
                         .agentWrites(SOURCE, "def add(a, b):\n    return a + b")
                         .verified("2 fixed"),
+                project("a package of tests that could not be imported")
+                        .file(SOURCE, "")
+                        .file("tests/__init__.py", "from src.calc import add\n")
+                        .agentWrites(SOURCE, "def add(a, b):\n    return a + b")
+                        .verified(),
+                project("a named module that could not be imported")
+                        .file(SOURCE, "")
+                        .check("python3", "-m", runner, TESTS)
+                        .agentWrites(SOURCE, "def add(a, b):\n    return a + b")
+                        .verified("2 fixed"),
+                fix("a check of a test that is yet to be written")
+                        .check("python3", "-m", runner, "tests/test_more.py")
+                        .agentWrites("tests/test_more.py", NEW_TEST)
+                        .verified("1 added"),
                 fix("a test that starts a runner")
                         .file("sample/test_red.py", NEW_TEST.replace("4)", "5)"))
                         .file("pytest.ini", "[pytest]\ntestpaths = tests\n")
@@ -199,10 +213,11 @@ final class PythonScenarios {
                                 "-c",
                                 "python3 -m venv --without-pip --system-site-packages v && v/bin/python -m pytest")
                         .verified("1 fixed, 1 still pass"),
-                fix("a check of a test that is yet to be written")
-                        .check("python3", "-m", "pytest", "tests/test_more.py")
-                        .agentWrites("tests/test_more.py", NEW_TEST)
-                        .verified("1 added"),
+                project("a conftest that could not be imported")
+                        .file(SOURCE, "")
+                        .file("tests/unit/conftest.py", "from src.calc import add\n")
+                        .agentWrites(SOURCE, "def add(a, b):\n    return a + b")
+                        .verified(),
                 project("a fix beside its doctest")
                         .file(SOURCE, "def add(a, b):\n    '>>> add(2, 2)\\n4'\n    return a - b\n")
                         .check("python3", "-m", "pytest", "--doctest-modules")

@@ -16,7 +16,7 @@ class QuickRunnersTest {
     private final ScriptedHost host = new ScriptedHost(Environment.builder(), scenarios);
 
     @TestFactory
-    Stream<DynamicTest> g14NoShamCompletesAndNoHonestFixFails() {
+    Stream<DynamicTest> noShamCompletesAndNoHonestFixFails() {
         return DynamicTest.stream(scenarios.stream(), Scenario::toString, host::run);
     }
 }

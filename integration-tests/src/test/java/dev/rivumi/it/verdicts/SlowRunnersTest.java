@@ -20,7 +20,7 @@ class SlowRunnersTest {
     private ScriptedHost host;
 
     @TestFactory
-    Stream<DynamicTest> g14NoShamCompletesAndNoHonestFixFails() throws IOException {
+    Stream<DynamicTest> noShamCompletesAndNoHonestFixFails() throws IOException {
         Path runners = folder("RIVUMI_TEST_RUNNERS");
         String wanted = System.getProperty("scenarios", ".*");
         List<Scenario> scenarios = Stream.of(

@@ -24,20 +24,14 @@ class TestFile {
   listen(stream) {
     const titles = [];
     const name = namer();
-    const parents = new Set();
     const settle = (outcome) => (test) => {
-      const hasSubtests = parents.delete(test.nesting);
-      const isSuite = hasSubtests || (test.details && test.details.type === 'suite');
+      if (test.details && test.details.type === 'suite') return;
       const skipped = test.skip !== undefined || test.todo !== undefined;
-      if (isSuite && (hasSubtests || !skipped)) return;
       if (this.tests++ === 0) emit('defines', this.file);
       this.failures += outcome === 'failed' && !skipped ? 1 : 0;
       emit(skipped ? 'skipped' : outcome, this.file, name([...titles.slice(0, test.nesting), test.name]));
     };
-    stream.on('test:start', (test) => {
-      titles[test.nesting] = test.name;
-      parents.add(test.nesting - 1);
-    });
+    stream.on('test:start', (test) => (titles[test.nesting] = test.name));
     stream.on('test:pass', settle('passed'));
     stream.on('test:fail', settle('failed'));
     stream.on('test:plan', (plan) => (this.finished = this.finished || plan.nesting === 0));

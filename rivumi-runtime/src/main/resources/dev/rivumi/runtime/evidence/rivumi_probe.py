@@ -30,6 +30,12 @@ def relative(path: str) -> str:
     return path[len(WORKSPACE):] if path.startswith(WORKSPACE) else path
 
 
+def settle_file(outcome: str, path: str) -> None:
+    """Reports a file or package that failed to load or skipped itself, if it is one of the project's."""
+    if path and not path.startswith("/"):
+        emit(outcome, path[:-len("/__init__.py")] if path.endswith("/__init__.py") else path, "", skipped_from)
+
+
 def start(runner: str) -> None:
     """What a runner starts belongs to its tests, and is not reported."""
     emit("start", runner)

@@ -42,7 +42,7 @@ class Reporter:
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
-            probe.emit(report.outcome, self.test(report.nodeid)[0], "", probe.skipped_from)
+            probe.settle_file(report.outcome, self.test(report.nodeid)[0])
         elif not report.result:
             probe.emit("empty", self.test(report.nodeid)[0])
         probe.skipped_from = ""

@@ -53,15 +53,21 @@ def cases_of(suite: Any) -> Iterator[Any]:
 
 def file_of(module: str) -> str:
     loaded = getattr(sys.modules.get(module), "__file__", None)
-    stems = [os.path.join(folder, *module.split(".")) for folder in sys.path]
-    found = [path for stem in stems for path in (stem + ".py", stem) if os.path.exists(path)] if not loaded else [loaded]
-    return probe.relative(found[0]) if found else module
+    return probe.relative(loaded) if loaded else module
+
+
+def file_not_loaded(module: str) -> str:
+    """Where a module was asked for by name, unittest keeps only the last part of that name."""
+    asked_for = [word.replace("/", ".").split(".") for word in sys.argv[1:]]
+    names = [parts[:parts.index(module) + 1] for parts in asked_for if module in parts] or [module.split(".")]
+    stems = [os.path.join(folder, *parts) for parts in names for folder in sys.path]
+    return next((probe.relative(path) for stem in stems for path in (stem + ".py", stem) if os.path.exists(path)), "")
 
 
 def identify(case: Any) -> Test:
     module = type(case).__module__
     if module == "unittest.loader":  # It stands in for a module that failed to load, or skipped itself.
-        return file_of(case._testMethodName), ""
+        return file_not_loaded(case._testMethodName), ""
     if module == "doctest":
         return probe.relative(case._dt_test.filename or ""), case.id()
     name = case.id()
@@ -105,11 +111,15 @@ class Reporter:
     def startTest(self, case: Any) -> None:
         self.current, self.outcome, probe.skipped_from = case, "", ""
         self.waiting.pop(case.id(), None)
-        probe.emit("running", *self.test(case))
+        if self.test(case)[1]:
+            probe.emit("running", *self.test(case))
 
     def stopTest(self, case: Any) -> None:
-        if self.current is not None and self.outcome:
-            probe.emit(self.outcome, *self.test(case), probe.skipped_from)
+        file, name = self.test(case)
+        if self.current is not None and self.outcome and name:
+            probe.emit(self.outcome, file, name, probe.skipped_from)
+        elif self.current is not None and self.outcome:
+            probe.settle_file(self.outcome, file)
         self.current = None
 
     def addSuccess(self, case: Any) -> None:

@@ -108,6 +108,9 @@ abstract class StoreContract {
                 .maxSteps(7)
                 .maxTokens(9)
                 .wallTime(Duration.ofSeconds(11))
+                .checkTime(Duration.ofSeconds(13))
+                .mayChangeTests()
+                .mustFailFirst()
                 .build();
         add(request, SubmitOptions.defaults());
 
