@@ -3,11 +3,10 @@ package dev.rivumi.core.tree;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tree {
     public static final Tree EMPTY = new Tree(List.of());
+
+    private static final String TWICE = "A tree cannot hold one path twice.";
 
     private final List<Entry> entries;
     private volatile @Nullable List<Page> pages;
@@ -31,7 +32,7 @@ public final class Tree {
         sorted.sort(Comparator.comparing(Entry::path));
         for (int i = 1; i < sorted.size(); i++) {
             if (sorted.get(i).path().equals(sorted.get(i - 1).path())) {
-                throw new IllegalArgumentException("A tree cannot hold one path twice.");
+                throw new IllegalArgumentException(TWICE);
             }
         }
         return new Tree(List.copyOf(sorted));
@@ -53,9 +54,7 @@ public final class Tree {
 
     public Optional<Entry> find(String path) {
         int at = firstFrom(path);
-        return at < entries.size() && entries.get(at).path().equals(path)
-                ? Optional.of(entries.get(at))
-                : Optional.empty();
+        return isAt(at, path) ? Optional.of(entries.get(at)) : Optional.empty();
     }
 
     /** Returns the entries at any depth below a folder; {@code ""} is the root. */
@@ -84,26 +83,33 @@ public final class Tree {
 
     /** Returns the entries of both trees, which may have no path in common. */
     public Tree plus(Tree other) {
-        if (isEmpty() || other.isEmpty()) {
-            return isEmpty() ? other : this;
+        if (other.entries.size() > entries.size()) {
+            return other.plus(this);
         }
-        List<Entry> both = new ArrayList<>(entries);
-        both.addAll(other.entries);
-        return of(both);
+        Tree both = with(
+                other.entries.stream().map(entry -> new Change(null, entry)).toList());
+        if (both.entries.size() < entries.size() + other.entries.size()) {
+            throw new IllegalArgumentException(TWICE);
+        }
+        return both;
     }
 
-    /** Returns this tree after the changes. */
+    /** Returns this tree after changes to distinct paths. The entries between them are copied without a look. */
     public Tree with(Collection<Change> changes) {
         if (changes.isEmpty()) {
             return this;
         }
-        Set<String> changed = new HashSet<>();
-        List<Entry> written = new ArrayList<>();
-        for (Change change : changes) {
-            changed.add(change.path());
-            Optional.ofNullable(change.after()).ifPresent(written::add);
+        List<Entry> changed = new ArrayList<>(entries.size() + changes.size());
+        int copied = 0;
+        for (Change change :
+                changes.stream().sorted(Comparator.comparing(Change::path)).toList()) {
+            int at = firstFrom(change.path());
+            changed.addAll(entries.subList(copied, at));
+            Optional.ofNullable(change.after()).ifPresent(changed::add);
+            copied = isAt(at, change.path()) ? at + 1 : at;
         }
-        return filter(entry -> !changed.contains(entry.path())).plus(of(written));
+        changed.addAll(entries.subList(copied, entries.size()));
+        return new Tree(Collections.unmodifiableList(changed));
     }
 
     /** Returns its entries in runs that an edit elsewhere leaves the same, so that work on one can be reused. */
@@ -137,6 +143,10 @@ public final class Tree {
     @Override
     public String toString() {
         return "Tree[" + entries.size() + " entries]";
+    }
+
+    private boolean isAt(int index, String path) {
+        return index < entries.size() && entries.get(index).path().equals(path);
     }
 
     /** Returns the index of the first entry whose path is not before the given one. */

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** What a layer's folder on the host holds, checked to be a tree. It keeps no content. Immutable once made. */
@@ -34,7 +35,10 @@ final class Manifest {
      */
     record Item(String path, boolean isLink, int mode, long size, Object content, int index) {
         boolean holdsSameAs(Item other) {
-            return isLink == other.isLink && mode == other.mode && size == other.size && content.equals(other.content);
+            return isLink == other.isLink
+                    && mode == other.mode
+                    && size == other.size
+                    && Objects.equals(content, other.content);
         }
 
         long diskBytes() {
@@ -105,7 +109,7 @@ final class Manifest {
         for (Item item : items) {
             int order = 1;
             while (next < other.items.size()
-                    && (order = item.path().compareTo(other.items.get(next).path())) > 0) {
+                    && (order = compare(item.path(), other.items.get(next).path())) > 0) {
                 next++;
             }
             if (order != 0 || !item.holdsSameAs(other.items.get(next++))) {
@@ -123,6 +127,11 @@ final class Manifest {
     /** Returns whether every folder's path fits in the record that an overlay keeps of a renamed one. */
     boolean isRedirectable() {
         return folders.keySet().stream().allMatch(folder -> fits("/" + folder, MAX_REDIRECT_BYTES));
+    }
+
+    /** Two layers of one project mostly share their strings, which {@code equals} sees at once. */
+    private static int compare(String path, String other) {
+        return path.equals(other) ? 0 : path.compareTo(other);
     }
 
     private void add(String path, Layer.Entry entry, int index) {
@@ -170,7 +179,8 @@ final class Manifest {
 
     private void checkName(String path) {
         String name = path.substring(path.lastIndexOf('/') + 1);
-        if (name.isEmpty() || name.equals(".") || name.equals("..") || !fits(name, MAX_NAME_BYTES)) {
+        boolean tooLong = name.length() > MAX_NAME_BYTES / 3 && !fits(name, MAX_NAME_BYTES);
+        if (name.isEmpty() || name.equals(".") || name.equals("..") || tooLong) {
             throw refusal(path, "a name must not be empty, '.', '..' or over " + MAX_NAME_BYTES + " bytes");
         }
     }
