@@ -17,7 +17,7 @@ public final class BaselineCache {
     /** The key cannot show what the host's own tools and the mounts hold. */
     private static final Duration MAX_AGE = Duration.ofHours(1);
 
-    /** @param trees the request's files, its history and the set-up's output */
+    /** What decides a baseline. The trees are the request's files, its history and the set-up's output. */
     public record Key(String owner, String environment, List<Digest> trees, List<List<String>> checks) {}
 
     /** A baseline, and the digest of the image that it ran in. */

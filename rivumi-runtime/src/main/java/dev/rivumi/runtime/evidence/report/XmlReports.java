@@ -21,7 +21,7 @@ public final class XmlReports {
     private final TestReport.Builder report;
     private final Map<String, List<String>> sourcesByClass = new HashMap<>();
 
-    /** @param paths the project's files */
+    /** Takes the paths of the project's files. */
     public XmlReports(Collection<String> paths, TestReport.Builder report) {
         this.report = report;
         for (String path : paths) {

@@ -63,7 +63,7 @@ public final class Comparison {
         before.outcomes().keySet().forEach(test -> groupsReached.add(test.group()));
     }
 
-    /** @param sawEverything whether the baseline passed, and so cannot have stopped early */
+    /** Returns each test's fate. Only a baseline that passed is known to have seen everything. */
     public static Map<TestId, Fate> of(TestReport before, boolean sawEverything, TestReport after, PatchScope patch) {
         return new Comparison(before, sawEverything, after, patch).compare();
     }
