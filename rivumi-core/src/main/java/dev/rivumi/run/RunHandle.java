@@ -14,6 +14,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 
 /**
  * A run that has been accepted. Thread-safe. Dropping the handle does not affect the run.
@@ -68,6 +69,25 @@ public interface RunHandle {
                 Files.copy(in, target);
             }
         }
+    }
+
+    /**
+     * Returns the next model calls after a number, in order; 0 starts at the first. A long transcript comes in several
+     * pages. It does not wait for a run that is still going.
+     *
+     * @return no entries if there are no more, or if the operator keeps no transcripts
+     */
+    default List<TranscriptEntry> transcript(long afterNumber) {
+        return List.of();
+    }
+
+    /** Returns the model calls so far, read a page at a time as the stream is consumed. */
+    default Stream<TranscriptEntry> transcript() {
+        return Stream.iterate(
+                        transcript(0),
+                        page -> !page.isEmpty(),
+                        page -> transcript(page.get(page.size() - 1).number()))
+                .flatMap(List::stream);
     }
 
     /** Waits for the terminal result. */

@@ -2,10 +2,12 @@ package dev.rivumi.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.gateway.transcript.Tape;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import okio.Buffer;
 import okio.Okio;
@@ -36,6 +38,7 @@ final class Exchange {
     private final Source body;
     private volatile boolean bodyEnded;
     private volatile boolean failed;
+    private volatile Optional<Tape> tape = Optional.empty();
 
     Exchange(Request request, Response response) {
         this.request = request;
@@ -49,6 +52,11 @@ final class Exchange {
 
     Request request() {
         return request;
+    }
+
+    /** Has both bodies copied as they pass. */
+    void copyTo(Tape newTape) {
+        tape = Optional.of(newTape);
     }
 
     ClientSocket socket() {
@@ -84,6 +92,7 @@ final class Exchange {
     long read(Buffer into) throws IOException {
         long count = body.read(into, READ_BYTES);
         bodyEnded = count < 0;
+        tape.ifPresent(copy -> copy.onRequest(into, count));
         return count;
     }
 
@@ -173,6 +182,7 @@ final class Exchange {
     }
 
     private void write(boolean last, ByteBuffer bytes) throws IOException {
+        tape.ifPresent(copy -> copy.onReply(response.getStatus(), bytes, last));
         try {
             Content.Sink.write(response, last, bytes);
         } catch (IOException e) {
@@ -189,6 +199,7 @@ final class Exchange {
 
     /** Drops the connection, so that the client cannot take what it has for a whole reply. */
     EofException abort() {
+        tape.ifPresent(Tape::breakOff);
         socket.close();
         return new EofException("Cut by the gateway");
     }

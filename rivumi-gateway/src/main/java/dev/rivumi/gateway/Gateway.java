@@ -1,16 +1,19 @@
 package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.cache.DownloadCache;
+import dev.rivumi.gateway.transcript.Transcriber;
 import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gateway implements AutoCloseable {
     private final Upstream upstream;
     private final Activities activities;
+    private final Transcriber transcriber;
     private final HttpServer server;
     private final GatewayLimits limits;
     private final @Nullable DownloadCache downloads;
@@ -35,7 +39,13 @@ public final class Gateway implements AutoCloseable {
         downloads = builder.downloads;
         upstream = new Upstream(Objects.requireNonNullElseGet(builder.httpClient, OkHttpClient::new), limits);
         activities = new Activities(ledger, builder.listener);
-        ModelProxy models = new ModelProxy(List.copyOf(builder.models), verifier, ledger, activities, upstream, limits);
+        transcriber = new Transcriber(
+                builder.transcript,
+                builder.models.stream()
+                        .<Supplier<String>>map(model -> model::currentKey)
+                        .toList());
+        ModelProxy models = new ModelProxy(
+                List.copyOf(builder.models), verifier, ledger, activities, upstream, transcriber, limits);
         try {
             server = new HttpServer(builder.address, limits, new Dispatcher(models, upstream));
         } catch (IOException | RuntimeException e) {
@@ -72,11 +82,17 @@ public final class Gateway implements AutoCloseable {
         return new Entrance(server, activities.enter(new Attempt(runId, attempt)), false, egress, limits, downloads);
     }
 
+    /** Waits until the {@linkplain Builder#transcript transcript} has every call that a run has begun, or time is up. */
+    public void awaitTranscript(String runId, Duration maxWait) throws InterruptedException {
+        transcriber.await(runId, maxWait);
+    }
+
     /** Cuts every connection, lets the calls that were in flight settle, and stops the gateway's threads. */
     @Override
     public void close() {
         server.close();
         activities.close();
+        transcriber.close();
         upstream.close();
     }
 
@@ -85,6 +101,7 @@ public final class Gateway implements AutoCloseable {
         private final List<Model> models = new ArrayList<>();
         private @Nullable TokenVerifier verifier;
         private @Nullable Ledger ledger;
+        private @Nullable Consumer<RecordedCall> transcript;
         private @Nullable OkHttpClient httpClient;
         private @Nullable DownloadCache downloads;
         private Consumer<GatewayEvent> listener = event -> {};
@@ -133,6 +150,15 @@ public final class Gateway implements AutoCloseable {
          */
         public Builder listener(Consumer<GatewayEvent> newListener) {
             this.listener = Objects.requireNonNull(newListener, "listener");
+            return this;
+        }
+
+        /**
+         * Sets what is given a copy of each model call once it has ended; by default none is made. It runs on a thread of
+         * its own, so it may be slow: copies are then cut, and no call waits. What it throws is logged and ignored.
+         */
+        public Builder transcript(Consumer<RecordedCall> sink) {
+            this.transcript = Objects.requireNonNull(sink, "sink");
             return this;
         }
 

@@ -5,11 +5,14 @@ import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.transcript.Tape;
+import dev.rivumi.gateway.transcript.Transcriber;
 import dev.rivumi.token.RunClaims;
 import dev.rivumi.token.TokenRefusedException;
 import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import okio.Buffer;
 
@@ -26,6 +29,7 @@ final class ModelProxy {
     private final ProviderCalls calls;
     private final GatewayLimits limits;
     private final RequestMemory memory;
+    private final Transcriber transcriber;
 
     ModelProxy(
             List<Model> models,
@@ -33,6 +37,7 @@ final class ModelProxy {
             Ledger ledger,
             Activities activities,
             Upstream upstream,
+            Transcriber transcriber,
             GatewayLimits limits) {
         this.models = models;
         this.verifier = verifier;
@@ -40,6 +45,7 @@ final class ModelProxy {
         this.activities = activities;
         this.calls = new ProviderCalls(upstream.services());
         this.limits = limits;
+        this.transcriber = transcriber;
         this.memory = new RequestMemory(limits.maxRequestBytes());
     }
 
@@ -55,6 +61,10 @@ final class ModelProxy {
             refuse(exchange, refusal);
             return;
         }
+        Tape.Caller caller = new Tape.Caller(claims.runId(), claims.attempt(), tokenOf(exchange));
+        Optional<Tape> tape =
+                Dialect.at(exchange.path()).flatMap(api -> transcriber.begin(caller, "/v1/" + api.endpoint()));
+        tape.ifPresent(exchange::copyTo);
         try (Activity activity = activities.enter(new Attempt(claims.runId(), claims.attempt()))) {
             try {
                 forward(exchange, activity, claims.model());
@@ -62,6 +72,8 @@ final class ModelProxy {
                 report(exchange, activity, refusal);
                 refuse(exchange, refusal);
             }
+        } finally {
+            tape.ifPresent(Tape::breakOff);
         }
     }
 
@@ -95,16 +107,13 @@ final class ModelProxy {
         if (entrance != null && !entrance.reachesModel()) {
             throw new Refusal(403, "no_model_access", "This sandbox may not call a model; only an agent's may.");
         }
-        String authorization = exchange.header("Authorization");
-        String token = authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                ? authorization.substring(BEARER.length())
-                : exchange.header("x-api-key");
+        String token = tokenOf(exchange);
         if (token.isBlank()) {
             throw new Refusal(401, "invalid_token", "Send the run's token as a bearer token or in x-api-key.");
         }
         RunClaims claims;
         try {
-            claims = verifier.verify(token.strip()).claims();
+            claims = verifier.verify(token).claims();
         } catch (TokenRefusedException e) {
             throw new Refusal(401, "invalid_token", String.valueOf(e.getMessage()));
         }
@@ -112,6 +121,14 @@ final class ModelProxy {
             throw new Refusal(401, "invalid_token", "The token belongs to another run or attempt.");
         }
         return claims;
+    }
+
+    private static String tokenOf(Exchange exchange) {
+        String authorization = exchange.header("Authorization");
+        String token = authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? authorization.substring(BEARER.length())
+                : exchange.header("x-api-key");
+        return token.strip();
     }
 
     private void forward(Exchange exchange, Activity activity, String modelName) throws IOException {
@@ -128,6 +145,7 @@ final class ModelProxy {
             budget.reserve(exchange.socket(), limits.idleTimeout());
             place.markGranted();
             String key = keyOf(model, budget);
+            transcriber.hide(key);
             new ModelCall(exchange, activity, budget, request, key, limits)
                     .run(providerRequest, () -> calls.send(providerRequest, key, request, budget.cap(), lease));
         }

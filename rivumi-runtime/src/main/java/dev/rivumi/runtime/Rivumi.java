@@ -256,6 +256,20 @@ public final class Rivumi implements Runs {
             return this;
         }
 
+        /** Keeps transcripts of up to 64 MiB a run, as {@link #keepTranscripts(long)} describes. */
+        public Builder keepTranscripts() {
+            return keepTranscripts(64 << 20);
+        }
+
+        /**
+         * Keeps the model calls that pass this instance's gateway for as long as their run, to be read with {@link
+         * RunHandle#transcript()}; off by default. History that requests repeat counts once towards the bytes.
+         */
+        public Builder keepTranscripts(long maxBytesPerRun) {
+            settings.maxTranscriptBytes = atLeast("maxBytesPerRun", maxBytesPerRun, 1);
+            return this;
+        }
+
         /**
          * Lets a run whose host was lost start again, up to this many times; never by default. It keeps its budget of
          * model requests and tokens, less what it had spent.

@@ -5,6 +5,7 @@ import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunListener;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.run.TranscriptEntry;
 import dev.rivumi.run.UntrustedText;
 import java.io.EOFException;
 import java.io.IOException;
@@ -123,6 +124,13 @@ final class RemoteRun implements RunHandle {
                 .request(url().addPathSegment("kept").addQueryParameter("path", path))
                 .build();
         return transport.download(get, file).open();
+    }
+
+    @Override
+    public List<TranscriptEntry> transcript(long afterNumber) {
+        HttpUrl.Builder page =
+                url().addPathSegment("transcript").addQueryParameter("after", Long.toString(Math.max(0, afterNumber)));
+        return transport.call(transport.request(page).build(), TranscriptEntry::listFromJson);
     }
 
     @Override

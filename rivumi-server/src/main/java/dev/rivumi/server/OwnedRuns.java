@@ -7,6 +7,7 @@ import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Runs;
+import dev.rivumi.run.TranscriptEntry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * The only way from a caller to stored runs, so none sees another owner's. A result's size is known only once it is in
@@ -64,6 +66,15 @@ final class OwnedRuns {
             }
             throw Refusal.INVALID_CURSOR.because("That is not a cursor. Pass the nextCursor of the page before.");
         }
+    }
+
+    /** Returns a page of the run's transcript as JSON. */
+    byte[] transcript(Admission.Caller caller, String runId, long afterNumber) {
+        RunHandle run = find(caller, runId).handle();
+        return inTurn(() -> run.transcript(afterNumber).stream()
+                .map(TranscriptEntry::toJson)
+                .collect(Collectors.joining(",", "{\"entries\":[", "]}"))
+                .getBytes(UTF_8));
     }
 
     /** Asks for the future of a run that the caller is known to own, which loads the result if there is one. */

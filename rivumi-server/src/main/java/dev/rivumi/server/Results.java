@@ -78,6 +78,14 @@ final class Results {
         exchange.send(HttpStatus.OK_200, "text/x-diff; charset=utf-8", patch);
     }
 
+    void transcript(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
+        long after =
+                exchange.parameters("after").number("after", 0, Long.MAX_VALUE).orElse(0L);
+        byte[] page = runs.transcript(caller, runId, after);
+        caller.hold(page.length);
+        exchange.send(HttpStatus.OK_200, Exchange.JSON, page);
+    }
+
     void cancel(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
         exchange.parameters();
         RunHandle run = runs.find(caller, runId).handle();

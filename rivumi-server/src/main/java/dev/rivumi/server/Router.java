@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 /** Takes each call from its path to its answer: route, key, admission, endpoint. Whatever fails becomes a refusal. */
 final class Router extends Handler.Abstract {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
-    private static final Pattern RUN = Pattern.compile("/v1/runs/([^/]+)(|/events|/patch|/kept|/cancel)");
+    private static final Pattern RUN = Pattern.compile("/v1/runs/([^/]+)(|/events|/patch|/transcript|/kept|/cancel)");
 
     private interface Endpoint {
         void answer(Admission.Caller caller) throws IOException;
@@ -145,6 +145,7 @@ final class Router extends Handler.Abstract {
             case "/events" -> caller -> events.stream(exchange, caller, runId);
             case "/patch" -> caller -> results.patch(exchange, caller, runId);
             case "/kept" -> caller -> keptFiles.send(exchange, caller, runId);
+            case "/transcript" -> caller -> results.transcript(exchange, caller, runId);
             case "/cancel" -> caller -> results.cancel(exchange, caller, runId);
             default -> caller -> results.get(exchange, caller, runId);
         };

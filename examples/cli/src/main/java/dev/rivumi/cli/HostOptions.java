@@ -7,7 +7,9 @@ import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Rivumi;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +39,9 @@ final class HostOptions {
     @Option(names = "--jdbc", paramLabel = "URL", description = "Keep runs in this PostgreSQL database.")
     @Nullable
     String jdbcUrl;
+
+    @Option(names = "--transcripts", description = "Keep each run's model calls in the store.")
+    boolean transcripts;
 
     @Option(names = "--policy", paramLabel = "NAME", description = "What requests may hold: default or narrow.")
     Policy policy = Policy.DEFAULT;
@@ -71,15 +76,31 @@ final class HostOptions {
     }
 
     Rivumi.Builder builder(List<Model> models, List<String> agentArgv) {
-        if (state != null && jdbcUrl != null) {
-            throw new IllegalArgumentException("--state and --jdbc each name a store. Give one.");
-        }
         Rivumi.Builder builder = Rivumi.builder()
                 .backend(backend, settings)
                 .policy(policy(models))
                 .environment(environment.environment())
                 .agent(agentArgv.isEmpty() ? Agents.bundled() : Agent.command(agentArgv));
         models.forEach(builder::model);
+        if (transcripts) {
+            builder.keepTranscripts();
+        }
+        return withStore(builder);
+    }
+
+    /** Returns a host that takes no runs, and deletes none, since it cannot know the store's retention. */
+    Rivumi.Builder reader() {
+        if (jdbcUrl == null && (state == null || !Files.isDirectory(state))) {
+            throw new IllegalArgumentException("Name the run's store: its folder with --state, or --jdbc.");
+        }
+        return withStore(
+                Rivumi.builder().backend(backend, settings).maxRunning(0).retention(Duration.ofDays(36_500)));
+    }
+
+    private Rivumi.Builder withStore(Rivumi.Builder builder) {
+        if (state != null && jdbcUrl != null) {
+            throw new IllegalArgumentException("--state and --jdbc each name a store. Give one.");
+        }
         if (state != null) {
             builder.stateFolder(state);
         }

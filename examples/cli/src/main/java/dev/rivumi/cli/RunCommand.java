@@ -60,6 +60,9 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (host.transcripts && host.state == null && host.jdbcUrl == null) {
+            throw new IllegalArgumentException("A transcript would end with this command. Add --state DIR to keep it.");
+        }
         if (folder != null) {
             // Whoever types the command is the operator.
             host.checks.addAll(folder.checks);

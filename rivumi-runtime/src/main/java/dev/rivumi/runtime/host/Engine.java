@@ -87,7 +87,7 @@ final class Engine implements AutoCloseable {
             pools.tend(holder);
         });
         dispatcher = own(new Dispatcher(
-                new Courses(offer, store, sandboxes, tokens), recorder, threads, attempts, lease, settings));
+                new Courses(offer, store, gateway, sandboxes, tokens), recorder, threads, attempts, lease, settings));
     }
 
     static Engine start(Settings settings) {
@@ -209,6 +209,9 @@ final class Engine implements AutoCloseable {
                 .anyMatch(each -> !each.egress().routes().isEmpty())) {
             gateway.downloadCache(hostFolder().resolve("downloads"), settings.maxDownloadCacheBytes);
         }
+        Optional.ofNullable(settings.maxTranscriptBytes)
+                .map(store::transcriptWriter)
+                .ifPresent(gateway::transcript);
         Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);
         Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::address);
         try {

@@ -38,6 +38,7 @@ public final class Settings {
     public long maxSetupCacheBytes = ContentLimits.DEFAULTS.maxSetupBytes();
     public long maxDownloadCacheBytes = 10L << 30;
     public int retries;
+    public @Nullable Long maxTranscriptBytes;
     public Duration retention = Duration.ofDays(30);
     public Duration lease = Duration.ofSeconds(20);
     public Duration drainTimeout = Duration.ofSeconds(30);

@@ -4,6 +4,7 @@ import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.run.TranscriptEntry;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Lookups;
 import dev.rivumi.runtime.store.Store;
@@ -115,6 +116,12 @@ final class StoredRun implements RunHandle {
                 .orElseThrow(() -> Watchers.deleted(id))
                 .content()
                 .open();
+    }
+
+    @Override
+    public List<TranscriptEntry> transcript(long afterNumber) {
+        return Host.orUnavailable(() -> store.transcripts().after(id, afterNumber))
+                .orElseThrow(() -> Watchers.deleted(id));
     }
 
     @Override

@@ -63,7 +63,9 @@ public final class Attempt {
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-        commit(outcome(request));
+        RunResult outcome = outcome(request);
+        courses.awaitTranscript(claim);
+        commit(outcome);
     }
 
     private RunResult outcome(@Nullable RunRequest given) {

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle;
 
+import dev.rivumi.gateway.Gateway;
 import dev.rivumi.git.inside.GitFolders;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
@@ -10,20 +11,25 @@ import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.verdict.HiddenFiles;
+import java.time.Duration;
 
 /** Puts each attempt's course together, giving every phase what it needs and no more. Thread-safe. */
 public final class Courses {
+    private static final Duration TRANSCRIPT_TIME = Duration.ofSeconds(5);
+
     private final Offer offer;
     private final Store store;
+    private final Gateway gateway;
     private final Sandboxes sandboxes;
     private final Tokens tokens;
     private final SetupTurns setupTurns = new SetupTurns();
     private final BaselineCache baselines = new BaselineCache();
     private final GitFolders gitFolders = new GitFolders();
 
-    public Courses(Offer offer, Store store, Sandboxes sandboxes, Tokens tokens) {
+    public Courses(Offer offer, Store store, Gateway gateway, Sandboxes sandboxes, Tokens tokens) {
         this.offer = offer;
         this.store = store;
+        this.gateway = gateway;
         this.sandboxes = sandboxes;
         this.tokens = tokens;
     }
@@ -37,6 +43,15 @@ public final class Courses {
                     RunReason.SETUP_FAILED,
                     "The host that took this run does not allow it. Give all hosts of a store the same settings. "
                             + e.getMessage());
+        }
+    }
+
+    /** Lets the run's last calls be stored, so that whoever sees its result finds its transcript whole. */
+    void awaitTranscript(Claim claim) {
+        try {
+            gateway.awaitTranscript(claim.runId(), TRANSCRIPT_TIME);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

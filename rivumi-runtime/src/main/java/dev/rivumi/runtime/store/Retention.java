@@ -44,7 +44,13 @@ public final class Retention {
             String in = " IN (" + Sql.placeholders(runs.size()) + ")";
             Object[] numbers = runs.stream().map(Map.Entry::getKey).toArray();
             Object[] ids = runs.stream().map(Map.Entry::getValue).toArray();
-            for (String table : List.of("rivumi_payloads", "rivumi_events", "rivumi_capabilities", "rivumi_holds")) {
+            for (String table : List.of(
+                    "rivumi_payloads",
+                    "rivumi_events",
+                    "rivumi_capabilities",
+                    "rivumi_transcripts",
+                    "rivumi_transcript_pieces",
+                    "rivumi_holds")) {
                 sql.update("DELETE FROM " + table + " WHERE run_id" + in, ids);
             }
             sql.update("DELETE FROM rivumi_labels WHERE run_seq" + in, numbers);

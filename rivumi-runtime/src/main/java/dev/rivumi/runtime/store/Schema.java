@@ -149,6 +149,31 @@ final class Schema {
             ALTER TABLE rivumi_capabilities ADD COLUMN max_cost TEXT;
             ALTER TABLE rivumi_capabilities ADD COLUMN held_cost TEXT NOT NULL DEFAULT '0';
             ALTER TABLE rivumi_capabilities ADD COLUMN cost TEXT
+            """, """
+            CREATE TABLE rivumi_transcripts (
+                run_id TEXT NOT NULL,
+                number BIGINT NOT NULL,
+                id TEXT NOT NULL UNIQUE,
+                attempt INTEGER NOT NULL,
+                started_at BIGINT NOT NULL,
+                millis BIGINT NOT NULL,
+                path TEXT NOT NULL,
+                status INTEGER NOT NULL,
+                broken INTEGER NOT NULL,
+                cut INTEGER NOT NULL,
+                total_bytes BIGINT NOT NULL,
+                is_last INTEGER NOT NULL,
+                request_pieces TEXT NOT NULL,
+                reply {bytes} NOT NULL,
+                PRIMARY KEY (run_id, number));
+
+            CREATE TABLE rivumi_transcript_pieces (
+                run_id TEXT NOT NULL,
+                number BIGINT NOT NULL,
+                digest {bytes} NOT NULL,
+                bytes {bytes} NOT NULL,
+                PRIMARY KEY (run_id, number));
+            CREATE UNIQUE INDEX rivumi_transcript_pieces_by_digest ON rivumi_transcript_pieces (run_id, digest)
             """);
 
     private Schema() {}

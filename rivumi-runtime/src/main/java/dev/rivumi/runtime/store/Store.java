@@ -7,6 +7,8 @@ import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.PostgresDatabase;
 import dev.rivumi.runtime.sql.SqliteDatabase;
+import dev.rivumi.runtime.transcript.TranscriptReader;
+import dev.rivumi.runtime.transcript.TranscriptWriter;
 import java.nio.file.Path;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -107,6 +109,14 @@ public final class Store implements AutoCloseable {
 
     public Events events() {
         return new Events(database);
+    }
+
+    public TranscriptReader transcripts() {
+        return new TranscriptReader(database);
+    }
+
+    public TranscriptWriter transcriptWriter(long maxBytesPerRun) {
+        return new TranscriptWriter(database, maxBytesPerRun);
     }
 
     public Capabilities capabilities() {

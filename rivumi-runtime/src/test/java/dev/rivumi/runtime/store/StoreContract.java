@@ -205,7 +205,9 @@ abstract class StoreContract {
 
         assertThat(outcomes).filteredOn("queue_full"::equals).hasSize(11);
         assertThat(outcomes).filteredOn("o0"::equals).hasSizeBetween(2, 3);
-        assertThat(database.rows("payloads")).as("five requests, with instructions").hasSize(10);
+        assertThat(database.rows("payloads"))
+                .as("five requests, with instructions")
+                .hasSize(10);
     }
 
     @Test
@@ -220,7 +222,9 @@ abstract class StoreContract {
                         .runId());
 
         assertThat(ids).containsOnly(ids.get(0));
-        assertThat(database.rows("payloads")).as("one request, with its instruction").hasSize(2);
+        assertThat(database.rows("payloads"))
+                .as("one request, with its instruction")
+                .hasSize(2);
         assertThat(add(REQUEST, keyed.withOwner("another"))).isNotEqualTo(ids.get(0));
         assertThatThrownBy(() -> add(VALIDATOR.request("Else.").build(), keyed))
                 .hasMessageContaining("idempotency_conflict");

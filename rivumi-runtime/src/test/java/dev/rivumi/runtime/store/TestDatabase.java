@@ -30,6 +30,8 @@ public final class TestDatabase implements AutoCloseable {
             "labels",
             "payloads",
             "events",
+            "transcripts",
+            "transcript_pieces",
             "capabilities",
             "sandboxes",
             "store",
