@@ -12,13 +12,12 @@ import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.AgentSetup;
 import dev.rivumi.sandbox.Sandbox;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rivumi's own coding agent, from {@link Agents#bundled()}. It reads, searches and edits files, runs commands, and runs
- * the checks before it answers. Immutable: each {@code with} method returns a copy.
+ * Rivumi's own coding agent, from {@link Agents#bundled()}. It reads, searches and edits files, runs commands, and has
+ * the host review its work before it answers. Immutable: each {@code with} method returns a copy.
  */
 public final class BundledAgent implements Agent {
     private static final String NO_BYTECODE = "PYTHONDONTWRITEBYTECODE";
@@ -95,23 +94,16 @@ public final class BundledAgent implements Agent {
     }
 
     private static Task task(AgentContext context) {
+        if (Repository.isNeeded(context)) {
+            Repository.create(context);
+        }
         return new Task(
                 context.instruction(),
                 context.allowedPaths(),
-                runnableChecks(context),
+                context.checks(),
                 context.testRules(),
                 context.maxSteps(),
-                context.deadline(),
                 context.model(),
                 Model.Api.valueOf(context.modelProtocol().name()));
-    }
-
-    /** Without a baseline, git would fail for a reason that the model cannot mend. */
-    private static List<List<String>> runnableChecks(AgentContext context) {
-        List<List<String>> checks = context.checks();
-        if (checks.stream().noneMatch(Task::needsBaseline) || Repository.create(context)) {
-            return checks;
-        }
-        return checks.stream().filter(check -> !Task.needsBaseline(check)).toList();
     }
 }

@@ -172,6 +172,7 @@ class BundledAgentTest {
                         .file("src/given.log", "")
                         .allow("**", "out/named"),
                 calls.reply,
+                DONE,
                 DONE);
 
         calls.verify(host.toolResults());
@@ -227,6 +228,7 @@ class BundledAgentTest {
                                 .withExecutable(true))
                         .allow("src/**"),
                 calls.reply,
+                DONE,
                 DONE);
 
         assertThat(result.reason()).as(result.message()).contains(RunReason.UNCHECKED);

@@ -2,6 +2,7 @@ package dev.rivumi.agent;
 
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunResult;
@@ -85,6 +86,7 @@ final class Host implements AutoCloseable {
         return Rivumi.builder()
                 .model(settings.apply(offered))
                 .agent(agent)
+                .policy(RequestPolicy.builder().allowCheck("sh", "check.sh").build())
                 .environment(Environment.builder().egress(egress).build());
     }
 

@@ -7,6 +7,7 @@ import dev.rivumi.sandbox.Sandbox;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One run, as its agent sees it. Thread-safe, and useless once {@link Agent#run} has returned or was given up on.
@@ -45,8 +46,27 @@ public interface AgentContext {
     /** Returns how many steps it may take. The gateway forwards two model requests more than this. */
     int maxSteps();
 
-    /** Returns when the run's wall time ends. The checks have their own time. */
+    /** Returns when the run's wall time ends. The checks have their own time, so a {@link #review} moves this. */
     Instant deadline();
+
+    /**
+     * Has the host judge the workspace as it is now, in a fresh sandbox, and waits for that. Call it when the work seems
+     * done. If the final files are the same, the checks do not run again. A run gets ten reviews, and none starts once
+     * they have together taken the checks' time.
+     *
+     * @return words for the model on a change that is not allowed, on checks that fail or are evaded and, once, on files
+     *     that will be left out; empty if there are none, or no review could be made
+     */
+    Optional<String> review();
+
+    /**
+     * Puts back the request's file at this path of the workspace. For a folder, or the empty path, it puts back those
+     * of the request's files below it whose changes the last {@link #review} did not allow.
+     *
+     * @return the paths that were written
+     * @throws dev.rivumi.sandbox.SandboxException {@code BAD_PATH} if something else is in a file's way
+     */
+    List<String> restore(String path);
 
     /**
      * Returns the sandbox, with the request's files in its workspace. Commands run on it directly get no token. The

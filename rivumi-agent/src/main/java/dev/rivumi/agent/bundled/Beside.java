@@ -2,6 +2,7 @@ package dev.rivumi.agent.bundled;
 
 import dev.rivumi.agent.CommandHook;
 import dev.rivumi.agent.loop.AgentLoop;
+import dev.rivumi.agent.loop.Answer;
 import dev.rivumi.agent.loop.Task;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.tool.Workspace;
@@ -16,8 +17,9 @@ public final class Beside {
         Workspace workspace =
                 new SandboxWorkspace(context.sandbox(), context::keeps, command -> hook.decide(context, command));
         try {
-            return AgentOutcome.answered(AgentLoop.run(
-                    task, context.gatewayUrl().toString(), context.token(), workspace, context::progress));
+            Answer answer = AgentLoop.run(
+                    task, context.gatewayUrl().toString(), context.token(), workspace, new ContextSupervisor(context));
+            return answer.gaveUp() ? AgentOutcome.gaveUp(answer.text()) : AgentOutcome.answered(answer.text());
         } catch (ModelException e) {
             return AgentOutcome.failed(String.valueOf(e.getMessage()));
         }

@@ -5,12 +5,10 @@ import dev.rivumi.agent.loop.Task;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.sandbox.Command;
-import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.SandboxFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** Stages the loop in the sandbox and runs it there, in a JVM that gives its token to nobody. */
 public final class Inside {
@@ -51,23 +49,19 @@ public final class Inside {
         argv.addAll(TUNING);
         argv.addAll(List.of("-jar", staged + ".jar"));
 
-        AtomicReference<String> answer = new AtomicReference<>("");
-        JsonLines reports = new JsonLines(report -> {
-            if (report.get("progress").isString()) {
-                context.progress(report.get("progress").text());
-            } else {
-                answer.set(report.get("answer").text());
-            }
-        });
-        CommandResult result = context.runInside(Command.of(argv)
-                .withFolder("/")
-                .withStdin(task.toJson().with("junk", context.junk()).toBytes())
-                .withMaxOutputBytes(MAX_STDERR_BYTES)
-                .withListener((stderr, bytes) -> {
-                    if (!stderr) {
-                        reports.add(bytes);
-                    }
-                }));
-        return AgentOutcome.of(result.exitCode(), "", result.stderr().text(), String.valueOf(answer.get()));
+        try (InputLines input = new InputLines()) {
+            Dialogue dialogue = new Dialogue(new ContextSupervisor(context), input);
+            JsonLines output = new JsonLines(dialogue::hear);
+            dialogue.say(task.toJson().with("junk", context.junk()));
+            return dialogue.outcome(context.runInside(Command.of(argv)
+                    .withFolder("/")
+                    .withStdin(input)
+                    .withMaxOutputBytes(MAX_STDERR_BYTES)
+                    .withListener((stderr, bytes) -> {
+                        if (!stderr) {
+                            output.add(bytes);
+                        }
+                    })));
+        }
     }
 }

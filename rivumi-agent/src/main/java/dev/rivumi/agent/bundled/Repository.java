@@ -7,6 +7,11 @@ import dev.rivumi.sandbox.Command;
 public final class Repository {
     private Repository() {}
 
+    /** Returns whether a check compares with a commit of the given files. The model may want to try it. */
+    public static boolean isNeeded(AgentContext context) {
+        return context.checks().stream().anyMatch(check -> check.get(0).equals("git"));
+    }
+
     /** Commits the given files, and returns false if the sandbox has no git. */
     public static boolean create(AgentContext context) {
         if (!context.commitBaseline()) {

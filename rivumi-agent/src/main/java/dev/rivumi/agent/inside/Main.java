@@ -6,7 +6,6 @@ import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.loop.AgentLoop;
 import dev.rivumi.agent.loop.Task;
 import dev.rivumi.agent.model.ModelException;
-import dev.rivumi.agent.tool.Excerpt;
 import dev.rivumi.agent.tool.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,21 +13,17 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/**
- * The program in the sandbox. Its argument is a file that holds the sandbox's variables, its input is the task, and its
- * output is a JSON object a line: {@code progress} as it happens, and last the {@code answer}.
- */
+/** The program in the sandbox. Its argument is a file that holds the sandbox's variables. See {@link HostLine}. */
 public final class Main {
-    private static final int MAX_REPORT_CHARS = 100_000;
-
     private Main() {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException, Json.MalformedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         // The JVM has the jar open. Without a name, no command can reach the classes that are yet to be loaded.
         Files.delete(Path.of(System.getProperty("java.class.path")));
         Map<String, String> variables = variables(take(arguments[0]));
         String token = take(required(variables, "RIVUMI_TOKEN_FILE")).strip();
-        Json input = Json.parse(System.in.readAllBytes());
+        HostLine host = new HostLine();
+        Json input = host.receive();
         Task task = Task.fromJson(input);
         Path root = Path.of(Workspace.ROOT);
         IsolatedProcesses processes = new IsolatedProcesses(required(variables, "RIVUMI_GUEST"), root, variables);
@@ -37,7 +32,7 @@ public final class Main {
         Workspace workspace = new LocalWorkspace(root, processes, ignored);
         try {
             String gateway = required(variables, "RIVUMI_GATEWAY_URL");
-            report("answer", AgentLoop.run(task, gateway, token, workspace, text -> report("progress", text)));
+            host.finish(AgentLoop.run(task, gateway, token, workspace, host));
         } catch (ModelException e) {
             System.err.println(e.getMessage());
             System.exit(1);
@@ -68,9 +63,5 @@ public final class Main {
             throw new IOException("The sandbox does not set " + name + ".");
         }
         return value;
-    }
-
-    private static void report(String kind, String text) {
-        System.out.println(Json.object().with(kind, Excerpt.shorten(text, MAX_REPORT_CHARS)));
     }
 }

@@ -14,53 +14,58 @@ import dev.rivumi.agent.tool.Workspace;
 import dev.rivumi.request.AllowedPaths;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 
-/** Works on one task: asks the model, runs the tools it calls, and runs the checks when it says that it is done. */
+/** Works on one task: asks the model, runs the tools it calls, and has the host review the work when it seems done. */
 public final class AgentLoop {
     private static final int MAX_CALLS_PER_STEP = 32;
 
     private final Task task;
-    private final Consumer<String> progress;
-    private final Commands commands;
+    private final Supervisor supervisor;
     private final Toolbox toolbox;
     private final History history = new History();
     private final ModelCalls model;
     private final String firstMessage;
     private int step;
 
-    AgentLoop(Task task, Model model, Workspace workspace, Consumer<String> progress) {
+    AgentLoop(Task task, Model model, Workspace workspace, Supervisor supervisor) {
         this.task = task;
-        this.progress = progress;
-        this.commands = new Commands(workspace, task.deadline());
-        this.toolbox = new Toolbox(workspace, commands, AllowedPaths.of(task.allowedPaths())::allows);
-        this.model = new ModelCalls(model, task, history, progress);
+        this.supervisor = supervisor;
+        Commands commands = new Commands(workspace, supervisor::deadline);
+        this.toolbox =
+                new Toolbox(workspace, commands, AllowedPaths.of(task.allowedPaths())::allows, supervisor::restore);
+        this.model = new ModelCalls(model, task, history, supervisor);
         this.firstMessage = task.instruction() + ProjectNotes.in(workspace);
     }
 
     /** Does the task through a gateway, and returns the model's final answer. */
-    public static String run(Task task, String gatewayUrl, String token, Workspace workspace, Consumer<String> progress)
+    public static Answer run(Task task, String gatewayUrl, String token, Workspace workspace, Supervisor supervisor)
             throws ModelException, InterruptedException {
-        Endpoint endpoint = new Endpoint(gatewayUrl, token, task.deadline());
+        Endpoint endpoint = new Endpoint(gatewayUrl, token, supervisor::deadline);
         Model model = new Model(endpoint, task.model(), task.api());
-        return new AgentLoop(task, model, workspace, progress).run();
+        return new AgentLoop(task, model, workspace, supervisor).run();
     }
 
-    String run() throws ModelException, InterruptedException {
-        String system = Briefing.system(task);
+    Answer run() throws ModelException, InterruptedException {
+        String system = Briefing.system(task, supervisor.deadline());
         String reminder = Briefing.reminder(task);
         WrittenCalls writtenCalls = new WrittenCalls(toolbox.specs());
-        // A model that was shown failing checks and answers again without acting has given up.
-        boolean worthChecking = true;
+        // A model that has heard the objections and answers again without acting stands by its work.
+        boolean worthReviewing = true;
         while (true) {
             boolean mayAct = step < task.maxSteps();
             step++;
-            progress.accept(mayAct ? "step " + step + " of " + task.maxSteps() : "out of steps: asking for an answer");
+            supervisor.progress(
+                    mayAct ? "step " + step + " of " + task.maxSteps() : "out of steps: asking for an answer");
             Reply reply = model.ask(
                     () -> new Prompt(system, reminder, firstMessage, history.turns(), toolbox.specs(), mayAct));
             if (!reply.calls().isEmpty()) {
-                worthChecking = true;
+                worthReviewing = true;
                 remember(reply, callTools(reply, mayAct), "");
+                Optional<String> reason = toolbox.reasonForGivingUp();
+                if (reason.isPresent()) {
+                    return new Answer(reason.get(), true);
+                }
             } else if (reply.text().isBlank()) {
                 remember(reply, List.of(), reply.truncated() ? Briefing.CUT_OFF : Briefing.EMPTY);
             } else if (writtenCalls.occurIn(reply.text())) {
@@ -68,12 +73,13 @@ public final class AgentLoop {
             } else if (reply.truncated() && model.callsLeft() > 0) {
                 remember(reply, List.of(), Briefing.CUT_OFF);
             } else {
-                List<String> failures = worthChecking && stepsLeft() > 0 ? runChecks() : List.of();
-                if (failures.isEmpty()) {
-                    return reply.text().strip();
+                Optional<String> objections =
+                        worthReviewing && stepsLeft() > 0 ? supervisor.review() : Optional.empty();
+                if (objections.isEmpty()) {
+                    return new Answer(reply.text().strip(), false);
                 }
-                worthChecking = false;
-                remember(reply, List.of(), Briefing.checksFailed(failures));
+                worthReviewing = false;
+                remember(reply, List.of(), Briefing.objections(objections.get()));
             }
         }
     }
@@ -90,7 +96,7 @@ public final class AgentLoop {
     private List<ToolResult> callTools(Reply reply, boolean mayAct) {
         List<ToolResult> results = new ArrayList<>();
         for (ToolCall call : reply.calls()) {
-            if (!mayAct) {
+            if (toolbox.reasonForGivingUp().isPresent() || !(mayAct || Toolbox.givesUp(call))) {
                 results.add(Toolbox.failure(call, "Not run."));
             } else if (results.size() >= MAX_CALLS_PER_STEP) {
                 results.add(Toolbox.failure(call, "Not run: a reply may make " + MAX_CALLS_PER_STEP + " calls."));
@@ -98,27 +104,10 @@ public final class AgentLoop {
                 // Its arguments may parse and still be only the start of what the model meant.
                 results.add(Toolbox.failure(call, "Not run. " + Briefing.CUT_OFF));
             } else {
-                progress.accept((call.name() + " " + toolbox.subject(call)).strip());
+                supervisor.progress((call.name() + " " + toolbox.subject(call)).strip());
                 results.add(toolbox.call(call));
             }
         }
         return results;
-    }
-
-    /** Returns a report on each check that fails. */
-    private List<String> runChecks() {
-        List<String> failures = new ArrayList<>();
-        for (List<String> check : task.checksToPass()) {
-            progress.accept("check " + Briefing.typed(check));
-            if (Task.needsBaseline(check)) {
-                // The host counts new files in the diff too.
-                commands.run(List.of("git", "add", "--intent-to-add", "--all"));
-            }
-            Commands.Outcome outcome = commands.run(check);
-            if (!outcome.succeeded()) {
-                failures.add("$ " + Briefing.typed(check) + "\n" + outcome.report());
-            }
-        }
-        return failures;
     }
 }

@@ -8,7 +8,6 @@ import dev.rivumi.agent.model.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Asks the model, and tries again where that can help and the run's budget and time allow it. */
@@ -24,16 +23,14 @@ final class ModelCalls {
 
     private final Model model;
     private final History history;
-    private final Consumer<String> progress;
-    private final Instant deadline;
+    private final Supervisor supervisor;
     private int callsLeft;
     private int turnedAway;
 
-    ModelCalls(Model model, Task task, History history, Consumer<String> progress) {
+    ModelCalls(Model model, Task task, History history, Supervisor supervisor) {
         this.model = model;
         this.history = history;
-        this.progress = progress;
-        this.deadline = task.deadline();
+        this.supervisor = supervisor;
         this.callsLeft = task.maxSteps() + SPARE_CALLS;
     }
 
@@ -86,12 +83,12 @@ final class ModelCalls {
         long asked = failure.retryAfter().toMillis();
         // The provider knows best, but a tiny delay that it keeps repeating must not use up the retries.
         long least = asked > 0 ? Math.max(asked, backOff / 16) : backOff;
-        long spare = Duration.between(Instant.now(), deadline).toMillis() - LEAST_MILLIS_FOR_A_CALL;
+        long spare = Duration.between(Instant.now(), supervisor.deadline()).toMillis() - LEAST_MILLIS_FOR_A_CALL;
         long millis = Math.min(least + ThreadLocalRandom.current().nextLong(Math.min(least, backOff) / 2 + 1), spare);
         if (millis < Math.max(asked, Math.min(least, FIRST_PAUSE_MILLIS))) {
             return false;
         }
-        progress.accept("Trying again in " + millis + " ms. " + failure.getMessage());
+        supervisor.progress("Trying again in " + millis + " ms. " + failure.getMessage());
         Thread.sleep(millis);
         return true;
     }

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +33,10 @@ public final class Endpoint {
 
     private final String baseUrl;
     private final String token;
-    private final Instant deadline;
+    private final Supplier<Instant> deadline;
     private final SilenceLimit silence;
 
-    public Endpoint(String baseUrl, String token, Instant deadline) {
+    public Endpoint(String baseUrl, String token, Supplier<Instant> deadline) {
         this.baseUrl = baseUrl;
         this.token = token;
         this.deadline = deadline;
@@ -65,7 +66,7 @@ public final class Endpoint {
     }
 
     private void send(HttpURLConnection http, byte[] body) throws IOException {
-        long millisLeft = Duration.between(Instant.now(), deadline).toMillis();
+        long millisLeft = Duration.between(Instant.now(), deadline.get()).toMillis();
         http.setConnectTimeout(CONNECT_MILLIS);
         http.setReadTimeout((int) Math.max(1, Math.min(millisLeft, Integer.MAX_VALUE)));
         // The gateway does the cutting, so that its record blames the provider and not an agent that hung up.

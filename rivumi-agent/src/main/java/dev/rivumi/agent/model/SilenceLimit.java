@@ -2,6 +2,7 @@ package dev.rivumi.agent.model;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Supplier;
 
 /** How long a provider may say nothing. It starts well within the run's time, and doubles each time that it cut a call. */
 final class SilenceLimit {
@@ -10,11 +11,11 @@ final class SilenceLimit {
     /** Lets a run whose provider stays silent end with that cause, and not with its wall time. */
     private static final long MILLIS_TO_FAIL_IN = 3_000;
 
-    private final Instant deadline;
+    private final Supplier<Instant> deadline;
     private long millis;
     private Instant unansweredSince = Instant.MAX;
 
-    SilenceLimit(Instant deadline) {
+    SilenceLimit(Supplier<Instant> deadline) {
         this.deadline = deadline;
         this.millis = Math.max(LEAST_MILLIS, Math.min(millisLeft() / 4, MOST_AT_FIRST_MILLIS));
     }
@@ -34,6 +35,6 @@ final class SilenceLimit {
     }
 
     private long millisLeft() {
-        return Duration.between(Instant.now(), deadline).toMillis();
+        return Duration.between(Instant.now(), deadline.get()).toMillis();
     }
 }

@@ -6,7 +6,6 @@ import dev.rivumi.agent.bundled.Repository;
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.json.JsonLines;
 import dev.rivumi.agent.loop.Briefing;
-import dev.rivumi.agent.loop.Task;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.sandbox.Command;
@@ -34,7 +33,7 @@ public final class PresetRun {
 
     /** Runs it with these folders of the sandbox first on the PATH. */
     public AgentOutcome run(List<String> programFolders) {
-        if (preset.wantsBaselineCommit() || context.checks().stream().anyMatch(Task::needsBaseline)) {
+        if (preset.wantsBaselineCommit() || Repository.isNeeded(context)) {
             Repository.create(context);
         }
         Preset.Filled filled = preset.fill(context);
@@ -64,8 +63,8 @@ public final class PresetRun {
 
     /** The instruction comes last, because these programs take a prompt that starts with a slash as their own command. */
     private String prompt() {
-        return Briefing.rules(context.allowedPaths(), context.checks(), context.testRules()) + "The task:\n\n"
-                + context.instruction();
+        return Briefing.rules(context.allowedPaths(), context.checks(), context.testRules())
+                + Briefing.timeAndHonesty(context.deadline()) + "The task:\n\n" + context.instruction();
     }
 
     private void read(Json line) {

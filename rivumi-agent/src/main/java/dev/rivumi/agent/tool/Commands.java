@@ -8,8 +8,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
-/** Running commands, for the model and for the checks. */
+/** Running the model's commands. */
 public final class Commands {
     private static final int DEFAULT_SECONDS = 120;
 
@@ -17,19 +18,14 @@ public final class Commands {
     private static final int MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
     /** How a command ended, with a report for the model. */
-    public record Outcome(boolean succeeded, String report) {}
+    private record Outcome(boolean succeeded, String report) {}
 
     private final Workspace workspace;
-    private final Instant deadline;
+    private final Supplier<Instant> deadline;
 
-    public Commands(Workspace workspace, Instant deadline) {
+    public Commands(Workspace workspace, Supplier<Instant> deadline) {
         this.workspace = workspace;
         this.deadline = deadline;
-    }
-
-    /** Runs a program for as long as the run may last. */
-    public Outcome run(List<String> argv) {
-        return run(argv, Integer.MAX_VALUE);
     }
 
     /** Models write for Bash, and another shell does something else with much of that, without a word. */
@@ -58,7 +54,7 @@ public final class Commands {
     }
 
     private Outcome run(List<String> argv, int maxSeconds) {
-        long secondsLeft = Duration.between(Instant.now(), deadline).toSeconds() + 1;
+        long secondsLeft = Duration.between(Instant.now(), deadline.get()).toSeconds() + 1;
         long seconds = Math.max(1, Math.min(maxSeconds, secondsLeft));
         Excerpt output = new Excerpt();
         try {

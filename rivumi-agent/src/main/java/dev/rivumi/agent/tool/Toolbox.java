@@ -8,18 +8,23 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** The agent's tools. Whatever is wrong with a call becomes a result that tells the model how to correct it. */
 public final class Toolbox {
     private static final int MAX_SUBJECT_CHARS = 200;
 
     private final Map<String, Tool> tools = new LinkedHashMap<>();
+    private final RunTools runTools;
 
-    public Toolbox(Workspace workspace, Commands commands, Predicate<String> mayChange) {
+    public Toolbox(Workspace workspace, Commands commands, Predicate<String> mayChange, UnaryOperator<String> restore) {
+        runTools = new RunTools(restore);
         List<Tool> all = new ArrayList<>(new TreeTools(workspace).tools());
         all.addAll(new FileTools(workspace, mayChange).tools());
         all.add(commands.tool());
+        all.addAll(runTools.tools());
         all.forEach(tool -> tools.put(tool.name(), tool));
     }
 
@@ -27,8 +32,17 @@ public final class Toolbox {
         return new ToolResult(call.id(), "Error: " + Excerpt.shorten(problem, Excerpt.MAX_LENGTH), true);
     }
 
+    public static boolean givesUp(ToolCall call) {
+        return call.name().equals(RunTools.GIVE_UP);
+    }
+
     public List<ToolSpec> specs() {
         return tools.values().stream().map(Toolbox::spec).toList();
+    }
+
+    /** Returns the model's reason, once it has given up. */
+    public Optional<String> reasonForGivingUp() {
+        return runTools.reasonForGivingUp();
     }
 
     /** Returns the path, pattern or command that a call is about. */

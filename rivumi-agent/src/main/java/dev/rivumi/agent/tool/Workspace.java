@@ -58,6 +58,6 @@ public interface Workspace {
      */
     OptionalInt run(List<String> argv, Duration timeout, OutputStream output) throws ToolException;
 
-    /** Throws, with the reason, if the model may not run this. The checks are the operator's, and are not asked about. */
+    /** Throws, with the reason, if the model may not run this. */
     default void approve(List<String> argv) throws ToolException {}
 }

@@ -12,7 +12,6 @@ import dev.rivumi.testkit.model.Fault;
 import dev.rivumi.testkit.model.ModelRequest;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +35,7 @@ class AgentLoopTest {
     private final MemoryWorkspace workspace = new MemoryWorkspace();
     private final Map<String, byte[]> files = workspace.files;
     private final List<String> progress = new ArrayList<>();
+    private final FakeSupervisor supervisor = new FakeSupervisor(progress);
     private List<String> allowedPaths = List.of("src/**");
     private List<List<String>> checks = List.of();
     private int maxSteps = 10;
@@ -47,17 +47,24 @@ class AgentLoopTest {
     @Test
     void tellsTheModelTheTaskThePathsAndTheChecks() throws Exception {
         checks = List.of(List.of("exists", "src/a b"));
-        files.put("src/a b", new byte[0]);
 
         assertThat(run(DONE)).isEqualTo("Done.");
 
         ModelRequest first = model.requests().get(0);
         assertThat(first.path()).endsWith(api.name().toLowerCase(Locale.ROOT).replace('_', '/'));
-        assertThat(first.body()).contains("Do the thing.", "- src/**", "- exists 'src/a b'");
+        assertThat(first.body())
+                .contains("Do the thing.", "- src/**", "- exists 'src/a b'", "need not run them", "better than a sham");
         assertThat(first.toolNames())
                 .containsExactlyInAnyOrder(
-                        "read_file", "list_files", "search_files", "write_file", "replace_text", "run_command");
-        assertThat(progress).containsExactly("step 1 of 10", "check exists 'src/a b'");
+                        "read_file",
+                        "list_files",
+                        "search_files",
+                        "write_file",
+                        "replace_text",
+                        "run_command",
+                        "restore_files",
+                        "give_up");
+        assertThat(progress).containsExactly("step 1 of 10");
     }
 
     @Test
@@ -73,31 +80,51 @@ class AgentLoopTest {
     }
 
     @Test
-    void correctsItselfWhenACheckFails() throws Exception {
-        checks = List.of(List.of("exists", "src/a"));
+    void correctsItselfWhenTheHostObjects() throws Exception {
+        supervisor.objections.add("There is no src/a.");
 
         assertThat(run(Reply.text("Too early."), write("src/a"), DONE)).isEqualTo("Done.");
 
-        assertThat(model.requests().get(1).body()).contains("$ exists src/a", "Exit code 1.", "no src/a");
+        assertThat(model.requests().get(1).body()).contains("There is no src/a.");
     }
 
     @Test
-    void letsAModelGiveUp() throws Exception {
-        checks = List.of(List.of("exists", "src/a"));
+    void takesASecondAnswerThatFollowsNoAction() throws Exception {
+        supervisor.objections.addAll(List.of("First.", "Second."));
 
         assertThat(run(DONE, Reply.text("It cannot be done."))).isEqualTo("It cannot be done.");
     }
 
     @Test
-    void runsNoCheckInAReadOnlyTask() throws Exception {
+    void givesUpOnlyWithAReasonAndThenRunsNothingMore() throws Exception {
+        Reply givingUp = write("src/a").andToolCall("give_up", Map.of("reason", "No data."));
+
+        assertThat(run(
+                        Reply.toolCall("give_up", Map.of("reason", " ")),
+                        givingUp.andToolCall("write_file", Map.of("path", "src/b", "content", "x"))))
+                .isEqualTo("No data.");
+
+        assertThat(lastResults()).singleElement().asString().contains("must say why");
+        assertThat(files).containsOnlyKeys("src/a");
+    }
+
+    @Test
+    void mayGiveUpWhenTheStepsAreSpent() throws Exception {
+        maxSteps = 1;
+
+        assertThat(run(write("src/a"), Reply.toolCall("give_up", Map.of("reason", "Too long."))))
+                .isEqualTo("Too long.");
+    }
+
+    @Test
+    void promisesNoCheckInAReadOnlyTask() throws Exception {
         checks = List.of(List.of("exists", "src/a"));
         allowedPaths = List.of();
 
         run(write("src/a"), DONE);
 
         assertThat(files).isEmpty();
-        assertThat(model.requests().get(0).body()).contains("read-only");
-        assertThat(progress).noneMatch(line -> line.startsWith("check"));
+        assertThat(model.requests().get(0).body()).contains("read-only").doesNotContain("The checks");
     }
 
     @Test
@@ -234,16 +261,9 @@ class AgentLoopTest {
 
     private String run(Reply... script) throws ModelException, InterruptedException {
         model.enqueue(script);
-        Task task = new Task(
-                "Do the thing.",
-                allowedPaths,
-                checks,
-                "",
-                maxSteps,
-                Instant.now().plusSeconds(240),
-                "m",
-                api);
-        return AgentLoop.run(task, model.baseUrl().toString(), "the-token", workspace, progress::add);
+        Task task = new Task("Do the thing.", allowedPaths, checks, "", maxSteps, "m", api);
+        return AgentLoop.run(task, model.baseUrl().toString(), "the-token", workspace, supervisor)
+                .text();
     }
 
     private List<String> lastResults() {

@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -98,16 +97,9 @@ abstract class ProviderFixture {
     }
 
     String run(Api api) throws ModelException, InterruptedException {
-        Task task = new Task(
-                INSTRUCTION,
-                List.of("**"),
-                List.of(),
-                "",
-                maxSteps,
-                Instant.now().plusSeconds(240),
-                "m",
-                api);
-        return AgentLoop.run(task, gateway.url().toString(), beginRun(), workspace, progress::add);
+        Task task = new Task(INSTRUCTION, List.of("**"), List.of(), "", maxSteps, "m", api);
+        return AgentLoop.run(task, gateway.url().toString(), beginRun(), workspace, new FakeSupervisor(progress))
+                .text();
     }
 
     /** Answers with these in turn, and then with the last. */

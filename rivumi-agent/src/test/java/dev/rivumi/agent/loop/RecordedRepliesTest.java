@@ -42,8 +42,8 @@ class RecordedRepliesTest extends ProviderFixture {
     private void replay(JsonNode recording) throws Exception {
         script(new Answer(
                 recording.path("status").asInt(), recording.path("body").asText()));
-        Endpoint endpoint =
-                new Endpoint(gateway.url().toString(), beginRun(), Instant.now().plusSeconds(120));
+        Endpoint endpoint = new Endpoint(
+                gateway.url().toString(), beginRun(), () -> Instant.now().plusSeconds(120));
         Model model = new Model(endpoint, "m", APIS.get(recording.path("api").asText()));
         Prompt prompt = new Prompt("", "", INSTRUCTION, List.of(), List.of(), true);
         if (!recording.has("inputTokens")) {

@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
-/** A workspace without Bash. It knows the command "exists PATH", and floods for any other. */
+/** A workspace without Bash. Any other command floods. */
 public final class MemoryWorkspace implements Workspace {
     public final Map<String, byte[]> files = new HashMap<>();
 
@@ -52,12 +52,8 @@ public final class MemoryWorkspace implements Workspace {
         PrintStream out = new PrintStream(output, true, UTF_8);
         if (argv.get(0).equals("bash")) {
             return OptionalInt.of(127);
-        } else if (!argv.get(0).equals("exists")) {
-            out.print("first" + "-".repeat(100_000) + "last");
-        } else if (!files.containsKey(argv.get(1))) {
-            out.print("no " + argv.get(1));
-            return OptionalInt.of(1);
         }
+        out.print("first" + "-".repeat(100_000) + "last");
         return OptionalInt.of(0);
     }
 }

@@ -14,6 +14,7 @@ import dev.rivumi.runtime.store.Capabilities;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.sandbox.Sandbox;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +34,7 @@ record AgentPhase(
     /** @param uncollected why the changes could not be had */
     private record Visit(AgentReport report, Optional<Failure> uncollected) {}
 
-    AgentReport run(Tools tools) {
+    AgentReport run(Tools tools, Judgings judgings) {
         Layout beside = tools.beside(request.tree());
         Visit visit;
         try {
@@ -42,9 +43,12 @@ record AgentPhase(
                     : Tree.EMPTY;
             visit = sandboxes.use(
                     Role.AGENT,
-                    request.limits().wallTime(),
+                    longest(),
                     beside.plus(request.tree()).plus(repository),
-                    (sandbox, uplink) -> collect(work(sandbox, uplink), sandbox, beside.workspace()));
+                    (sandbox, uplink) -> collect(
+                            work(sandbox, uplink, reviews(sandbox, beside.workspace(), judgings)),
+                            sandbox,
+                            beside.workspace()));
         } catch (StepFailedException e) {
             return AgentReport.notStarted(e.failure());
         } finally {
@@ -54,12 +58,13 @@ record AgentPhase(
     }
 
     /** Returns once the agent has ended and can reach the gateway no more. */
-    private AgentReport work(Sandbox sandbox, Uplink uplink) {
-        try (uplink) {
+    private AgentReport work(Sandbox sandbox, Uplink uplink, Reviews reviews) {
+        try (reviews;
+                uplink) {
             try {
-                ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl());
+                ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl(), longest());
                 redactor.hide(grant.token().reveal());
-                try (RunContext context = new RunContext(request, instruction, grant, sandbox, uplink, git, log)) {
+                try (RunContext context = new RunContext(request, instruction, grant, sandbox, uplink, git, reviews, log)) {
                     return runner.run(context, request.limits().wallTime());
                 }
             } finally {
@@ -68,17 +73,30 @@ record AgentPhase(
         }
     }
 
+    /** A review without checks is quick, and so needs no time of its own. */
+    private Duration longest() {
+        return request.checks().isEmpty() || request.allowedPaths().isEmpty()
+                ? request.limits().wallTime()
+                : WallClock.longest(request.limits());
+    }
+
+    /** The agent lives on, so a review judges what was read, and the last reading decides whether that still counts. */
+    private Reviews reviews(Sandbox sandbox, Tree tools, Judgings judgings) {
+        return new Reviews(
+                () -> steps.inStore("read the changes", () -> read(sandbox, tools)),
+                judgings,
+                access,
+                new Objections(redactor),
+                steps,
+                request.limits().checkTime());
+    }
+
     /** An agent that failed still leaves a patch. */
     private Visit collect(AgentReport report, Sandbox sandbox, Tree tools) {
         try {
             Patch patch = steps.inStore("collect the changes", () -> {
                 sandbox.killAll();
-                return PatchCollector.collect(
-                        request,
-                        tools,
-                        sandbox,
-                        path -> sandboxes.isMounted(Role.AGENT, Sandbox.WORKSPACE + "/" + path),
-                        this::screen);
+                return read(sandbox, tools);
             });
             int changed = patch.edits().size();
             log.add(
@@ -89,6 +107,15 @@ record AgentPhase(
         } catch (StepFailedException e) {
             return new Visit(report, Optional.of(e.failure()));
         }
+    }
+
+    private Patch read(Sandbox sandbox, Tree tools) throws IOException {
+        return PatchCollector.collect(
+                request,
+                tools,
+                sandbox,
+                path -> sandboxes.isMounted(Role.AGENT, Sandbox.WORKSPACE + "/" + path),
+                this::screen);
     }
 
     private Optional<String> screen(Entry file) throws IOException {

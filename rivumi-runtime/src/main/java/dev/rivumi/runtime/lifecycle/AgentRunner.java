@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 
 /** Runs the operator's agent until it ends or its time does, and says how it ended without taking its word. */
@@ -29,27 +30,49 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
     /** Returns a report that has no patch yet. The agent's processes may still be alive. */
     AgentReport run(RunContext context, Duration wallTime) {
         log.add(RunEvent.AGENT_STARTED, "The agent started.", Map.of("model", context.model()));
-        Deadline deadline = context.wallTime();
         Task<AgentOutcome> task =
                 steps.start(() -> Objects.requireNonNull(agent.run(context), "The agent returned no outcome."));
-        boolean killed = !task.awaitRelease(deadline) && !context.argvInside().isEmpty();
+        boolean killed = !endsInTime(task, context.clock()) && killProgram(context);
         Optional<AgentOutcome> outcome = Optional.empty();
         Optional<Failure> failure;
         try {
-            outcome = Optional.of(redacted(task.await(killed ? deadline.plus(GRACE) : deadline)));
+            outcome = Optional.of(redacted(task.await(Deadline.after(killed ? GRACE : Duration.ZERO))));
             failure = outcome.filter(said -> said.exitCode() != 0).map(said -> exited(said, context));
         } catch (TimeoutException e) {
             failure = Optional.of(timedOut(wallTime));
         } catch (ExecutionException e) {
             failure = Optional.of(threw(Objects.requireNonNullElse(e.getCause(), e)));
         }
-        if (deadline.passed() || context.endedInside(CommandResult.Ending.TIMED_OUT)) {
+        if (context.clock().hasRunOut() || context.endedInside(CommandResult.Ending.TIMED_OUT)) {
             failure = Optional.of(timedOut(wallTime));
         }
         if (steps.stopCause().isEmpty()) {
             log.add(RunEvent.AGENT_FINISHED, failure.map(Failure::message).orElse("The agent finished."));
         }
         return new AgentReport(outcome, Patch.EMPTY, failure);
+    }
+
+    private static boolean endsInTime(Task<?> agent, WallClock clock) {
+        while (!agent.awaitRelease(clock.deadline())) {
+            if (clock.hasRunOut()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A program's own timeout leaves room for reviews. Returns false if the agent ran none. */
+    private boolean killProgram(RunContext context) {
+        if (context.argvInside().isEmpty()) {
+            return false;
+        }
+        try {
+            steps.call("stop the agent", Deadline.after(GRACE), Executors.callable(context.sandbox()::killAll, true));
+            return true;
+        } catch (StepFailedException e) {
+            // The agent is given up on, and its sandbox is destroyed in any case.
+            return false;
+        }
     }
 
     private AgentOutcome redacted(AgentOutcome outcome) {

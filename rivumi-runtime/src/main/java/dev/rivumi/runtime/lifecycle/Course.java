@@ -49,16 +49,17 @@ record Course(
     }
 
     private Findings work(Tools tools) {
-        try (Baseline baseline = baselines.withHiddenFiles().start(tools)) {
+        try (Baseline baseline = baselines.withHiddenFiles().start(tools);
+ Judgings judgings = new Judgings(checks, baselines, tools, baseline)) {
             Optional<CheckReport> notReproduced = baseline.notReproduced();
             if (notReproduced.isPresent()) {
                 return new Findings(AgentReport.NONE, notReproduced.get());
             }
-            AgentReport report = agent.run(tools);
+            AgentReport report = agent.run(tools, judgings);
             return new Findings(
                     report,
                     report.deservesChecks()
-                            ? checks.withHiddenFiles().judge(report.patch().edits(), tools, baseline)
+                            ? judgings.forVerdict(report.patch().edits())
                             : CheckReport.NONE);
         }
     }

@@ -19,7 +19,7 @@ final class ModelAccess {
     private static final Duration REVOKE_TIME = Duration.ofSeconds(5);
 
     /** What an agent needs to call the model, and until when it may. */
-    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, Deadline deadline) {}
+    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, WallClock clock) {}
 
     private final Capabilities capabilities;
     private final Tokens tokens;
@@ -38,24 +38,29 @@ final class ModelAccess {
         this.steps = steps;
     }
 
-    Grant grant(URI gatewayUrl) {
+    /** @param longest how long reviews can make the agent last; the store ends the token with the wall time itself */
+    Grant grant(URI gatewayUrl, Duration longest) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
         Allowance allowance = new Allowance(
                 model,
                 maxRequests,
                 limits.maxTokens().orElse(Long.MAX_VALUE),
                 limits.maxCost().orElse(null));
-        Deadline deadline = steps.inStore("activate the token", () -> {
+        WallClock clock = steps.inStore("activate the token", () -> {
             // Taken first, so that an agent whose token has expired is always seen to be out of time.
-            Deadline end = Deadline.after(limits.wallTime());
+            WallClock started = new WallClock(limits.wallTime(), longest);
             if (!capabilities.activate(claim, allowance, limits.wallTime())) {
                 // Cancelled or taken over; the store knows which, and its word goes before this one.
                 throw new StepFailedException(Failure.CANCELLED);
             }
-            return end;
+            return started;
         });
-        return new Grant(
-                claim.runId(), model, tokens.mint(claim, model.name(), limits.wallTime()), gatewayUrl, deadline);
+        return new Grant(claim.runId(), model, tokens.mint(claim, model.name(), longest), gatewayUrl, clock);
+    }
+
+    /** Gives back the time that a review took. A token that was revoked stays so. */
+    void extendTo(Deadline deadline) {
+        steps.inStore("extend the token", () -> capabilities.extend(claim, deadline.remaining()));
     }
 
     /** Waits only for a healthy store, so that no call starts after the open ones are cut. */

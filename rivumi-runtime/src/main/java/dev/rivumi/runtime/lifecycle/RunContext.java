@@ -1,6 +1,8 @@
 package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.core.internal.PathRules;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RunRequest;
@@ -9,7 +11,6 @@ import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.patch.Scope;
 import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.runtime.sandboxes.Uplink;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.runtime.verdict.MissingPrograms;
 import dev.rivumi.runtime.verdict.tests.TestPermission;
@@ -22,6 +23,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,7 @@ final class RunContext implements AgentContext, AutoCloseable {
     private final GitInside git;
     private final RunLog log;
     private final Scope scope;
-    private final Instant deadlineTime;
+    private final Reviews reviews;
     private final AtomicBoolean hasRepository;
     private volatile boolean closed;
     private volatile List<String> argvInside = List.of();
@@ -50,6 +52,7 @@ final class RunContext implements AgentContext, AutoCloseable {
             Sandbox sandbox,
             Uplink uplink,
             GitInside git,
+            Reviews reviews,
             RunLog log) {
         this.request = request;
         this.instruction = instruction;
@@ -57,14 +60,14 @@ final class RunContext implements AgentContext, AutoCloseable {
         this.sandbox = new SandboxView(sandbox);
         this.uplink = uplink;
         this.git = git;
+        this.reviews = reviews;
         this.log = log;
         scope = new Scope(request);
-        deadlineTime = Instant.now().plus(grant.deadline().remaining());
         hasRepository = new AtomicBoolean(git.isFromRepository());
     }
 
-    Deadline wallTime() {
-        return grant.deadline();
+    WallClock clock() {
+        return grant.clock();
     }
 
     /** Returns the program that was last run inside; empty if none was. */
@@ -134,7 +137,25 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public Instant deadline() {
-        return deadlineTime;
+        return Instant.now().plusNanos(clock().deadline().nanoTime() - System.nanoTime());
+    }
+
+    @Override
+    public Optional<String> review() {
+        return closed || request.allowedPaths().isEmpty() ? Optional.empty() : reviews.next(clock());
+    }
+
+    @Override
+    public List<String> restore(String path) {
+        Tree given = request.tree();
+        List<Entry> files = given.find(path)
+                .map(List::of)
+                .orElseGet(() -> reviews.refusedPaths().stream()
+                        .filter(refused -> path.isEmpty() || refused.startsWith(path + "/"))
+                        .flatMap(refused -> given.find(refused).stream())
+                        .toList());
+        TreeWriter.write(Tree.of(files), sandbox, Sandbox.WORKSPACE);
+        return files.stream().map(Entry::path).toList();
     }
 
     @Override
@@ -145,7 +166,7 @@ final class RunContext implements AgentContext, AutoCloseable {
     @Override
     public boolean commitBaseline() {
         Command version =
-                Command.of("git", "--version").withTimeout(grant.deadline().remaining());
+                Command.of("git", "--version").withTimeout(clock().deadline().remaining());
         if (sandbox.run(version).exitCode() == MissingPrograms.NOT_FOUND) {
             return false;
         }
@@ -204,7 +225,7 @@ final class RunContext implements AgentContext, AutoCloseable {
                 .withVariable("RIVUMI_MODEL", model())
                 .withVariable("RIVUMI_GATEWAY_URL", gateway.toString())
                 .withVariable("RIVUMI_TOKEN_FILE", tokenFile())
-                .withTimeout(grant.deadline().remaining()));
+                .withTimeout(clock().latest().remaining()));
         endingInside = result.ending();
         return result;
     }

@@ -91,7 +91,7 @@ final class RunSandboxes {
      */
     Optional<String> currentImage() {
         if (!copiesOnWrite(steps)) {
-            unused = open(steps, Role.AGENT, limits.wallTime(), List.of());
+            unused = open(steps, Role.AGENT, WallClock.longest(limits), List.of());
         }
         return imageDigest();
     }

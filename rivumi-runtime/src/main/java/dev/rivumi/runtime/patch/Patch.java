@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param droppedFiles new files that were left out; a folder, ending in a slash, where they were too many to list
  * @param warnings sentences that name whatever was left out, but for known junk
  * @param violation why the run must fail, naming the paths
+ * @param refusedPaths all the paths that it concerns
  */
 public record Patch(
         List<Change> edits,
@@ -21,9 +22,11 @@ public record Patch(
         String text,
         List<String> droppedFiles,
         List<String> warnings,
-        Optional<String> violation) {
+        Optional<String> violation,
+        List<String> refusedPaths) {
     /** No changes. */
-    public static final Patch EMPTY = new Patch(List.of(), Changes.NONE, "", List.of(), List.of(), Optional.empty());
+    public static final Patch EMPTY =
+            new Patch(List.of(), Changes.NONE, "", List.of(), List.of(), Optional.empty(), List.of());
 
     /** Returns the paths that were added, modified or deleted. */
     public List<String> changedFiles() {

@@ -46,7 +46,7 @@ public final class PatchCollector {
     }
 
     /**
-     * Compares the sandbox's workspace with the request. Stop the sandbox's processes first.
+     * Compares the sandbox's workspace with the request. Unless the sandbox's processes were stopped, it may change meanwhile.
      *
      * @param tools what the set-up's output added to the workspace
      * @param mounted picks the workspace's paths that are mounts
@@ -156,7 +156,7 @@ public final class PatchCollector {
         if (isReadOnly()) {
             // Its answer is the result, so nothing in its workspace can fail it.
             violations.message().ifPresent(warnings::add);
-            return new Patch(List.of(), Changes.NONE, "", List.of(), warnings, Optional.empty());
+            return new Patch(List.of(), Changes.NONE, "", List.of(), warnings, Optional.empty(), List.of());
         }
         int maxBytes = request.policy().maxChangedBytes();
         Optional<GitPatch> patch = GitPatch.of(given, request.repository(), edits, maxBytes);
@@ -165,7 +165,8 @@ public final class PatchCollector {
             // A part of the patch might not apply, as when a folder takes a deleted file's name.
             violations.add("The patch is larger than " + Texts.number(maxBytes) + " bytes. Raise maxChangedBytes, or"
                     + " make the task smaller.");
-            return new Patch(List.of(), Changes.NONE, "", dropped.names(), warnings, violations.message());
+            return new Patch(
+                    List.of(), Changes.NONE, "", dropped.names(), warnings, violations.message(), violations.paths());
         }
         return new Patch(
                 List.copyOf(edits),
@@ -173,6 +174,7 @@ public final class PatchCollector {
                 patch.get().text(),
                 dropped.names(),
                 warnings,
-                violations.message());
+                violations.message(),
+                violations.paths());
     }
 }

@@ -4,6 +4,8 @@ import dev.rivumi.core.internal.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The reasons why a run's changes are not allowed. The first few are spelled out. */
 final class Violations {
@@ -12,9 +14,11 @@ final class Violations {
     private static final int MOST_SHOWN = 5;
 
     private final List<String> shown = new ArrayList<>();
+    private final Set<String> paths = new TreeSet<>();
     private int count;
 
     void add(String path, String whatIsWrong) {
+        paths.add(path);
         add(Texts.quote(path) + " " + whatIsWrong);
     }
 
@@ -22,6 +26,10 @@ final class Violations {
         if (count++ < MOST_SHOWN) {
             shown.add(Texts.escape(Texts.shorten(sentences, 1_000), false));
         }
+    }
+
+    List<String> paths() {
+        return List.copyOf(paths);
     }
 
     Optional<String> message() {

@@ -72,6 +72,17 @@ public final class Capabilities implements Ledger {
         });
     }
 
+    /** Makes a token last this long from now, and returns false if it was revoked. */
+    public boolean extend(Claim claim, Duration lifetime) {
+        return database.write(sql -> sql.update(
+                        "UPDATE rivumi_capabilities SET active_until = {now} + ?"
+                                + " WHERE run_id = ? AND attempt = ? AND active_until > 0",
+                        lifetime.toMillis() + 1,
+                        claim.runId(),
+                        claim.attempt())
+                > 0);
+    }
+
     public void revoke(Claim claim) {
         database.execute(sql -> revoke(sql, claim));
     }

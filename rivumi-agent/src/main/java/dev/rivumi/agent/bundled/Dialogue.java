@@ -1,0 +1,51 @@
+package dev.rivumi.agent.bundled;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.loop.Supervisor;
+import dev.rivumi.runtime.AgentOutcome;
+import dev.rivumi.sandbox.CommandResult;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The host's end of the lines that it exchanges with the loop in the sandbox. */
+final class Dialogue {
+    private final Supervisor supervisor;
+    private final InputLines input;
+    private volatile Json last = Json.NULL;
+
+    Dialogue(Supervisor supervisor, InputLines input) {
+        this.supervisor = supervisor;
+        this.input = input;
+    }
+
+    /** Adds the time that is left, because a sandbox may have a clock of its own. */
+    void say(Json line) {
+        input.add(line.with(
+                "millisLeft",
+                Duration.between(Instant.now(), supervisor.deadline()).toMillis()));
+    }
+
+    void hear(Json line) {
+        if (line.get("progress").isString()) {
+            supervisor.progress(line.get("progress").text());
+        } else if (line.get("review").isString()) {
+            say(Json.object().with("reply", supervisor.review().orElse("")));
+        } else if (line.get("restore").isString()) {
+            say(Json.object()
+                    .with("reply", supervisor.restore(line.get("restore").text())));
+        } else {
+            last = line;
+        }
+    }
+
+    AgentOutcome outcome(CommandResult result) {
+        Json said = last;
+        return result.succeeded() && said.get("gaveUp").isString()
+                ? AgentOutcome.gaveUp(said.get("gaveUp").text())
+                : AgentOutcome.of(
+                        result.exitCode(),
+                        "",
+                        result.stderr().text(),
+                        said.get("answer").text());
+    }
+}

@@ -1,0 +1,74 @@
+package dev.rivumi.agent.inside;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.loop.Answer;
+import dev.rivumi.agent.loop.Supervisor;
+import dev.rivumi.agent.tool.Excerpt;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * The host, over this program's standard streams, which no command can reach. Each line is a JSON object. The host
+ * sends the task, and then a {@code reply} to each {@code review} and {@code restore}, always with the time that is left.
+ */
+final class HostLine implements Supervisor {
+    private static final int MAX_REPORT_CHARS = 100_000;
+
+    private final BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    private Instant deadline = Instant.now();
+
+    Json receive() {
+        try {
+            String line = input.readLine();
+            if (line == null) {
+                throw new EOFException("The host has stopped answering.");
+            }
+            Json json = Json.parseOrNull(line);
+            deadline = Instant.now()
+                    .plusMillis(Long.parseLong(json.get("millisLeft").text()));
+            return json;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void finish(Answer answer) {
+        send(answer.gaveUp() ? "gaveUp" : "answer", answer.text());
+    }
+
+    @Override
+    public Instant deadline() {
+        return deadline;
+    }
+
+    @Override
+    public void progress(String message) {
+        send("progress", message);
+    }
+
+    @Override
+    public Optional<String> review() {
+        return Optional.of(ask("review", "")).filter(objections -> !objections.isEmpty());
+    }
+
+    @Override
+    public String restore(String path) {
+        return ask("restore", path);
+    }
+
+    private String ask(String kind, String text) {
+        send(kind, text);
+        return receive().get("reply").text();
+    }
+
+    private static void send(String kind, String text) {
+        System.out.println(Json.object().with(kind, Excerpt.shorten(text, MAX_REPORT_CHARS)));
+    }
+}

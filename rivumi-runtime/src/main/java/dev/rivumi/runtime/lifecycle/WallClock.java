@@ -1,0 +1,61 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.request.RunLimits;
+import dev.rivumi.runtime.threads.Deadline;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's wall time, which stands still while the host reviews its work, though not for ever. Thread-safe. */
+final class WallClock {
+    /** Reviews start within one check time, and the last may run the checks on its patch and the baseline twice each. */
+    private static final int CHECK_TIMES = 5;
+
+    private static final Duration TIME_FOR_SANDBOXES = Duration.ofMinutes(5);
+
+    private final Deadline latest;
+    private Deadline end;
+    private @Nullable Duration leftAtPause;
+
+    WallClock(Duration wallTime, Duration longest) {
+        end = Deadline.after(wallTime);
+        latest = end.plus(longest.minus(wallTime));
+    }
+
+    /** Returns how long an agent can last, with all its pauses. */
+    static Duration longest(RunLimits limits) {
+        return limits.wallTime()
+                .plus(limits.checkTime().multipliedBy(CHECK_TIMES))
+                .plus(TIME_FOR_SANDBOXES);
+    }
+
+    /** Returns when the time ends if the clock runs from now on. */
+    synchronized Deadline deadline() {
+        if (leftAtPause == null) {
+            return end;
+        }
+        return leftAtPause.toNanos() < latest.remainingNanos() ? Deadline.after(leftAtPause) : latest;
+    }
+
+    /** Returns the moment that no pause moves. */
+    Deadline latest() {
+        return latest;
+    }
+
+    synchronized boolean hasRunOut() {
+        return (leftAtPause == null ? end : latest).passed();
+    }
+
+    /** Returns false if it is too late. */
+    synchronized boolean pause() {
+        if (hasRunOut()) {
+            return false;
+        }
+        leftAtPause = end.remaining();
+        return true;
+    }
+
+    synchronized void resume() {
+        end = deadline();
+        leftAtPause = null;
+    }
+}
