@@ -40,15 +40,15 @@ final class SecretMask {
 
     String inReply(byte[] body) {
         String bytesAsText = new String(body, ISO_8859_1);
-        ByteBuffer joined = ByteBuffer.allocate(body.length);
         for (Pattern field : STREAMED_TEXTS) {
-            maskJoined(field.matcher(bytesAsText), body, joined.clear());
+            maskJoined(field.matcher(bytesAsText), body);
         }
         return inRequest(body);
     }
 
     /** A model spells a secret out over many events, so it shows only once their pieces are put together. */
-    private void maskJoined(Matcher pieces, byte[] body, ByteBuffer joined) {
+    private void maskJoined(Matcher pieces, byte[] body) {
+        ByteBuffer joined = ByteBuffer.allocate(body.length);
         while (pieces.find()) {
             joined.put(body, pieces.start(1), pieces.end(1) - pieces.start(1));
         }
