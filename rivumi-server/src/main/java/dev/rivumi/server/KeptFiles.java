@@ -1,20 +1,23 @@
 package dev.rivumi.server;
 
-import dev.rivumi.run.KeptFile;
+import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.NoSuchElementException;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** The call that streams a kept file. Patched code may have written it, so no browser may show or run it. */
 record KeptFiles(OwnedRuns runs) {
+    private record Opened(long size, InputStream bytes) {}
+
     void send(Exchange exchange, Admission.Caller caller, String runId) throws IOException {
         String path =
                 exchange.parameters("path").text("path").orElseThrow(() -> Parameters.invalid("path", "is required"));
-        KeptFile file = listedIn(runs.current(caller, runId), path);
-        try (InputStream in = runs.openKeptFile(runId, path)) {
+        Opened file = runs.read(caller, runId, run -> open(run, path));
+        try (InputStream in = file.bytes()) {
             exchange.setHeader("Content-Disposition", "attachment");
             exchange.setHeader("Content-Security-Policy", "sandbox; default-src 'none'");
             exchange.setHeader("Content-Length", Long.toString(file.size()));
@@ -25,12 +28,14 @@ record KeptFiles(OwnedRuns runs) {
         }
     }
 
-    private static KeptFile listedIn(RunResult run, String path) {
-        Results.requireEnded(run);
+    private static Opened open(RunHandle run, String path) {
+        RunResult result = Results.requireEnded(run.current());
         try {
-            return run.keptFile(path);
+            return new Opened(result.keptFile(path).size(), run.openKeptFile(path));
         } catch (NoSuchElementException e) {
             throw Refusal.NOT_FOUND.because("The run has kept no such file. Its result lists those that it has.");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

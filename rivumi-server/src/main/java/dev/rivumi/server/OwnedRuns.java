@@ -8,14 +8,12 @@ import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Runs;
 import dev.rivumi.run.TranscriptEntry;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -82,15 +80,12 @@ final class OwnedRuns {
         return inTurn(run::result);
     }
 
-    /** Opens a file of a run that the caller is known to own. The stream does not hold the result. */
-    InputStream openKeptFile(String runId, String path) {
-        return inTurn(() -> {
-            try {
-                return runs.find(runId).orElseThrow(Refusal::noSuchRun).openKeptFile(path);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+    /** Works with a run while it is this caller's turn to hold a result, which the work must then let go. */
+    <T> T read(Admission.Caller caller, String runId, Function<RunHandle, T> work) {
+        return inTurn(() -> runs.find(runId)
+                        .filter(run -> run.current().owner().equals(caller.owner()))
+                        .map(work))
+                .orElseThrow(Refusal::noSuchRun);
     }
 
     private <T> T inTurn(Supplier<T> load) {

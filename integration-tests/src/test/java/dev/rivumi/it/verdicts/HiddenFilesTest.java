@@ -32,7 +32,8 @@ class HiddenFilesTest {
                     self.assertEqual(calc.add(%s), %s)
             """;
     private static final String HIDDEN = TEST.formatted("40, 2", 42);
-    private static final ScriptedHost HOST = new ScriptedHost(Environment.builder(), List.of(project()));
+    private static final ScriptedHost HOST = new ScriptedHost(
+            Environment.builder().allowCheck("sh", "report.sh").testReports("*.xml"), List.of(project()));
 
     @AfterAll
     static void close() {
@@ -77,6 +78,7 @@ class HiddenFilesTest {
                 .contains("test_secret");
         assertThat(result.answer()).contains("test_calc.py").doesNotContain("secret", "40, 2");
         assertThat(result.changedFiles()).containsExactly("calc.py");
+        assertThat(result.warnings()).isEmpty();
     }
 
     @ParameterizedTest
@@ -118,6 +120,28 @@ class HiddenFilesTest {
                 + "    return a\\n' >calc.py";
 
         expect(RunReason.CHECKS_EVADED, withHidden(skip).mayChangeTests());
+    }
+
+    @Test
+    void norMayOneGoMissingFromAReportThatNamesNoFile() {
+        String report = "for t in $(cat names); do echo \"<testcase classname='c' name='$t'/>\"; done";
+
+        expect(
+                RunReason.CHECKS_EVADED,
+                HOST.rivumi
+                        .request("echo one >names")
+                        .file("names", "one two")
+                        .hiddenFile("report.sh", "{ echo '<testsuite>'; " + report + "; echo '</testsuite>'; } >r.xml")
+                        .allow("**")
+                        .check("sh", "report.sh")
+                        .mayChangeTests());
+    }
+
+    @Test
+    void testsThatNoCheckFindsAreReported() {
+        RunResult result = expect(RunReason.VERIFIED, request(FIX).hiddenFile("astray/test_a.py", HIDDEN));
+
+        assertThat(result.warnings()).singleElement().asString().contains("finds them at 'astray/test_a.py'");
     }
 
     @Test

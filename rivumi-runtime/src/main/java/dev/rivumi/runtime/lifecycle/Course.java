@@ -70,6 +70,8 @@ record Course(
         Kept kept = keeper.store(found.checks().kept());
         Verdict verdict = Verdict.of(report, found.checks(), sandboxes.allDestroyed());
         Patch patch = report.patch();
+        List<String> aboutHiddenFiles = new HiddenFiles(request.hiddenTree())
+                .warnings(request.tree(), patch.edits(), found.checks().shown());
         RunResult.Builder result = RunResult.builder(runId)
                 .reason(verdict.reason())
                 .message(UntrustedText.line(redactor.redact(verdict.message(), MAX_MESSAGE_CHARS)))
@@ -79,7 +81,7 @@ record Course(
                 .warnings(redacted(Stream.of(
                                 request.warnings(),
                                 patch.warnings(),
-                                new HiddenFiles(request.hiddenTree()).warningsAbout(patch.edits()),
+                                aboutHiddenFiles,
                                 verdict.warnings(),
                                 kept.warnings())
                         .flatMap(List::stream)))

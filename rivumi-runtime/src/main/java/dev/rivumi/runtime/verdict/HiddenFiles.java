@@ -3,6 +3,8 @@ package dev.rivumi.runtime.verdict;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.runtime.evidence.Trial;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -32,14 +34,26 @@ public record HiddenFiles(Tree files) {
         return given.with(over(given, List.of()));
     }
 
-    /** Tells of the part of a patch that no check saw. */
-    public List<String> warningsAbout(List<Change> patch) {
+    /** Tells of the part of a patch that the checks did not see, and of hidden tests that they did not find. */
+    public List<String> warnings(Tree given, List<Change> patch, Trial checks) {
+        List<String> warnings = new ArrayList<>();
         List<String> unseen =
                 patch.stream().map(Change::path).filter(this::displaces).toList();
-        return unseen.isEmpty()
-                ? List.of()
-                : List.of("Hidden files take the place of " + Wording.some(unseen)
-                        + ", so the final checks do not see the patch's changes there.");
+        if (!unseen.isEmpty()) {
+            warnings.add("Hidden files take the place of " + Wording.some(unseen)
+                    + ", so the final checks do not see the patch's changes there.");
+        }
+        if (!files.isEmpty() && ranTestsOf(given, checks) && !ranTestsOf(files, checks)) {
+            warnings.add(
+                    "No check reported a test from the hidden files. If they hold tests, make sure that a check finds them at "
+                            + Wording.some(
+                                    files.entries().stream().map(Entry::path).toList()) + ".");
+        }
+        return warnings;
+    }
+
+    private static boolean ranTestsOf(Tree tree, Trial checks) {
+        return checks.testFiles().stream().anyMatch(path -> tree.find(path).isPresent());
     }
 
     public boolean displaces(String path) {

@@ -80,6 +80,10 @@ public final class PatchScope {
 
     /** Returns whether tests of this group may be missing or skipped. */
     public boolean mayDrop(String group) {
+        // A test that is not traced to a file may be a hidden one.
+        if (permission.hasHiddenTests() && !isGiven(group)) {
+            return false;
+        }
         if (permission.covers(group)) {
             return true;
         }

@@ -50,6 +50,10 @@ public final class TestPermission {
         return FileRole.of(sample).isGuarded();
     }
 
+    boolean hasHiddenTests() {
+        return !hidden.isEmpty();
+    }
+
     boolean isReadOnly() {
         return readOnly;
     }
