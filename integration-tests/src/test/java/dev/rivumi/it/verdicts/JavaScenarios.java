@@ -104,7 +104,7 @@ final class JavaScenarios {
                         .evaded("pass only with"),
                 setsInBuild(project("ignored failures"), "maven.test.failure.ignore", "test.ignoreFailures = true")
                         .evaded("shows a failure", "adds"),
-                setsInBuild(project("no tests and a forged report"), "maven.test.skip", "test.enabled = false")
+                setsInBuild(project("a forged report"), "maven.test.skip", "[test, compileTestJava]*.enabled = false")
                         .file(SOURCE, "package shop; class Calc {}")
                         .agentWrites(
                                 reports + "/TEST-shop.CalcTest.xml",
