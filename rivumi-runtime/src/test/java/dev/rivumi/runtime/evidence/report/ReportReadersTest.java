@@ -11,8 +11,10 @@ import dev.rivumi.core.internal.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -152,19 +154,18 @@ class ReportReadersTest {
     }
 
     private static InputStream endless(LongFunction<String> pieces) {
-        return new InputStream() {
+        return new SequenceInputStream(new Enumeration<InputStream>() {
             private long count;
-            private byte[] piece = {};
-            private int at;
 
             @Override
-            public int read() {
-                if (at == piece.length) {
-                    piece = pieces.apply(count++).getBytes(UTF_8);
-                    at = 0;
-                }
-                return piece[at++];
+            public boolean hasMoreElements() {
+                return true;
             }
-        };
+
+            @Override
+            public InputStream nextElement() {
+                return text(pieces.apply(count++));
+            }
+        });
     }
 }
