@@ -21,10 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.lib.Config;
-import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** Notes, as entries for a request's repository tree, all that {@link LineEnds} needs and the files do not hold. */
 public final class LineEndCapture {
@@ -58,20 +55,11 @@ public final class LineEndCapture {
 
     /** Notes it for a commit's files below the repository's prefix, as they are stored. */
     public static Tree ofCommit(GitRepository repository, ObjectId commit, Tree blobs) throws IOException {
-        try (RevWalk commits = new RevWalk(repository.jgit())) {
-            ObjectId root = commits.parseTree(commit);
-            Tree settings = settings(repository, folder -> {
-                String path = folder.isEmpty() ? Attributes.FILE_NAME : folder + "/" + Attributes.FILE_NAME;
-                try (TreeWalk file = TreeWalk.forPath(commits.getObjectReader(), path, root)) {
-                    return file == null || !FileMode.REGULAR_FILE.equals(file.getRawMode(0))
-                            ? Content.EMPTY
-                            : read(commits.getObjectReader()
-                                    .open(file.getObjectId(0))
-                                    .openStream());
-                }
-            });
-            return withCrlfBlobs(settings, blobs, file -> Optional.of(count(file)));
-        }
+        Tree settings = settings(repository, folder -> {
+            String path = folder.isEmpty() ? Attributes.FILE_NAME : folder + "/" + Attributes.FILE_NAME;
+            return read(repository.openCommitted(commit, path));
+        });
+        return withCrlfBlobs(settings, blobs, file -> Optional.of(count(file)));
     }
 
     private static Tree settings(GitRepository repository, AttributesOf attributes) throws IOException {

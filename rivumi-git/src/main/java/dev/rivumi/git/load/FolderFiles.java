@@ -3,6 +3,7 @@ package dev.rivumi.git.load;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.load.FolderScan.Found;
 import dev.rivumi.git.load.ReadCache.Known;
 import dev.rivumi.request.RequestPolicy;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Loads a folder: finds its files, reads those that changed since the last time, and leaves out stray credentials. */
 final class FolderFiles {
     private static final int FILES_PER_WORKER = 4;
+    private static final String ALL_IGNORED = "Ignore rules left out every file of the folder. Look for a rule such as"
+            + " '/*' in .gitignore, in git's other ignore files or in ignore(...). Remove it, or track the files with"
+            + " git add --force.";
 
     private FolderFiles() {}
 
@@ -43,7 +47,14 @@ final class FolderFiles {
                 "Untracked files outside the sparse checkout",
                 scan.outsideSparseCheckout(),
                 "To send one, widen the checkout, or track it with git add --sparse."));
+        if (scan.ignoredAny() && entries.stream().allMatch(FolderFiles::isIgnoreFile)) {
+            warnings.add(ALL_IGNORED);
+        }
         return new Selection(Tree.of(entries), List.copyOf(warnings));
+    }
+
+    private static boolean isIgnoreFile(Entry file) {
+        return Entry.nameOf(file.path()).equals(IgnoreRules.FILE_NAME);
     }
 
     /** Returns them in the same order, with null for a file that vanished meanwhile. */

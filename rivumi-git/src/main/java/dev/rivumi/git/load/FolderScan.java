@@ -33,7 +33,7 @@ final class FolderScan {
         }
     }
 
-    record Result(List<Found> files, Collection<String> outsideSparseCheckout) {}
+    record Result(List<Found> files, Collection<String> outsideSparseCheckout, boolean ignoredAny) {}
 
     private record Folder(String path, Path location, GitView view) {
         String child(String name) {
@@ -45,6 +45,7 @@ final class FolderScan {
     private final Admission<Found> admission;
     private final Queue<Folder> nextLevel = new ConcurrentLinkedQueue<>();
     private final Queue<String> outsideSparseCheckout = new ConcurrentLinkedQueue<>();
+    private volatile boolean ignoredAny;
 
     private FolderScan(CallerRules callerRules, RequestPolicy policy) {
         this.callerRules = callerRules;
@@ -63,7 +64,7 @@ final class FolderScan {
                 }
             });
         }
-        return new Result(scan.admission.admitted(), scan.outsideSparseCheckout);
+        return new Result(scan.admission.admitted(), scan.outsideSparseCheckout, scan.ignoredAny);
     }
 
     private void list(Folder unlisted) throws IOException {
@@ -108,13 +109,19 @@ final class FolderScan {
         Path file = folder.location().resolve(rawName);
         Stat stat = name.equals(".git") ? null : Stat.of(file).orElse(null);
         String path = folder.child(name);
-        if (stat == null || callerRules.leaveOut(path, stat.isFolder())) {
+        if (stat == null) {
+            return Optional.empty();
+        }
+        if (callerRules.leaveOut(path, stat.isFolder())) {
+            ignoredAny = true;
             return Optional.empty();
         }
         boolean isUtf8 = name.indexOf('\uFFFD') < 0 || Texts.isText(ByteBuffer.wrap(nameBytes));
         if (stat.isFolder()) {
             GitView view = folder.view().enter(name);
-            if (!view.isEmpty() && admission.acceptsName(path, isUtf8)) {
+            if (view.isEmpty()) {
+                ignoredAny = true;
+            } else if (admission.acceptsName(path, isUtf8)) {
                 nextLevel.add(new Folder(path, file, view));
             }
             return Optional.empty();
@@ -130,6 +137,7 @@ final class FolderScan {
         String inCheckout = view.child(name);
         Optional<Tracked> tracked = view.checkout().tracked(inCheckout);
         if (tracked.isEmpty() && view.ignores(inCheckout, false)) {
+            ignoredAny = true;
             return Optional.empty();
         }
         if (tracked.isEmpty() && view.checkout().isOutsideSparseCheckout(inCheckout)) {

@@ -2,11 +2,14 @@ package dev.rivumi.git.load;
 
 import static dev.rivumi.core.internal.Texts.quote;
 
+import dev.rivumi.core.internal.HostNames;
 import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.eol.LineEndCapture;
 import dev.rivumi.git.eol.LineEnds;
 import dev.rivumi.git.ignore.IgnoreRules;
+import dev.rivumi.git.ignore.RulesAbove;
 import dev.rivumi.git.inside.OriginCapture;
 import dev.rivumi.git.repository.GitEnvironment;
 import dev.rivumi.git.repository.GitRepository;
@@ -75,7 +78,9 @@ public final class GitAwareLoader implements RepositoryLoader {
         Selection blobs = CommitFiles.read(repository, commit, new CallerRules(source.ignored()), policy);
         Tree lineEnds = LineEndCapture.ofCommit(repository, commit, blobs.files());
         Selection selection = CheckedOutFiles.of(blobs, LineEnds.of(blobs.files(), lineEnds));
-        return assemble(repository, Optional.of(commit), selection, lineEnds, source, policy);
+        Tree above = RulesAbove.capture(
+                Entry.parentOf(repository.prefix()), at -> IgnoreFiles.ofCommit(repository, commit, at));
+        return assemble(repository, Optional.of(commit), selection, lineEnds.plus(above), source, policy);
     }
 
     private Loaded loadFolder(GitRepository repository, Path folder, Source source, RequestPolicy policy)
@@ -84,9 +89,13 @@ public final class GitAwareLoader implements RepositoryLoader {
         if (view.isEmpty()) {
             return loadOutsideRepository(folder, source, policy);
         }
-        Selection selection = FolderFiles.read(folder, view.get(), new CallerRules(source.ignored()), policy);
+        Selection onDisk = FolderFiles.read(folder, view.get(), new CallerRules(source.ignored()), policy);
+        Selection selection = new PrivateEdits(repository, policy).removeFrom(onDisk);
         Tree lineEnds = LineEndCapture.ofFolder(repository, selection.files());
-        return assemble(repository, repository.head(), selection, lineEnds, source, policy);
+        Path top = repository.workTree().orElseThrow();
+        Tree above = RulesAbove.capture(
+                Entry.parentOf(repository.prefix()), at -> IgnoreFiles.ofFolder(HostNames.locate(top, at)));
+        return assemble(repository, repository.head(), selection, lineEnds.plus(above), source, policy);
     }
 
     private Loaded loadOutsideRepository(Path folder, Source source, RequestPolicy policy) throws IOException {
@@ -104,13 +113,13 @@ public final class GitAwareLoader implements RepositoryLoader {
             GitRepository repository,
             Optional<ObjectId> head,
             Selection selection,
-            Tree lineEnds,
+            Tree settings,
             Source source,
             RequestPolicy policy)
             throws IOException {
         Tree files = selection.files();
         Tree origin =
                 OriginCapture.of(repository, head, source, files, new Omissions(repository, source, files), policy);
-        return new Loaded(files, origin.plus(lineEnds), selection.warnings());
+        return new Loaded(files, origin.plus(settings), selection.warnings());
     }
 }

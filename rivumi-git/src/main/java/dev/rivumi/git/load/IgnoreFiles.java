@@ -5,15 +5,19 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.git.ignore.IgnoreRules;
+import dev.rivumi.git.ignore.RulesAbove;
 import dev.rivumi.git.repository.GitEnvironment;
+import dev.rivumi.git.repository.GitRepository;
 import dev.rivumi.git.repository.SmallFiles;
 import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import org.eclipse.jgit.lib.Config;
+import org.eclipse.jgit.lib.ObjectId;
 
 /** Reads ignore files. Git passes over one that it cannot read; that is refused here, since it may list secrets. */
 final class IgnoreFiles {
@@ -36,6 +40,14 @@ final class IgnoreFiles {
             throw refusal(file, "is a link, which git does not follow. Put a copy in its place");
         }
         return read(file, NOFOLLOW_LINKS);
+    }
+
+    /** Reads one byte more than can travel at most, which is enough for the file to be refused. */
+    static byte[] ofCommit(GitRepository repository, ObjectId commit, String folder) throws IOException {
+        String path = folder.isEmpty() ? IgnoreRules.FILE_NAME : folder + "/" + IgnoreRules.FILE_NAME;
+        try (InputStream file = repository.openCommitted(commit, path)) {
+            return file.readNBytes(RulesAbove.MAX_BYTES + 1);
+        }
     }
 
     static byte[] read(Path file, LinkOption... options) throws IOException {

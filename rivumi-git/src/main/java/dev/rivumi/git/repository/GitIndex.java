@@ -21,8 +21,9 @@ public final class GitIndex {
      * @param mode as in {@link FileMode#getBits()}
      * @param id its blob, a submodule's commit or such a folder's tree; only the first 20 bytes under SHA-256
      * @param skipWorkTree whether git expects no file there, as outside a sparse checkout
+     * @param assumeUnchanged whether git was told not to look at the file
      */
-    public record Tracked(String path, int mode, ObjectId id, boolean skipWorkTree) {
+    public record Tracked(String path, int mode, ObjectId id, boolean skipWorkTree, boolean assumeUnchanged) {
         public boolean isSubmodule() {
             return FileMode.GITLINK.equals(mode);
         }
@@ -61,7 +62,7 @@ public final class GitIndex {
     }
 
     private Optional<Tracked> firstFrom(String path) {
-        int at = Collections.binarySearch(entries, new Tracked(path, 0, ObjectId.zeroId(), false), BY_PATH);
+        int at = Collections.binarySearch(entries, new Tracked(path, 0, ObjectId.zeroId(), false, false), BY_PATH);
         int first = at < 0 ? -at - 1 : at;
         return first < entries.size() ? Optional.of(entries.get(first)) : Optional.empty();
     }

@@ -20,11 +20,13 @@ import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.errors.RevisionSyntaxException;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.RefDatabase;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
 /** The repository that a folder is in. It runs no program, and writes only when told to. Not thread-safe. */
@@ -104,6 +106,16 @@ public final class GitRepository implements AutoCloseable {
     /** Returns the path in the work tree of the folder that was asked for: empty, or ending in {@code /}. */
     public String prefix() {
         return prefix;
+    }
+
+    /** Opens a commit's regular file. Where it has none, the stream is empty. */
+    public InputStream openCommitted(ObjectId commit, String path) throws IOException {
+        try (RevWalk commits = new RevWalk(jgit());
+                TreeWalk file = TreeWalk.forPath(commits.getObjectReader(), path, commits.parseTree(commit))) {
+            return file == null || (file.getRawMode(0) & FileMode.TYPE_MASK) != FileMode.TYPE_FILE
+                    ? InputStream.nullInputStream()
+                    : jgit().open(file.getObjectId(0)).openStream();
+        }
     }
 
     public GitIndex index() throws IOException {

@@ -21,6 +21,7 @@ final class IndexFile {
     private static final int MAX_PATH_BYTES = 32 << 10;
     private static final int BYTES_BEFORE_MODE = 24;
     private static final int BYTES_AFTER_MODE = 12;
+    private static final int ASSUME_UNCHANGED = 0x8000;
     private static final int EXTENDED = 0x4000;
     private static final int SKIP_WORK_TREE = 0x4000;
 
@@ -71,7 +72,8 @@ final class IndexFile {
         int start = in.position();
         int mode = skip(BYTES_BEFORE_MODE).getInt();
         ObjectId id = ObjectId.fromRaw(in.array(), skip(BYTES_AFTER_MODE).position());
-        boolean skipWorkTree = (skip(hashBytes).getShort() & EXTENDED) != 0 && (in.getShort() & SKIP_WORK_TREE) != 0;
+        int flags = skip(hashBytes).getShort();
+        boolean skipWorkTree = (flags & EXTENDED) != 0 && (in.getShort() & SKIP_WORK_TREE) != 0;
         // Version 4 says how much to cut from the previous name, and gives only the rest.
         nameLength = version == 4 ? nameLength - varyingNumber() : 0;
         for (byte b = in.get(); b != 0; b = in.get()) {
@@ -80,7 +82,8 @@ final class IndexFile {
         if (version < 4) {
             skip((start - in.position()) & 7);
         }
-        return new Tracked(new String(name, 0, nameLength, UTF_8), mode, id, skipWorkTree);
+        return new Tracked(
+                new String(name, 0, nameLength, UTF_8), mode, id, skipWorkTree, (flags & ASSUME_UNCHANGED) != 0);
     }
 
     private int varyingNumber() {
@@ -122,7 +125,8 @@ final class IndexFile {
         for (int i = 0; i < shared.size(); i++) {
             Tracked entry = replaced.get(i) ? own.get(used++) : shared.get(i);
             if (!deleted.get(i)) {
-                merged.add(new Tracked(shared.get(i).path(), entry.mode(), entry.id(), entry.skipWorkTree()));
+                merged.add(new Tracked(
+                        shared.get(i).path(), entry.mode(), entry.id(), entry.skipWorkTree(), entry.assumeUnchanged()));
             }
         }
         merged.addAll(own.subList(used, own.size()));

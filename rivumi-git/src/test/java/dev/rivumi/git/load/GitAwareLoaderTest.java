@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rivumi.core.internal.RepositoryLoader.Loaded;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
@@ -15,6 +16,7 @@ import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,6 +60,41 @@ class GitAwareLoaderTest {
         assertThatThrownBy(() -> load(
                         root, RequestPolicy.narrow().toBuilder().textOnly(false).build()))
                 .hasMessageContainingAll("invalid_source_path", "'file'", ".gitignore");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/*", "src/", "*.c"})
+    void warnsWhenIgnoreRulesLeaveOutEveryFile(String rule, @TempDir Path home) throws Exception {
+        Loads loads = Loads.withHome(home);
+        assertThat(loads.folder(root).warnings()).isEmpty();
+        write(root, "src/main.c", "");
+        write(root, ".gitignore", rule);
+
+        assertThat(loads.folder(root).warnings()).singleElement().asString().contains("every file", "git add --force");
+
+        write(root, ".gitignore", "*.o");
+        write(root, "src/main.o", "");
+        assertThat(loads.folder(root).warnings()).isEmpty();
+        assertThat(loads.folder(root, "src").warnings()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--assume-unchanged", "--skip-worktree"})
+    void editsThatGitIsToldToPassOverStayOut(String mark, @TempDir Path home) throws Exception {
+        write(root, ".gitattributes", "*.bat text eol=crlf");
+        write(root, "app/settings", "password=");
+        write(root, "app/same.bat", "a\r\n");
+        git(root, "init");
+        git(root, "add", "--all");
+        git(root, "update-index", mark, "app/settings", "app/same.bat");
+        write(root, "app/settings", "password=mine");
+
+        Loaded loaded = Loads.withHome(home).folder(root.resolve("app"));
+
+        assertThat(loaded.files().entries())
+                .extracting(file -> new String(file.content().toBytes(), StandardCharsets.UTF_8))
+                .containsExactly("a\r\n", "password=");
+        assertThat(loaded.warnings()).singleElement().asString().contains("left out: 'settings'.");
     }
 
     @Test
