@@ -18,6 +18,8 @@ final class BuildCopies {
             + "|site-packages|node_modules/\\.[^/]*|\\.git|\\.gradle|\\.tox)/");
     private static final Pattern NPM_PACKAGE = Pattern.compile("(^|.*/)node_modules/(@[^/]*/)?[^/]*/");
     private static final Pattern DIST = Pattern.compile("(^|.*/)dist/");
+    /** Whoever makes a new Python package copies this too. */
+    private static final String PACKAGE_MARKER = "__init__.py";
 
     private final Tree patched;
     private final Map<String, Long> droppedSizes = new HashMap<>();
@@ -43,11 +45,13 @@ final class BuildCopies {
                         && patched.find(dist.group(1) + "package.json").isPresent());
     }
 
-    /** Returns whether a neighbour of the original, which is still in the project, was copied the same way. */
+    /** Returns whether most of the original's neighbours that are still in the project were copied the same way. */
     boolean cameWithNeighbours(String original, String copy) {
         String from = Entry.parentOf(original);
         String to = Entry.parentOf(copy);
-        while (!isMirrored(from, to)) {
+        String name = Entry.nameOf(original);
+        String extension = name.substring(Math.max(0, name.lastIndexOf('.')));
+        while (!isMirrored(from, to, extension) && !isMirrored(from, to, "")) {
             if (from.isEmpty() || to.isEmpty() || !Entry.nameOf(from).equals(Entry.nameOf(to))) {
                 return false;
             }
@@ -57,15 +61,23 @@ final class BuildCopies {
         return true;
     }
 
-    private boolean isMirrored(String from, String to) {
-        int skipped = from.isEmpty() ? 0 : from.length() + 1;
-        String prefix = to.isEmpty() ? "" : to + "/";
-        return mirrors.computeIfAbsent(
-                List.of(from, to),
-                unused -> patched.below(from).stream()
-                        .anyMatch(neighbour -> neighbour.size() > 0
-                                && droppedSizes.getOrDefault(
-                                                prefix + neighbour.path().substring(skipped), -1L)
-                                        == neighbour.size()));
+    /** A build copies a whole folder, or the files of one kind. An agent that moves a file may copy a few along. */
+    private boolean isMirrored(String from, String to, String ending) {
+        return mirrors.computeIfAbsent(List.of(from, to, ending), unused -> {
+            int skipped = from.isEmpty() ? 0 : from.length() + 1;
+            String prefix = to.isEmpty() ? "" : to + "/";
+            int lead = 0;
+            for (Entry neighbour : patched.below(from)) {
+                String path = neighbour.path();
+                if (neighbour.size() > 0
+                        && path.endsWith(ending)
+                        && !Entry.nameOf(path).equals(PACKAGE_MARKER)) {
+                    lead += droppedSizes.getOrDefault(prefix + path.substring(skipped), -1L) == neighbour.size()
+                            ? 1
+                            : -1;
+                }
+            }
+            return lead > 0;
+        });
     }
 }

@@ -25,6 +25,7 @@ final class DroppedFiles {
     private final boolean readOnly;
     private final LeftOut leftOut = new LeftOut();
     private final List<FileInfo> files = new ArrayList<>();
+    private final List<FileInfo> rewrittenTools = new ArrayList<>();
     private final List<String> unlistedFolders = new ArrayList<>();
     private int foldersOpened;
 
@@ -70,6 +71,11 @@ final class DroppedFiles {
         }
     }
 
+    void addRewrittenTool(FileInfo file) {
+        rewrittenTools.add(file);
+        addChangeToTools(file.path());
+    }
+
     void addChangeToTools(String path) {
         if (!scope.isJunk(path, false)) {
             leftOut.add(path, Cause.SETUP_OUTPUT);
@@ -99,10 +105,14 @@ final class DroppedFiles {
                         .ifPresent(found::addAll);
             }
         }
-        found.removeIf(file -> file.type() != FileInfo.Type.FILE
-                || !Texts.isWellFormed(file.path())
-                || tools.find(file.path()).isPresent());
+        found.removeIf(file -> isOfTools(file.path()));
+        found.addAll(rewrittenTools);
+        found.removeIf(file -> file.type() != FileInfo.Type.FILE || !Texts.isWellFormed(file.path()));
         return found;
+    }
+
+    boolean isOfTools(String path) {
+        return tools.find(path).isPresent();
     }
 
     private boolean isPackageOfTools(String folder) {

@@ -70,7 +70,7 @@ final class LostMoves {
                         && !copies.cameWithNeighbours(original.path(), copy.path())) {
                     gone.remove(original);
                     if (!livesOnInPatch(original, written, content)) {
-                        refuse(original, copy.path());
+                        refuse(original, copy.path(), dropped);
                         moved.add(original.path());
                     }
                     break;
@@ -81,15 +81,22 @@ final class LostMoves {
         edits.removeIf(edit -> restored.contains(edit.path()));
     }
 
-    /** Returns the deleted files whose bytes the patch does not put somewhere else. */
+    /** Returns the removed files whose bytes the patch does not put somewhere else. */
     private static Set<Entry> deletedForGood(List<Change> edits, List<Entry> written) {
         Map<Content, Integer> copies = new HashMap<>();
         written.forEach(file -> copies.merge(file.content(), 1, Integer::sum));
         return edits.stream()
-                .filter(edit -> edit.after() == null)
+                .filter(LostMoves::removesContent)
                 .map(edit -> Objects.requireNonNull(edit.before()))
                 .filter(file -> file.size() > 0 && copies.merge(file.content(), -1, Integer::sum) < 0)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** A link in a file's place keeps no more of it than a deletion does. */
+    private static boolean removesContent(Change edit) {
+        Entry before = edit.before();
+        Entry after = edit.after();
+        return before != null && (after == null || (before.isFile() && after.isLink()));
     }
 
     /** Returns the files to read: those named like a deleted one first, and then the smallest. */
@@ -152,11 +159,12 @@ final class LostMoves {
         return known;
     }
 
-    private void refuse(Entry original, String copy) {
+    private void refuse(Entry original, String copy, DroppedFiles dropped) {
+        String otherwise = scope.isIgnored(copy, false) ? "ignored" : "not allowed";
         violations.add(
                 original.path(),
                 "was moved to " + Texts.quote(copy) + ", which a patch cannot hold because it is "
-                        + (scope.isIgnored(copy, false) ? "ignored" : "not allowed")
+                        + (dropped.isOfTools(copy) ? "the set-up's output" : otherwise)
                         + ". To keep it there, put its exact path in allowedPaths.");
     }
 

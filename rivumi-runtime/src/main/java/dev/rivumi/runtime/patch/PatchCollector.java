@@ -120,7 +120,7 @@ public final class PatchCollector {
     private boolean isKept(FileInfo file) {
         String path = file.path();
         if (tools.find(path).filter(entry -> !entry.isFolder()).isPresent() && !scope.namesExactly(path)) {
-            dropped.addChangeToTools(path);
+            dropped.addRewrittenTool(file);
             return false;
         }
         // A link in the place of one of the request's folders is never merely dropped.

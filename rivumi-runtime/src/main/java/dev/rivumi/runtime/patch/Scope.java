@@ -7,10 +7,12 @@ import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.ignore.IgnoreRules;
+import dev.rivumi.git.ignore.RulesAbove;
 import dev.rivumi.request.RunRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Decides from names alone which new files can belong in a request's patch. Not thread-safe. */
 public final class Scope {
@@ -38,13 +40,16 @@ public final class Scope {
 
     private final PathPatterns allowed;
     private final Tree given;
+    private final Tree repository;
     private final IgnoreRules junk =
             IgnoreRules.none().with("", String.join("\n", JUNK).getBytes(UTF_8));
     private final Map<String, Folder> folders = new HashMap<>();
+    private @Nullable RulesAbove above;
 
     public Scope(RunRequest request) {
         this.allowed = new PathPatterns(request.allowedPaths().patterns());
         this.given = request.tree();
+        this.repository = request.repository();
     }
 
     /** Returns whether no file below the folder could have a valid path, so that entering it is pointless. */
@@ -74,21 +79,34 @@ public final class Scope {
     boolean isIgnored(String path, boolean isFolder) {
         Folder parent = folder(Entry.parentOf(path));
         return parent.ignored()
-                || junk.ignores(path, isFolder)
-                || parent.rules().ignores(path, isFolder);
+                || isListedAsJunk(path, isFolder)
+                || parent.rules().ignores(above().fromRoot(path), isFolder);
     }
 
     /** Returns whether tools are known to leave this, so that nobody needs to hear that it was dropped. */
     boolean isJunk(String path, boolean isFolder) {
         Folder folder = folder(isFolder ? path : Entry.parentOf(path));
-        return folder.junk() || junk.ignores(path, isFolder);
+        return folder.junk() || isListedAsJunk(path, isFolder);
+    }
+
+    /** A folder that holds files of the request, such as a committed node_modules, is the project's own. */
+    private boolean isListedAsJunk(String path, boolean isFolder) {
+        return junk.ignores(path, isFolder) && (!isFolder || given.below(path).isEmpty());
+    }
+
+    /** Read at first use, where rules that are too complex are reported. */
+    private RulesAbove above() {
+        if (above == null) {
+            above = RulesAbove.of(repository);
+        }
+        return above;
     }
 
     /** The rules are the request's, so the agent cannot hide or reveal a file by editing a .gitignore. */
     private Folder folder(String path) {
         Folder known = folders.get(path);
         if (known == null) {
-            known = path.isEmpty() ? new Folder(rules("", IgnoreRules.none()), false, false) : subfolder(path);
+            known = path.isEmpty() ? new Folder(rules("", above().rules()), false, false) : subfolder(path);
             folders.put(path, known);
         }
         return known;
@@ -99,7 +117,7 @@ public final class Scope {
         return new Folder(
                 rules(path, parent.rules()),
                 isIgnored(path, true),
-                parent.junk() || junk.ignores(path, true) || isBuildFolder(path));
+                parent.junk() || isListedAsJunk(path, true) || isBuildFolder(path));
     }
 
     private boolean isBuildFolder(String path) {
@@ -111,7 +129,7 @@ public final class Scope {
 
     private IgnoreRules rules(String folder, IgnoreRules outer) {
         return given.find(folder.isEmpty() ? IgnoreRules.FILE_NAME : folder + "/" + IgnoreRules.FILE_NAME)
-                .map(file -> outer.with(folder, file.content().toBytes()))
+                .map(file -> outer.with(above().fromRoot(folder), file.content().toBytes()))
                 .orElse(outer);
     }
 }

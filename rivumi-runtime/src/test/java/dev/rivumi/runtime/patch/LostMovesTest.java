@@ -4,8 +4,14 @@ import static dev.rivumi.runtime.patch.Edits.collect;
 import static dev.rivumi.runtime.patch.Edits.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.testkit.sandbox.FakeFiles;
+import dev.rivumi.testkit.sandbox.FakeSandbox;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +58,46 @@ class LostMovesTest {
 
             assertThat(patch.violation().orElseThrow()).contains("'src/util.py' was moved to '" + destination + "'");
             assertThat(patch.changedFiles()).isEmpty();
+        }
+    }
+
+    @Test
+    void aLinkLeftInTheFilesPlaceDoesNotHideTheMove() {
+        Patch patch = collect(project(), files -> {
+            move(files, "src/lib/util.py", UTIL);
+            files.write(SandboxFile.link("src/util.py", "lib/util.py"));
+        });
+
+        assertThat(patch.violation().orElseThrow()).contains("'src/util.py' was moved to 'src/lib/util.py'");
+        assertThat(patch.changedFiles()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"__init__.py", "README.md", "other.py"})
+    void norDoesOneNeighbourThatWasCopiedAlong(String name) {
+        Patch patch = collect(
+                project()
+                        .file("src/pkg/moved.py", UTIL)
+                        .file("src/pkg/stays.py", NEIGHBOUR)
+                        .file("src/pkg/" + name, "# Shop\n"),
+                files -> {
+                    files.delete("src/pkg/moved.py");
+                    files.write("src/lib/moved.py", UTIL);
+                    files.write("src/lib/" + name, "# Shop\n");
+                });
+
+        assertThat(patch.violation().orElseThrow()).contains("'src/pkg/moved.py' was moved to 'src/lib/moved.py'");
+    }
+
+    @Test
+    void aMoveOverTheSetUpsOutputFails() {
+        RunRequest request = project().build();
+        Tree tools = Tree.of(List.of(Entry.file("src/generated.py", false, Content.EMPTY)));
+        try (FakeSandbox sandbox = Edits.stage(request)) {
+            move(sandbox.files(), "src/generated.py", UTIL);
+
+            assertThat(collect(request, tools, sandbox).violation().orElseThrow())
+                    .contains("'src/util.py' was moved to 'src/generated.py'", "set-up");
         }
     }
 

@@ -21,6 +21,8 @@ import dev.rivumi.testkit.sandbox.FakeFiles;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -29,9 +31,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PatchCollectorTest {
     private static final byte[] BINARY = {0, 1, 2};
@@ -66,6 +70,41 @@ class PatchCollectorTest {
         assertThat(patch.text()).isEmpty();
         assertThat(patch.violation()).isEmpty();
         assertThat(patch.warnings()).singleElement().asString().contains("read-only", "'a', 'b', 'notes/c'");
+    }
+
+    @Test
+    void aFolderThatHoldsFilesOfTheRequestIsNoJunk() {
+        Patch patch = collect(project().file("src/fixture/node_modules/a/index.js", "a"), files -> {
+            files.write("src/fixture/node_modules/b/index.js", "b");
+            files.write("src/node_modules/b/index.js", "b");
+        });
+
+        assertThat(patch.changedFiles()).containsExactly("src/fixture/node_modules/b/index.js");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theIgnoreFilesAboveASubfolderApply(boolean fromCommit, @TempDir Path repository) throws Exception {
+        Path folder = Files.createDirectories(repository.resolve("apps/shop"));
+        Files.writeString(repository.resolve(".gitignore"), "target/\n*.log\n/top\n");
+        Files.writeString(repository.resolve("apps/.gitignore"), "/shop/out\n");
+        Files.writeString(folder.resolve(".gitignore"), "!/keep.log\n");
+        String commitAll = "git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a";
+        assertThat(new ProcessBuilder("sh", "-c", commitAll)
+                        .directory(repository.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        RunRequest.Builder request =
+                fromCommit ? request().commit(folder, "HEAD") : request().directory(folder);
+
+        Patch patch = collect(
+                request.allow("**"),
+                files -> List.of("target/A.class", "a.log", "out", "keep.log", "top")
+                        .forEach(path -> files.write(path, "new")));
+
+        assertThat(patch.changedFiles()).containsExactly("keep.log", "top");
+        assertThat(patch.droppedFiles()).containsExactly("a.log", "out", "target/A.class");
     }
 
     @Test
