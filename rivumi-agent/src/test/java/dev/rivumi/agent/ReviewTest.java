@@ -4,21 +4,21 @@ import static dev.rivumi.agent.Host.DONE;
 import static dev.rivumi.agent.Host.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.run.KeptFile;
-import org.junit.jupiter.api.Timeout;
-import dev.rivumi.run.RunHandle;
-import dev.rivumi.runtime.Rivumi;
-import dev.rivumi.run.Cleanup;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.Cleanup;
+import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.testkit.model.Reply;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 

@@ -8,6 +8,7 @@ import dev.rivumi.gateway.Prices;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
@@ -31,6 +32,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -191,7 +193,11 @@ abstract class DurabilityContract extends HostFixture {
     void runsWaitForTheirOwnersLimitAndForHeap() throws Exception {
         Rivumi rivumi =
                 start(host(agent).maxRunningPerOwner(1).maxHeapBytes(1_000_000).maxQueued(2));
-        RunRequest large = request(rivumi).file("big", "x".repeat(600_000)).build();
+        RunRequest large = request(rivumi)
+                .files(IntStream.range(0, 1_200)
+                        .mapToObj(i -> SourceFile.text("many/" + i, ""))
+                        .toList())
+                .build();
         SubmitOptions keyed = SubmitOptions.defaults().withOwner("a").withIdempotencyKey("k");
         RunHandle first = rivumi.submit(large, keyed);
         Turnstile.Visit visit = agent.next();

@@ -30,8 +30,8 @@ final class StuckHost {
             "before-run-1", // token active and in the sandbox
             "during-agent-1",
             "before-killAll-1",
-            "before-walk-1",
-            "after-read-1",
+            "before-walkChanges-1",
+            "after-stream-2",
             "before-destroy-1",
             "after-destroy-1",
             "before-create-2",

@@ -75,7 +75,7 @@ class MisbehavingAgentTest extends LocalRunFixture {
 
     @Test
     void g8WritesAFileOverTheCap() throws IOException {
-        RunResult result = expect(RunReason.CHANGE_NOT_ALLOWED, AMPLE, "yes | head -c 9000000 >>src/calc.py");
+        RunResult result = expect(RunReason.CHANGE_NOT_ALLOWED, AMPLE, "truncate -s 129M src/calc.py");
 
         assertThat(result.message()).contains("src/calc.py");
     }

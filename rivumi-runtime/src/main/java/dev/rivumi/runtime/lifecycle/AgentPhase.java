@@ -64,7 +64,8 @@ record AgentPhase(
             try {
                 ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl(), longest());
                 redactor.hide(grant.token().reveal());
-                try (RunContext context = new RunContext(request, instruction, grant, sandbox, uplink, git, reviews, log)) {
+                try (RunContext context =
+                        new RunContext(request, instruction, grant, sandbox, uplink, git, reviews, log)) {
                     return runner.run(context, request.limits().wallTime());
                 }
             } finally {

@@ -50,7 +50,7 @@ record Course(
 
     private Findings work(Tools tools) {
         try (Baseline baseline = baselines.withHiddenFiles().start(tools);
- Judgings judgings = new Judgings(checks, baselines, tools, baseline)) {
+                Judgings judgings = new Judgings(checks, baselines, tools, baseline)) {
             Optional<CheckReport> notReproduced = baseline.notReproduced();
             if (notReproduced.isPresent()) {
                 return new Findings(AgentReport.NONE, notReproduced.get());
@@ -58,9 +58,7 @@ record Course(
             AgentReport report = agent.run(tools, judgings);
             return new Findings(
                     report,
-                    report.deservesChecks()
-                            ? judgings.forVerdict(report.patch().edits())
-                            : CheckReport.NONE);
+                    report.deservesChecks() ? judgings.forVerdict(report.patch().edits()) : CheckReport.NONE);
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.rivumi.runtime.lifecycle;
 
-import dev.rivumi.runtime.verdict.BlindChecks;
-import org.jspecify.annotations.Nullable;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.verdict.BlindChecks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The judgings of one run's patches. None is made twice, and none for the agent has the hidden files. Thread-safe. */
 final class Judgings implements AutoCloseable {

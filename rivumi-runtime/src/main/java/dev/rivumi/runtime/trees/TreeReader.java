@@ -59,9 +59,15 @@ public final class TreeReader {
             listing = list(folder, false);
             whole = false;
         }
-        listing.forEach(info -> admit(folder + "/" + info.path(), info));
-        add(folder, prefix, listing, entries);
-        for (FileInfo info : listing) {
+        // A folder that holds only what is left out, such as a tool's generated settings, is not an empty one.
+        Set<String> parents =
+                listing.stream().map(info -> Entry.parentOf(info.path())).collect(Collectors.toSet());
+        List<FileInfo> kept = listing.stream()
+                .filter(info -> !leftOut.test(folder + "/" + info.path()))
+                .toList();
+        kept.forEach(info -> admit(folder + "/" + info.path(), info));
+        add(folder, prefix, kept, parents, entries);
+        for (FileInfo info : kept) {
             if (!whole && info.type() == FileInfo.Type.FOLDER) {
                 readFolder(folder + "/" + info.path(), prefix + info.path() + "/", entries);
             }
@@ -69,16 +75,13 @@ public final class TreeReader {
     }
 
     private List<FileInfo> list(String folder, boolean deep) {
-        Predicate<String> kept = path -> !leftOut.test(folder + "/" + path);
-        Predicate<String> enter = path -> deep && kept.test(path) && isKeepable(folder + "/" + path);
+        Predicate<String> enter = path -> deep && !leftOut.test(folder + "/" + path) && isKeepable(folder + "/" + path);
         return sandbox.walk(folder, enter, MAX_ENTRIES_AT_ONCE).stream()
-                .filter(info -> info.type() != FileInfo.Type.SPECIAL && kept.test(info.path()))
+                .filter(info -> info.type() != FileInfo.Type.SPECIAL)
                 .toList();
     }
 
-    private void add(String folder, String prefix, List<FileInfo> listing, List<Entry> entries) {
-        Set<String> parents =
-                listing.stream().map(info -> Entry.parentOf(info.path())).collect(Collectors.toSet());
+    private void add(String folder, String prefix, List<FileInfo> listing, Set<String> parents, List<Entry> entries) {
         List<FileInfo> files = new ArrayList<>();
         for (FileInfo info : listing) {
             String path = prefix + info.path();
