@@ -153,6 +153,7 @@ class ReportReadersTest {
         return new ByteArrayInputStream(text.getBytes(UTF_8));
     }
 
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
     private static InputStream endless(LongFunction<String> pieces) {
         return new SequenceInputStream(new Enumeration<InputStream>() {
             private long count;
