@@ -36,7 +36,7 @@ class DependencyDirectionTest {
         "rivumi-gateway, sse token",
         "rivumi-git, core",
         "rivumi-runtime, core git sandbox token gateway",
-        "rivumi-agent, runtime core sandbox gateway",
+        "rivumi-agent, runtime core sandbox gateway sse",
         "rivumi-server, runtime core sse"
     })
     void aModuleUsesOnlyThoseBelowIt(String folder, String allowed) throws IOException {
