@@ -120,7 +120,8 @@ class CrashTest {
                 for (String kind : List.of("finished", "queued")) {
                     assertThat(endedOnce(neighbour, child.reports(kind).get(0).get(0))
                                     .reason())
-                            .contains(RunReason.VERIFIED);
+                            // The queued run falls to the neighbour, whose agent edits nothing.
+                            .contains(kind.equals("queued") ? RunReason.NO_CHANGES : RunReason.VERIFIED);
                 }
                 assertThat(neighbour.list(RunQuery.all()).runs()).hasSize(StuckHost.STEPS.size() + 3);
             } finally {
