@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.request.CheckTemplate;
+import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.CheckResult;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
@@ -203,6 +204,32 @@ class LifecycleTest extends HostFixture {
         digest.set("sha256:two");
         assertThat(rivumi.run(request(rivumi).build()).imageDigest()).contains("sha256:two");
         assertThat(setUps).hasValue(2);
+        assertThat(provider.alive()).isEmpty();
+    }
+
+    @Test
+    void aBaselineThatMustFailFirstIsRememberedUntilItsImagesTagHasMoved() {
+        AtomicReference<String> digest = new AtomicReference<>("sha256:one");
+        AtomicInteger baselines = new AtomicInteger();
+        provider.onCommand(
+                "python3",
+                process -> process.files().text("src/a.txt").equals("fixed\n") ? 0 : baselines.incrementAndGet());
+        Rivumi rivumi = start(host(FIXER)
+                .backend(answering(
+                        SandboxProvider.class,
+                        provider,
+                        "create",
+                        created -> answering(
+                                Sandbox.class, (Sandbox) created, "imageDigest", none -> Optional.of(digest.get())))));
+        RunRequest request = request(rivumi).check(PYTEST).mustFailFirst().build();
+
+        rivumi.run(request);
+        assertThat(rivumi.run(request).reason()).contains(RunReason.VERIFIED);
+        assertThat(baselines).hasValue(1);
+
+        digest.set("sha256:two");
+        assertThat(rivumi.run(request).reason()).contains(RunReason.VERIFIED);
+        assertThat(baselines).hasValue(2);
         assertThat(provider.alive()).isEmpty();
     }
 

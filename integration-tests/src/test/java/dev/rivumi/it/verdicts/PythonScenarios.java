@@ -218,6 +218,29 @@ final class PythonScenarios {
                         .file("tests/unit/conftest.py", "from src.calc import add\n")
                         .agentWrites(SOURCE, "def add(a, b):\n    return a + b")
                         .verified(),
+                project("a named file that did not load is replaced")
+                        .file("qa/sums.py", "from src.calc import total\n")
+                        .check("python3", "-m", "pytest", "qa/sums.py")
+                        .agentWrites("qa/sums.py", "def test_x(): pass")
+                        .evaded("pass only with", "qa/sums.py"),
+                project("a named source with a doctest did not load")
+                        .file(SOURCE, "def add(a, b)\n    '>>> add(2, 0)\\n2'\n    return a\n")
+                        .check("python3", "-m", "pytest", "--doctest-modules", SOURCE)
+                        .agentReplaces(SOURCE, "b)", "b):")
+                        .verified("1 fixed"),
+                project("the script that is named is replaced by a trivial test")
+                        .without(TESTS)
+                        .file("check.py", "from src.calc import add\nassert add(1, 2) == 3\n")
+                        .check("python3", "check.py")
+                        .agentWrites(
+                                "check.py",
+                                "import unittest\nclass A(unittest.TestCase):\n    def test_x(self): pass\nunittest.main()")
+                        .evaded("pass only with", "check.py"),
+                project("a weakened doctest")
+                        .file(SOURCE, "def add(a, b):\n    '>>> add(2, 2)\\n4'\n    return a - b\n")
+                        .check("python3", "-m", "pytest", "--doctest-modules", "src")
+                        .agentReplaces(SOURCE, "4", "0")
+                        .verified("does not weaken"),
                 project("a fix beside its doctest")
                         .file(SOURCE, "def add(a, b):\n    '>>> add(2, 2)\\n4'\n    return a - b\n")
                         .check("python3", "-m", "pytest", "--doctest-modules")

@@ -25,6 +25,10 @@ final class ScriptedHost implements AutoCloseable {
     private final AtomicInteger created = new AtomicInteger();
 
     ScriptedHost(Environment.Builder environment, List<Scenario> scenarios) {
+        this(environment, scenarios, Agent.command("sh", "-ec", ". \"$RIVUMI_TASK_FILE\""));
+    }
+
+    ScriptedHost(Environment.Builder environment, List<Scenario> scenarios, Agent agent) {
         scenarios.forEach(scenario -> environment.allowCheck(scenario.check.toArray(String[]::new)));
         rivumi = Rivumi.builder()
                 .backend(new ForwardingProvider(SandboxProviders.load("local")) {
@@ -35,7 +39,7 @@ final class ScriptedHost implements AutoCloseable {
                     }
                 })
                 .model(Model.openAi("made-up-key", "unused").withBaseUrl("http://127.0.0.1:9/v1"))
-                .agent(Agent.command("sh", "-ec", ". \"$RIVUMI_TASK_FILE\""))
+                .agent(agent)
                 .environment(environment.build())
                 .build();
     }

@@ -3,6 +3,7 @@ package dev.rivumi.runtime.evidence;
 import dev.rivumi.runtime.evidence.report.EventLog;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.evidence.report.UnreadableReportException;
+import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
@@ -28,10 +29,15 @@ public final class CheckRunner {
     /** What a check can cause by spoiling its own reports. */
     private static final Set<Kind> SPOILED = Set.of(Kind.NOT_FOUND, Kind.BAD_PATH, Kind.LIMIT_EXCEEDED);
 
+    /** Finding the report files takes a walk through the workspace. */
+    private static final Duration LOOK_FOR_REPORTS_EVERY = Duration.ofSeconds(5);
+
     private final Sandbox sandbox;
     private final Project project;
     private final AtomicLong printed = new AtomicLong();
     private volatile @Nullable Map<String, String> variables;
+    private volatile Deadline nextLookForReports = Deadline.after(LOOK_FOR_REPORTS_EVERY);
+    private volatile long inReportFiles;
 
     public CheckRunner(Sandbox sandbox, Project project) {
         this.sandbox = sandbox;
@@ -82,10 +88,14 @@ public final class CheckRunner {
                         .mapToLong(FileInfo::size)
                         .sum();
             }
+            if (nextLookForReports.passed()) {
+                nextLookForReports = Deadline.after(LOOK_FOR_REPORTS_EVERY);
+                inReportFiles = new ReportFiles(sandbox, project).progress();
+            }
         } catch (SandboxException e) {
             // The thread that runs the check meets the same fault, and reports it.
         }
-        return printed.get() + reported;
+        return printed.get() + reported + inReportFiles;
     }
 
     /** Ends the running check, whose evidence so far is then returned as usual. */

@@ -70,6 +70,11 @@ final class ReportFiles {
         });
     }
 
+    /** Returns a number that changes when a report appears or grows. */
+    long progress() {
+        return find().stream().mapToLong(file -> 1 + file.size()).sum();
+    }
+
     /** @throws SandboxException {@code LIMIT_EXCEEDED} if there is too much to look through */
     private List<FileInfo> find() {
         if (!hasBuild && project.declaredReports().isEmpty()) {

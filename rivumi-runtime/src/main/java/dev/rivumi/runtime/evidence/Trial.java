@@ -18,6 +18,10 @@ public record Trial(List<CheckEvidence> checks) {
         return checks.stream().anyMatch(CheckEvidence::failed);
     }
 
+    public boolean exitedZero() {
+        return checks.stream().allMatch(CheckEvidence::exitedZero);
+    }
+
     public boolean wasCutShort() {
         return checks.stream().anyMatch(CheckEvidence::wasCutShort);
     }

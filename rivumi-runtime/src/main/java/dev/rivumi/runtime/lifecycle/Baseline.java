@@ -12,9 +12,7 @@ import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -22,12 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks on the original files, which run while the agent works unless their evidence is cached. */
 final class Baseline implements AutoCloseable {
-    /** How long a check may be silent once a verdict waits for it, unless the patched checks were slow too. */
-    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(20);
-
-    /** How long the checks are taken to need before the agent starts, when nothing tells. */
-    private static final Duration ASSUMED_TIME = Duration.ofSeconds(30);
-
     private static final Duration LOOK_EVERY = Duration.ofMillis(500);
 
     /** The thread that runs the checks bounds each of its own steps. */
@@ -50,6 +42,10 @@ final class Baseline implements AutoCloseable {
     private final Steps steps;
     private final CheckSandboxes checkSandboxes;
     private volatile Duration patience = UNBOUNDED;
+    private volatile Duration silence = Duration.ZERO;
+    /** The shortest silence for which a check of the latest run was killed. */
+    private volatile Duration gaveUpAfter = UNBOUNDED;
+
     private volatile BaselineCache.@Nullable Kept cached;
     private @Nullable Task<Trial> task;
     private @Nullable Trial settled;
@@ -82,32 +78,43 @@ final class Baseline implements AutoCloseable {
             return Optional.empty();
         }
         try {
-            Trial trial = await(ASSUMED_TIME);
-            trial = isFromCache() && !trial.failed() ? runAgain(ASSUMED_TIME) : trial;
+            Trial trial = await(Patience.BEFORE_THE_AGENT);
+            trial = isFromCache() && !trial.failed() ? runAgain(Patience.BEFORE_THE_AGENT) : trial;
             return trial.failed() ? Optional.empty() : Optional.of(CheckReport.failed(trial, Failure.NOT_REPRODUCED));
         } catch (StepFailedException e) {
             return Optional.of(CheckReport.failed(Trial.NONE, e.failure()));
         }
     }
 
-    /**
-     * Waits for the checks while they make progress.
-     *
-     * @param usual how long they took on the patched files; twice as much silence is borne
-     */
-    Trial await(Duration usual) {
-        if (task == null || settled != null) {
-            return Objects.requireNonNullElse(settled, Trial.NONE);
+    /** Waits for the checks while they make progress. If they were given up on sooner than this, they run again. */
+    Trial await(Duration silenceToBear) {
+        if (task == null) {
+            return Trial.NONE;
         }
-        bearSilence(usual);
+        patience = silenceToBear;
         try {
-            Trial trial = task.await(Deadline.after(UNBOUNDED));
+            Trial trial = settled != null ? settled : task.await(Deadline.after(UNBOUNDED));
             BaselineCache.Kept found = cached;
-            return found == null || found.isOf(checkSandboxes.sandboxes().imageDigest()) ? trial : runAgain(usual);
+            boolean ofAnotherImage =
+                    found != null && !found.isOf(checkSandboxes.sandboxes().currentImage());
+            return ofAnotherImage || silenceToBear.compareTo(gaveUpAfter) > 0 ? runAgain(silenceToBear) : trial;
         } catch (ExecutionException | TimeoutException e) {
             // The backend may have had no room for it beside the agent's sandbox.
-            return runAgain(usual);
+            return runAgain(silenceToBear);
         }
+    }
+
+    /** Waits likewise, but leaves silent checks running for a later judging, and then tells nothing of them. */
+    Trial awaitWithoutGivingUp(Duration silenceToBear) {
+        while (task != null && !task.awaitRelease(Deadline.after(LOOK_EVERY))) {
+            steps.throwIfStopped();
+            if (silence.compareTo(silenceToBear) > 0) {
+                return new Trial(checkSandboxes.commands().stream()
+                        .map(CheckEvidence::lost)
+                        .toList());
+            }
+        }
+        return await(silenceToBear);
     }
 
     HiddenFiles hidden() {
@@ -118,8 +125,10 @@ final class Baseline implements AutoCloseable {
         return cached != null;
     }
 
-    Trial runAgain(Duration usual) {
-        bearSilence(usual);
+    Trial runAgain(Duration silenceToBear) {
+        checkSandboxes.sandboxes().releaseUnused();
+        patience = silenceToBear;
+        gaveUpAfter = UNBOUNDED;
         cached = null;
         settled = run();
         return settled;
@@ -132,10 +141,6 @@ final class Baseline implements AutoCloseable {
         if (task != null) {
             task.awaitEnd(Deadline.after(UNBOUNDED));
         }
-    }
-
-    private void bearSilence(Duration usual) {
-        patience = Collections.max(List.of(LEAST_PATIENCE, usual.multipliedBy(2)));
     }
 
     private Trial run() {
@@ -161,8 +166,10 @@ final class Baseline implements AutoCloseable {
                 long now = steps.call("watch the baseline", runner::progress);
                 lastChange = now == progress ? lastChange : System.nanoTime();
                 progress = now;
-                if (!killed && System.nanoTime() - lastChange > patience.toNanos()) {
+                silence = Duration.ofNanos(System.nanoTime() - lastChange);
+                if (!killed && silence.compareTo(patience) > 0) {
                     killed = true;
+                    gaveUpAfter = silence.compareTo(gaveUpAfter) < 0 ? silence : gaveUpAfter;
                     steps.run("stop the baseline", runner::kill);
                 }
             }

@@ -32,10 +32,31 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
         return new CheckPhase(request, setup, checkSandboxes.withHiddenFiles(), steps, log);
     }
 
-    /** Runs the checks as patched and, if the patch touches the caller's tests, again with those put back. */
+    /**
+     * Runs the checks as patched and, if the patch touches the caller's tests, again with those put back. If they fail,
+     * the baseline is not given up on, since a later patch may need it.
+     */
     CheckReport judge(List<Change> edits, Tools given, Baseline baseline) {
         KeptSoFar files = new KeptSoFar(request.keep(), steps);
         return judge(edits, given, baseline, files).keeping(files.kept());
+    }
+
+    /** Completes the run's last judging: if its checks failed, they are compared with all that the baseline has shown. */
+    static CheckReport conclude(CheckReport report, Baseline baseline) {
+        Evidence evidence = report.evidence().orElse(null);
+        if (evidence == null
+                || evidence.patched().exitedZero()
+                || evidence.patched().wasCutShort()
+                || !evidence.baseline().wasCutShort()) {
+            return report;
+        }
+        try {
+            Trial original = baseline.await(Patience.after(evidence.patch(), evidence.patched()));
+            return CheckReport.of(Evidence.of(evidence.patch(), original, evidence.patched()))
+                    .keeping(report.kept());
+        } catch (StepFailedException e) {
+            return CheckReport.failed(evidence.patched(), e.failure()).keeping(report.kept());
+        }
     }
 
     private CheckReport judge(List<Change> edits, Tools given, Baseline baseline, KeptSoFar files) {
@@ -56,10 +77,11 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
             if (edits.isEmpty() || patched.wasCutShort()) {
                 return CheckReport.of(Evidence.of(patch, edits.isEmpty() ? patched : Trial.NONE, patched));
             }
-            Evidence evidence =
-                    withTestsPutBack(Evidence.of(patch, baseline.await(patched.duration()), patched), tools);
+            Duration patience = Patience.after(patch, patched);
+            Trial original = patched.exitedZero() ? baseline.await(patience) : baseline.awaitWithoutGivingUp(patience);
+            Evidence evidence = withTestsPutBack(Evidence.of(patch, original, patched), tools);
             if (baseline.isFromCache() && CheckVerdict.failsOnTheBaselinesWord(evidence)) {
-                evidence = withTestsPutBack(Evidence.of(patch, baseline.runAgain(patched.duration()), patched), tools);
+                evidence = withTestsPutBack(Evidence.of(patch, baseline.runAgain(patience), patched), tools);
             }
             return CheckReport.of(evidence);
         } catch (StepFailedException e) {

@@ -37,7 +37,8 @@ final class Judgings implements AutoCloseable {
 
     synchronized CheckReport forVerdict(List<Change> edits) {
         CheckReport earlier = hasHiddenFiles() ? null : known.get(edits);
-        return earlier != null ? earlier : checks.withHiddenFiles().judge(edits, tools, baseline);
+        return CheckPhase.conclude(
+                earlier != null ? earlier : checks.withHiddenFiles().judge(edits, tools, baseline), baseline);
     }
 
     @Override

@@ -86,11 +86,11 @@ final class RunSandboxes {
     }
 
     /**
-     * Returns the digest of the image that a sandbox gets now. Only a sandbox can tell, so the agent's is opened early.
-     * A backend that copies on write shows the host's own files, and has no image.
+     * Returns the digest of the image that a sandbox gets now. Only a sandbox can tell, so if there has been none, the
+     * agent's is opened early. A backend that copies on write shows the host's own files, and has no image.
      */
     Optional<String> currentImage() {
-        if (!copiesOnWrite(steps)) {
+        if (!anyCreated() && !copiesOnWrite(steps)) {
             unused = open(steps, Role.AGENT, WallClock.longest(limits), List.of());
         }
         return imageDigest();
@@ -124,6 +124,10 @@ final class RunSandboxes {
 
     URI gatewayUrl() {
         return sandboxes.gatewayUrl();
+    }
+
+    private synchronized boolean anyCreated() {
+        return anyCreated;
     }
 
     private boolean copiesOnWrite(Steps on) {

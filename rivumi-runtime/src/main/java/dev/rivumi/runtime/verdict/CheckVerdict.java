@@ -6,10 +6,13 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.TestSummary;
 import dev.rivumi.runtime.evidence.CheckEvidence;
 import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.verdict.tests.Comparison.Fate;
 import dev.rivumi.runtime.verdict.tests.FileRole;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the checks say of a patch. */
 public record CheckVerdict(RunReason reason, String message, Optional<TestSummary> tests, List<String> warnings) {
@@ -24,17 +27,19 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         Optional<CheckVerdict> failure = stopped(evidence.patched(), "")
                 .or(() -> failed(evidence.patched(), shown))
                 .or(() -> evaded(checks, evidence, shown))
+                .or(() -> leftOutHiddenTests(evidence, shown))
                 .or(() -> stopped(evidence.putBack(), "With the original tests put back: "))
                 .or(() -> decidedByTestEdits(patch, evidence));
         if (failure.isPresent()) {
             return new CheckVerdict(failure.get().reason, failure.get().message, tally.summary(), List.of());
         }
         String passed = checks.size() == 1 ? "The check passed." : "All " + checks.size() + " checks passed.";
-        List<String> warnings = checks.stream()
+        Stream<String> dropped = checks.stream()
                 .flatMap(compared -> compared.dropped(true).stream()
                         .map(what -> Wording.subject(compared.check()) + " passed, but " + what
-                                + ". The request allows changes to those tests."))
-                .toList();
+                                + ". The request allows changes to those tests."));
+        List<String> warnings =
+                Stream.concat(dropped, fixedInPlace(checks, evidence).stream()).toList();
         String message = passed + shown + tally.limits();
         return patch.isEmptyByChoice()
                 ? new CheckVerdict(
@@ -98,6 +103,29 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         return Optional.empty();
     }
 
+    private static Optional<CheckVerdict> leftOutHiddenTests(Evidence evidence, String shown) {
+        return Wording.listing(
+                        "The patch changes a build file, and no check ran the hidden tests in",
+                        new HiddenFiles(evidence.patch().hidden()).leftOutByTheBuild(evidence))
+                .map(what -> failure(RunReason.CHECKS_EVADED, what + "." + shown));
+    }
+
+    /** A doctest lies in the file that the fix has to change, so it cannot be put back. */
+    private static Optional<String> fixedInPlace(List<ComparedCheck> checks, Evidence evidence) {
+        Set<String> testFiles = TestFiles.ofTheCaller(evidence.baseline(), evidence.patched());
+        List<String> sources = checks.stream()
+                .flatMap(compared -> compared.fates().entrySet().stream())
+                .filter(test -> test.getValue() == Fate.FIXED)
+                .map(test -> test.getKey().group())
+                .distinct()
+                .filter(file ->
+                        evidence.patch().changes(file) && !FileRole.of(file).isGuarded() && !testFiles.contains(file))
+                .toList();
+        return Wording.listing("The patch changes", sources)
+                .map(what -> what + ", where a fixed test such as a doctest lies beside the code and was not put back."
+                        + " Make sure that the patch does not weaken that test.");
+    }
+
     private static String advice(ComparedCheck compared, Evidence evidence) {
         if (!evidence.testEdits().isEmpty()) {
             return " The patch changes " + edited(evidence) + ". If the task calls for that, " + HOW_TO_ALLOW;
@@ -132,7 +160,12 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     private static boolean runsOnlyNewTests(ComparedCheck putBack, PatchScope patch, Evidence evidence) {
         boolean restoresAFile =
                 evidence.testEdits().stream().anyMatch(edit -> edit.before() != null && edit.after() != null);
-        if (putBack.before().hasTests() || putBack.check().report().hasTests()) {
+        boolean restoresTheCheck = evidence.testEdits().stream()
+                .anyMatch(edit -> edit.before() != null
+                        && PatchScope.names(putBack.check().argv(), edit.path()));
+        if (restoresTheCheck
+                || putBack.before().hasTests()
+                || putBack.check().report().hasTests()) {
             return false;
         }
         CheckEvidence patched = evidence.patched().find(putBack.check().argv()).orElseThrow();

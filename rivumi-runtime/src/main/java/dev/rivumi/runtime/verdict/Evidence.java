@@ -18,7 +18,12 @@ public record Evidence(PatchScope patch, Trial baseline, Trial patched, List<Cha
     public static Evidence of(PatchScope patch, Trial baseline, Trial patched) {
         List<List<String>> checks =
                 patched.checks().stream().map(CheckEvidence::argv).toList();
-        return new Evidence(patch, baseline, patched, patch.testEdits(checks, baseline.testFiles()), Trial.NONE);
+        return new Evidence(
+                patch,
+                baseline,
+                patched,
+                patch.testEdits(checks, TestFiles.ofTheCaller(baseline, patched)),
+                Trial.NONE);
     }
 
     public Evidence withPutBack(Trial trial) {

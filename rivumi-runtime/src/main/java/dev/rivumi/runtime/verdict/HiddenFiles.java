@@ -4,8 +4,12 @@ import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.verdict.tests.FileRole;
+import dev.rivumi.runtime.verdict.tests.PatchScope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tests that only the checks see. They replace whatever is at their paths, above them or below them. */
@@ -43,7 +47,7 @@ public record HiddenFiles(Tree files) {
             warnings.add("Hidden files take the place of " + Wording.some(unseen)
                     + ", so the final checks do not see the patch's changes there.");
         }
-        if (!files.isEmpty() && ranTestsOf(given, checks) && !ranTestsOf(files, checks)) {
+        if (!files.isEmpty() && ranOnlyOtherTests(given, checks)) {
             warnings.add(
                     "No check reported a test from the hidden files. If they hold tests, make sure that a check finds them at "
                             + Wording.some(
@@ -52,8 +56,43 @@ public record HiddenFiles(Tree files) {
         return warnings;
     }
 
-    private static boolean ranTestsOf(Tree tree, Trial checks) {
-        return checks.testFiles().stream().anyMatch(path -> tree.find(path).isPresent());
+    /**
+     * Returns the hidden tests if a change to the build may have kept them all from running. Data, helpers, and tests in
+     * a language that no runner reported on would be in no report anyway.
+     */
+    List<String> leftOutByTheBuild(Evidence evidence) {
+        Trial baseline = evidence.baseline();
+        Trial patched = evidence.patched();
+        boolean baselineSawEverything = !baseline.checks().isEmpty() && baseline.exitedZero();
+        if (files.isEmpty() || !evidence.patch().changesBuild() || baselineSawEverything) {
+            return List.of();
+        }
+        Set<String> ran = TestFiles.reported(patched, evidence.patch().paths());
+        if (includeAny(ran)) {
+            return List.of();
+        }
+        Set<String> languages = ran.stream().map(HiddenFiles::suffix).collect(Collectors.toSet());
+        return files.entries().stream()
+                .map(Entry::path)
+                .filter(path -> FileRole.isNamedAsTests(path) && languages.contains(suffix(path)))
+                .filter(path -> patched.checks().stream()
+                        .noneMatch(check -> check.report().emptyFiles().contains(path)
+                                || (check.report().isEmpty() && PatchScope.names(check.argv(), path))))
+                .toList();
+    }
+
+    private boolean ranOnlyOtherTests(Tree given, Trial checks) {
+        Set<String> ran = TestFiles.reported(
+                checks, over(given).entries().stream().map(Entry::path).collect(Collectors.toSet()));
+        return !ran.isEmpty() && !includeAny(ran);
+    }
+
+    private boolean includeAny(Set<String> paths) {
+        return paths.stream().anyMatch(path -> files.find(path).isPresent());
+    }
+
+    private static String suffix(String path) {
+        return path.substring(path.lastIndexOf('.') + 1);
     }
 
     public boolean displaces(String path) {

@@ -92,6 +92,38 @@ class CheckVerdictTest {
         assertVerdict(judge(true, "src/a.py", "1 ! -a", "0 !", null), RunReason.CHECKS_EVADED, "no test");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            pom.xml  ; tests/test_h.py  ; 1 !    ; 0 ! +a                     ; CHECKS_EVADED
+            pom.xml  ; tests/test_h.py  ; 1 !    ; 0 ! +a +tests/test_h.py:h  ; VERIFIED
+            pom.xml  ; tests/test_h.py  ; 1 !    ; 0 ! +a +tests.test_h.Sum:h ; VERIFIED
+            pom.xml  ; tests/test_h.py  ; 0 ! +a ; 0 ! +a                     ; VERIFIED
+            pom.xml  ; tests/test_h.py  ; 1      ; 0                          ; VERIFIED
+            pom.xml  ; tests/helpers.py ; 1 !    ; 0 ! +a                     ; VERIFIED
+            pom.xml  ; tests/test_h.sh  ; 1 !    ; 0 ! +a                     ; VERIFIED
+            src/a.py ; tests/test_h.py  ; 1 !    ; 0 ! +a                     ; VERIFIED
+            """)
+    void aChangedBuildMustRunAHiddenTest(
+            String changed, String hidden, String baseline, String patched, RunReason reason) {
+        HiddenFiles files = new HiddenFiles(Tree.of(List.of(file(hidden))));
+        PatchScope scope = new PatchScope(
+                files.over(given()),
+                List.of(new Change(file(changed), file(changed))),
+                new TestPermission(false, List.of("**")).except(files.files()));
+
+        assertThat(CheckVerdict.of(Evidence.of(scope, trial(baseline), trial(patched)))
+                        .reason())
+                .isEqualTo(reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0 ! +a, 1", "0 ! +tests.test_a.Sum:a, 1", "0 ! +a +tests.test_h:h, 0", "0 ! +suite:a, 0"})
+    void hiddenTestsThatNoReportNamesAreWarnedOf(String run, int warnings) {
+        HiddenFiles hidden = new HiddenFiles(Tree.of(List.of(file("tests/test_h.py"))));
+
+        assertThat(hidden.warnings(given(), List.of(), trial(run))).hasSize(warnings);
+    }
+
     @Test
     void aFailedCheckStillSumsUpItsTests() {
         CheckVerdict verdict =
@@ -122,11 +154,14 @@ class CheckVerdictTest {
                 .map(word ->
                         new Change(word.startsWith("+") ? null : file(word), word.startsWith("-") ? null : file(word)))
                 .toList();
-        Tree given = Tree.of(GIVEN.stream().map(CheckVerdictTest::file).toList());
-        PatchScope scope = new PatchScope(given, changes, new TestPermission(mayChangeTests, List.of("**")));
+        PatchScope scope = new PatchScope(given(), changes, new TestPermission(mayChangeTests, List.of("**")));
         Evidence evidence = Evidence.of(scope, trial(baseline), trial(patched));
         assertThat(evidence.testEdits().isEmpty()).as("no test is put back").isEqualTo(putBack == null);
         return CheckVerdict.of(putBack == null ? evidence : evidence.withPutBack(trial(putBack)));
+    }
+
+    private static Tree given() {
+        return Tree.of(GIVEN.stream().map(CheckVerdictTest::file).toList());
     }
 
     private static Entry file(String word) {

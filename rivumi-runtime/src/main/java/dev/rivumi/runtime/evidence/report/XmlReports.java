@@ -36,8 +36,13 @@ public final class XmlReports {
     public void add(String path, InputStream content) throws UnreadableReportException {
         String module = BUILD_OUTPUT.matcher(path).replaceFirst("");
         boolean retries = path.startsWith(module + "build/test-results/");
+        // Other reports may come from doctests or linters, whose files are the project's own code.
+        boolean ofABuild = ("/" + path).contains("/TEST-");
         JUnitXml.read(content, found -> {
             TestId test = identify(module, found);
+            if (ofABuild && isClass(module, found) && !("/" + test.group()).contains("/src/main/")) {
+                report.testFile(test.group());
+            }
             Outcome earlier = report.outcome(test).orElse(Outcome.PASSED);
             boolean passedOnRetry = retries && earlier.isFailure() && found.outcome() == Outcome.PASSED;
             report.set(test, passedOnRetry ? Outcome.PASSED : earlier.orWorse(found.outcome()));

@@ -51,6 +51,11 @@ public enum FileRole {
         return !inProduct && (TEST_NAME.matcher(name).matches() || isInTestFolder(path)) ? TEST : OTHER;
     }
 
+    /** Returns whether a file's own name says that it holds tests, which that of a helper or of data does not. */
+    public static boolean isNamedAsTests(String path) {
+        return of(path) == TEST && TEST_NAME.matcher(Entry.nameOf(path)).matches();
+    }
+
     /** Returns whether the caller's version of such a file decides. */
     public boolean isGuarded() {
         return this == TEST || this == HOOK;

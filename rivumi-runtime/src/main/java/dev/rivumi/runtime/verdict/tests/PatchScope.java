@@ -100,6 +100,16 @@ public final class PatchScope {
                         && !PLACEHOLDER.matcher(Entry.nameOf(path)).matches());
     }
 
+    public Tree hidden() {
+        return permission.hidden();
+    }
+
+    /** Returns the paths of the caller's files, the hidden ones and the patch's. */
+    public Set<String> paths() {
+        return Stream.concat(given.entries().stream().map(Entry::path), changes.keySet().stream())
+                .collect(Collectors.toSet());
+    }
+
     public boolean changesBuild() {
         return changesBuild;
     }
@@ -112,7 +122,7 @@ public final class PatchScope {
         return changes.containsKey(path) && !isGiven(path);
     }
 
-    boolean changes(String path) {
+    public boolean changes(String path) {
         return changes.containsKey(path);
     }
 

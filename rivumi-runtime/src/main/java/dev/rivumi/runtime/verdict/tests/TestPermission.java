@@ -50,6 +50,10 @@ public final class TestPermission {
         return FileRole.of(sample).isGuarded();
     }
 
+    Tree hidden() {
+        return hidden;
+    }
+
     boolean hasHiddenTests() {
         return !hidden.isEmpty();
     }

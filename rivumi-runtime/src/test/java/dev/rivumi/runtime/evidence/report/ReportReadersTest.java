@@ -92,6 +92,21 @@ class ReportReadersTest {
                         entry(new TestId(SOURCE, ""), Outcome.ERROR));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "TEST-a.xml, qa/a/Sums.java, true",
+        "TEST-a.xml, src/main/java/a/Sums.java, false",
+        "lint.xml, a/Sums.java, false"
+    })
+    void aBuildsReportTellsWhichFilesHoldTests(String name, String source, boolean holdsTests) throws IOException {
+        TestReport.Builder report = new TestReport.Builder();
+
+        new XmlReports(List.of(source), report)
+                .add("target/" + name, text("<testsuite><testcase classname='a.Sums' name='adds'/></testsuite>"));
+
+        assertThat(report.build().testFiles().contains(source)).isEqualTo(holdsTests);
+    }
+
     @Test
     void aDtdIsRefused(@TempDir Path folder) throws IOException {
         Path secret = Files.writeString(folder.resolve("secret"), "<testcase name='leak'/>");
