@@ -54,11 +54,10 @@ public final class RepositoryBenchmark {
         Report.note("one file, in no repository", timings.get(3));
         Report.note("one file", timings.get(1));
         Report.note("git status", timings.get(2));
-        Report.millis(
-                "10,000 files, one edited since the last run",
-                timings.get(0),
-                Target.atMost(
-                        2.5 * timings.get(1).medianMillis() + timings.get(2).medianMillis()));
+        Report.note("10,000 files, one edited since the last run", timings.get(0));
+        double floor = timings.get(1).medianMillis() + timings.get(2).medianMillis();
+        Report.value(
+                "that, over one file plus git status", timings.get(0).medianMillis() / floor, "x", Target.atMost(2.5));
     }
 
     private void first() throws Exception {
