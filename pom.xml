@@ -48,7 +48,7 @@
     <module>rivumi-runtime</module>
     <module>rivumi-agent</module>
     <module>rivumi-server</module>
-    <module>examples/cli</module>
+    <module>rivumi-cli</module>
     <module>examples/library</module>
     <module>examples/frameworks</module>
     <module>examples/backend</module>

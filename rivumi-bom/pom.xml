@@ -113,6 +113,11 @@
         <artifactId>rivumi-server</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -7,16 +7,11 @@
     <groupId>dev.rivumi</groupId>
     <artifactId>rivumi-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>rivumi-cli</artifactId>
-  <name>Rivumi command-line host</name>
-  <description>The host application behind scripts/rivumi.</description>
-
-  <properties>
-    <unpublished>true</unpublished>
-  </properties>
+  <name>Rivumi command line</name>
+  <description>Runs and serves Rivumi from a terminal.</description>
 
   <dependencies>
     <dependency>
