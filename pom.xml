@@ -47,6 +47,7 @@
     <module>rivumi-git</module>
     <module>rivumi-runtime</module>
     <module>rivumi-agent</module>
+    <module>rivumi-client</module>
     <module>rivumi-server</module>
     <module>rivumi-cli</module>
     <module>examples/library</module>
@@ -145,6 +146,11 @@
       <dependency>
         <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,7 +11,7 @@
 
   <artifactId>rivumi-server</artifactId>
   <name>Rivumi server</name>
-  <description>The HTTP API and its Java client.</description>
+  <description>The HTTP API. It brings the Java client.</description>
 
   <dependencies>
     <dependency>
@@ -23,20 +23,16 @@
       <artifactId>rivumi-sse</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-sse</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -9,10 +9,12 @@ module dev.rivumi.core {
             dev.rivumi.git,
             dev.rivumi.runtime;
     exports dev.rivumi.core.internal to
+            dev.rivumi.client,
             dev.rivumi.git,
             dev.rivumi.runtime,
             dev.rivumi.server;
     exports dev.rivumi.core.tree to
+            dev.rivumi.client,
             dev.rivumi.git,
             dev.rivumi.runtime,
             dev.rivumi.server;

@@ -37,7 +37,8 @@ class DependencyDirectionTest {
         "rivumi-git, core",
         "rivumi-runtime, core git sandbox token gateway",
         "rivumi-agent, runtime core sandbox gateway sse",
-        "rivumi-server, runtime core sse"
+        "rivumi-client, core sse",
+        "rivumi-server, client runtime core sse"
     })
     void aModuleUsesOnlyThoseBelowIt(String folder, String allowed) throws IOException {
         Set<String> required = REQUIRES.matcher(
