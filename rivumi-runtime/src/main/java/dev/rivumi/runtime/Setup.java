@@ -31,6 +31,27 @@ public final class Setup {
         return new Setup(List.of(), AllowedPaths.of(List.of()), Duration.ofMinutes(15)).withCommand(argv);
     }
 
+    /** Returns the set-up for a Maven project. */
+    public static Setup maven() {
+        return of("mvn", "-B", "-q", "test").withInputs("**/pom.xml", ".mvn/");
+    }
+
+    /** Returns the set-up for a Gradle project. */
+    public static Setup gradle() {
+        return of("gradle", "--no-daemon", "test").withInputs("**/*.gradle", "**/*.gradle.kts", "gradle/");
+    }
+
+    /** Returns the set-up for an npm project. */
+    public static Setup npm() {
+        return of("npm", "install").withInputs("**/package.json", "package-lock.json");
+    }
+
+    /** Returns the set-up for a Python project. */
+    public static Setup pip() {
+        return of("pip", "install", "--user", "--break-system-packages", "-r", "requirements.txt")
+                .withInputs("requirements.txt");
+    }
+
     /** Adds a command, which runs once the earlier ones have succeeded. */
     public Setup withCommand(String... argv) {
         return new Setup(join(commands, List.of(Command.of(argv).argv())), inputs, timeout);
