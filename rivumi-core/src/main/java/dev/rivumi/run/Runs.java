@@ -57,6 +57,19 @@ public interface Runs extends AutoCloseable {
     /** Returns one page of the runs that match, newest first. */
     RunPage list(RunQuery query);
 
+    /**
+     * Returns whether runs can be worked on. An implementation that is no host itself, such as a client, says whether
+     * its host answers, and counts no runs.
+     */
+    default Health health() {
+        try {
+            Optional<RunHandle> unused = find("health-check");
+            return Health.up(0, 0);
+        } catch (RequestRefusedException e) {
+            return Health.down("The host or its store does not answer.", 0, 0);
+        }
+    }
+
     /** Returns the host's content, if it takes requests in parts. It is for Rivumi's own modules. */
     default Optional<Uploads> uploads() {
         return Optional.empty();

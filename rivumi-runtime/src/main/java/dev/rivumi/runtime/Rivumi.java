@@ -6,6 +6,7 @@ import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.Health;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunListener;
 import dev.rivumi.run.RunPage;
@@ -72,6 +73,15 @@ public final class Rivumi implements Runs {
     @Override
     public RunPage list(RunQuery query) {
         return host.list(query);
+    }
+
+    /**
+     * Returns whether this host can work. It cannot while its backend is broken, its disk is full, its store does not
+     * answer, or it is closing. The call takes two seconds at most, even if the store hangs, and never throws.
+     */
+    @Override
+    public Health health() {
+        return host.health();
     }
 
     /**

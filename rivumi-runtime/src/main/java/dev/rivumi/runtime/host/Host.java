@@ -7,12 +7,14 @@ import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.Health;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.health.StoreCheck;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.sql.DatabaseException;
@@ -39,6 +41,7 @@ public final class Host implements AutoCloseable {
     private final Engine engine;
     private final Store store;
     private final Offer offer;
+    private final StoreCheck storeCheck;
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
@@ -49,6 +52,7 @@ public final class Host implements AutoCloseable {
         this.engine = engine;
         store = engine.store();
         offer = engine.offer();
+        storeCheck = new StoreCheck(store.lookups(), engine.threads());
         bounds = new Submissions.Bounds(settings.maxQueued, settings.maxQueuedPerOwner);
         drainTimeout = settings.drainTimeout;
     }
@@ -93,6 +97,13 @@ public final class Host implements AutoCloseable {
 
     public RunPage list(RunQuery query) {
         return orUnavailable(() -> store.lookups().list(query));
+    }
+
+    public Health health() {
+        Optional<String> cause = closed ? Optional.of("The host is draining, and takes no runs.") : storeCheck.fault();
+        int running = engine.attempts().size();
+        long queued = storeCheck.queued();
+        return cause.map(why -> Health.down(why, running, queued)).orElseGet(() -> Health.up(running, queued));
     }
 
     public Uploads uploads() {

@@ -59,6 +59,11 @@ public final class Lookups {
         return progress;
     }
 
+    /** Returns how many runs wait for a host. */
+    public long queued() {
+        return database.read(Owners::queued);
+    }
+
     /** Returns a page of summaries. A cursor that no page gave is an {@link IllegalArgumentException}. */
     public RunPage list(RunQuery query) {
         StringBuilder from = new StringBuilder("rivumi_runs r");

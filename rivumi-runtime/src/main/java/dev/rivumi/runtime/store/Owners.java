@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.store;
 
 import dev.rivumi.runtime.sql.Sql;
+import java.io.IOException;
 import java.sql.SQLException;
 
 /**
@@ -9,6 +10,10 @@ import java.sql.SQLException;
  */
 final class Owners {
     private Owners() {}
+
+    static long queued(Sql sql) throws SQLException, IOException {
+        return sql.number("SELECT coalesce(sum(queued), 0) AS n FROM rivumi_owners WHERE queued > 0");
+    }
 
     static void count(Sql sql, String owner, int queued, int running) throws SQLException {
         sql.update(

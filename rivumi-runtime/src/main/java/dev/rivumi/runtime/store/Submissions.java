@@ -62,7 +62,7 @@ public final class Submissions {
         /** Returns the run that has this key, or nothing if there is room for a new one. */
         Optional<Earlier> admit(Sql sql) throws SQLException, IOException {
             // Counted before the key is looked up, so that a repeat is never refused because of its own twin.
-            long total = sql.number("SELECT coalesce(sum(queued), 0) AS n FROM rivumi_owners WHERE queued > 0");
+            long total = Owners.queued(sql);
             long own = sql.number("SELECT coalesce(sum(queued), 0) AS n FROM rivumi_owners WHERE owner = ?", owner);
             Optional<Earlier> earlier = key == null ? Optional.empty() : earlier(sql);
             if (earlier.isEmpty() && (total >= bounds.total() || own >= bounds.perOwner())) {
