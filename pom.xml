@@ -43,6 +43,7 @@
     <module>backends/kubernetes</module>
     <module>backends/microvm</module>
     <module>backends/cloudflare</module>
+    <module>rivumi-jetty</module>
     <module>rivumi-gateway</module>
     <module>rivumi-git</module>
     <module>rivumi-runtime</module>
@@ -130,6 +131,11 @@
       </dependency>
       <dependency>
         <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-jetty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -162,13 +168,6 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>org.eclipse.jetty</groupId>
-        <artifactId>jetty-bom</artifactId>
-        <version>12.1.15</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

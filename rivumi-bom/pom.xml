@@ -90,6 +90,11 @@
       </dependency>
       <dependency>
         <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-jetty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-jetty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sse</artifactId>
     </dependency>
     <dependency>
@@ -25,10 +29,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-server</artifactId>
     </dependency>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>

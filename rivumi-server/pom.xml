@@ -31,8 +31,8 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-server</artifactId>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-jetty</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -1,14 +1,14 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.jetty.io.ManagedSelector;
+import dev.rivumi.jetty.io.SocketChannelEndPoint;
+import dev.rivumi.jetty.util.BufferUtil;
+import dev.rivumi.jetty.util.thread.Scheduler;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.atomic.AtomicReference;
-import org.eclipse.jetty.io.ManagedSelector;
-import org.eclipse.jetty.io.SocketChannelEndPoint;
-import org.eclipse.jetty.util.BufferUtil;
-import org.eclipse.jetty.util.thread.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** A connection from a sandbox or an agent. Closing it, from any thread, also cancels the upstream work done for it. */

@@ -3,6 +3,13 @@ package dev.rivumi.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.gateway.transcript.Tape;
+import dev.rivumi.jetty.http.HttpFields;
+import dev.rivumi.jetty.http.HttpHeader;
+import dev.rivumi.jetty.http.HttpVersion;
+import dev.rivumi.jetty.io.Content;
+import dev.rivumi.jetty.io.EofException;
+import dev.rivumi.jetty.server.Request;
+import dev.rivumi.jetty.server.Response;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -12,13 +19,6 @@ import java.util.concurrent.Executor;
 import okio.Buffer;
 import okio.Okio;
 import okio.Source;
-import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.HttpVersion;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its reply, with blocking calls. A write waits for the client, which is the back-pressure. */

@@ -2,6 +2,7 @@ package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.net.Destination;
 import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.jetty.server.HttpStream;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -12,7 +13,6 @@ import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
-import org.eclipse.jetty.server.HttpStream;
 
 /** The HTTP and CONNECT proxy to the hosts that the operator allows. */
 final class HostProxy {

@@ -1,21 +1,21 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.jetty.http.UriCompliance;
+import dev.rivumi.jetty.io.ManagedSelector;
+import dev.rivumi.jetty.io.SocketChannelEndPoint;
+import dev.rivumi.jetty.server.Handler;
+import dev.rivumi.jetty.server.HttpConfiguration;
+import dev.rivumi.jetty.server.HttpConnectionFactory;
+import dev.rivumi.jetty.server.Server;
+import dev.rivumi.jetty.server.ServerConnector;
+import dev.rivumi.jetty.util.thread.QueuedThreadPool;
+import dev.rivumi.jetty.util.thread.ScheduledExecutorScheduler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.jetty.http.UriCompliance;
-import org.eclipse.jetty.io.ManagedSelector;
-import org.eclipse.jetty.io.SocketChannelEndPoint;
-import org.eclipse.jetty.server.Handler;
-import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

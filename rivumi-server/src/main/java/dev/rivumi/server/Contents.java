@@ -7,6 +7,7 @@ import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Uploads;
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.Runs;
@@ -15,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import org.eclipse.jetty.http.HttpStatus;
 
 /** {@code /v1/contents}: the content of files, sent ahead of a request that then names it by digest. */
 final class Contents {

@@ -1,5 +1,6 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.sse.SseEncoder;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.eclipse.jetty.http.HttpStatus;
 
 /** {@code GET /v1/runs/{id}/events}. An event's id is its sequence number, so any host can resume any stream. */
 final class EventStreams {

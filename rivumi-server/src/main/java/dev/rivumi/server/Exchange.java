@@ -3,6 +3,15 @@ package dev.rivumi.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.rivumi.jetty.http.HttpHeader;
+import dev.rivumi.jetty.http.HttpStatus;
+import dev.rivumi.jetty.io.Connection;
+import dev.rivumi.jetty.io.Content;
+import dev.rivumi.jetty.io.EofException;
+import dev.rivumi.jetty.server.Request;
+import dev.rivumi.jetty.server.Response;
+import dev.rivumi.jetty.util.BufferUtil;
+import dev.rivumi.jetty.util.Callback;
 import dev.rivumi.request.RequestRefusedException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -11,15 +20,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Connection;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.BufferUtil;
-import org.eclipse.jetty.util.Callback;
 
 /** One call and its answer, for code that blocks. Not thread-safe. */
 final class Exchange {

@@ -1,5 +1,6 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.Runs;
@@ -7,7 +8,6 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import org.eclipse.jetty.http.HttpStatus;
 
 /** Says whether the store answers. Anyone may ask, so one caller at a time looks, at most once a second. */
 final class Health {

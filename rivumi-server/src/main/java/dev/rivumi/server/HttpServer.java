@@ -1,16 +1,16 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.server.HttpConfiguration;
+import dev.rivumi.jetty.server.HttpConnectionFactory;
+import dev.rivumi.jetty.server.Server;
+import dev.rivumi.jetty.server.ServerConnector;
+import dev.rivumi.jetty.util.thread.QueuedThreadPool;
+import dev.rivumi.jetty.util.thread.ScheduledExecutorScheduler;
 import dev.rivumi.run.Runs;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
-import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,5 +1,6 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunResult;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.NoSuchElementException;
-import org.eclipse.jetty.http.HttpStatus;
 
 /** The call that streams a kept file. Patched code may have written it, so no browser may show or run it. */
 record KeptFiles(OwnedRuns runs) {

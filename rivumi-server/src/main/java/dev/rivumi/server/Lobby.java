@@ -1,8 +1,8 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.io.Connection;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.eclipse.jetty.io.Connection;
 
 /**
  * The connections on which no admitted call is in progress. When they are too many the oldest is closed, so clients

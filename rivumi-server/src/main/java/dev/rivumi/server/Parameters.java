@@ -2,6 +2,8 @@ package dev.rivumi.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.jetty.server.Request;
+import dev.rivumi.jetty.util.Fields;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.UntrustedText;
 import java.time.Duration;
@@ -11,8 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.util.Fields;
 
 /** A call's query. An unknown name is refused, because a mistyped filter would otherwise match every run. */
 final class Parameters {

@@ -1,10 +1,10 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
-import org.eclipse.jetty.http.HttpStatus;
 import org.slf4j.LoggerFactory;
 
 /** The codes that HTTP adds to a request's own, and those of a request that have another status than 400. */

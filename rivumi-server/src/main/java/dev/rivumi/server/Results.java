@@ -2,6 +2,7 @@ package dev.rivumi.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
@@ -18,7 +19,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.eclipse.jetty.http.HttpStatus;
 
 /** The calls that read runs, wait for them and cancel them. */
 final class Results {

@@ -3,6 +3,13 @@ package dev.rivumi.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.Trace;
+import dev.rivumi.jetty.http.HttpHeader;
+import dev.rivumi.jetty.http.HttpStatus;
+import dev.rivumi.jetty.io.Content;
+import dev.rivumi.jetty.server.Handler;
+import dev.rivumi.jetty.server.Request;
+import dev.rivumi.jetty.server.Response;
+import dev.rivumi.jetty.util.Callback;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.run.Runs;
@@ -16,13 +23,6 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.server.Handler;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

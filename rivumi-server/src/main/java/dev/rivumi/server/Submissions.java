@@ -3,6 +3,7 @@ package dev.rivumi.server;
 import dev.rivumi.core.internal.Intake;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
+import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunHandle;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import org.eclipse.jetty.http.HttpStatus;
 
 /** {@code POST /v1/runs}. All that the headers can refuse is refused before the body is asked for. */
 final class Submissions {

@@ -1,14 +1,14 @@
 package dev.rivumi.server;
 
+import dev.rivumi.jetty.http.HttpHeader;
+import dev.rivumi.jetty.io.Content;
+import dev.rivumi.jetty.server.Request;
+import dev.rivumi.jetty.util.Blocker;
 import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeoutException;
 import java.util.function.LongConsumer;
-import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.util.Blocker;
 import org.jspecify.annotations.Nullable;
 
 /** A request's body. Jetty asks a client that expects {@code 100 Continue} for it only once it is read. */

@@ -33,12 +33,13 @@ class DependencyDirectionTest {
         "backends/kubernetes, sandbox sandbox.guest",
         "backends/microvm, sandbox sandbox.guest",
         "backends/cloudflare, sandbox sandbox.guest sse",
-        "rivumi-gateway, sse token",
+        "rivumi-jetty, ''",
+        "rivumi-gateway, sse token jetty",
         "rivumi-git, core",
         "rivumi-runtime, core git sandbox token gateway",
         "rivumi-agent, runtime core sandbox gateway sse",
         "rivumi-client, core sse",
-        "rivumi-server, client runtime core sse"
+        "rivumi-server, jetty client runtime core sse"
     })
     void aModuleUsesOnlyThoseBelowIt(String folder, String allowed) throws IOException {
         Set<String> required = REQUIRES.matcher(
