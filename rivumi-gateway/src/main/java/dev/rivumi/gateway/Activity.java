@@ -125,9 +125,12 @@ final class Activity implements AutoCloseable {
     }
 
     void report(GatewayEvent.Kind kind, String code, String message) {
-        GatewayEvent event = new GatewayEvent(attempt, kind, code, message);
+        report(new GatewayEvent(attempt, kind, code, message, null));
+    }
+
+    void report(GatewayEvent event) {
         // Not the message, which may quote a sandbox's text.
-        LOG.debug("{}: {} {}", attempt, kind, code);
+        LOG.debug("{}: {} {}", attempt, event.kind(), event.code());
         try {
             listener.accept(event);
         } catch (RuntimeException e) {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,15 +22,18 @@ final class Budget {
     private final Activity activity;
     private final Attempt attempt;
     private final CheckedRequest request;
+    private final Model model;
     private final Prices prices;
     private final boolean priced;
     private long cap;
     private String scarce = "tokens";
     private boolean held;
+    private long grantedNanos;
 
-    Budget(Ledger ledger, Activity activity, CheckedRequest request, Optional<Prices> prices) {
-        this.prices = prices.orElse(Prices.FREE);
-        this.priced = prices.isPresent();
+    Budget(Ledger ledger, Activity activity, CheckedRequest request, Model model) {
+        this.model = model;
+        this.prices = model.prices().orElse(Prices.FREE);
+        this.priced = model.prices().isPresent();
         this.ledger = ledger;
         this.activity = activity;
         this.attempt = activity.attempt();
@@ -50,6 +52,7 @@ final class Budget {
             switch (reservation.outcome()) {
                 case GRANTED -> {
                     held = true;
+                    grantedNanos = System.nanoTime();
                     return;
                 }
                 case INACTIVE -> throw new Refusal(401, "token_revoked", "The run has ended, and its token with it.");
@@ -99,20 +102,22 @@ final class Budget {
             return;
         }
         held = false;
+        GatewayEvent.Call call = new GatewayEvent.Call(
+                model,
+                Duration.ofNanos(System.nanoTime() - grantedNanos),
+                providerFailure == null ? settlement : settlement.withProviderFailure(providerFailure));
         try {
-            ledger.settle(
-                    attempt.runId(),
-                    attempt.number(),
-                    providerFailure == null ? settlement : settlement.withProviderFailure(providerFailure));
+            ledger.settle(attempt.runId(), attempt.number(), call.settlement());
         } catch (RuntimeException e) {
             LOG.warn("{}: the ledger failed to record {}.", attempt, settlement, e);
         }
         if (providerFailure == null) {
             String usage = "The call cost " + settlement.inputTokens() + " input and " + settlement.outputTokens()
                     + " output tokens.";
-            activity.report(GatewayEvent.Kind.MODEL_CALLED, "model_called", usage);
+            activity.report(new GatewayEvent(attempt, GatewayEvent.Kind.MODEL_CALLED, "model_called", usage, call));
         } else {
-            activity.report(GatewayEvent.Kind.MODEL_FAILED, "provider_failed", providerFailure);
+            activity.report(new GatewayEvent(
+                    attempt, GatewayEvent.Kind.MODEL_FAILED, "provider_failed", providerFailure, call));
         }
     }
 

@@ -1,5 +1,10 @@
 package dev.rivumi.gateway;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Something that the gateway did for a run, or refused it. */
 public final class GatewayEvent {
     /** What happened. More kinds may be added. */
@@ -16,16 +21,53 @@ public final class GatewayEvent {
         EGRESS_DENIED
     }
 
+    /** A model call that has ended. It holds no text of the request or the reply. */
+    public static final class Call {
+        private final Model model;
+        private final Instant started;
+        private final Duration duration;
+        private final Settlement settlement;
+
+        Call(Model model, Duration duration, Settlement settlement) {
+            this.model = model;
+            this.started = Instant.now().minus(duration);
+            this.duration = duration;
+            this.settlement = settlement;
+        }
+
+        /** The model that was called. */
+        public Model model() {
+            return model;
+        }
+
+        /** When the budget allowed the call. */
+        public Instant started() {
+            return started;
+        }
+
+        /** How long it took from then. */
+        public Duration duration() {
+            return duration;
+        }
+
+        /** What it cost, and how the provider failed if it did. */
+        public Settlement settlement() {
+            return settlement;
+        }
+    }
+
     private final Attempt attempt;
     private final Kind kind;
     private final String code;
     private final String message;
+    private final @Nullable Call call;
 
-    GatewayEvent(Attempt attempt, Kind kind, String code, String message) {
+    GatewayEvent(Attempt attempt, Kind kind, String code, String message, @Nullable Call call) {
         this.attempt = attempt;
         this.kind = kind;
         this.code = code;
         this.message = message;
+        this.call = call;
     }
 
     /** The run that it happened to. */
@@ -51,6 +93,11 @@ public final class GatewayEvent {
     /** One short line, safe to store, log and show. For a refusal it says what was refused and how to allow it. */
     public String message() {
         return message;
+    }
+
+    /** The call, for {@link Kind#MODEL_CALLED} and {@link Kind#MODEL_FAILED}. */
+    public Optional<Call> call() {
+        return Optional.ofNullable(call);
     }
 
     @Override

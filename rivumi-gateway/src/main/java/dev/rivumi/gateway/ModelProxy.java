@@ -140,7 +140,7 @@ final class ModelProxy {
             Buffer body = readBody(exchange, lease);
             CheckedRequest request =
                     lease.parse(() -> new CheckedRequest(dialect, body, model, model.sideDoors(), model.extraFields()));
-            Budget budget = new Budget(ledger, activity, request, model.prices());
+            Budget budget = new Budget(ledger, activity, request, model);
             exchange.socket().startWatching();
             budget.reserve(exchange.socket(), limits.idleTimeout());
             place.markGranted();

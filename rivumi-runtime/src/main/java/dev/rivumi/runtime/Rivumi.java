@@ -183,6 +183,12 @@ public final class Rivumi implements Runs {
             return this;
         }
 
+        /** Adds an observer of this instance's work, for traces and metrics. */
+        public Builder observer(RunObserver observer) {
+            settings.observers.add(Objects.requireNonNull(observer, "observer"));
+            return this;
+        }
+
         /** Keeps runs in SQLite, in this folder of a local disk. By default the store is temporary. */
         public Builder stateFolder(Path folder) {
             Objects.requireNonNull(folder, "folder");

@@ -4,6 +4,7 @@ import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Courses;
+import dev.rivumi.runtime.lifecycle.Observers;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.lifecycle.Recorder;
 import dev.rivumi.runtime.lifecycle.Tokens;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
@@ -42,6 +44,7 @@ final class Engine implements AutoCloseable {
     private final Attempts attempts = new Attempts();
     private final Threads threads;
     private final Watchers watchers;
+    private final Observers observers;
     private final Offer offer;
     private final Store store;
     private final Sandboxes sandboxes;
@@ -62,6 +65,7 @@ final class Engine implements AutoCloseable {
                 new Tokens(settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
         Gateway gateway = own(startGateway(settings, tokens));
         Listeners listeners = own(new Listeners(settings.listeners, threads));
+        observers = new Observers(List.copyOf(settings.observers), store.events());
         watchers = own(new Watchers(store.lookups(), threads));
         repeat("watch runs", POLL, watchers::poll);
 
@@ -73,6 +77,7 @@ final class Engine implements AutoCloseable {
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
         sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
         recorder = new Recorder(store, settings.retries + 1, flusher::wake, news -> {
+            Optional.ofNullable(news.result()).ifPresent(observers::runEnded);
             listeners.publish(news.events());
             watchers.publish(news);
         });
@@ -87,7 +92,12 @@ final class Engine implements AutoCloseable {
             pools.tend(holder);
         });
         dispatcher = own(new Dispatcher(
-                new Courses(offer, store, gateway, sandboxes, tokens), recorder, threads, attempts, lease, settings));
+                new Courses(offer, store, gateway, sandboxes, tokens, observers),
+                recorder,
+                threads,
+                attempts,
+                lease,
+                settings));
     }
 
     static Engine start(Settings settings) {
@@ -118,6 +128,10 @@ final class Engine implements AutoCloseable {
 
     Attempts attempts() {
         return attempts;
+    }
+
+    Observers observers() {
+        return observers;
     }
 
     Watchers watchers() {

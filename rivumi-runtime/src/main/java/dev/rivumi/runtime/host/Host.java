@@ -77,11 +77,12 @@ public final class Host implements AutoCloseable {
                     "This Rivumi cannot run anything. Build it with a model(...) and an agent(...).");
         }
         RunRequest request = offer.validator().validate(given);
+        SubmitOptions traced = engine.observers().inCurrentTrace(options);
         String runId = UUID.randomUUID().toString();
         submitting.readLock().lock();
         try {
             refuseIfClosed();
-            StoredRun run = handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, options)));
+            StoredRun run = handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
             awaited.add(run);
             return run;
         } finally {

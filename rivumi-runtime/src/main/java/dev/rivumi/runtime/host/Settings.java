@@ -6,6 +6,7 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.run.RunListener;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.RunObserver;
 import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.token.SigningKey;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     public final List<Model> models = new ArrayList<>();
     public final List<RunListener> listeners = new ArrayList<>();
+    public final List<RunObserver> observers = new ArrayList<>();
     public final Map<String, Environment> environments = new LinkedHashMap<>(
             Map.of(RequestPolicy.DEFAULT_ENVIRONMENT, Environment.builder().build()));
     public @Nullable Agent agent;

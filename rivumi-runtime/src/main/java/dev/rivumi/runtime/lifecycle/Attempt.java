@@ -7,9 +7,11 @@ import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.RunObserver.Stage;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.threads.Threads;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,7 @@ public final class Attempt {
     private final Steps steps;
     private final Redactor redactor = new Redactor();
     private final RunLog log;
+    private volatile Stage observer = new Stage() {};
 
     public Attempt(Claim claim, String host, Courses courses, Recorder recorder, Threads threads) {
         this.claim = claim;
@@ -52,6 +55,7 @@ public final class Attempt {
 
     public void report(GatewayEvent event) {
         log.add(event);
+        event.call().ifPresent(observer::modelCalled);
     }
 
     public void flushEvents() {
@@ -63,9 +67,22 @@ public final class Attempt {
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-        RunResult outcome = outcome(request);
+        RunResult outcome = observedOutcome(request);
         courses.awaitTranscript(claim);
         commit(outcome);
+    }
+
+    /** The observers hear of the end before the commit, which may wait long for the store or be dropped. */
+    private RunResult observedOutcome(@Nullable RunRequest request) {
+        observer = courses.observe(claim);
+        Optional<RunReason> reason = Optional.of(RunReason.HOST_FAILED);
+        try {
+            RunResult outcome = outcome(request);
+            reason = outcome.reason();
+            return outcome;
+        } finally {
+            observer.ended(reason);
+        }
     }
 
     private RunResult outcome(@Nullable RunRequest given) {
@@ -73,7 +90,7 @@ public final class Attempt {
         try {
             RunRequest request =
                     given != null ? given : steps.inStore("read the request", () -> courses.requestOf(claim));
-            course = courses.of(claim, request, steps, log, redactor);
+            course = courses.of(claim, request, steps, log, redactor, observer);
         } catch (RuntimeException | Error e) {
             Failure failure = Failure.because("start the run", e);
             return RunResult.builder(claim.runId())

@@ -5,6 +5,7 @@ import dev.rivumi.git.inside.GitFolders;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.RunObserver.Stage;
 import dev.rivumi.runtime.evidence.BaselineCache;
 import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
@@ -22,16 +23,22 @@ public final class Courses {
     private final Gateway gateway;
     private final Sandboxes sandboxes;
     private final Tokens tokens;
+    private final Observers observers;
     private final SetupTurns setupTurns = new SetupTurns();
     private final BaselineCache baselines = new BaselineCache();
     private final GitFolders gitFolders = new GitFolders();
 
-    public Courses(Offer offer, Store store, Gateway gateway, Sandboxes sandboxes, Tokens tokens) {
+    public Courses(Offer offer, Store store, Gateway gateway, Sandboxes sandboxes, Tokens tokens, Observers observers) {
         this.offer = offer;
         this.store = store;
         this.gateway = gateway;
         this.sandboxes = sandboxes;
         this.tokens = tokens;
+        this.observers = observers;
+    }
+
+    Stage observe(Claim claim) {
+        return observers.attemptStarted(claim);
     }
 
     /** Reads a stored request, and holds it to this host's policy. */
@@ -55,9 +62,9 @@ public final class Courses {
         }
     }
 
-    Course of(Claim claim, RunRequest request, Steps steps, RunLog log, Redactor redactor) {
+    Course of(Claim claim, RunRequest request, Steps steps, RunLog log, Redactor redactor, Stage observer) {
         Blueprint blueprint = offer.blueprint(request);
-        RunSandboxes own = new RunSandboxes(sandboxes, blueprint, claim, request.limits(), steps, log);
+        RunSandboxes own = new RunSandboxes(sandboxes, blueprint, claim, request.limits(), steps, log, observer);
         GitInside git = new GitInside(gitFolders, claim.owner(), request);
         SetupPhase setup = new SetupPhase(
                 blueprint.environment(),

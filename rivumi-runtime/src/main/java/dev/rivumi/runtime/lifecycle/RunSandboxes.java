@@ -2,6 +2,8 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.request.RunLimits;
 import dev.rivumi.run.RunEvent;
+import dev.rivumi.runtime.RunObserver.Phase;
+import dev.rivumi.runtime.RunObserver.Stage;
 import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.runtime.sandboxes.Role;
@@ -37,6 +39,7 @@ final class RunSandboxes {
     private final RunLimits limits;
     private final Steps steps;
     private final RunLog log;
+    private final Stage observer;
     private final Set<Protection> protections = EnumSet.allOf(Protection.class);
     private @Nullable String imageDigest;
     private @Nullable Uplink previous;
@@ -46,13 +49,21 @@ final class RunSandboxes {
     private boolean anyCreated;
     private boolean allDestroyed = true;
 
-    RunSandboxes(Sandboxes sandboxes, Blueprint blueprint, Claim claim, RunLimits limits, Steps steps, RunLog log) {
+    RunSandboxes(
+            Sandboxes sandboxes,
+            Blueprint blueprint,
+            Claim claim,
+            RunLimits limits,
+            Steps steps,
+            RunLog log,
+            Stage observer) {
         this.sandboxes = sandboxes;
         this.blueprint = blueprint;
         this.claim = claim;
         this.limits = limits;
         this.steps = steps;
         this.log = log;
+        this.observer = observer;
     }
 
     /** @param time how long its commands may take */
@@ -62,6 +73,28 @@ final class RunSandboxes {
 
     /** Takes the given steps, so that any thread may call it. */
     <T> T use(Steps on, Role role, Duration time, Layout files, BiFunction<Sandbox, Uplink, T> work) {
+        Stage phase = observer.phaseStarted(phaseOf(role));
+        try {
+            T result = useUnobserved(on, role, time, files, work);
+            phase.ended(on.stopCause().map(Failure::reason));
+            return result;
+        } catch (RuntimeException | Error e) {
+            phase.ended(Optional.of(Failure.because("use the sandbox", e).reason()));
+            throw e;
+        }
+    }
+
+    private static Phase phaseOf(Role role) {
+        return switch (role) {
+            case SETUP -> Phase.SETUP;
+            case BASELINE -> Phase.BASELINE;
+            case AGENT -> Phase.AGENT;
+            case CHECK -> Phase.CHECKS;
+            case WARM, MANAGED -> throw new IllegalArgumentException("No run has a " + role.id() + " sandbox.");
+        };
+    }
+
+    private <T> T useUnobserved(Steps on, Role role, Duration time, Layout files, BiFunction<Sandbox, Uplink, T> work) {
         boolean layered = !files.isSmall() && copiesOnWrite(on);
         Opened opened = role == Role.AGENT ? takeUnused() : null;
         if (opened == null) {

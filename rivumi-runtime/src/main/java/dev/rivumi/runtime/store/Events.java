@@ -7,9 +7,11 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The events of runs, numbered from 1 without gaps. */
 public final class Events {
+    static final String TRACE_PARENT = "traceparent";
     private static final int BATCH = 500;
 
     private final Database database;
@@ -37,6 +39,15 @@ public final class Events {
                 row -> RunEvent.fromJson(row.text("content")),
                 runId,
                 sequence));
+    }
+
+    /** Returns the span that the run was submitted in, which its first event holds. */
+    public Optional<String> traceParent(String runId) {
+        return database.read(sql -> sql.first(
+                        "SELECT content FROM rivumi_events WHERE run_id = ? AND seq = 1",
+                        row -> RunEvent.fromJson(row.text("content")),
+                        runId))
+                .map(queued -> queued.attributes().get(TRACE_PARENT));
     }
 
     static RunEvent insert(Sql sql, String runId, long sequence, String type, String text, Map<String, String> details)

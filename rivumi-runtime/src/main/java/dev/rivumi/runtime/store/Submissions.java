@@ -42,6 +42,9 @@ public final class Submissions {
                 request.labels(),
                 options.owner(),
                 options.idempotencyKey().orElse(null),
+                options.traceParent()
+                        .map(span -> Map.of(Events.TRACE_PARENT, span))
+                        .orElse(Map.of()),
                 bounds);
         // Asked first without a lock, so that a refusal or a repeat stores no content.
         return database.read(submission::admit).map(submission::repeat).orElseGet(() -> {
@@ -57,6 +60,7 @@ public final class Submissions {
             Map<String, String> labels,
             String owner,
             @Nullable String key,
+            Map<String, String> traceContext,
             Bounds bounds) {
 
         /** Returns the run that has this key, or nothing if there is room for a new one. */
@@ -109,7 +113,7 @@ public final class Submissions {
             for (Map.Entry<String, String> label : labels.entrySet()) {
                 sql.update("INSERT INTO rivumi_labels VALUES (?, ?, ?)", seq, label.getKey(), label.getValue());
             }
-            RunEvent queued = Events.insert(sql, runId, 1, RunEvent.QUEUED, "Waiting for a host.", Map.of());
+            RunEvent queued = Events.insert(sql, runId, 1, RunEvent.QUEUED, "Waiting for a host.", traceContext);
             Owners.count(sql, owner, 1, 0);
             return new Accepted(runId, queued);
         }
