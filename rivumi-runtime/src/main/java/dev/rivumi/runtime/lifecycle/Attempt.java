@@ -67,9 +67,9 @@ public final class Attempt {
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-        RunResult outcome = observedOutcome(request);
+        Ending ending = Ending.with(observedOutcome(request));
         courses.awaitTranscript(claim);
-        commit(outcome);
+        commit(ending);
     }
 
     /** The observers hear of the end before the commit, which may wait long for the store or be dropped. */
@@ -103,13 +103,13 @@ public final class Attempt {
     }
 
     /** Waits for a store that is down, since the outcome has been paid for. Only closing the host ends the wait. */
-    private void commit(RunResult outcome) {
+    private void commit(Ending ending) {
         try {
-            if (Steps.patiently(() -> log.finish(outcome))) {
+            if (Steps.patiently(() -> log.finish(ending))) {
                 LOG.debug(
                         "Run {} ended its attempt: {}",
                         claim.runId(),
-                        outcome.reason().orElseThrow());
+                        ending.result().reason().orElseThrow());
             } else {
                 LOG.warn("Run {} was ended by another host, so this host's outcome is dropped.", claim.runId());
             }

@@ -4,6 +4,7 @@ import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.News;
+import dev.rivumi.runtime.store.Requeue;
 import dev.rivumi.runtime.store.Store;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,15 @@ public record Recorder(Store store, int maxAttempts, Runnable eventAdded, Consum
 
     /** Commits an attempt's outcome after its last events. Returns false if the claim is stale. May be repeated. */
     public boolean finish(Claim claim, RunResult outcome, List<RunEvent> lastEvents) {
-        Optional<News> ending = store.endings().finish(claim, outcome, lastEvents, maxAttempts);
+        return published(store.endings().finish(claim, outcome, lastEvents, maxAttempts));
+    }
+
+    /** Does likewise, but first tries to put the run back in the queue. */
+    public boolean putBack(Claim claim, Requeue why, RunResult otherwise, List<RunEvent> lastEvents) {
+        return published(store.endings().putBack(claim, why, otherwise, lastEvents));
+    }
+
+    private boolean published(Optional<News> ending) {
         ending.ifPresent(publisher);
         return ending.isPresent();
     }

@@ -2,7 +2,6 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.run.RunEvent;
-import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.store.Claim;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -78,10 +77,12 @@ final class RunLog {
     }
 
     /** Commits the outcome after the last events. Returns false if the claim is stale. May be repeated. */
-    boolean finish(RunResult outcome) {
+    boolean finish(Ending ending) {
         synchronized (storing) {
             List<RunEvent> batch = pending(true);
-            boolean held = recorder.finish(claim, outcome, batch);
+            boolean held = ending.requeue()
+                    .map(why -> recorder.putBack(claim, why, ending.result(), batch))
+                    .orElseGet(() -> recorder.finish(claim, ending.result(), batch));
             stored(batch.size());
             return held;
         }

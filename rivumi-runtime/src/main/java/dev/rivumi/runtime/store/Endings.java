@@ -34,26 +34,17 @@ public final class Endings {
      * recorded first wins. A run that lost its host goes back to the queue while it has attempts left.
      */
     public Optional<News> finish(Claim claim, RunResult outcome, List<RunEvent> unstored, int maxAttempts) {
-        return database.write(sql -> {
-            Optional<Claim> locked = claim.lock(sql);
-            if (locked.isEmpty()) {
-                return Optional.empty();
-            }
-            Claim run = locked.get();
-            Capabilities.revoke(sql, run);
-            Events.insert(sql, unstored);
-            long next = 1 + unstored.stream().mapToLong(RunEvent::sequence).reduce(run.lastEvent(), Math::max);
-            boolean retry = outcome.reason().orElseThrow() == RunReason.HOST_LOST
-                    && run.attempt() < maxAttempts
-                    && !run.cancelRequested();
-            News ending = retry
-                    ? requeue(sql, run, next)
-                    : end(sql, run, run.cancelRequested() ? cancelled(outcome.toBuilder()) : outcome, next);
-            Owners.count(sql, run.owner(), retry ? 1 : 0, -1);
-            List<RunEvent> events = new ArrayList<>(unstored);
-            events.addAll(ending.events());
-            return Optional.of(new News(run.runId(), events, ending.result()));
-        });
+        boolean lost = outcome.reason().orElseThrow() == RunReason.HOST_LOST;
+        return conclude(
+                claim, outcome, unstored, sql -> lost ? Requeues.afterLoss(sql, claim, maxAttempts) : Optional.empty());
+    }
+
+    /**
+     * Puts a run back in the queue, at its old place, unless the claim is stale. If it is being cancelled or has gone
+     * back {@linkplain Requeue#most() too often}, it ends with the outcome instead.
+     */
+    public Optional<News> putBack(Claim claim, Requeue why, RunResult otherwise, List<RunEvent> unstored) {
+        return conclude(claim, otherwise, unstored, sql -> Requeues.count(sql, claim, why));
     }
 
     /** Ends a queued run. A running one loses its token at once, and is marked for its host to stop. */
@@ -80,11 +71,34 @@ public final class Endings {
         });
     }
 
+    /** @param goesBack gives the words for its followers if the run is to go back to the queue */
+    private Optional<News> conclude(
+            Claim claim, RunResult outcome, List<RunEvent> unstored, Database.Work<Optional<String>> goesBack) {
+        return database.write(sql -> {
+            Optional<Claim> locked = claim.lock(sql);
+            if (locked.isEmpty()) {
+                return Optional.empty();
+            }
+            Claim run = locked.get();
+            Capabilities.revoke(sql, run);
+            Events.insert(sql, unstored);
+            long next = 1 + unstored.stream().mapToLong(RunEvent::sequence).reduce(run.lastEvent(), Math::max);
+            Optional<String> back = run.cancelRequested() ? Optional.empty() : goesBack.run(sql);
+            News ending = back.isPresent()
+                    ? requeue(sql, run, next, back.get())
+                    : end(sql, run, run.cancelRequested() ? cancelled(outcome.toBuilder()) : outcome, next);
+            Owners.count(sql, run.owner(), back.isPresent() ? 1 : 0, -1);
+            List<RunEvent> events = new ArrayList<>(unstored);
+            events.addAll(ending.events());
+            return Optional.of(new News(run.runId(), events, ending.result()));
+        });
+    }
+
     private static RunResult cancelled(RunResult.Builder outcome) {
         return outcome.reason(RunReason.CANCELLED).message(CANCELLED).build();
     }
 
-    private static News requeue(Sql sql, Claim run, long sequence) throws SQLException {
+    private static News requeue(Sql sql, Claim run, long sequence, String why) throws SQLException {
         Holds.releaseAttempt(sql, run.runId(), run.attempt());
         Holds.releaseAttempt(sql, run.runId(), Holds.KEPT_FILES);
         sql.update(
@@ -97,7 +111,7 @@ public final class Endings {
                 run.runId(),
                 sequence,
                 RunEvent.QUEUED,
-                "Its host was lost. Waiting for another.",
+                why,
                 Map.of("attempt", Integer.toString(run.attempt() + 1)));
         return new News(run.runId(), List.of(queued), null);
     }

@@ -174,6 +174,10 @@ final class Schema {
                 bytes {bytes} NOT NULL,
                 PRIMARY KEY (run_id, number));
             CREATE UNIQUE INDEX rivumi_transcript_pieces_by_digest ON rivumi_transcript_pieces (run_id, digest)
+            """, """
+            ALTER TABLE rivumi_runs ADD COLUMN moves INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_runs ADD COLUMN false_starts INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_runs ADD COLUMN saved_attempt INTEGER NOT NULL DEFAULT 0
             """);
 
     private Schema() {}

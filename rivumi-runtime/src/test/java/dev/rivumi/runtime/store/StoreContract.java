@@ -305,6 +305,40 @@ abstract class StoreContract {
     }
 
     @Test
+    void eachCauseOfGoingBackToTheQueueHasItsOwnBoundAndUsesUpNoRetry() {
+        String id = add("o");
+        for (Requeue why : Requeue.values()) {
+            for (int i = 0; i < why.most(); i++) {
+                Claim claim = claim();
+                RunResult failed = ended(claim, RunReason.SANDBOX_FAILED);
+                assertThat(other.endings().putBack(claim, why, failed, List.of()))
+                        .hasValueSatisfying(news -> assertThat(news.result()).isNull());
+                assertThat(other.endings().putBack(claim, why, failed, List.of()))
+                        .isEmpty();
+            }
+        }
+        Claim lost = claim();
+        other.endings().finish(lost, ended(lost, RunReason.HOST_LOST), List.of(), 2);
+        Claim last = claim();
+        other.endings().putBack(last, Requeue.MOVED, ended(last, RunReason.HOST_LOST), List.of());
+
+        RunResult result = store.lookups().find(id).orElseThrow();
+        assertThat(result.reason()).contains(RunReason.HOST_LOST);
+        assertThat(result.attempt()).isEqualTo(Requeue.MOVED.most() + Requeue.NOT_STARTED.most() + 2);
+    }
+
+    @Test
+    void aCancelledRunDoesNotGoBackToTheQueue() {
+        String id = add("o");
+        Claim claim = claim();
+        other.endings().cancel(id);
+
+        store.endings().putBack(claim, Requeue.MOVED, ended(claim, RunReason.HOST_LOST), List.of());
+
+        assertThat(store.lookups().find(id).orElseThrow().reason()).contains(RunReason.CANCELLED);
+    }
+
+    @Test
     void aStaleClaimChangesNothingAndARetryKeepsTheBudget() {
         String id = add("o");
         Claim stale = claim();
