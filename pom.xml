@@ -48,6 +48,7 @@
     <module>rivumi-git</module>
     <module>rivumi-runtime</module>
     <module>rivumi-agent</module>
+    <module>rivumi-config</module>
     <module>rivumi-client</module>
     <module>rivumi-server</module>
     <module>rivumi-cli</module>
@@ -152,6 +153,11 @@
       <dependency>
         <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-config</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -500,6 +506,7 @@
                 <includes>
                   <include>dev.rivumi.agent</include>
                   <include>dev.rivumi.client</include>
+                  <include>dev.rivumi.config</include>
                   <include>dev.rivumi.gateway</include>
                   <include>dev.rivumi.request</include>
                   <include>dev.rivumi.run</include>

@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
-      <artifactId>rivumi-agent</artifactId>
+      <artifactId>rivumi-config</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>

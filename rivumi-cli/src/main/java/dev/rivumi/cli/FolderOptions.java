@@ -1,5 +1,6 @@
 package dev.rivumi.cli;
 
+import dev.rivumi.config.internal.Words;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import java.math.BigDecimal;

@@ -2,6 +2,7 @@ package dev.rivumi.cli;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.agent.Agents;
+import dev.rivumi.config.internal.Words;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;

@@ -37,6 +37,7 @@ class DependencyDirectionTest {
         "rivumi-gateway, sse token jetty",
         "rivumi-git, core",
         "rivumi-runtime, core git sandbox token gateway",
+        "rivumi-config, agent",
         "rivumi-agent, runtime core sandbox gateway sse",
         "rivumi-client, core sse",
         "rivumi-server, jetty client runtime core sse"

@@ -1,17 +1,17 @@
-package dev.rivumi.cli;
+package dev.rivumi.config.internal;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Splits a command typed as one option into arguments: at spaces, except inside quotes. Nothing is expanded. */
-final class Words {
+/** Splits a command written on one line into arguments: at spaces, except inside quotes. Nothing is expanded. */
+public final class Words {
     private static final Pattern PIECE = Pattern.compile("\\G(?:(\\s+)|'([^']*)'|\"([^\"]*)\"|([^\\s'\"]+))");
 
     private Words() {}
 
-    static List<String> split(String command) {
+    public static List<String> split(String command) {
         String text = command.strip() + " ";
         List<String> words = new ArrayList<>();
         StringBuilder word = new StringBuilder();

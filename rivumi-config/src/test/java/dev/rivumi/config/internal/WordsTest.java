@@ -1,4 +1,4 @@
-package dev.rivumi.cli;
+package dev.rivumi.config.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

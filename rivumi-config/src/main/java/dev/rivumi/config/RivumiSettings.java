@@ -1,0 +1,128 @@
+package dev.rivumi.config;
+
+import dev.rivumi.agent.Agents;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.Rivumi;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an operator can set by value. A configuration file and the {@code rivumi.*} properties both bind to this.
+ *
+ * @param models The models that requests may name; the first is the default. Without any, OPENAI_MODEL and
+ *     ANTHROPIC_MODEL name them.
+ * @param agent The agent of every run. The default is the bundled one.
+ * @param backend Where sandboxes run.
+ * @param environments The environments that requests may name. The one named default serves those that name none.
+ * @param policy What requests may hold and choose.
+ * @param limits What this host takes on.
+ * @param store Where runs are kept. The default store is temporary.
+ * @param gateway The proxy through which sandboxes reach models and routes.
+ */
+public record RivumiSettings(
+        @Nullable List<ModelSettings> models,
+        @Nullable AgentSettings agent,
+        @Nullable BackendSettings backend,
+        @Nullable Map<String, EnvironmentSettings> environments,
+        @Nullable PolicySettings policy,
+        @Nullable LimitSettings limits,
+        @Nullable StoreSettings store,
+        @Nullable GatewaySettings gateway) {
+
+    /** Returns settings that leave everything at its default. */
+    public static RivumiSettings defaults() {
+        return new RivumiSettings(null, null, null, null, null, null, null, null);
+    }
+
+    /**
+     * Applies the settings. Later calls on the builder override them, or add to the models and environments.
+     *
+     * @param variables where secrets and default models are looked up; usually {@link System#getenv()}
+     * @param pools asked last, and only if the store has a JDBC URL
+     * @return the builder
+     * @throws InvalidSettingException if a setting cannot be used
+     * @throws IllegalArgumentException if the variables name a model that cannot be used
+     */
+    public Rivumi.Builder applyTo(Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
+        Section root = new Section("", variables);
+        toModels(variables).forEach(builder::model);
+        toEnvironments(root).forEach(builder::environment);
+        builder.policy(toPolicy(root));
+        builder.agent(agent == null ? Agents.bundled() : agent.toAgent(root.at("agent")));
+        root.set("backend", backend, given -> given.applyTo(builder, root.at("backend")));
+        root.set("limits", limits, given -> given.applyTo(builder, root.at("limits")));
+        root.set("gateway", gateway, given -> given.applyTo(builder, root.at("gateway")));
+        root.set("store", store, given -> given.applyTo(builder, root.at("store"), pools));
+        return builder;
+    }
+
+    /**
+     * Returns the models, as {@link #applyTo} adds them.
+     *
+     * @throws IllegalArgumentException if one cannot be used
+     */
+    public List<Model> toModels(Map<String, String> variables) {
+        if (models == null || models.isEmpty()) {
+            return Model.fromEnvironment(variables);
+        }
+        Map<String, Model> named = new LinkedHashMap<>();
+        new Section("", variables).each("models", models, (at, settings) -> {
+            Model model = settings.toModel(at);
+            if (named.putIfAbsent(model.name(), model) != null) {
+                throw at.at("name").refusal("An earlier model has the same name. Remove one.");
+            }
+        });
+        return List.copyOf(named.values());
+    }
+
+    /**
+     * Returns a validator that judges requests as a host with these settings does, without starting one.
+     *
+     * @throws IllegalArgumentException if a setting cannot be used
+     */
+    public RequestValidator toValidator(Map<String, String> variables) {
+        Section root = new Section("", variables);
+        List<Model> all = toModels(variables);
+        RequestPolicy shared = toPolicy(root);
+        RequestPolicy.Builder offered = shared.toBuilder()
+                .models(all.stream().map(Model::name).toList())
+                .unpricedModels(all.stream()
+                        .filter(model -> model.prices().isEmpty())
+                        .map(Model::name)
+                        .toList());
+        for (Environment environment : toEnvironments(root)) {
+            List<List<String>> checks =
+                    shared.environments().getOrDefault(RequestPolicy.DEFAULT_ENVIRONMENT, List.of());
+            offered.environment(
+                    environment.name(),
+                    Stream.concat(checks.stream(), environment.checks().stream())
+                            .toList());
+            Stream.concat(
+                            shared.checkTemplates(RequestPolicy.DEFAULT_ENVIRONMENT).stream(),
+                            environment.checkTemplates().stream())
+                    .forEach(template -> offered.allowCheck(environment.name(), template));
+        }
+        return RequestValidator.of(offered.build());
+    }
+
+    private RequestPolicy toPolicy(Section root) {
+        return policy == null ? RequestPolicy.defaults() : policy.toPolicy(root.at("policy"));
+    }
+
+    private List<Environment> toEnvironments(Section root) {
+        List<Environment> all = new ArrayList<>();
+        root.entries(
+                "environments",
+                environments,
+                (name, settings) -> all.add(
+                        settings.toEnvironment(name, root.at("environments").at(name))));
+        return all;
+    }
+}
