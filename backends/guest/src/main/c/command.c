@@ -15,12 +15,13 @@
 #include "landlock.h"
 #include "options.h"
 #include "relay.h"
+#include "terminal.h"
 #include "tree.h"
 #include "usage.h"
 
 enum ending { EXITED, TIMED_OUT, OUT_OF_MEMORY };
-enum { WORD_TIMEOUT, WORD_HAS_INPUT, WORD_FOLDER, WORD_COUNT, WORD_ARGV };
-enum { KEEPER_GRACE_MS = 5000, WATCH_EVERY_MS = 50 };
+enum { WORD_TIMEOUT, WORD_HAS_INPUT, WORD_COLUMNS, WORD_ROWS, WORD_FOLDER, WORD_COUNT, WORD_ARGV };
+enum { KEEPER_GRACE_MS = 5000, WATCH_EVERY_MS = 50, TERMINAL_HOLDS = 1 << 20 };
 
 struct command {
     pid_t keeper; /* 0 once it is reaped. */
@@ -32,7 +33,8 @@ struct command {
     struct sink input;
     int64_t deadline;
     int64_t oom_kills_before;
-    bool stopping, late, flooded;
+    int64_t type_end_at;
+    bool has_terminal, stopping, late, flooded;
 };
 
 static const struct behaviour COMMAND;
@@ -56,7 +58,7 @@ static void note_exit(pid_t child, int status) {
         for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
             int waiting = 0;
             ioctl(command->pipes[stream], FIONREAD, &waiting);
-            command->unread[stream] = waiting;
+            command->unread[stream] = command->has_terminal ? TERMINAL_HOLDS : waiting; /* It counts only a part. */
         }
         channel->wake_at = 0;
     }
@@ -103,34 +105,57 @@ static void finish(struct channel *channel, const struct command *command) {
     channel_end(channel, 0, "");
 }
 
+static void step_input(struct channel *channel, struct command *command) {
+    int *fd = &command->pipes[STDIN_FILENO];
+    enum flow flow = *fd < 0 ? BROKEN : sink_step(&command->input, *fd, channel);
+    if (flow == FINISHED && command->has_terminal) {
+        if (now_ms() < command->type_end_at) return;
+        terminal_type_end(*fd);
+        command->type_end_at = now_ms() + WATCH_EVERY_MS;
+    } else if (flow != FLOWING) {
+        discard(fd);
+    }
+}
+
+static void step_output(struct channel *channel, struct command *command, int stream) {
+    int *fd = &command->pipes[stream];
+    if (*fd < 0) return;
+    int64_t *unread = &command->unread[stream], before = *unread;
+    bool is_last_read = !command->keeper && channel->credit > 0;
+    enum flow flow = source_step(*fd, channel, stream == STDOUT_FILENO ? FRAME_DATA : FRAME_STDERR, unread);
+    if (flow != FLOWING || (is_last_read && *unread == before)) discard(fd);
+}
+
 static void step(struct channel *channel) {
     struct command *command = channel->state;
     int *pipes = command->pipes;
     enforce_limits(command);
 
-    if (pipes[STDIN_FILENO] >= 0 && sink_step(&command->input, pipes[STDIN_FILENO], channel) != FLOWING) {
-        discard(&pipes[STDIN_FILENO]);
-    }
+    step_input(channel, command);
     command->first_output ^= 1; /* Taking turns, so that a flood on one stream cannot use all the credit. */
-    for (int turn = 0; turn < 2; turn++) {
-        int stream = STDOUT_FILENO + (turn ^ command->first_output);
-        enum frame_type type = stream == STDOUT_FILENO ? FRAME_DATA : FRAME_STDERR;
-        if (pipes[stream] >= 0 && source_step(pipes[stream], channel, type, &command->unread[stream]) != FLOWING) {
-            discard(&pipes[stream]);
-        }
-    }
+    for (int turn = 0; turn < 2; turn++) step_output(channel, command, STDOUT_FILENO + (turn ^ command->first_output));
 
     if (command->keeper) {
         int64_t next_look = now_ms() + WATCH_EVERY_MS;
         channel->wake_at = next_look < command->deadline ? next_look : command->deadline;
     } else if (pipes[STDOUT_FILENO] < 0 && pipes[STDERR_FILENO] < 0) {
         finish(channel, command);
+    } else if (channel->credit > 0) {
+        channel->wake_at = 0; /* Only a read tells that a terminal is empty. */
     }
 }
 
 static void receive(struct channel *channel, const struct frame *frame) {
     struct command *command = channel->state;
-    sink_receive(&command->input, command->pipes[STDIN_FILENO], frame);
+    int output = command->pipes[STDOUT_FILENO];
+    if (frame->type == FRAME_RESIZE) {
+        const char *columns = (const char *)frame->bytes;
+        terminal_resize(output, columns, columns + strlen(columns) + 1);
+    } else if (frame->type != FRAME_INTERRUPT) {
+        sink_receive(&command->input, command->pipes[STDIN_FILENO], frame);
+    } else if (command->keeper && !(command->has_terminal && terminal_interrupt(output))) {
+        kill(command->keeper, KEEPER_INTERRUPT);
+    }
 }
 
 /* The channel ends only when the keeper has, so that END tells the host that the tree is gone. */
@@ -149,7 +174,7 @@ static void release(struct channel *channel) {
 
 static const struct behaviour COMMAND = {receive, step, cancel, release};
 
-static _Noreturn void become_keeper(char **words, const int streams[3], pid_t supervisor) {
+static _Noreturn void become_keeper(char **words, const int streams[3], bool has_terminal, pid_t supervisor) {
     for (int stream = 0; stream < 3; stream++) must(dup2(streams[stream], stream), "connect a stream");
     umask(022);
 
@@ -160,7 +185,29 @@ static _Noreturn void become_keeper(char **words, const int streams[3], pid_t su
     char **environment = argv + count + 1, **end = environment;
     while (*end) end++;
     *end = guest_variable;
-    keep(&(struct job){argv, environment, words[WORD_FOLDER], fence, file_rules}, supervisor);
+    keep(&(struct job){argv, environment, words[WORD_FOLDER], fence, file_rules, has_terminal}, supervisor);
+}
+
+/* Each of these returns 0 or an errno, and leaves what it could not open at -1. */
+static int open_pipes(int ours[3], int theirs[3]) {
+    for (int stream = 0; stream < 3; stream++) {
+        int ends[2];
+        if (pipe2(ends, O_CLOEXEC) < 0) return errno;
+        ours[stream] = ends[stream == STDIN_FILENO];
+        theirs[stream] = ends[stream != STDIN_FILENO];
+        fcntl(ours[stream], F_SETFL, O_NONBLOCK);
+    }
+    return 0;
+}
+
+static int open_terminal(int ours[3], int theirs[3], char **words) {
+    int error = terminal_open(&ours[STDOUT_FILENO], &theirs[STDOUT_FILENO]);
+    if (error) return error;
+    terminal_resize(ours[STDOUT_FILENO], words[WORD_COLUMNS], words[WORD_ROWS]);
+    ours[STDIN_FILENO] = fcntl(ours[STDOUT_FILENO], F_DUPFD_CLOEXEC, 0);
+    theirs[STDIN_FILENO] = fcntl(theirs[STDOUT_FILENO], F_DUPFD_CLOEXEC, 0);
+    theirs[STDERR_FILENO] = fcntl(theirs[STDOUT_FILENO], F_DUPFD_CLOEXEC, 0);
+    return theirs[STDERR_FILENO] < 0 ? errno : 0;
 }
 
 void command_run(struct channel *channel) {
@@ -168,18 +215,17 @@ void command_run(struct channel *channel) {
     command->deadline = now_ms() + number(channel->words[WORD_TIMEOUT]);
     command->input.finished = !number(channel->words[WORD_HAS_INPUT]);
     command->oom_kills_before = usage_oom_kills();
+    command->has_terminal = number(channel->words[WORD_COLUMNS]) > 0;
 
-    int theirs[3], error = 0;
+    int theirs[3];
     for (int stream = 0; stream < 3; stream++) {
-        int ends[2] = {-1, -1};
-        if (pipe2(ends, O_CLOEXEC) < 0) error = errno;
-        command->pipes[stream] = ends[stream == STDIN_FILENO];
-        theirs[stream] = ends[stream != STDIN_FILENO];
-        fcntl(command->pipes[stream], F_SETFL, O_NONBLOCK);
+        command->pipes[stream] = theirs[stream] = -1;
         command->unread[stream] = INT64_MAX;
     }
+    int error = command->has_terminal ? open_terminal(command->pipes, theirs, channel->words)
+                                      : open_pipes(command->pipes, theirs);
     pid_t supervisor = getpid(), keeper = error ? -1 : fork();
-    if (keeper == 0) become_keeper(channel->words, theirs, supervisor);
+    if (keeper == 0) become_keeper(channel->words, theirs, command->has_terminal, supervisor);
     if (keeper < 0 && !error) error = errno;
     for (int stream = 0; stream < 3; stream++) discard(&theirs[stream]);
     if (error) {

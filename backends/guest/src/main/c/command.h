@@ -9,7 +9,8 @@ bool commands_open(const char *guest_path);
 /* Reaps the keepers that have ended. */
 void commands_reap(void);
 
-/* RUN: timeout in ms, whether input follows, folder, number of arguments, the arguments, the variables. */
+/* RUN: timeout in ms, whether input follows, a terminal's columns and rows or two zeros, folder,
+ * number of arguments, the arguments, the variables. */
 void command_run(struct channel *channel);
 
 /* KILL_ALL. */

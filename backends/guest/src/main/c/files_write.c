@@ -77,8 +77,12 @@ static void receive(struct channel *channel, const struct frame *frame) {
     case FRAME_DATA:
         result = append(writing, frame->bytes, frame->size);
         break;
-    default:
-        channel_end(channel, 0, "");
+    default: /* EOF, which also ends a file whose size the host did not know. */
+        if (writing->created && complete(writing) < 0) {
+            channel_end(channel, errno, writing->path);
+        } else {
+            channel_end(channel, 0, "");
+        }
         return;
     }
     if (result == 0 && writing->missing == 0) result = complete(writing);

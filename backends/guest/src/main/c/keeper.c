@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -24,6 +25,7 @@ static void note_exit(pid_t child, int status) {
 
 static _Noreturn void start(const struct job *job) {
     setsid(); /* Or `kill 0` would reach the keeper. */
+    if (job->has_terminal) must(ioctl(STDIN_FILENO, TIOCSCTTY, 0), "take the terminal");
 
     /* At the memory limit the kernel must pick a command, not the guest. Only a dumpable process may say so. */
     prctl(PR_SET_DUMPABLE, 1, 0, 0, 0);
@@ -49,7 +51,7 @@ static int await_signal(int signals, int renames) {
 void keep(const struct job *job, pid_t parent) {
     sigset_t awaited;
     sigemptyset(&awaited);
-    const int signals[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT};
+    const int signals[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGQUIT, KEEPER_INTERRUPT};
     for (size_t i = 0; i < COUNT(signals); i++) sigaddset(&awaited, signals[i]);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
 
@@ -67,7 +69,9 @@ void keep(const struct job *job, pid_t parent) {
 
     while (command && getppid() == parent) {
         int received = await_signal(arriving, renames);
-        if (received < 0) continue;
+        /* A command that has only just been forked has no group of its own yet. */
+        if (received == KEEPER_INTERRUPT && kill(-group, SIGINT) < 0) kill(command, SIGINT);
+        if (received < 0 || received == KEEPER_INTERRUPT) continue;
         if (received != SIGCHLD) break;
         tree_reap();
     }

@@ -1,7 +1,12 @@
 /* The process that stands between a command and whoever started it, and outlives all that the command starts. */
 #pragma once
 
+#include <signal.h>
+
 #include "system.h"
+
+/* Makes a keeper send SIGINT to its command's process group. */
+enum { KEEPER_INTERRUPT = SIGUSR1 };
 
 struct job {
     char **argv;
@@ -9,6 +14,7 @@ struct job {
     const char *folder;
     int fence;   /* The keeper's own ruleset. */
     int ruleset; /* The command's, nested in the keeper's so that the command cannot signal it. */
+    bool has_terminal;
 };
 
 /*

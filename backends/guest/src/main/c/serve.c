@@ -9,6 +9,7 @@
 #include "command.h"
 #include "confine.h"
 #include "files.h"
+#include "keeper.h"
 #include "modes.h"
 #include "options.h"
 #include "tree.h"
@@ -33,6 +34,7 @@ static void (*const OPENERS[])(struct channel *) = {
     [FRAME_CONFIGURE] = configure, [FRAME_RUN] = command_run,     [FRAME_KILL_ALL] = command_kill_all,
     [FRAME_WRITE] = files_write,   [FRAME_READ] = files_read,     [FRAME_LIST] = files_list,
     [FRAME_LISTEN] = tunnel_listen, [FRAME_ACCEPT] = tunnel_accept, [FRAME_CHANGES] = files_list_changes,
+    [FRAME_CONNECT] = tunnel_connect,
 };
 
 static void dispatch(const struct frame *frame) {
@@ -121,6 +123,8 @@ int serve(const char *guest_path) {
     sigaddset(&handled, SIGTERM);
     sigprocmask(SIG_BLOCK, &handled, NULL);
     int signals = (int)must(signalfd(-1, &handled, SFD_NONBLOCK | SFD_CLOEXEC), "watch signals");
+    sigaddset(&handled, KEEPER_INTERRUPT); /* Keepers inherit the mask, so one that has only just begun survives it. */
+    sigprocmask(SIG_BLOCK, &handled, NULL);
 
     wire_open();
     while (now_ms() < wire_deadline) {

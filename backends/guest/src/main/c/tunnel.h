@@ -8,3 +8,6 @@ void tunnel_listen(struct channel *channel);
 
 /* ACCEPT: the listening channel's id. Answered by READY when a connection arrives, whose bytes it then carries. */
 void tunnel_accept(struct channel *channel);
+
+/* CONNECT: a port on the loopback. Answered by READY once connected, and then carries the connection's bytes. */
+void tunnel_connect(struct channel *channel);

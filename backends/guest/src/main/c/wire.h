@@ -31,6 +31,10 @@ enum frame_type {
     FRAME_CANCEL,
     /* From the host, opening a channel. */
     FRAME_CHANGES,
+    FRAME_CONNECT,
+    /* From the host, to a command. */
+    FRAME_INTERRUPT,
+    FRAME_RESIZE,
 };
 
 enum { MAX_PAYLOAD = 64 << 10 };

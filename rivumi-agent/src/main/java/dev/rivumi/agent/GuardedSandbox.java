@@ -6,10 +6,13 @@ import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
 import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.PortConnection;
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.TunnelTarget;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Collection;
@@ -27,9 +30,16 @@ record GuardedSandbox(Sandbox sandbox, Function<Command, Decision> hook) impleme
     @Override
     public CommandResult run(Command command) {
         Decision decision = hook.apply(command);
-        if (decision.isAllowed()) {
-            return sandbox.run(command);
-        }
+        return decision.isAllowed() ? sandbox.run(command) : refuse(command, decision);
+    }
+
+    @Override
+    public RunningCommand start(Command command) {
+        Decision decision = hook.apply(command);
+        return decision.isAllowed() ? sandbox.start(command) : new RefusedCommand(refuse(command, decision));
+    }
+
+    private static CommandResult refuse(Command command, Decision decision) {
         String message = "The command was " + decision + "\n";
         command.listener().ifPresent(listener -> listener.onOutput(true, message.getBytes(UTF_8)));
         return CommandResult.of(CANNOT_EXECUTE, CommandResult.Ending.EXITED, Output.of(""), Output.of(message));
@@ -48,6 +58,26 @@ record GuardedSandbox(Sandbox sandbox, Function<Command, Decision> hook) impleme
     @Override
     public Optional<String> imageDigest() {
         return sandbox.imageDigest();
+    }
+
+    @Override
+    public PortConnection connect(int port) {
+        return sandbox.connect(port);
+    }
+
+    @Override
+    public boolean canConnect() {
+        return sandbox.canConnect();
+    }
+
+    @Override
+    public void write(String path, InputStream content) {
+        sandbox.write(path, content);
+    }
+
+    @Override
+    public InputStream open(String path, long maxBytes) {
+        return sandbox.open(path, maxBytes);
     }
 
     @Override

@@ -18,7 +18,7 @@ public final class Command {
     @FunctionalInterface
     public interface OutputListener {
         /**
-         * Called for one piece at a time and never after {@link Sandbox#run} has returned. It sees all output, also past
+         * Called for one piece at a time and never after the command's result has come. It sees all output, also past
          * the cap. A slow listener slows the command; one that throws kills it, and {@code run} throws the same.
          */
         void onOutput(boolean stderr, byte[] bytes);
@@ -27,8 +27,13 @@ public final class Command {
     private static final class Options {
         Map<String, String> variables = Map.of();
         String folder = Sandbox.WORKSPACE;
-        Duration timeout = Duration.ofMinutes(10);
         int maxOutputBytes = 1 << 20;
+
+        @Nullable
+        Duration timeout;
+
+        @Nullable
+        TerminalSize terminal;
 
         @Nullable
         Supplier<InputStream> stdin;
@@ -36,6 +41,8 @@ public final class Command {
         @Nullable
         OutputListener listener;
     }
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
 
     private final List<String> argv;
     private final Options options;
@@ -111,6 +118,15 @@ public final class Command {
         return with(copy -> copy.listener = listener);
     }
 
+    /**
+     * Returns a copy that runs under a terminal of this size. All its output is then standard output, with the
+     * terminal's echo and line ends.
+     */
+    public Command withTerminal(int columns, int rows) {
+        TerminalSize size = new TerminalSize(columns, rows);
+        return with(copy -> copy.terminal = size);
+    }
+
     /** Returns the program and its arguments. */
     public List<String> argv() {
         return argv;
@@ -126,9 +142,19 @@ public final class Command {
         return options.folder;
     }
 
-    /** Returns how long it may run. */
+    /** Returns how long {@link Sandbox#run} lets it run. */
     public Duration timeout() {
-        return options.timeout;
+        return givenTimeout().orElse(DEFAULT_TIMEOUT);
+    }
+
+    /** Returns the timeout, if it was given one. No other applies to {@link Sandbox#start}. */
+    public Optional<Duration> givenTimeout() {
+        return Optional.ofNullable(options.timeout);
+    }
+
+    /** Returns the size of its terminal, if it has one. */
+    public Optional<TerminalSize> terminal() {
+        return Optional.ofNullable(options.terminal);
     }
 
     /** Returns how many bytes of each stream are kept. */
@@ -136,8 +162,21 @@ public final class Command {
         return options.maxOutputBytes;
     }
 
-    /** Opens its standard input. Without one, the command reads the end of input at once. */
+    /**
+     * Opens its standard input, for a backend that has no terminals. Without one, the command reads the end of input at
+     * once.
+     *
+     * @throws SandboxException {@code UNSUPPORTED} if it has a terminal, so that such a backend cannot overlook that
+     */
     public Optional<InputStream> openStdin() {
+        if (options.terminal != null) {
+            throw SandboxException.unsupported("give a command a terminal");
+        }
+        return openInput();
+    }
+
+    /** Opens its standard input, or what is to be typed at its terminal, for a backend that has terminals. */
+    public Optional<InputStream> openInput() {
         return Optional.ofNullable(options.stdin).map(Supplier::get);
     }
 
@@ -156,6 +195,7 @@ public final class Command {
         copy.variables = options.variables;
         copy.folder = options.folder;
         copy.timeout = options.timeout;
+        copy.terminal = options.terminal;
         copy.maxOutputBytes = options.maxOutputBytes;
         copy.stdin = options.stdin;
         copy.listener = options.listener;

@@ -6,10 +6,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
@@ -59,12 +61,70 @@ public interface Sandbox extends AutoCloseable {
     CommandResult run(Command command);
 
     /**
+     * Starts a command and returns at once. Unless it was given a timeout, it may run for as long as the sandbox lives.
+     *
+     * @throws SandboxException {@code UNSUPPORTED} if the backend cannot
+     */
+    default RunningCommand start(Command command) {
+        throw SandboxException.unsupported("leave a command running");
+    }
+
+    /**
+     * Connects to a port on the sandbox's loopback, IPv4 or IPv6. Nothing is opened on the host; {@link PortForward} does
+     * that.
+     *
+     * @throws SandboxException {@code NOT_FOUND} if nothing listens there, {@code UNSUPPORTED} unless {@link
+     *     #canConnect()}, {@code LIMIT_EXCEEDED} if too many connections are open
+     */
+    default PortConnection connect(int port) {
+        throw SandboxException.unsupported("connect to a port in a sandbox");
+    }
+
+    /** Connects as {@link #connect(int)} does, but gives a server that is starting up to {@code wait} to listen. */
+    default PortConnection connect(int port, Duration wait) {
+        long began = System.nanoTime();
+        while (true) {
+            try {
+                return connect(port);
+            } catch (SandboxException e) {
+                if (e.kind() != SandboxException.Kind.NOT_FOUND
+                        || Duration.ofNanos(System.nanoTime() - began).compareTo(wait) >= 0) {
+                    throw e;
+                }
+                // An interrupt ends the pause, and then the next try.
+                LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+            }
+        }
+    }
+
+    /** Returns whether {@link #connect} works. Never blocks. */
+    default boolean canConnect() {
+        return false;
+    }
+
+    /**
      * Writes files and links, creating their folders and replacing what is there. The files are taken one at a time.
      *
      * @throws SandboxException {@code LIMIT_EXCEEDED} if the disk is full, {@code BAD_PATH} if a path cannot be written
      * @throws UncheckedIOException if a file's source fails or is not of the stated size. No short file is left.
      */
     void write(Iterable<SandboxFile> files);
+
+    /**
+     * Writes all that is left of a stream, however long, as a file of mode 0644. The caller closes the stream. It fails
+     * as {@link #write(Iterable)} does, or with {@code UNSUPPORTED}.
+     */
+    default void write(String path, InputStream content) {
+        throw SandboxException.unsupported("write a stream of unknown length");
+    }
+
+    /**
+     * Opens a regular file as a stream, which the caller closes. It fails as {@link #read(Collection, int, BiConsumer)}
+     * does, here or in a later read, or with {@code UNSUPPORTED}.
+     */
+    default InputStream open(String path, long maxBytes) {
+        throw SandboxException.unsupported("open a file as a stream");
+    }
 
     /**
      * Reads regular files and hands each, whole and in order, to {@code consumer} on the calling thread.

@@ -12,7 +12,7 @@ public final class SandboxException extends RuntimeException {
         UNAVAILABLE,
         /** The backend cannot enforce or give what was asked. */
         UNSUPPORTED,
-        /** The path does not exist. */
+        /** The path does not exist, or nothing listens on the port. */
         NOT_FOUND,
         /** The path is, or leads through, something that the operation does not accept, such as a link. */
         BAD_PATH,
@@ -62,6 +62,10 @@ public final class SandboxException extends RuntimeException {
     /** Returns a failure with its cause, as {@link #withRemedy(Kind, String, String)} does. */
     public static SandboxException withRemedy(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
         return new SandboxException(kind, reason, remedy, cause);
+    }
+
+    static SandboxException unsupported(String action) {
+        return withRemedy(Kind.UNSUPPORTED, "This backend cannot " + action + ".", "Use another backend.");
     }
 
     /** Returns what went wrong. */

@@ -3,11 +3,14 @@ package dev.rivumi.runtime.sandboxes;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.PortConnection;
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.TunnelTarget;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Collection;
@@ -27,9 +30,8 @@ import org.jspecify.annotations.Nullable;
 public class SandboxView implements Sandbox {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
+    private final Use use = new Use();
     private @Nullable String withdrawn;
-    private int calls;
-    private long lastUsed = System.nanoTime();
 
     SandboxView(Sandbox sandbox, Map<String, String> variables) {
         this.sandbox = sandbox;
@@ -49,8 +51,8 @@ public class SandboxView implements Sandbox {
         return first;
     }
 
-    synchronized long idleNanos() {
-        return calls > 0 ? 0 : System.nanoTime() - lastUsed;
+    long idleNanos() {
+        return use.idleNanos();
     }
 
     @Override
@@ -81,6 +83,31 @@ public class SandboxView implements Sandbox {
     @Override
     public CommandResult run(Command command) {
         return call(() -> sandbox.run(withVariables(command)));
+    }
+
+    @Override
+    public RunningCommand start(Command command) {
+        return new UsedCommand(call(() -> sandbox.start(withVariables(command))), use);
+    }
+
+    @Override
+    public PortConnection connect(int port) {
+        return new UsedConnection(call(() -> sandbox.connect(port)), use);
+    }
+
+    @Override
+    public boolean canConnect() {
+        return sandbox.canConnect();
+    }
+
+    @Override
+    public void write(String path, InputStream content) {
+        execute(() -> sandbox.write(path, content));
+    }
+
+    @Override
+    public InputStream open(String path, long maxBytes) {
+        return use.of(call(() -> sandbox.open(path, maxBytes)));
     }
 
     @Override
@@ -139,23 +166,15 @@ public class SandboxView implements Sandbox {
     }
 
     private <T> T call(Supplier<T> call) {
-        enter();
-        try {
+        return use.during(() -> {
+            checkLent();
             return call.get();
-        } finally {
-            leave();
-        }
+        });
     }
 
-    private synchronized void enter() {
+    private synchronized void checkLent() {
         if (withdrawn != null) {
             throw new SandboxException(SandboxException.Kind.GONE, withdrawn);
         }
-        calls++;
-    }
-
-    private synchronized void leave() {
-        calls--;
-        lastUsed = System.nanoTime();
     }
 }

@@ -20,10 +20,12 @@ record Rule(String id, String statement, Check check) {
                         ProviderRules.ALL,
                         CommandRules.ALL,
                         KillRules.ALL,
+                        RunningRules.ALL,
                         FileRules.ALL,
                         StreamRules.ALL,
                         LayerRules.ALL,
                         TunnelRules.ALL,
+                        PortRules.ALL,
                         SecurityRules.ALL,
                         LimitRules.ALL,
                         DestructionRules.ALL)

@@ -11,6 +11,8 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +22,9 @@ final class StreamRules {
     static final List<Rule> ALL = List.of(
             new Rule("F13", "files stream in and out, and unread bytes are skipped", StreamRules::streams),
             new Rule("F14", "a source of the wrong size leaves no file and replaces none", StreamRules::leavesNoPart),
-            new Rule("F15", "a stream is capped, and survives a consumer that fails", StreamRules::capsAndSurvives));
+            new Rule("F15", "a stream is capped, and survives a consumer that fails", StreamRules::capsAndSurvives),
+            new Rule("F16", "a stream of unknown length is written whole or not at all", StreamRules::writesAny),
+            new Rule("F17", "a file is opened as a stream, which may be closed early", StreamRules::opens));
 
     private StreamRules() {}
 
@@ -65,6 +69,43 @@ final class StreamRules {
                     throw new IOException("The consumer's disk is full.");
                 }));
         assertEquals(MIB, trial.text("file").length());
+    }
+
+    @SuppressWarnings("InputStreamSlowMultibyteRead") // Its first read fails.
+    private static void writesAny(Trial trial) {
+        byte[] bytes = Trial.randomBytes(MIB + 1);
+        Trial.unlessUnsupported(() -> {
+            trial.sandbox().write(trial.path("empty"), InputStream.nullInputStream());
+            return true;
+        });
+        trial.sandbox().write(trial.path("file"), new ByteArrayInputStream(bytes));
+        InputStream breaks = new SequenceInputStream(new ByteArrayInputStream(new byte[MIB]), new InputStream() {
+            @Override
+            public int read() throws IOException {
+                throw new IOException("The download was cut.");
+            }
+        });
+        assertThrows(UncheckedIOException.class, () -> trial.sandbox().write(trial.path("file"), breaks));
+        assertArrayEquals(bytes, trial.sandbox().read(trial.path("file"), 2 * MIB));
+        assertEquals("", trial.text("empty"));
+    }
+
+    private static void opens(Trial trial) throws IOException {
+        byte[] bytes = Trial.randomBytes(3 * MIB);
+        String path = trial.path("file");
+        trial.write(SandboxFile.of(path, bytes));
+        try (InputStream left = Trial.unlessUnsupported(() -> trial.sandbox().open(path, bytes.length));
+                InputStream whole = trial.sandbox().open(path, bytes.length)) {
+            assertEquals(Byte.toUnsignedInt(bytes[0]), left.read());
+            assertArrayEquals(bytes, whole.readAllBytes());
+        }
+        assertFails(
+                Kind.NOT_FOUND, "opening a missing file", () -> trial.sandbox().open(trial.path("missing"), 1));
+        assertFails(Kind.LIMIT_EXCEEDED, "reading past the cap", () -> {
+            try (InputStream capped = trial.sandbox().open(path, MIB)) {
+                capped.readAllBytes();
+            }
+        });
     }
 
     private static SandboxFile streamed(Trial trial, String name, int size, byte[] bytes) {

@@ -6,9 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
@@ -22,8 +25,11 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.function.Executable;
 
@@ -110,6 +116,44 @@ final class Trial implements AutoCloseable {
             fail("the command ended early: " + running.await(backend.patience()));
         }
         return running;
+    }
+
+    /** Starts a command in this rule's folder, to be killed when the rule ends. */
+    RunningCommand start(Command command) {
+        return start(sandbox(), command.withFolder(folder));
+    }
+
+    RunningCommand start(Sandbox sandbox, Command command) {
+        RunningCommand running = unlessUnsupported(() -> sandbox.start(command.withTimeout(backend.forever())));
+        onClose(running::kill);
+        return running;
+    }
+
+    /** Reads a command's output until it holds the text, and returns what was read. */
+    String awaitOutput(RunningCommand command, String wanted) {
+        StringBuilder seen = new StringBuilder();
+        while (seen.indexOf(wanted) < 0) {
+            Output more = command.readStdout(backend.patience());
+            assertTrue(more.totalBytes() > 0, () -> "'" + wanted + "' did not come, but '" + seen + "'");
+            seen.append(more.text());
+        }
+        return seen.toString();
+    }
+
+    CommandResult resultOf(RunningCommand command) throws ExecutionException, InterruptedException, TimeoutException {
+        return command.result().get(backend.patience().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Skips the rule if the backend refuses an optional part of the SPI in the proper way. */
+    static <T> T unlessUnsupported(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (SandboxException e) {
+            if (e.kind() == Kind.UNSUPPORTED) {
+                abort("the backend refuses it: " + e.getMessage());
+            }
+            throw e;
+        }
     }
 
     /** Creates a sandbox for this rule alone. */

@@ -24,6 +24,7 @@ final class Channel implements AutoCloseable {
     private int owed;
     private boolean ended;
     private boolean cancelled;
+    private boolean hungUp;
 
     Channel(Link link, int id) {
         this.link = link;
@@ -63,7 +64,7 @@ final class Channel implements AutoCloseable {
         return ended;
     }
 
-    /** Returns the next frame, which must be of one of the types, or null if patience runs out. */
+    /** Returns the next frame, which must be of one of the types, or null if patience runs out or this side has hung up. */
     @Nullable
     Frame poll(Patience patience, Frame.Type... expected) {
         Patience.checkInterrupt();
@@ -72,7 +73,7 @@ final class Channel implements AutoCloseable {
         synchronized (this) {
             while ((frame = inbox.poll()) == null) {
                 link.checkOpen();
-                if (!patience.await(this)) {
+                if (hungUp || !patience.await(this)) {
                     return null;
                 }
             }
@@ -146,6 +147,22 @@ final class Channel implements AutoCloseable {
             }
         }
         return true;
+    }
+
+    /** Sends a frame about a command that may have ended, with the sandbox or by itself. */
+    void sendIfOpen(Frame.Type type, List<String> words) {
+        if (!hasEnded() && !link.hasEnded()) {
+            send(type, Frame.words(words), link.patience());
+        }
+    }
+
+    /** Closes after what was sent has been delivered, and wakes whoever waits for a frame. Never waits. */
+    synchronized void hangUp() {
+        hungUp = true;
+        if (!ended && !cancelled) {
+            link.outbox().putNow(Frame.Type.EOF, id, NOTHING.duplicate());
+        }
+        close();
     }
 
     /** Asks the guest to end the channel, unless it has. Never waits. */

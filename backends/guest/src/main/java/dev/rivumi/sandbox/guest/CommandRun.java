@@ -5,6 +5,7 @@ import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.CommandResult.Ending;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.TerminalSize;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -18,21 +19,24 @@ import org.jspecify.annotations.Nullable;
 /** One command. The guest enforces its timeout; the host ends a sandbox whose guest does not. */
 final class CommandRun {
     private static final List<Ending> ENDINGS = List.of(Ending.EXITED, Ending.TIMED_OUT, Ending.OUT_OF_MEMORY);
-    private static final Duration LONGEST = Duration.ofDays(366);
+    static final Duration LONGEST = Duration.ofDays(366);
 
     /** Above what a command's pipes can still hold once it is dead. */
     private static final int PIPE_BYTES = 4 << 20;
 
     private static final int EXIT_CANNOT_RUN = 126;
+    private static final int ENOTTY = 25;
 
     private final Link link;
     private final Channel channel;
     private final Command command;
+    private final Duration timeout;
     private final Output.Collector stdout;
     private final Output.Collector stderr;
     private volatile @Nullable Exception inputFailure;
 
-    private CommandRun(Link link, Channel channel, Command command) {
+    private CommandRun(Link link, Channel channel, Command command, Duration timeout) {
+        this.timeout = timeout;
         this.link = link;
         this.channel = channel;
         this.command = command;
@@ -41,34 +45,54 @@ final class CommandRun {
     }
 
     static CommandResult run(Link link, Command command, Map<String, String> sandboxVariables) {
-        InputStream input = command.openStdin().orElse(null);
-        Duration timeout = command.timeout().compareTo(LONGEST) < 0 ? command.timeout() : LONGEST;
+        InputStream input = command.openInput().orElse(null);
+        return open(link, command, sandboxVariables, command.timeout(), input != null)
+                .await(input, (stderr, bytes) -> {});
+    }
+
+    /** Has the guest start the command. Someone must then {@link #await} it. */
+    static CommandRun open(
+            Link link, Command command, Map<String, String> sandboxVariables, Duration allowed, boolean hasInput) {
+        Duration timeout = allowed.compareTo(LONGEST) < 0 ? allowed : LONGEST;
         Map<String, String> variables = new TreeMap<>(sandboxVariables);
+        command.terminal().ifPresent(size -> variables.putIfAbsent("TERM", "xterm-256color"));
         variables.putAll(command.variables());
         variables.remove("RIVUMI_GUEST"); // The guest sets it.
 
         List<String> request = new ArrayList<>();
         request.add(Long.toString(timeout.toMillis() + 1));
-        request.add(input == null ? "0" : "1");
+        request.add(hasInput ? "1" : "0");
+        request.addAll(command.terminal().map(CommandRun::words).orElse(List.of("0", "0")));
         request.add(command.folder());
         request.add(Integer.toString(command.argv().size()));
         request.addAll(command.argv());
         variables.forEach((name, value) -> request.add(name + "=" + value));
+        return new CommandRun(link, link.open(Frame.Type.RUN, request), command, timeout);
+    }
 
-        CommandRun run = new CommandRun(link, link.open(Frame.Type.RUN, request), command);
+    static List<String> words(TerminalSize size) {
+        return List.of(Integer.toString(size.columns()), Integer.toString(size.rows()));
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    /** Feeds it any input, and takes its output until it ends. The observer hears that before the command's listener. */
+    CommandResult await(@Nullable InputStream input, Command.OutputListener observer) {
         Thread feeder = null;
         try {
-            feeder = input == null ? null : link.spawn("stdin", () -> run.feed(input));
-            return run.collect(timeout);
+            feeder = input == null ? null : link.spawn("stdin", () -> feed(input));
+            return collect(observer);
         } finally {
-            run.stop();
+            stop();
             if (feeder != null) {
                 feeder.interrupt();
             }
         }
     }
 
-    private CommandResult collect(Duration timeout) {
+    private CommandResult collect(Command.OutputListener observer) {
         long overdue = System.nanoTime()
                 + timeout.plus(link.patienceLimit().dividedBy(3)).toNanos();
         Patience last = new Patience(link.patienceLimit().dividedBy(10));
@@ -92,13 +116,14 @@ final class CommandRun {
                 case END -> {
                     return result(exit, frame.number());
                 }
-                default -> accept(frame.type() == Frame.Type.STDERR, frame.payload());
+                default -> accept(frame.type() == Frame.Type.STDERR, frame.payload(), observer);
             }
         }
     }
 
-    private void accept(boolean isStderr, byte[] bytes) {
+    private void accept(boolean isStderr, byte[] bytes, Command.OutputListener observer) {
         (isStderr ? stderr : stdout).add(bytes, 0, bytes.length);
+        observer.onOutput(isStderr, bytes);
         command.listener().ifPresent(listener -> listener.onOutput(isStderr, bytes));
     }
 
@@ -110,6 +135,11 @@ final class CommandRun {
                     inputFailure);
         }
         if (exit == null) {
+            if (errno == ENOTTY) {
+                throw new SandboxException(
+                        SandboxException.Kind.UNSUPPORTED,
+                        "This sandbox has no terminals, since it lacks /dev/pts. Run the command without one.");
+            }
             String why = "rivumi-guest: cannot start a process (errno " + errno + "): the sandbox is at a limit\n";
             return CommandResult.of(EXIT_CANNOT_RUN, Ending.EXITED, Output.of(""), Output.of(why));
         }
@@ -121,7 +151,7 @@ final class CommandRun {
     }
 
     /** Returns only once the command's processes are gone, even on an interrupted thread. */
-    private void stop() {
+    void stop() {
         channel.close();
         Patience patience = link.patience();
         boolean interrupted = false;

@@ -1,7 +1,9 @@
 package dev.rivumi.sandbox.guest;
 
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -30,12 +32,28 @@ final class FileTransfer {
                 Patience.checkInterrupt();
                 send(channel, rest.next(), patience);
             }
-            channel.sendEof(patience);
-            Frame end = channel.take(link.patience(), Frame.Type.END);
-            if (end.number() != 0) {
-                String path = GuestPaths.decode(end.payload(), 4, end.payload().length - 4);
-                throw GuestPaths.failure(end.number(), "write", path);
-            }
+            finish(link, channel, patience);
+        }
+    }
+
+    /** No file is as long as the size that is announced, so it is complete only when the guest is told so. */
+    static void write(Link link, String path, InputStream content) {
+        String absolute = GuestPaths.absolute(path);
+        try (Channel channel = link.open(Frame.Type.WRITE, List.of())) {
+            Patience patience = link.patience();
+            send(channel, header(absolute, 0644, Long.MAX_VALUE), new byte[Frame.MAX_PAYLOAD], content, patience);
+            finish(link, channel, patience);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void finish(Link link, Channel channel, Patience patience) {
+        channel.sendEof(patience);
+        Frame end = channel.take(link.patience(), Frame.Type.END);
+        if (end.number() != 0) {
+            String path = GuestPaths.decode(end.payload(), 4, end.payload().length - 4);
+            throw GuestPaths.failure(end.number(), "write", path);
         }
     }
 
@@ -50,18 +68,44 @@ final class FileTransfer {
             return;
         }
         try (InputStream content = file.open()) {
-            // An empty file is complete once it is announced, so the source is tried first.
             byte[] piece = new byte[(int) Math.min(Frame.MAX_PAYLOAD - 1, file.size()) + 1];
-            int length = content.readNBytes(piece, 0, piece.length);
-            List<String> header = List.of(path, Integer.toString(file.mode()), Long.toString(file.size()));
-            channel.send(Frame.Type.FILE, Frame.words(header), patience);
-            for (; length > 0 && !channel.hasEnded(); length = content.readNBytes(piece, 0, piece.length)) {
-                Patience.checkInterrupt();
-                channel.send(Frame.Type.DATA, ByteBuffer.wrap(piece, 0, length), patience);
-            }
+            send(channel, header(path, file.mode(), file.size()), piece, content, patience);
         } catch (IOException e) {
             // Closing the channel makes the guest remove what it has of the file.
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private static ByteBuffer header(String path, int mode, long size) {
+        return Frame.words(List.of(path, Integer.toString(mode), Long.toString(size)));
+    }
+
+    private static void send(Channel channel, ByteBuffer header, byte[] piece, InputStream content, Patience patience)
+            throws IOException {
+        // An empty file is complete once it is announced, so the source is tried first.
+        int length = content.readNBytes(piece, 0, piece.length);
+        channel.send(Frame.Type.FILE, header, patience);
+        for (; length > 0 && !channel.hasEnded(); length = content.readNBytes(piece, 0, piece.length)) {
+            Patience.checkInterrupt();
+            channel.send(Frame.Type.DATA, ByteBuffer.wrap(piece, 0, length), patience);
+        }
+    }
+
+    static InputStream open(Link link, String path, long maxBytes) {
+        checkCap(maxBytes);
+        Channel channel = request(link, List.of(path), maxBytes);
+        try {
+            IncomingFile file = new IncomingFile(link, channel, path, maxBytes, link.patience());
+            file.awaitBytes();
+            return new FilterInputStream(file) {
+                @Override
+                public void close() {
+                    file.abandon();
+                }
+            };
+        } catch (RuntimeException e) {
+            channel.close();
+            throw e;
         }
     }
 
@@ -81,16 +125,11 @@ final class FileTransfer {
 
     private static void receive(
             Link link, List<String> paths, long maxBytesEach, BiConsumer<String, IncomingFile> consumer) {
-        if (maxBytesEach < 0) {
-            throw new IllegalArgumentException("A cap on bytes must not be negative.");
-        }
+        checkCap(maxBytesEach);
         link.checkOpen();
         for (int from = 0; from < paths.size(); from += BATCH) {
             List<String> batch = paths.subList(from, Math.min(paths.size(), from + BATCH));
-            List<String> request = new ArrayList<>(List.of(Long.toString(maxBytesEach)));
-            batch.forEach(path -> request.add(GuestPaths.absolute(path)));
-            try (Channel channel = link.open(Frame.Type.READ, request)) {
-                channel.grant(Math.max(READ_AHEAD, link.window()));
+            try (Channel channel = request(link, batch, maxBytesEach)) {
                 Patience patience = link.patience();
                 for (String path : batch) {
                     IncomingFile file = new IncomingFile(link, channel, path, maxBytesEach, patience);
@@ -100,6 +139,25 @@ final class FileTransfer {
                 }
                 channel.take(patience, Frame.Type.END);
             }
+        }
+    }
+
+    private static Channel request(Link link, List<String> paths, long maxBytesEach) {
+        List<String> request = new ArrayList<>(List.of(Long.toString(maxBytesEach)));
+        paths.forEach(path -> request.add(GuestPaths.absolute(path)));
+        Channel channel = link.open(Frame.Type.READ, request);
+        try {
+            channel.grant(Math.max(READ_AHEAD, link.window()));
+            return channel;
+        } catch (SandboxException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    private static void checkCap(long maxBytes) {
+        if (maxBytes < 0) {
+            throw new IllegalArgumentException("A cap on bytes must not be negative.");
         }
     }
 }

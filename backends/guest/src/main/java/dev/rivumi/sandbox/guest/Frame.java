@@ -40,7 +40,10 @@ final class Frame {
         FILE(19),
         LINK(20),
         CANCEL(21),
-        CHANGES(22);
+        CHANGES(22),
+        CONNECT(23),
+        INTERRUPT(24),
+        RESIZE(25);
 
         private static final List<Type> ALL = List.of(values());
 

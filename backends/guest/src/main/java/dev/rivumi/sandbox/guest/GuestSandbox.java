@@ -3,11 +3,14 @@ package dev.rivumi.sandbox.guest;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.PortConnection;
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.TunnelTarget;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Collection;
@@ -70,6 +73,36 @@ final class GuestSandbox implements Sandbox {
     @Override
     public CommandResult run(Command command) {
         return CommandRun.run(link, command, variables);
+    }
+
+    @Override
+    public RunningCommand start(Command command) {
+        return StartedCommand.start(link, command, variables);
+    }
+
+    @Override
+    public PortConnection connect(int port) {
+        if (!canTunnel) {
+            throw new SandboxException(
+                    SandboxException.Kind.UNSUPPORTED,
+                    "This sandbox has no IP sockets, so it has no ports. Use another backend.");
+        }
+        return InwardConnection.open(link, port);
+    }
+
+    @Override
+    public boolean canConnect() {
+        return canTunnel;
+    }
+
+    @Override
+    public void write(String path, InputStream content) {
+        FileTransfer.write(link, path, content);
+    }
+
+    @Override
+    public InputStream open(String path, long maxBytes) {
+        return FileTransfer.open(link, path, maxBytes);
     }
 
     @Override

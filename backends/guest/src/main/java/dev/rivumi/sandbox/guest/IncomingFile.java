@@ -16,6 +16,7 @@ final class IncomingFile extends InputStream {
     private long received;
     private boolean ended;
     private int errno;
+    private volatile boolean abandoned;
 
     IncomingFile(Link link, Channel channel, String path, long maxBytes, Patience patience) {
         this.link = link;
@@ -27,8 +28,11 @@ final class IncomingFile extends InputStream {
 
     /** Waits until there is something to read. Returns false at the end of the file. */
     boolean awaitBytes() {
-        if (!piece.hasRemaining() && !ended) {
-            take(channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT));
+        if (!piece.hasRemaining() && !ended && !abandoned) {
+            take(channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT, Frame.Type.END));
+        }
+        if (abandoned) {
+            throw GuestPaths.failure(SandboxException.Kind.FAILED, "read", path, "its stream is closed");
         }
         if (errno == GuestPaths.EFBIG) {
             throw GuestPaths.failure(
@@ -40,7 +44,19 @@ final class IncomingFile extends InputStream {
         return !ended;
     }
 
+    /** Stops the guest from sending the rest, and makes reads fail. */
+    void abandon() {
+        abandoned = true;
+        channel.close();
+    }
+
     private void take(Frame frame) {
+        if (frame.type() == Frame.Type.END) {
+            if (!abandoned) {
+                throw link.violation("END before the end of a file");
+            }
+            return;
+        }
         if (frame.type() == Frame.Type.NEXT) {
             ended = true;
             errno = frame.number();

@@ -1,0 +1,69 @@
+package dev.rivumi.runtime.sandboxes;
+
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.function.Supplier;
+
+/** When a sandbox was last used by whoever holds it. Thread-safe. */
+final class Use {
+    private int calls;
+    private long last = System.nanoTime();
+
+    synchronized long idleNanos() {
+        return calls > 0 ? 0 : System.nanoTime() - last;
+    }
+
+    void note() {
+        count(0);
+    }
+
+    <T> T during(Supplier<T> call) {
+        count(1);
+        try {
+            return call.get();
+        } finally {
+            count(-1);
+        }
+    }
+
+    /** Returns a stream of which each read is a use. */
+    InputStream of(InputStream stream) {
+        return new FilterInputStream(stream) {
+            @Override
+            public int read() throws IOException {
+                note();
+                return in.read();
+            }
+
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                note();
+                return in.read(into, offset, length);
+            }
+        };
+    }
+
+    /** Returns a stream of which each write is a use. */
+    OutputStream of(OutputStream stream) {
+        return new FilterOutputStream(stream) {
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value});
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                note();
+                out.write(bytes, offset, length);
+            }
+        };
+    }
+
+    private synchronized void count(int change) {
+        calls += change;
+        last = System.nanoTime();
+    }
+}
