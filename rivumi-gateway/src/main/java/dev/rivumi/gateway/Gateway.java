@@ -137,7 +137,8 @@ public final class Gateway implements AutoCloseable {
 
         /**
          * Sets the client whose proxy, resolver, trust and interceptors the gateway uses. Its redirects, retries,
-         * authenticator, cookies, cache and read timeouts are not used. The gateway neither changes nor closes it.
+         * authenticator, cookies, cache, event listener and read timeouts are not used. Its interceptors see a stand-in
+         * for each key and credential. The gateway neither changes nor closes it.
          */
         public Builder httpClient(OkHttpClient client) {
             this.httpClient = Objects.requireNonNull(client, "client");

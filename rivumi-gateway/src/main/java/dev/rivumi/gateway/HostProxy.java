@@ -2,6 +2,7 @@ package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.net.Destination;
 import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.secrets.CredentialFilter;
 import dev.rivumi.jetty.server.HttpStream;
 import java.io.IOException;
 import java.util.HashSet;
@@ -94,7 +95,7 @@ final class HostProxy {
                     exchange.replyHeaders().add(received.name(i), received.value(i));
                 }
             }
-            transfer.relay(response, List.of());
+            transfer.relay(response, CredentialFilter.NONE);
         }
     }
 

@@ -41,7 +41,6 @@ public final class Model {
     }
 
     private static final int LEAST_OUTPUT_CAP = 16;
-    private static final int MAX_NAME_LENGTH = 200;
 
     /** Changed only before the model that holds it is made. */
     private static final class Options {
@@ -88,10 +87,10 @@ public final class Model {
     /**
      * A model at OpenAI or, after {@link #withBaseUrl}, at any compatible server.
      *
-     * @throws IllegalArgumentException if the key or the name is missing
+     * @throws IllegalArgumentException if the key or the name is missing, or they seem to be swapped
      */
     public static Model openAi(String key, String name) {
-        return of(Api.OPENAI, fixedKey(Api.OPENAI, key), name);
+        return withFixedKey(Api.OPENAI, key, name);
     }
 
     /** As {@link #openAi(String, String)}, asking {@code key} before every call, from any thread, so it can rotate. */
@@ -102,10 +101,10 @@ public final class Model {
     /**
      * A model at Anthropic or, after {@link #withBaseUrl}, at any compatible server.
      *
-     * @throws IllegalArgumentException if the key or the name is missing
+     * @throws IllegalArgumentException if the key or the name is missing, or they seem to be swapped
      */
     public static Model anthropic(String key, String name) {
-        return of(Api.ANTHROPIC, fixedKey(Api.ANTHROPIC, key), name);
+        return withFixedKey(Api.ANTHROPIC, key, name);
     }
 
     /** As {@link #anthropic(String, String)}, asking {@code key} before every call, from any thread. */
@@ -126,7 +125,7 @@ public final class Model {
         for (Api api : Api.values()) {
             String name = variables.getOrDefault(api + "_MODEL", "");
             if (!name.isBlank()) {
-                Model model = of(api, fixedKey(api, variables.getOrDefault(api + "_API_KEY", "")), name);
+                Model model = withFixedKey(api, variables.getOrDefault(api + "_API_KEY", ""), name);
                 models.add(ModelVariables.applyTo(model, variables));
             }
         }
@@ -266,25 +265,21 @@ public final class Model {
     }
 
     private static Model of(Api api, Supplier<String> key, String name) {
-        String stripped = Objects.requireNonNullElse(name, "").strip();
-        if (stripped.isEmpty()
-                || stripped.length() > MAX_NAME_LENGTH
-                || stripped.chars().anyMatch(Character::isISOControl)) {
-            throw new IllegalArgumentException("The model's name is missing or malformed. Give the provider's name for "
-                    + "it, which is usually kept in " + api + "_MODEL.");
-        }
         String home = api == Api.OPENAI ? "https://api.openai.com/v1" : "https://api.anthropic.com/v1";
-        return new Model(api, stripped, Objects.requireNonNull(key, "key"), new Options(HttpUrl.get(home)));
+        return new Model(
+                api, ModelNames.checked(api, name), Objects.requireNonNull(key, "key"), new Options(HttpUrl.get(home)));
     }
 
-    private static Supplier<String> fixedKey(Api api, String key) {
+    private static Model withFixedKey(Api api, String key, String name) {
         // Null is what System.getenv gives for a variable that is not set.
         if (Objects.requireNonNullElse(key, "").isBlank()) {
             throw new IllegalArgumentException("The model has no API key. Set " + api + "_API_KEY or pass the key to "
                     + "Model; for a local server that needs none, any text will do.");
         }
         String checked = Secrets.fetch(() -> key, "The API key (" + api + "_API_KEY)");
-        return () -> checked;
+        Model model = of(api, () -> checked, name);
+        ModelNames.requireInOrder(api, checked, model.name);
+        return model;
     }
 
     private static <T> Set<T> union(Set<T> some, Collection<T> more) {

@@ -68,8 +68,8 @@ final class ModelCall {
     private void relay(Response response) throws IOException {
         for (String name : RELAYED_HEADERS) {
             String value = response.header(name);
-            if (value != null && value.length() <= 200) {
-                exchange.replyHeaders().put(name, keyFilter.inText(value));
+            if (value != null && keyFilter.allowsInHeader(value)) {
+                exchange.replyHeaders().put(name, value);
             }
         }
         String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
@@ -145,7 +145,10 @@ final class ModelCall {
     private void fail(ProviderRequest providerRequest, Exception cause) throws IOException {
         boolean clientGone = !exchange.socket().isOpen() || exchange.hasFailed();
         String problem = providerRequest.wasSent() ? "The provider broke off" : "The provider cannot be reached";
-        String detail = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
+        // An unchecked exception may be an interceptor's, and OkHttp's quote the header that it was given.
+        String detail = cause instanceof IOException && cause.getMessage() != null
+                ? cause.getMessage()
+                : cause.getClass().getSimpleName();
         boolean silent = cause instanceof SocketTimeoutException && providerRequest.wasSent();
         Refusal failure = new Refusal(
                 cause instanceof InterruptedIOException ? 504 : 502,

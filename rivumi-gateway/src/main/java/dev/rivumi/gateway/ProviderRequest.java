@@ -2,6 +2,7 @@ package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.secrets.StandIns;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -95,18 +96,21 @@ final class ProviderRequest {
     }
 
     private Request build(String key, Buffer body, Runnable onSent) {
+        StandIns standIns = new StandIns();
+        String standIn = standIns.of(key);
         if (model.api() == Model.Api.ANTHROPIC) {
-            headers.set("x-api-key", key);
+            headers.set("x-api-key", standIn);
         } else if (model.provider().takesApiKeyHeader() && !key.startsWith("eyJ")) {
-            headers.set("api-key", key); // Azure takes only Entra's JWTs as bearer tokens on its older routes.
+            headers.set("api-key", standIn); // Azure takes only Entra's JWTs as bearer tokens on its older routes.
         } else {
-            headers.set("Authorization", "Bearer " + key);
+            headers.set("Authorization", "Bearer " + standIn);
         }
         return new Request.Builder()
-                .url(url)
+                .url(standIns.in(url))
                 .headers(headers.build())
                 .post(new OneShotBody(body, onSent))
                 .tag(ProviderRequest.class, this)
+                .tag(StandIns.class, standIns)
                 .build();
     }
 

@@ -2,12 +2,14 @@ package dev.rivumi.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.gateway.secrets.StandIns;
 import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +35,17 @@ public final class Route {
         GENERIC
     }
 
-    /** A header to add, and the texts in it that a sandbox must never see. */
+    /** A header to add, and the texts in it that a sandbox must never see. The value ends with the first of them. */
     record Credential(String header, String value, List<String> secrets) {
+        /** Returns the headers and this one, in which the first secret has a stand-in. */
+        Headers addedTo(Headers headers, StandIns standIns) {
+            String secret = secrets.get(0);
+            String scheme = value.substring(0, value.length() - secret.length());
+            return headers.newBuilder()
+                    .set(header, scheme + standIns.of(secret))
+                    .build();
+        }
+
         @Override
         public String toString() {
             return "Credential[" + header + "]";
@@ -108,7 +119,8 @@ public final class Route {
         }
         return with(() -> {
             String secret = Secrets.fetch(value, "The " + header + " header of route " + name);
-            return new Credential(header, secret, List.of(secret));
+            // In "token abc" the scheme is no secret, and a server may echo the rest alone.
+            return new Credential(header, secret, List.of(secret.replaceFirst("^[A-Za-z-]+ +", "")));
         });
     }
 
@@ -146,13 +158,18 @@ public final class Route {
         return baseUrl;
     }
 
+    boolean hasCredential() {
+        return credential != null;
+    }
+
     Optional<Credential> currentCredential() {
         return Optional.ofNullable(credential).map(Supplier::get);
     }
 
     @Override
     public String toString() {
-        return "Route[" + name + ", " + kind + ", " + baseUrl + (writable ? ", writable]" : "]");
+        // Some repositories take a token as a part of the path.
+        return "Route[" + name + ", " + kind + ", " + baseUrl.resolve("/") + (writable ? ", writable]" : "]");
     }
 
     private Route with(Supplier<Credential> newCredential) {

@@ -3,8 +3,8 @@ package dev.rivumi.gateway;
 import dev.rivumi.gateway.cache.DownloadCache;
 import dev.rivumi.gateway.cache.Draft;
 import dev.rivumi.gateway.net.LinkRewriter;
-import dev.rivumi.gateway.net.Redactor;
 import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.secrets.CredentialFilter;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -57,7 +57,7 @@ final class RouteCall {
     private final Route route;
     private final Services services;
     private final Transfer transfer;
-    private List<String> secrets = List.of();
+    private CredentialFilter secrets = CredentialFilter.NONE;
 
     RouteCall(Exchange exchange, Entrance entrance, Route route, Services services) {
         this.exchange = exchange;
@@ -91,7 +91,12 @@ final class RouteCall {
         HttpUrl url = services.urls().toUpstream(route, relativePath, exchange.query());
         checkMethod(url);
         Headers asked = requestHeaders(url);
-        Optional<Route.Credential> credential = fetchCredential();
+        if (isShadowed(relativePath)) {
+            exchange.send(404, "text/plain; charset=utf-8", "An earlier route has this package.\n");
+            return;
+        }
+        Optional<Route.Credential> credential = credentialOf(route);
+        credential.ifPresent(used -> secrets = new CredentialFilter(route.name(), used.secrets()));
         Optional<DownloadCache.Slot> slot = entrance.cache()
                 .filter(cache -> transfer.isRead())
                 .flatMap(cache -> cache.slot(route, url, asked, credential));
@@ -101,15 +106,13 @@ final class RouteCall {
             return;
         }
         Headers anonymous = slot.isPresent() ? RouteCache.REQUEST_HEADERS : asked;
-        Headers.Builder authenticated = anonymous.newBuilder();
-        credential.ifPresent(added -> authenticated.set(added.header(), added.value()));
-        Response response = transfer.send(services.client(), url, authenticated.build());
+        Response response = transfer.send(services.client(), url, anonymous, credential);
         for (int hops = 0; response.isRedirect(); hops++) {
             response.close();
             HttpUrl target = redirectTarget(response, hops);
             Optional<String> onGateway = services.urls().toGateway(route, entrance.egress(), target);
             if (onGateway.isPresent()) {
-                exchange.replyHeaders().put("Location", maskWhole(onGateway.get()));
+                exchange.replyHeaders().put("Location", secrets.inText(onGateway.get()));
                 exchange.beginWithoutBody(response.code(), 0);
                 return;
             }
@@ -147,11 +150,18 @@ final class RouteCall {
         return headers.build();
     }
 
-    private Optional<Route.Credential> fetchCredential() throws Refusal {
+    private boolean isShadowed(String relativePath) throws IOException {
+        EarlierRoutes.Asker asker = (earlier, headers) -> transfer.send(
+                services.client(),
+                services.urls().toUpstream(earlier, relativePath, null),
+                headers,
+                credentialOf(earlier));
+        return exchange.method().equals("GET") && new EarlierRoutes(route, entrance.egress()).have(relativePath, asker);
+    }
+
+    private static Optional<Route.Credential> credentialOf(Route route) throws Refusal {
         try {
-            Optional<Route.Credential> credential = route.currentCredential();
-            secrets = credential.map(Route.Credential::secrets).orElse(List.of());
-            return credential;
+            return route.currentCredential();
         } catch (IllegalArgumentException e) {
             throw new Refusal(503, "credential_unavailable", String.valueOf(e.getMessage()));
         }
@@ -178,7 +188,7 @@ final class RouteCall {
         try {
             return services.hosts().clientFor(target, entrance);
         } catch (Refusal refusal) {
-            throw new Refusal(refusal.status(), refusal.code(), redirects + ". " + maskWhole(refusal.text()));
+            throw new Refusal(refusal.status(), refusal.code(), redirects + ". " + secrets.inText(refusal.text()));
         }
     }
 
@@ -189,7 +199,7 @@ final class RouteCall {
                 clientForRedirect(kept.request().url());
             }
             passHeaders(kept);
-            transfer.relay(kept, wholeSecrets());
+            transfer.relay(kept, secrets);
         }
     }
 
@@ -219,10 +229,10 @@ final class RouteCall {
             relayIndex(response, type.contains("json"));
         } else if (download && slot.isPresent()) {
             try (Draft copy = slot.get().draft(response, headers)) {
-                transfer.relay(response, wholeSecrets(), copy);
+                transfer.relay(response, secrets, copy);
             }
         } else {
-            transfer.relay(response, wholeSecrets());
+            transfer.relay(response, secrets);
         }
     }
 
@@ -232,7 +242,7 @@ final class RouteCall {
         for (String name : REPLY_HEADERS) {
             String value = response.header(name);
             if (value != null) {
-                String masked = maskWhole(value);
+                String masked = secrets.inText(value);
                 exchange.replyHeaders().put(name, masked);
                 passed.addUnsafeNonAscii(name, masked);
             }
@@ -265,7 +275,7 @@ final class RouteCall {
             // Its signed links end with this gateway, and pip's cache, in a set-up's result, can outlive that.
             exchange.replyHeaders().put("Cache-Control", "no-store");
         }
-        Transfer.Download download = transfer.begin(200, -1, wholeSecrets());
+        Transfer.Download download = transfer.begin(200, -1, secrets);
         if (json) {
             String key = route.kind() == Route.Kind.NPM ? "tarball" : "url";
             LinkRewriter.inJson(response.body().source(), download, key, change);
@@ -273,21 +283,5 @@ final class RouteCall {
             LinkRewriter.inHtml(response.body().source(), download, change);
         }
         download.finish();
-    }
-
-    /** Masking a password like "secret" wherever it occurs would corrupt packages, and reveal it too. */
-    private List<Redactor> wholeSecrets() {
-        return secrets.stream()
-                .filter(secret -> secret.length() >= Redactor.DISTINCTIVE_LENGTH)
-                .map(Redactor::ofWhole)
-                .toList();
-    }
-
-    private String maskWhole(String text) {
-        String masked = text;
-        for (Redactor redactor : wholeSecrets()) {
-            masked = redactor.mask(masked);
-        }
-        return masked;
     }
 }

@@ -1,11 +1,12 @@
 package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.cache.Draft;
-import dev.rivumi.gateway.net.Redactor;
 import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.secrets.CredentialFilter;
+import dev.rivumi.gateway.secrets.StandIns;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import okhttp3.Call;
@@ -54,11 +55,21 @@ final class Transfer {
 
     /** Sends the sandbox's request, with its method and body, to the given URL with the given headers. */
     Response send(OkHttpClient client, HttpUrl url, Headers headers) throws IOException {
+        return send(client, url, headers, Optional.empty());
+    }
+
+    /** Does the same with a route's credential, if it has one. */
+    Response send(OkHttpClient client, HttpUrl url, Headers headers, Optional<Route.Credential> credential)
+            throws IOException {
+        StandIns standIns = new StandIns();
         meter.count(url.toString().length() + headers.byteCount());
         meter.requireRoomFor(exchange.bodyLength());
         Call call = client.newCall(new Request.Builder()
                 .url(url)
-                .headers(headers)
+                .headers(credential
+                        .map(added -> added.addedTo(headers, standIns))
+                        .orElse(headers))
+                .tag(StandIns.class, credential.isPresent() ? standIns : null)
                 .method(exchange.method(), isRead() ? null : new Upload())
                 .build());
         exchange.socket().cancelOnClose(call::cancel);
@@ -66,12 +77,12 @@ final class Transfer {
     }
 
     /** Sends the reply's status and body, after the headers that the caller has set. */
-    void relay(Response response, List<Redactor> redactors) throws IOException {
-        relay(response, redactors, Draft.NONE);
+    void relay(Response response, CredentialFilter filter) throws IOException {
+        relay(response, filter, Draft.NONE);
     }
 
     /** Does the same, and gives the draft the body as the sandbox gets it, with its secrets masked. */
-    void relay(Response response, List<Redactor> redactors, Draft copy) throws IOException {
+    void relay(Response response, CredentialFilter filter, Draft copy) throws IOException {
         if (exchange.method().equals("HEAD") || response.code() == 204 || response.code() == 304) {
             String length = response.header("Content-Length");
             boolean known = response.code() != 204 && length != null && length.matches("\\d{1,18}");
@@ -81,7 +92,7 @@ final class Transfer {
         long length = response.body().contentLength();
         meter.requireRoomFor(length);
         exchange.begin(response.code(), length);
-        Download download = new Download(redactors, copy);
+        Download download = new Download(filter, copy);
         BufferedSource source = response.body().source();
         while (download.readFrom(source)) {
             // With no length it may be a conversation, as in git, where nothing can wait for a full buffer.
@@ -92,20 +103,20 @@ final class Transfer {
         download.finish();
     }
 
-    Download begin(int status, long length, List<Redactor> redactors) {
+    Download begin(int status, long length, CredentialFilter filter) {
         exchange.begin(status, length);
-        return new Download(redactors, Draft.NONE);
+        return new Download(filter, Draft.NONE);
     }
 
     /** The body of the reply. It is cut, and not whole, unless {@link #finish} is called. */
     final class Download extends OutputStream {
-        private final List<Redactor> redactors;
+        private final CredentialFilter filter;
         private final Draft copy;
         private final byte[] buffer = new byte[Exchange.WRITE_BYTES];
         private int size;
 
-        private Download(List<Redactor> redactors, Draft copy) {
-            this.redactors = redactors;
+        private Download(CredentialFilter filter, Draft copy) {
+            this.filter = filter;
             this.copy = copy;
         }
 
@@ -134,11 +145,8 @@ final class Transfer {
         /** Sends all but an ending that could be the start of a secret. */
         @Override
         public void flush() throws IOException {
-            mask();
-            int kept = 0;
-            for (Redactor redactor : redactors) {
-                kept = Math.max(kept, redactor.undecided(buffer, size));
-            }
+            filter.inBody(buffer, size);
+            int kept = filter.undecided(buffer, size);
             if (kept == buffer.length) {
                 throw new IOException("The credential is too long to be filtered.");
             }
@@ -150,7 +158,7 @@ final class Transfer {
         }
 
         void finish() throws IOException {
-            mask();
+            filter.inBody(buffer, size);
             meter.count(size);
             copy.append(buffer, size);
             copy.commit();
@@ -161,12 +169,6 @@ final class Transfer {
             size += count;
             if (size == buffer.length) {
                 flush();
-            }
-        }
-
-        private void mask() {
-            for (Redactor redactor : redactors) {
-                redactor.mask(buffer, size);
             }
         }
     }

@@ -1,11 +1,13 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.secrets.StandIns;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Authenticator;
 import okhttp3.ConnectionPool;
 import okhttp3.CookieJar;
+import okhttp3.EventListener;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 
@@ -28,12 +30,16 @@ final class Upstream implements AutoCloseable {
                 .authenticator(Authenticator.NONE)
                 .cookieJar(CookieJar.NO_COOKIES)
                 .cache(null)
+                // A listener is shown each request as it is sent, with its secrets.
+                .eventListener(EventListener.NONE)
                 .callTimeout(Duration.ZERO)
                 .readTimeout(limits.idleTimeout())
                 .writeTimeout(limits.idleTimeout())
                 .build();
         StaleConnections stale = new StaleConnections();
-        services = stale.avoidedBy(base.newBuilder().addNetworkInterceptor(UpstreamSockets::withoutWatchdog))
+        services = stale.avoidedBy(base.newBuilder()
+                        .addNetworkInterceptor(StandIns::putSecretsIn)
+                        .addNetworkInterceptor(UpstreamSockets::withoutWatchdog))
                 .build();
         OkHttpClient.Builder bare = base.newBuilder();
         bare.interceptors().clear();

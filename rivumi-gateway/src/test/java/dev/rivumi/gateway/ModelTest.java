@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -112,11 +114,76 @@ class ModelTest {
         assertThat(Model.openAi("\uFEFFkey\r\n", "m").currentKey()).isEqualTo("key");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "m, sk-made-up",
+        "m, sk-ant-api03-Zq8xW3vKp0LmN7bT5yHc2Ud9Jf4R",
+        "llama3, gsk_Zq8xW3vKp0LmN7bT5yHc2Ud9Jf4R",
+        "prod, 3f9a1c0b7d2e4f6a8b5c9d0e1f2a3b4c",
+        "m, AIzaSyZq8xW3vKp0LmN7bT5yHc2Ud9Jf4R",
+        "m, ABSKZq8xW3vKp0LmN7bT5yHc2U/d9Jf4R=",
+        "Meta-Llama-3.1-8B, 3f9a1c0b-7d2e-4f6a-8b5c-9d0e1f2a3b4c",
+        "gpt-4o-mini, hunter2",
+        "claude-sonnet-4-5, hunter2"
+    })
+    void aKeyInTheNamesPlaceIsRefusedAndNotRepeated(String name, String key) {
+        List<ThrowingCallable> swaps = List.of(
+                () -> Model.openAi(name, key),
+                () -> Model.anthropic(name, key),
+                () -> Model.fromEnvironment(Map.of("OPENAI_MODEL", key, "OPENAI_API_KEY", name)));
+        for (ThrowingCallable swap : swaps) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(swap)
+                    .withMessageContaining("swapped")
+                    .withMessageNotContaining(key);
+        }
+        assertThat(Model.openAi(key, name).name()).isEqualTo(name);
+    }
+
+    @Test
+    void aKeyIsNoNameBesideASupplierEither() {
+        assertThatIllegalArgumentException().isThrownBy(() -> Model.openAi(() -> "m", GatewayFixture.KEY));
+        assertThatIllegalArgumentException().isThrownBy(() -> Model.anthropic(() -> "m", GatewayFixture.KEY));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ft:gpt-4o-mini-2024-07-18:acme::9aBcD3eF",
+                "gpt-4o-mini-2024-07-18.ft-3f9a1c0b7d2e4f6a8b5c9d0e1f2a3b4c",
+                "arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2c3d4e5f6",
+                "/models/snapshots/3f9a1c0b7d2e4f6a8b5c9d0e1f2a3b4c5d6e7f80",
+                "Qwen3-Coder-480B-A35B-Instruct-UD-Q4_K_XL.gguf",
+                "3f9a1c0b-7d2e-4f6a-8b5c-9d0e1f2a3b4c",
+                "CompanyProductionDeployment2",
+                "skywork-o1",
+                "sk-lab/model-7b",
+                "hf_mistral",
+                "ep-20240604-a1b2c"
+            })
+    void realNamesAreTakenWithAnyKeyOrStandIn(String name) {
+        for (String key :
+                List.of("ollama", "EMPTY", "lm-studio", "llama.cpp", "sk-no-key-required", GatewayFixture.KEY)) {
+            assertThat(Model.openAi(key, name).name()).isEqualTo(name);
+        }
+    }
+
+    @Test
+    void aUrlGivenAsAHostRuleIsNotRepeatedWithItsSecrets() {
+        for (String url :
+                List.of("http://me:hunter2@example.com", "https://example.com/hunter2", "example.com?k=hunter2")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Egress.none().withHost(url))
+                    .withMessageContaining("example.com")
+                    .withMessageNotContaining("hunter2");
+        }
+    }
+
     @Test
     void noSecretIsInToString() {
         Model model = Model.openAi("hunter2", "m").withBaseUrl("https://example.com/v1?key=hunter2");
-        Egress egress =
-                Egress.none().withRoute(Route.npm("r", "https://example.com").withBearerToken(() -> "hunter2"));
+        Egress egress = Egress.none()
+                .withRoute(Route.npm("r", "https://example.com/hunter2").withBearerToken(() -> "hunter2"));
         assertThat(model + " " + egress).contains("example.com").doesNotContain("hunter2");
     }
 

@@ -93,23 +93,6 @@ class ProviderFaultTest extends GatewayFixture {
     }
 
     @Test
-    void whatIsMaskedInAnEchoedGuessDoesNotTellWhetherItIsRight() throws IOException {
-        provider.answer = (request, wire) -> wire.reply(400, request.body());
-        for (int known = 4; known < 15; known++) {
-            for (int from : new int[] {0, known - 3}) {
-                String right = KEY.substring(from, known + 1);
-                String wrong = KEY.substring(from, known) + "_";
-
-                assertThat(maskedPlaces(right)).as(right).isEqualTo(maskedPlaces(wrong));
-            }
-        }
-    }
-
-    private String maskedPlaces(String guess) throws IOException {
-        return call(CHAT, json("{'user':'" + guess + "'}")).body().replaceAll("[^*]", ".");
-    }
-
-    @Test
     void aStandInKeyDoesNotMangleRepliesOrErrorCodes() throws IOException {
         start(builder(Model.openAi("required", "m").withBaseUrl(provider.url())));
         String reply = json("{'text':'no key is required'}");

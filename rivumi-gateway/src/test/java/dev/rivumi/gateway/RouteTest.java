@@ -1,5 +1,6 @@
 package dev.rivumi.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.Random;
 import okhttp3.Credentials;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RouteTest extends EgressFixture {
     private static final String PASSWORD = "Xk7-pQz2-Vb9w-Lm4T";
@@ -128,6 +131,47 @@ class RouteTest extends EgressFixture {
                     .doesNotContain(PASSWORD.substring(0, 6), PASSWORD.substring(12), BASIC.substring(8, 14));
         }
         assertThat(eventCodes()).containsExactly("credential_refused");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pw", "s3cr3", "hunter2", "eleven-char"})
+    void aReplyThatHoldsAShortCredentialIsRefused(String secret) throws IOException {
+        Route route = Route.generic("r", server.url());
+        for (Route guarded : List.of(
+                route.withPassword("ci", () -> secret),
+                route.withBearerToken(() -> secret),
+                route.withHeader("Authorization", () -> "token " + secret))) {
+            open(Egress.none().withRoute(guarded));
+            server.answer = (request, wire) -> wire.reply(200, "You sent " + secret + ".");
+            assertThat(get("/routes/r/a").body())
+                    .contains("12 characters or more")
+                    .doesNotContain(secret);
+
+            server.answer = (request, wire) -> wire.beginStream()
+                    .chunk("a line\n" + secret.charAt(0))
+                    .chunk(secret.substring(1))
+                    .chunk("");
+            Wire cut = send("GET", "/routes/r/a", "", "Connection: close");
+            assertThat(new String(cut.in.readAllBytes(), UTF_8)).doesNotContain(secret);
+
+            server.answer = (request, wire) -> wire.reply(200, "honest", "ETag: " + secret);
+            Wire.Message honest = get("/routes/r/a");
+            assertThat(honest.body()).isEqualTo("honest");
+            assertThat(honest.headers().get("ETag")).matches("\\*+");
+        }
+        assertThat(eventCodes()).containsOnly("credential_in_reply");
+    }
+
+    @Test
+    void anArchiveThatHoldsATinyCredentialByChanceArrivesWhole() throws IOException {
+        byte[] file = new byte[1 << 20];
+        new Random(1).nextBytes(file);
+        server.answer = (request, wire) -> wire.send("HTTP/1.1 200 OK", file);
+        open(Egress.none().withRoute(Route.maven("r", server.url()).withPassword("ci", () -> "pw")));
+
+        Wire wire = send("GET", "/routes/r/a.jar", "");
+
+        assertThat(Arrays.equals(wire.readBody(wire.readHead()), file)).isTrue();
     }
 
     @Test

@@ -1,77 +1,89 @@
 package dev.rivumi.gateway.dialect;
 
+import static dev.rivumi.gateway.secrets.KeyShapes.HIDDEN;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rivumi.gateway.net.Redactor;
-import java.util.regex.Matcher;
+import dev.rivumi.gateway.secrets.KeyShapes;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * Keeps the provider's key out of what the provider sends back. An error may echo the agent's own text, so what is
- * hidden must not depend on a short guess: hiding every short part would let the agent spell the key out.
+ * Keeps the provider's key out of what the provider sends back. A reply may echo the agent's own text, and if a part of
+ * the key were hidden for being one, the agent could spell the key out guess by guess. So only the whole key is compared.
+ * The parts that errors quote are hidden by their {@linkplain KeyShapes looks}.
  */
 public final class KeyFilter {
-    /** Providers show a key's first and last four characters. */
-    private static final int END_LENGTH = 4;
-    /** Longer than prefixes like "sk-ant-api03-", which a model may well write. */
-    private static final int SHORTEST_PART_IN_CONTENT = 16;
-
-    private static final Pattern WORD = Pattern.compile("[^\\s\"']+");
+    private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w .,:=+/-]{1,200}");
 
     private final String key;
-    private final Redactor content;
+    private final List<Redactor> spellings;
 
     /** Makes a filter for one key. */
     public KeyFilter(String key) {
         this.key = key;
-        // A key that is a JWT starts like every other JWT, hence the share of its length.
-        this.content = new Redactor(key, Math.max(SHORTEST_PART_IN_CONTENT, key.length() / 4));
+        this.spellings = Stream.of(key, key.replace("/", "\\/"))
+                .distinct()
+                .filter(spelling -> !KeyShapes.isStandIn(key))
+                .map(Redactor::ofWhole)
+                .toList();
     }
 
-    /** Hides long parts of the key in the model's own words, in place. Short ones occur there by chance. */
+    /** Hides the key in the model's own words, in place. */
     public void inContent(byte[] bytes) {
-        if (key.length() >= Redactor.DISTINCTIVE_LENGTH) {
-            content.mask(bytes, bytes.length);
-        }
+        spellings.forEach(spelling -> spelling.mask(bytes, bytes.length));
     }
 
-    /** Hides long parts of the key in a text, and the whole of each word that holds one of its ends. */
+    /** Returns whether a header's value, such as a delay or a request's id, may be passed on. */
+    public boolean allowsInHeader(String value) {
+        return PLAIN_VALUE.matcher(value).matches()
+                && !KeyShapes.quotesAKey(value)
+                && withoutKey(value).equals(value);
+    }
+
+    /** Hides the key, and all that may be a part of it, in an error's text. */
     public String inText(String text) {
-        String head = key.substring(0, Math.min(END_LENGTH, key.length()));
-        String tail = key.substring(key.length() - head.length());
-        return WORD.matcher(content.mask(text)).replaceAll(match -> {
-            String word = match.group();
-            return word.contains(head) || word.contains(tail)
-                    ? "*".repeat(word.length())
-                    : Matcher.quoteReplacement(word);
-        });
+        return KeyShapes.hideIn(withoutKey(text));
     }
 
     /** Does as {@link #inText} for an error's body, however its JSON spells the key. */
     public String inError(String body) {
         JsonNode json = Json.parseOrMissing(body);
-        return json.isContainerNode() ? content.mask(mask(json).toString()) : inText(body);
+        return json.isContainerNode() ? filtered(json).toString() : inText(body);
     }
 
-    private JsonNode mask(JsonNode node) {
+    private JsonNode filtered(JsonNode node) {
         if (node instanceof ObjectNode object) {
+            ObjectNode copy = object.objectNode();
             for (var field : object.properties()) {
-                if (!isErrorName(field.getKey(), field.getValue())) {
-                    field.setValue(mask(field.getValue()));
-                }
+                copy.set(inText(field.getKey()), filtered(field.getKey(), field.getValue()));
             }
-        } else if (node instanceof ArrayNode array) {
-            for (int i = 0; i < array.size(); i++) {
-                array.set(i, mask(array.path(i)));
-            }
+            return copy;
+        }
+        if (node instanceof ArrayNode array) {
+            ArrayNode copy = array.arrayNode();
+            array.forEach(element -> copy.add(filtered(element)));
+            return copy;
         }
         return node.isTextual() ? TextNode.valueOf(inText(node.asText())) : node;
     }
 
-    /** Clients act on these, and a stand-in key like "no-key-required" shares letters with them. */
-    private static boolean isErrorName(String key, JsonNode value) {
-        return (key.equals("type") || key.equals("code")) && value.asText().matches("[a-z_.]+");
+    private JsonNode filtered(String name, JsonNode value) {
+        if (KeyShapes.isFieldOfAKey(name) && !value.isNull()) {
+            return TextNode.valueOf(HIDDEN);
+        }
+        boolean requestId = name.equals("request_id") && value.isTextual() && allowsInHeader(value.asText());
+        return requestId ? value : filtered(value);
+    }
+
+    /** A stand-in like "request" counts only as a word of its own, and not within "invalid_request_error". */
+    private String withoutKey(String text) {
+        return KeyShapes.isStandIn(key)
+                ? text.replaceAll("(?<![\\w-])" + Pattern.quote(key) + "(?![\\w-])", HIDDEN)
+                : text.replace(key, HIDDEN);
     }
 }

@@ -20,8 +20,9 @@ public record HostRule(Destination destination, boolean subdomains) {
         boolean subdomains = rule.startsWith("*.");
         Optional<Destination> destination = Destination.parse(subdomains ? rule.substring(2) : rule, HTTPS_PORT);
         if (destination.isEmpty() || (subdomains && destination.get().address().isPresent())) {
-            // What stands before an @ may be a password.
-            throw new IllegalArgumentException("'" + rule.substring(rule.lastIndexOf('@') + 1) + "' is not a host rule."
+            // What stands before an @ may be a password, and a URL's path or query may hold a key.
+            String shown = rule.substring(rule.lastIndexOf('@') + 1).replaceFirst("(?s)((?<![:/])/|[?#]).+", "$1...");
+            throw new IllegalArgumentException("'" + shown + "' is not a host rule."
                     + " Write host:port, *.domain:port or address:port, in ASCII and with no scheme, user or path,"
                     + " like repo.example.com:443.");
         }

@@ -7,9 +7,6 @@ import java.util.BitSet;
 
 /** Overwrites with asterisks every run of bytes that a text shares with a secret, from a given length up. */
 public final class Redactor {
-    /** Shorter secrets are words like "password" and "ollama", which honest content holds too. */
-    public static final int DISTINCTIVE_LENGTH = 12;
-
     private static final int PAIR_HASHES = 1 << 14;
 
     private final byte[] secret;

@@ -28,7 +28,7 @@ final class KnownKeys {
     }
 
     /** For one thread. Each supplier is asked once, so that no run can keep the operator's key store busy. */
-    Set<String> with(String token) {
+    Set<String> all() {
         while (!unasked.isEmpty()) {
             try {
                 first.add(unasked.remove(0).get());
@@ -37,7 +37,6 @@ final class KnownKeys {
             }
         }
         Set<String> secrets = new LinkedHashSet<>(first);
-        secrets.add(token);
         synchronized (this) {
             secrets.addAll(used);
         }

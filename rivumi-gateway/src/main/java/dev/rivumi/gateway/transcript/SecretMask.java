@@ -4,18 +4,21 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.gateway.net.Redactor;
+import dev.rivumi.gateway.secrets.KeyShapes;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Overwrites secrets, and long parts of them, in the bodies of a call. */
+/**
+ * Overwrites the providers' keys and the run's token in the bodies of a call. A key counts only whole: those bodies hold no
+ * part of one that the agent lacks, and a caller who reads the transcript could spell it out from the guesses that it masks.
+ */
 final class SecretMask {
-    /** Shorter keys are stand-ins like "none", and hiding those would garble honest text. */
-    private static final int SHORTEST_SECRET = 8;
-
-    private static final int SHORTEST_PART = 16;
+    /** The agent knows its token, so it learns nothing from these. */
+    private static final int SHORTEST_PART_OF_TOKEN = 8;
 
     /** The fields in which the three APIs stream a text, a few characters in each event. */
     private static final List<Pattern> STREAMED_TEXTS = List.of(
@@ -26,11 +29,16 @@ final class SecretMask {
 
     private final List<Redactor> redactors;
 
-    SecretMask(Collection<String> secrets) {
-        redactors = secrets.stream()
-                .filter(secret -> secret.length() >= SHORTEST_SECRET)
-                .map(secret -> new Redactor(secret, SHORTEST_PART))
+    SecretMask(Collection<String> keys, String token) {
+        redactors = Stream.concat(
+                        keys.stream().filter(SecretMask::isSecret).map(Redactor::ofWhole),
+                        Stream.of(new Redactor(token, SHORTEST_PART_OF_TOKEN)))
                 .toList();
+    }
+
+    /** Hiding a stand-in like "none" would garble honest text. */
+    private static boolean isSecret(String key) {
+        return key.length() >= 8 || !KeyShapes.isStandIn(key);
     }
 
     String inRequest(byte[] body) {

@@ -86,7 +86,7 @@ public final class Transcriber implements AutoCloseable {
 
     private void handOn(Tape tape) {
         Tape.Caller caller = tape.caller();
-        handOn(caller.runId(), tape.heldBytes(), () -> tape.toCall(new SecretMask(keys.with(caller.token()))));
+        handOn(caller.runId(), tape.heldBytes(), () -> tape.toCall(new SecretMask(keys.all(), caller.token())));
     }
 
     private void handOn(String runId, long heldBytes, Supplier<RecordedCall> call) {

@@ -29,6 +29,18 @@ class TranscriberTest {
     }
 
     @Test
+    void shortPartsOfTheTokenAndShortKeysAreHiddenButAGuessAtAKeyIsNotAnswered() throws InterruptedException {
+        String key = "sk-ant-api03-Zq8xW3vKp0LmN7bT5yHc";
+        String guess = key.substring(0, key.length() - 1);
+        try (Transcriber transcriber = new Transcriber(calls::add, List.of(() -> key, () -> "sk-123", () -> "none"))) {
+            call(transcriber, "run", "signatur sk-123 none " + guess + " " + key);
+            transcriber.await("run", PATIENCE);
+        }
+
+        assertThat(calls.get(0).reply()).isEqualTo("******** ****** none " + guess + " " + "*".repeat(key.length()));
+    }
+
+    @Test
     void aStuckSinkHoldsNoCallUpAndLeavesOneMarkInTheRunThatFloodedIt() throws InterruptedException {
         CompletableFuture<Boolean> unstuck = new CompletableFuture<>();
         try (Transcriber transcriber = new Transcriber(

@@ -1,0 +1,96 @@
+package dev.rivumi.gateway.secrets;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.Request;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.BufferedSource;
+import okio.GzipSource;
+import okio.Okio;
+
+/**
+ * The secrets of one request, which carries a stand-in for each past the host's interceptors, since those may log it.
+ * Set it as the request's tag; {@link #putSecretsIn} must be the last network interceptor.
+ */
+public final class StandIns {
+    private static final int MAX_ERROR_BYTES = 64 << 10;
+    private static final Pattern SECRET_PARAMETER =
+            Pattern.compile("key|token|secret|sig|code|pass|auth|credential", Pattern.CASE_INSENSITIVE);
+
+    private final Map<String, String> secrets = new LinkedHashMap<>();
+
+    /** Returns the text to put in a header in place of the secret. */
+    public String of(String secret) {
+        String standIn = "[secret-" + (secrets.size() + 1) + "]";
+        secrets.put(standIn, secret);
+        return standIn;
+    }
+
+    /** Returns the URL with a stand-in for each value of its query that is named like a secret. */
+    public HttpUrl in(HttpUrl url) {
+        HttpUrl.Builder hidden = url.newBuilder();
+        for (String name : url.queryParameterNames()) {
+            String value = url.queryParameter(name);
+            if (value != null
+                    && !value.isEmpty()
+                    && SECRET_PARAMETER.matcher(name).find()) {
+                hidden.setQueryParameter(name, of(value));
+            }
+        }
+        return hidden.build();
+    }
+
+    /** Sends the request with its secrets, and returns a response that leads to neither. */
+    public static Response putSecretsIn(Interceptor.Chain chain) throws IOException {
+        Request shown = chain.request();
+        StandIns standIns = chain.call().request().tag(StandIns.class);
+        if (standIns == null) {
+            return chain.proceed(shown);
+        }
+        Response response = chain.proceed(standIns.revealed(shown));
+        Response.Builder hidden = response.newBuilder().request(shown);
+        return response.code() < 400 ? hidden.build() : standIns.withoutEcho(response, hidden);
+    }
+
+    private Request revealed(Request shown) {
+        Headers.Builder headers = new Headers.Builder();
+        for (int i = 0; i < shown.headers().size(); i++) {
+            String value = shown.headers().value(i);
+            for (var secret : secrets.entrySet()) {
+                value = value.replace(secret.getKey(), secret.getValue());
+            }
+            headers.addUnsafeNonAscii(shown.headers().name(i), value);
+        }
+        HttpUrl.Builder url = shown.url().newBuilder();
+        for (String name : shown.url().queryParameterNames()) {
+            String secret = secrets.get(shown.url().queryParameter(name));
+            if (secret != null) {
+                url.setQueryParameter(name, secret);
+            }
+        }
+        return shown.newBuilder().url(url.build()).headers(headers.build()).build();
+    }
+
+    /** A server that refuses a secret often quotes it, and an interceptor may log bodies. */
+    private Response withoutEcho(Response response, Response.Builder hidden) throws IOException {
+        try (ResponseBody body = response.body()) {
+            boolean gzip = "gzip".equalsIgnoreCase(response.header("Content-Encoding"))
+                    && !body.source().exhausted();
+            BufferedSource source = gzip ? Okio.buffer(new GzipSource(body.source())) : body.source();
+            String text = source.request(MAX_ERROR_BYTES) ? source.readUtf8(MAX_ERROR_BYTES) : source.readUtf8();
+            for (String secret : secrets.values()) {
+                text = KeyShapes.isStandIn(secret) ? text : text.replace(secret, KeyShapes.HIDDEN);
+            }
+            return hidden.removeHeader("Content-Encoding")
+                    .removeHeader("Content-Length")
+                    .body(ResponseBody.create(text, body.contentType()))
+                    .build();
+        }
+    }
+}
