@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.SubmissionPublisher;
 import java.util.function.IntSupplier;
 
 /** All that a decoder makes of a stream. The failure is null if there was none. */
@@ -52,6 +53,28 @@ record Outcome(List<SseEvent> events, String lastEventId, Optional<Duration> ret
             throw new UncheckedIOException(e);
         }
         return new Outcome(events, decoder.lastEventId(), decoder.retry(), failure);
+    }
+
+    /** Asks for one event at a time. A flow tells neither the last id nor the delay. */
+    static Outcome subscribe(byte[] stream, SseOptions options, IntSupplier chunkSizes) {
+        Recorder recorder;
+        try (var body = new SubmissionPublisher<List<ByteBuffer>>(Runnable::run, stream.length + 1)) {
+            recorder = Recorder.of(SseFlow.decode(body, options));
+            for (int at = 0, size; at < stream.length; at += size) {
+                size = Math.min(chunkSizes.getAsInt(), stream.length - at);
+                body.submit(List.of(ByteBuffer.allocate(0), ByteBuffer.wrap(stream, at, size)));
+            }
+        }
+        for (int requested = 0; !recorder.end.isDone(); requested++) {
+            if (recorder.events.size() != requested) {
+                throw new AssertionError(requested + " events were requested, and these came: " + recorder.events);
+            }
+            recorder.request(1);
+        }
+        SseException.Kind failure = recorder.end
+                .handle((none, e) -> e == null ? null : ((SseException) e).kind())
+                .join();
+        return new Outcome(recorder.events, "", Optional.empty(), failure);
     }
 
     static InputStream inPieces(byte[] stream, IntSupplier readSizes) {

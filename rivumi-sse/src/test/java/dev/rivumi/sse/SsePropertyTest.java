@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,9 @@ class SsePropertyTest {
                             Outcome.feed(stream, options, () -> 1)))
                     .as("seed %d", seed)
                     .containsOnly(expected);
+            assertThat(Outcome.subscribe(stream, options, () -> 1 + random.nextInt(20)))
+                    .as("seed %d", seed)
+                    .isEqualTo(new Outcome(expected.events(), "", Optional.empty(), expected.failure()));
             if (expected.failure() != null) {
                 seen.add(expected.failure());
             }

@@ -12,7 +12,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The module in a JVM of its own: with jackson-core, without OkHttp, and in a small heap. */
+/** The module in a JVM of its own: with jackson-core, without either HTTP client, and in a small heap. */
 class StandaloneTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -27,6 +27,7 @@ class StandaloneTest {
                                 ? List.of(
                                         "-p",
                                         library,
+                                        "--limit-modules=dev.rivumi.sse",
                                         "--patch-module=dev.rivumi.sse=" + tests,
                                         "-m",
                                         "dev.rivumi.sse/" + Application.class.getName())

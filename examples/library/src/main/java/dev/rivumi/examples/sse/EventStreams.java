@@ -1,6 +1,7 @@
 package dev.rivumi.examples.sse;
 
 import dev.rivumi.sse.BoundedEventSources;
+import dev.rivumi.sse.SseBodyHandlers;
 import dev.rivumi.sse.SseDecoder;
 import dev.rivumi.sse.SseEncoder;
 import dev.rivumi.sse.SseEvent;
@@ -9,14 +10,18 @@ import dev.rivumi.sse.SseReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.sse.EventSource;
 import okhttp3.sse.EventSourceListener;
 
-/** Three ways to receive server-sent events. */
+/** Four ways to receive server-sent events. */
 public final class EventStreams {
     private EventStreams() {}
 
@@ -43,6 +48,16 @@ public final class EventStreams {
             decoder.feed(chunk);
         }
         decoder.finish();
+        // end snippet
+    }
+
+    /** Gives a subscriber the events that it asks for, from the JDK's own client. */
+    public static void subscribe(HttpClient client, HttpRequest request, Flow.Subscriber<SseEvent> subscriber)
+            throws IOException, InterruptedException {
+        // snippet flow
+        HttpResponse<Flow.Publisher<SseEvent>> response =
+                client.send(request, SseBodyHandlers.ofPublisher(SseOptions.strict()));
+        response.body().subscribe(subscriber);
         // end snippet
     }
 
