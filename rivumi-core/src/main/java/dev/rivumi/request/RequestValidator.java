@@ -3,6 +3,7 @@ package dev.rivumi.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.Intake;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -70,6 +71,18 @@ public final class RequestValidator {
         }
         try (InputStream json = Files.newInputStream(file)) {
             return parse(json);
+        }
+    }
+
+    /** Reads a request from its bytes, as {@link #parse(InputStream)} does. */
+    public RunRequest parse(byte[] json) {
+        if (json.length > policy.maxRequestBytes()) {
+            throw RequestReader.tooLarge(new Problems(), policy);
+        }
+        try {
+            return parse(new ByteArrayInputStream(json));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -38,6 +38,7 @@ class EncodingTest {
         for (String saved : List.of(CLEAN, "\uFEFF" + CLEAN.replace("\n", "\r\n"), "\uFEFF\uFEFF\r\n" + CLEAN)) {
             byte[] bytes = saved.getBytes(Charset.forName(charset));
             assertThat(written(parse(DEFAULT, bytes))).isEqualTo(expected);
+            assertThat(written(DEFAULT.parse(bytes))).isEqualTo(expected);
             assertThat(written(DEFAULT.parse(byteByByte(bytes)))).isEqualTo(expected);
         }
         assertThat(written(DEFAULT.parse("\uFEFF" + CLEAN))).isEqualTo(expected);
@@ -45,7 +46,7 @@ class EncodingTest {
 
     @Test
     void aLegacyEncodingIsNamedAsTheCause() {
-        assertThatThrownBy(() -> parse(DEFAULT, json("instruction", "`café`").getBytes(ISO_8859_1)))
+        assertThatThrownBy(() -> DEFAULT.parse(json("instruction", "`café`").getBytes(ISO_8859_1)))
                 .hasMessageContainingAll("invalid_json at /instruction", "byte 21", "Windows-1252", "Save it as UTF-8");
     }
 
