@@ -1,5 +1,6 @@
 package dev.rivumi.gateway;
 
+import java.util.regex.Pattern;
 import dev.rivumi.gateway.cache.DownloadCache;
 import dev.rivumi.gateway.cache.Releases;
 import java.util.List;
@@ -12,6 +13,8 @@ import okhttp3.HttpUrl;
 record RouteCache(DownloadCache downloads, String owner) {
     /** All that such a read sends beside the credential, so that no sandbox has a say in what others will get. */
     static final Headers REQUEST_HEADERS = Headers.of("Accept", "*/*", "Accept-Encoding", "identity");
+
+    private static final Pattern CHECKSUM = Pattern.compile("\\.(md5|sha\\d+|asc)$");
 
     /** Returns where the answer to a read is kept, if it is one that cannot change. */
     Optional<DownloadCache.Slot> slot(Route route, HttpUrl url, Headers asked, Optional<Route.Credential> credential) {
@@ -31,5 +34,36 @@ record RouteCache(DownloadCache downloads, String owner) {
         String account =
                 credential.map(used -> used.header() + ": " + used.value()).orElse("");
         return Optional.of(downloads.slot(List.of(owner, route.base().toString(), account, url.toString())));
+    }
+
+    /** Returns whether a 404 is worth a note, because {@link #hasRelease} can come true while the file stays missing. */
+    static boolean mayBeHarmlesslyMissing(Egress egress, Route route, HttpUrl url) {
+        return route.kind() == Route.Kind.MAVEN
+                && (CHECKSUM.matcher(url.encodedPath()).find() || mavenRoutes(egress).count() > 1);
+    }
+
+    /**
+     * Returns whether one of the Maven routes has given this file, or the file that it is a checksum or signature of.
+     * Only then may a 404 be repeated without asking: no build fails for it, or waits for the file to be published.
+     */
+    boolean hasRelease(Egress egress, Route route, HttpUrl url) {
+        String path = url.encodedPath().substring(route.base().encodedPath().length());
+        String release = CHECKSUM.matcher(path).replaceFirst("");
+        return mavenRoutes(egress).anyMatch(each -> has(each, release));
+    }
+
+    private static Stream<Route> mavenRoutes(Egress egress) {
+        return egress.routes().stream().filter(route -> route.kind() == Route.Kind.MAVEN);
+    }
+
+    private boolean has(Route route, String path) {
+        try {
+            HttpUrl url = route.base().newBuilder().addEncodedPathSegments(path).build();
+            return slot(route, url, REQUEST_HEADERS, route.currentCredential())
+                    .filter(DownloadCache.Slot::isFilled)
+                    .isPresent();
+        } catch (IllegalArgumentException credentialUnavailable) {
+            return false;
+        }
     }
 }

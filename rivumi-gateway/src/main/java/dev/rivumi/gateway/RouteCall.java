@@ -105,6 +105,12 @@ final class RouteCall {
             relayKept(kept.get());
             return;
         }
+        if (slot.filter(DownloadCache.Slot::wasMissingLately).isPresent()
+                && entrance.cache().orElseThrow().hasRelease(entrance.egress(), route, url)) {
+            exchange.send(
+                    404, "text/plain; charset=utf-8", "The server behind route " + route.name() + " answered 404.\n");
+            return;
+        }
         Headers anonymous = slot.isPresent() ? RouteCache.REQUEST_HEADERS : asked;
         Response response = transfer.send(services.client(), url, anonymous, credential);
         for (int hops = 0; response.isRedirect(); hops++) {
@@ -119,6 +125,9 @@ final class RouteCall {
             response = transfer.send(clientForRedirect(target), target, anonymous);
         }
         try (Response last = response) {
+            if (last.code() == 404 && slot.isPresent() && RouteCache.mayBeHarmlesslyMissing(entrance.egress(), route, url)) {
+                slot.get().noteMissing(url);
+            }
             relay(last, slot);
         }
     }

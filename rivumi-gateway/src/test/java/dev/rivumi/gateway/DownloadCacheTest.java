@@ -62,6 +62,23 @@ class DownloadCacheTest extends EgressFixture {
     }
 
     @Test
+    void aMissingFileIsAskedForAgainUnlessItsReleaseHasBeenHad() throws IOException {
+        server.answer = (request, wire) -> wire.reply(404, "not here");
+        openFor("ann", Egress.none().withRoute(route()).withRoute(Route.maven("s", server.url() + "/second")));
+        assertThat(fetchesOfTwoReads(JAR)).isEqualTo(2);
+        assertThat(fetchesOfTwoReads(JAR + ".sha1")).isEqualTo(2);
+
+        server.answer = (request, wire) -> wire.reply(200, "jar");
+        get(JAR.replace("/r/", "/s/"));
+
+        assertThat(fetchesOfTwoReads(JAR)).isZero();
+        assertThat(fetchesOfTwoReads(JAR + ".sha1")).isZero();
+        assertThat(get(JAR).status()).isEqualTo(404);
+        openFor("ann", route());
+        assertThat(get(JAR).body()).isEqualTo("jar");
+    }
+
+    @Test
     void nothingIsSharedWithAnotherOwnerUrlOrCredential() throws IOException {
         get(JAR);
 

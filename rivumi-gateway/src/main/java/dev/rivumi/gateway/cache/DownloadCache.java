@@ -5,12 +5,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import okhttp3.Response;
 import okio.Buffer;
 import org.slf4j.Logger;
@@ -74,6 +76,33 @@ public final class DownloadCache {
                 report(e);
                 return Optional.empty();
             }
+        }
+
+        /** Returns whether a download is kept here, without reading it. */
+        public boolean isFilled() {
+            return Files.exists(folder.file(key));
+        }
+
+        /** Notes that the server does not have the file. */
+        public void noteMissing(HttpUrl server) {
+            Headers noted = new Headers.Builder().set("Date", Instant.now()).build();
+            try (Draft note =
+                    FileDraft.begin(folder, note().key, ReplyFile.head(server, noted), DownloadCache.this::report)) {
+                note.commit();
+            }
+        }
+
+        /** Returns whether that was noted within a day, which is how long Maven itself believes it. */
+        public boolean wasMissingLately() {
+            Optional<Response> note = note().find();
+            note.ifPresent(Response::close);
+            return note.map(found -> found.headers().getInstant("Date"))
+                    .filter(noted -> noted.isAfter(Instant.now().minus(Duration.ofDays(1))))
+                    .isPresent();
+        }
+
+        private Slot note() {
+            return slot(List.of("missing", key));
         }
 
         /** Starts to keep a reply under the given headers. The draft does nothing if the reply is not fit to keep. */
