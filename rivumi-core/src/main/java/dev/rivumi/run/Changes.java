@@ -126,9 +126,9 @@ public final class Changes {
 
     private List<Edit> edits() {
         if (leftOut) {
-            throw new IllegalStateException(
-                    "This result does not carry its changes. If it is from a listing, get the"
-                            + " whole run with Runs.find. If it was built by hand, set its changes, or give its patch to git apply.");
+            throw new IllegalStateException("This result does not carry its changes. If it is from a listing, get the"
+                    + " whole run with Runs.find. If it was built by hand, set its changes, or give FakeRuns a"
+                    + " patch that fits the request's files.");
         }
         return files.stream().map(FileChange::edit).toList();
     }

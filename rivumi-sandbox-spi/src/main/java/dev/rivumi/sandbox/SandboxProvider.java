@@ -62,6 +62,11 @@ public interface SandboxProvider extends AutoCloseable {
         return false;
     }
 
+    /** Returns the time by which its sandboxes grow idle. Only a fake has reason to change it. Never blocks. */
+    default long nanoTime() {
+        return System.nanoTime();
+    }
+
     /** Returns the longest that {@link #destroy} takes. Never blocks. */
     default Duration destroyTimeout() {
         return Duration.ofSeconds(5);

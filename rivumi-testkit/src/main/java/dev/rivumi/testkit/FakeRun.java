@@ -100,7 +100,7 @@ public final class FakeRun implements RunHandle {
                 record(RunEvent.STARTED, "The run started.", Map.of());
             }
             boolean ends = state.status().isTerminal();
-            next = stamp(state.toBuilder())
+            next = stamp(withChanges(state))
                     .keptFiles(ends ? keptFiles() : List.of())
                     .finishedAt(ends ? clock.instant() : null)
                     .build();
@@ -116,6 +116,15 @@ public final class FakeRun implements RunHandle {
         // Outside the lock, because this runs the caller's callbacks.
         result.complete(next);
         return true;
+    }
+
+    /** A real result has its patch as changes too. */
+    private RunResult.Builder withChanges(RunResult canned) {
+        RunResult.Builder result = canned.toBuilder();
+        if (canned.changes().isEmpty()) {
+            CannedPatch.changes(canned.patch(), request.files()).ifPresent(result::changes);
+        }
+        return result;
     }
 
     @Override

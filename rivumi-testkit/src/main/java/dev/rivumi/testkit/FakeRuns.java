@@ -53,7 +53,10 @@ public final class FakeRuns implements Runs {
         this.clock = Objects.requireNonNull(clock, "clock");
     }
 
-    /** Starts a canned result that ends for this reason. The fake fills in the id, owner, labels and times. */
+    /**
+     * Starts a canned result that ends for this reason. The fake fills in the id, owner, labels and times, and the
+     * changes that a patch of text files makes to the request's files.
+     */
     public static RunResult.Builder result(RunReason reason) {
         return RunResult.builder("canned")
                 .reason(reason)

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import java.util.Map;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -46,8 +47,8 @@ public final class ManagedSandboxes implements AutoCloseable {
         for (Managed managed : open) {
             if (leaseHolder.filter(managed.held::belongsTo).isEmpty()) {
                 managed.end("The sandbox was closed because its host lost its lease. Open another.");
-            } else if (managed.idleNanos() > managed.maxIdle.toNanos()) {
-                managed.end("The sandbox was closed after being idle for " + managed.maxIdle + ". Open another.");
+            } else {
+                managed.endIfIdle();
             }
         }
     }
@@ -66,7 +67,7 @@ public final class ManagedSandboxes implements AutoCloseable {
         private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
         Managed(HeldSandbox held, Sandbox sandbox, Duration maxIdle) {
-            super(sandbox);
+            super(sandbox, Map.of(), new Use(sandboxes::nanoTime));
             this.held = held;
             this.maxIdle = maxIdle;
         }
@@ -78,6 +79,18 @@ public final class ManagedSandboxes implements AutoCloseable {
                 throw new SandboxException(
                         SandboxException.Kind.FAILED,
                         "Sandbox " + id() + " is not confirmed gone. The runtime will keep trying to destroy it.");
+            }
+        }
+
+        @Override
+        synchronized void checkLent() {
+            endIfIdle();
+            super.checkLent();
+        }
+
+        void endIfIdle() {
+            if (longestPause().compareTo(maxIdle) >= 0) {
+                end("The sandbox was closed after being idle for " + maxIdle + ". Open another.");
             }
         }
 

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import java.time.Duration;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
@@ -30,10 +31,15 @@ import org.jspecify.annotations.Nullable;
 public class SandboxView implements Sandbox {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
-    private final Use use = new Use();
+    private final Use use;
     private @Nullable String withdrawn;
 
     SandboxView(Sandbox sandbox, Map<String, String> variables) {
+        this(sandbox, variables, new Use(System::nanoTime));
+    }
+
+    SandboxView(Sandbox sandbox, Map<String, String> variables, Use use) {
+        this.use = use;
         this.sandbox = sandbox;
         this.variables = variables;
     }
@@ -51,8 +57,8 @@ public class SandboxView implements Sandbox {
         return first;
     }
 
-    long idleNanos() {
-        return use.idleNanos();
+    Duration longestPause() {
+        return use.longestPause();
     }
 
     @Override
@@ -172,7 +178,7 @@ public class SandboxView implements Sandbox {
         });
     }
 
-    private synchronized void checkLent() {
+    synchronized void checkLent() {
         if (withdrawn != null) {
             throw new SandboxException(SandboxException.Kind.GONE, withdrawn);
         }

@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.sandboxes;
 
+import java.time.Duration;
+import java.util.function.LongSupplier;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -9,11 +11,22 @@ import java.util.function.Supplier;
 
 /** When a sandbox was last used by whoever holds it. Thread-safe. */
 final class Use {
+    private final LongSupplier nanoTime;
     private int calls;
-    private long last = System.nanoTime();
+    private long last;
+    private long longestPause;
 
-    synchronized long idleNanos() {
-        return calls > 0 ? 0 : System.nanoTime() - last;
+    Use(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+        last = nanoTime.getAsLong();
+    }
+
+    /** Returns the longest that it has been idle, so that a use which comes too late does not hide that. */
+    synchronized Duration longestPause() {
+        if (calls == 0) {
+            longestPause = Math.max(longestPause, nanoTime.getAsLong() - last);
+        }
+        return Duration.ofNanos(longestPause);
     }
 
     void note() {
@@ -63,7 +76,8 @@ final class Use {
     }
 
     private synchronized void count(int change) {
+        longestPause();
         calls += change;
-        last = System.nanoTime();
+        last = nanoTime.getAsLong();
     }
 }

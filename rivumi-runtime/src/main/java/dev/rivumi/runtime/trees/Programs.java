@@ -27,7 +27,8 @@ public final class Programs {
     private Programs() {}
 
     public static void emptyWorkspace(Sandbox sandbox) {
-        Command command = Command.of("sh", "-c", EMPTY_FOLDER, "sh", Sandbox.WORKSPACE);
+        // The test kit's fake backend, which has no shell, knows the script by this name.
+        Command command = Command.of("sh", "-c", EMPTY_FOLDER, "rivumi-empty-folder", Sandbox.WORKSPACE);
         require(sandbox.run(command.withFolder("/")), "empty the workspace");
     }
 

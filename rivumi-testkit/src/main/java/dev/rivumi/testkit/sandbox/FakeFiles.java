@@ -55,6 +55,24 @@ public final class FakeFiles {
         put(file.path(), new Node(type, content, file.mode(), file.linkTarget().orElse("")));
     }
 
+    /** Makes a folder, and those above it. One that is there is left so. */
+    public synchronized void makeFolder(String path) {
+        if (exists(path)) {
+            find(path, FileInfo.Type.FOLDER);
+        } else {
+            put(path, FOLDER);
+        }
+    }
+
+    synchronized void setMode(String path, int mode) {
+        requireNoLinkOrFileAbove(path);
+        Node node = nodes.get(absolute(path));
+        if (node == null) {
+            throw new SandboxException(Kind.NOT_FOUND, path + " does not exist.");
+        }
+        nodes.put(absolute(path), new Node(node.type(), node.content(), mode, node.linkTarget()));
+    }
+
     /** Makes a FIFO, as a hostile agent might. */
     public synchronized void makeFifo(String path) {
         put(path, new Node(FileInfo.Type.SPECIAL, new byte[0], 0644, ""));

@@ -8,6 +8,9 @@ import dev.rivumi.sandbox.CommandResult.Ending;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.Sandbox;
 import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,18 +32,26 @@ public final class FakeProcess {
     /** Odd and small, so that a listener which assumes whole lines or characters fails. */
     private static final int PIECE_BYTES = 5;
 
+    /** A clock tells nobody that it has been moved. */
+    private static final long MILLIS_BETWEEN_LOOKS = 5;
+
     private record Exit(int code, Ending ending) {}
 
     private final FakeSandbox sandbox;
     private final Command command;
+    private final Clock clock;
+    private final Instant started;
+    private final long startedNanos = System.nanoTime();
     private final InputStream stdin;
     private final Output.Collector stdout;
     private final Output.Collector stderr;
     private final CompletableFuture<Exit> exit = new CompletableFuture<>();
     private final Object outputLock = new Object();
 
-    FakeProcess(FakeSandbox sandbox, Command command) {
+    FakeProcess(FakeSandbox sandbox, Command command, Clock clock) {
         this.sandbox = sandbox;
+        this.clock = clock;
+        this.started = clock.instant();
         this.command = command;
         this.stdin = command.openStdin().orElseGet(InputStream::nullInputStream);
         this.stdout = Output.collector(command.maxOutputBytes());
@@ -93,6 +104,12 @@ public final class FakeProcess {
         return KILLED;
     }
 
+    /** Ends the command as its timeout would, without the wait, and returns its status: {@code return process.timeOut()}. */
+    public int timeOut() {
+        exit.complete(new Exit(KILLED, Ending.TIMED_OUT));
+        return KILLED;
+    }
+
     CommandResult run(FakeProgram program, Consumer<AssertionError> failures) {
         Thread thread = new Thread(() -> execute(program, failures), "fake-command");
         thread.setDaemon(true);
@@ -113,10 +130,14 @@ public final class FakeProcess {
 
     private Exit await() {
         try {
-            return exit.get(TimeUnit.NANOSECONDS.convert(command.timeout()), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException e) {
-            exit.complete(new Exit(KILLED, Ending.TIMED_OUT));
-            return await();
+            while (true) {
+                try {
+                    return exit.get(MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException stillRunning) {
+                    sandbox.endIfTooOld();
+                    timeOutIfDue();
+                }
+            }
         } catch (InterruptedException e) {
             kill();
             synchronized (outputLock) {
@@ -130,6 +151,14 @@ public final class FakeProcess {
         }
     }
 
+    /** Real time counts too, so that a program which hangs cannot hang its test. */
+    private void timeOutIfDue() {
+        if (Duration.between(started, clock.instant()).compareTo(command.timeout()) >= 0
+                || Duration.ofNanos(System.nanoTime() - startedNanos).compareTo(command.timeout()) >= 0) {
+            timeOut();
+        }
+    }
+
     private void execute(FakeProgram program, Consumer<AssertionError> failures) {
         int code = 1;
         try {
@@ -139,6 +168,7 @@ public final class FakeProcess {
         } catch (Exception e) {
             deliver(true, (e + "\n").getBytes(UTF_8));
         } finally {
+            timeOutIfDue();
             exit.complete(new Exit(code, Ending.EXITED));
         }
     }
@@ -167,6 +197,7 @@ public final class FakeProcess {
     }
 
     private void requireRunning() {
+        timeOutIfDue();
         if (exit.isDone()) {
             throw new CancellationException("The command has ended.");
         }

@@ -12,6 +12,7 @@ import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A backend that keeps its sandboxes in memory and runs {@link FakeProgram}s in place of commands. It works on any
@@ -31,9 +33,14 @@ import java.util.concurrent.ConcurrentLinkedDeque;
  * and {@link #close()} fails if a sandbox was left alive. Thread-safe; settings apply to sandboxes created afterwards.
  */
 public final class FakeProvider implements SandboxProvider {
-    private record Script(List<String> prefix, FakeProgram program) {}
+    private record Script(List<String> prefix, FakeProgram program) {
+        boolean matches(List<String> argv) {
+            return prefix.equals(argv.subList(0, Math.min(argv.size(), prefix.size())));
+        }
+    }
 
     private final Clock clock;
+    private final Instant started;
     private final Faults faults = new Faults();
     private final Deque<Script> scripts = new ConcurrentLinkedDeque<>();
     private final Map<String, FakeSandbox> created = new LinkedHashMap<>();
@@ -51,9 +58,10 @@ public final class FakeProvider implements SandboxProvider {
         this(Clock.systemUTC());
     }
 
-    /** Creates a provider whose sandboxes take their age, and so the end of their lifetime, from this clock. */
+    /** Creates a provider by whose clock commands time out, and sandboxes grow idle and reach the end of their lifetime. */
     public FakeProvider(Clock clock) {
         this.clock = Objects.requireNonNull(clock, "clock");
+        this.started = clock.instant();
     }
 
     /** Scripts the commands that run this program. See {@link #onCommand(List, FakeProgram)}. */
@@ -63,7 +71,8 @@ public final class FakeProvider implements SandboxProvider {
 
     /**
      * Scripts the commands whose arguments start with {@code prefix}; an empty one matches all. Of several matches, the
-     * one scripted last wins. A command without any exits 127, as a missing program does.
+     * one scripted last wins. A command without any exits 127, as a missing program does. The commands with which
+     * the runtime makes and empties folders need no script, and an empty prefix does not match them.
      */
     public FakeProvider onCommand(List<String> prefix, FakeProgram program) {
         scripts.addFirst(new Script(List.copyOf(prefix), Objects.requireNonNull(program, "program")));
@@ -139,6 +148,12 @@ public final class FakeProvider implements SandboxProvider {
                 : Probe.usable(protections);
     }
 
+    /** Follows its clock. */
+    @Override
+    public long nanoTime() {
+        return TimeUnit.NANOSECONDS.convert(Duration.between(started, clock.instant()));
+    }
+
     /** Returns true. A mount is kept in the spec and shows no files, so one at the workspace is refused. */
     @Override
     public boolean canMount() {
@@ -205,17 +220,18 @@ public final class FakeProvider implements SandboxProvider {
 
     FakeProgram programFor(Command command) {
         List<String> argv = command.argv();
-        for (Script script : scripts) {
-            if (script.prefix()
-                    .equals(argv.subList(
-                            0, Math.min(argv.size(), script.prefix().size())))) {
-                return script.program();
-            }
-        }
-        return process -> {
-            process.printError(argv.get(0) + ": not found. Script it with FakeProvider.onCommand.\n");
-            return 127;
-        };
+        Optional<FakeProgram> plain = Housekeeping.forCommand(argv);
+        return Housekeeping.forScript(argv)
+                .or(() -> scripts.stream()
+                        .filter(script -> script.matches(argv))
+                        .filter(script -> plain.isEmpty() || !script.prefix().isEmpty())
+                        .findFirst()
+                        .map(Script::program))
+                .or(() -> plain)
+                .orElse(process -> {
+                    process.printError(argv.get(0) + ": not found. Script it with FakeProvider.onCommand.\n");
+                    return 127;
+                });
     }
 
     synchronized void programFailed(AssertionError failure) {

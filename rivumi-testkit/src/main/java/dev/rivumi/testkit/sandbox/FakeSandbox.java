@@ -85,7 +85,7 @@ public final class FakeSandbox implements Sandbox {
 
     @Override
     public CommandResult run(Command command) {
-        FakeProcess process = new FakeProcess(this, command);
+        FakeProcess process = new FakeProcess(this, command, clock);
         synchronized (this) {
             requireAlive();
             commands.add(command);
@@ -184,6 +184,12 @@ public final class FakeSandbox implements Sandbox {
         return SandboxInfo.of(id(), spec.labels(), created);
     }
 
+    void endIfTooOld() {
+        if (!clock.instant().isBefore(created.plus(spec.lifetime()))) {
+            die();
+        }
+    }
+
     private synchronized void end(Kind why) {
         if (ending == null) {
             ending = why;
@@ -194,9 +200,7 @@ public final class FakeSandbox implements Sandbox {
 
     private synchronized void requireAlive() {
         Faults.failIfInterrupted();
-        if (!clock.instant().isBefore(created.plus(spec.lifetime()))) {
-            die();
-        }
+        endIfTooOld();
         if (ending != null) {
             throw new SandboxException(ending, "The sandbox " + id() + " has ended.");
         }
