@@ -1,6 +1,7 @@
 package dev.rivumi.runtime;
 
 import dev.rivumi.request.AllowedPaths;
+import dev.rivumi.runtime.presets.Preset;
 import dev.rivumi.sandbox.Command;
 import java.time.Duration;
 import java.util.List;
@@ -31,25 +32,33 @@ public final class Setup {
         return new Setup(List.of(), AllowedPaths.of(List.of()), Duration.ofMinutes(15)).withCommand(argv);
     }
 
-    /** Returns the set-up for a Maven project. */
+    /**
+     * Returns the set-up that fetches a Maven project's dependencies and plugins, and the distribution that its {@code
+     * mvnw} needs. It sees the build files alone, and keeps nothing that is built.
+     */
     public static Setup maven() {
-        return of("mvn", "-B", "-q", "test").withInputs("**/pom.xml", ".mvn/");
+        return from(Preset.MAVEN);
     }
 
-    /** Returns the set-up for a Gradle project. */
+    /**
+     * Returns the set-up that fetches a Gradle project's dependencies and plugins, and the distribution that its {@code
+     * gradlew} needs. It sees the build files and the build logic alone, and keeps nothing that is built.
+     */
     public static Setup gradle() {
-        return of("gradle", "--no-daemon", "test").withInputs("**/*.gradle", "**/*.gradle.kts", "gradle/");
+        return from(Preset.GRADLE);
     }
 
-    /** Returns the set-up for an npm project. */
+    /** Returns the set-up that fills {@code node_modules}, with workspaces or without, by the lock file if there is one. */
     public static Setup npm() {
-        return of("npm", "install").withInputs("**/package.json", "package-lock.json");
+        return from(Preset.NPM);
     }
 
-    /** Returns the set-up for a Python project. */
+    /**
+     * Returns the set-up that installs what a Python project declares for running and testing it, in requirements files,
+     * {@code pyproject.toml}, {@code setup.cfg} or {@code setup.py}. Its own code is imported from the workspace.
+     */
     public static Setup pip() {
-        return of("pip", "install", "--user", "--break-system-packages", "-r", "requirements.txt")
-                .withInputs("requirements.txt");
+        return from(Preset.PIP);
     }
 
     /** Adds a command, which runs once the earlier ones have succeeded. */
@@ -97,6 +106,11 @@ public final class Setup {
     @Override
     public String toString() {
         return "Setup[commands=" + commands + ", inputs=" + inputs + "]";
+    }
+
+    private static Setup from(Preset preset) {
+        return of(preset.command().toArray(String[]::new))
+                .withInputs(preset.inputs().toArray(String[]::new));
     }
 
     private static <T> List<T> join(List<T> first, List<T> second) {

@@ -7,6 +7,7 @@ import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Setup;
+import dev.rivumi.runtime.presets.Preset;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.SetupKey;
 import dev.rivumi.runtime.setup.Tools;
@@ -21,6 +22,7 @@ import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,8 @@ record SetupPhase(Environment environment, SetupCache cache, RunSandboxes sandbo
     private Tools run(Tree inputs, String subject) {
         return sandboxes.use(Role.SETUP, setup().timeout(), new Layout(inputs, Tree.EMPTY), (sandbox, uplink) -> {
             Deadline deadline = Deadline.after(setup().timeout());
+            List<SandboxFile> scripts = Preset.filesFor(setup().commands(), environment.egress());
+            steps.call("write the set-up's scripts", () -> write(scripts, sandbox));
             for (List<String> argv : setup().commands()) {
                 Command command =
                         Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(OUTPUT_BYTES);
@@ -101,6 +105,11 @@ record SetupPhase(Environment environment, SetupCache cache, RunSandboxes sandbo
             }
             return steps.call("read the set-up's result", () -> read(sandbox, inputs));
         });
+    }
+
+    private static Sandbox write(List<SandboxFile> files, Sandbox sandbox) {
+        sandbox.write(files);
+        return sandbox;
     }
 
     private Tools read(Sandbox sandbox, Tree inputs) {

@@ -77,6 +77,10 @@ public final class Sandboxes {
         return provider.canCopyOnWrite();
     }
 
+    long nanoTime() {
+        return provider.nanoTime();
+    }
+
     public String backend() {
         return provider.name();
     }
@@ -108,7 +112,7 @@ public final class Sandboxes {
                 run == null ? null : run.runId(),
                 () -> (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
                         .orElseGet(() -> provision(environment, Specs.withLayers(spec, layers), lifetime)),
-                new Uplink(entrance, environment.egress(), spec));
+                new Uplink(entrance, environment, spec));
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */

@@ -2,25 +2,30 @@ package dev.rivumi.runtime.sandboxes;
 
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Entrance;
+import dev.rivumi.gateway.Route;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.presets.Preset;
 import dev.rivumi.runtime.tools.ToolSettings;
+import dev.rivumi.runtime.tools.UserPrograms;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One sandbox's way to the gateway. The tunnel is opened only when something needs it. Thread-safe. */
 public final class Uplink implements AutoCloseable {
     private final Entrance entrance;
-    private final Egress egress;
+    private final Environment environment;
     private final SandboxSpec spec;
     private @Nullable InetSocketAddress address;
 
-    Uplink(Entrance entrance, Egress egress, SandboxSpec spec) {
+    Uplink(Entrance entrance, Environment environment, SandboxSpec spec) {
         this.entrance = entrance;
-        this.egress = egress;
+        this.environment = environment;
         this.spec = spec;
     }
 
@@ -42,6 +47,23 @@ public final class Uplink implements AutoCloseable {
 
     /** Points the sandbox's tools at what its environment lets it reach, and returns the variables that they need. */
     Map<String, String> equip(Sandbox sandbox) {
+        Map<String, String> variables = new HashMap<>(pointAtGateway(sandbox));
+        if (installsWithPip()) {
+            variables.putAll(UserPrograms.onPath(sandbox));
+        }
+        return variables;
+    }
+
+    private boolean installsWithPip() {
+        return environment.egress().routes().stream().anyMatch(route -> route.kind() == Route.Kind.PIP)
+                || environment
+                        .setup()
+                        .filter(setup -> setup.commands().contains(Preset.PIP.command()))
+                        .isPresent();
+    }
+
+    private Map<String, String> pointAtGateway(Sandbox sandbox) {
+        Egress egress = environment.egress();
         if (egress.isEmpty()) {
             return Map.of();
         }

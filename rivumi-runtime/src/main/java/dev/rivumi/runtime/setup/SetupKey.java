@@ -6,6 +6,7 @@ import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.gateway.Route;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.presets.Preset;
 import dev.rivumi.runtime.sandboxes.Specs;
 import dev.rivumi.sandbox.Mount;
 import java.io.IOException;
@@ -41,6 +42,7 @@ public final class SetupKey {
                 environment.name(),
                 Integer.toString(commands.size())));
         commands.forEach(key::add);
+        Preset.filesFor(commands, environment.egress()).forEach(script -> key.sha256.update(script.content()));
         key.add(Specs.contents(environment.sandbox()));
         key.add(environment.egress().hosts());
         key.add(environment.egress().routes().stream().map(Route::toString).toList());

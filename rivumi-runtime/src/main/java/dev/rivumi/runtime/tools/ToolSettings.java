@@ -68,6 +68,8 @@ public final class ToolSettings {
                 });
         variables.put("RIVUMI_ROUTES_URL", proxy.url() + "/routes");
         variables.put("GRADLE_USER_HOME", GRADLE_HOME);
+        // The system's Python is read-only here, so pip installs in HOME, which Debian's refuses without this.
+        variables.put("PIP_BREAK_SYSTEM_PACKAGES", "1");
         addNpm(variables);
         addPip(variables);
         variables.keySet().removeAll(spec.variables().keySet());
