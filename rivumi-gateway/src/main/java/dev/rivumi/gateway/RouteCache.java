@@ -1,10 +1,10 @@
 package dev.rivumi.gateway;
 
-import java.util.regex.Pattern;
 import dev.rivumi.gateway.cache.DownloadCache;
 import dev.rivumi.gateway.cache.Releases;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -39,7 +39,8 @@ record RouteCache(DownloadCache downloads, String owner) {
     /** Returns whether a 404 is worth a note, because {@link #hasRelease} can come true while the file stays missing. */
     static boolean mayBeHarmlesslyMissing(Egress egress, Route route, HttpUrl url) {
         return route.kind() == Route.Kind.MAVEN
-                && (CHECKSUM.matcher(url.encodedPath()).find() || mavenRoutes(egress).count() > 1);
+                && (CHECKSUM.matcher(url.encodedPath()).find()
+                        || mavenRoutes(egress).count() > 1);
     }
 
     /**

@@ -125,7 +125,9 @@ final class RouteCall {
             response = transfer.send(clientForRedirect(target), target, anonymous);
         }
         try (Response last = response) {
-            if (last.code() == 404 && slot.isPresent() && RouteCache.mayBeHarmlesslyMissing(entrance.egress(), route, url)) {
+            if (last.code() == 404
+                    && slot.isPresent()
+                    && RouteCache.mayBeHarmlesslyMissing(entrance.egress(), route, url)) {
                 slot.get().noteMissing(url);
             }
             relay(last, slot);

@@ -1,6 +1,5 @@
 package dev.rivumi.runtime.sandboxes;
 
-import java.time.Duration;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
@@ -14,6 +13,7 @@ import dev.rivumi.sandbox.TunnelTarget;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.rivumi.runtime.sandboxes;
 
-import java.time.Duration;
-import java.util.function.LongSupplier;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** When a sandbox was last used by whoever holds it. Thread-safe. */
