@@ -31,8 +31,11 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--max-queued", paramLabel = "N", description = "Runs that may wait. Default: 10000.")
     int maxQueued = 10_000;
 
-    @Option(names = "--drain-seconds", paramLabel = "N", description = "How long a stop waits for runs. Default: 30.")
-    int drainSeconds = 30;
+    @Option(
+            names = "--drain-seconds",
+            paramLabel = "N",
+            description = "How long a stop waits for runs before it saves them. Default: 15.")
+    int drainSeconds = 15;
 
     @Mixin
     HostOptions host = new HostOptions();

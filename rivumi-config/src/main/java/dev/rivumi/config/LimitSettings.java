@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDownloadCacheBytes The size of the releases that this host keeps for routes. The default is 10GB.
  * @param retryLostRuns How often a run that lost its host starts again. The default is never.
  * @param lease How long this host may be paused or without its store before it loses its runs. The default is 20s.
- * @param drainTimeout How long a stop waits for runs. The default is 30s.
+ * @param drainTimeout How long a stop waits for runs before it saves them. The default is 15s.
  */
 public record LimitSettings(
         @Nullable Integer maxRunning,

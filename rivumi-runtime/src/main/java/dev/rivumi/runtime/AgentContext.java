@@ -20,8 +20,19 @@ public interface AgentContext {
     /** Returns the name of the run's environment. */
     String environment();
 
-    /** Returns what the agent is asked to do. In a follow-up, an account of the earlier run comes after it. */
+    /**
+     * Returns what the agent is asked to do. In a follow-up, an account of the earlier run comes after it. If it {@linkplain
+     * #isResuming is resuming}, a last paragraph tells the model so.
+     */
     String instruction();
+
+    /**
+     * Returns whether an agent already worked on this run, until its host shut down. The workspace then holds that work,
+     * and {@link #maxSteps} and {@link #deadline} give what it left.
+     */
+    default boolean isResuming() {
+        return false;
+    }
 
     /** Returns the files and globs that it may change. With none, changes are discarded and the answer is the result. */
     List<String> allowedPaths();

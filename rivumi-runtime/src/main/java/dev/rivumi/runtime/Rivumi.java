@@ -111,9 +111,11 @@ public final class Rivumi implements Runs {
     }
 
     /**
-     * Stops accepting runs and waits, up to the {@linkplain Builder#drainTimeout drain timeout}, for running ones; the
-     * rest end as {@code host_lost}. Queued runs stay in a named store. A temporary store works them off too, and
-     * cancels what is left. An interrupt ends the wait early. Afterwards no thread of this instance is left.
+     * Stops accepting runs and waits, up to the {@linkplain Builder#drainTimeout drain timeout}, for running ones. In a
+     * named store the rest go back to the queue with their work saved, and the next host resumes them. A temporary store
+     * also works off its queue meanwhile. It then cancels what is still queued, and ends what is still running as {@code
+     * host_lost}, with the patch so far in the handle's result. An interrupt ends the drain early. Afterwards no thread
+     * of this instance is left. A second call waits for the first, unless it comes from a listener or an agent.
      */
     @Override
     public void close() {
@@ -287,21 +289,27 @@ public final class Rivumi implements Runs {
         }
 
         /**
-         * Lets a run whose host was lost start again, up to this many times; never by default. It keeps its budget of
-         * model requests and tokens, less what it had spent.
+         * Lets a run whose host died start again, up to this many times; never by default. It keeps its budget, less
+         * what it had spent. A run whose host was {@linkplain Rivumi#close() closed} needs no retry, and uses up none.
          */
         public Builder retryLostRuns(int times) {
             settings.retries = (int) Math.min(atLeast("retryLostRuns", times, 0), Integer.MAX_VALUE - 1);
             return this;
         }
 
-        /** Sets how long this instance may be paused or without its store before it loses its runs; 20 s by default. */
+        /**
+         * Sets how long this instance may be paused or without its store before another may take its runs; 20 s by
+         * default. If none does, it goes on.
+         */
         public Builder lease(Duration lease) {
             settings.lease = Rivumi.atLeast("lease", lease, Duration.ofSeconds(1));
             return this;
         }
 
-        /** Sets how long {@link Rivumi#close()} waits for runs; 30 s by default. */
+        /**
+         * Sets how long {@link Rivumi#close()} lets runs go on before it saves them, which takes up to 10 s more. The
+         * default of 15 s suits a platform that kills a process 30 s after asking it to stop.
+         */
         public Builder drainTimeout(Duration timeout) {
             settings.drainTimeout = Rivumi.atLeast("drainTimeout", timeout, Duration.ZERO);
             return this;

@@ -25,6 +25,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -177,12 +180,47 @@ class BuildAndCloseTest extends HostFixture {
         Rivumi rivumi = start(host(agent).maxRunning(1).drainTimeout(Duration.ofMillis(100)));
         RunHandle running = rivumi.submit(request(rivumi).build());
         RunHandle queued = rivumi.submit(request(rivumi).build());
-        agent.next();
+        RunHandle found = rivumi.find(running.id()).orElseThrow();
+        FIXER.run(agent.next().context());
 
         rivumi.close();
 
         assertThat(running.await().reason()).contains(RunReason.HOST_LOST);
+        assertThat(found.current().patch()).endsWith("-broken\n+fixed\n");
         assertThat(queued.await().reason()).contains(RunReason.CANCELLED);
         assertThat(provider.alive()).isEmpty();
+    }
+
+    @Test
+    void aSecondCloseWaitsForTheFirstUnlessItComesFromAListener() throws Exception {
+        Turnstile agent = new Turnstile();
+        CompletableFuture<Rivumi> self = new CompletableFuture<>();
+        CountDownLatch listenerClosed = new CountDownLatch(1);
+        Rivumi rivumi = start(host(agent).drainTimeout(PATIENCE).listener(event -> {
+            if (event.type().equals(RunEvent.AGENT_PROGRESS)) {
+                self.join().close();
+                listenerClosed.countDown();
+            }
+        }));
+        self.complete(rivumi);
+        rivumi.submit(request(rivumi).build());
+        Turnstile.Visit visit = agent.next();
+        Thread first = new Thread(rivumi::close);
+        first.start();
+        await().until(() -> first.getState() == Thread.State.TIMED_WAITING);
+
+        FutureTask<Integer> aliveAfterSecond = new FutureTask<>(() -> {
+            rivumi.close();
+            return provider.alive().size();
+        });
+        Thread second = new Thread(aliveAfterSecond);
+        second.start();
+        await().until(() -> second.getState() == Thread.State.WAITING || aliveAfterSecond.isDone());
+        visit.context().progress("Close it once more.");
+        listenerClosed.await();
+        visit.release();
+
+        assertThat(aliveAfterSecond.get()).isZero();
+        first.join();
     }
 }

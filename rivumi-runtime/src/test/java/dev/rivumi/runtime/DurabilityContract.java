@@ -9,7 +9,6 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.request.SourceFile;
-import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunQuery;
@@ -17,7 +16,9 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TestDatabase;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.testkit.model.Fault;
 import dev.rivumi.testkit.model.Reply;
@@ -216,18 +217,41 @@ abstract class DurabilityContract extends HostFixture {
     }
 
     @Test
-    void aHostThatCannotRenewItsLeaseStopsItsSandboxesAndWorksAgainLater() throws Exception {
-        Rivumi rivumi = start(host(agent).lease(Duration.ofSeconds(3)));
+    void hostsThatLostTheirStoreForLongerThanTheLeaseGoOn() throws Exception {
+        Rivumi rivumi = start(host(agent).lease(Duration.ofSeconds(2)));
+        start(host(agent).maxRunning(0).lease(Duration.ofSeconds(2)));
         RunHandle run = rivumi.submit(request(rivumi).build());
-        agent.next();
-        rivumi.openSandbox();
+        Turnstile.Visit visit = agent.next();
+        Sandbox open = rivumi.openSandbox();
 
-        try (AutoCloseable outage = database.refuseWrites("hosts", "runs", "sandboxes")) {
-            await().until(() -> provider.alive().isEmpty());
+        try (Store store = database.open()) {
+            try (AutoCloseable outage = database.refuseWrites("hosts", "runs", "sandboxes")) {
+                await().until(() -> database.number("SELECT MAX(lease_until) FROM rivumi_hosts")
+                        < store.hosts().now());
+            }
+            long back = store.hosts().now();
+            await().until(() -> database.number("SELECT MIN(lease_until) FROM rivumi_hosts") > back + 3_200);
         }
 
+        assertThat(callModel(visit.context())).isEqualTo(200);
+        visit.release();
+        assertThat(run.await().reason()).contains(RunReason.UNCHECKED);
+        assertThat(run.await().attempt()).isOne();
+        open.write(List.of(SandboxFile.of("still-here", "")));
+    }
+
+    @Test
+    void aHostThatWasDeclaredDeadStopsItsSandboxesAndWorksAgainLater() throws Exception {
+        Rivumi rivumi = start(host(agent).lease(Duration.ofSeconds(1)));
+        RunHandle run = rivumi.submit(request(rivumi).build());
+        AgentContext taken = agent.next().context();
+        rivumi.openSandbox();
+
+        database.execute("DELETE FROM rivumi_hosts");
+
         assertThat(run.await().reason()).contains(RunReason.HOST_LOST);
-        assertThat(run.await().cleanup()).isEqualTo(new Cleanup(true, true));
+        assertThat(callModel(taken)).isEqualTo(401);
+        await().until(() -> provider.alive().isEmpty());
         RunHandle later = rivumi.submit(request(rivumi).build());
         agent.next().release();
         assertThat(later.await().reason()).contains(RunReason.UNCHECKED);
@@ -235,14 +259,14 @@ abstract class DurabilityContract extends HostFixture {
 
     @Test
     void aLostRunIsRetriedOnlyIfThatWasAskedFor() throws Exception {
-        Rivumi leaving = start(host(agent).retryLostRuns(1));
-        String id = leaving.submit(request(leaving).build()).id();
-        AgentContext firstAttempt = agent.next().context();
-        callModel(firstAttempt);
-        leaving.close();
+        Rivumi rivumi = start(host(agent).lease(Duration.ofSeconds(1)).retryLostRuns(1));
+        RunHandle run = rivumi.submit(request(rivumi).build());
+        callModel(agent.next().context());
 
-        RunResult result = start(FIXER).find(id).orElseThrow().await();
+        database.execute("DELETE FROM rivumi_hosts");
+        agent.next().release();
 
+        RunResult result = run.await();
         assertThat(result.reason()).contains(RunReason.UNCHECKED);
         assertThat(result.attempt()).isEqualTo(2);
         assertThat(result.usage().modelRequests()).isEqualTo(1);

@@ -69,6 +69,10 @@ public final class ChildJvm implements AutoCloseable {
     /** Sends SIGKILL. */
     void kill() {
         process.toHandle().destroyForcibly();
+        awaitExit();
+    }
+
+    void awaitExit() {
         process.onExit().join();
     }
 

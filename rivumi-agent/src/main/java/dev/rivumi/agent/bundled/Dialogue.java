@@ -33,6 +33,8 @@ final class Dialogue {
         } else if (line.get("restore").isString()) {
             say(Json.object()
                     .with("reply", supervisor.restore(line.get("restore").text())));
+        } else if (line.get("time").isString()) {
+            say(Json.object().with("reply", ""));
         } else {
             last = line;
         }

@@ -11,18 +11,22 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
 /**
  * The host, over this program's standard streams, which no command can reach. Each line is a JSON object. The host
- * sends the task, and then a {@code reply} to each {@code review} and {@code restore}, always with the time that is left.
+ * sends the task, and then a {@code reply} to each {@code review}, {@code restore} and {@code time}, always
+ * with the time that is left.
  */
 final class HostLine implements Supervisor {
     private static final int MAX_REPORT_CHARS = 100_000;
+    private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
 
     private final BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    private Instant deadline = Instant.now();
+    private Instant heardAt = Instant.now();
+    private Instant deadline = heardAt;
 
     Json receive() {
         try {
@@ -31,8 +35,8 @@ final class HostLine implements Supervisor {
                 throw new EOFException("The host has stopped answering.");
             }
             Json json = Json.parseOrNull(line);
-            deadline = Instant.now()
-                    .plusMillis(Long.parseLong(json.get("millisLeft").text()));
+            heardAt = Instant.now();
+            deadline = heardAt.plusMillis(Long.parseLong(json.get("millisLeft").text()));
             return json;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -45,6 +49,10 @@ final class HostLine implements Supervisor {
 
     @Override
     public Instant deadline() {
+        // The host's clock stands still while the host is paused, and this one does not.
+        if (Instant.now().isAfter(heardAt.plus(TRUSTED_FOR))) {
+            ask("time", "");
+        }
         return deadline;
     }
 

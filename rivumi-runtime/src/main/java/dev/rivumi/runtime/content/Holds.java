@@ -13,6 +13,9 @@ public final class Holds {
     /** In place of an attempt's number: a run's kept files, until the run is deleted. */
     public static final int KEPT_FILES = -1;
 
+    /** In place of an attempt's number: what a host that shut down saved, until the run ends or is saved again. */
+    public static final int SAVED_WORK = -2;
+
     private Holds() {}
 
     /** Holds a stored root, in a transaction that has the store's lock. */

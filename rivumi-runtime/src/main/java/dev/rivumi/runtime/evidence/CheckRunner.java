@@ -3,6 +3,7 @@ package dev.rivumi.runtime.evidence;
 import dev.rivumi.runtime.evidence.report.EventLog;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.evidence.report.UnreadableReportException;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
@@ -61,7 +62,7 @@ public final class CheckRunner {
     public CheckEvidence run(List<String> argv, Duration time) {
         Command command = command(argv, time);
         if (!mayRunTests(argv)) {
-            long start = System.nanoTime();
+            long start = AwakeClock.nanoTime();
             return CheckEvidence.of(argv, sandbox.run(command), since(start), TestReport.NONE);
         }
         TestReport.Builder report = new TestReport.Builder();
@@ -71,7 +72,7 @@ public final class CheckRunner {
         }
         sandbox.write(List.of(SandboxFile.of(Probes.EVENTS, "")));
         unlessSpoiled(report, () -> files.deleteAll(report));
-        long start = System.nanoTime();
+        long start = AwakeClock.nanoTime();
         CommandResult ran = sandbox.run(command.withListener((stderr, bytes) -> printed.addAndGet(bytes.length)));
         Duration duration = since(start);
         unlessSpoiled(report, () -> readEvents(report));
@@ -134,6 +135,6 @@ public final class CheckRunner {
     }
 
     private static Duration since(long start) {
-        return Duration.ofNanos(System.nanoTime() - start);
+        return Duration.ofNanos(AwakeClock.nanoTime() - start);
     }
 }

@@ -10,17 +10,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The attempts that this host is working on. Thread-safe. */
 final class Attempts {
     private final Map<String, Attempt> running = new ConcurrentHashMap<>();
+    private @Nullable Deadline saveBy;
 
     static String key(String runId, int attempt) {
         return runId + "#" + attempt;
     }
 
-    void add(Attempt attempt) {
+    synchronized void add(Attempt attempt) {
         running.put(key(attempt.claim().runId(), attempt.claim().attempt()), attempt);
+        if (saveBy != null) {
+            attempt.move(saveBy);
+        }
+    }
+
+    /** Sends every attempt back to the queue, and also any whose claim was still on its way. */
+    synchronized void moveAll(Deadline deadline) {
+        saveBy = deadline;
+        all().forEach(attempt -> attempt.move(deadline));
     }
 
     synchronized void remove(Attempt attempt) {
@@ -57,7 +68,7 @@ final class Attempts {
     void stopUnleased(Optional<String> leaseHolder) {
         for (Attempt attempt : all()) {
             if (leaseHolder.filter(attempt.host()::equals).isEmpty()) {
-                attempt.lose("Its host lost its lease: it was paused, or cut off from the store.");
+                attempt.lose("Its host was paused or cut off past its lease, and another declared it dead.");
             }
         }
     }

@@ -84,7 +84,7 @@ final class Dispatcher implements AutoCloseable {
         return maxRunning > 0;
     }
 
-    /** Claims no more runs. A claim in flight is waited for briefly; one that comes later is stopped by its lease. */
+    /** Claims no more runs. A claim in flight is waited for briefly; one that comes later goes back to the queue. */
     void stopClaiming() {
         stopped = true;
         if (tryLock(Duration.ofSeconds(2))) {
@@ -169,7 +169,7 @@ final class Dispatcher implements AutoCloseable {
         Set<String> known = attempts.keys();
         for (Claim claim : store.claims().heldBy(host)) {
             if (!known.contains(Attempts.key(claim.runId(), claim.attempt()))) {
-                if (stopped || store.capabilities().wasActivated(claim)) {
+                if (store.capabilities().wasActivated(claim)) {
                     Recovery.giveUp(recorder, claim, false);
                 } else {
                     start(claim, host);

@@ -8,6 +8,7 @@ import dev.rivumi.runtime.lifecycle.Observers;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.lifecycle.Recorder;
 import dev.rivumi.runtime.lifecycle.Tokens;
+import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.sandboxes.ManagedSandboxes;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
@@ -16,6 +17,7 @@ import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.News;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TemporaryStores;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Loop;
 import dev.rivumi.runtime.threads.Task;
@@ -38,6 +40,9 @@ import org.slf4j.LoggerFactory;
 final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration POLL = Duration.ofMillis(200);
+    /** With the default drain, this ends 5 s before the SIGKILL that a container platform sends after 30 s. */
+    private static final Duration SAVING_TIME = Duration.ofSeconds(10);
+
     private static final Duration LAST_ROUND = Duration.ofSeconds(2);
 
     private final Deque<AutoCloseable> parts;
@@ -61,9 +66,11 @@ final class Engine implements AutoCloseable {
 
         store = own(settings.store.get());
         threads = own(new Threads());
+        own(AwakeClock.watch(threads));
+        LiveTokens liveTokens = new LiveTokens(store.capabilities());
         Tokens tokens =
                 new Tokens(settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
-        Gateway gateway = own(startGateway(settings, tokens));
+        Gateway gateway = own(startGateway(settings, tokens, liveTokens));
         Listeners listeners = own(new Listeners(settings.listeners, threads));
         observers = new Observers(List.copyOf(settings.observers), store.events());
         watchers = own(new Watchers(store.lookups(), threads));
@@ -72,7 +79,11 @@ final class Engine implements AutoCloseable {
         Lease lease = new Lease(store.hosts(), settings.lease);
         lease.renew();
         parts.push(() -> threads.within(LAST_ROUND, () -> store.hosts().leave(lease.host())));
-        repeat("renew the lease", settings.lease.dividedBy(10), lease::renew);
+        repeat("renew the lease", settings.lease.dividedBy(10), () -> {
+            if (lease.renew()) {
+                liveTokens.prolongAll();
+            }
+        });
 
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
         sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
@@ -86,13 +97,13 @@ final class Engine implements AutoCloseable {
         managed = own(new ManagedSandboxes(sandboxes, threads));
         // This loop never touches the store, so it goes on while the others are stuck in it.
         repeat("watch the lease", POLL.dividedBy(2), () -> {
-            Optional<String> holder = lease.holder();
-            attempts.stopUnleased(holder);
-            managed.expire(holder);
-            pools.tend(holder);
+            Optional<String> member = lease.member();
+            attempts.stopUnleased(member);
+            managed.expire(member);
+            pools.tend(lease.holder());
         });
         dispatcher = own(new Dispatcher(
-                new Courses(offer, store, gateway, sandboxes, tokens, observers),
+                new Courses(offer, store, gateway, sandboxes, tokens, liveTokens, observers),
                 recorder,
                 threads,
                 attempts,
@@ -146,7 +157,7 @@ final class Engine implements AutoCloseable {
         return managed;
     }
 
-    /** Lets runs finish until the deadline, and stops the rest. Runs are claimed only while {@code moreToRun} holds. */
+    /** Lets runs finish until the deadline, and moves the rest. Runs are claimed only while {@code moreToRun} holds. */
     void drain(Deadline deadline, BooleanSupplier moreToRun) {
         boolean interrupted = false;
         try {
@@ -161,8 +172,11 @@ final class Engine implements AutoCloseable {
             LOG.warn("Cannot work off the queue. {}", e.getMessage());
         }
         dispatcher.stopClaiming();
-        attempts.all().forEach(attempt -> attempt.lose("Its host shut down before it had finished."));
+        Deadline saveBy = Deadline.after(SAVING_TIME);
+        attempts.moveAll(saveBy);
         try {
+            attempts.awaitNone(saveBy);
+            attempts.all().forEach(Attempt::hurry);
             attempts.awaitNone(sandboxes.destroyDeadline().plus(Duration.ofSeconds(10)));
         } catch (InterruptedException e) {
             interrupted = true;
@@ -212,10 +226,10 @@ final class Engine implements AutoCloseable {
         return part;
     }
 
-    private Gateway startGateway(Settings settings, Tokens tokens) {
+    private Gateway startGateway(Settings settings, Tokens tokens, LiveTokens ledger) {
         Gateway.Builder gateway = Gateway.builder()
                 .tokenVerifier(tokens.verifier())
-                .ledger(store.capabilities())
+                .ledger(ledger)
                 .limits(settings.gatewayLimits)
                 .listener(attempts::report);
         offer.models().forEach(gateway::model);

@@ -33,8 +33,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code Rivumi} does for its callers, on the parts that an {@link Engine} keeps running. Thread-safe. */
 public final class Host implements AutoCloseable {
@@ -45,7 +48,10 @@ public final class Host implements AutoCloseable {
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
-    private final Set<StoredRun> awaited = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final Set<StoredRun> handedOut =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
+    private final CountDownLatch whollyClosed = new CountDownLatch(1);
     private volatile boolean closed;
 
     private Host(Engine engine, Settings settings) {
@@ -82,9 +88,7 @@ public final class Host implements AutoCloseable {
         submitting.readLock().lock();
         try {
             refuseIfClosed();
-            StoredRun run = handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
-            awaited.add(run);
-            return run;
+            return handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
         } finally {
             submitting.readLock().unlock();
         }
@@ -134,23 +138,38 @@ public final class Host implements AutoCloseable {
 
     @Override
     public void close() {
-        submitting.writeLock().lock();
-        try {
-            if (closed) {
-                return;
-            }
-            closed = true;
-        } finally {
-            submitting.writeLock().unlock();
+        if (!closer.compareAndSet(null, Thread.currentThread())) {
+            awaitClosed();
+            return;
         }
         try (engine) {
+            submitting.writeLock().lock();
+            try {
+                closed = true;
+            } finally {
+                submitting.writeLock().unlock();
+            }
             // Nobody can come back for the queue of a temporary store.
             engine.drain(Deadline.after(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
             engine.threads().within(Duration.ofSeconds(10), this::settle);
+        } finally {
+            whollyClosed.countDown();
         }
     }
 
-    static RequestRefusedException closedRefusal() {
+    /** The first caller waits for the threads of listeners and agents, so those must not wait for it. */
+    private void awaitClosed() {
+        if (Thread.currentThread().equals(closer.get()) || engine.threads().ownsCurrentThread()) {
+            return;
+        }
+        try {
+            whollyClosed.await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static RequestRefusedException closedRefusal() {
         return new RequestRefusedException(
                 RequestProblem.UNAVAILABLE, "This Rivumi is closed. Runs in a named store can be found by another.");
     }
@@ -182,7 +201,9 @@ public final class Host implements AutoCloseable {
     }
 
     private StoredRun handle(String runId) {
-        return new StoredRun(runId, store, engine.watchers(), this::cancel, awaited::add);
+        StoredRun run = new StoredRun(runId, store, engine.watchers(), this::cancel);
+        handedOut.add(run);
+        return run;
     }
 
     /** A run on this host is stopped even if the store is down, so that it spends no more. */
@@ -198,14 +219,14 @@ public final class Host implements AutoCloseable {
         return store.lookups().list(RunQuery.all().withStatus(RunStatus.QUEUED)).runs();
     }
 
-    /** Lets the handles that submitters and followers still hold answer after the store has closed. */
+    /** Lets the handles that callers still hold answer after the store has closed. */
     private void settle() {
         while (store.isTemporary() && !queued().isEmpty()) {
             queued().forEach(run -> cancel(run.runId()));
         }
         List<WeakReference<StoredRun>> handles;
-        synchronized (awaited) {
-            handles = awaited.stream().map(WeakReference::new).toList();
+        synchronized (handedOut) {
+            handles = handedOut.stream().map(WeakReference::new).toList();
         }
         for (WeakReference<StoredRun> handle : handles) {
             Optional.ofNullable(handle.get()).ifPresent(StoredRun::remember);

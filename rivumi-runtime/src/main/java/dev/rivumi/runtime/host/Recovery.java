@@ -17,7 +17,7 @@ record Recovery(Store store, Recorder recorder, Attempts attempts, SandboxReaper
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
     void recover() {
-        store.hosts().expire();
+        store.hosts().expire(lease.judgedUpTo());
         Set<String> own = attempts.keys();
         List<Claim> lost = store.claims().lost().stream()
                 .filter(claim -> !own.contains(Attempts.key(claim.runId(), claim.attempt())))

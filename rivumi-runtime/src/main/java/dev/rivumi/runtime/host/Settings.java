@@ -43,7 +43,7 @@ public final class Settings {
     public @Nullable Long maxTranscriptBytes;
     public Duration retention = Duration.ofDays(30);
     public Duration lease = Duration.ofSeconds(20);
-    public Duration drainTimeout = Duration.ofSeconds(30);
+    public Duration drainTimeout = Duration.ofSeconds(15);
     public GatewayLimits gatewayLimits = GatewayLimits.defaults();
     public @Nullable OkHttpClient httpClient;
     public @Nullable InetSocketAddress gatewayAddress;

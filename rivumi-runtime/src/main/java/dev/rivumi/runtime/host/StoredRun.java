@@ -31,17 +31,15 @@ final class StoredRun implements RunHandle {
     private final Store store;
     private final Watchers watchers;
     private final Consumer<String> canceller;
-    private final Consumer<StoredRun> onFollow;
     private volatile @Nullable RunResult terminal;
     private volatile @Nullable Long followedFrom;
     private volatile @Nullable Tail tail;
 
-    StoredRun(String id, Store store, Watchers watchers, Consumer<String> canceller, Consumer<StoredRun> onFollow) {
+    StoredRun(String id, Store store, Watchers watchers, Consumer<String> canceller) {
         this.id = id;
         this.store = store;
         this.watchers = watchers;
         this.canceller = canceller;
-        this.onFollow = onFollow;
     }
 
     @Override
@@ -83,7 +81,6 @@ final class StoredRun implements RunHandle {
     @Override
     public List<RunEvent> events(long afterSequence, Duration maxWait) {
         followedFrom = afterSequence;
-        onFollow.accept(this);
         Deadline deadline = Deadline.after(maxWait);
         while (true) {
             // Watching begins before reading, so that no event falls between the two.
@@ -97,7 +94,7 @@ final class StoredRun implements RunHandle {
             } catch (TimeoutException e) {
                 return List.of();
             } catch (ExecutionException e) {
-                throw Host.closedRefusal();
+                throw Watchers.closed(id);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new CancellationException("Interrupted while waiting for the events of run " + id + ".");

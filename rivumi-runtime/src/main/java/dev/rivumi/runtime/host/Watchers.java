@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Lookups;
@@ -35,6 +37,12 @@ final class Watchers implements AutoCloseable {
     static NoSuchElementException deleted(String runId) {
         return new NoSuchElementException(
                 "Run " + runId + " has been deleted. Raise the retention to keep runs longer.");
+    }
+
+    static RequestRefusedException closed(String runId) {
+        return new RequestRefusedException(
+                RequestProblem.UNAVAILABLE,
+                "This Rivumi is closed. In a named store, run " + runId + " goes on, and another can find it.");
     }
 
     CompletableFuture<RunResult> result(String runId) {
@@ -85,8 +93,8 @@ final class Watchers implements AutoCloseable {
             closed = true;
         }
         for (String runId : watched()) {
-            watches(events, runId).forEach(watch -> watch.future().completeExceptionally(Host.closedRefusal()));
-            deliver(runId, future -> future.completeExceptionally(Host.closedRefusal()));
+            watches(events, runId).forEach(watch -> watch.future().completeExceptionally(closed(runId)));
+            deliver(runId, future -> future.completeExceptionally(closed(runId)));
         }
     }
 
@@ -98,7 +106,7 @@ final class Watchers implements AutoCloseable {
 
     private synchronized <T> CompletableFuture<T> watch(Map<String, List<Watch<T>>> kind, String runId, long after) {
         if (closed) {
-            return CompletableFuture.failedFuture(Host.closedRefusal());
+            return CompletableFuture.failedFuture(closed(runId));
         }
         Watch<T> watch = new Watch<>(after, new CompletableFuture<>());
         kind.computeIfAbsent(runId, id -> new ArrayList<>(1)).add(watch);

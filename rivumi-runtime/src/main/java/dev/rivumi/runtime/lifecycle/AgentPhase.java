@@ -5,8 +5,11 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.patch.Overlay;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.patch.PatchCollector;
+import dev.rivumi.runtime.resume.Handover;
+import dev.rivumi.runtime.resume.SavedWork;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.sandboxes.Uplink;
 import dev.rivumi.runtime.setup.Tools;
@@ -19,14 +22,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Gives the agent a sandbox and a token, takes both away again, and collects what it changed. */
+/**
+ * Gives the agent a sandbox and a token, takes both away again, and collects what it changed.
+ *
+ * @param saved what an earlier attempt left to go on with
+ * @param work the steps that a shutdown of the host ends at once
+ * @param steps those that it lets finish, so that the work is kept
+ */
 record AgentPhase(
         RunRequest request,
         String instruction,
+        Optional<SavedWork> saved,
         AgentRunner runner,
         ModelAccess access,
         GitInside git,
         RunSandboxes sandboxes,
+        Handover handover,
+        Steps work,
         Steps steps,
         RunLog log,
         Redactor redactor) {
@@ -34,21 +46,13 @@ record AgentPhase(
     /** @param uncollected why the changes could not be had */
     private record Visit(AgentReport report, Optional<Failure> uncollected) {}
 
+    /** How the agent ended, and with how much of its wall time unused. */
+    private record Stint(AgentReport report, Duration timeLeft) {}
+
     AgentReport run(Tools tools, Judgings judgings) {
-        Layout beside = tools.beside(request.tree());
         Visit visit;
         try {
-            Tree repository = git.isFromRepository()
-                    ? steps.inStore("make the sandbox's repository", () -> git.ofRequest(List.of()))
-                    : Tree.EMPTY;
-            visit = sandboxes.use(
-                    Role.AGENT,
-                    longest(),
-                    beside.plus(request.tree()).plus(repository),
-                    (sandbox, uplink) -> collect(
-                            work(sandbox, uplink, reviews(sandbox, beside.workspace(), judgings)),
-                            sandbox,
-                            beside.workspace()));
+            visit = saved.flatMap(SavedWork::finished).map(this::recall).orElseGet(() -> visit(tools, judgings));
         } catch (StepFailedException e) {
             return AgentReport.notStarted(e.failure());
         } finally {
@@ -57,16 +61,57 @@ record AgentPhase(
         return rootCause(visit).map(visit.report()::with).orElse(visit.report());
     }
 
+    /** An agent that finished on another host is not run again. */
+    private Visit recall(SavedWork.Finished finished) {
+        Patch patch = steps.inStore(
+                "read the saved patch",
+                () -> Patch.of(request, savedFiles(), finished.droppedFiles(), finished.warnings()));
+        return new Visit(new AgentReport(Optional.of(finished.outcome()), patch, Optional.empty()), Optional.empty());
+    }
+
+    private Visit visit(Tools tools, Judgings judgings) {
+        Layout beside = tools.beside(request.tree());
+        Tree repository = git.isFromRepository()
+                ? work.inStore("make the sandbox's repository", () -> git.ofRequest(List.of()))
+                : Tree.EMPTY;
+        Layout original = beside.plus(request.tree()).plus(repository);
+        // A backend takes a layer for unchanged, so saved work goes on top of the original, its deletions too.
+        boolean layered = sandboxes.layers(work, original);
+        Layout files = layered ? original : savedFiles().deleteFrom(original);
+        return sandboxes.use(Role.AGENT, longest(), files, (sandbox, uplink) -> {
+            if (saved.isPresent()) {
+                work.inStore(
+                        "put the saved work in the sandbox", () -> savedFiles().applyTo(sandbox, layered));
+            }
+            try (Reviews reviews = reviews(sandbox, beside.workspace(), judgings)) {
+                Stint stint = work(sandbox, uplink, reviews);
+                Visit visit = collect(stint.report(), sandbox, beside.workspace());
+                if (visit.uncollected().isEmpty()) {
+                    offer(visit.report(), stint.timeLeft(), sandbox, beside.workspace());
+                }
+                return visit;
+            }
+        });
+    }
+
     /** Returns once the agent has ended and can reach the gateway no more. */
-    private AgentReport work(Sandbox sandbox, Uplink uplink, Reviews reviews) {
-        try (reviews;
-                uplink) {
+    private Stint work(Sandbox sandbox, Uplink uplink, Reviews reviews) {
+        try (uplink) {
             try {
-                ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl(), longest());
+                ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl(), wallTime(), longest());
                 redactor.hide(grant.token().reveal());
-                try (RunContext context =
-                        new RunContext(request, instruction, grant, sandbox, uplink, git, reviews, log)) {
-                    return runner.run(context, request.limits().wallTime());
+                try (RunContext context = new RunContext(
+                        request,
+                        instruction,
+                        saved.map(SavedWork::notice),
+                        grant,
+                        sandbox,
+                        uplink,
+                        git,
+                        reviews,
+                        log)) {
+                    AgentReport report = runner.run(context, request.limits().wallTime());
+                    return new Stint(report, grant.clock().deadline().remaining());
                 }
             } finally {
                 access.revoke();
@@ -74,21 +119,46 @@ record AgentPhase(
         }
     }
 
+    /** Lets another host go on from here, should this one be shutting down. */
+    private void offer(AgentReport report, Duration timeLeft, Sandbox sandbox, Tree tools) {
+        if (report.deservesChecks()) {
+            handover.offerFinished(report.patch(), report.outcome().orElseThrow());
+        } else if (report.failure()
+                .filter(why -> why.reason() == RunReason.HOST_LOST)
+                .isPresent()) {
+            handover.offerUnfinished(
+                    report.patch(),
+                    timeLeft,
+                    () -> Overlay.read(sandbox, request.tree().plus(tools), this::isMounted, this::screen));
+            handover.await();
+        }
+    }
+
+    private Overlay savedFiles() {
+        return saved.map(SavedWork::files).orElse(Overlay.NONE);
+    }
+
+    private Duration wallTime() {
+        return saved.map(SavedWork::timeLeft).orElse(request.limits().wallTime());
+    }
+
     /** A review without checks is quick, and so needs no time of its own. */
     private Duration longest() {
         return request.checks().isEmpty() || request.allowedPaths().isEmpty()
-                ? request.limits().wallTime()
-                : WallClock.longest(request.limits());
+                ? wallTime()
+                : WallClock.longest(request.limits())
+                        .minus(request.limits().wallTime())
+                        .plus(wallTime());
     }
 
     /** The agent lives on, so a review judges what was read, and the last reading decides whether that still counts. */
     private Reviews reviews(Sandbox sandbox, Tree tools, Judgings judgings) {
         return new Reviews(
-                () -> steps.inStore("read the changes", () -> read(sandbox, tools)),
+                () -> work.inStore("read the changes", () -> read(sandbox, tools)),
                 judgings,
                 access,
                 new Objections(redactor),
-                steps,
+                work,
                 request.limits().checkTime());
     }
 
@@ -111,12 +181,11 @@ record AgentPhase(
     }
 
     private Patch read(Sandbox sandbox, Tree tools) throws IOException {
-        return PatchCollector.collect(
-                request,
-                tools,
-                sandbox,
-                path -> sandboxes.isMounted(Role.AGENT, Sandbox.WORKSPACE + "/" + path),
-                this::screen);
+        return PatchCollector.collect(request, tools, sandbox, this::isMounted, this::screen);
+    }
+
+    private boolean isMounted(String path) {
+        return sandboxes.isMounted(Role.AGENT, Sandbox.WORKSPACE + "/" + path);
     }
 
     private Optional<String> screen(Entry file) throws IOException {

@@ -29,7 +29,10 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
 
     /** Returns a report that has no patch yet. The agent's processes may still be alive. */
     AgentReport run(RunContext context, Duration wallTime) {
-        log.add(RunEvent.AGENT_STARTED, "The agent started.", Map.of("model", context.model()));
+        log.add(
+                RunEvent.AGENT_STARTED,
+                context.isResuming() ? "The agent resumed." : "The agent started.",
+                Map.of("model", context.model()));
         Task<AgentOutcome> task =
                 steps.start(() -> Objects.requireNonNull(agent.run(context), "The agent returned no outcome."));
         boolean killed = !endsInTime(task, context.clock()) && killProgram(context);
@@ -39,7 +42,7 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
             outcome = Optional.of(redacted(task.await(Deadline.after(killed ? GRACE : Duration.ZERO))));
             failure = outcome.filter(said -> said.exitCode() != 0).map(said -> exited(said, context));
         } catch (TimeoutException e) {
-            failure = Optional.of(timedOut(wallTime));
+            failure = steps.stopCause().or(() -> Optional.of(timedOut(wallTime)));
         } catch (ExecutionException e) {
             failure = Optional.of(threw(Objects.requireNonNullElse(e.getCause(), e)));
         }
@@ -61,7 +64,7 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
         return true;
     }
 
-    /** A program's own timeout leaves room for reviews. Returns false if the agent ran none. */
+    /** A program's own timeout leaves room for reviews and pauses. Returns false if the agent ran none. */
     private boolean killProgram(RunContext context) {
         if (context.argvInside().isEmpty()) {
             return false;

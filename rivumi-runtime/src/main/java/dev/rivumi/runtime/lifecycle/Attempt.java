@@ -8,7 +8,10 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.RunObserver.Stage;
+import dev.rivumi.runtime.resume.Handover;
 import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Threads;
 import java.util.Map;
 import java.util.Optional;
@@ -20,10 +23,15 @@ import org.slf4j.LoggerFactory;
 public final class Attempt {
     private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
 
+    private static final String SHUT_DOWN = "Its host shut down before it had finished";
+
     private final Claim claim;
     private final String host;
     private final Courses courses;
     private final Steps steps;
+    private final Steps work;
+    private final Handover handover;
+    private final boolean canMove;
     private final Redactor redactor = new Redactor();
     private final RunLog log;
     private volatile Stage observer = new Stage() {};
@@ -33,6 +41,9 @@ public final class Attempt {
         this.host = host;
         this.courses = courses;
         steps = new Steps(threads);
+        work = steps.branch();
+        handover = new Handover(recorder.store().savedTrees(), claim, threads, redactor::redact);
+        canMove = !recorder.store().isTemporary();
         log = new RunLog(claim, recorder, redactor);
     }
 
@@ -53,6 +64,19 @@ public final class Attempt {
         steps.stop(new Failure(RunReason.HOST_LOST, why + " Submit the request again."));
     }
 
+    /** Stops the set-up, the agent or the checks, and has the work so far saved by the deadline for another host. */
+    public void move(Deadline saveBy) {
+        if (canMove) {
+            handover.begin(saveBy);
+        }
+        work.stop(shutDown());
+    }
+
+    /** Ends a move that is still collecting its patch. */
+    public void hurry() {
+        steps.stop(shutDown());
+    }
+
     public void report(GatewayEvent event) {
         log.add(event);
         event.call().ifPresent(observer::modelCalled);
@@ -67,9 +91,31 @@ public final class Attempt {
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-        Ending ending = Ending.with(observedOutcome(request));
+        Ending ending = ending(observedOutcome(request));
         courses.awaitTranscript(claim);
         commit(ending);
+    }
+
+    /** The words are seen only if the run does not go back to the queue. */
+    private Failure shutDown() {
+        String why = canMove
+                ? ", and a run moves to another at most " + Requeue.MOVED.most() + " times."
+                : ", and a temporary store keeps no run for another.";
+        return new Failure(
+                RunReason.HOST_LOST, SHUT_DOWN + why + " The patch is the work so far, and is not verified.");
+    }
+
+    private Ending ending(RunResult outcome) {
+        Optional<String> unsaved = handover.await();
+        if (!handover.hasBegun() || outcome.reason().orElseThrow() != RunReason.HOST_LOST) {
+            return Ending.with(outcome);
+        }
+        return unsaved.map(why -> Ending.with(outcome.toBuilder()
+                        .reason(RunReason.HOST_FAILED)
+                        .message(UntrustedText.line(
+                                SHUT_DOWN + ", and could not save it for another. " + why, Course.MAX_MESSAGE_CHARS))
+                        .build()))
+                .orElseGet(() -> Ending.with(outcome).unlessRequeued(Requeue.MOVED));
     }
 
     /** The observers hear of the end before the commit, which may wait long for the store or be dropped. */
@@ -89,8 +135,8 @@ public final class Attempt {
         Course course;
         try {
             RunRequest request =
-                    given != null ? given : steps.inStore("read the request", () -> courses.requestOf(claim));
-            course = courses.of(claim, request, steps, log, redactor, observer);
+                    given != null ? given : work.inStore("read the request", () -> courses.requestOf(claim));
+            course = courses.of(claim, request, steps, work, handover, log, redactor, observer);
         } catch (RuntimeException | Error e) {
             Failure failure = Failure.because("start the run", e);
             return RunResult.builder(claim.runId())

@@ -7,6 +7,7 @@ import dev.rivumi.runtime.evidence.CheckRunner;
 import dev.rivumi.runtime.evidence.Trial;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.verdict.HiddenFiles;
@@ -160,13 +161,13 @@ final class Baseline implements AutoCloseable {
         Task<CheckEvidence> check = steps.start(() -> runner.run(argv, time));
         boolean killed = false;
         long progress = 0;
-        long lastChange = System.nanoTime();
+        long lastChange = AwakeClock.nanoTime();
         try {
             while (!check.awaitRelease(Deadline.after(LOOK_EVERY)) && !latest.passed()) {
                 long now = steps.call("watch the baseline", runner::progress);
-                lastChange = now == progress ? lastChange : System.nanoTime();
+                lastChange = now == progress ? lastChange : AwakeClock.nanoTime();
                 progress = now;
-                silence = Duration.ofNanos(System.nanoTime() - lastChange);
+                silence = Duration.ofNanos(AwakeClock.nanoTime() - lastChange);
                 if (!killed && silence.compareTo(patience) > 0) {
                     killed = true;
                     gaveUpAfter = silence.compareTo(gaveUpAfter) < 0 ? silence : gaveUpAfter;

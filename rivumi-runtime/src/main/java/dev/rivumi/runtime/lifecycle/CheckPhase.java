@@ -9,6 +9,7 @@ import dev.rivumi.runtime.evidence.Trial;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.runtime.verdict.CheckVerdict;
 import dev.rivumi.runtime.verdict.Evidence;
@@ -37,8 +38,12 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
      * the baseline is not given up on, since a later patch may need it.
      */
     CheckReport judge(List<Change> edits, Tools given, Baseline baseline) {
-        KeptSoFar files = new KeptSoFar(request.keep(), steps);
-        return judge(edits, given, baseline, files).keeping(files.kept());
+        return AwakeClock.againIfPaused(
+                () -> {
+                    KeptSoFar files = new KeptSoFar(request.keep(), steps);
+                    return judge(edits, given, baseline, files).keeping(files.kept());
+                },
+                report -> report.failure().isPresent() || report.shown().wasCutShort());
     }
 
     /** Completes the run's last judging: if its checks failed, they are compared with all that the baseline has shown. */
@@ -148,10 +153,10 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
     private boolean checkWhitespace(List<Change> edits, Sandbox sandbox, List<CheckEvidence> ran) {
         Command command = CheckRunner.command(WhitespaceCheck.ARGV, checkTime());
         Callable<CheckEvidence> check = () -> {
-            long start = System.nanoTime();
+            long start = AwakeClock.nanoTime();
             CommandResult result = WhitespaceCheck.run(command, request.tree(), edits, checkSandboxes.git(), sandbox);
             return CheckEvidence.of(
-                    command.argv(), result, Duration.ofNanos(System.nanoTime() - start), TestReport.NONE);
+                    command.argv(), result, Duration.ofNanos(AwakeClock.nanoTime() - start), TestReport.NONE);
         };
         return ran.add(
                 logged(command.argv(), () -> steps.call("run a check", CheckSandboxes.latest(checkTime()), check)));

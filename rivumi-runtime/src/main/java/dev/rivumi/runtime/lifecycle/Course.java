@@ -8,7 +8,9 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.kept.Kept;
 import dev.rivumi.runtime.patch.Patch;
+import dev.rivumi.runtime.resume.SavedWork;
 import dev.rivumi.runtime.setup.Tools;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +42,9 @@ record Course(
     /** Returns the outcome, once every sandbox has been dealt with. */
     RunResult run() {
         try {
-            SetupReport setUp = setup.forGiven(request.tree());
+            SetupReport setUp = AwakeClock.againIfPaused(
+                    () -> setup.forGiven(request.tree()),
+                    report -> report.failure().isPresent());
             return outcome(setUp.failure().map(Findings::beforeTheAgent).orElseGet(() -> work(setUp.tools())));
         } catch (RuntimeException | Error e) {
             LOG.error("Run {} failed on the host.", runId, Trace.of(e));
@@ -51,7 +55,8 @@ record Course(
     private Findings work(Tools tools) {
         try (Baseline baseline = baselines.withHiddenFiles().start(tools);
                 Judgings judgings = new Judgings(checks, baselines, tools, baseline)) {
-            Optional<CheckReport> notReproduced = baseline.notReproduced();
+            Optional<CheckReport> notReproduced =
+                    agent.saved().isPresent() ? Optional.empty() : baseline.notReproduced();
             if (notReproduced.isPresent()) {
                 return new Findings(AgentReport.NONE, notReproduced.get());
             }
@@ -78,6 +83,7 @@ record Course(
                 .droppedFiles(redacted(patch.droppedFiles().stream()))
                 .warnings(redacted(Stream.of(
                                 request.warnings(),
+                                agent.saved().map(SavedWork::losses).orElse(List.of()),
                                 patch.warnings(),
                                 aboutHiddenFiles,
                                 verdict.warnings(),

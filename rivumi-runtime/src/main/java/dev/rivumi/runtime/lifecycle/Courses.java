@@ -7,6 +7,8 @@ import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.RunObserver.Stage;
 import dev.rivumi.runtime.evidence.BaselineCache;
+import dev.rivumi.runtime.resume.Handover;
+import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.store.Claim;
@@ -23,17 +25,26 @@ public final class Courses {
     private final Gateway gateway;
     private final Sandboxes sandboxes;
     private final Tokens tokens;
+    private final LiveTokens liveTokens;
     private final Observers observers;
     private final SetupTurns setupTurns = new SetupTurns();
     private final BaselineCache baselines = new BaselineCache();
     private final GitFolders gitFolders = new GitFolders();
 
-    public Courses(Offer offer, Store store, Gateway gateway, Sandboxes sandboxes, Tokens tokens, Observers observers) {
+    public Courses(
+            Offer offer,
+            Store store,
+            Gateway gateway,
+            Sandboxes sandboxes,
+            Tokens tokens,
+            LiveTokens liveTokens,
+            Observers observers) {
         this.offer = offer;
         this.store = store;
         this.gateway = gateway;
         this.sandboxes = sandboxes;
         this.tokens = tokens;
+        this.liveTokens = liveTokens;
         this.observers = observers;
     }
 
@@ -62,29 +73,45 @@ public final class Courses {
         }
     }
 
-    Course of(Claim claim, RunRequest request, Steps steps, RunLog log, Redactor redactor, Stage observer) {
+    /** @param work a branch of the steps, which a shutdown of the host ends while the rest keep what was done */
+    Course of(
+            Claim claim,
+            RunRequest request,
+            Steps steps,
+            Steps work,
+            Handover handover,
+            RunLog log,
+            Redactor redactor,
+            Stage observer) {
         Blueprint blueprint = offer.blueprint(request);
-        RunSandboxes own = new RunSandboxes(sandboxes, blueprint, claim, request.limits(), steps, log, observer);
+        RunSandboxes own = new RunSandboxes(sandboxes, blueprint, claim, request.limits(), work, log, observer);
         GitInside git = new GitInside(gitFolders, claim.owner(), request);
         SetupPhase setup = new SetupPhase(
-                blueprint.environment(),
-                new SetupCache(store.setupOutputs(), setupTurns, claim, steps),
-                own,
-                steps,
-                log);
-        ModelAccess access =
-                new ModelAccess(store.capabilities(), tokens, claim, offer.model(request), request.limits(), steps);
-        AgentRunner runner = new AgentRunner(offer.agent(), steps, log, redactor);
+                blueprint.environment(), new SetupCache(store.setupOutputs(), setupTurns, claim, work), own, work, log);
+        ModelAccess access = new ModelAccess(
+                store.capabilities(), liveTokens, tokens, claim, offer.model(request), request.limits(), steps);
+        AgentRunner runner = new AgentRunner(offer.agent(), work, log, redactor);
         CheckSandboxes checkSandboxes =
-                new CheckSandboxes(request, blueprint.environment(), git, own, steps, HiddenFiles.NONE);
+                new CheckSandboxes(request, blueprint.environment(), git, own, work, HiddenFiles.NONE);
         return new Course(
                 claim.runId(),
                 request,
                 setup,
                 new Baseline.Source(claim.owner(), checkSandboxes, baselines),
                 new AgentPhase(
-                        request, instruction(claim, request, steps), runner, access, git, own, steps, log, redactor),
-                new CheckPhase(request, setup, checkSandboxes, steps, log),
+                        request,
+                        instruction(claim, request, work),
+                        work.inStore("read the saved work", handover::receive),
+                        runner,
+                        access,
+                        git,
+                        own,
+                        handover,
+                        work,
+                        steps,
+                        log,
+                        redactor),
+                new CheckPhase(request, setup, checkSandboxes, work, log),
                 new Keeper(store.keptTrees(), claim, steps, redactor),
                 own,
                 redactor);

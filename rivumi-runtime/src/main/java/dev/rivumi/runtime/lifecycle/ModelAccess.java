@@ -2,6 +2,7 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RunLimits;
+import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.store.Capabilities;
 import dev.rivumi.runtime.store.Capabilities.Allowance;
 import dev.rivumi.runtime.store.Claim;
@@ -19,9 +20,10 @@ final class ModelAccess {
     private static final Duration REVOKE_TIME = Duration.ofSeconds(5);
 
     /** What an agent needs to call the model, and until when it may. */
-    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, WallClock clock) {}
+    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, WallClock clock, int steps) {}
 
     private final Capabilities capabilities;
+    private final LiveTokens live;
     private final Tokens tokens;
     private final Claim claim;
     private final Model model;
@@ -29,8 +31,16 @@ final class ModelAccess {
     private final Steps steps;
     private @Nullable Task<?> revocation;
 
-    ModelAccess(Capabilities capabilities, Tokens tokens, Claim claim, Model model, RunLimits limits, Steps steps) {
+    ModelAccess(
+            Capabilities capabilities,
+            LiveTokens live,
+            Tokens tokens,
+            Claim claim,
+            Model model,
+            RunLimits limits,
+            Steps steps) {
         this.capabilities = capabilities;
+        this.live = live;
         this.tokens = tokens;
         this.claim = claim;
         this.model = model;
@@ -39,23 +49,27 @@ final class ModelAccess {
     }
 
     /** @param longest how long reviews can make the agent last; the store ends the token with the wall time itself */
-    Grant grant(URI gatewayUrl, Duration longest) {
+    Grant grant(URI gatewayUrl, Duration wallTime, Duration longest) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
         Allowance allowance = new Allowance(
                 model,
                 maxRequests,
                 limits.maxTokens().orElse(Long.MAX_VALUE),
                 limits.maxCost().orElse(null));
+        long spent = claim.attempt() == 1 ? 0 : spending().usage().modelRequests();
         WallClock clock = steps.inStore("activate the token", () -> {
             // Taken first, so that an agent whose token has expired is always seen to be out of time.
-            WallClock started = new WallClock(limits.wallTime(), longest);
-            if (!capabilities.activate(claim, allowance, limits.wallTime())) {
+            WallClock started = new WallClock(wallTime, longest);
+            if (!capabilities.activate(claim, allowance, wallTime)) {
                 // Cancelled or taken over; the store knows which, and its word goes before this one.
                 throw new StepFailedException(Failure.CANCELLED);
             }
             return started;
         });
-        return new Grant(claim.runId(), model, tokens.mint(claim, model.name(), longest), gatewayUrl, clock);
+        live.add(claim, clock::leftIfRunning);
+        RunToken token = tokens.mint(claim, model.name(), longest);
+        // An agent that had spent its steps gets one more, and the gateway decides whether a spare request pays for it.
+        return new Grant(claim.runId(), model, token, gatewayUrl, clock, (int) Math.max(1, limits.maxSteps() - spent));
     }
 
     /** Gives back the time that a review took. A token that was revoked stays so. */
@@ -65,6 +79,7 @@ final class ModelAccess {
 
     /** Waits only for a healthy store, so that no call starts after the open ones are cut. */
     void revoke() {
+        live.remove(claim);
         revocation = steps.startCleanUp(() -> capabilities.revoke(claim));
         revocation.awaitEnd(Deadline.after(PROMPT_REVOKE_TIME));
     }

@@ -2,6 +2,7 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.core.internal.Trace;
 import dev.rivumi.runtime.patch.Patch;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ final class Reviews implements AutoCloseable {
             return Optional.empty();
         }
         reviewsLeft--;
-        long start = System.nanoTime();
+        long start = AwakeClock.nanoTime();
         try {
             return steps.inBackground(() -> reviewAndResume(clock)).await(Deadline.after(UNBOUNDED));
         } catch (ExecutionException | TimeoutException e) {
@@ -61,7 +62,7 @@ final class Reviews implements AutoCloseable {
             LOG.debug("A review could not be made.", Trace.of(e));
             return Optional.empty();
         } finally {
-            timeLeft = timeLeft.minusNanos(System.nanoTime() - start);
+            timeLeft = timeLeft.minusNanos(AwakeClock.nanoTime() - start);
         }
     }
 

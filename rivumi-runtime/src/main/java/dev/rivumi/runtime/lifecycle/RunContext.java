@@ -11,6 +11,7 @@ import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.patch.Scope;
 import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.runtime.sandboxes.Uplink;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.runtime.verdict.MissingPrograms;
 import dev.rivumi.runtime.verdict.tests.TestPermission;
@@ -33,6 +34,7 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     private final RunRequest request;
     private final String instruction;
+    private final Optional<String> resumeNotice;
     private final ModelAccess.Grant grant;
     private final SandboxView sandbox;
     private final Uplink uplink;
@@ -48,6 +50,7 @@ final class RunContext implements AgentContext, AutoCloseable {
     RunContext(
             RunRequest request,
             String instruction,
+            Optional<String> resumeNotice,
             ModelAccess.Grant grant,
             Sandbox sandbox,
             Uplink uplink,
@@ -56,6 +59,7 @@ final class RunContext implements AgentContext, AutoCloseable {
             RunLog log) {
         this.request = request;
         this.instruction = instruction;
+        this.resumeNotice = resumeNotice;
         this.grant = grant;
         this.sandbox = new SandboxView(sandbox);
         this.uplink = uplink;
@@ -97,7 +101,12 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public String instruction() {
-        return instruction;
+        return resumeNotice.map(notice -> instruction + "\n\n" + notice).orElse(instruction);
+    }
+
+    @Override
+    public boolean isResuming() {
+        return resumeNotice.isPresent();
     }
 
     @Override
@@ -132,12 +141,12 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public int maxSteps() {
-        return request.limits().maxSteps();
+        return grant.steps();
     }
 
     @Override
     public Instant deadline() {
-        return Instant.now().plusNanos(clock().deadline().nanoTime() - System.nanoTime());
+        return Instant.now().plusNanos(clock().deadline().nanoTime() - AwakeClock.nanoTime());
     }
 
     @Override
@@ -225,7 +234,8 @@ final class RunContext implements AgentContext, AutoCloseable {
                 .withVariable("RIVUMI_MODEL", model())
                 .withVariable("RIVUMI_GATEWAY_URL", gateway.toString())
                 .withVariable("RIVUMI_TOKEN_FILE", tokenFile())
-                .withTimeout(clock().latest().remaining()));
+                // The host stops it on time. The sandbox's own clock would count a pause of the host.
+                .withTimeout(clock().latest().remaining().plus(RunSandboxes.LIFETIME_MARGIN)));
         endingInside = result.ending();
         return result;
     }

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the phases of one attempt their sandboxes: recorded, created, filled with files, and destroyed in any case. */
 final class RunSandboxes {
-    /** Time for the steps around the commands, before a sandbox ends by itself. */
-    private static final Duration LIFETIME_MARGIN = Duration.ofMinutes(30);
+    /** Time for the steps around the commands and for pauses of the host, before a sandbox ends by itself. */
+    static final Duration LIFETIME_MARGIN = Duration.ofMinutes(30);
 
     private record Opened(HeldSandbox held, Sandbox sandbox) {}
 
@@ -95,7 +95,7 @@ final class RunSandboxes {
     }
 
     private <T> T useUnobserved(Steps on, Role role, Duration time, Layout files, BiFunction<Sandbox, Uplink, T> work) {
-        boolean layered = !files.isSmall() && copiesOnWrite(on);
+        boolean layered = layers(on, files);
         Opened opened = role == Role.AGENT ? takeUnused() : null;
         if (opened == null) {
             opened = open(on, role, time, layered ? files.asLayers(claim.owner()) : List.of());
@@ -127,6 +127,11 @@ final class RunSandboxes {
             unused = open(steps, Role.AGENT, WallClock.longest(limits), List.of());
         }
         return imageDigest();
+    }
+
+    /** Returns whether a sandbox would get these files as layers, and not as copies. */
+    boolean layers(Steps on, Layout files) {
+        return !files.isSmall() && copiesOnWrite(on);
     }
 
     void releaseUnused() {

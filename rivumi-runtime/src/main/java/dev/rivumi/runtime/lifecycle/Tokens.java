@@ -13,6 +13,9 @@ public final class Tokens {
     /** Tokens count in whole seconds, and hosts' clocks differ. The store ends a capability exactly. */
     private static final Duration SLACK = Duration.ofSeconds(2);
 
+    /** A signed expiry cannot be moved, so it leaves room for the host to sleep. The store's can, and comes first. */
+    private static final Duration LONGEST_SLEEP = Duration.ofDays(1);
+
     private final SigningKey key;
     private final String audience;
     private final TokenSigner signer;
@@ -34,6 +37,6 @@ public final class Tokens {
                 .attempt(claim.attempt())
                 .model(model)
                 .build();
-        return signer.sign(claims, lifetime);
+        return signer.sign(claims, lifetime.plus(LONGEST_SLEEP));
     }
 }

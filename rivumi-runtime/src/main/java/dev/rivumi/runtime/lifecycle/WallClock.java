@@ -3,6 +3,7 @@ package dev.rivumi.runtime.lifecycle;
 import dev.rivumi.request.RunLimits;
 import dev.rivumi.runtime.threads.Deadline;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's wall time, which stands still while the host reviews its work, though not for ever. Thread-safe. */
@@ -43,6 +44,11 @@ final class WallClock {
 
     synchronized boolean hasRunOut() {
         return (leftAtPause == null ? end : latest).passed();
+    }
+
+    /** Returns what is left, unless the clock stands still or has run out. */
+    synchronized Optional<Duration> leftIfRunning() {
+        return leftAtPause == null && !end.passed() ? Optional.of(end.remaining()) : Optional.empty();
     }
 
     /** Returns false if it is too late. */

@@ -1,7 +1,10 @@
 package dev.rivumi.runtime.patch;
 
 import dev.rivumi.core.tree.Change;
+import dev.rivumi.git.diff.GitPatch;
+import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.Changes;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,6 +30,19 @@ public record Patch(
     /** No changes. */
     public static final Patch EMPTY =
             new Patch(List.of(), Changes.NONE, "", List.of(), List.of(), Optional.empty(), List.of());
+
+    /** Makes a patch without a violation again, from the overlay of its edits and what it had left out. */
+    public static Patch of(RunRequest request, Overlay saved, List<String> droppedFiles, List<String> warnings)
+            throws IOException {
+        List<Change> edits = saved.editsOf(request.tree());
+        GitPatch patch = GitPatch.of(
+                        request.tree(),
+                        request.repository(),
+                        edits,
+                        request.policy().maxChangedBytes())
+                .orElseThrow(() -> new IOException("It passes this host's maxChangedBytes."));
+        return new Patch(edits, patch.changes(), patch.text(), droppedFiles, warnings, Optional.empty(), List.of());
+    }
 
     /** Returns the paths that were added, modified or deleted. */
     public List<String> changedFiles() {

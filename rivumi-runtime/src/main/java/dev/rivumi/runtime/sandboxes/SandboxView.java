@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
@@ -35,7 +36,7 @@ public class SandboxView implements Sandbox {
     private @Nullable String withdrawn;
 
     SandboxView(Sandbox sandbox, Map<String, String> variables) {
-        this(sandbox, variables, new Use(System::nanoTime));
+        this(sandbox, variables, new Use(AwakeClock::nanoTime));
     }
 
     SandboxView(Sandbox sandbox, Map<String, String> variables, Use use) {

@@ -122,7 +122,7 @@ public final class Endings {
                         "SELECT " + Summaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", Summaries::decode, runId)
                 .orElseThrow();
         long now = sql.number("SELECT {now} AS n");
-        RunResult result = outcome.toBuilder()
+        RunResult result = SavedTrees.settle(sql, runId, outcome).toBuilder()
                 .owner(before.owner())
                 .labels(before.labels())
                 .attempt(before.attempt())

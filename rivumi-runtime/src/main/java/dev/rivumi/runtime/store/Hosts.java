@@ -29,11 +29,17 @@ public final class Hosts {
         database.execute(sql -> sql.update("DELETE FROM rivumi_hosts WHERE id = ?", host));
     }
 
-    /** Declares dead every host whose lease has run out. */
-    public void expire() {
-        String expired = "SELECT id FROM rivumi_hosts WHERE lease_until < {now}";
-        if (database.read(sql -> sql.exists(expired))) {
-            database.execute(sql -> sql.update("DELETE FROM rivumi_hosts WHERE id IN (" + expired + " {skip locked})"));
+    /** Returns the database's time. */
+    public long now() {
+        return database.read(sql -> sql.number("SELECT {now} AS n"));
+    }
+
+    /** Declares dead every host whose lease ran out before this time, and has not been renewed since. */
+    public void expire(long before) {
+        String expired = "SELECT id FROM rivumi_hosts WHERE lease_until < ?";
+        if (database.read(sql -> sql.exists(expired, before))) {
+            database.execute(
+                    sql -> sql.update("DELETE FROM rivumi_hosts WHERE id IN (" + expired + " {skip locked})", before));
         }
     }
 

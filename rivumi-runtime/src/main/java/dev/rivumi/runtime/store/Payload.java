@@ -18,6 +18,8 @@ enum Payload {
     INSTRUCTION,
     /** What a follow-up is told of the earlier run. */
     RECAP,
+    /** The patch that was saved when the run last left a host, in the form of a result. */
+    SO_FAR,
     RESULT;
 
     private static final int PIECE_BYTES = 256 << 10;

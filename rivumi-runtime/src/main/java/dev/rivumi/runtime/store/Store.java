@@ -143,6 +143,10 @@ public final class Store implements AutoCloseable {
         return new KeptTrees(database, content);
     }
 
+    public SavedTrees savedTrees() {
+        return new SavedTrees(database, content);
+    }
+
     public Uploads uploads() {
         return content;
     }

@@ -6,12 +6,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A moment on the monotonic clock, which setting the system's time does not move. */
+/** A moment on the {@link AwakeClock}, which neither setting the system's time nor a pause brings nearer. */
 public record Deadline(long nanoTime) {
     private static final Duration LONGEST = Duration.ofDays(36_500);
 
     public static Deadline after(Duration duration) {
-        return new Deadline(System.nanoTime() + (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toNanos());
+        return new Deadline(AwakeClock.nanoTime() + (duration.compareTo(LONGEST) > 0 ? LONGEST : duration).toNanos());
     }
 
     public Deadline plus(Duration more) {
@@ -19,7 +19,7 @@ public record Deadline(long nanoTime) {
     }
 
     public long remainingNanos() {
-        return Math.max(0, nanoTime - System.nanoTime());
+        return Math.max(0, nanoTime - AwakeClock.nanoTime());
     }
 
     /** Returns what is left, but at least a millisecond, so that it can serve as a timeout. */
@@ -44,7 +44,9 @@ public record Deadline(long nanoTime) {
                     future.get(remainingNanos(), TimeUnit.NANOSECONDS);
                     return true;
                 } catch (ExecutionException | TimeoutException e) {
-                    return future.isDone();
+                    if (future.isDone() || passed()) {
+                        return future.isDone();
+                    }
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }

@@ -39,6 +39,10 @@ public final class Threads implements AutoCloseable {
         }
     }
 
+    public boolean ownsCurrentThread() {
+        return threads.contains(Thread.currentThread());
+    }
+
     public void execute(Runnable work) {
         pool.execute(work);
     }

@@ -1,12 +1,16 @@
 package dev.rivumi.runtime.trees;
 
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** What a sandbox's file calls cannot do, done by its own POSIX programs. */
@@ -30,6 +34,22 @@ public final class Programs {
         // The test kit's fake backend, which has no shell, knows the script by this name.
         Command command = Command.of("sh", "-c", EMPTY_FOLDER, "rivumi-empty-folder", Sandbox.WORKSPACE);
         require(sandbox.run(command.withFolder("/")), "empty the workspace");
+    }
+
+    /** Deletes files and links, and the folders that this leaves empty. No folder's content goes, so no mount's does. */
+    public static void deleteFromWorkspace(Sandbox sandbox, List<String> paths) {
+        Batch files = new Batch(sandbox, "rm", "-f");
+        SortedSet<String> deepestFirst = new TreeSet<>(Comparator.reverseOrder());
+        for (String path : paths) {
+            files.add(Sandbox.WORKSPACE + "/" + path);
+            for (String folder = Entry.parentOf(path); !folder.isEmpty(); folder = Entry.parentOf(folder)) {
+                deepestFirst.add(Sandbox.WORKSPACE + "/" + folder);
+            }
+        }
+        files.flush();
+        Batch folders = new Batch(sandbox, "sh", "-c", "rmdir \"$@\" 2>/dev/null; true", "sh");
+        deepestFirst.forEach(folders::add);
+        folders.flush();
     }
 
     static void require(CommandResult result, String what) {

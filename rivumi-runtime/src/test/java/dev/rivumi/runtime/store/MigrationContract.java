@@ -96,6 +96,7 @@ abstract class MigrationContract {
                             return AgentOutcome.answered("done");
                         })
                         .retryLostRuns(1)
+                        .lease(Duration.ofSeconds(1))
                         .maxContentBytes(1)
                         .build()) {
             Map.of(RUNNING, "waiting", QUEUED, "broken", BOBS, "broken")

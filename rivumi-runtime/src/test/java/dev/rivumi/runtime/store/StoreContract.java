@@ -406,12 +406,12 @@ abstract class StoreContract {
         SandboxRecord orphan = new SandboxRecord("s1", "agent", claim.runId(), "e", "fake", "a");
         store.sandboxes().put(orphan);
         store.sandboxes().put(new SandboxRecord("s2", "managed", null, "e", "another-backend", "a"));
-        other.hosts().expire();
+        other.hosts().expire(other.hosts().now());
         assertThat(other.claims().lost()).isEmpty();
         assertThat(other.sandboxes().ownOrOrphaned("fake", "b")).isEmpty();
 
         store.hosts().renew("a", HOUR.negated());
-        other.hosts().expire();
+        other.hosts().expire(other.hosts().now());
 
         assertThat(store.hosts().renew("a", HOUR)).isFalse();
         assertThat(other.claims().lost()).containsExactly(claim);

@@ -147,7 +147,7 @@ public final class TestDatabase implements AutoCloseable {
     }
 
     /** Returns the value of a query that has one column and one row. */
-    long number(String query) {
+    public long number(String query) {
         try (Database database = raw()) {
             return database.read(sql -> sql.number("SELECT (" + query + ") AS n"));
         }

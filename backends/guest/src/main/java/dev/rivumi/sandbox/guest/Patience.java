@@ -12,6 +12,8 @@ final class Patience {
     /** About 16 KiB a second. */
     private static final long NANOS_PER_BYTE = 60_000;
 
+    private static final long LATENESS_NANOS = 2_000_000;
+
     private final long most;
     private long left;
 
@@ -30,14 +32,16 @@ final class Patience {
         if (left <= 0) {
             return false;
         }
+        // No wait is charged more than it asked for, so some patience is left after a pause of this process.
+        long half = left / 2 + 1;
         long start = System.nanoTime();
         try {
-            TimeUnit.NANOSECONDS.timedWait(monitor, left);
+            TimeUnit.NANOSECONDS.timedWait(monitor, half);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw interrupted();
         }
-        left -= System.nanoTime() - start;
+        left -= Math.min(System.nanoTime() - start, half + LATENESS_NANOS);
         return true;
     }
 
