@@ -1,5 +1,6 @@
 package dev.rivumi.runtime;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.ProviderFault;
 import java.time.Duration;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ManagedSandboxTest extends HostFixture {
@@ -27,6 +29,24 @@ class ManagedSandboxTest extends HostFixture {
                 .isInstanceOf(RequestRefusedException.class)
                 .hasMessageContainingAll("model(", "agent(");
         assertThatThrownBy(() -> rivumi.openSandbox("other", PATIENCE)).hasMessageContaining("[default]");
+    }
+
+    @Test
+    void itStartsAGatewayOnlyForEgress() {
+        Set<Thread> others = gatewayThreads();
+        Environment reaching = Environment.builder("reaching")
+                .egress(Egress.none().withHost("repo.example.com"))
+                .build();
+        Rivumi host = start(Rivumi.builder()
+                .backend(provider)
+                .environment(Environment.builder().build())
+                .environment(reaching));
+
+        host.openSandbox();
+        assertThat(others).containsAll(gatewayThreads());
+
+        host.openSandbox("reaching", PATIENCE);
+        assertThat(gatewayThreads()).anyMatch(thread -> !others.contains(thread));
     }
 
     @Test
@@ -73,5 +93,11 @@ class ManagedSandboxTest extends HostFixture {
         provider.inject(ProviderFault.DESTROY_FAILS, 1);
         assertThatThrownBy(rivumi.openSandbox()::close).hasMessageContaining("not confirmed gone");
         await().until(() -> provider.alive().isEmpty());
+    }
+
+    private static Set<Thread> gatewayThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("rivumi-gateway"))
+                .collect(toSet());
     }
 }

@@ -24,7 +24,6 @@ import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.token.SigningKey;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -70,7 +69,10 @@ final class Engine implements AutoCloseable {
         LiveTokens liveTokens = new LiveTokens(store.capabilities());
         Tokens tokens =
                 new Tokens(settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
-        Gateway gateway = own(startGateway(settings, tokens, liveTokens));
+        LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens, liveTokens)));
+        if (!offer.models().isEmpty() || settings.gatewayAddress != null) {
+            gateway.get(); // A port that cannot be had then fails build(), and no run pays for the start.
+        }
         Listeners listeners = own(new Listeners(settings.listeners, threads));
         observers = new Observers(List.copyOf(settings.observers), store.events());
         watchers = own(new Watchers(store.lookups(), threads));
@@ -226,7 +228,7 @@ final class Engine implements AutoCloseable {
         return part;
     }
 
-    private Gateway startGateway(Settings settings, Tokens tokens, LiveTokens ledger) {
+    private Gateway.Builder gatewaySettings(Settings settings, Tokens tokens, LiveTokens ledger) {
         Gateway.Builder gateway = Gateway.builder()
                 .tokenVerifier(tokens.verifier())
                 .ledger(ledger)
@@ -242,11 +244,7 @@ final class Engine implements AutoCloseable {
                 .ifPresent(gateway::transcript);
         Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);
         Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::address);
-        try {
-            return gateway.start();
-        } catch (IOException e) {
-            throw new IllegalStateException("The gateway cannot listen: " + e + ". Choose a free address.", e);
-        }
+        return gateway;
     }
 
     private static void closeAll(Deque<AutoCloseable> parts) {

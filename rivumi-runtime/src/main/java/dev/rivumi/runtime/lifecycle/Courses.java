@@ -15,6 +15,7 @@ import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /** Puts each attempt's course together, giving every phase what it needs and no more. Thread-safe. */
 public final class Courses {
@@ -22,7 +23,7 @@ public final class Courses {
 
     private final Offer offer;
     private final Store store;
-    private final Gateway gateway;
+    private final Supplier<Gateway> gateway;
     private final Sandboxes sandboxes;
     private final Tokens tokens;
     private final LiveTokens liveTokens;
@@ -34,7 +35,7 @@ public final class Courses {
     public Courses(
             Offer offer,
             Store store,
-            Gateway gateway,
+            Supplier<Gateway> gateway,
             Sandboxes sandboxes,
             Tokens tokens,
             LiveTokens liveTokens,
@@ -67,7 +68,7 @@ public final class Courses {
     /** Lets the run's last calls be stored, so that whoever sees its result finds its transcript whole. */
     void awaitTranscript(Claim claim) {
         try {
-            gateway.awaitTranscript(claim.runId(), TRANSCRIPT_TIME);
+            gateway.get().awaitTranscript(claim.runId(), TRANSCRIPT_TIME);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

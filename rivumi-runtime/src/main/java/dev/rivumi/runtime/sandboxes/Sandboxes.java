@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Entrance;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
@@ -42,7 +43,7 @@ public final class Sandboxes {
     private final SandboxProvider provider;
     private final String storeId;
     private final SandboxRecords records;
-    private final Gateway gateway;
+    private final Supplier<Gateway> gateway;
     private final Supplier<String> host;
     private final Threads threads;
     private final Set<String> held = ConcurrentHashMap.newKeySet();
@@ -51,7 +52,7 @@ public final class Sandboxes {
     public Sandboxes(
             SandboxProvider provider,
             Store store,
-            Gateway gateway,
+            Supplier<Gateway> gateway,
             Supplier<String> host,
             Threads threads,
             Collection<Blueprint> blueprints) {
@@ -69,7 +70,7 @@ public final class Sandboxes {
     }
 
     public URI gatewayUrl() {
-        return gateway.url();
+        return gateway.get().url();
     }
 
     /** Returns whether sandboxes can start with layers. The first call may start a trial sandbox. */
@@ -97,14 +98,6 @@ public final class Sandboxes {
         Environment environment = blueprint.environment();
         SandboxSpec spec = blueprint.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
-        String name = run == null ? "managed-" + UUID.randomUUID() : run.runId();
-        int attempt = run == null ? 0 : run.attempt();
-        Entrance entrance = role == Role.AGENT
-                ? gateway.openForAgent(name, attempt, environment.egress())
-                : gateway.openWithoutModel(name, attempt, environment.egress());
-        if (run != null) {
-            entrance.cacheDownloadsFor(run.owner());
-        }
         // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
         boolean mayBeWarm = layers.isEmpty() && role != Role.BASELINE;
         return new HeldSandbox(
@@ -112,7 +105,19 @@ public final class Sandboxes {
                 run == null ? null : run.runId(),
                 () -> (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
                         .orElseGet(() -> provision(environment, Specs.withLayers(spec, layers), lifetime)),
-                new Uplink(entrance, environment, spec));
+                new Uplink(entrance(role, environment.egress(), run), environment, spec));
+    }
+
+    /** A sandbox that serves no run and has no egress gets none, so that it needs no gateway. */
+    private @Nullable Entrance entrance(Role role, Egress egress, @Nullable Claim run) {
+        if (run == null) {
+            return egress.isEmpty() ? null : gateway.get().openWithoutModel("managed-" + UUID.randomUUID(), 0, egress);
+        }
+        Entrance entrance = role == Role.AGENT
+                ? gateway.get().openForAgent(run.runId(), run.attempt(), egress)
+                : gateway.get().openWithoutModel(run.runId(), run.attempt(), egress);
+        entrance.cacheDownloadsFor(run.owner());
+        return entrance;
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */

@@ -14,16 +14,17 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One sandbox's way to the gateway. The tunnel is opened only when something needs it. Thread-safe. */
 public final class Uplink implements AutoCloseable {
-    private final Entrance entrance;
+    private final @Nullable Entrance entrance;
     private final Environment environment;
     private final SandboxSpec spec;
     private @Nullable InetSocketAddress address;
 
-    Uplink(Entrance entrance, Environment environment, SandboxSpec spec) {
+    Uplink(@Nullable Entrance entrance, Environment environment, SandboxSpec spec) {
         this.entrance = entrance;
         this.environment = environment;
         this.spec = spec;
@@ -36,13 +37,17 @@ public final class Uplink implements AutoCloseable {
     }
 
     public void shareCapsWith(Uplink other) {
-        entrance.shareCapsWith(other.entrance);
+        if (entrance != null && other.entrance != null) {
+            entrance.shareCapsWith(other.entrance);
+        }
     }
 
     /** Cuts every connection, and waits briefly until the model calls among them have been charged. Idempotent. */
     @Override
     public void close() {
-        entrance.close();
+        if (entrance != null) {
+            entrance.close();
+        }
     }
 
     /** Points the sandbox's tools at what its environment lets it reach, and returns the variables that they need. */
@@ -80,7 +85,7 @@ public final class Uplink implements AutoCloseable {
 
     private synchronized InetSocketAddress tunnel(Sandbox sandbox) {
         if (address == null) {
-            address = sandbox.tunnel(entrance::connect);
+            address = sandbox.tunnel(Objects.requireNonNull(entrance, "entrance")::connect);
         }
         return address;
     }
