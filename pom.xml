@@ -171,6 +171,7 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <!-- A module that names databind names core and annotations too, so that Maven takes all three from one side. -->
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
@@ -183,6 +184,12 @@
         <version>5.5.1</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <!-- Each module that brings OkHttp names it, so that Maven prefers it to the older one of an application's OkHttp 4. -->
+        <groupId>com.squareup.okio</groupId>
+        <artifactId>okio-jvm</artifactId>
+        <version>3.18.1</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-config</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-docker</artifactId>
       <scope>test</scope>
     </dependency>
@@ -112,5 +117,47 @@
       <artifactId>HikariCP</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The oldest versions that Rivumi works with, for OldestLibrariesTest. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/oldest</outputDirectory>
+              <artifactItems>
+                <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.15.0</version></item>
+                <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.15.0</version></item>
+                <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.15.0</version></item>
+                <item><groupId>com.squareup.okhttp3</groupId><artifactId>okhttp</artifactId><version>4.12.0</version></item>
+                <item><groupId>com.squareup.okhttp3</groupId><artifactId>okhttp-sse</artifactId><version>4.12.0</version></item>
+                <item><groupId>com.squareup.okio</groupId><artifactId>okio-jvm</artifactId><version>3.6.0</version></item>
+                <item><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>1.8.21</version></item>
+                <item><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-api</artifactId><version>5.10.1</version></item>
+                <item><groupId>org.junit.platform</groupId><artifactId>junit-platform-commons</artifactId><version>1.10.1</version></item>
+                <item><groupId>org.opentest4j</groupId><artifactId>opentest4j</artifactId><version>1.3.0</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></item>
+                <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.43.2.0</version></item>
+                <item><groupId>org.eclipse.jgit</groupId><artifactId>org.eclipse.jgit</artifactId><version>6.10.1.202505221210-r</version></item>
+                <item><groupId>com.googlecode.javaewah</groupId><artifactId>JavaEWAH</artifactId><version>1.2.3</version></item>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

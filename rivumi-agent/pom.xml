@@ -27,6 +27,10 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-testkit</artifactId>
       <scope>test</scope>

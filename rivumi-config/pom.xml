@@ -18,6 +18,10 @@
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-agent</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

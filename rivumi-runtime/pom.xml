@@ -47,6 +47,10 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-testkit</artifactId>
       <scope>test</scope>

@@ -15,7 +15,8 @@
   <description>Sandboxes in Kubernetes pods.</description>
 
   <properties>
-    <fabric8.version>8.0.0</fabric8.version>
+    <!-- 8 uses Jackson 3, which fails on the jackson-annotations that Spring Boot 3 manages. -->
+    <fabric8.version>7.9.0</fabric8.version>
   </properties>
 
   <dependencies>
@@ -34,7 +35,7 @@
       <exclusions>
         <exclusion>
           <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+          <artifactId>kubernetes-httpclient-vertx</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -52,6 +53,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-testkit</artifactId>
       <scope>test</scope>
@@ -64,6 +69,11 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>mockwebserver3</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

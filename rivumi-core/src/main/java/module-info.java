@@ -17,7 +17,8 @@ module dev.rivumi.core {
             dev.rivumi.client,
             dev.rivumi.git,
             dev.rivumi.runtime,
-            dev.rivumi.server;
+            dev.rivumi.server,
+            dev.rivumi.testkit;
 
     uses dev.rivumi.core.change.Repositories;
     uses dev.rivumi.core.internal.RepositoryLoader;

@@ -4,6 +4,7 @@ module dev.rivumi.sse {
     requires static java.net.http;
     requires static okhttp3;
     requires static okhttp3.sse;
+    requires static okio;
     requires static org.jspecify;
 
     exports dev.rivumi.sse;

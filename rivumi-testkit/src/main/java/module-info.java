@@ -6,9 +6,6 @@ module dev.rivumi.testkit {
     requires transitive dev.rivumi.core;
     requires transitive dev.rivumi.sandbox;
     requires com.fasterxml.jackson.databind;
-    requires mockwebserver3;
-    requires okhttp3;
-    requires okio;
 
     exports dev.rivumi.testkit;
     exports dev.rivumi.testkit.conformance;

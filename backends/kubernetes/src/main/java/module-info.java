@@ -10,12 +10,14 @@ module dev.rivumi.sandbox.kubernetes {
     requires kubernetes.model.networking;
 
     // The client's jars are automatic modules, which cannot say that they need these.
+    requires com.fasterxml.jackson.databind;
+    requires com.fasterxml.jackson.dataformat.yaml;
+    requires com.fasterxml.jackson.datatype.jsr310;
     requires okhttp3;
     requires okhttp3.logging;
     requires okio;
     requires org.slf4j;
-    requires tools.jackson.databind;
-    requires tools.jackson.dataformat.yaml;
+    requires org.snakeyaml.engine;
 
     exports dev.rivumi.sandbox.kubernetes;
 

@@ -58,7 +58,7 @@ final class RemoteRun implements RunHandle {
         if (terminal == null) {
             Request post = transport
                     .request(url().addPathSegment("cancel"))
-                    .post(RequestBody.EMPTY)
+                    .post(RequestBody.create(new byte[0]))
                     .build();
             String unused = transport.call(post, Function.identity());
         }

@@ -1,5 +1,6 @@
 package dev.rivumi.client;
 
+import dev.rivumi.core.internal.Libraries;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -179,6 +180,7 @@ public final class RivumiClient implements Runs {
          * @throws IllegalStateException if the address is plain HTTP beyond loopback, and that was not allowed
          */
         public RivumiClient build() {
+            Libraries.check(RivumiClient.class);
             if (!server.isHttps()
                     && !allowPlainHttp
                     && !LOOPBACK.matcher(server.host()).matches()) {

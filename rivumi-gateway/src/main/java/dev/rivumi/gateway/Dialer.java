@@ -9,6 +9,7 @@ import java.net.Socket;
 import java.util.List;
 import okhttp3.Address;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.Request;
@@ -135,7 +136,20 @@ final class Dialer {
     }
 
     private @Nullable Request authenticate(InetSocketAddress proxy, Response challenge) throws IOException {
-        Address address = client.address(challenge.request().url());
+        HttpUrl url = challenge.request().url();
+        Address address = new Address(
+                url.host(),
+                url.port(),
+                client.dns(),
+                client.socketFactory(),
+                client.sslSocketFactory(),
+                client.hostnameVerifier(),
+                client.certificatePinner(),
+                client.proxyAuthenticator(),
+                client.proxy(),
+                client.protocols(),
+                client.connectionSpecs(),
+                client.proxySelector());
         return client.proxyAuthenticator()
                 .authenticate(new okhttp3.Route(address, clearance.proxy(), proxy), challenge);
     }

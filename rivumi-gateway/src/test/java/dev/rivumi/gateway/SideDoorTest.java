@@ -47,7 +47,11 @@ class SideDoorTest {
 
     @Test
     void bodiesThatWouldSwellInMemoryAreRefused() {
-        for (String value : List.of("[".repeat(100_000), "[" + "{},".repeat(300_000) + "{}]", "9".repeat(100_000))) {
+        for (String value : List.of(
+                "[".repeat(100_000),
+                "[" + "{},".repeat(300_000) + "{}]",
+                "9".repeat(100_000),
+                "{'" + "k".repeat(4097) + "':0}")) {
             assertThatExceptionOfType(Refusal.class)
                     .isThrownBy(() -> check("responses", "{'metadata':" + value + "}", Set.of()))
                     .withMessageContaining("nests too deeply, or has too many values");

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime;
 
+import dev.rivumi.core.internal.Libraries;
 import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.gateway.GatewayLimits;
 import dev.rivumi.gateway.Model;
@@ -353,6 +354,7 @@ public final class Rivumi implements Runs {
          * @throws IllegalStateException if the settings contradict each other, or the store cannot be opened
          */
         public Rivumi build() {
+            Libraries.check(Rivumi.class);
             return new Rivumi(Host.start(settings));
         }
 

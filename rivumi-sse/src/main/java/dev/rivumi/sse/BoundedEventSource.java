@@ -9,6 +9,7 @@ import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okhttp3.sse.EventSource;
 import okhttp3.sse.EventSourceListener;
+import okio.AsyncTimeout;
 import org.jspecify.annotations.Nullable;
 
 /** One OkHttp call, read as an event stream. */
@@ -56,8 +57,12 @@ final class BoundedEventSource implements EventSource, Callback {
 
     private void stream(Response response) {
         // A stream lives long, so the timeout for the whole call ends here. The read timeout goes on.
-        call.timeout().cancel();
-        Response bodiless = response.newBuilder().body(ResponseBody.EMPTY).build();
+        if (call.timeout() instanceof AsyncTimeout timeout) {
+            timeout.exit();
+        }
+        Response bodiless = response.newBuilder()
+                .body(ResponseBody.create(new byte[0], null))
+                .build();
         try {
             SseReader reader = SseReader.open(response.body().byteStream(), options);
             checkNotCanceled();

@@ -1,5 +1,6 @@
 package dev.rivumi.testkit;
 
+import dev.rivumi.core.tree.Digest;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
@@ -22,7 +23,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** A run that a {@link FakeRuns} accepted. While it is open, the test decides what happens in it. Thread-safe. */
@@ -37,7 +37,7 @@ public final class FakeRun implements RunHandle {
     private final Instant submittedAt;
     private final List<RunEvent> events = new ArrayList<>();
     private final CompletableFuture<RunResult> result = new CompletableFuture<>();
-    private final Map<String, ByteString> kept = new TreeMap<>();
+    private final Map<String, byte[]> kept = new TreeMap<>();
     private RunResult current;
     private @Nullable Instant startedAt;
 
@@ -75,13 +75,13 @@ public final class FakeRun implements RunHandle {
 
     /** Has the run keep a file, which its result lists if it ends after this. */
     public synchronized void keep(String path, byte[] content) {
-        kept.put(path, ByteString.of(content));
+        kept.put(path, content.clone());
     }
 
     @Override
     public synchronized InputStream openKeptFile(String path) {
         return new ByteArrayInputStream(
-                Objects.requireNonNull(kept.get(current.keptFile(path).path())).toByteArray());
+                Objects.requireNonNull(kept.get(current.keptFile(path).path())));
     }
 
     /**
@@ -188,8 +188,8 @@ public final class FakeRun implements RunHandle {
         return kept.entrySet().stream()
                 .map(file -> new KeptFile(
                         file.getKey(),
-                        file.getValue().size(),
-                        file.getValue().sha256().hex()))
+                        file.getValue().length,
+                        Digest.of(file.getValue()).toString()))
                 .toList();
     }
 }

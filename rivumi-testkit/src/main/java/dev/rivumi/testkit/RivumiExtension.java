@@ -2,12 +2,16 @@ package dev.rivumi.testkit;
 
 import dev.rivumi.testkit.model.ScriptedModel;
 import dev.rivumi.testkit.sandbox.FakeProvider;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
+import java.lang.reflect.Constructor;
+import java.util.Optional;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestInstanceFactoryContext;
+import org.junit.jupiter.api.extension.TestInstancePreConstructCallback;
+import org.junit.jupiter.api.extension.TestInstancePreDestroyCallback;
 
 /**
  * Gives tests, their constructors and their set-up methods parameters of the types {@link FakeRuns}, {@link
@@ -17,39 +21,73 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * <p>Each test gets one of each, and the fakes take their time from that clock. They are closed after the test, which
  * then fails if it left a sandbox alive. What a {@code @BeforeAll} method asks for is shared by its class.
  */
-public final class RivumiExtension implements ParameterResolver {
+public final class RivumiExtension
+        implements ParameterResolver,
+                BeforeAllCallback,
+                BeforeEachCallback,
+                TestInstancePreConstructCallback,
+                TestInstancePreDestroyCallback {
     private static final ExtensionContext.Namespace NAMESPACE =
             ExtensionContext.Namespace.create(RivumiExtension.class);
-    private static final Map<Class<?>, Function<ManualClock, Object>> FAKES = Map.of(
-            ManualClock.class,
-            clock -> clock,
-            FakeRuns.class,
-            FakeRuns::new,
-            FakeProvider.class,
-            FakeProvider::new,
-            ScriptedModel.class,
-            clock -> ScriptedModel.start());
 
     /** Creates the extension, as JUnit does. */
     public RivumiExtension() {}
 
     @Override
-    public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext rootContext) {
-        return ExtensionContextScope.TEST_METHOD;
-    }
-
-    @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-        return FAKES.containsKey(parameter.getParameter().getType());
+        return Fakes.has(parameter.getParameter().getType());
     }
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        // JUnit closes what is in the store when its context ends, and reports what that throws.
-        ExtensionContext.Store store = context.getStore(NAMESPACE);
-        ManualClock clock = store.computeIfAbsent(ManualClock.class, type -> ManualClock.create(), ManualClock.class);
-        return store.computeIfAbsent(
-                parameter.getParameter().getType(),
-                type -> Objects.requireNonNull(FAKES.get(type)).apply(clock));
+        // Before 5.12, JUnit does not tell a constructor which test it is for. Its fakes wait for the thread's next
+        // one.
+        Fakes fakes = parameter.getDeclaringExecutable() instanceof Constructor
+                ? fakes(context.getRoot(), Thread.currentThread(), context)
+                : fakes(context, context.getUniqueId(), context);
+        return fakes.get(parameter.getParameter().getType());
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        beforeEach(context);
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        takeWaiting(context).ifPresent(fakes -> context.getStore(NAMESPACE).put(context.getUniqueId(), fakes));
+    }
+
+    @Override
+    public void preConstructTestInstance(TestInstanceFactoryContext instance, ExtensionContext context) {
+        if (instance.getOuterInstance().isEmpty()) {
+            preDestroyTestInstance(context);
+        }
+    }
+
+    /** Closes what a constructor was given for a test that never began. */
+    @Override
+    public void preDestroyTestInstance(ExtensionContext context) {
+        takeWaiting(context).ifPresent(Fakes::close);
+    }
+
+    private static Optional<Fakes> takeWaiting(ExtensionContext context) {
+        return Optional.ofNullable(context.getRoot().getStore(NAMESPACE).remove(Thread.currentThread(), Fakes.class));
+    }
+
+    /** Returns the fakes that the holder keeps under a key, and makes them for the user if there are none. */
+    private static synchronized Fakes fakes(ExtensionContext holder, Object key, ExtensionContext user) {
+        ExtensionContext.Store store = holder.getStore(NAMESPACE);
+        Fakes fakes = store.get(key, Fakes.class);
+        if (fakes == null) {
+            fakes = new Fakes(nearest(user).orElse(null));
+            store.put(key, fakes);
+        }
+        return fakes;
+    }
+
+    private static Optional<Fakes> nearest(ExtensionContext context) {
+        return Optional.ofNullable(context.getStore(NAMESPACE).get(context.getUniqueId(), Fakes.class))
+                .or(() -> context.getParent().flatMap(RivumiExtension::nearest));
     }
 }

@@ -16,9 +16,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.testkit.engine.EngineTestKit;
@@ -52,7 +56,31 @@ class RivumiExtensionTest {
                         .isInstanceOf(IOException.class));
     }
 
-    @Disabled("fails on purpose; the test above runs it")
+    @Nested
+    @ExtendWith(RivumiExtension.class)
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    class OneInstanceForAllTests {
+        private final ScriptedModel model;
+        private ManualClock clock;
+
+        OneInstanceForAllTests(ScriptedModel model) {
+            this.model = model;
+        }
+
+        @BeforeAll
+        void share(ManualClock clock) {
+            this.clock = clock;
+        }
+
+        @RepeatedTest(2)
+        void keepsItsFakesOpen(ScriptedModel same, ManualClock sameClock) throws IOException {
+            assertThat(same).isSameAs(model);
+            assertThat(sameClock).isSameAs(clock);
+            new Socket(model.origin().getHost(), model.origin().getPort()).close();
+        }
+    }
+
+    @Disabled("fails on purpose; a test above runs it")
     @ExtendWith(RivumiExtension.class)
     static class Application {
         private final FakeRuns runs;

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,18 +38,37 @@ public final class Json {
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            // A tree takes many times the memory of its text, so the number of values is capped too.
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(64)
-                    .maxTokenCount(200_000)
-                    .build())
+            // Names come from the sender, so they stay out of the factory's shared table.
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(64).build())
             .build();
+
+    /** A tree takes many times the memory of its text. Jackson 2.15 cannot count tokens itself. */
+    private static final int MAX_TOKENS = 200_000;
 
     private record Members(Map<String, Json> byName) {}
 
     private record Items(List<Json> inOrder) {}
 
     private record Digits(String literal) {}
+
+    private static final class CountingParser extends JsonParserDelegate {
+        private int tokens;
+
+        CountingParser(JsonParser parser) {
+            super(parser);
+        }
+
+        @Override
+        public @Nullable JsonToken nextToken() throws IOException {
+            JsonToken token = delegate.nextToken();
+            if (token != null && ++tokens > MAX_TOKENS) {
+                throw new JsonParseException(this, "There are more than " + MAX_TOKENS + " names and values");
+            }
+            return token;
+        }
+    }
 
     private final @Nullable Object value;
 
@@ -68,7 +88,7 @@ public final class Json {
 
     /** Parses one value from UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
     public static Json parse(byte[] bytes) throws MalformedException {
-        try (JsonParser parser = FACTORY.createParser(bytes)) {
+        try (JsonParser parser = new CountingParser(FACTORY.createParser(bytes))) {
             parser.nextToken();
             Json json = read(parser);
             if (parser.nextToken() != null) {
@@ -189,7 +209,8 @@ public final class Json {
         return switch (token) {
             case START_OBJECT -> {
                 Map<String, Json> members = new LinkedHashMap<>();
-                for (String name; (name = parser.nextFieldName()) != null; ) {
+                while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                    String name = parser.currentName();
                     parser.nextToken();
                     members.put(name, read(parser));
                 }

@@ -31,6 +31,8 @@ public final class Json {
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             // A document cut short by a failure must not be closed into one that looks whole.
             .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+            // Names come from the sender, so they stay out of the factory's shared table.
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())

@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.dialect;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -23,8 +23,6 @@ final class Json {
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(200)
-                            .maxNameLength(4096)
-                            .maxTokenCount(500_000)
                             .maxStringLength(Integer.MAX_VALUE) // The body's own cap bounds it.
                             .build())
                     .build())
@@ -41,8 +39,8 @@ final class Json {
     /** Consumes a request's body. */
     static ObjectNode parseRequest(Buffer body, boolean allowDuplicates) throws Refusal {
         try {
-            if ((allowDuplicates ? LAST_KEY_WINS : UNIQUE_KEYS).readTree(body.inputStream())
-                    instanceof ObjectNode object) {
+            ObjectReader reader = allowDuplicates ? LAST_KEY_WINS : UNIQUE_KEYS;
+            if (read(reader, reader.createParser(body.inputStream())) instanceof ObjectNode object) {
                 return object;
             }
         } catch (StreamConstraintsException e) {
@@ -58,8 +56,8 @@ final class Json {
     /** Returns the missing node for what is not JSON. */
     static JsonNode parseOrMissing(String text) {
         try {
-            return LAST_KEY_WINS.readTree(text);
-        } catch (JsonProcessingException | NumberFormatException e) {
+            return read(LAST_KEY_WINS, LAST_KEY_WINS.createParser(text));
+        } catch (IOException | NumberFormatException e) {
             return MissingNode.getInstance();
         }
     }
@@ -92,5 +90,12 @@ final class Json {
             }
         }
         return false;
+    }
+
+    /** A parser that fails is left open: closing it would add its names, however long, to the factory's shared table. */
+    private static JsonNode read(ObjectReader reader, JsonParser parser) throws IOException {
+        JsonNode tree = reader.readTree(new BoundedParser(parser));
+        parser.close();
+        return tree == null ? MissingNode.getInstance() : tree;
     }
 }

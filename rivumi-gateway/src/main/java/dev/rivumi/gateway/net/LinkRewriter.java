@@ -20,7 +20,8 @@ public final class LinkRewriter {
     private static final int MAX_TAG_BYTES = 64 << 10;
     private static final Pattern HREF = Pattern.compile("(?i)(?<=\\s)href\\s*+=\\s*+(?:\"([^\"]*+)\"|'([^']*+)')");
     private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            // Jackson 2.15 has no cap on names. This puts them under the cap on strings.
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .streamReadConstraints(

@@ -14,7 +14,7 @@ final class ChatApi implements Api {
         ObjectNode message =
                 object("role", "assistant", "content", answer.hasText() ? answer.text : null, "refusal", null);
         for (Answer.Call call : answer.calls) {
-            message.withArrayProperty("tool_calls").add(toolCall(call, call.arguments()));
+            message.withArray("tool_calls").add(toolCall(call, call.arguments()));
         }
         ObjectNode body = envelope(answer, "chat.completion", List.of(choice("message", message, finish(answer))));
         return answer.reportsUsage ? body.set("usage", usage(answer)) : body;

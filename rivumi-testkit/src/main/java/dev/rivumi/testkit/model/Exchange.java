@@ -5,18 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.testkit.model.Fault.Effect;
 import dev.rivumi.testkit.model.Fault.Point;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import mockwebserver3.MockResponse;
-import mockwebserver3.SocketEffect;
-import okio.BufferedSink;
-import okio.Okio;
-import okio.Socket;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one answer, with its fault. The body is written to the socket by hand, so that it can stop at any byte. */
+/** Sends one answer, with its fault. It can stop at any byte. */
 final class Exchange {
     private final Answer answer;
     private final @Nullable Fault fault;
@@ -41,18 +39,34 @@ final class Exchange {
         }
     }
 
-    MockResponse response() {
-        MockResponse.Builder response = new MockResponse.Builder();
+    /** Returns whether the reply was sent to its end, so that the connection can serve another. */
+    boolean send(OutputStream out) throws IOException {
         if (fault != null && fault.point == Point.BEFORE_HEADERS && !goesOnAfter(fault)) {
-            return response.onResponseStart(SocketEffect.ShutdownConnection.INSTANCE)
-                    .build();
+            return false;
         }
-        response.code(status)
-                .removeHeader("Content-Length")
-                .addHeader("Transfer-Encoding", "chunked")
-                .addHeader("Content-Type", streamed ? "text/event-stream; charset=utf-8" : "application/json");
-        answer.headers.forEach(header -> response.setHeader(header.getKey(), header.getValue()));
-        return response.socketHandler(this::send).build();
+        write(out, head());
+        if (answer.request.method().equals("HEAD")) {
+            return true;
+        }
+        writeChunks(out, beforeFault);
+        if (fault == null || goesOnAfter(fault)) {
+            writeChunks(out, afterFault);
+        } else if (fault.effect != Effect.END) {
+            return false;
+        }
+        write(out, "0\r\n\r\n");
+        return true;
+    }
+
+    private String head() {
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.put("Transfer-Encoding", "chunked");
+        headers.put("Content-Type", streamed ? "text/event-stream; charset=utf-8" : "application/json");
+        answer.headers.forEach(header -> headers.put(header.getKey(), header.getValue()));
+        StringBuilder head = new StringBuilder("HTTP/1.1 " + status + (status == 200 ? " OK" : " Error") + "\r\n");
+        headers.forEach(
+                (name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
+        return head.append("\r\n").toString();
     }
 
     private void divide(Events events) {
@@ -76,22 +90,6 @@ final class Exchange {
         afterFault.add(Arrays.copyOfRange(bytes, bytes.length / 2, bytes.length));
     }
 
-    private void send(Socket socket) {
-        BufferedSink sink = Okio.buffer(socket.getSink());
-        try {
-            writeChunks(sink, beforeFault);
-            if (fault == null || goesOnAfter(fault)) {
-                writeChunks(sink, afterFault);
-            } else if (fault.effect != Effect.END) {
-                socket.cancel();
-                return;
-            }
-            sink.writeUtf8("0\r\n\r\n").flush();
-        } catch (IOException clientHungUp) {
-            socket.cancel();
-        }
-    }
-
     /** Waits out a pause, and returns whether the rest of the reply follows. */
     private boolean goesOnAfter(Fault fault) {
         CompletableFuture.anyOf(fault.resume, modelClosed)
@@ -100,13 +98,16 @@ final class Exchange {
         return (fault.effect == Effect.PAUSE || fault.effect == Effect.ERROR_EVENT) && !modelClosed.isDone();
     }
 
-    private static void writeChunks(BufferedSink sink, List<byte[]> chunks) throws IOException {
+    private static void writeChunks(OutputStream out, List<byte[]> chunks) throws IOException {
         for (byte[] chunk : chunks) {
-            sink.writeHexadecimalUnsignedLong(chunk.length)
-                    .writeUtf8("\r\n")
-                    .write(chunk)
-                    .writeUtf8("\r\n")
-                    .flush();
+            out.write((Integer.toHexString(chunk.length) + "\r\n").getBytes(UTF_8));
+            out.write(chunk);
+            write(out, "\r\n");
         }
+    }
+
+    private static void write(OutputStream out, String text) throws IOException {
+        out.write(text.getBytes(UTF_8));
+        out.flush();
     }
 }

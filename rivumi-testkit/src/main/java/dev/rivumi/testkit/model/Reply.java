@@ -102,6 +102,9 @@ public final class Reply {
 
     /** Returns a copy with one more response header, such as {@code retry-after}. */
     public Reply withHeader(String name, String value) {
+        if (!name.matches("[!-9;-~]+") || !value.matches("[\\t -~]*")) {
+            throw new IllegalArgumentException("A header has a name without spaces and a value of one line, in ASCII.");
+        }
         Map.Entry<String, String> header = Map.entry(name, value);
         return with((request, answer) -> answer.headers.add(header));
     }

@@ -2,7 +2,6 @@ package dev.rivumi.testkit.model;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -13,10 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import mockwebserver3.Dispatcher;
-import mockwebserver3.MockResponse;
-import mockwebserver3.MockWebServer;
-import mockwebserver3.RecordedRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptedModel implements AutoCloseable {
     private static final int MAX_RECORDED = 1_000;
 
-    private final MockWebServer server = new MockWebServer();
+    private final LoopbackServer server;
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final AtomicReference<@Nullable Throwable> scriptFailure = new AtomicReference<>();
     private final Deque<Reply> script = new ArrayDeque<>();
@@ -36,26 +31,21 @@ public final class ScriptedModel implements AutoCloseable {
     private @Nullable String key;
     private int requestCount;
 
-    private ScriptedModel() {}
+    private ScriptedModel(LoopbackServer server) {
+        this.server = server;
+    }
 
     /** Starts a model on a free port, with these replies for its first requests. */
     public static ScriptedModel start(Reply... script) {
-        ScriptedModel model = new ScriptedModel().enqueue(script);
-        model.server.setServerSocketFactory(new PromptSockets());
-        model.server.setDispatcher(new Dispatcher() {
-            @Override
-            public MockResponse dispatch(RecordedRequest request) throws InterruptedException {
-                // The server keeps every request until it is taken.
-                model.server.takeRequest(0, TimeUnit.SECONDS);
-                return model.respond(request);
-            }
-        });
+        List<Reply> replies = List.of(script);
         try {
-            model.server.start(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0);
+            ScriptedModel model = new ScriptedModel(new LoopbackServer());
+            model.script.addAll(replies);
+            model.server.serve(model::respond);
+            return model;
         } catch (IOException e) {
             throw new UncheckedIOException("The scripted model cannot listen on loopback.", e);
         }
-        return model;
     }
 
     /** Adds replies to the end of the script. Each is used once, in the order in which requests arrive. */
@@ -83,7 +73,7 @@ public final class ScriptedModel implements AutoCloseable {
 
     /** Returns the base URL for Anthropic's clients, which add {@code /v1} themselves. */
     public URI origin() {
-        return URI.create("http://127.0.0.1:" + server.getPort());
+        return URI.create("http://127.0.0.1:" + server.port());
     }
 
     /** Returns the latest 1,000 requests, oldest first, including those that were refused. */
@@ -129,13 +119,7 @@ public final class ScriptedModel implements AutoCloseable {
         }
     }
 
-    private MockResponse respond(RecordedRequest recorded) {
-        String body = recorded.getBody() == null ? "" : recorded.getBody().utf8();
-        ModelRequest request = new ModelRequest(
-                recorded.getMethod(),
-                recorded.getTarget(),
-                recorded.getHeaders().toMultimap(),
-                body);
+    private Exchange respond(ModelRequest request) {
         Optional<Api> api = Api.serving(request.path());
         boolean isJson = request.json().isObject();
         Reply reply;
@@ -156,7 +140,7 @@ public final class ScriptedModel implements AutoCloseable {
             scriptFailure.compareAndSet(null, e);
             answer = refusal(400, "The script of this model failed.").answer(request, serial);
         }
-        return new Exchange(api.orElseGet(ChatApi::new), answer, closed).response();
+        return new Exchange(api.orElseGet(ChatApi::new), answer, closed);
     }
 
     private Reply choose(ModelRequest request, boolean knownRoute, boolean isJson) {

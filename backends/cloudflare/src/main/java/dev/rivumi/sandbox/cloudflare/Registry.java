@@ -65,7 +65,10 @@ final class Registry {
         List<SandboxInfo> sandboxes = new ArrayList<>();
         for (JsonNode entry : entries) {
             Map<String, String> labels = new HashMap<>();
-            entry.path("labels").forEachEntry((name, value) -> labels.put(name, value.asText()));
+            entry.path("labels")
+                    .properties()
+                    .forEach(
+                            label -> labels.put(label.getKey(), label.getValue().asText()));
             Instant created = Instant.ofEpochMilli(entry.path("created").asLong());
             sandboxes.add(SandboxInfo.of(entry.path("id").asText(), labels, created));
         }

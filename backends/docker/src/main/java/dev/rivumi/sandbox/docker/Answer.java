@@ -19,11 +19,14 @@ record Answer(int status, JsonNode json) {
         if (body.request(MAX_BYTES + 1)) {
             throw new ProtocolException("it answered with more than " + (MAX_BYTES >> 20) + " MiB");
         }
-        String text = body.readUtf8();
+        return of(response.code(), body.readUtf8());
+    }
+
+    static Answer of(int status, String text) {
         try {
-            return new Answer(response.code(), Json.MAPPER.readTree(text));
+            return new Answer(status, Json.MAPPER.readTree(text));
         } catch (JsonProcessingException e) {
-            return new Answer(response.code(), Json.MAPPER.createObjectNode().put("message", text));
+            return new Answer(status, Json.MAPPER.createObjectNode().put("message", text));
         }
     }
 

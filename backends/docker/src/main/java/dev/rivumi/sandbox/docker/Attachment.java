@@ -8,7 +8,6 @@ import java.io.OutputStream;
 import okio.Buffer;
 import okio.BufferedSink;
 import okio.BufferedSource;
-import okio.Okio;
 
 /** A container's standard streams, which share one connection. Closing either stream ends that connection. */
 final class Attachment {
@@ -16,7 +15,7 @@ final class Attachment {
     private static final int ENGINE_ERROR = 3;
     private static final int KEPT_ERROR_BYTES = 4096;
 
-    private final okio.Socket socket;
+    private final Closeable connection;
     private final BufferedSource source;
     private final BufferedSink sink;
     private final Object reading = new Object();
@@ -25,10 +24,10 @@ final class Attachment {
     private long leftOfFrame;
     private boolean frameIsError;
 
-    Attachment(okio.Socket socket) {
-        this.socket = socket;
-        this.source = Okio.buffer(socket.getSource());
-        this.sink = Okio.buffer(socket.getSink());
+    Attachment(Duplex duplex) {
+        this.connection = duplex.connection();
+        this.source = duplex.source();
+        this.sink = duplex.sink();
     }
 
     InputStream stdout() {
@@ -57,7 +56,6 @@ final class Attachment {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
                 synchronized (writing) {
-                    checkOpen(sink.isOpen());
                     sink.write(bytes, offset, length).flush();
                 }
             }
@@ -77,15 +75,11 @@ final class Attachment {
     }
 
     void close() {
-        // Cancelling wakes the threads that hold the locks. OkHttp lets go of the connection once both ends are closed.
-        socket.cancel();
-        closeQuietly(source, reading);
-        closeQuietly(sink, writing);
+        Duplex.closeQuietly(connection);
     }
 
     /** A frame is a byte for the stream, three zeros, a length of four bytes, and that many bytes. */
     private int readOutput(byte[] bytes, int offset, int length) throws IOException {
-        checkOpen(source.isOpen());
         while (leftOfFrame == 0 || frameIsError) {
             if (leftOfFrame > 0) {
                 keepErrors(source.readByteArray(Math.min(leftOfFrame, KEPT_ERROR_BYTES)));
@@ -110,22 +104,6 @@ final class Attachment {
         leftOfFrame -= bytes.length;
         synchronized (errors) {
             errors.write(bytes).skip(Math.max(0, errors.size() - KEPT_ERROR_BYTES));
-        }
-    }
-
-    private static void checkOpen(boolean open) throws IOException {
-        if (!open) {
-            throw new IOException("The connection to the container is closed.");
-        }
-    }
-
-    private static void closeQuietly(Closeable end, Object lock) {
-        synchronized (lock) {
-            try {
-                end.close();
-            } catch (IOException ignored) {
-                // It was cancelled just now.
-            }
         }
     }
 }

@@ -50,7 +50,7 @@ final class Engine {
         }
 
         static Query post(String path) {
-            return new Query("POST", path, Map.of(), RequestBody.EMPTY);
+            return new Query("POST", path, Map.of(), RequestBody.create(new byte[0]));
         }
 
         static Query post(String path, Object json) {
@@ -88,7 +88,7 @@ final class Engine {
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO);
         if (endpoint.socket() != null) {
-            builder.dns(name -> List.of(InetAddress.getLoopbackAddress())).fastFallback(false);
+            builder.dns(name -> List.of(InetAddress.getLoopbackAddress()));
         }
         if (endpoint.certificates() != null) {
             Tls.configure(builder, endpoint.certificates());
@@ -153,21 +153,10 @@ final class Engine {
     }
 
     /** Turns a call's connection into a stream in both directions, which has no deadline. */
-    okio.Socket upgrade(String action, Query query) {
+    Duplex upgrade(String action, Query query) {
         Deadline deadline = deadline();
-        Request request = request(query, deadline)
-                .header("Connection", "Upgrade")
-                .header("Upgrade", "tcp")
-                .build();
         try {
-            Response response = execute(client, request, deadline);
-            okio.Socket socket = response.socket();
-            if (socket != null) {
-                return socket;
-            }
-            try (response) {
-                throw Answer.of(response).refusal(action);
-            }
+            return Duplex.open(client, request(query, deadline).build().url(), action, deadline);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -195,7 +184,16 @@ final class Engine {
         }
         Call call = client.newCall(request);
         call.timeout().timeout(deadline.millisLeft(), TimeUnit.MILLISECONDS);
-        return call.execute();
+        try {
+            return call.execute();
+        } catch (Exception e) {
+            // OkHttp 5 connects on another thread, and throws this undeclared if its wait for that is interrupted.
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+                throw Failures.interrupted();
+            }
+            throw e;
+        }
     }
 
     private SandboxException failure(IOException cause) {

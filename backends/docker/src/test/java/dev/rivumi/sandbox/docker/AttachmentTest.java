@@ -44,24 +44,12 @@ class AttachmentTest {
     }
 
     private static Attachment attach(Buffer wire, int chunk) {
-        return new Attachment(new okio.Socket() {
+        okio.Source split = new okio.ForwardingSource(wire) {
             @Override
-            public okio.Source getSource() {
-                return new okio.ForwardingSource(wire) {
-                    @Override
-                    public long read(Buffer sink, long count) throws IOException {
-                        return super.read(sink, Math.min(count, chunk));
-                    }
-                };
+            public long read(Buffer sink, long count) throws IOException {
+                return super.read(sink, Math.min(count, chunk));
             }
-
-            @Override
-            public okio.Sink getSink() {
-                return Okio.blackhole();
-            }
-
-            @Override
-            public void cancel() {}
-        });
+        };
+        return new Attachment(new Duplex(Okio.buffer(split), new Buffer(), wire));
     }
 }
