@@ -5,10 +5,14 @@
 in_sandbox() { PATH=/usr/local/bin:/usr/bin:/bin has "$1"; }
 
 # Exports GRADLE_HOME, for tests to mount.
-# shellcheck disable=SC2154 # cache comes from common.sh
 need_build_tools() {
   in_sandbox mvn || need_packages maven
   in_sandbox npm || need_packages npm
+  need_gradle
+}
+
+# shellcheck disable=SC2154 # cache comes from common.sh
+need_gradle() {
   # Debian's Gradle is too old for the generated init scripts.
   if [[ -z ${GRADLE_HOME:-} ]]; then
     local gradle=$cache/projects/gradle

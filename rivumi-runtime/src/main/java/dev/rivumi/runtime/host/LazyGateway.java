@@ -19,7 +19,7 @@ final class LazyGateway implements Supplier<Gateway>, AutoCloseable {
     public synchronized Gateway get() {
         if (started == null) {
             if (closed) {
-                throw Host.closedRefusal();
+                throw new IllegalStateException("This Rivumi is closed.");
             }
             try {
                 started = settings.start();
