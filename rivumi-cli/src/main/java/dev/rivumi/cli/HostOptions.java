@@ -1,6 +1,5 @@
 package dev.rivumi.cli;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.agent.Agents;
 import dev.rivumi.config.internal.Words;
 import dev.rivumi.gateway.Model;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -106,21 +104,8 @@ final class HostOptions {
             builder.stateFolder(state);
         }
         if (jdbcUrl != null) {
-            builder.dataSource(pool(jdbcUrl));
+            builder.dataSource(PostgresPool.open(jdbcUrl, null, null));
         }
         return builder;
-    }
-
-    /** The pool lasts as long as the process. */
-    private static DataSource pool(String url) {
-        // The message leaves the URL out, because it may hold a password.
-        if (!url.startsWith("jdbc:postgresql:")) {
-            throw new IllegalArgumentException(
-                    "--jdbc takes a URL like jdbc:postgresql://db.example.com/rivumi?user=NAME. For SQLite, use --state.");
-        }
-        HikariDataSource pool = new HikariDataSource();
-        pool.setJdbcUrl(url);
-        pool.setConnectionTimeout(5_000);
-        return pool;
     }
 }

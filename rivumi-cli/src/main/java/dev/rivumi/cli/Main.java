@@ -55,14 +55,15 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
-                .setParameterExceptionHandler((mistake, ignored) -> refuseUsage(terminal, json, mistake))
+                .setParameterExceptionHandler((mistake, ignored) -> refuseUsage(terminal, json, mistake, own))
                 .setExecutionExceptionHandler((failure, command, parsed) -> refuse(terminal, json, refusalOf(failure)))
                 .execute(own.toArray(String[]::new));
     }
 
-    private static int refuseUsage(Terminal terminal, boolean json, ParameterException mistake) {
+    private static int refuseUsage(Terminal terminal, boolean json, ParameterException mistake, List<String> args) {
         mistake.getCommandLine().usage(terminal.err());
-        return refuse(terminal, json, refusalOf(mistake));
+        String complaint = SecretArguments.hiddenIn(String.valueOf(mistake.getMessage()), args);
+        return refuse(terminal, json, new RequestRefusedException(INVALID_CONFIGURATION, complaint));
     }
 
     private static RequestRefusedException refusalOf(Exception failure) {

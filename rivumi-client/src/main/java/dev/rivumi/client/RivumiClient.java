@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +111,7 @@ public final class RivumiClient implements Runs {
         private static final Pattern LOOPBACK = Pattern.compile("localhost|::1|127(\\.[0-9]{1,3}){3}");
 
         private final HttpUrl server;
-        private final Headers authorization;
+        private final BearerKey key;
         private @Nullable OkHttpClient httpClient;
         private RequestPolicy policy = RequestPolicy.defaults();
         private Duration retryFor = Duration.ofSeconds(30);
@@ -125,19 +124,13 @@ public final class RivumiClient implements Runs {
                 throw new IllegalArgumentException(
                         "Give the server's address like https://rivumi.example.com, with no user name or query.");
             }
-            String bare = key.strip();
-            if (bare.isEmpty() || bare.chars().anyMatch(c -> c < ' ' || c == 0x7F)) {
-                throw new IllegalArgumentException("A key must be one line of text that is not blank.");
-            }
             this.server = url;
-            authorization = new Headers.Builder()
-                    .addUnsafeNonAscii("Authorization", "Bearer " + bare)
-                    .build();
+            this.key = new BearerKey(key);
         }
 
         /**
-         * Sets the client whose proxy, trust settings and interceptors are used. Its threads, connections, timeouts and
-         * redirect settings are not.
+         * Sets the client whose proxy, trust settings and interceptors are used. Its threads, connections, timeouts,
+         * redirect settings and event listener are not. Its interceptors see a stand-in for the key.
          */
         public Builder httpClient(OkHttpClient client) {
             httpClient = Objects.requireNonNull(client, "client");
@@ -190,7 +183,7 @@ public final class RivumiClient implements Runs {
             OkHttpClient.Builder http = httpClient == null ? new OkHttpClient.Builder() : httpClient.newBuilder();
             return new RivumiClient(
                     RequestValidator.of(policy.leftToServer()),
-                    new Transport(http, server, authorization, retryFor, maxResponseBytes));
+                    new Transport(key.sentBy(http), server, retryFor, maxResponseBytes));
         }
     }
 }

@@ -18,7 +18,6 @@ import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.ConnectionPool;
 import okhttp3.Dispatcher;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -39,17 +38,14 @@ final class Transport implements AutoCloseable {
     }
 
     private final HttpUrl server;
-    private final Headers authorization;
     private final Duration retryFor;
     private final int maxResponseBytes;
     private final OkHttpClient http;
     private final EventSource.Factory eventSources;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    Transport(
-            OkHttpClient.Builder base, HttpUrl server, Headers authorization, Duration retryFor, int maxResponseBytes) {
+    Transport(OkHttpClient.Builder base, HttpUrl server, Duration retryFor, int maxResponseBytes) {
         this.server = server;
-        this.authorization = authorization;
         this.retryFor = retryFor;
         this.maxResponseBytes = maxResponseBytes;
         // Each call has a caller's thread waiting for it. OkHttp's default of 5 a host would queue them behind streams.
@@ -81,7 +77,7 @@ final class Transport implements AutoCloseable {
     }
 
     Request.Builder request(HttpUrl.Builder url) {
-        return new Request.Builder().url(url.build()).headers(authorization);
+        return new Request.Builder().url(url.build()).headers(BearerKey.HEADERS);
     }
 
     Retries retries() {

@@ -12,21 +12,40 @@ import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.server.RivumiServer;
 import dev.rivumi.testkit.FakeRuns;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import okhttp3.Call;
+import okhttp3.EventListener;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The whole log of a host, at its most verbose, while a run's secrets go wherever text can go. */
+/** The whole log of a host and its libraries, at its most verbose, while a run's secrets go wherever text can go. */
 class LoggingTest {
     private static final String KEY = "sk-made-up-provider-key";
     private static final String SERVER_KEY = "made-up-server-key";
+    private static final String CLUSTER_TOKEN = "made-up-cluster-token";
+    private static final String KUBECONFIG = """
+            current-context: test
+            clusters: [{name: test, cluster: {server: "%s"}}]
+            contexts: [{name: test, context: {cluster: test, user: test, namespace: test}}]
+            users: [{name: test, user: {token: %s}}]
+            """;
     private static final String CONTENT = "private-file-content";
     private static final String FILE = CONTENT + "\n[main] ERROR forged\033[2J\u009b2J";
 
@@ -46,8 +65,12 @@ class LoggingTest {
     void theLogNamesTheRunAndHoldsNoSecretAndNoTextOfTheSandbox(@TempDir Path folder) throws Exception {
         try (ScriptedModel model = ScriptedModel.start(Reply.text(FILE), Reply.error(400, KEY + " " + FILE))
                         .requireKey(KEY);
-                ChildJvm host =
-                        new ChildJvm(folder, LoggedHost.class, model.baseUrl().toString())) {
+                ScriptedModel cluster = ScriptedModel.start();
+                ChildJvm host = new ChildJvm(
+                        folder,
+                        LoggedHost.class,
+                        model.baseUrl().toString(),
+                        cluster.baseUrl().resolve("/").toString())) {
             assertThat(host.finish()).as(host.log()).isZero();
 
             String run = host.reports("run").get(0).get(0);
@@ -55,8 +78,21 @@ class LoggingTest {
             assertThat(host.reports("calls")).containsExactly(List.of("200", "400", "True"));
             assertThat(host.log())
                     .contains(
-                            "DEBUG dev.rivumi.gateway", "A listener failed on run " + run, "A call to /v1/runs failed")
-                    .doesNotContain(KEY, SERVER_KEY, token.substring(token.lastIndexOf('.') + 1), CONTENT, "forged")
+                            "DEBUG dev.rivumi.gateway",
+                            "A listener failed on run " + run,
+                            "A call to /v1/runs failed",
+                            "DEBUG org.eclipse.jgit",
+                            "okhttp3",
+                            "Bearer [secret]",
+                            "Bearer [secret-1]",
+                            "The cluster refused")
+                    .doesNotContain(
+                            KEY,
+                            SERVER_KEY,
+                            CLUSTER_TOKEN,
+                            token.substring(token.lastIndexOf('.') + 1),
+                            CONTENT,
+                            "forged")
                     .doesNotContainPattern("[\\p{Cc}&&[^\\n\\t]]");
             assertThat(host.log().lines().filter(line -> line.matches(".* dev\\.rivumi\\.(gateway|runtime)\\S* - .*")))
                     .isNotEmpty()
@@ -67,13 +103,48 @@ class LoggingTest {
     /** Needs a JVM of its own, because a logger's level is fixed when it is made. */
     static final class LoggedHost {
         public static void main(String[] args) throws IOException {
-            System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
-            System.setProperty("org.slf4j.simpleLogger.log.dev.rivumi", "trace");
-            runWithAFailingListener(args[0]);
+            System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "trace");
+            Logger root = Logger.getLogger("");
+            root.setLevel(Level.ALL);
+            root.getHandlers()[0].setLevel(Level.ALL);
+            runThroughTheServer(args[0]);
             serveFailingRuns();
+            askACluster(args[1]);
         }
 
-        private static void runWithAFailingListener(String baseUrl) {
+        /** As OkHttp's logging interceptor at its most verbose, in both of its places, and a listener besides. */
+        private static OkHttpClient loggingClient() {
+            Interceptor logging = chain -> {
+                Response response = chain.proceed(chain.request());
+                for (Request request : List.of(chain.request(), response.request())) {
+                    System.err.println(
+                            "intercepted " + request.url() + request.headers().toMultimap());
+                }
+                return response;
+            };
+            EventListener listener = new EventListener() {
+                @Override
+                public void requestHeadersEnd(Call call, Request request) {
+                    System.err.println(request.headers().toMultimap());
+                }
+            };
+            return new OkHttpClient.Builder()
+                    .addInterceptor(logging)
+                    .addNetworkInterceptor(logging)
+                    .eventListener(listener)
+                    .build();
+        }
+
+        private static void askACluster(String url) throws IOException {
+            Path kubeconfig =
+                    Files.writeString(Files.createTempFile("kube", ".yaml"), KUBECONFIG.formatted(url, CLUSTER_TOKEN));
+            try (SandboxProvider cluster = SandboxProviders.load(
+                    "kubernetes", Map.of("kubeconfig", kubeconfig.toString(), "image", "any"))) {
+                System.err.println(cluster.probe());
+            }
+        }
+
+        private static void runThroughTheServer(String baseUrl) throws IOException {
             Agent agent = context -> {
                 CommandResult result = context.runInside(Command.of("python3", "-c", AGENT));
                 String output = result.stdout().text();
@@ -83,14 +154,21 @@ class LoggingTest {
                 return AgentOutcome.failed(output);
             };
             try (Rivumi rivumi = Rivumi.builder()
-                    .model(Model.openAi(KEY, "pinned").withBaseUrl(baseUrl))
-                    .agent(agent)
-                    .listener(event -> {
-                        throw quoting(event.message());
-                    })
-                    .build()) {
-                RunResult result = rivumi.run(
-                        rivumi.request("Read it.").file("notes.txt", FILE).build());
+                            .model(Model.openAi(KEY, "pinned").withBaseUrl(baseUrl))
+                            .agent(agent)
+                            .listener(event -> {
+                                throw quoting(event.message());
+                            })
+                            .httpClient(loggingClient())
+                            .build();
+                    RivumiServer server = RivumiServer.builder(rivumi)
+                            .key("owner", SERVER_KEY)
+                            .start();
+                    RivumiClient client = RivumiClient.builder(server.url(), SERVER_KEY)
+                            .httpClient(loggingClient())
+                            .build()) {
+                RunResult result = client.run(
+                        client.request("Read it.").file("notes.txt", FILE).build());
                 System.out.println("run " + result.runId());
             }
         }

@@ -114,7 +114,7 @@ class RealToolsTest extends ProjectFixture {
 
     @Test
     void pipInstallsFromARoute() throws Exception {
-        publishWheel();
+        publishWheel("simple", "greeting", 1);
 
         inSandbox(routeTo(Route.pip("company", repository.url("simple"))), sandbox -> {
             output(sandbox, "python3 -m pip install --target . greeting");
@@ -123,10 +123,48 @@ class RealToolsTest extends ProjectFixture {
         });
     }
 
+    @Test
+    void aLaterPipRouteAddsPackagesButNoHigherVersionOfTheFirstsOwn() throws Exception {
+        publishWheel("own", "greeting", 1);
+        publishWheel("public", "greeting", 99);
+        publishWheel("public", "other", 2);
+        Egress two = routeTo(Route.pip("own", repository.url("own")))
+                .withRoute(repository.authenticated(Route.pip("public", repository.url("public"))));
+
+        inSandbox(
+                two,
+                sandbox -> assertThat(output(sandbox, "python3 -m pip install --target . greeting other"))
+                        .contains("Successfully installed greeting-1 other-2"));
+    }
+
+    @Test
+    void aLaterMavenRouteAddsNoHigherVersionToARange() throws IOException {
+        for (Map.Entry<String, String> version :
+                Map.of("first", "1", "second", "9").entrySet()) {
+            String folder = version.getKey() + "/com/example/base/";
+            publish(
+                    folder + "maven-metadata.xml",
+                    "<metadata><versioning><versions><version>" + version.getValue()
+                            + "</version></versions></versioning></metadata>");
+            publish(
+                    folder + "%1$s/base-%1$s.pom".formatted(version.getValue()),
+                    POM.formatted("base", "<packaging>pom</packaging>").replace(">1<", ">" + version.getValue() + "<"));
+        }
+        Egress two = routeTo(Route.maven("first", repository.url("first")))
+                .withRoute(repository.authenticated(Route.maven("second", repository.url("second"))));
+
+        inSandbox(two, sandbox -> {
+            sandbox.write(List.of(SandboxFile.of("pom.xml", POM.formatted("app", PARENT.replace(">1<", ">[1,10)<")))));
+            output(sandbox, "mvn -B validate");
+        });
+
+        assertThat(repository.takeRequests()).contains("first/" + BASE_POM).noneMatch(path -> path.contains("base-9"));
+    }
+
     /** The wheel lies outside the index, so its link is signed, with a key that ends with the host. */
     @Test
     void pipsCacheStaysUsableAfterTheHostRestarts(@TempDir Path state) throws Exception {
-        publishWheel();
+        publishWheel("simple", "greeting", 1);
         String[] install = sh("python3 -m pip install --target /tmp/site greeting");
         Environment.Builder environment = Environment.builder()
                 .egress(routeTo(Route.pip("company", repository.url("simple"))))
@@ -188,13 +226,16 @@ class RealToolsTest extends ProjectFixture {
         });
     }
 
-    private void publishWheel() throws Exception {
-        publish("wheel/greeting.py", "TEXT = 'hello from the wheel'\n");
-        publish("wheel/greeting-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greeting\nVersion: 1\n");
-        publish("wheel/greeting-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n");
-        publish("wheel/greeting-1.dist-info/RECORD", "");
-        publish("simple/greeting/index.html", "<!DOCTYPE html><a href=\"../../greeting-1-py3-none-any.whl\">1</a>");
-        onHost("cd wheel; python3 -m zipfile -c ../greeting-1-py3-none-any.whl *");
+    private void publishWheel(String index, String name, int version) throws Exception {
+        String stem = name + "-" + version;
+        String wheel = stem + "-py3-none-any.whl";
+        String info = stem + "/" + stem + ".dist-info/";
+        publish(stem + "/" + name + ".py", "TEXT = 'hello from the wheel'\n");
+        publish(info + "METADATA", "Metadata-Version: 2.1\nName: " + name + "\nVersion: " + version + "\n");
+        publish(info + "WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n");
+        publish(info + "RECORD", "");
+        publish(index + "/" + name + "/index.html", "<!DOCTYPE html><a href=\"../../" + wheel + "\">1</a>");
+        onHost("cd " + stem + "; python3 -m zipfile -c ../" + wheel + " *");
     }
 
     private static void inSandbox(Egress egress, Consumer<Sandbox> test) {

@@ -8,10 +8,17 @@ public final class DatabaseException extends RuntimeException {
         super(message);
     }
 
-    /** Keeps only the first line of the cause: PostgreSQL quotes the values of a failed statement in later ones. */
+    /**
+     * Keeps only the first line of the cause: PostgreSQL quotes the values of a failed statement in later ones. It ends
+     * at a JDBC URL, which may hold a password.
+     */
     DatabaseException(Exception cause) {
         super("The store is not available: "
-                + String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
+                + String.valueOf(cause.getMessage())
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceFirst("jdbc:.*", "its JDBC URL.")
                 + " Check that the database is up and unlocked and has space, then try again.");
     }
 }

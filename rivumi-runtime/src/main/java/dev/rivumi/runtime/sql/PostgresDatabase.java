@@ -50,7 +50,7 @@ public final class PostgresDatabase implements Database {
 
     private <T> T use(boolean autoCommit, Use<T> use) {
         return Database.uninterrupted(() -> {
-            try (Connection connection = source.getConnection();
+            try (Connection connection = connect();
                     Borrowed borrowed =
                             new Borrowed(connection, connection.getAutoCommit(), connection.getNetworkTimeout())) {
                 connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
@@ -60,6 +60,15 @@ public final class PostgresDatabase implements Database {
                 throw new DatabaseException(e);
             }
         });
+    }
+
+    /** A pool that cannot start throws an unchecked exception, whose causes may quote its URL. */
+    private Connection connect() throws SQLException {
+        try {
+            return source.getConnection();
+        } catch (RuntimeException e) {
+            throw new DatabaseException(e);
+        }
     }
 
     private interface Use<T> {

@@ -58,7 +58,7 @@ record Settings(
     private static String value(
             Map<String, String> settings, String name, String fallback, String pattern, String expected) {
         String value = settings.getOrDefault(name, fallback);
-        require(value.matches(pattern), "The setting '" + name + "' must be " + expected + ", not '" + value + "'.");
+        require(value.matches(pattern), "The setting '" + name + "' must be " + expected + ".");
         return value;
     }
 

@@ -33,6 +33,8 @@ final class Cluster implements AutoCloseable {
         // Named, since the application may have another transport on its class path.
         client = new KubernetesClientBuilder()
                 .withHttpClientFactory(new OkHttpClientFactory())
+                // At TRACE it would log each request's credentials, and each pod's variables.
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("HttpLogging", null))
                 .withConfig(config)
                 .build();
     }

@@ -85,8 +85,7 @@ record Settings(
     private static Optional<String> value(Map<String, String> given, String name, String pattern, String expected) {
         String value = given.get(name);
         if (value != null && !value.matches(pattern)) {
-            throw new IllegalArgumentException(
-                    "The setting '" + name + "' must be " + expected + ", not '" + value + "'.");
+            throw new IllegalArgumentException("The setting '" + name + "' must be " + expected + ".");
         }
         return Optional.ofNullable(value);
     }

@@ -58,8 +58,7 @@ final class Settings {
     private String matching(String name, String pattern, String expected, String otherwise) {
         String value = values.getOrDefault(name, otherwise);
         if (!value.matches(pattern)) {
-            throw new IllegalArgumentException(
-                    "The setting '" + name + "' must be " + expected + ", not '" + value + "'.");
+            throw new IllegalArgumentException("The setting '" + name + "' must be " + expected + ".");
         }
         return value;
     }
