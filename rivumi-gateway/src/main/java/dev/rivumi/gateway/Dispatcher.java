@@ -2,6 +2,7 @@ package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.net.Addresses;
 import dev.rivumi.gateway.net.Destination;
+import dev.rivumi.gateway.net.DownloadMemory;
 import dev.rivumi.gateway.net.Refusal;
 import dev.rivumi.jetty.io.Content;
 import dev.rivumi.jetty.server.Handler;
@@ -22,8 +23,10 @@ final class Dispatcher extends Handler.Abstract {
     private final ModelProxy models;
     private final HostProxy hosts;
     private final RouteCall.Services routes;
+    private final DownloadMemory downloads;
 
-    Dispatcher(ModelProxy models, Upstream upstream) {
+    Dispatcher(ModelProxy models, Upstream upstream, GatewayLimits limits) {
+        this.downloads = new DownloadMemory(Runtime.getRuntime().maxMemory() / 8, limits.idleTimeout());
         this.models = models;
         this.hosts = new HostProxy(upstream.anonymous());
         this.routes = new RouteCall.Services(upstream.services(), new RouteUrls(), hosts);
@@ -83,7 +86,7 @@ final class Dispatcher extends Handler.Abstract {
             models.serve(exchange);
             return;
         }
-        try {
+        try (DownloadMemory.Place place = connect ? null : downloads.take(entrance, exchange.socket()::isOpen)) {
             if (own && exchange.path().startsWith(Route.PREFIX)) {
                 serveRoute(exchange, entrance);
             } else {

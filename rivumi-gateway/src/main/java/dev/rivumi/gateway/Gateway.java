@@ -47,7 +47,7 @@ public final class Gateway implements AutoCloseable {
         ModelProxy models = new ModelProxy(
                 List.copyOf(builder.models), verifier, ledger, activities, upstream, transcriber, limits);
         try {
-            server = new HttpServer(builder.address, limits, new Dispatcher(models, upstream));
+            server = new HttpServer(builder.address, limits, new Dispatcher(models, upstream, limits));
         } catch (IOException | RuntimeException e) {
             activities.close();
             throw e;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.rivumi.testkit.sandbox.FakeProvider;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,6 +19,7 @@ class DataSourceSecrecyTest {
             pool.setJdbcUrl(url);
 
             Throwable failure = catchThrowable(() -> Rivumi.builder()
+                    .backend(new FakeProvider())
                     .dataSource(pool)
                     .build()
                     .close());

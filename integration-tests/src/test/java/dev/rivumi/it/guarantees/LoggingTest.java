@@ -39,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LoggingTest {
     private static final String KEY = "sk-made-up-provider-key";
     private static final String SERVER_KEY = "made-up-server-key";
+    private static final String GIT_PASSWORD = "made-up-git-password";
     private static final String CLUSTER_TOKEN = "made-up-cluster-token";
     private static final String KUBECONFIG = """
             current-context: test
@@ -81,7 +82,6 @@ class LoggingTest {
                             "DEBUG dev.rivumi.gateway",
                             "A listener failed on run " + run,
                             "A call to /v1/runs failed",
-                            "DEBUG org.eclipse.jgit",
                             "okhttp3",
                             "Bearer [secret]",
                             "Bearer [secret-1]",
@@ -90,6 +90,7 @@ class LoggingTest {
                             KEY,
                             SERVER_KEY,
                             CLUSTER_TOKEN,
+                            GIT_PASSWORD,
                             token.substring(token.lastIndexOf('.') + 1),
                             CONTENT,
                             "forged")
@@ -135,11 +136,26 @@ class LoggingTest {
                     .build();
         }
 
+        private static Path cloneWithAPassword() throws IOException {
+            Path clone = Files.createTempDirectory("clone");
+            Files.writeString(clone.resolve("notes.txt"), FILE);
+            new ProcessBuilder(
+                            "sh",
+                            "-c",
+                            "git init -q && git add . && git remote add origin https://me:$0@example.com/a",
+                            GIT_PASSWORD)
+                    .directory(clone.toFile())
+                    .start()
+                    .onExit()
+                    .join();
+            return clone;
+        }
+
         private static void askACluster(String url) throws IOException {
             Path kubeconfig =
                     Files.writeString(Files.createTempFile("kube", ".yaml"), KUBECONFIG.formatted(url, CLUSTER_TOKEN));
-            try (SandboxProvider cluster = SandboxProviders.load(
-                    "kubernetes", Map.of("kubeconfig", kubeconfig.toString(), "image", "any"))) {
+            try (SandboxProvider cluster =
+                    SandboxProviders.load("kubernetes", Map.of("kubeconfig", kubeconfig.toString(), "image", "any"))) {
                 System.err.println(cluster.probe());
             }
         }
@@ -167,8 +183,9 @@ class LoggingTest {
                     RivumiClient client = RivumiClient.builder(server.url(), SERVER_KEY)
                             .httpClient(loggingClient())
                             .build()) {
-                RunResult result = client.run(
-                        client.request("Read it.").file("notes.txt", FILE).build());
+                RunResult result = client.run(client.request("Read it.")
+                        .directory(cloneWithAPassword())
+                        .build());
                 System.out.println("run " + result.runId());
             }
         }
