@@ -69,7 +69,7 @@
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it saves. -->
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
     <!-- JUnit tags of the suites that need more than bubblewrap; scripts/test SUITE runs them. -->
-    <excludedGroups>postgres,docker,kubernetes,microvm,cloudflare,agents,projects,verdicts,soak</excludedGroups>
+    <excludedGroups>postgres,docker,kubernetes,microvm,cloudflare,agents,projects,verdicts,hosts,soak</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
   </properties>
 

@@ -1,20 +1,28 @@
 package dev.rivumi.cli;
 
+import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.Runs;
 import dev.rivumi.run.UntrustedText;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Carries out one run, showing its progress, and cancels it if the user asks to stop. */
 final class RunWatcher {
     private static final int MAX_LINE = 400;
 
+    /** Longer than a temporary store waits before it ends such a run by itself. */
+    private static final long BROKEN_HOST_SECONDS = 50;
+
     private final Terminal terminal;
     private final long startNanos = System.nanoTime();
+    private volatile boolean ended;
 
     private RunWatcher(Terminal terminal) {
         this.terminal = terminal;
@@ -30,7 +38,31 @@ final class RunWatcher {
         RunWatcher watcher = new RunWatcher(terminal);
         RunHandle handle = runs.submit(request);
         submitted.complete(handle);
-        return handle.follow(0, watcher::show);
+        watcher.cancelIfStranded(runs, handle);
+        try {
+            return handle.follow(0, watcher::show);
+        } finally {
+            watcher.ended = true;
+        }
+    }
+
+    /** A named store keeps a run queued for as long as its host is broken, but somebody is waiting for this one. */
+    private void cancelIfStranded(Runs runs, RunHandle handle) {
+        CompletableFuture.delayedExecutor(BROKEN_HOST_SECONDS, TimeUnit.SECONDS).execute(() -> {
+            if (ended) {
+                return;
+            }
+            cancelIfStranded(runs, handle);
+            try {
+                Optional<String> cause = runs.health().cause();
+                if (cause.isPresent() && handle.current().status() == RunStatus.QUEUED) {
+                    terminal.err().println("Cancelling the run, which this host cannot start. " + cause.get());
+                    handle.cancel();
+                }
+            } catch (RequestRefusedException e) {
+                terminal.err().println(e.getMessage());
+            }
+        });
     }
 
     private void show(RunEvent event) {

@@ -231,6 +231,15 @@ public final class Rivumi implements Runs {
         }
 
         /**
+         * Sets how many bytes the requests of unfinished runs may take in the store, apart from their files; 4 GiB by
+         * default, or {@link #maxContentBytes} if that is less. An owner other than the default one gets at most half.
+         */
+        public Builder maxQueuedBytes(long bytes) {
+            settings.maxQueuedBytes = atLeast("maxQueuedBytes", bytes, 1);
+            return this;
+        }
+
+        /**
          * Sets how much heap running runs may hold for their lists of files; a third of the JVM's by default. Runs wait
          * for room. One that is larger than the bound runs alone. The files themselves are streamed, and do not count.
          */
@@ -241,7 +250,8 @@ public final class Rivumi implements Runs {
 
         /**
          * Sets how many bytes of files the store may hold, for requests and set-ups together; 50 GiB by default. What no
-         * unfinished run needs makes room first. After that, a submission is refused as {@code queue_full}.
+         * unfinished run needs makes room first. After that, a submission is refused as {@code queue_full}. An owner
+         * other than the default one gets at most half.
          */
         public Builder maxContentBytes(long bytes) {
             settings.maxContentBytes = atLeast("maxContentBytes", bytes, 1);

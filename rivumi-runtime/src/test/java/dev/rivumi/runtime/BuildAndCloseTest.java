@@ -120,9 +120,10 @@ class BuildAndCloseTest extends HostFixture {
 
         rivumi.run(request(rivumi).build());
 
+        await().until(() -> Files.exists(state.resolve("rivumi.db-reserve")));
         try (Stream<Path> files = Files.list(state)) {
             assertThat(files.toList())
-                    .hasSize(3)
+                    .hasSize(4)
                     .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file))
                             .isEqualTo(PosixFilePermissions.fromString("rw-------")));
         }

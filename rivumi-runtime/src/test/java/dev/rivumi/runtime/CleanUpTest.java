@@ -22,15 +22,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A backend that fails while it creates or destroys. It cannot list, so only the store's records find a sandbox. */
 class CleanUpTest extends HostFixture {
     @Test
-    void aSandboxWhoseCreationLostItsReplyIsDestroyedAndNotMadeTwice() {
+    void aSandboxWhoseCreationLostItsReplyIsDestroyedAndItsRunStartsAgain() {
         provider.lists(false).inject(ProviderFault.CREATE_LOSES_REPLY, 1);
         Rivumi rivumi = start(FIXER);
 
         RunResult result = rivumi.run(request(rivumi).build());
 
-        assertThat(result.reason()).contains(RunReason.SANDBOX_FAILED);
+        assertThat(result.reason()).contains(RunReason.UNCHECKED);
+        assertThat(result.attempt()).isEqualTo(2);
         assertThat(result.cleanup()).isEqualTo(new Cleanup(true, true));
-        assertThat(provider.sandboxes()).hasSize(1);
+        assertThat(provider.sandboxes()).as("one for each attempt").hasSize(2);
         assertThat(provider.alive()).isEmpty();
     }
 

@@ -30,6 +30,10 @@ abstract class SharedStoreFixture extends HostFixture {
         return database.use(super.host(agent));
     }
 
+    Rivumi.Builder temporaryHost(Agent agent) {
+        return super.host(agent);
+    }
+
     void deleteEndedRuns() {
         try (Store store = database.open()) {
             store.retention().deleteOlderThan(Duration.ZERO);

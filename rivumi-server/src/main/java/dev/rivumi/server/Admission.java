@@ -52,6 +52,10 @@ final class Admission {
 
         /** Does as {@link #hold} for a body, which can wait for room because the rest of it is still with the client. */
         void receive(long total) {
+            if (total > Limits.MAX_REQUEST_HEAP_BYTES) {
+                throw Refusal.REQUEST_TOO_LARGE.because("The request lists more than this server's heap can hold."
+                        + " Send fewer files, or have the operator raise -Xmx.");
+            }
             patienceNanos = bytes.growTo(total - Limits.FREE_BYTES, patienceNanos);
         }
 

@@ -40,7 +40,7 @@ final class Router extends Handler.Abstract {
     private final Lobby lobby;
     private final Shutdown shutdown;
     private final Admission admission;
-    private final Health health;
+    private final Probes probes;
     private final Contents contents;
     private final Submissions submissions;
     private final Results results;
@@ -56,7 +56,7 @@ final class Router extends Handler.Abstract {
         this.shutdown = shutdown;
         OwnedRuns owned = new OwnedRuns(runs, limits);
         admission = new Admission(limits, keys.ownerCount());
-        health = new Health(runs);
+        probes = new Probes(runs);
         results = new Results(owned, shutdown);
         keptFiles = new KeptFiles(owned);
         contents = new Contents(runs);
@@ -103,6 +103,9 @@ final class Router extends Handler.Abstract {
             exchange.refuse(Refusal.noSuchRun());
         } catch (CancellationException interrupted) {
             exchange.refuse(Refusal.stopping());
+        } catch (OutOfMemoryError e) {
+            LOG.error("The heap ran out in a call to {}. Raise -Xmx.", UntrustedText.line(exchange.path(), 200));
+            exchange.refuse(Refusal.UNAVAILABLE.because("The server is short of memory. Try again shortly."));
         } catch (RuntimeException e) {
             LOG.error("A call to {} failed.", UntrustedText.line(exchange.path(), 200), Trace.of(e));
             exchange.refuse(Refusal.internalError());
@@ -115,7 +118,10 @@ final class Router extends Handler.Abstract {
         String document = documents.get(path);
         if (path.equals("/healthz")) {
             exchange.allow("GET", "HEAD");
-            health.answer(exchange);
+            probes.answerHealth(exchange);
+        } else if (path.equals("/livez")) {
+            exchange.allow("GET", "HEAD");
+            Probes.answerAlive(exchange);
         } else if (document != null) {
             exchange.allow("GET");
             exchange.sendJson(HttpStatus.OK_200, document);

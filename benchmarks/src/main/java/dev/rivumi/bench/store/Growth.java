@@ -86,7 +86,8 @@ final class Growth {
                 .request("Explain.")
                 .build();
         for (String id : List.of("ended", "queued")) {
-            store.submissions().add(id, request, SubmitOptions.defaults(), new Submissions.Bounds(2, 2));
+            store.submissions()
+                    .add(id, request, SubmitOptions.defaults(), new Submissions.Bounds(2, 2, Long.MAX_VALUE));
         }
         store.endings().cancel("ended");
         store.hosts().join("host", Duration.ofDays(1));
@@ -100,7 +101,8 @@ final class Growth {
                             + columns + " FROM n JOIN rivumi_runs ON id = " + original + " ORDER BY i");
             sql.execute(numbers + "INSERT INTO rivumi_payloads SELECT 'r' || i, kind, part, content"
                     + " FROM n JOIN rivumi_payloads ON run_id = " + original);
-            sql.execute("INSERT INTO rivumi_owners SELECT owner, count(*), 0, 0 FROM rivumi_runs"
+            sql.execute("INSERT INTO rivumi_owners (owner, queued, running, served_at)"
+                    + " SELECT owner, count(*), 0, 0 FROM rivumi_runs"
                     + " WHERE status = 'queued' AND owner <> 'default' GROUP BY owner");
             if (subject.connection().getMetaData().getDatabaseProductName().equals("PostgreSQL")) {
                 // As autovacuum would within a minute.

@@ -17,9 +17,19 @@ public final class ChildJvm implements AutoCloseable {
 
     /** @param folder its temporary folder, which also takes its output */
     public ChildJvm(Path folder, Class<?> main, String... arguments) throws IOException {
+        this(folder, List.of(), List.of(), main, arguments);
+    }
+
+    /**
+     * @param launcher a command that runs the JVM, given as its arguments
+     * @param options for the JVM, which override the usual ones
+     */
+    ChildJvm(Path folder, List<String> launcher, List<String> options, Class<?> main, String... arguments)
+            throws IOException {
         out = Files.createTempFile(folder, "out", ".txt");
         err = Files.createTempFile(folder, "err", ".txt");
-        List<String> command = new ArrayList<>(List.of(
+        List<String> command = new ArrayList<>(launcher);
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
@@ -28,8 +38,9 @@ public final class ChildJvm implements AutoCloseable {
                 "-Djava.io.tmpdir=" + folder,
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
+                System.getProperty("java.class.path")));
+        command.addAll(options);
+        command.add(main.getName());
         command.addAll(List.of(arguments));
         process = new ProcessBuilder(command)
                 .redirectOutput(out.toFile())
@@ -55,6 +66,18 @@ public final class ChildJvm implements AutoCloseable {
             assertThat(process.isAlive()).as(log()).isTrue();
             return reports(kind).size() >= count;
         });
+    }
+
+    void send(String line) throws IOException {
+        process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    /** Sends a line, and waits for it to report {@code done}. */
+    void tell(String line) throws IOException {
+        int done = reports("done").size();
+        send(line);
+        awaitReports("done", done + 1);
     }
 
     List<ProcessHandle> descendants() {

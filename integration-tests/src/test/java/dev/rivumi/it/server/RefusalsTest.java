@@ -7,6 +7,7 @@ import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.Runs;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -181,7 +182,9 @@ class RefusalsTest extends ApiFixture {
                     if (down.get() && Set.of("submit", "find", "list").contains(method.getName())) {
                         throw new RequestRefusedException(RequestProblem.UNAVAILABLE, "db.example.com is down.");
                     }
-                    return method.invoke(runs, arguments);
+                    return method.getName().equals("health")
+                            ? InvocationHandler.invokeDefault(proxy, method)
+                            : method.invoke(runs, arguments);
                 });
         restart(failing, builder -> builder);
         runOf("alice");
@@ -196,6 +199,7 @@ class RefusalsTest extends ApiFixture {
                 .extracting(Answer::refusal)
                 .containsOnly("503 unavailable");
         assertThat(get("/healthz").body()).doesNotContain("example.com");
+        assertThat(get("/livez").status()).isEqualTo(200);
         down.set(false);
         await().until(() -> call("HEAD", "/healthz", null).status() == 200);
     }

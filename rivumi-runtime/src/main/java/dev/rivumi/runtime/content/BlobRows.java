@@ -39,6 +39,23 @@ record BlobRows(Sql sql, String owner) {
         return sql.number("SELECT content_bytes AS n FROM rivumi_store");
     }
 
+    long ownBytes() throws SQLException, IOException {
+        return sql.number("SELECT coalesce(sum(bytes), 0) AS n FROM rivumi_content_owners WHERE owner = ?", owner);
+    }
+
+    /** Changes the count of the owner's bytes, under the store's lock, and returns the new one. */
+    long countBytes(long change) throws SQLException, IOException {
+        long bytes = sql.number(
+                "INSERT INTO rivumi_content_owners AS o VALUES (?, ?)"
+                        + " ON CONFLICT (owner) DO UPDATE SET bytes = o.bytes + excluded.bytes RETURNING bytes AS n",
+                owner,
+                change);
+        if (bytes == 0) {
+            sql.update("DELETE FROM rivumi_content_owners WHERE owner = ?", owner);
+        }
+        return bytes;
+    }
+
     /** Returns those of the blobs that are stored. */
     Set<Address> present(Collection<Address> addresses) throws SQLException, IOException {
         Set<Address> present = new HashSet<>();

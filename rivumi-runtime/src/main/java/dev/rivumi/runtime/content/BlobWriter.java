@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Stores what an owner lacks of some blobs. */
-record BlobWriter(Database database, String owner, long maxBytes, Collector collector) {
+record BlobWriter(Database database, String owner, ContentLimits limits, Collector collector) {
     private static final Logger LOG = LoggerFactory.getLogger(BlobWriter.class);
     private static final int MAX_PLANS = 5;
     private static final int MAX_TRIES_FOR_ROOM = 50;
@@ -58,7 +58,7 @@ record BlobWriter(Database database, String owner, long maxBytes, Collector coll
         try {
             // Pinned first, or making room would take what the plan counts on.
             Overtaken.unlessPresent(setUsedAt(BlobRows.PINNED, pinned));
-            collector.makeRoom(Plan.bytesOf(plan.missing()));
+            collector.makeRoom(owner, Plan.bytesOf(plan.missing()));
             for (List<Plan.Missing> batch : Batches.ofCost(Plan.Missing::cost, plan.missing())) {
                 batch.forEach(missing -> pinned.add(missing.blob().address()));
                 if (batch.get(0).size() > Batches.BYTES) {
@@ -121,7 +121,7 @@ record BlobWriter(Database database, String owner, long maxBytes, Collector coll
                 if (!e.forRoom || tries == MAX_TRIES_FOR_ROOM) {
                     throw e;
                 }
-                collector.makeRoom(bytes);
+                collector.makeRoom(owner, bytes);
             }
         }
     }
@@ -129,7 +129,7 @@ record BlobWriter(Database database, String owner, long maxBytes, Collector coll
     private <T> T write(Step<T> step) {
         return database.write(sql -> {
             BlobRows.lock(sql);
-            return step.run(new Inserts(sql, owner, maxBytes));
+            return step.run(new Inserts(sql, owner, limits));
         });
     }
 }

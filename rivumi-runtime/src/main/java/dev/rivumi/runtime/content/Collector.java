@@ -10,12 +10,15 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes blobs that nothing refers to, holds or has pinned, those unused for longest first. Any host may, at any time. */
-record Collector(Database database, long maxBytes, NamedTrees named) {
+record Collector(Database database, ContentLimits limits, NamedTrees named) {
     private static final String UNNEEDED = "SELECT id, owner, level, size, used_at FROM rivumi_blobs b WHERE refs = 0"
             + " AND used_at <= {now} - ? AND NOT EXISTS (SELECT 1 FROM rivumi_holds WHERE blob_id = b.id)";
 
@@ -36,7 +39,7 @@ record Collector(Database database, long maxBytes, NamedTrees named) {
     /** Stops early if this thread is interrupted. */
     void deleteUnusedFor(Duration age) {
         while (!Thread.currentThread().isInterrupted()) {
-            List<Unneeded> oldest = oldest(age);
+            List<Unneeded> oldest = oldest(age, null);
             if (oldest.isEmpty()) {
                 return;
             }
@@ -46,27 +49,37 @@ record Collector(Database database, long maxBytes, NamedTrees named) {
     }
 
     /** Deletes unneeded blobs, and then the outputs of set-ups, until there is room; or refuses. */
-    void makeRoom(long bytes) {
+    void makeRoom(String owner, long bytes) {
+        if (limits.maxBytesOf(owner) < limits.maxBytes()) {
+            makeRoom(owner, bytes, limits.maxBytesOf(owner), sql -> new BlobRows(sql, owner).ownBytes());
+        }
+        makeRoom(null, bytes, limits.maxBytes(), BlobRows::usedBytes);
+    }
+
+    /** Makes room in an owner's share or, without an owner, in the whole store. */
+    private void makeRoom(@Nullable String owner, long bytes, long maxBytes, Database.Work<Long> used) {
         if (bytes > maxBytes) {
             throw new RequestRefusedException(
                     RequestProblem.QUEUE_FULL,
-                    "The files need " + bytes + " bytes, and the whole store may hold " + maxBytes
+                    "The files need " + bytes + " bytes, and " + (owner == null ? "the whole store" : "one owner")
+                            + " may hold " + maxBytes
                             + ". Leave some out, or have the operator raise maxContentBytes.");
         }
-        for (boolean more = true; bytes > 0 && database.read(BlobRows::usedBytes) > maxBytes - bytes; ) {
+        for (boolean more = true; bytes > 0 && database.read(used) > maxBytes - bytes; ) {
             if (!more) {
                 throw new RequestRefusedException(
                         RequestProblem.QUEUE_FULL,
-                        "The store is full: unfinished runs and uploads leave no room for " + bytes + " more of its "
+                        (owner == null ? "The store" : "This owner's share of the store")
+                                + " is full: unfinished runs and uploads leave no room for " + bytes + " more of its "
                                 + maxBytes + " bytes. Try again later, or have the operator raise maxContentBytes.");
             }
-            more = deleteOldest() || named.dropOldestUnheld();
+            more = deleteOldest(owner) || named.dropOldestUnheld(owner);
         }
     }
 
     /** Takes one moment's blobs at a time, so that what a root frees goes before the next root does. */
-    private boolean deleteOldest() {
-        List<Unneeded> oldest = oldest(Duration.ZERO);
+    private boolean deleteOldest(@Nullable String owner) {
+        List<Unneeded> oldest = oldest(Duration.ZERO, owner);
         if (oldest.isEmpty()) {
             return false;
         }
@@ -76,9 +89,11 @@ record Collector(Database database, long maxBytes, NamedTrees named) {
     }
 
     /** Returns one transaction's worth. */
-    private List<Unneeded> oldest(Duration age) {
-        List<Unneeded> found = database.read(
-                sql -> sql.list(UNNEEDED + " ORDER BY used_at LIMIT " + Batches.ROWS, Unneeded::of, age.toMillis()));
+    private List<Unneeded> oldest(Duration age, @Nullable String owner) {
+        String order = " ORDER BY used_at LIMIT " + Batches.ROWS;
+        List<Unneeded> found = database.read(sql -> owner == null
+                ? sql.list(UNNEEDED + order, Unneeded::of, age.toMillis())
+                : sql.list(UNNEEDED + " AND owner = ?" + order, Unneeded::of, age.toMillis(), owner));
         return found.isEmpty()
                 ? found
                 : Batches.ofCost(blob -> Batches.cost(blob.level(), blob.size()), found)
@@ -89,13 +104,13 @@ record Collector(Database database, long maxBytes, NamedTrees named) {
         database.execute(sql -> {
             BlobRows.lock(sql);
             List<Unneeded> whole = new ArrayList<>();
-            long freed = 0;
+            Map<String, Long> freed = new HashMap<>();
             for (Unneeded blob : sql.list(UNNEEDED + " AND id" + in(candidates), Unneeded::of, age.toMillis())) {
                 releaseChildren(sql, blob);
                 if (blob.size() > Batches.BYTES) {
-                    freed += cutTail(sql, blob);
+                    freed.merge(blob.owner(), cutTail(sql, blob), Long::sum);
                 } else {
-                    freed += blob.size() + BlobRows.OVERHEAD_BYTES;
+                    freed.merge(blob.owner(), blob.size() + BlobRows.OVERHEAD_BYTES, Long::sum);
                     whole.add(blob);
                 }
             }
@@ -103,7 +118,10 @@ record Collector(Database database, long maxBytes, NamedTrees named) {
                 sql.update("DELETE FROM rivumi_blob_parts WHERE blob_id" + in(whole));
                 sql.update("DELETE FROM rivumi_blobs WHERE id" + in(whole));
             }
-            sql.update("UPDATE rivumi_store SET content_bytes = content_bytes - ?", freed);
+            for (Map.Entry<String, Long> ofOwner : freed.entrySet()) {
+                sql.update("UPDATE rivumi_store SET content_bytes = content_bytes - ?", ofOwner.getValue());
+                new BlobRows(sql, ofOwner.getKey()).countBytes(-ofOwner.getValue());
+            }
         });
     }
 

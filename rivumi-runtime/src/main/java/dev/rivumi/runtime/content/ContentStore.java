@@ -22,16 +22,16 @@ public final class ContentStore implements Uploads {
     private static final Duration RENEWAL_PERIOD = Duration.ofMinutes(1);
 
     private final Database database;
-    private final long maxBytes;
+    private final ContentLimits limits;
     private final NamedTrees named;
     private final Collector collector;
     private final TreeReader reader;
 
     public ContentStore(Database database, ContentLimits limits) {
         this.database = database;
-        maxBytes = limits.maxBytes();
+        this.limits = limits;
         named = new NamedTrees(database, limits.maxSetupBytes());
-        collector = new Collector(database, maxBytes, named);
+        collector = new Collector(database, limits, named);
         reader = new TreeReader(database);
     }
 
@@ -42,7 +42,7 @@ public final class ContentStore implements Uploads {
      * @throws RequestRefusedException if there is no room, or a file cannot be read as its digest says
      */
     public <T> T store(String owner, Collection<Blob> roots, Database.Work<T> work) {
-        return new BlobWriter(database, owner, maxBytes, collector).store(roots, "{now}", work);
+        return new BlobWriter(database, owner, limits, collector).store(roots, "{now}", work);
     }
 
     /** Returns a tree that the caller holds. */
@@ -68,7 +68,7 @@ public final class ContentStore implements Uploads {
 
     @Override
     public void add(String owner, Collection<Content> contents) {
-        BlobWriter writer = new BlobWriter(database, owner, maxBytes, collector);
+        BlobWriter writer = new BlobWriter(database, owner, limits, collector);
         List<Blob> files = contents.stream()
                 .filter(content -> content.size() > 0)
                 .map(Blob::of)

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Adds an owner's blobs within a transaction that holds the store's lock. Each is pinned, and counted exactly. */
-record Inserts(Sql sql, String owner, long maxBytes) {
+record Inserts(Sql sql, String owner, ContentLimits limits) {
     private static final String INSERT_PART = "INSERT INTO rivumi_blob_parts VALUES (?, ?, ?)";
 
     /** A blob with its bytes, read before the transaction so that this never waits for them. */
@@ -119,8 +119,8 @@ record Inserts(Sql sql, String owner, long maxBytes) {
                 row -> row.number("next_blob"),
                 room,
                 blobs,
-                maxBytes - room);
-        Overtaken.unlessRoom(nextId.isPresent());
+                limits.maxBytes() - room);
+        Overtaken.unlessRoom(nextId.isPresent() && rows().countBytes(room) <= limits.maxBytesOf(owner));
         return nextId.orElseThrow() - blobs;
     }
 

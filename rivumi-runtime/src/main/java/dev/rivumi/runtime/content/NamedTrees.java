@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The outputs of set-ups: trees that an owner finds by a name. Each name counts as a reference to its root. */
 public final class NamedTrees {
@@ -58,9 +59,10 @@ public final class NamedTrees {
         dropAll("used_at <= {now} - " + age.toMillis());
     }
 
-    /** Returns false if no tree is left whose going could free anything. */
-    boolean dropOldestUnheld() {
-        return dropOldest("NOT EXISTS (SELECT 1 FROM rivumi_holds h WHERE h.blob_id = o.blob_id)");
+    /** Returns false if no tree is left whose going could free anything. Without an owner, anybody's may go. */
+    boolean dropOldestUnheld(@Nullable String owner) {
+        String unheld = "NOT EXISTS (SELECT 1 FROM rivumi_holds h WHERE h.blob_id = o.blob_id)";
+        return owner == null ? dropOldest(unheld) : dropOldest(unheld + " AND owner = ?", owner);
     }
 
     private void dropAll(String condition) {
@@ -70,16 +72,16 @@ public final class NamedTrees {
         }
     }
 
-    private boolean dropOldest(String condition) {
+    private boolean dropOldest(String condition, Object... values) {
         String oldest = "SELECT owner, name FROM rivumi_setup_outputs o WHERE " + condition
                 + " ORDER BY used_at, blob_id LIMIT 1";
-        if (!database.read(sql -> sql.exists(oldest))) {
+        if (!database.read(sql -> sql.exists(oldest, values))) {
             return false;
         }
         database.execute(sql -> {
             BlobRows.lock(sql);
             for (Map.Entry<String, String> tree :
-                    sql.list(oldest, row -> Map.entry(row.text("owner"), row.text("name")))) {
+                    sql.list(oldest, row -> Map.entry(row.text("owner"), row.text("name")), values)) {
                 drop(sql, tree.getKey(), tree.getValue());
             }
         });

@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.host;
 
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.health.Vitals;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Courses;
 import dev.rivumi.runtime.lifecycle.Recorder;
@@ -20,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
-/** Claims runs from the queue while this host has room for them, and keeps its attempts in step with the store. */
+/** Claims runs from the queue while this host has room and can work, and keeps its attempts in step with the store. */
 final class Dispatcher implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
 
@@ -30,6 +31,7 @@ final class Dispatcher implements AutoCloseable {
     private final Store store;
     private final Courses courses;
     private final Recorder recorder;
+    private final Vitals vitals;
     private final Threads threads;
     private final Attempts attempts;
     private final Lease lease;
@@ -41,10 +43,18 @@ final class Dispatcher implements AutoCloseable {
     private final ReentrantLock claiming = new ReentrantLock();
     private volatile boolean stopped;
 
-    Dispatcher(Courses courses, Recorder recorder, Threads threads, Attempts attempts, Lease lease, Settings settings) {
+    Dispatcher(
+            Courses courses,
+            Recorder recorder,
+            Vitals vitals,
+            Threads threads,
+            Attempts attempts,
+            Lease lease,
+            Settings settings) {
         this.store = recorder.store();
         this.courses = courses;
         this.recorder = recorder;
+        this.vitals = vitals;
         this.threads = threads;
         this.attempts = attempts;
         this.lease = lease;
@@ -117,7 +127,7 @@ final class Dispatcher implements AutoCloseable {
     }
 
     private void fill() {
-        for (int room = maxRunning - attempts.size(); room > 0 && !stopped; room--) {
+        for (int room = maxRunning - attempts.size(); room > 0 && !stopped && vitals.mayClaim(); room--) {
             Optional<String> host = lease.holder();
             Optional<Claim> claim = host.flatMap(id -> store.claims().next(id, maxRunningPerOwner, freeHeapBytes()));
             if (claim.isEmpty()) {
@@ -137,7 +147,7 @@ final class Dispatcher implements AutoCloseable {
 
     private void start(Claim claim, String host) {
         Handoff handoff = handoffs.remove(claim.runId());
-        Attempt attempt = new Attempt(claim, host, courses, recorder, threads);
+        Attempt attempt = new Attempt(claim, host, courses, recorder, vitals, threads);
         attempts.add(attempt);
         Runnable release = () -> {
             attempts.remove(attempt);
@@ -169,7 +179,8 @@ final class Dispatcher implements AutoCloseable {
         Set<String> known = attempts.keys();
         for (Claim claim : store.claims().heldBy(host)) {
             if (!known.contains(Attempts.key(claim.runId(), claim.attempt()))) {
-                if (store.capabilities().wasActivated(claim)) {
+                if (store.unstored().find(claim.runId()).isPresent()
+                        || store.capabilities().wasActivated(claim)) {
                     Recovery.giveUp(recorder, claim, false);
                 } else {
                     start(claim, host);

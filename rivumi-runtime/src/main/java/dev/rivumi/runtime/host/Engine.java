@@ -2,6 +2,8 @@ package dev.rivumi.runtime.host;
 
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.health.BackendWatch;
+import dev.rivumi.runtime.health.Vitals;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Courses;
 import dev.rivumi.runtime.lifecycle.Observers;
@@ -49,6 +51,7 @@ final class Engine implements AutoCloseable {
     private final Threads threads;
     private final Watchers watchers;
     private final Observers observers;
+    private final Vitals vitals;
     private final Offer offer;
     private final Store store;
     private final Sandboxes sandboxes;
@@ -61,15 +64,19 @@ final class Engine implements AutoCloseable {
         Backend backend = own(settings.backend.get());
         SandboxProvider provider = backend.provider();
         offer = new Offer(settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
-        backend.check(offer.requiredProtections());
+        Runnable check = () -> backend.check(offer().requiredProtections());
+        check.run();
 
         store = own(settings.store.get());
         threads = own(new Threads());
         own(AwakeClock.watch(threads));
         LiveTokens liveTokens = new LiveTokens(store.capabilities());
+        BackendWatch backendWatch = new BackendWatch(check, threads);
+        vitals = new Vitals(store, backendWatch, liveTokens, threads, settings.lease.multipliedBy(2));
+        repeat("watch the disk and the backend", POLL, vitals::tend);
         Tokens tokens =
                 new Tokens(settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
-        LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens, liveTokens)));
+        LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens)));
         if (!offer.models().isEmpty() || settings.gatewayAddress != null) {
             gateway.get(); // A port that cannot be had then fails build(), and no run pays for the start.
         }
@@ -81,11 +88,12 @@ final class Engine implements AutoCloseable {
         Lease lease = new Lease(store.hosts(), settings.lease);
         lease.renew();
         parts.push(() -> threads.within(LAST_ROUND, () -> store.hosts().leave(lease.host())));
-        repeat("renew the lease", settings.lease.dividedBy(10), () -> {
+        Loop renewal = repeat("renew the lease", settings.lease.dividedBy(10), () -> {
             if (lease.renew()) {
                 liveTokens.prolongAll();
             }
         });
+        vitals.judgeWritesBy(renewal::isFailing);
 
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
         sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, offer.blueprints());
@@ -94,6 +102,7 @@ final class Engine implements AutoCloseable {
             listeners.publish(news.events());
             watchers.publish(news);
         });
+        repeat("store the ends of runs", POLL, recorder::catchUp);
         startReaping(settings, provider, lease);
         WarmPools pools = own(sandboxes.pools());
         managed = own(new ManagedSandboxes(sandboxes, threads));
@@ -107,6 +116,7 @@ final class Engine implements AutoCloseable {
         dispatcher = own(new Dispatcher(
                 new Courses(offer, store, gateway, sandboxes, tokens, liveTokens, observers),
                 recorder,
+                vitals,
                 threads,
                 attempts,
                 lease,
@@ -145,6 +155,10 @@ final class Engine implements AutoCloseable {
 
     Observers observers() {
         return observers;
+    }
+
+    Vitals vitals() {
+        return vitals;
     }
 
     Watchers watchers() {
@@ -228,10 +242,10 @@ final class Engine implements AutoCloseable {
         return part;
     }
 
-    private Gateway.Builder gatewaySettings(Settings settings, Tokens tokens, LiveTokens ledger) {
+    private Gateway.Builder gatewaySettings(Settings settings, Tokens tokens) {
         Gateway.Builder gateway = Gateway.builder()
                 .tokenVerifier(tokens.verifier())
-                .ledger(ledger)
+                .ledger(vitals.ledger())
                 .limits(settings.gatewayLimits)
                 .listener(attempts::report);
         offer.models().forEach(gateway::model);

@@ -14,7 +14,6 @@ import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.runtime.health.StoreCheck;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.sql.DatabaseException;
@@ -34,6 +33,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
@@ -44,7 +44,6 @@ public final class Host implements AutoCloseable {
     private final Engine engine;
     private final Store store;
     private final Offer offer;
-    private final StoreCheck storeCheck;
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
@@ -58,8 +57,7 @@ public final class Host implements AutoCloseable {
         this.engine = engine;
         store = engine.store();
         offer = engine.offer();
-        storeCheck = new StoreCheck(store.lookups(), engine.threads());
-        bounds = new Submissions.Bounds(settings.maxQueued, settings.maxQueuedPerOwner);
+        bounds = settings.queueBounds();
         drainTimeout = settings.drainTimeout;
     }
 
@@ -88,6 +86,7 @@ public final class Host implements AutoCloseable {
         submitting.readLock().lock();
         try {
             refuseIfClosed();
+            refuseIfFull();
             return handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
         } finally {
             submitting.readLock().unlock();
@@ -105,10 +104,14 @@ public final class Host implements AutoCloseable {
     }
 
     public Health health() {
-        Optional<String> cause = closed ? Optional.of("The host is draining, and takes no runs.") : storeCheck.fault();
         int running = engine.attempts().size();
-        long queued = storeCheck.queued();
-        return cause.map(why -> Health.down(why, running, queued)).orElseGet(() -> Health.up(running, queued));
+        try {
+            return closed ? engine.vitals().draining(running) : engine.vitals().health(running);
+        } catch (RejectedExecutionException closedMeanwhile) {
+            return engine.vitals().draining(running);
+        } catch (OutOfMemoryError e) {
+            return Health.down("The host is out of heap or threads.", running, 0);
+        }
     }
 
     public Uploads uploads() {
@@ -122,6 +125,7 @@ public final class Host implements AutoCloseable {
             @Override
             public void add(String owner, Collection<Content> contents) {
                 refuseIfClosed();
+                refuseIfFull();
                 try {
                     store.uploads().add(owner, contents);
                 } catch (DatabaseException e) {
@@ -192,6 +196,14 @@ public final class Host implements AutoCloseable {
         }
     }
 
+    /** What room is left belongs to the runs that have been accepted. */
+    private void refuseIfFull() {
+        Optional<String> full = engine.vitals().fullStore();
+        if (full.isPresent()) {
+            throw new RequestRefusedException(RequestProblem.UNAVAILABLE, full.get());
+        }
+    }
+
     private String enqueue(String runId, RunRequest request, SubmitOptions options) {
         Submissions.Accepted accepted = orUnavailable(() -> store.submissions().add(runId, request, options, bounds));
         if (accepted.queued() != null) {
@@ -208,8 +220,15 @@ public final class Host implements AutoCloseable {
 
     /** A run on this host is stopped even if the store is down, so that it spends no more. */
     private void cancel(String runId) {
+        if (store.unstored().find(runId).isPresent()) {
+            return;
+        }
         try {
-            orUnavailable(() -> store.endings().cancel(runId)).ifPresent(engine::publish);
+            store.endings().cancel(runId).ifPresent(engine::publish);
+        } catch (DatabaseException e) {
+            if (engine.attempts().ofRun(runId).isEmpty()) {
+                throw unavailable(e);
+            }
         } finally {
             engine.attempts().ofRun(runId).forEach(Attempt::cancel);
         }

@@ -9,6 +9,7 @@ import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.RunObserver;
 import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.store.Submissions;
 import dev.rivumi.token.SigningKey;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -35,6 +36,7 @@ public final class Settings {
     public int maxRunningPerOwner = Integer.MAX_VALUE;
     public int maxQueued = 100_000;
     public int maxQueuedPerOwner = 10_000;
+    public @Nullable Long maxQueuedBytes;
     public long maxHeapBytes = Runtime.getRuntime().maxMemory() / 3;
     public long maxContentBytes = ContentLimits.DEFAULTS.maxBytes();
     public long maxSetupCacheBytes = ContentLimits.DEFAULTS.maxSetupBytes();
@@ -50,6 +52,11 @@ public final class Settings {
     public @Nullable SigningKey signingKey;
 
     public ContentLimits contentLimits() {
-        return new ContentLimits(maxContentBytes, maxSetupCacheBytes);
+        return new ContentLimits(maxContentBytes, maxContentBytes / 2, maxSetupCacheBytes);
+    }
+
+    Submissions.Bounds queueBounds() {
+        long bytes = maxQueuedBytes != null ? maxQueuedBytes : Math.min(4L << 30, maxContentBytes);
+        return new Submissions.Bounds(maxQueued, maxQueuedPerOwner, bytes);
     }
 }

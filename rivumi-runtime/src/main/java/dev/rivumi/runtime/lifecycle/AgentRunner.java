@@ -5,6 +5,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentOutcome;
+import dev.rivumi.runtime.health.HostFaults;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
@@ -114,8 +115,9 @@ record AgentRunner(Agent agent, Steps steps, RunLog log, Redactor redactor) {
 
     /** An agent that lets a failure about files escape has misused a working sandbox. */
     private static Failure threw(Throwable cause) {
-        return cause instanceof SandboxException failure && !ListedFiles.caused(failure)
-                ? Failure.because("run the agent", failure)
+        return HostFaults.behind(cause).isPresent()
+                        || (cause instanceof SandboxException failure && !ListedFiles.caused(failure))
+                ? Failure.because("run the agent", cause)
                 : new Failure(RunReason.AGENT_FAILED, "The agent threw " + cause);
     }
 }

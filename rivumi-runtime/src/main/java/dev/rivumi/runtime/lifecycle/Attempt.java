@@ -8,6 +8,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.RunObserver.Stage;
+import dev.rivumi.runtime.health.Vitals;
 import dev.rivumi.runtime.resume.Handover;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Requeue;
@@ -16,13 +17,9 @@ import dev.rivumi.runtime.threads.Threads;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One claimed run on this host, until its outcome is committed. One thread runs it; any may stop it. */
 public final class Attempt {
-    private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
-
     private static final String SHUT_DOWN = "Its host shut down before it had finished";
 
     private final Claim claim;
@@ -34,9 +31,10 @@ public final class Attempt {
     private final boolean canMove;
     private final Redactor redactor = new Redactor();
     private final RunLog log;
+    private final Blame blame;
     private volatile Stage observer = new Stage() {};
 
-    public Attempt(Claim claim, String host, Courses courses, Recorder recorder, Threads threads) {
+    public Attempt(Claim claim, String host, Courses courses, Recorder recorder, Vitals vitals, Threads threads) {
         this.claim = claim;
         this.host = host;
         this.courses = courses;
@@ -45,6 +43,7 @@ public final class Attempt {
         handover = new Handover(recorder.store().savedTrees(), claim, threads, redactor::redact);
         canMove = !recorder.store().isTemporary();
         log = new RunLog(claim, recorder, redactor);
+        blame = new Blame(claim, vitals, steps, log);
     }
 
     public Claim claim() {
@@ -93,7 +92,7 @@ public final class Attempt {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
         Ending ending = ending(observedOutcome(request));
         courses.awaitTranscript(claim);
-        commit(ending);
+        new Commit(steps, log, redactor).store(blame.forFalseStart(ending));
     }
 
     /** The words are seen only if the run does not go back to the queue. */
@@ -123,7 +122,7 @@ public final class Attempt {
         observer = courses.observe(claim);
         Optional<RunReason> reason = Optional.of(RunReason.HOST_FAILED);
         try {
-            RunResult outcome = outcome(request);
+            RunResult outcome = blame.forLedger(() -> outcome(request));
             reason = outcome.reason();
             return outcome;
         } finally {
@@ -146,24 +145,5 @@ public final class Attempt {
                     .build();
         }
         return course.run();
-    }
-
-    /** Waits for a store that is down, since the outcome has been paid for. Only closing the host ends the wait. */
-    private void commit(Ending ending) {
-        try {
-            if (Steps.patiently(() -> log.finish(ending))) {
-                LOG.debug(
-                        "Run {} ended its attempt: {}",
-                        claim.runId(),
-                        ending.result().reason().orElseThrow());
-            } else {
-                LOG.warn("Run {} was ended by another host, so this host's outcome is dropped.", claim.runId());
-            }
-        } catch (Exception e) {
-            LOG.warn(
-                    "The outcome of run {} was not stored, so it will end as host_lost: {}",
-                    claim.runId(),
-                    UntrustedText.line(e.toString(), 1_000));
-        }
     }
 }

@@ -1,10 +1,11 @@
 package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.run.RunReason;
+import dev.rivumi.runtime.health.HostFaults;
+import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Endings;
 import dev.rivumi.sandbox.SandboxException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.Optional;
 
 /** Why a phase could not do its work. */
 record Failure(RunReason reason, String message) {
@@ -19,16 +20,16 @@ record Failure(RunReason reason, String message) {
         if (cause instanceof StepFailedException step) {
             return step.failure();
         }
-        if (cause instanceof SandboxException backend) {
+        Optional<Throwable> ofTheHost = HostFaults.behind(cause);
+        if (ofTheHost.isEmpty() && cause instanceof SandboxException backend) {
             return backend.kind() == SandboxException.Kind.OUT_OF_MEMORY
                     ? outOfMemory("The sandbox")
                     : new Failure(RunReason.SANDBOX_FAILED, "Could not " + what + ": " + backend.getMessage());
         }
-        boolean ofTheHost = cause instanceof IOException
-                || cause instanceof UncheckedIOException
-                || cause instanceof OutOfMemoryError;
+        Throwable fault = ofTheHost.orElse(cause);
         return new Failure(
-                ofTheHost ? RunReason.HOST_FAILED : RunReason.SANDBOX_FAILED, "Could not " + what + ": " + cause);
+                RunReason.HOST_FAILED,
+                "Could not " + what + ": " + (fault instanceof DatabaseException ? fault.getMessage() : fault));
     }
 
     static Failure outOfMemory(String who) {

@@ -2,6 +2,7 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.store.Claim;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,6 +87,22 @@ final class RunLog {
             stored(batch.size());
             return held;
         }
+    }
+
+    void finishInMemory(RunResult outcome) {
+        synchronized (storing) {
+            List<RunEvent> batch = pending(true);
+            recorder.finishInMemory(claim, outcome, batch, nextSequence());
+            stored(batch.size());
+        }
+    }
+
+    synchronized boolean has(String type) {
+        return counts.containsKey(type);
+    }
+
+    private synchronized long nextSequence() {
+        return sequence + 1;
     }
 
     private synchronized List<RunEvent> pending(boolean last) {

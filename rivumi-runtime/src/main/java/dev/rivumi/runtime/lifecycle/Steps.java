@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.run.RunReason;
-import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.sql.Retries;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
@@ -23,9 +23,6 @@ final class Steps {
     /** Backends bound their own waits. This is for one that does not, and leaves time to pull an image. */
     private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
 
-    private static final long FIRST_PAUSE_MILLIS = 25;
-    private static final long LONGEST_PAUSE_MILLIS = 500;
-
     private final Threads threads;
     private final List<Task<?>> running = new ArrayList<>();
     private final List<Steps> branches = new ArrayList<>();
@@ -33,17 +30,6 @@ final class Steps {
 
     Steps(Threads threads) {
         this.threads = threads;
-    }
-
-    /** Repeats a call for as long as the store is down, or until this thread is interrupted. */
-    static <T> T patiently(Callable<T> call) throws Exception {
-        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-            try {
-                return call.call();
-            } catch (DatabaseException e) {
-                Thread.sleep(pause);
-            }
-        }
     }
 
     /** Ends the running steps and refuses later ones. The first cause counts. */
@@ -88,16 +74,16 @@ final class Steps {
 
     /** Starts a write to the store that must go on even though the attempt is stopped. */
     Task<?> startCleanUp(Runnable write) {
-        return threads.start(() -> patiently(Executors.callable(write)));
+        return threads.start(() -> Retries.patiently("record the end of an attempt", Executors.callable(write)));
     }
 
     void run(String what, Runnable step) {
         call(what, Executors.callable(step, true));
     }
 
-    /** For a step that can be repeated and needs the store, which is waited for until the attempt is stopped. */
+    /** For a step that can be repeated and needs the store, which is waited for within a bound. */
     <T> T inStore(String what, Callable<T> step) {
-        return call(what, () -> patiently(step));
+        return call(what, () -> Retries.patiently(what, step));
     }
 
     <T> T call(String what, Callable<T> step) {

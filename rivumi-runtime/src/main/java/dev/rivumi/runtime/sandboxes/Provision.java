@@ -30,7 +30,8 @@ final class Provision {
     /** Records what it is for, and creates it unless it exists. May be repeated if it was the store that failed. */
     Sandbox open(Role role, @Nullable String runId) {
         SandboxRecord was = record;
-        record = new SandboxRecord(was.id(), role.id(), runId, was.environment(), was.backend(), was.host());
+        record = new SandboxRecord(
+                was.id(), role.id(), runId, was.environment(), was.backend(), was.host(), was.origin());
         sandboxes.record(record);
         Sandbox opened = sandbox;
         if (opened == null) {

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /**
  * Destroys the sandboxes of one store that nobody answers for: a dead host's, and those that this host failed to
- * destroy. It never touches those of another live host, or of another store.
+ * destroy. It never touches those of another live host, of another store, or of a copy of this one.
  */
 public final class SandboxReaper {
     private static final Duration BACKOFF_STEP = Duration.ofSeconds(1);
@@ -20,16 +20,20 @@ public final class SandboxReaper {
     private final Sandboxes sandboxes;
     private final SandboxProvider provider;
     private final Store store;
+    private final Origins origins;
 
     public SandboxReaper(Sandboxes sandboxes, SandboxProvider provider, Store store) {
         this.sandboxes = sandboxes;
         this.provider = provider;
         this.store = store;
+        origins = sandboxes.origins();
     }
 
     public void reapRecorded(String host) {
         for (SandboxRecord record : store.sandboxes().ownOrOrphaned(provider.name(), host)) {
-            if (!sandboxes.isHeld(record.id()) && store.sandboxes().takeTurn(record.id(), BACKOFF_STEP)) {
+            if (!sandboxes.isHeld(record.id())
+                    && !origins.mayServeAnotherCopy(record.origin())
+                    && store.sandboxes().takeTurn(record.id(), BACKOFF_STEP)) {
                 reap(record);
             }
         }
@@ -40,7 +44,10 @@ public final class SandboxReaper {
         Set<String> alive = store.hosts().alive();
         boolean gone = true;
         for (SandboxRecord record : store.sandboxes().ofRun(runId)) {
-            gone &= record.backend().equals(provider.name()) && !alive.contains(record.host()) && reap(record);
+            gone &= record.backend().equals(provider.name())
+                    && !alive.contains(record.host())
+                    && !origins.mayServeAnotherCopy(record.origin())
+                    && reap(record);
         }
         return gone;
     }
@@ -51,6 +58,7 @@ public final class SandboxReaper {
      * made before its sandbox.
      */
     public void reapUnrecorded(String host) {
+        origins.locateStore();
         List<SandboxInfo> listed =
                 provider.list(Map.of(Sandboxes.STORE_LABEL, store.id())).orElse(List.of());
         if (listed.isEmpty()) {
@@ -61,7 +69,9 @@ public final class SandboxReaper {
         Set<String> alive = store.hosts().alive();
         for (SandboxInfo sandbox : listed) {
             String owner = sandbox.labels().getOrDefault(Sandboxes.HOST_LABEL, "");
-            if (!recorded.contains(sandbox.id()) && (owner.equals(host) || !alive.contains(owner))) {
+            if (!recorded.contains(sandbox.id())
+                    && (owner.equals(host) || !alive.contains(owner))
+                    && !origins.mayServeAnotherCopy(sandbox.labels().get(Sandboxes.ORIGIN_LABEL))) {
                 sandboxes.destroy(sandbox.id(), null, sandboxes.destroyDeadline());
             }
         }

@@ -36,12 +36,14 @@ import org.slf4j.LoggerFactory;
 public final class Sandboxes {
     static final String STORE_LABEL = "rivumi.store";
     static final String HOST_LABEL = "rivumi.host";
+    static final String ORIGIN_LABEL = "rivumi.origin";
 
     private static final Logger LOG = LoggerFactory.getLogger(Sandboxes.class);
     private static final Duration LEAST_DESTROY_TIME = Duration.ofSeconds(5);
 
     private final SandboxProvider provider;
     private final String storeId;
+    private final Origins origins;
     private final SandboxRecords records;
     private final Supplier<Gateway> gateway;
     private final Supplier<String> host;
@@ -58,6 +60,7 @@ public final class Sandboxes {
             Collection<Blueprint> blueprints) {
         this.provider = provider;
         this.storeId = store.id();
+        this.origins = new Origins(store);
         this.records = store.sandboxes();
         this.gateway = gateway;
         this.host = host;
@@ -123,16 +126,22 @@ public final class Sandboxes {
     /** Names a new sandbox, without any I/O. The caller must destroy it. */
     Provision provision(Environment environment, SandboxSpec given, Duration lifetime) {
         String id = UUID.randomUUID().toString();
+        String origin = origins.ofNew(lifetime);
         SandboxRecord record =
-                new SandboxRecord(id, Role.WARM.id(), null, environment.name(), provider.name(), host.get());
+                new SandboxRecord(id, Role.WARM.id(), null, environment.name(), provider.name(), host.get(), origin);
         SandboxSpec spec = given.toBuilder()
                 .id(id)
                 .label(STORE_LABEL, storeId)
                 .label(HOST_LABEL, record.host())
+                .label(ORIGIN_LABEL, origin)
                 .lifetime(lifetime)
                 .build();
         held.add(id);
         return new Provision(this, record, spec);
+    }
+
+    Origins origins() {
+        return origins;
     }
 
     boolean isHeld(String id) {

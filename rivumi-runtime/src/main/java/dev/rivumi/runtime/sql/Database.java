@@ -31,6 +31,12 @@ public interface Database extends AutoCloseable {
         });
     }
 
+    /** Returns a text that differs between this database and every copy of it. It may change when a server restarts. */
+    String place();
+
+    /** Frees what room it can on a disk that is nearly full, or sets some aside on one that is not. */
+    default void tendDisk(boolean nearlyFull) {}
+
     /** Gives the space of deleted rows back, if the engine does not by itself. Stops early if interrupted. */
     default void reclaimSpace() {}
 

@@ -44,6 +44,14 @@ public final class PostgresDatabase implements Database {
         });
     }
 
+    /** A dump gives the table a new number, a template a new database, and a copy of the files a new server. */
+    @Override
+    public String place() {
+        String query = "SELECT concat_ws(' ', 'rivumi_store'::regclass::oid, current_database(),"
+                + " extract(epoch FROM pg_postmaster_start_time())) AS place";
+        return read(sql -> sql.first(query, row -> row.text("place"))).orElseThrow();
+    }
+
     /** The pool is the application's to close. */
     @Override
     public void close() {}
@@ -57,7 +65,9 @@ public final class PostgresDatabase implements Database {
                 connection.setAutoCommit(autoCommit);
                 return use.on(borrowed.connection());
             } catch (SQLException | IOException e) {
-                throw new DatabaseException(e);
+                throw Thread.currentThread().isInterrupted()
+                        ? DatabaseException.interrupted()
+                        : new DatabaseException(e);
             }
         });
     }

@@ -3,6 +3,7 @@ package dev.rivumi.runtime.sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +11,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
@@ -28,6 +30,8 @@ public final class SqliteDatabase implements Database {
     /** Another host may have the file to itself while it {@linkplain #makeShrinkable rewrites} it. */
     private static final Duration MAX_WAIT_TO_OPEN = Duration.ofMinutes(10);
 
+    private final Path file;
+    private final Disk disk;
     private final String url;
     private final Properties settings = new Properties();
     private final Pool writers = new Pool(1);
@@ -36,9 +40,13 @@ public final class SqliteDatabase implements Database {
     /** Its one connection is never replaced, so its shared lock shows {@link #openIfUnused} that this host lives. */
     private final Pool anchor = new Pool(1);
 
+    private volatile boolean growthBounded;
     private volatile boolean closed;
 
     private SqliteDatabase(Path file, boolean durable, boolean exclusive) {
+        NativeLibrary.load();
+        this.file = file;
+        disk = new Disk(file);
         url = "jdbc:sqlite:" + file.toUri().toASCIIString();
         readers = exclusive ? writers : new Pool(READERS);
         settings.setProperty("busy_timeout", Integer.toString(exclusive ? 0 : BUSY_MILLIS));
@@ -83,11 +91,37 @@ public final class SqliteDatabase implements Database {
     @Override
     public <T> T write(Work<T> work) {
         return writers.use(connection -> {
-            execute(connection, "BEGIN IMMEDIATE");
-            T result = work.run(new Sql(connection, Dialect.SQLITE));
-            execute(connection, "COMMIT");
-            return result;
+            try {
+                return transact(connection, work);
+            } catch (SQLException | IOException e) {
+                if (!DatabaseException.isSqlite(e, SQLiteErrorCode.SQLITE_FULL)) {
+                    throw e;
+                }
+                rollBack(connection);
+                disk.releaseReserve();
+                emptyLog(connection);
+                return transact(connection, work);
+            }
         });
+    }
+
+    @Override
+    public String place() {
+        try {
+            return file.toRealPath() + " "
+                    + Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+        } catch (IOException e) {
+            throw new DatabaseException(e);
+        }
+    }
+
+    @Override
+    public void tendDisk(boolean nearlyFull) {
+        if (nearlyFull) {
+            writers.use(SqliteDatabase::emptyLog);
+        } else {
+            disk.keepReserve();
+        }
     }
 
     /** Cuts free pages off the file, and empties the log, which still holds what was deleted. */
@@ -97,13 +131,7 @@ public final class SqliteDatabase implements Database {
             // SQLite keeps no queue of other processes' writers, so they need a gap.
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
-        writers.use(connection -> {
-            // Writers wait while this waits for a reader, such as a backup. The next round tries again.
-            execute(connection, "PRAGMA busy_timeout = " + CHECKPOINT_BUSY_MILLIS);
-            execute(connection, "PRAGMA wal_checkpoint(TRUNCATE)");
-            execute(connection, "PRAGMA busy_timeout = " + BUSY_MILLIS);
-            return true;
-        });
+        writers.use(SqliteDatabase::emptyLog);
     }
 
     /** Rewrites a file that was made without the means to shrink, all or nothing. It keeps all others out meanwhile. */
@@ -123,6 +151,42 @@ public final class SqliteDatabase implements Database {
         readers.closeIdle();
         writers.closeIdle();
         anchor.closeIdle();
+    }
+
+    private <T> T transact(Connection connection, Work<T> work) throws SQLException, IOException {
+        execute(connection, "BEGIN IMMEDIATE");
+        boundGrowth(connection);
+        T result = work.run(new Sql(connection, Dialect.SQLITE));
+        execute(connection, "COMMIT");
+        return result;
+    }
+
+    private void boundGrowth(Connection connection) throws SQLException {
+        OptionalLong largest = disk.largestDatabaseBytes();
+        if (largest.isPresent() || growthBounded) {
+            long pages = largest.orElse(Long.MAX_VALUE) / pragma(connection, "page_size");
+            execute(connection, "PRAGMA max_page_count = " + Math.max(1, Math.min(pages, Integer.MAX_VALUE)));
+            growthBounded = largest.isPresent();
+        }
+    }
+
+    private static void rollBack(Connection connection) throws SQLException {
+        try {
+            execute(connection, "ROLLBACK");
+        } catch (SQLException e) {
+            // SQLite has often done so by itself, and then reports this plain error.
+            if (!DatabaseException.isSqlite(e, SQLiteErrorCode.SQLITE_ERROR)) {
+                throw e;
+            }
+        }
+    }
+
+    private static boolean emptyLog(Connection connection) throws SQLException {
+        // Writers wait while this waits for a reader, such as a backup. A later call tries again.
+        execute(connection, "PRAGMA busy_timeout = " + CHECKPOINT_BUSY_MILLIS);
+        execute(connection, "PRAGMA wal_checkpoint(TRUNCATE)");
+        execute(connection, "PRAGMA busy_timeout = " + BUSY_MILLIS);
+        return true;
     }
 
     /** Changing the journal mode ignores the busy timeout, which matters when hosts start together. */
@@ -233,7 +297,7 @@ public final class SqliteDatabase implements Database {
                     return turns.tryAcquire(2L * BUSY_MILLIS, TimeUnit.MILLISECONDS);
                 } catch (InterruptedException e) {
                     Thread.currentThread().interrupt();
-                    return false;
+                    throw DatabaseException.interrupted();
                 }
             });
             if (!granted) {

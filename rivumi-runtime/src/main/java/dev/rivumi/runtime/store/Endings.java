@@ -23,10 +23,10 @@ import java.util.Optional;
 public final class Endings {
     public static final String CANCELLED = "The run was cancelled.";
 
-    private final Database database;
+    private final LostReplies transactions;
 
-    Endings(Database database) {
-        this.database = database;
+    Endings(LostReplies transactions) {
+        this.transactions = transactions;
     }
 
     /**
@@ -49,7 +49,7 @@ public final class Endings {
 
     /** Ends a queued run. A running one loses its token at once, and is marked for its host to stop. */
     public Optional<News> cancel(String runId) {
-        return database.write(sql -> {
+        return transactions.write(sql -> {
             record Found(Claim run, String status) {}
             Optional<Found> found = sql.first(
                     "SELECT status, " + Claim.COLUMNS + " FROM rivumi_runs WHERE id = ? AND finished_at IS NULL {lock}",
@@ -74,7 +74,7 @@ public final class Endings {
     /** @param goesBack gives the words for its followers if the run is to go back to the queue */
     private Optional<News> conclude(
             Claim claim, RunResult outcome, List<RunEvent> unstored, Database.Work<Optional<String>> goesBack) {
-        return database.write(sql -> {
+        return transactions.write(sql -> {
             Optional<Claim> locked = claim.lock(sql);
             if (locked.isEmpty()) {
                 return Optional.empty();
@@ -92,6 +92,15 @@ public final class Endings {
             events.addAll(ending.events());
             return Optional.of(new News(run.runId(), events, ending.result()));
         });
+    }
+
+    static RunEvent finished(RunResult result, long sequence) {
+        Map<String, String> details = Map.of(
+                "status",
+                result.status().id(),
+                "reason",
+                result.reason().orElseThrow().id());
+        return RunEvent.of(result.runId(), sequence, Instant.now(), RunEvent.FINISHED, result.message(), details);
     }
 
     private static RunResult cancelled(RunResult.Builder outcome) {
@@ -150,8 +159,9 @@ public final class Endings {
                 sequence,
                 Summaries.encode(result),
                 runId);
-        Map<String, String> details = Map.of("status", result.status().id(), "reason", reason);
-        RunEvent finished = Events.insert(sql, runId, sequence, RunEvent.FINISHED, result.message(), details);
+        RunEvent finished = finished(result, sequence);
+        Events.insert(sql, List.of(finished));
+        Owners.releaseRequest(sql, run.owner(), runId);
         return new News(runId, List.of(finished), result);
     }
 }

@@ -15,9 +15,11 @@ public final class Events {
     private static final int BATCH = 500;
 
     private final Database database;
+    private final UnstoredEndings unstored;
 
-    Events(Database database) {
+    Events(Database database, UnstoredEndings unstored) {
         this.database = database;
+        this.unstored = unstored;
     }
 
     /** Stores the events that follow the run's last. Returns false if the claim is stale. May be repeated. */
@@ -34,6 +36,16 @@ public final class Events {
     }
 
     public List<RunEvent> after(String runId, long sequence) {
+        return unstored.find(runId)
+                .map(ended -> ended.news().events())
+                .filter(last -> last.get(0).sequence() <= sequence + 1)
+                .map(last -> last.stream()
+                        .filter(event -> event.sequence() > sequence)
+                        .toList())
+                .orElseGet(() -> storedAfter(runId, sequence));
+    }
+
+    private List<RunEvent> storedAfter(String runId, long sequence) {
         return database.read(sql -> sql.list(
                 "SELECT content FROM rivumi_events WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT " + BATCH,
                 row -> RunEvent.fromJson(row.text("content")),

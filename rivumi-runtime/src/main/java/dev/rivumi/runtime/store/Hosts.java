@@ -26,7 +26,10 @@ public final class Hosts {
     }
 
     public void leave(String host) {
-        database.execute(sql -> sql.update("DELETE FROM rivumi_hosts WHERE id = ?", host));
+        database.execute(sql -> {
+            sql.update("UPDATE rivumi_sandboxes SET origin = NULL WHERE host = ?", host);
+            sql.update("DELETE FROM rivumi_hosts WHERE id = ?", host);
+        });
     }
 
     /** Returns the database's time. */

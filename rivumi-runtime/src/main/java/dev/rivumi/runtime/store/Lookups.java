@@ -21,13 +21,19 @@ public final class Lookups {
     private static final int IDS_PER_QUERY = 500;
 
     private final Database database;
+    private final UnstoredEndings unstored;
 
-    Lookups(Database database) {
+    Lookups(Database database, UnstoredEndings unstored) {
         this.database = database;
+        this.unstored = unstored;
     }
 
     /** Returns a run as it stands: its whole result if it has ended. */
     public Optional<RunResult> find(String runId) {
+        return unstored.find(runId).map(UnstoredEndings.Entry::result).or(() -> findStored(runId));
+    }
+
+    private Optional<RunResult> findStored(String runId) {
         return database.read(sql -> {
             Optional<RunResult> summary = sql.first(
                     "SELECT " + Summaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", Summaries::decode, runId);
@@ -43,8 +49,16 @@ public final class Lookups {
     }
 
     /** Leaves out the runs that do not exist. */
-    public Map<String, Progress> progress(List<String> runIds) {
+    public Map<String, Progress> progress(List<String> wanted) {
         Map<String, Progress> progress = new HashMap<>();
+        List<String> runIds = new ArrayList<>();
+        for (String id : wanted) {
+            unstored.find(id)
+                    .ifPresentOrElse(
+                            ended -> progress.put(
+                                    id, new Progress(ended.finished().sequence(), true)),
+                            () -> runIds.add(id));
+        }
         for (int from = 0; from < runIds.size(); from += IDS_PER_QUERY) {
             Object[] ids = runIds.subList(from, Math.min(runIds.size(), from + IDS_PER_QUERY))
                     .toArray();

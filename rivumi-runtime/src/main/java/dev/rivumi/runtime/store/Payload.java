@@ -46,6 +46,10 @@ enum Payload {
         }
     }
 
+    static long sizeOfAll(Sql sql, String runId) throws SQLException, IOException {
+        return sql.number("SELECT coalesce(sum(length(content)), 0) AS n FROM rivumi_payloads WHERE run_id = ?", runId);
+    }
+
     void delete(Sql sql, String runId) throws SQLException {
         sql.update("DELETE FROM rivumi_payloads WHERE run_id = ? AND kind = ?", runId, kind());
     }

@@ -19,14 +19,15 @@ public final class SandboxRecords {
     /** Records a sandbox or, if it is recorded, gives it its new role and run. */
     public void put(SandboxRecord sandbox) {
         database.execute(sql -> sql.update(
-                "INSERT INTO rivumi_sandboxes VALUES (?, ?, ?, ?, ?, ?, {now}, 0, 0)"
+                "INSERT INTO rivumi_sandboxes VALUES (?, ?, ?, ?, ?, ?, {now}, 0, 0, ?)"
                         + " ON CONFLICT (id) DO UPDATE SET role = excluded.role, run_id = excluded.run_id",
                 sandbox.id(),
                 sandbox.role(),
                 sandbox.runId(),
                 sandbox.environment(),
                 sandbox.backend(),
-                sandbox.host()));
+                sandbox.host(),
+                sandbox.origin()));
     }
 
     public void forget(String id) {
@@ -52,7 +53,7 @@ public final class SandboxRecords {
     /** Takes the next turn at destroying a sandbox, so that hosts do not all try at once. Each wait is a step longer. */
     public boolean takeTurn(String id, Duration step) {
         return database.write(sql -> sql.update(
-                        "UPDATE rivumi_sandboxes SET reap_after = {now} + ? * (reap_attempts + 1),"
+                        "UPDATE rivumi_sandboxes SET origin = NULL, reap_after = {now} + ? * (reap_attempts + 1),"
                                 + " reap_attempts = reap_attempts + CASE WHEN reap_attempts < ? THEN 1 ELSE 0 END"
                                 + " WHERE id = ? AND reap_after <= {now}",
                         step.toMillis(),
@@ -73,6 +74,7 @@ public final class SandboxRecords {
                 row.textOrNull("run_id"),
                 row.text("environment"),
                 row.text("backend"),
-                row.text("host"));
+                row.text("host"),
+                row.textOrNull("origin"));
     }
 }

@@ -178,6 +178,14 @@ final class Schema {
             ALTER TABLE rivumi_runs ADD COLUMN moves INTEGER NOT NULL DEFAULT 0;
             ALTER TABLE rivumi_runs ADD COLUMN false_starts INTEGER NOT NULL DEFAULT 0;
             ALTER TABLE rivumi_runs ADD COLUMN saved_attempt INTEGER NOT NULL DEFAULT 0
+            """, """
+            ALTER TABLE rivumi_sandboxes ADD COLUMN origin TEXT;
+            ALTER TABLE rivumi_runs ADD COLUMN request_bytes BIGINT NOT NULL DEFAULT 0;
+            ALTER TABLE rivumi_owners ADD COLUMN request_bytes BIGINT NOT NULL DEFAULT 0;
+            CREATE TABLE rivumi_content_owners (
+                owner TEXT PRIMARY KEY,
+                bytes BIGINT NOT NULL);
+            INSERT INTO rivumi_content_owners SELECT owner, sum(size + 256) FROM rivumi_blobs GROUP BY owner
             """);
 
     private Schema() {}

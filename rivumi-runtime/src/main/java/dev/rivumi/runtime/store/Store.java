@@ -27,6 +27,8 @@ public final class Store implements AutoCloseable {
 
     private final Database database;
     private final ContentStore content;
+    private final LostReplies lostReplies;
+    private final UnstoredEndings unstored = new UnstoredEndings();
     private final String id;
     private final @Nullable Path folder;
     private final boolean temporary;
@@ -36,6 +38,7 @@ public final class Store implements AutoCloseable {
         this.folder = folder;
         this.temporary = temporary;
         content = new ContentStore(database, limits);
+        lostReplies = new LostReplies(database);
         try {
             id = Schema.migrate(database);
             new RequestConversion(database).finish();
@@ -78,6 +81,16 @@ public final class Store implements AutoCloseable {
         return id;
     }
 
+    /** Returns what tells this store from a copy of it, which has the same id. */
+    public String place() {
+        return database.place();
+    }
+
+    /** Frees what room it can on a disk that is nearly full, or sets some aside on one that is not. */
+    public void tendDisk(boolean nearlyFull) {
+        database.tendDisk(nearlyFull);
+    }
+
     public boolean isTemporary() {
         return temporary;
     }
@@ -96,11 +109,19 @@ public final class Store implements AutoCloseable {
     }
 
     public Endings endings() {
-        return new Endings(database);
+        return new Endings(lostReplies);
+    }
+
+    public UnstoredEndings unstored() {
+        return unstored;
+    }
+
+    public LostReplies lostReplies() {
+        return lostReplies;
     }
 
     public Lookups lookups() {
-        return new Lookups(database);
+        return new Lookups(database, unstored);
     }
 
     public FollowUps followUps() {
@@ -108,7 +129,7 @@ public final class Store implements AutoCloseable {
     }
 
     public Events events() {
-        return new Events(database);
+        return new Events(database, unstored);
     }
 
     public TranscriptReader transcripts() {

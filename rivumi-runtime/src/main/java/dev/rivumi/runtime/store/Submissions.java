@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The way into the queue. */
 public final class Submissions {
-    /** How many runs may wait, in all and for one owner. */
-    public record Bounds(int total, int perOwner) {}
+    /**
+     * How many runs may wait, in all and for one owner.
+     *
+     * @param bytes what the requests of unfinished runs may take without their files; one named owner gets half
+     */
+    public record Bounds(int total, int perOwner, long bytes) {}
 
     /** A new run with its first event, or without one the earlier run that an idempotency key led to. */
     public record Accepted(String runId, @Nullable RunEvent queued) {}
@@ -80,6 +84,22 @@ public final class Submissions {
             return earlier;
         }
 
+        /** What the run stores is counted once it is written, so that nothing is missed. A refusal rolls it back. */
+        private long admitBytes(Sql sql) throws SQLException, IOException {
+            long bytes = Payload.sizeOfAll(sql, runId);
+            String held = "SELECT coalesce(sum(request_bytes), 0) AS n FROM rivumi_owners";
+            long share = owner.equals(SubmitOptions.DEFAULT_OWNER) ? bounds.bytes() : bounds.bytes() / 2;
+            boolean full = sql.number(held) + bytes > bounds.bytes();
+            if (full || sql.number(held + " WHERE owner = ?", owner) + bytes > share) {
+                throw new RequestRefusedException(
+                        RequestProblem.QUEUE_FULL,
+                        (full ? "The queue" : "This owner's queue") + " has no room for " + bytes + " more of its "
+                                + (full ? bounds.bytes() : share)
+                                + " bytes. Try again later, or have the operator raise maxQueuedBytes.");
+            }
+            return bytes;
+        }
+
         Accepted repeat(Earlier earlier) {
             if (!request.hasDigest(earlier.digest())) {
                 throw new RequestRefusedException(
@@ -98,15 +118,17 @@ public final class Submissions {
             }
             request.insert(sql, runId, owner);
             keepTexts.run(sql);
+            long bytes = admitBytes(sql);
             RunResult summary =
                     RunResult.builder(runId).owner(owner).labels(labels).build();
             long seq = sql.number(
                     "INSERT INTO rivumi_runs (id, owner, status, version, attempt, cancel_requested, heap_bytes,"
-                            + " last_event, idempotency_key, request_digest, created_at, summary)"
-                            + " VALUES (?, ?, 'queued', 0, 1, 0, ?, 1, ?, ?, {now}, ?) RETURNING seq AS n",
+                            + " request_bytes, last_event, idempotency_key, request_digest, created_at, summary)"
+                            + " VALUES (?, ?, 'queued', 0, 1, 0, ?, ?, 1, ?, ?, {now}, ?) RETURNING seq AS n",
                     runId,
                     owner,
                     request.heapBytes(),
+                    bytes,
                     key,
                     key == null ? null : request.digest(),
                     Summaries.encode(summary));
@@ -115,6 +137,7 @@ public final class Submissions {
             }
             RunEvent queued = Events.insert(sql, runId, 1, RunEvent.QUEUED, "Waiting for a host.", traceContext);
             Owners.count(sql, owner, 1, 0);
+            Owners.holdRequest(sql, owner, bytes);
             return new Accepted(runId, queued);
         }
 

@@ -20,7 +20,7 @@ public final class Loop {
     private final Semaphore wakes = new Semaphore(0);
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private volatile boolean finishing;
-    private boolean failing;
+    private volatile boolean failing;
 
     Loop(String what, Duration pause, Runnable work, Executor executor) {
         this.executor = executor;
@@ -31,6 +31,11 @@ public final class Loop {
 
     public void start() {
         executor.execute(this::run);
+    }
+
+    /** Returns whether the last round failed. */
+    public boolean isFailing() {
+        return failing;
     }
 
     /** Has the work done again without a pause. */

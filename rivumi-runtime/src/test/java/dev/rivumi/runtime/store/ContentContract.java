@@ -186,7 +186,8 @@ abstract class ContentContract extends ContentFixture {
                 .isEqualTo("r");
         assertThatThrownBy(() -> store.submissions().add("s", another, keyed, StoreContract.ROOMY))
                 .hasMessageContaining("idempotency_conflict");
-        assertThatThrownBy(() -> store.submissions().add("s", another, SubmitOptions.defaults(), new Bounds(1, 1)))
+        assertThatThrownBy(() -> store.submissions()
+                        .add("s", another, SubmitOptions.defaults(), new Bounds(1, 1, Long.MAX_VALUE)))
                 .hasMessageContaining("queue_full");
         assertNothingIsLeft();
     }

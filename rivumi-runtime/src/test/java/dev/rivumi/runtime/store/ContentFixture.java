@@ -53,7 +53,7 @@ abstract class ContentFixture {
 
     void limit(long maxBytes, long maxSetupBytes) {
         store.close();
-        store = database.open(new ContentLimits(maxBytes, maxSetupBytes));
+        store = database.open(new ContentLimits(maxBytes, maxBytes, maxSetupBytes));
     }
 
     static Content random(long seed, int size) {

@@ -66,6 +66,11 @@ final class DoomedWriter {
             }
 
             @Override
+            public String place() {
+                return real.place();
+            }
+
+            @Override
             public void close() {
                 real.close();
             }

@@ -45,6 +45,11 @@ final class InterceptedDatabase implements Database {
     }
 
     @Override
+    public String place() {
+        return real.place();
+    }
+
+    @Override
     public void close() {
         real.close();
     }

@@ -47,7 +47,7 @@ import org.junit.jupiter.api.Test;
 /** What the store promises, on every engine. Two instances stand for two hosts. */
 abstract class StoreContract {
     static final Duration HOUR = Duration.ofHours(1);
-    static final Submissions.Bounds ROOMY = new Submissions.Bounds(1_000, 1_000);
+    static final Submissions.Bounds ROOMY = new Submissions.Bounds(1_000, 1_000, Long.MAX_VALUE);
     static final RequestValidator VALIDATOR = RequestValidator.of(RequestPolicy.builder()
             .models(List.of("m"))
             .environment("e", List.of(List.of("a", "", "b c")))
@@ -196,7 +196,7 @@ abstract class StoreContract {
         List<String> outcomes = atOnce(16, i -> {
             try {
                 SubmitOptions options = SubmitOptions.defaults().withOwner("o" + i % 2);
-                either(i).submissions().add("r" + i, REQUEST, options, new Submissions.Bounds(5, 3));
+                either(i).submissions().add("r" + i, REQUEST, options, new Submissions.Bounds(5, 3, Long.MAX_VALUE));
                 return options.owner();
             } catch (RequestRefusedException e) {
                 return e.code();
@@ -218,7 +218,7 @@ abstract class StoreContract {
                 8,
                 i -> either(i)
                         .submissions()
-                        .add("r" + i, REQUEST, keyed, new Submissions.Bounds(1, 1))
+                        .add("r" + i, REQUEST, keyed, new Submissions.Bounds(1, 1, Long.MAX_VALUE))
                         .runId());
 
         assertThat(ids).containsOnly(ids.get(0));
@@ -403,9 +403,9 @@ abstract class StoreContract {
     void anExpiredHostCannotRenewAndItsRunsAndSandboxesAreFound() {
         add("o");
         Claim claim = claim();
-        SandboxRecord orphan = new SandboxRecord("s1", "agent", claim.runId(), "e", "fake", "a");
+        SandboxRecord orphan = new SandboxRecord("s1", "agent", claim.runId(), "e", "fake", "a", null);
         store.sandboxes().put(orphan);
-        store.sandboxes().put(new SandboxRecord("s2", "managed", null, "e", "another-backend", "a"));
+        store.sandboxes().put(new SandboxRecord("s2", "managed", null, "e", "another-backend", "a", null));
         other.hosts().expire(other.hosts().now());
         assertThat(other.claims().lost()).isEmpty();
         assertThat(other.sandboxes().ownOrOrphaned("fake", "b")).isEmpty();

@@ -38,6 +38,7 @@ public final class TestDatabase implements AutoCloseable {
             "blobs",
             "blob_parts",
             "holds",
+            "content_owners",
             "setup_outputs");
 
     private final Path folder;
@@ -114,6 +115,23 @@ public final class TestDatabase implements AutoCloseable {
                 statement.execute(text);
             }
         }
+    }
+
+    /** Returns a copy, as a backup would make it: in the given folder, or in a new schema. */
+    public TestDatabase copyTo(Path other) throws SQLException {
+        if (pool == null) {
+            execute("VACUUM INTO '" + other.resolve(Store.FILE) + "'");
+            return sqlite(other);
+        }
+        TestDatabase copy = postgres();
+        copy.open().close();
+        copy.execute("DELETE FROM rivumi_store");
+        String from = pool.getJdbcUrl().replaceFirst(".*currentSchema=", "");
+        for (String table : TABLES) {
+            copy.execute("INSERT INTO rivumi_%s OVERRIDING SYSTEM VALUE SELECT * FROM %s.rivumi_%1$s"
+                    .formatted(table, from));
+        }
+        return copy;
     }
 
     /** Fills it with what the release of schema version 1 left. */

@@ -1,0 +1,90 @@
+package dev.rivumi.runtime.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.rivumi.gateway.Model;
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunHandle;
+import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.AgentOutcome;
+import dev.rivumi.runtime.host.Backend;
+import dev.rivumi.runtime.host.Host;
+import dev.rivumi.runtime.host.Settings;
+import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.testkit.sandbox.FakeProvider;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The connection breaks at the commit that ends a run, either after or before the commit has taken effect. */
+class LostReplyTest {
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, false", "true, true"})
+    void listenersHearThatTheRunFinishedOnce(boolean committed, boolean cancelledInTheQueue, @TempDir Path folder) {
+        Breaking database = new Breaking(TestDatabase.sqlite(folder).raw(), committed, new AtomicBoolean());
+        List<String> heard = new CopyOnWriteArrayList<>();
+        Settings settings = new Settings();
+        settings.models.add(Model.openAi("made-up-key", "m").withBaseUrl("http://127.0.0.1:1/v1"));
+        settings.agent = context -> AgentOutcome.answered("done");
+        settings.maxRunning = cancelledInTheQueue ? 0 : 1;
+        settings.backend = Backend.borrowed(new FakeProvider());
+        settings.store = () -> Store.open(database);
+        settings.listeners.add(event -> heard.add(event.type()));
+
+        try (Host host = Host.start(settings)) {
+            RunHandle run = host.submit(host.validator().request("Work.").build(), SubmitOptions.defaults());
+            if (cancelledInTheQueue) {
+                assertThatThrownBy(run::cancel).hasMessageContaining("unavailable");
+            }
+            await().atMost(Duration.ofMinutes(1)).until(() -> heard.contains(RunEvent.FINISHED));
+        }
+
+        assertThat(database.broke()).isTrue();
+        assertThat(heard).doesNotHaveDuplicates().endsWith(RunEvent.FINISHED);
+    }
+
+    private record Breaking(Database real, boolean afterCommit, AtomicBoolean broke) implements Database {
+        @Override
+        public <T> T write(Work<T> work) {
+            T result = real.write(sql -> {
+                T written = work.run(sql);
+                return !afterCommit && breaksAt(written) ? lose() : written;
+            });
+            return breaksAt(result) ? real.read(sql -> lose()) : result;
+        }
+
+        private boolean breaksAt(Object result) {
+            return result instanceof Optional<?> news
+                    && news.orElse(null) instanceof News
+                    && broke.compareAndSet(false, true);
+        }
+
+        private static <T> T lose() throws SQLException {
+            throw new SQLException("The connection was reset.", "08006");
+        }
+
+        @Override
+        public <T> T read(Work<T> work) {
+            return real.read(work);
+        }
+
+        @Override
+        public String place() {
+            return real.place();
+        }
+
+        @Override
+        public void close() {
+            real.close();
+        }
+    }
+}
