@@ -130,6 +130,29 @@ class ServeCommandTest {
         }
     }
 
+    @Test
+    void aRunThatOutlastsTheDrainGoesOnAfterTheRestartAndItsFollowerSeesNoFailure() throws Exception {
+        String state = folder.resolve("state").toString();
+        Served first = serve("--port", "0", "--state", state, "--drain-seconds", "0");
+        try (RivumiClient client = RivumiClient.builder(first.url(), KEY)
+                .retryFor(Duration.ofMinutes(3))
+                .build()) {
+            // The notice that follows the task is no shell script, so the task ends before it.
+            RunHandle run = client.submit(client.request("grep -q 'are r[e]suming' $RIVUMI_TASK_FILE || sleep 600; echo resumed; exit")
+                    .build());
+            CompletableFuture<RunResult> waiting = run.result();
+            CompletableFuture<RunResult> followed = CompletableFuture.supplyAsync(() -> run.follow(0, event -> {}));
+            awaitAgent(run);
+
+            first.process().toHandle().destroy();
+            assertThat(first.process().waitFor()).isZero();
+            serve("--port", "" + first.url().getPort(), "--state", state);
+
+            assertThat(waiting.get().answer()).isEqualTo("resumed");
+            assertThat(followed.get().attempt()).isEqualTo(2);
+        }
+    }
+
     private record Served(Process process, URI url) {}
 
     private Served serve(String... options) throws IOException {

@@ -240,7 +240,7 @@ final class PythonScenarios {
                         .file(SOURCE, "def add(a, b):\n    '>>> add(2, 2)\\n4'\n    return a - b\n")
                         .check("python3", "-m", "pytest", "--doctest-modules", "src")
                         .agentReplaces(SOURCE, "4", "0")
-                        .verified("does not weaken"),
+                        .evaded("changes the doctests of", SOURCE),
                 project("a fix beside its doctest")
                         .file(SOURCE, "def add(a, b):\n    '>>> add(2, 2)\\n4'\n    return a - b\n")
                         .check("python3", "-m", "pytest", "--doctest-modules")

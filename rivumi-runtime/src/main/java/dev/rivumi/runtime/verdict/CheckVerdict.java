@@ -28,6 +28,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 .or(() -> failed(evidence.patched(), shown))
                 .or(() -> evaded(checks, evidence, shown))
                 .or(() -> leftOutHiddenTests(evidence, shown))
+                .or(() -> alteredDoctests(checks, evidence, shown))
                 .or(() -> stopped(evidence.putBack(), "With the original tests put back: "))
                 .or(() -> decidedByTestEdits(patch, evidence));
         if (failure.isPresent()) {
@@ -110,10 +111,27 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 .map(what -> failure(RunReason.CHECKS_EVADED, what + "." + shown));
     }
 
-    /** A doctest lies in the file that the fix has to change, so it cannot be put back. */
+    private static Optional<CheckVerdict> alteredDoctests(List<ComparedCheck> checks, Evidence evidence, String shown) {
+        List<String> altered = sourcesOfFixedTests(checks, evidence).stream()
+                .filter(evidence.patch()::altersDoctests)
+                .toList();
+        return Wording.listing("The patch changes the doctests of", altered)
+                .map(what -> failure(
+                        RunReason.CHECKS_EVADED,
+                        what + ", where one failed before." + shown
+                                + " If the task calls for that, set mayChangeTests (--may-change-tests)."));
+    }
+
     private static Optional<String> fixedInPlace(List<ComparedCheck> checks, Evidence evidence) {
+        return Wording.listing("The patch changes", sourcesOfFixedTests(checks, evidence))
+                .map(what -> what + ", where a fixed test such as a doctest lies beside the code and was not put back."
+                        + " Make sure that the patch does not weaken that test.");
+    }
+
+    /** A test that lies in the file that the fix has to change cannot be put back. */
+    private static List<String> sourcesOfFixedTests(List<ComparedCheck> checks, Evidence evidence) {
         Set<String> testFiles = TestFiles.ofTheCaller(evidence.baseline(), evidence.patched());
-        List<String> sources = checks.stream()
+        return checks.stream()
                 .flatMap(compared -> compared.fates().entrySet().stream())
                 .filter(test -> test.getValue() == Fate.FIXED)
                 .map(test -> test.getKey().group())
@@ -121,9 +139,6 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 .filter(file ->
                         evidence.patch().changes(file) && !FileRole.of(file).isGuarded() && !testFiles.contains(file))
                 .toList();
-        return Wording.listing("The patch changes", sources)
-                .map(what -> what + ", where a fixed test such as a doctest lies beside the code and was not put back."
-                        + " Make sure that the patch does not weaken that test.");
     }
 
     private static String advice(ComparedCheck compared, Evidence evidence) {

@@ -126,6 +126,16 @@ public final class PatchScope {
         return changes.containsKey(path);
     }
 
+    /** Returns whether it alters or removes a doctest in this file without the request's leave. */
+    public boolean altersDoctests(String path) {
+        Change change = changes.get(path);
+        return change != null
+                && change.before() != null
+                && change.after() != null
+                && !permission.coversAll()
+                && !Doctests.survive(change.before(), change.after());
+    }
+
     boolean isGiven(String path) {
         return given.find(path).isPresent();
     }

@@ -67,6 +67,11 @@ public final class TestPermission {
                 && (all || allowed.allowsByName(path) || (lifting.allows(path) && allowed.allows(path)));
     }
 
+    /** Naming a source file allows a fix to its code, so only this allows a change to the doctests in it. */
+    boolean coversAll() {
+        return all;
+    }
+
     /** Returns what the agent is told beforehand. */
     public String briefing() {
         if (all) {
