@@ -137,9 +137,9 @@ class ServeCommandTest {
         try (RivumiClient client = RivumiClient.builder(first.url(), KEY)
                 .retryFor(Duration.ofMinutes(3))
                 .build()) {
-            // The notice that follows the task is no shell script, so the task ends before it.
-            RunHandle run = client.submit(client.request("grep -q 'are r[e]suming' $RIVUMI_TASK_FILE || sleep 600; echo resumed; exit")
-                    .build());
+            RunHandle run = client.submit(
+                    client.request("grep -q 'are r[e]suming' $RIVUMI_TASK_FILE || sleep 600; echo resumed")
+                            .build());
             CompletableFuture<RunResult> waiting = run.result();
             CompletableFuture<RunResult> followed = CompletableFuture.supplyAsync(() -> run.follow(0, event -> {}));
             awaitAgent(run);

@@ -38,7 +38,7 @@ public enum RunReason {
     SANDBOX_FAILED,
     /** The token's revocation or a sandbox's destruction was not confirmed. */
     CLEANUP_FAILED,
-    /** The host that ran it died or lost its lease. */
+    /** The host that ran it died or was taken for dead, or shut down when the run could not move to another. */
     HOST_LOST,
     /** Rivumi or its host failed, as with a full disk or heap, and not the sandbox or the agent. */
     HOST_FAILED,

@@ -49,7 +49,7 @@ class ResumeTest extends SharedStoreFixture {
         Turnstile.Visit visit = agent.next();
         AgentContext after = visit.context();
         assertThat(List.of(before.isResuming(), after.isResuming())).containsExactly(false, true);
-        assertThat(after.instruction()).startsWith("Fix it.\n\nYou are resuming");
+        assertThat(after.instruction()).startsWith("Fix it.\n\n# You are resuming");
         assertThat(after.maxSteps()).isEqualTo(3);
         assertThat(Duration.between(Instant.now(), after.deadline())).isLessThan(left);
         assertThat(read(after.sandbox(), "notes.txt")).isEqualTo("my plan\n");

@@ -59,9 +59,9 @@ public record SavedWork(Overlay files, Duration timeLeft, List<String> losses, O
         return files.asOneTree().plus(Tree.of(notes).under(NOTES));
     }
 
-    /** Returns what the agent is told after its task. */
+    /** Returns what the agent is told after its task. It is one line, and a comment where the task is a script. */
     public String notice() {
-        return ("You are resuming this task. An earlier session worked on it until its host was restarted, and its"
+        return ("# You are resuming this task. An earlier session worked on it until its host was restarted, and its"
                         + " changes are in the workspace, where the last may be half done. Look at the files first, and"
                         + " go on from there. Its processes, its git commits and what it wrote outside the workspace are"
                         + " gone, and build output may be. " + String.join(" ", losses))

@@ -26,7 +26,8 @@ final class Doctests {
     private static List<String> examples(Entry file) {
         List<StringBuilder> examples = new ArrayList<>();
         boolean open = false;
-        for (String line : new String(file.content().toBytes(), ISO_8859_1).lines().toList()) {
+        for (String line :
+                new String(file.content().toBytes(), ISO_8859_1).lines().toList()) {
             int prompt = line.indexOf(PROMPT);
             if (prompt >= 0) {
                 examples.add(new StringBuilder());
