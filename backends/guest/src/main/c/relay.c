@@ -7,7 +7,7 @@
 
 #include "options.h"
 
-enum { CREDIT_EVERY = 64 << 10 };
+enum { READS_IN_A_STEP = 4 };
 
 void sink_receive(struct sink *sink, int fd, const struct frame *frame) {
     if (frame->type == FRAME_EOF) sink->finished = true;
@@ -39,7 +39,7 @@ enum flow sink_step(struct sink *sink, int fd, struct channel *channel) {
             sink->delivered += (uint32_t)written;
         }
     }
-    if (sink->delivered >= CREDIT_EVERY) {
+    if (sink->delivered >= options.window / 4) {
         wire_send_number(FRAME_CREDIT, channel->id, sink->delivered);
         sink->delivered = 0;
     }
@@ -58,10 +58,11 @@ void sink_release(struct sink *sink) {
 enum flow source_step(int fd, struct channel *channel, enum frame_type type, int64_t *most) {
     if (*most == 0) return FINISHED;
     if (channel->credit <= 0) return FLOWING; /* The next CREDIT wakes the channel. */
-    ssize_t size = read(fd, wire_reserve(), *most < MAX_PAYLOAD ? (size_t)*most : MAX_PAYLOAD);
-    if (size == 0) return FINISHED;
-    if (size < 0 && errno != EAGAIN) return BROKEN;
-    if (size > 0) {
+    ssize_t size = MAX_PAYLOAD;
+    for (int turn = 0; turn < READS_IN_A_STEP && size == MAX_PAYLOAD && channel->credit > 0; turn++) {
+        size = read(fd, wire_reserve(), *most < MAX_PAYLOAD ? (size_t)*most : MAX_PAYLOAD);
+        if (size < 0 && errno == EAGAIN) break;
+        if (size <= 0) return size == 0 ? FINISHED : BROKEN;
         channel_commit(channel, type, (size_t)size);
         *most -= size;
         if (*most == 0) return FINISHED;

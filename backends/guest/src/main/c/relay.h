@@ -21,5 +21,5 @@ enum flow sink_step(struct sink *sink, int fd, struct channel *channel);
 
 void sink_release(struct sink *sink);
 
-/* Sends one read's worth of the descriptor if there is credit, and waits for more. Lowers *most by what it read. */
+/* Sends a few reads' worth of the descriptor if there is credit, and waits for more. Lowers *most by what it read. */
 enum flow source_step(int fd, struct channel *channel, enum frame_type type, int64_t *most);

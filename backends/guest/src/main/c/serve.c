@@ -83,7 +83,7 @@ static const struct pollfd *wait_for_work(int signals) {
 
     waits[WAIT_STREAM] = (struct pollfd){STDIN_FILENO, POLLIN, 0};
     waits[WAIT_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
-    int64_t until = wire_deadline;
+    int64_t until = wire_tend();
     struct pollfd *wait = waits + WAIT_CHANNELS;
     for (struct channel *channel = channels; channel; channel = channel->next) {
         for (int i = 0; i < channel->wait_count; i++) *wait++ = channel->waits[i];

@@ -6,7 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HEADER = 8, BUFFER = 2 * (HEADER + MAX_PAYLOAD), ACK_EVERY = 32 << 10, HANDSHAKE_MS = 300000 };
+#include "options.h"
+
+enum { HEADER = 8, BUFFER = 4 * (HEADER + MAX_PAYLOAD), HANDSHAKE_MS = 300000 };
+enum { NARROW_PIPE = 64 << 10, WIDE_PIPE = 512 << 10, WIDE_FOR_MS = 1000 };
 
 /* Volatile keeps it in one piece in the binary, where the build looks for it. */
 static const char *volatile const GREETING = "rivumi-guest " BUILD_ID "\n";
@@ -16,6 +19,26 @@ int64_t wire_deadline;
 static uint8_t *input, *output;
 static size_t input_start, input_end, output_end;
 static uint32_t unacknowledged;
+static int64_t narrow_at = NEVER;
+
+/* Fails harmlessly if the stream is no pipe. */
+static void size_pipes(int bytes) {
+    for (int fd = STDIN_FILENO; fd <= STDOUT_FILENO; fd++) fcntl(fd, F_SETPIPE_SZ, bytes);
+}
+
+/* A pipe that holds less than a frame costs a switch of process for each part of one. */
+static void note_bulk(void) {
+    if (narrow_at == NEVER) size_pipes(WIDE_PIPE);
+    narrow_at = now_ms() + WIDE_FOR_MS;
+}
+
+int64_t wire_tend(void) {
+    if (now_ms() >= narrow_at) {
+        size_pipes(NARROW_PIPE); /* All of a user's pipes share one allowance. */
+        narrow_at = NEVER;
+    }
+    return narrow_at < wire_deadline ? narrow_at : wire_deadline;
+}
 
 uint32_t get_u32(const uint8_t *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
@@ -43,9 +66,10 @@ bool wire_fill(void) {
     input_start = 0;
     ssize_t size = read(STDIN_FILENO, input + input_end, BUFFER - input_end);
     if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR);
+    if (size > NARROW_PIPE / 2) note_bulk();
     input_end += (size_t)size;
     unacknowledged += (uint32_t)size;
-    if (unacknowledged >= ACK_EVERY) {
+    if (unacknowledged >= options.window / 4) {
         wire_send_number(FRAME_ACK, 0, unacknowledged);
         unacknowledged = 0;
     }
@@ -79,6 +103,7 @@ void wire_send_number(enum frame_type type, uint32_t channel, uint32_t value) {
 }
 
 void wire_flush(void) {
+    if (output_end > NARROW_PIPE / 2) note_bulk();
     for (size_t sent = 0; sent < output_end && now_ms() < wire_deadline;) {
         ssize_t size = write(STDOUT_FILENO, output + sent, output_end - sent);
         if (size >= 0) {

@@ -66,6 +66,9 @@ void wire_send_number(enum frame_type type, uint32_t channel, uint32_t value);
 /* Writes the queued frames. The host always reads, so this waits, but not past wire_deadline. */
 void wire_flush(void);
 
+/* Gives back what bulk transfers borrowed. Returns the latest time at which the wire needs a turn. */
+int64_t wire_tend(void);
+
 /* When the guest ends by itself. A stream that breaks moves it to the past. */
 extern int64_t wire_deadline;
 

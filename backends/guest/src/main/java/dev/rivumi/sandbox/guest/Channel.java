@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Channel implements AutoCloseable {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0).asReadOnlyBuffer();
 
-    private static final int CREDIT_EVERY = 64 << 10;
+    private static final int READ_AHEAD = 1 << 20;
 
     /** The guest sends while it has any credit at all, and ends a channel without it. */
     private static final int OVERDRAFT = Frame.MAX_COST + (8 << 10);
@@ -21,6 +21,7 @@ final class Channel implements AutoCloseable {
     private final Deque<Frame> inbox = new ArrayDeque<>();
     private int guestCredit;
     private int hostCredit;
+    private int creditEvery = 64 << 10;
     private int owed;
     private boolean ended;
     private boolean cancelled;
@@ -78,7 +79,7 @@ final class Channel implements AutoCloseable {
                 }
             }
             owed += frame.cost();
-            if (owed >= CREDIT_EVERY && !ended && !cancelled) {
+            if (owed >= creditEvery && !ended && !cancelled) {
                 repaid = owed;
                 owed = 0;
             }
@@ -104,8 +105,17 @@ final class Channel implements AutoCloseable {
         return frame;
     }
 
+    /** Lets the guest run well ahead of a reader of bulk bytes, and repays it in fewer frames. */
+    void readAhead() {
+        int credit = Math.max(READ_AHEAD, link.window());
+        synchronized (this) {
+            creditEvery = credit / 2;
+        }
+        grant(credit);
+    }
+
     /** Lets the guest send this much more. */
-    void grant(int credit) {
+    private void grant(int credit) {
         synchronized (this) {
             guestCredit += credit;
         }

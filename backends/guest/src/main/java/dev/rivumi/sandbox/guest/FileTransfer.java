@@ -19,9 +19,6 @@ final class FileTransfer {
     /** How many paths one request names. */
     static final int BATCH = 512;
 
-    /** Lets the guest read ahead of the caller. */
-    private static final int READ_AHEAD = 1 << 20;
-
     private FileTransfer() {}
 
     static void write(Link link, Iterable<SandboxFile> files) {
@@ -147,7 +144,7 @@ final class FileTransfer {
         paths.forEach(path -> request.add(GuestPaths.absolute(path)));
         Channel channel = link.open(Frame.Type.READ, request);
         try {
-            channel.grant(Math.max(READ_AHEAD, link.window()));
+            channel.readAhead();
             return channel;
         } catch (SandboxException e) {
             channel.close();

@@ -15,9 +15,13 @@ final class InwardConnection implements PortConnection {
     private static final int ETIMEDOUT = 110;
     private static final int EMFILE = 24;
 
+    /** Only a connection that is being read gets the heap to read ahead in. */
+    private static final int FRAMES_BEFORE_BULK = 32;
+
     private final Channel channel;
     private final ChannelOutput output;
     private ByteBuffer unread = ByteBuffer.allocate(0);
+    private long framesTaken;
     private boolean readAll;
     private boolean reset;
     private volatile boolean closed;
@@ -37,7 +41,6 @@ final class InwardConnection implements PortConnection {
             if (answer.type() == Frame.Type.END) {
                 throw refusal(answer.number(), port);
             }
-            channel.grant(link.window());
             return new InwardConnection(channel);
         } catch (SandboxException e) {
             channel.close();
@@ -84,6 +87,9 @@ final class InwardConnection implements PortConnection {
         }
         Frame frame;
         try {
+            if (++framesTaken == FRAMES_BEFORE_BULK) {
+                channel.readAhead();
+            }
             frame = channel.poll(Patience.endless(), Frame.Type.DATA, Frame.Type.EOF, Frame.Type.END);
         } catch (SandboxException e) {
             throw ChannelOutput.asIoFailure(e);
