@@ -7,7 +7,10 @@ import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.CommandResult.Ending;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.TerminalSize;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -28,6 +32,7 @@ import java.util.function.Consumer;
  */
 public final class FakeProcess {
     private static final int KILLED = 137;
+    private static final int INTERRUPTED = 130;
 
     /** Odd and small, so that a listener which assumes whole lines or characters fails. */
     private static final int PIECE_BYTES = 5;
@@ -47,13 +52,16 @@ public final class FakeProcess {
     private final Output.Collector stderr;
     private final CompletableFuture<Exit> exit = new CompletableFuture<>();
     private final Object outputLock = new Object();
+    private volatile Optional<TerminalSize> terminal;
+    private volatile Runnable interruptHandler = () -> exit.complete(new Exit(INTERRUPTED, Ending.EXITED));
 
     FakeProcess(FakeSandbox sandbox, Command command, Clock clock) {
         this.sandbox = sandbox;
         this.clock = clock;
         this.started = clock.instant();
         this.command = command;
-        this.stdin = command.openStdin().orElseGet(InputStream::nullInputStream);
+        this.stdin = command.openInput().orElseGet(InputStream::nullInputStream);
+        this.terminal = command.terminal();
         this.stdout = Output.collector(command.maxOutputBytes());
         this.stderr = Output.collector(command.maxOutputBytes());
     }
@@ -77,6 +85,21 @@ public final class FakeProcess {
         return stdin;
     }
 
+    /** Returns the present size of its terminal, if it has one. All its output is then standard output. */
+    public Optional<TerminalSize> terminal() {
+        return terminal;
+    }
+
+    /** Handles interrupts from now on, on the thread that sends them. Without a handler, one ends the command with 130. */
+    public void onInterrupt(Runnable handler) {
+        interruptHandler = handler;
+    }
+
+    /** Listens on a port of its sandbox until the command ends. What {@link Sandbox#connect} makes arrives there. */
+    public ServerSocketChannel listen(int port) throws IOException {
+        return sandbox().ports().listen(port, exit);
+    }
+
     /** Returns the files of its sandbox. */
     public FakeFiles files() {
         return sandbox().files();
@@ -95,7 +118,7 @@ public final class FakeProcess {
 
     /** Writes to standard error. */
     public void printError(String text) {
-        emit(true, text.getBytes(UTF_8));
+        emit(terminal.isEmpty(), text.getBytes(UTF_8));
     }
 
     /** Ends the command as the memory limit would, and returns its status: {@code return process.outOfMemory()}. */
@@ -122,6 +145,19 @@ public final class FakeProcess {
         } finally {
             thread.interrupt();
         }
+    }
+
+    void interrupt() {
+        if (!exit.isDone()) {
+            interruptHandler.run();
+        }
+    }
+
+    void resize(TerminalSize size) {
+        if (terminal.isEmpty()) {
+            throw new IllegalStateException("This command has no terminal. Start it with Command.withTerminal.");
+        }
+        terminal = Optional.of(size);
     }
 
     void kill() {
@@ -166,7 +202,7 @@ public final class FakeProcess {
         } catch (AssertionError e) {
             failures.accept(e);
         } catch (Exception e) {
-            deliver(true, (e + "\n").getBytes(UTF_8));
+            deliver(terminal.isEmpty(), (e + "\n").getBytes(UTF_8));
         } finally {
             timeOutIfDue();
             exit.complete(new Exit(code, Ending.EXITED));

@@ -3,7 +3,9 @@ package dev.rivumi.testkit.sandbox;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
+import dev.rivumi.sandbox.PortConnection;
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
@@ -11,7 +13,10 @@ import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.TunnelTarget;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Instant;
@@ -36,6 +41,7 @@ public final class FakeSandbox implements Sandbox {
     private final List<Command> commands = new ArrayList<>();
     private final Set<FakeProcess> running = new HashSet<>();
     private final List<FakeTunnel> tunnels = new ArrayList<>();
+    private final FakePorts ports = new FakePorts();
     private @Nullable Kind ending;
 
     FakeSandbox(FakeProvider provider, SandboxSpec spec, Set<Protection> protections, boolean canTunnel, Clock clock) {
@@ -85,12 +91,56 @@ public final class FakeSandbox implements Sandbox {
 
     @Override
     public CommandResult run(Command command) {
-        FakeProcess process = new FakeProcess(this, command, clock);
-        synchronized (this) {
-            requireAlive();
-            commands.add(command);
-            running.add(process);
+        return await(admit(command, command), command);
+    }
+
+    @Override
+    public RunningCommand start(Command command) {
+        return new FakeRunningCommand(command, wired -> admit(command, wired), process -> await(process, command));
+    }
+
+    /** Connects to where a {@link FakeProgram} {@linkplain FakeProcess#listen listens}. */
+    @Override
+    public PortConnection connect(int port) {
+        if (!canTunnel) {
+            return Sandbox.super.connect(port);
         }
+        requireAlive();
+        return ports.connect(port);
+    }
+
+    @Override
+    public boolean canConnect() {
+        return canTunnel;
+    }
+
+    @Override
+    public void write(String path, InputStream content) {
+        try {
+            write(List.of(SandboxFile.of(path, content.readAllBytes())));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public InputStream open(String path, long maxBytes) {
+        return new ByteArrayInputStream(read(path, (int) Math.min(maxBytes, Integer.MAX_VALUE)));
+    }
+
+    FakePorts ports() {
+        return ports;
+    }
+
+    private synchronized FakeProcess admit(Command given, Command wired) {
+        requireAlive();
+        FakeProcess process = new FakeProcess(this, wired, clock);
+        commands.add(given);
+        running.add(process);
+        return process;
+    }
+
+    private CommandResult await(FakeProcess process, Command command) {
         try {
             CommandResult result = process.run(provider.programFor(command), provider::programFailed);
             requireAlive();
@@ -195,6 +245,7 @@ public final class FakeSandbox implements Sandbox {
             ending = why;
             running.forEach(FakeProcess::kill);
             tunnels.forEach(FakeTunnel::close);
+            ports.close();
         }
     }
 

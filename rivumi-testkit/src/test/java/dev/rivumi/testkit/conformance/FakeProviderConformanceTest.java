@@ -13,7 +13,7 @@ class FakeProviderConformanceTest extends ProviderConformance {
 
     @Override
     protected Optional<String> reasonToSkip(String rule) {
-        return rule.matches("P[1-4]|F[1-8]|F1[3-5]|W1|D[124]")
+        return rule.matches("P[1-4]|F[1-8]|F1[3-7]|N1|W1|D[124]")
                 ? Optional.empty()
                 : Optional.of("the fake has no shell");
     }
