@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.runtime.PythonResult;
+import dev.rivumi.runtime.PythonSession;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
@@ -56,6 +58,19 @@ class LiveSandboxTest {
         }
         // end snippet
         assertThat(screen).contains("40 120\r\n");
+    }
+
+    @Test
+    void keepsAPythonVariable() {
+        PythonResult result;
+        // snippet python
+        try (PythonSession python = PythonSession.in(sandbox)) {
+            python.run("x = 41");
+            result = python.run("print('adding'); x + 1", Duration.ofSeconds(30));
+        }
+        // end snippet
+        assertThat(result.text()).isEqualTo("adding\n");
+        assertThat(result.value()).contains("42");
     }
 
     @Test
