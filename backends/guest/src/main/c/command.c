@@ -136,7 +136,7 @@ static void step(struct channel *channel) {
     for (int turn = 0; turn < 2; turn++) step_output(channel, command, STDOUT_FILENO + (turn ^ command->first_output));
 
     if (command->keeper) {
-        int64_t next_look = now_ms() + WATCH_EVERY_MS;
+        int64_t next_look = usage_watch_memory(now_ms() + WATCH_EVERY_MS);
         channel->wake_at = next_look < command->deadline ? next_look : command->deadline;
     } else if (pipes[STDOUT_FILENO] < 0 && pipes[STDERR_FILENO] < 0) {
         finish(channel, command);

@@ -3,7 +3,7 @@
  * "--" and the program:
  *
  *   --join FILE           join a cgroup by writing to its tasks or cgroup.procs
- *   --open FILE           pass the file as the next descriptor, counting from 3
+ *   --open FILE           pass the file as the next descriptor, counting from the one after the overlay's
  *   --text TEXT           pass the text as the next descriptor
  *   --user ID             stop being root
  *   --share PATH, --lend PATH, --lend-writable PATH   see share.h
@@ -19,9 +19,16 @@
 #include "modes.h"
 #include "share.h"
 
+static void pass(int fd) {
+    static int next = LOWER_DESCRIPTOR + 1;
+    must(dup2(fd, next++), "pass a file to the sandbox");
+    close(fd);
+}
+
 static void pass_text(const char *text) {
     int fd = (int)must(memfd_create("text", 0), "create a file in memory");
     must(pwrite(fd, text, strlen(text), 0), "write a file in memory");
+    pass(fd);
 }
 
 int launch(char **words) {
@@ -34,7 +41,7 @@ int launch(char **words) {
         if (!strcmp(name, "--join")) {
             must(write_text(value, "0"), "join a cgroup");
         } else if (!strcmp(name, "--open")) {
-            must(open(value, O_RDONLY), "open a file for the sandbox");
+            pass((int)must(open(value, O_RDONLY), "open a file for the sandbox"));
         } else if (!strcmp(name, "--text")) {
             pass_text(value);
         } else if (!strcmp(name, "--user")) {

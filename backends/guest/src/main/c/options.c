@@ -58,6 +58,8 @@ char **options_parse(char **words) {
             options.max_processes = number(*words++);
         } else if (!strcmp(name, "--max-data")) {
             options.max_data = number(*words++);
+        } else if (!strcmp(name, "--max-memory")) {
+            options.max_memory = number(*words++);
         } else if (!strcmp(name, "--user")) {
             options.user = (uid_t)number(*words++);
         } else if (!strcmp(name, "--oom-counter") && *words) {

@@ -9,6 +9,7 @@ struct options {
     int64_t max_files;     /* 0: not watched */
     int64_t max_processes; /* 0: no rlimit */
     int64_t max_data;      /* 0: no rlimit */
+    int64_t max_memory;    /* 0: not watched */
     uid_t user;            /* 0: stay who we are */
     bool deny_ip;
     bool host_workspace;     /* The workspace is a folder of the host. */

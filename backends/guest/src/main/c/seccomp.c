@@ -145,6 +145,22 @@ static void deny_set_id_files(void) {
     answer_if(IF_EQUAL, NR_OPENAT2, DENY | ENOSYS);
 }
 
+/* Keeps every process open to the memory watch. */
+static void expose_memory(void) {
+    /* A non-dumpable process would hide its shared memory. Some programs exit if the call fails, so it does nothing. */
+    uint16_t start = begin_call(SYS_prctl, 0);
+    answer_unless(IF_EQUAL, PR_SET_DUMPABLE, ALLOW);
+    load_argument(1);
+    answer_if(IF_EQUAL, 0, DENY | 0);
+    end_call(start, ALLOW);
+
+    start = begin_call(SYS_kcmp, 2);
+    answer_if(IF_EQUAL, COMPARE_MEMORY, ALLOW); /* It only tells whether two processes have the same memory. */
+    end_call(start, DENY | EPERM);
+
+    answer_if(IF_EQUAL, NR_MEMFD_SECRET, DENY | ENOSYS);
+}
+
 bool seccomp_apply(void) {
     emit(LOAD, AT_ARCHITECTURE, 0, 0);
     answer_unless(IF_EQUAL, ARCHITECTURE, DENY | ENOSYS);
@@ -167,6 +183,7 @@ bool seccomp_apply(void) {
     limit_families(SYS_socket);
     limit_families(SYS_socketpair);
     if (options.host_workspace) deny_set_id_files();
+    if (options.max_memory) expose_memory();
 
     for (size_t i = 0; i < COUNT(DENIED); i++) emit(IF_EQUAL, DENIED[i], (uint8_t)(COUNT(DENIED) - i), 0);
     emit(RETURN, ALLOW, 0, 0);

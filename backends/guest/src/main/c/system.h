@@ -33,9 +33,13 @@ enum {
     NR_LANDLOCK_CREATE_RULESET = 444,
     NR_LANDLOCK_ADD_RULE = 445,
     NR_LANDLOCK_RESTRICT_SELF = 446,
+    NR_MEMFD_SECRET = 447,
     NR_FCHMODAT2 = 452,
     NR_OPEN_TREE_ATTR = 467,
 };
+
+/* What kcmp is asked. */
+enum { COMPARE_MEMORY = 1 };
 
 #define NEVER INT64_MAX
 

@@ -7,9 +7,10 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "memory/watch.h"
 #include "options.h"
 
-enum { TMPFS = 0x01021994, MAX_FOLDERS = 8, GIVE_UP_FACTOR = 4 };
+enum { TMPFS = 0x01021994, MAX_FOLDERS = 8, GIVE_UP_FACTOR = 4, INODE_BYTES = 1024, FIRST_LOOK_MS = 10 };
 
 static struct {
     int fd;
@@ -54,7 +55,29 @@ bool usage_too_many_files(void) {
     return grew && files > options.max_files;
 }
 
+static int64_t count_bytes(void) {
+    int64_t bytes = count_files() * INODE_BYTES;
+    for (int i = 0; i < watched_count; i++) {
+        struct statfs system;
+        if (fstatfs(watched[i].fd, &system) < 0) continue;
+        bytes += (int64_t)((system.f_blocks - system.f_bfree) * system.f_bsize);
+    }
+    return bytes;
+}
+
+int64_t usage_watch_memory(int64_t latest) {
+    static int64_t due;
+    if (!options.max_memory) return latest;
+    if (!due) due = now_ms() + FIRST_LOOK_MS;
+    if (now_ms() >= due) {
+        int64_t wait = memory_look(count_bytes());
+        due = now_ms() + wait;
+    }
+    return due < latest ? due : latest;
+}
+
 int64_t usage_oom_kills(void) {
+    if (options.max_memory) return memory_kills();
     static const char LINE[] = "\noom_kill ";
     static char text[16384]; /* Room for /proc/vmstat. */
     ssize_t size = options.oom_counter < 0 ? 0 : pread(options.oom_counter, text, sizeof text - 1, 0);

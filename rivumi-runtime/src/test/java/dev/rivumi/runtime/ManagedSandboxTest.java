@@ -11,12 +11,24 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.ProviderFault;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ManagedSandboxTest extends HostFixture {
     private final Rivumi rivumi = start(Rivumi.builder().backend(provider));
+
+    @Test
+    void theBackendIsToldToHideTheStateFolder(@TempDir Path state) {
+        try (Rivumi durable =
+                Rivumi.builder().backend(provider).stateFolder(state).build()) {
+            durable.openSandbox();
+
+            assertThat(provider.alive().get(0).spec().hidden()).containsExactly(state);
+        }
+    }
 
     @Test
     void itNeedsNoModelOrAgentThoughRunsDo() {

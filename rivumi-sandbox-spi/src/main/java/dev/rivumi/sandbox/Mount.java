@@ -3,7 +3,10 @@ package dev.rivumi.sandbox;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** A file or folder of the host that a sandbox sees. A backend that cannot mount refuses it. Immutable. */
+/**
+ * A file or folder of the host that a sandbox sees. A backend that cannot mount refuses it. A mounted tool's {@code bin}
+ * comes first on the {@code PATH}, unless the spec sets that variable. Immutable.
+ */
 public final class Mount {
     private final Path source;
     private final String target;

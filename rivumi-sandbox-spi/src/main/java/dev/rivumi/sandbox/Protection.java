@@ -29,7 +29,12 @@ public enum Protection {
     /** Its share of the processors is capped. */
     CPU_LIMIT,
     /** The bytes that it can store are capped. */
-    DISK_LIMIT;
+    DISK_LIMIT,
+    /**
+     * A command is killed once the memory of all its processes together is seen to have passed the limit. Without {@link
+     * #MEMORY_LIMIT}, which gives this too, it is measured at intervals and so can overshoot.
+     */
+    MEMORY_WATCH;
 
     /** Returns the protections that a spec requires unless it says otherwise. */
     public static Set<Protection> requiredByDefault() {

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ public final class SandboxSpec {
     private final Map<String, String> labels;
     private final @Nullable String image;
     private final List<Mount> mounts;
+    private final Set<Path> hidden;
     private final List<Layer> layers;
     private final Map<String, String> variables;
     private final Set<Protection> required;
@@ -38,6 +40,7 @@ public final class SandboxSpec {
         labels = Map.copyOf(builder.labels);
         image = builder.image;
         mounts = List.copyOf(builder.mounts);
+        hidden = Set.copyOf(builder.hidden);
         layers = List.copyOf(builder.layers);
         variables = Map.copyOf(builder.variables);
         required = Protection.setOf(builder.required);
@@ -59,6 +62,7 @@ public final class SandboxSpec {
         builder.labels.putAll(labels);
         builder.image = image;
         builder.mounts.addAll(mounts);
+        builder.hidden.addAll(hidden);
         builder.layers.addAll(layers);
         builder.variables.putAll(variables);
         builder.required.retainAll(required);
@@ -106,6 +110,11 @@ public final class SandboxSpec {
     /** Returns the extra parts of the host that it sees. */
     public List<Mount> mounts() {
         return mounts;
+    }
+
+    /** Returns the absolute paths of the host that it must not see. */
+    public Set<Path> hidden() {
+        return hidden;
     }
 
     /** Returns the files that its workspace and home start with. */
@@ -157,6 +166,7 @@ public final class SandboxSpec {
     public static final class Builder {
         private final Map<String, String> labels = new HashMap<>();
         private final List<Mount> mounts = new ArrayList<>();
+        private final Set<Path> hidden = new HashSet<>();
         private final List<Layer> layers = new ArrayList<>();
         private final Map<String, String> variables = new HashMap<>();
         private final Set<Protection> required = new HashSet<>(Protection.requiredByDefault());
@@ -199,6 +209,15 @@ public final class SandboxSpec {
                     mounts.stream().noneMatch(other -> other.target().equals(mount.target())),
                     "Something is already mounted at " + mount.target() + ". Choose another target.");
             mounts.add(mount);
+            return this;
+        }
+
+        /**
+         * Keeps a file or folder of the host out of sight on a backend that shows the host's own toolchains, also where
+         * it lies inside a mount. A mount of the path itself, or of something in it, is still given.
+         */
+        public Builder hide(Path path) {
+            hidden.add(path.toAbsolutePath());
             return this;
         }
 

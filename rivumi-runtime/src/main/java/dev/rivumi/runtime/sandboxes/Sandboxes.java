@@ -17,6 +17,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -44,6 +45,7 @@ public final class Sandboxes {
     private final SandboxProvider provider;
     private final String storeId;
     private final Origins origins;
+    private final Optional<Path> stateFolder;
     private final SandboxRecords records;
     private final Supplier<Gateway> gateway;
     private final Supplier<String> host;
@@ -61,6 +63,7 @@ public final class Sandboxes {
         this.provider = provider;
         this.storeId = store.id();
         this.origins = new Origins(store);
+        this.stateFolder = store.folder();
         this.records = store.sandboxes();
         this.gateway = gateway;
         this.host = host;
@@ -129,15 +132,15 @@ public final class Sandboxes {
         String origin = origins.ofNew(lifetime);
         SandboxRecord record =
                 new SandboxRecord(id, Role.WARM.id(), null, environment.name(), provider.name(), host.get(), origin);
-        SandboxSpec spec = given.toBuilder()
+        SandboxSpec.Builder spec = given.toBuilder()
                 .id(id)
                 .label(STORE_LABEL, storeId)
                 .label(HOST_LABEL, record.host())
                 .label(ORIGIN_LABEL, origin)
-                .lifetime(lifetime)
-                .build();
+                .lifetime(lifetime);
+        stateFolder.ifPresent(spec::hide);
         held.add(id);
-        return new Provision(this, record, spec);
+        return new Provision(this, record, spec.build());
     }
 
     Origins origins() {

@@ -54,6 +54,7 @@ public final class GuestConnector {
     private boolean rebuildRenamedFolders;
     private boolean denyIpSockets;
     private boolean resourceLimits;
+    private boolean watchMemory;
 
     GuestConnector(String backend, SandboxSpec spec, Runnable destroy) {
         this.backend = backend;
@@ -161,6 +162,16 @@ public final class GuestConnector {
     }
 
     /**
+     * Has the guest add up the sandbox's memory and kill a command that passes the limit, if {@link #protections} lacks
+     * {@link Protection#MEMORY_LIMIT}. That gives {@link Protection#MEMORY_WATCH}, in place of a cap on each process. Use
+     * it only where the guest is pid 1 and the sandbox has an IPC namespace of its own.
+     */
+    public GuestConnector watchMemory() {
+        watchMemory = true;
+        return this;
+    }
+
+    /**
      * Declares that each of the spec's layers is mounted as an overlay, with its upper folder in a tmpfs of its own and
      * without an index or metadata copies. The guest then counts their files and answers {@link Sandbox#walkChanges}.
      * Without this, a spec that has layers is refused.
@@ -210,6 +221,7 @@ public final class GuestConnector {
             }
             Set<Protection> inForce = inForce(configure(link));
             spec.checkEnforced(backend, inForce);
+            variables.computeIfPresent("PATH", (name, path) -> MountedTools.onPath(spec.mounts(), path));
             variables.putAll(spec.variables());
             return new GuestSandbox(link, spec.id(), inForce, imageDigest, gatewayUrl, variables, !denyIpSockets);
         } catch (RuntimeException e) {
@@ -257,8 +269,8 @@ public final class GuestConnector {
         if (resourceLimits && !protections.contains(Protection.PROCESS_LIMIT)) {
             options.addAll(List.of("--max-processes", Integer.toString(spec.maxProcesses())));
         }
-        if (resourceLimits && !protections.contains(Protection.MEMORY_LIMIT)) {
-            options.addAll(List.of("--max-data", Long.toString(spec.memoryBytes())));
+        if ((watchMemory || resourceLimits) && !protections.contains(Protection.MEMORY_LIMIT)) {
+            options.addAll(List.of(watchMemory ? "--max-memory" : "--max-data", Long.toString(spec.memoryBytes())));
         }
         return options;
     }
@@ -280,6 +292,9 @@ public final class GuestConnector {
         }
         if (resourceLimits) {
             inForce.add(Protection.PROCESS_LIMIT);
+        }
+        if (watchMemory || inForce.contains(Protection.MEMORY_LIMIT)) {
+            inForce.add(Protection.MEMORY_WATCH);
         }
         return inForce;
     }

@@ -86,6 +86,27 @@ record Bind(Path source, String target, boolean writable, Access access) {
         return new Bind(folder.toRealPath(), target, true, root ? Access.SHARED : Access.DIRECT);
     }
 
+    /** Returns the mount of one of the system's folders. */
+    static Bind ofSystem(Path source, Path target) {
+        return new Bind(source, target.toString(), false, Access.DIRECT);
+    }
+
+    /** Returns whether every user may pass all the folders above a path. */
+    static boolean isOpenToOthers(Path path) throws IOException {
+        for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
+            if (!allowsOthers(folder, 0001)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns whether the sandbox of a root JVM may enter a folder in this mount. */
+    boolean letsAnotherUserEnter(Path folder) throws IOException {
+        boolean lent = access == Access.LENT || access == Access.LENT_WRITABLE;
+        return allowsOthers(folder, 0001) || (lent && Files.getOwner(folder).equals(Files.getOwner(source)));
+    }
+
     static SandboxException refusal(Mount mount, String why) {
         return new SandboxException(SandboxException.Kind.UNSUPPORTED, "Cannot mount " + mount + ": " + why + ".");
     }
@@ -98,13 +119,8 @@ record Bind(Path source, String target, boolean writable, Access access) {
         if (workspace || !allowsOthers(source, Files.isDirectory(source) ? 0005 : 0004)) {
             return Access.LENT;
         }
-        for (Path folder = source.getParent(); folder != null; folder = folder.getParent()) {
-            if (!allowsOthers(folder, 0001)) {
-                return Access.SHARED;
-            }
-        }
         // The launcher covers /dev/shm whenever anything is shared.
-        return source.startsWith("/dev/shm") ? Access.SHARED : Access.DIRECT;
+        return !isOpenToOthers(source) || source.startsWith("/dev/shm") ? Access.SHARED : Access.DIRECT;
     }
 
     private static boolean allowsOthers(Path path, int bits) throws IOException {

@@ -10,6 +10,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.local.view.HostView;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ final class LocalProvider implements SandboxProvider {
     private final Map<String, LocalSandbox> live = new ConcurrentHashMap<>();
     private final LayerTrial layerTrial = new LayerTrial(this);
     private @Nullable Machine machine;
+    private volatile @Nullable HostView view;
     private @Nullable StateFolder state;
     private @Nullable LayerPool pool;
     private volatile boolean closed;
@@ -81,7 +83,8 @@ final class LocalProvider implements SandboxProvider {
                             + " backend.");
         }
         StateFolder folder = state();
-        LocalSandbox local = new LocalSandbox(machine(), folder, pool(), spec, gone -> live.remove(spec.id(), gone));
+        LocalSandbox local =
+                new LocalSandbox(machine(), view(), folder, pool(), spec, gone -> live.remove(spec.id(), gone));
         if (live.putIfAbsent(spec.id(), local) != null) {
             throw StateFolder.idInUse(spec.id());
         }
@@ -210,6 +213,17 @@ final class LocalProvider implements SandboxProvider {
         }
     }
 
+    private HostView view() {
+        HostView known = view;
+        try {
+            known = known != null && known.isCurrent() ? known : new HostView();
+            view = known;
+            return known;
+        } catch (IOException e) {
+            throw failure("find this machine's toolchains", e);
+        }
+    }
+
     private static Probe describe(Set<Protection> inForce) {
         Set<Protection> missing = EnumSet.allOf(Protection.class);
         missing.removeAll(inForce);
@@ -219,7 +233,7 @@ final class LocalProvider implements SandboxProvider {
         List<String> remedies = new ArrayList<>();
         if (missing.contains(Protection.MEMORY_LIMIT) || missing.contains(Protection.CPU_LIMIT)) {
             remedies.add(
-                    "For limits, let this process create cgroups: run it as a systemd service with Delegate=yes and"
+                    "For the kernel's limits, let this process create cgroups: run it as a systemd service with Delegate=yes and"
                             + " DelegateSubgroup=main, or name a delegated cgroup in the 'cgroup' setting.");
         }
         if (missing.contains(Protection.LANDLOCK) || missing.contains(Protection.SECCOMP)) {

@@ -9,6 +9,7 @@ import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
 import dev.rivumi.sandbox.guest.GuestConnector;
+import dev.rivumi.sandbox.local.view.HostView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +28,7 @@ final class LocalSandbox {
     private static final Duration GRACE = Duration.ofMillis(500);
 
     private final Machine machine;
+    private final HostView view;
     private final StateFolder state;
     private final LayerPool pool;
     private final SandboxSpec spec;
@@ -41,8 +43,15 @@ final class LocalSandbox {
     private boolean lacksRedirects;
     private boolean gone;
 
-    LocalSandbox(Machine machine, StateFolder state, LayerPool pool, SandboxSpec spec, Consumer<LocalSandbox> onGone) {
+    LocalSandbox(
+            Machine machine,
+            HostView view,
+            StateFolder state,
+            LayerPool pool,
+            SandboxSpec spec,
+            Consumer<LocalSandbox> onGone) {
         this.machine = machine;
+        this.view = view;
         this.state = state;
         this.pool = pool;
         this.spec = spec;
@@ -56,6 +65,7 @@ final class LocalSandbox {
         GuestConnector connector = Guest.connector(LocalProvider.NAME, spec, this::remove)
                 .protections(protections())
                 .resourceLimits()
+                .watchMemory()
                 .overlays(Policy.UPPER_FOLDER, Policy.LOWER_FOLDER)
                 .lastWords(started::lastWords)
                 .outOfMemory(() -> limits.killedForMemory() && !started.exitsCleanly(GRACE));
@@ -124,9 +134,7 @@ final class LocalSandbox {
         List<Bind> binds = spec.mounts().isEmpty()
                 ? List.of()
                 : Bind.resolve(
-                        spec.mounts(),
-                        machine.user().isPresent(),
-                        List.of(launcher.toRealPath(), machine.host().bwrap()));
+                        spec.mounts(), machine.user().isPresent(), List.of(launcher.toRealPath(), machine.bwrap()));
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
         Footprint planned =
@@ -140,14 +148,18 @@ final class LocalSandbox {
         }
         Policy.Start start = new Policy.Start(
                 launcher,
-                state.resolve("").toRealPath(),
                 machine.user(),
                 limits.joinFiles(),
                 limits.oomCounter(),
                 layers,
-                binds,
+                Root.of(
+                        view,
+                        binds,
+                        state.resolve("").toRealPath(),
+                        spec.hidden(),
+                        machine.user().isPresent()),
                 marker);
-        bubblewrap = Bubblewrap.start(spec.id(), Policy.commandLine(machine.host(), spec, start));
+        bubblewrap = Bubblewrap.start(spec.id(), Policy.commandLine(machine.bwrap(), spec, start));
         return bubblewrap;
     }
 

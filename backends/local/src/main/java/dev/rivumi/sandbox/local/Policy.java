@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.local;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
+import dev.rivumi.sandbox.local.view.Cover;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,13 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class Policy {
     static final String GUEST = "/.rivumi/guest";
 
-    /** Where the guest finds the cgroup's count of out-of-memory kills: the descriptor after those of the files. */
-    static final String OOM_COUNTER = "/proc/self/fd/8";
-
     /** The descriptors under which the launcher passes the workspace's two folders on; overlay.h has them too. */
     static final int UPPER_FOLDER = 9;
 
     static final int LOWER_FOLDER = 10;
+
+    /** The launcher passes files on under the descriptors from here. */
+    private static final int FIRST_FILE = LOWER_FOLDER + 1;
+
+    /** Where the guest finds the cgroup's count of out-of-memory kills. */
+    static final String OOM_COUNTER = "/proc/self/fd/" + FIRST_FILE;
 
     private static final long SECRETS_BYTES = 4 << 20;
 
@@ -39,7 +43,6 @@ final class Policy {
      * What is particular to one start.
      *
      * @param launcher a copy of the guest on the host, which prepares the process and then becomes bubblewrap
-     * @param state the real path of the state folder
      * @param user who to become, if the JVM is root
      * @param cgroups the files that join the sandbox's cgroups
      * @param oomCounter the memory cgroup's file of events
@@ -48,76 +51,36 @@ final class Policy {
      */
     record Start(
             Path launcher,
-            Path state,
             OptionalInt user,
             List<Path> cgroups,
             @Nullable Path oomCounter,
             List<Bind> layers,
-            List<Bind> binds,
+            Root root,
             String marker) {}
+
+    private final List<String> launcher = new ArrayList<>();
+    private final List<String> bubblewrap = new ArrayList<>();
+    private final List<Path> emptyFolders = new ArrayList<>();
+    private int nextFile = FIRST_FILE;
+    private int nextStaged;
 
     private Policy() {}
 
-    static List<String> commandLine(Host host, SandboxSpec spec, Start start) {
-        List<String> line = new ArrayList<>();
-        add(line, start.launcher().toString(), "launch");
-        start.cgroups().forEach(file -> add(line, "--join", file.toString()));
-        add(line, "--open", "/proc/self/exe");
-        ETC.forEach(file -> add(line, "--text", file.getValue()));
-        if (start.oomCounter() != null) {
-            add(line, "--open", start.oomCounter().toString());
-        }
-        // Under root, bubblewrap's --uid alone would leave the sandbox root on the host.
-        start.user().ifPresent(id -> add(line, "--user", Integer.toString(id)));
-        // A mount may lie inside a layer, so layers come first.
-        List<Bind> binds =
-                Stream.concat(start.layers().stream(), start.binds().stream()).toList();
-        List<String> sources = stage(line, binds);
-        if (!start.layers().isEmpty()) {
-            add(line, "--overlay-size", Long.toString(spec.diskBytes()));
-        }
-        for (int i = 0; i < start.layers().size(); i++) {
-            add(
-                    line,
-                    binds.get(i).target().equals(Sandbox.WORKSPACE) ? "--tracked-overlay" : "--overlay",
-                    sources.get(i));
-        }
-
-        add(line, "--", host.bwrap().toString());
-        add(line, "--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts");
-        add(line, "--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL");
-        add(line, "--uid", "1000", "--gid", "1000", "--hostname", "sandbox", "--clearenv");
-        // As pid 1 the guest cannot be signalled from inside, and takes every process with it.
-        add(line, "--as-pid-1", "--die-with-parent");
-
-        for (String path : host.toolchain()) {
-            add(line, "--ro-bind", path, path);
-            hideState(line, start, new Bind(Path.of(path), path, false, Bind.Access.DIRECT));
-        }
-        host.links().forEach((link, target) -> add(line, "--symlink", target, link));
-        int descriptor = 3;
-        add(line, "--perms", "0555", "--file", Integer.toString(descriptor++), GUEST);
-        for (Map.Entry<String, String> file : ETC) {
-            add(line, "--perms", "0444", "--file", Integer.toString(descriptor++), file.getKey());
-        }
-        add(line, "--proc", "/proc", "--dev", "/dev");
-
-        Stream.of("/dev/shm", "/tmp", Sandbox.HOME, Sandbox.WORKSPACE)
-                .filter(folder -> binds.stream().noneMatch(bind -> bind.target().equals(folder)))
-                .forEach(folder -> add(line, "--size", Long.toString(spec.diskBytes()), "--tmpfs", folder));
-        add(line, "--perms", "0700", "--size", Long.toString(SECRETS_BYTES), "--tmpfs", Sandbox.SECRETS);
-
-        for (int i = 0; i < binds.size(); i++) {
-            Bind bind = binds.get(i);
-            add(line, bind.writable() ? "--bind" : "--ro-bind", sources.get(i), bind.target());
-            hideState(line, start, bind);
-        }
-        // Left writable, each of these could take half of the host's memory.
-        add(line, "--remount-ro", "/dev", "--remount-ro", "/");
-
-        add(line, "--chdir", "/", "--");
-        line.addAll(guestCommand(start.marker()));
-        return line;
+    static List<String> commandLine(Path bwrap, SandboxSpec spec, Start start) {
+        Policy policy = new Policy();
+        policy.isolate(start);
+        policy.showSystem(start.root());
+        policy.showOwnFolders(spec, start);
+        policy.seal();
+        return Stream.of(
+                        List.of(start.launcher().toString(), "launch"),
+                        policy.launcher,
+                        List.of("--", bwrap.toString()),
+                        policy.bubblewrap,
+                        List.of("--chdir", "/", "--"),
+                        guestCommand(start.marker()))
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** Returns what the command lines of the launcher, bubblewrap and the guest all end with. */
@@ -127,30 +90,95 @@ final class Policy {
         return command;
     }
 
-    /** Has the launcher stage what the sandbox's user cannot reach. Returns where bubblewrap finds each source. */
-    private static List<String> stage(List<String> line, List<Bind> binds) {
-        List<String> sources = new ArrayList<>();
-        int staged = 0;
-        for (Bind bind : binds) {
-            Optional<String> option = bind.access().launcherOption();
-            option.ifPresent(name -> add(line, name, bind.source().toString()));
-            sources.add(
-                    option.isPresent() ? "/dev/shm/" + staged++ : bind.source().toString());
+    private void isolate(Start start) {
+        start.cgroups().forEach(file -> launch("--join", file.toString()));
+        if (start.oomCounter() != null) {
+            pass("--open", start.oomCounter().toString());
         }
-        return sources;
+        // Under root, bubblewrap's --uid alone would leave the sandbox root on the host.
+        start.user().ifPresent(id -> launch("--user", Integer.toString(id)));
+        add("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts");
+        add("--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL");
+        add("--uid", "1000", "--gid", "1000", "--hostname", "sandbox", "--clearenv");
+        // As pid 1 the guest cannot be signalled from inside, and takes every process with it.
+        add("--as-pid-1", "--die-with-parent");
     }
 
-    /** The state folder holds every owner's layers, and its mode keeps out only another user than the JVM's. */
-    private static void hideState(List<String> line, Start start, Bind bind) {
-        if (start.state().startsWith(bind.source()) && (start.user().isEmpty() || bind.access() == Bind.Access.LENT)) {
-            String inside = Path.of(bind.target())
-                    .resolve(bind.source().relativize(start.state()))
-                    .toString();
-            add(line, "--tmpfs", inside, "--remount-ro", inside);
+    private void showSystem(Root root) {
+        root.system().forEach(this::mount);
+        root.links().forEach((link, target) -> add("--symlink", target, link));
+        add("--perms", "0555", "--file", pass("--open", "/proc/self/exe"), GUEST);
+        ETC.forEach(file -> add("--perms", "0444", "--file", pass("--text", file.getValue()), file.getKey()));
+        root.files().stream()
+                .map(Path::toString)
+                .forEach(file -> add("--perms", "0444", "--file", pass("--open", file), file));
+        add("--proc", "/proc", "--dev", "/dev");
+    }
+
+    private void showOwnFolders(SandboxSpec spec, Start start) {
+        String size = Long.toString(spec.diskBytes());
+        List<String> given = Stream.concat(
+                        start.layers().stream(), start.root().mounts().stream().map(Root.Part::bind))
+                .map(Bind::target)
+                .toList();
+        Stream.of("/dev/shm", "/tmp", Sandbox.HOME, Sandbox.WORKSPACE)
+                .filter(folder -> !given.contains(folder))
+                .forEach(folder -> add("--size", size, "--tmpfs", folder));
+        add("--perms", "0700", "--size", Long.toString(SECRETS_BYTES), "--tmpfs", Sandbox.SECRETS);
+
+        // A mount may lie inside a layer, so layers come first.
+        if (!start.layers().isEmpty()) {
+            launch("--overlay-size", size);
+        }
+        for (Bind layer : start.layers()) {
+            String source = stage(layer);
+            launch(layer.target().equals(Sandbox.WORKSPACE) ? "--tracked-overlay" : "--overlay", source);
+            add("--bind", source, layer.target());
+        }
+        start.root().mounts().forEach(this::mount);
+    }
+
+    /** Left writable, each of these could take half of the host's memory. Until now, mount points were made in them. */
+    private void seal() {
+        emptyFolders.forEach(folder -> add("--remount-ro", folder.toString()));
+        add("--remount-ro", "/dev", "--remount-ro", "/");
+    }
+
+    private void mount(Root.Part part) {
+        Bind bind = part.bind();
+        add(bind.writable() ? "--bind" : "--ro-bind", stage(bind), bind.target());
+        emptyFolders.removeIf(folder -> folder.startsWith(bind.target()));
+        for (Cover cover : part.covers()) {
+            if (cover.text() == null) {
+                add("--tmpfs", cover.target().toString());
+                emptyFolders.add(cover.target());
+            } else {
+                add(
+                        "--ro-bind-data",
+                        pass("--text", cover.text()),
+                        cover.target().toString());
+            }
         }
     }
 
-    private static void add(List<String> line, String... words) {
-        Collections.addAll(line, words);
+    /** Has the launcher stage what the sandbox's user cannot reach. Returns where bubblewrap finds the source. */
+    private String stage(Bind bind) {
+        Optional<String> option = bind.access().launcherOption();
+        option.ifPresent(name -> launch(name, bind.source().toString()));
+        return option.isPresent() ? "/dev/shm/" + nextStaged++ : bind.source().toString();
+    }
+
+    /** Has the launcher pass a file on, and returns its descriptor. */
+    private String pass(String option, String value) {
+        launch(option, value);
+        return Integer.toString(nextFile++);
+    }
+
+    private void launch(String option, String value) {
+        Collections.addAll(launcher, option, value);
+    }
+
+    private void add(String... words) {
+        Collections.addAll(bubblewrap, words);
     }
 }

@@ -78,7 +78,7 @@ class IsolationTest {
         assertThat(onHost(probe)).isEqualTo("canary");
         assertThat(sh(sandbox, probe)).doesNotContain("canary");
         assertThat(sh(sandbox, "ls -A /home /run $HOME"))
-                .isEqualTo("/home:\nsandbox\n\n/home/sandbox:\n\n/run:\nrivumi\n");
+                .isEqualTo("/home:\nsandbox\n\n/home/sandbox:\n\n/run:\npostgresql\nrivumi\n");
         assertThat(sh(sandbox, "ls /").lines())
                 .isSubsetOf(
                         "bin",
@@ -93,8 +93,10 @@ class IsolationTest {
                         "sbin",
                         "tmp",
                         "usr",
+                        "var",
                         "workspace");
-        assertThat(sh(sandbox, "ls /etc /etc/maven")).doesNotContain("shadow", "settings.xml", "resolv.conf");
+        assertThat(sh(sandbox, "ls /etc /etc/maven /etc/chromium.d"))
+                .doesNotContain("shadow", "settings.xml", "resolv.conf", "apikeys", "npmrc", "pip.conf");
     }
 
     @Test

@@ -74,16 +74,6 @@ class LimitsTest {
         }
     }
 
-    @Test
-    void withoutCgroupsEachProcessIsCapped() {
-        try (Sandbox roomy = withRlimits.create(SandboxSpec.builder().build());
-                Sandbox tight = withRlimits.create(
-                        SandboxSpec.builder().memoryBytes(64 << 20).build())) {
-            assertThat(roomy.run(TOUCH_256_MIB).succeeded()).isTrue();
-            assertThat(tight.run(TOUCH_256_MIB).stderr().text()).contains("MemoryError");
-        }
-    }
-
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aForkBombIsCappedAndEndsOnTime(boolean cgroups) {

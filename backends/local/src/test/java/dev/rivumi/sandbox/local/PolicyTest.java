@@ -4,28 +4,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.local.Bind.Access;
+import dev.rivumi.sandbox.local.view.Cover;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The command line is the whole policy, so any change to it must show here. */
 class PolicyTest {
-    private static final Host HOST = new Host(
-            Path.of("/usr/bin/bwrap"), List.of("/usr", "/etc/alternatives"), new TreeMap<>(Map.of("/bin", "usr/bin")));
+    private static final Path BWRAP = Path.of("/usr/bin/bwrap");
+    private static final Path LAUNCHER = Path.of("/state/launcher");
     private static final SandboxSpec SPEC = SandboxSpec.builder()
             .diskBytes(8_000_000)
             .variable("NOT_ON_THE_COMMAND_LINE", "1")
             .build();
 
     private static final String FILES = """
+            --text|<settings/>
             --open|/proc/self/exe
             --text|sandbox:x:1000:1000:Sandbox:/home/sandbox:/bin/sh\\nnobody:x:65534:65534::/:/bin/false\\n
             --text|sandbox:x:1000:\\nnogroup:x:65534:\\n
             --text|127.0.0.1 localhost sandbox\\n::1 ip6-localhost\\n
             --text|[user]\\nname = Sandbox\\nemail = sandbox@example.com\\n
+            --open|/etc/services
             """;
 
     private static final String ROOT_FOLDER = """
@@ -35,13 +39,16 @@ class PolicyTest {
             --uid|1000|--gid|1000|--hostname|sandbox|--clearenv
             --as-pid-1|--die-with-parent
             --ro-bind|/usr|/usr
+            --tmpfs|/usr/src
+            --ro-bind-data|%d|/usr/maven/conf/settings.xml
             --ro-bind|/etc/alternatives|/etc/alternatives
             --symlink|usr/bin|/bin
-            --perms|0555|--file|3|/.rivumi/guest
-            --perms|0444|--file|4|/etc/passwd
-            --perms|0444|--file|5|/etc/group
-            --perms|0444|--file|6|/etc/hosts
-            --perms|0444|--file|7|/etc/gitconfig
+            --perms|0555|--file|%d|/.rivumi/guest
+            --perms|0444|--file|%d|/etc/passwd
+            --perms|0444|--file|%d|/etc/group
+            --perms|0444|--file|%d|/etc/hosts
+            --perms|0444|--file|%d|/etc/gitconfig
+            --perms|0444|--file|%d|/etc/services
             --proc|/proc|--dev|/dev
             --size|8000000|--tmpfs|/dev/shm
             --size|8000000|--tmpfs|/tmp
@@ -55,49 +62,41 @@ class PolicyTest {
 
     @Test
     void anOrdinaryUserWithoutCgroups() {
-        Policy.Start start = new Policy.Start(
-                Path.of("/state/launcher"),
-                Path.of("/state"),
-                OptionalInt.empty(),
-                List.of(),
-                null,
-                List.of(),
-                List.of(),
-                "MARKER");
+        Policy.Start start =
+                new Policy.Start(LAUNCHER, OptionalInt.empty(), List.of(), null, List.of(), root(), "MARKER");
 
-        assertThat(Policy.commandLine(HOST, SPEC, start))
-                .isEqualTo(words("/state/launcher|launch\n" + FILES + ROOT_FOLDER + """
+        assertThat(Policy.commandLine(BWRAP, SPEC, start))
+                .isEqualTo(words("/state/launcher|launch\n" + FILES + rootFolder(11) + """
                         --size|8000000|--tmpfs|/workspace
                         --perms|0700|--size|4194304|--tmpfs|/run/rivumi
+                        --remount-ro|/usr/src
                         """ + END));
     }
 
     @Test
     void rootWithCgroupsAndEveryKindOfMount() {
         Policy.Start start = new Policy.Start(
-                Path.of("/state/launcher"),
-                Path.of("/state"),
+                LAUNCHER,
                 OptionalInt.of(61000),
                 List.of(Path.of("/cg/cgroup.procs")),
                 Path.of("/cg/memory.events"),
                 List.of(),
-                List.of(
-                        new Bind(Path.of("/private/jdk"), "/opt/jdk", false, Access.SHARED),
-                        new Bind(Path.of("/srv/a tool"), "/opt/tool", false, Access.DIRECT),
-                        new Bind(Path.of("/repo"), "/workspace", true, Access.LENT_WRITABLE),
-                        new Bind(Path.of("/repo/.git"), "/workspace/.git", false, Access.LENT)),
+                root(
+                        part(new Bind(Path.of("/private/jdk"), "/opt/jdk", false, Access.SHARED)),
+                        part(new Bind(Path.of("/srv/a tool"), "/usr/src", false, Access.DIRECT)),
+                        part(new Bind(Path.of("/repo"), "/workspace", true, Access.LENT_WRITABLE)),
+                        part(new Bind(Path.of("/repo/.git"), "/workspace/.git", false, Access.LENT))),
                 "MARKER");
 
-        assertThat(Policy.commandLine(HOST, SPEC, start))
-                .isEqualTo(words(
-                        "/state/launcher|launch|--join|/cg/cgroup.procs\n" + FILES + """
-                        --open|/cg/memory.events
-                        --user|61000
+        assertThat(Policy.commandLine(BWRAP, SPEC, start))
+                .isEqualTo(words("""
+                        /state/launcher|launch|--join|/cg/cgroup.procs|--open|/cg/memory.events|--user|61000
+                        """ + FILES + """
                         --share|/private/jdk|--lend-writable|/repo|--lend|/repo/.git
-                        """ + ROOT_FOLDER + """
+                        """ + rootFolder(12) + """
                         --perms|0700|--size|4194304|--tmpfs|/run/rivumi
                         --ro-bind|/dev/shm/0|/opt/jdk
-                        --ro-bind|/srv/a tool|/opt/tool
+                        --ro-bind|/srv/a tool|/usr/src
                         --bind|/dev/shm/1|/workspace
                         --ro-bind|/dev/shm/2|/workspace/.git
                         """ + END));
@@ -106,30 +105,55 @@ class PolicyTest {
     @Test
     void rootWithLayersAndAMountThatHoldsTheStateFolder() {
         Policy.Start start = new Policy.Start(
-                Path.of("/var/state/launcher"),
-                Path.of("/var/state"),
+                LAUNCHER,
                 OptionalInt.of(61000),
                 List.of(),
                 null,
                 List.of(
                         new Bind(Path.of("/var/state/layers/0"), "/workspace", true, Access.SHARED),
                         new Bind(Path.of("/var/state/layers/1"), "/home/sandbox", true, Access.SHARED)),
-                List.of(new Bind(Path.of("/var"), "/workspace/var", false, Access.LENT)),
+                root(part(
+                        new Bind(Path.of("/var"), "/workspace/var", false, Access.LENT),
+                        new Cover(Path.of("/workspace/var/state"), null))),
                 "MARKER");
 
-        assertThat(Policy.commandLine(HOST, SPEC, start))
-                .isEqualTo(words("/var/state/launcher|launch\n" + FILES + """
-                        --user|61000
-                        --share|/var/state/layers/0|--share|/var/state/layers/1|--lend|/var
-                        --overlay-size|8000000|--tracked-overlay|/dev/shm/0|--overlay|/dev/shm/1
+        assertThat(Policy.commandLine(BWRAP, SPEC, start))
+                .isEqualTo(words("/state/launcher|launch|--user|61000\n" + FILES + """
+                        --overlay-size|8000000
+                        --share|/var/state/layers/0|--tracked-overlay|/dev/shm/0
+                        --share|/var/state/layers/1|--overlay|/dev/shm/1
+                        --lend|/var
                         """
-                        + ROOT_FOLDER.replace("--size|8000000|--tmpfs|/home/sandbox\n", "") + """
+                        + rootFolder(11).replace("--size|8000000|--tmpfs|/home/sandbox\n", "") + """
                         --perms|0700|--size|4194304|--tmpfs|/run/rivumi
                         --bind|/dev/shm/0|/workspace
                         --bind|/dev/shm/1|/home/sandbox
                         --ro-bind|/dev/shm/2|/workspace/var
-                        --tmpfs|/workspace/var/state|--remount-ro|/workspace/var/state
+                        --tmpfs|/workspace/var/state
+                        --remount-ro|/usr/src|--remount-ro|/workspace/var/state
                         """ + END));
+    }
+
+    private static Root root(Root.Part... mounts) {
+        Root.Part usr = part(
+                Bind.ofSystem(Path.of("/usr"), Path.of("/usr")),
+                new Cover(Path.of("/usr/src"), null),
+                new Cover(Path.of("/usr/maven/conf/settings.xml"), "<settings/>"));
+        Path alternatives = Path.of("/etc/alternatives");
+        return new Root(
+                List.of(usr, part(Bind.ofSystem(alternatives, alternatives))),
+                List.of(Path.of("/etc/services")),
+                new TreeMap<>(Map.of("/bin", "usr/bin")),
+                List.of(mounts));
+    }
+
+    private static Root.Part part(Bind bind, Cover... covers) {
+        return new Root.Part(bind, List.of(covers));
+    }
+
+    private static String rootFolder(int firstDescriptor) {
+        return ROOT_FOLDER.formatted(
+                IntStream.range(firstDescriptor, firstDescriptor + 7).boxed().toArray());
     }
 
     private static List<String> words(String table) {

@@ -4,16 +4,19 @@ import static dev.rivumi.sandbox.local.Local.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real tools, each asked for what has broken in a sandbox before. */
 class ToolchainTest {
@@ -73,6 +76,29 @@ class ToolchainTest {
                 """)));
 
         assertThat(sh(sandbox, "cd python && python3 -m pytest -q")).contains("1 passed");
+    }
+
+    @Test
+    void servicesProtocolsAndMediaTypesAreTheHosts() throws IOException {
+        String lookUp = "/usr/bin/python3 -c \"import mimetypes, socket; print(socket.getservbyname('https'),"
+                + " socket.getprotobyname('tcp'), mimetypes.guess_type('a.odt')[0])\"; date +%Z; cat /etc/os-release";
+
+        assertThat(sh(sandbox, lookUp)).startsWith("443 6 ").isEqualTo(Local.onHost("unset TZ; " + lookUp));
+    }
+
+    @Test
+    void aMountedToolIsFoundByNameWithoutItsSettings(@TempDir Path home) throws IOException {
+        Local.onHost("cd " + home + "; mkdir -p node/bin node/etc flat; echo token >node/etc/npmrc;"
+                + " for tool in node/bin/node flat/beside single; do printf '#!/bin/sh\\necho %s' $tool >$tool; done;"
+                + " chmod -R 755 .");
+        SandboxSpec.Builder spec = SandboxSpec.builder();
+        List.of("node", "flat", "single").forEach(name -> spec.mount(Mount.readOnly(home.resolve(name))));
+
+        try (Sandbox mounted = provider.create(spec.build())) {
+            assertThat(mounted.run(Command.of("node")).stdout().text()).isEqualTo("node/bin/node\n");
+            assertThat(sh(mounted, "beside; single; cat " + home + "/node/etc/npmrc"))
+                    .isEqualTo("flat/beside\nsingle\n");
+        }
     }
 
     @Test

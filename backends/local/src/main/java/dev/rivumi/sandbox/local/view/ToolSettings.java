@@ -1,0 +1,69 @@
+package dev.rivumi.sandbox.local.view;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The files that tools keep in their own folders, and that may hold a password or a key. */
+final class ToolSettings {
+    /** Hidden whole, since all that lies there is somebody's settings or sources. */
+    static final List<String> SYSTEM_FOLDERS = List.of("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src");
+
+    private static final List<String> PLACES = List.of(
+            "",
+            "conf",
+            "etc",
+            "etc/conda",
+            "ssl",
+            "security",
+            "management",
+            "conf/security",
+            "conf/management",
+            "lib/security",
+            "lib/management",
+            "jre/lib/security",
+            "jre/lib/management",
+            "lib/node_modules/npm");
+
+    private static final Pattern SETTINGS = Pattern.compile(String.join(
+            "|",
+            "\\.?(npmrc|yarnrc(\\.yml)?|gemrc|condarc(\\.d)?|mambarc|netrc|pypirc|gitconfig|git-credentials)",
+            "\\.(env(\\..+)?|m2|gradle|ssh|aws|docker|config|boto)",
+            "pip\\.(conf|ini)|uv\\.toml|config\\.toml|auth\\.json|Renviron\\.site|php\\.ini",
+            "settings(-security)?\\.xml|gradle\\.properties|init\\.d|sbtopts|tomcat-users\\.xml",
+            "jmxremote\\.password|credentials(\\.(toml|json|xml))?|private|keystore",
+            ".*\\.(jks|jceks|p12|pfx|keystore|key)"));
+
+    /** Tools need the defaults in these, so they are hidden only once a secret has been put in. */
+    private static final Pattern DEFAULTS =
+            Pattern.compile("(net|management)\\.properties|go\\.env|openssl\\.cnf|server\\.xml|.*\\.pem");
+
+    private static final Pattern SECRET =
+            Pattern.compile("(?im)^[^#\\n]*?(PRIVATE KEY|(?<!challenge)password\\h*[=:]|://[^/\\s]+@)");
+
+    private ToolSettings() {}
+
+    /** Returns the real paths of those in a tool's folder. */
+    static Stream<Path> in(Survey survey, Path home) {
+        return PLACES.stream()
+                .flatMap(place -> survey.list(home.resolve(place)).stream())
+                .filter(entry -> mayHoldSecret(survey, entry))
+                .flatMap(entry -> Survey.real(entry).stream());
+    }
+
+    /** Returns what a sandbox reads in place of a hidden file. Maven refuses settings that are empty. */
+    static String standIn(Path file) {
+        return file.endsWith("settings.xml") ? "<settings/>\n" : "";
+    }
+
+    private static boolean mayHoldSecret(Survey survey, Path entry) {
+        String name = Survey.name(entry);
+        return SETTINGS.matcher(name).matches()
+                || (DEFAULTS.matcher(name).matches()
+                        && Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)
+                        && SECRET.matcher(survey.read(entry)).find());
+    }
+}
