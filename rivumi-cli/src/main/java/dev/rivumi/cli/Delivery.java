@@ -3,7 +3,6 @@ package dev.rivumi.cli;
 import dev.rivumi.run.BranchCommit;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
-import dev.rivumi.run.UntrustedText;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -89,7 +88,7 @@ record Delivery(
     }
 
     private void say(String line) {
-        terminal.err().println(UntrustedText.line(line));
+        terminal.err().println(terminal.reworded(line));
     }
 
     /** Returns the task, under a shortened first line if its own is too long for a subject. */

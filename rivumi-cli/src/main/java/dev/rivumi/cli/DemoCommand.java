@@ -2,7 +2,8 @@ package dev.rivumi.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.gateway.Model;
+import dev.rivumi.cli.settings.Configuration;
+import dev.rivumi.cli.settings.Overrides;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.testkit.model.Reply;
@@ -41,22 +42,28 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Overrides settings = host.overrides(agentArgv);
         if (live) {
-            List<Model> models = Models.configured(terminal);
-            terminal.err().println("Calling " + models.get(0).name() + " for real.");
-            return fixSample(models);
+            Configuration configuration = settings.bind(terminal.variables());
+            terminal.err()
+                    .println("Calling " + Models.required(configuration).get(0).name() + " for real.");
+            return fixSample(configuration);
         }
         terminal.err().println("The model is scripted, so this costs nothing (--live calls yours).");
         terminal.err().println("The agent, the sandbox, the gateway, the patch and the checks are real.");
         String key = "demo-" + UUID.randomUUID();
         try (ScriptedModel scripted = ScriptedModel.start(script()).requireKey(key)) {
-            return fixSample(List.of(
-                    Model.openAi(key, "scripted").withBaseUrl(scripted.baseUrl().toString())));
+            settings.at("models")
+                    .set(
+                            "demo",
+                            List.of(Map.of(
+                                    "name", "scripted", "api", "openai", "key", key, "base-url", scripted.baseUrl())));
+            return fixSample(settings.bind(terminal.variables()));
         }
     }
 
-    private int fixSample(List<Model> models) throws IOException {
-        try (Rivumi rivumi = host.builder(models, agentArgv).build()) {
+    private int fixSample(Configuration configuration) throws IOException {
+        try (Rivumi rivumi = configuration.builder().build()) {
             RunRequest request = rivumi.request("Make the tests pass.")
                     .file("src/stats.py", sample("src/stats.py"))
                     .file("test_stats.py", sample("test_stats.py"))

@@ -2,6 +2,9 @@ package dev.rivumi.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.rivumi.cli.settings.Configuration;
+import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.config.BackendSettings;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.sandbox.Probe;
@@ -9,22 +12,18 @@ import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "doctor", description = "Say which backends work here, what each enforces, and how to fix the rest.")
 final class DoctorCommand implements Callable<Integer> {
-    @Option(names = "--backend", paramLabel = "NAME", description = "Probe only this backend.")
-    @Nullable
-    String backend;
-
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting of that backend.")
-    Map<String, String> settings = new LinkedHashMap<>();
+    @Mixin
+    BackendOptions options = new BackendOptions();
 
     private final Terminal terminal;
 
@@ -34,21 +33,32 @@ final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Map<String, Probe> probes = probe();
+        Overrides settings = options.overrides();
+        if (!options.settings.isEmpty() && !settings.at("backend.name").isGiven()) {
+            throw new IllegalArgumentException("--set belongs to one backend. Name it with --backend.");
+        }
+        Configuration configuration = settings.bind(terminal.variables());
+        if (options.file != null) {
+            // This tries every setting and secret, and opens nothing.
+            configuration.builder();
+            terminal.out().println(UntrustedText.line(options.file + ": valid"));
+        }
+        Map<String, Probe> probes = probe(configuration.settings().backend());
         probes.forEach(this::describe);
-        describeModels();
+        describeModels(configuration);
         return probes.values().stream().anyMatch(Probe::isUsable) ? Main.COMPLETED : Main.FAILED;
     }
 
-    private Map<String, Probe> probe() {
-        if (backend == null) {
-            if (!settings.isEmpty()) {
-                throw new IllegalArgumentException("--set belongs to one backend. Name it with --backend.");
-            }
+    /** Probes the backend that runs would use, or all of them if nothing says which that is. */
+    private Map<String, Probe> probe(@Nullable BackendSettings given) {
+        if (given == null && options.file == null) {
             return SandboxProviders.probeAll();
         }
-        try (SandboxProvider provider = SandboxProviders.load(backend, settings)) {
-            return Map.of(backend, provider.probe());
+        Optional<BackendSettings> backend = Optional.ofNullable(given);
+        String name = backend.map(BackendSettings::name).orElse("local");
+        try (SandboxProvider provider = SandboxProviders.load(
+                name, backend.map(BackendSettings::settings).orElse(Map.of()))) {
+            return Map.of(name, provider.probe());
         }
     }
 
@@ -62,10 +72,10 @@ final class DoctorCommand implements Callable<Integer> {
         row("remedy", probe.remedy());
     }
 
-    private void describeModels() {
+    private void describeModels(Configuration configuration) {
         try {
             List<String> names =
-                    Models.configured(terminal).stream().map(Model::name).toList();
+                    Models.required(configuration).stream().map(Model::name).toList();
             terminal.out().println("models: " + UntrustedText.line(String.join(", ", names)));
         } catch (IllegalArgumentException problem) {
             terminal.out().println("models: none, which is enough for the demo");
@@ -82,7 +92,7 @@ final class DoctorCommand implements Callable<Integer> {
 
     private void row(String name, String value) {
         if (!value.isEmpty()) {
-            terminal.out().printf("  %-12s %s%n", name + ":", UntrustedText.line(value));
+            terminal.out().printf("  %-12s %s%n", name + ":", terminal.reworded(value));
         }
     }
 }

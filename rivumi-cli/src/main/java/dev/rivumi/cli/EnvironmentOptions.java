@@ -1,10 +1,6 @@
 package dev.rivumi.cli;
 
-import dev.rivumi.gateway.Egress;
-import dev.rivumi.runtime.Environment;
-import dev.rivumi.sandbox.Mount;
-import dev.rivumi.sandbox.Protection;
-import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.cli.settings.Overrides;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The default environment, given as options. */
+/** An environment, given as options. */
 final class EnvironmentOptions {
     @Option(names = "--image", paramLabel = "IMAGE", description = "The sandbox's image, on backends that have one.")
     @Nullable
@@ -36,11 +32,11 @@ final class EnvironmentOptions {
 
     @Option(names = "--memory", paramLabel = "MIB", description = "The memory limit. Default: 4096.")
     @Nullable
-    Integer memoryMebibytes;
+    String memory;
 
     @Option(names = "--disk", paramLabel = "MIB", description = "The size of the workspace. Default: 2048.")
     @Nullable
-    Integer diskMebibytes;
+    String disk;
 
     @Option(
             names = "--test-reports",
@@ -48,32 +44,18 @@ final class EnvironmentOptions {
             description = "Where a test runner that Rivumi does not know leaves JUnit XML.")
     List<String> testReports = new ArrayList<>();
 
-    Environment environment() {
-        Egress egress = Egress.none();
-        for (String host : hosts) {
-            egress = egress.withHost(host);
-        }
-        return Environment.builder()
-                .sandbox(sandbox())
-                .egress(egress)
-                .testReports(testReports.toArray(String[]::new))
-                .build();
+    void override(Overrides.Key environment) {
+        environment.child("image").set("--image", image);
+        environment.child("mounts").add("--mount", mounts);
+        environment.child("variables").add("--env", variables);
+        environment.child("egress").child("hosts").add("--allow-host", hosts);
+        environment.child("require").add("--require", required);
+        environment.child("memory").set("--memory", withUnit(memory));
+        environment.child("disk").set("--disk", withUnit(disk));
+        environment.child("test-reports").add("--test-reports", testReports);
     }
 
-    private SandboxSpec sandbox() {
-        SandboxSpec.Builder spec = SandboxSpec.builder();
-        mounts.forEach(path -> spec.mount(Mount.readOnly(path)));
-        variables.forEach(spec::variable);
-        required.forEach(name -> spec.require(Protection.fromId(name)));
-        if (image != null) {
-            spec.image(image);
-        }
-        if (memoryMebibytes != null) {
-            spec.memoryBytes(memoryMebibytes.longValue() << 20);
-        }
-        if (diskMebibytes != null) {
-            spec.diskBytes(diskMebibytes.longValue() << 20);
-        }
-        return spec.build();
+    private static @Nullable String withUnit(@Nullable String size) {
+        return size != null && size.matches("\\d+") ? size + "MB" : size;
     }
 }

@@ -1,6 +1,8 @@
 package dev.rivumi.cli;
 
+import dev.rivumi.cli.settings.PrivateFiles;
 import dev.rivumi.config.internal.Words;
+import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import java.math.BigDecimal;
@@ -8,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -65,6 +68,10 @@ final class FolderOptions {
     @Nullable
     String model;
 
+    @Option(names = "--environment", paramLabel = "NAME", description = "Which environment of --config to use.")
+    @Nullable
+    String environment;
+
     @Option(names = "--max-steps", paramLabel = "N", description = "Default: 30.")
     @Nullable
     Integer maxSteps;
@@ -95,7 +102,11 @@ final class FolderOptions {
     @Nullable
     String branch;
 
-    RunRequest request(RequestValidator validator) {
+    String environment() {
+        return Objects.requireNonNullElse(environment, RequestPolicy.DEFAULT_ENVIRONMENT);
+    }
+
+    RunRequest request(RequestValidator validator, PrivateFiles privateFiles) {
         if (readOnly && !allowed.isEmpty()) {
             throw new IllegalArgumentException("--read-only and --allow contradict each other. Give one.");
         }
@@ -112,6 +123,9 @@ final class FolderOptions {
             request.base(base);
         }
         ignored.forEach(request::ignore);
+        // Last, so that no rule of the caller's brings one back.
+        privateFiles.ignoreRules(directory).forEach(request::ignore);
+        hidden.forEach(privateFiles::requireNoneIn);
         hidden.forEach(request::hiddenDirectory);
         keep.forEach(request::keep);
         if (!readOnly) {
@@ -124,6 +138,9 @@ final class FolderOptions {
         }
         if (model != null) {
             request.model(model);
+        }
+        if (environment != null) {
+            request.environment(environment);
         }
         if (maxSteps != null) {
             request.maxSteps(maxSteps);

@@ -1,15 +1,9 @@
 package dev.rivumi.cli;
 
-import dev.rivumi.agent.Agents;
+import dev.rivumi.cli.settings.Overrides;
 import dev.rivumi.config.internal.Words;
-import dev.rivumi.gateway.Model;
-import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
-import dev.rivumi.runtime.Agent;
-import dev.rivumi.runtime.Rivumi;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,18 +12,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The operator's choices, which every command that starts runs shares. */
+/** The operator's choices, which every command that starts runs shares. Each stands for a key of the settings. */
 final class HostOptions {
-    enum Policy {
-        DEFAULT,
-        NARROW
-    }
-
-    @Option(names = "--backend", paramLabel = "NAME", description = "Where sandboxes run. Default: local.")
-    String backend = "local";
-
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting of the backend.")
-    Map<String, String> settings = new LinkedHashMap<>();
+    @Mixin
+    BackendOptions backend = new BackendOptions();
 
     @Option(names = "--state", paramLabel = "DIR", description = "Keep runs in SQLite in this folder.")
     @Nullable
@@ -40,10 +26,12 @@ final class HostOptions {
     String jdbcUrl;
 
     @Option(names = "--transcripts", description = "Keep each run's model calls in the store.")
-    boolean transcripts;
+    @Nullable
+    Boolean transcripts;
 
     @Option(names = "--policy", paramLabel = "NAME", description = "What requests may hold: default or narrow.")
-    Policy policy = Policy.DEFAULT;
+    @Nullable
+    String policy;
 
     @Option(names = "--allow-check", paramLabel = "COMMAND", description = "One more check that requests may name.")
     List<String> checks = new ArrayList<>();
@@ -57,55 +45,40 @@ final class HostOptions {
     @Mixin
     EnvironmentOptions environment = new EnvironmentOptions();
 
-    RequestPolicy policy(List<Model> models) {
-        RequestPolicy.Builder builder =
-                (policy == Policy.NARROW ? RequestPolicy.narrow() : RequestPolicy.defaults()).toBuilder();
-        checks.forEach(check -> allow(Words.split(check), builder));
-        return builder.models(models.stream().map(Model::name).toList()).build();
+    Overrides overrides(List<String> agentArgv) {
+        return overrides(agentArgv, RequestPolicy.DEFAULT_ENVIRONMENT);
     }
 
-    private void allow(List<String> check, RequestPolicy.Builder policy) {
-        checkParameters.entrySet().stream()
-                .filter(parameter -> check.stream().anyMatch(word -> word.contains(parameter.getKey())))
-                .findFirst()
-                .ifPresentOrElse(
-                        parameter ->
-                                policy.allowCheck(CheckTemplate.of(check, parameter.getKey(), parameter.getValue())),
-                        () -> policy.allowCheck(check.toArray(String[]::new)));
-    }
-
-    Rivumi.Builder builder(List<Model> models, List<String> agentArgv) {
-        Rivumi.Builder builder = Rivumi.builder()
-                .backend(backend, settings)
-                .policy(policy(models))
-                .environment(environment.environment())
-                .agent(agentArgv.isEmpty() ? Agents.bundled() : Agent.command(agentArgv));
-        models.forEach(builder::model);
-        if (transcripts) {
-            builder.keepTranscripts();
+    /** The options that describe a sandbox change the named environment, if the file has it, or else the default. */
+    Overrides overrides(List<String> agentArgv, String environmentName) {
+        Overrides settings = backend.overrides();
+        overrideStore(settings);
+        settings.at("policy.preset").set("--policy", policy);
+        settings.at("policy.checks").add("--allow-check", checks);
+        settings.at("policy.check-parameters").add("--check-parameter", checkParameters);
+        Overrides.Key named = settings.at("environments").child(environmentName);
+        environment.override(named.isGiven() ? named : settings.at("environments.default"));
+        if (!agentArgv.isEmpty()) {
+            settings.at("agent").set("The agent's command", Map.of("command", Words.join(agentArgv)));
         }
-        return withStore(builder);
+        return settings;
     }
 
-    /** Returns a host that takes no runs, and deletes none, since it cannot know the store's retention. */
-    Rivumi.Builder reader() {
-        if (jdbcUrl == null && (state == null || !Files.isDirectory(state))) {
-            throw new IllegalArgumentException("Name the run's store: its folder with --state, or --jdbc.");
-        }
-        return withStore(
-                Rivumi.builder().backend(backend, settings).maxRunning(0).retention(Duration.ofDays(36_500)));
-    }
-
-    private Rivumi.Builder withStore(Rivumi.Builder builder) {
+    private void overrideStore(Overrides settings) {
         if (state != null && jdbcUrl != null) {
             throw new IllegalArgumentException("--state and --jdbc each name a store. Give one.");
         }
-        if (state != null) {
-            builder.stateFolder(state);
+        if (jdbcUrl != null && !jdbcUrl.startsWith("jdbc:postgresql:")) {
+            // The message leaves the URL out, because it may hold a password.
+            throw new IllegalArgumentException(
+                    "--jdbc takes a URL like jdbc:postgresql://db.example.com/rivumi?user=NAME. For SQLite, use --state.");
         }
-        if (jdbcUrl != null) {
-            builder.dataSource(PostgresPool.open(jdbcUrl, null, null));
+        if (state != null || jdbcUrl != null) {
+            settings.at("store.folder").remove();
+            settings.at("store.jdbc-url").remove();
         }
-        return builder;
+        settings.at("store.folder").set("--state", state);
+        settings.at("store.jdbc-url").set("--jdbc", jdbcUrl);
+        settings.at("store.transcripts").set("--transcripts", transcripts);
     }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 
 /** Parses the command line, and turns whatever stops a run from starting into one refusal. */
 @Command(
-        name = "scripts/rivumi",
+        name = "rivumi",
         description = "Runs a coding agent in a disposable sandbox and returns a checked patch.",
         footer = "%nExit status: 0 completed, 1 failed or cancelled, 2 refused.")
 public final class Main {
@@ -38,12 +38,14 @@ public final class Main {
         System.exit(execute(Terminal.ofProcess(), List.of(args)));
     }
 
-    static int execute(Terminal terminal, List<String> args) {
+    static int execute(Terminal process, List<String> args) {
         // The agent's arguments are never parsed, so that none can be mistaken for an option.
         int separator = args.indexOf("--");
         List<String> own = separator < 0 ? args : args.subList(0, separator);
         List<String> agent = separator < 0 ? List.of() : args.subList(separator + 1, args.size());
         boolean json = own.contains("--json");
+        boolean asOptions = own.stream().anyMatch(word -> word.equals("--dir") || word.startsWith("--dir="));
+        Terminal terminal = asOptions ? process.with(CommandLineTerms.FOR_OPTIONS) : process;
 
         return new CommandLine(new Main())
                 .addSubcommand(new DemoCommand(terminal, agent))
@@ -77,12 +79,19 @@ public final class Main {
     }
 
     private static int refuse(Terminal terminal, boolean json, RequestRefusedException refusal) {
+        List<RequestProblem> problems = refusal.problems().stream()
+                .map(problem -> new RequestProblem(
+                        problem.code(), terminal.remedies().reword(problem.message()), problem.field()))
+                .toList();
         if (json) {
-            terminal.printJson(refusal.toJson());
+            terminal.printJson(new RequestRefusedException(problems).toJson());
             return REFUSED;
         }
-        for (RequestProblem problem : refusal.problems()) {
-            String place = problem.field().isEmpty() ? "" : " at " + problem.field();
+        for (RequestProblem problem : problems) {
+            // A field's place means something only to whoever wrote the JSON.
+            boolean placed =
+                    !problem.field().isEmpty() && terminal.remedies().equals(CommandLineTerms.FOR_REQUEST_FILE);
+            String place = placed ? " at " + problem.field() : "";
             terminal.err()
                     .println(UntrustedText.line("refused (" + problem.code() + place + "): " + problem.message()));
         }

@@ -1,14 +1,15 @@
 package dev.rivumi.cli;
 
+import dev.rivumi.cli.settings.Configuration;
 import dev.rivumi.gateway.Model;
 import java.util.List;
 
-/** The models that the environment variables name. */
+/** The models that the configuration file names, or else the environment variables. */
 final class Models {
     private Models() {}
 
-    static List<Model> configured(Terminal terminal) {
-        List<Model> models = Model.fromEnvironment(terminal.variables());
+    static List<Model> required(Configuration configuration) {
+        List<Model> models = configuration.models();
         if (models.isEmpty()) {
             throw noneConfigured();
         }
@@ -16,7 +17,8 @@ final class Models {
     }
 
     static IllegalArgumentException noneConfigured() {
-        return new IllegalArgumentException("No model is configured. Set OPENAI_API_KEY and OPENAI_MODEL (and"
-                + " OPENAI_BASE_URL for a compatible server), or the same with ANTHROPIC_.");
+        return new IllegalArgumentException(
+                "No model is configured. Set OPENAI_API_KEY and OPENAI_MODEL (and"
+                        + " OPENAI_BASE_URL for a compatible server), or the same with ANTHROPIC_, or list models in --config.");
     }
 }

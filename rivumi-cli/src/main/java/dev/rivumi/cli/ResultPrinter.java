@@ -24,7 +24,13 @@ final class ResultPrinter {
     }
 
     /** Prints the result and returns the exit status that goes with it. */
-    static int print(Terminal terminal, RunResult result, boolean json) {
+    static int print(Terminal terminal, RunResult ended, boolean json) {
+        RunResult result = ended.toBuilder()
+                .message(terminal.remedies().reword(ended.message()))
+                .warnings(ended.warnings().stream()
+                        .map(terminal.remedies()::reword)
+                        .toList())
+                .build();
         if (json) {
             terminal.printJson(result.toJson());
         } else {

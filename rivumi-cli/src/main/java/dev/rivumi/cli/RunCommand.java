@@ -1,6 +1,8 @@
 package dev.rivumi.cli;
 
-import dev.rivumi.gateway.Model;
+import dev.rivumi.cli.settings.Configuration;
+import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.cli.settings.PrivateFiles;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -24,8 +26,8 @@ import picocli.CommandLine.Parameters;
         description = "Carry out one run.",
         sortOptions = false,
         customSynopsis = {
-            "scripts/rivumi run REQUEST.json [OPTIONS] [-- AGENT ARGV...]",
-            "       scripts/rivumi run --dir DIR --task TEXT [OPTIONS] [-- AGENT ARGV...]"
+            "rivumi run REQUEST.json [OPTIONS] [-- AGENT ARGV...]",
+            "       rivumi run --dir DIR --task TEXT [OPTIONS] [-- AGENT ARGV...]"
         })
 final class RunCommand implements Callable<Integer> {
     @Parameters(arity = "0..1", paramLabel = "REQUEST.json", description = "The request; - reads standard input.")
@@ -60,23 +62,21 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (host.transcripts && host.state == null && host.jdbcUrl == null) {
+        Configuration configuration = configuration();
+        if (Boolean.TRUE.equals(host.transcripts) && !configuration.keepsRuns()) {
             throw new IllegalArgumentException("A transcript would end with this command. Add --state DIR to keep it.");
         }
-        if (folder != null) {
-            // Whoever types the command is the operator.
-            host.checks.addAll(folder.checks);
-        }
+        Rivumi.Builder builder = configuration.builder();
         // A bad request is refused before a store, a port or a sandbox exists.
-        RunRequest request = validRequest();
+        RunRequest request = validRequest(configuration);
+        Models.required(configuration);
         Delivery delivery = new Delivery(terminal, patchFile, folder);
         delivery.check();
         KeptFolder keptFolder = new KeptFolder(terminal, keepIn);
         keptFolder.check();
-        try (Rivumi rivumi =
-                host.builder(Models.configured(terminal), agentArgv).build()) {
+        try (Rivumi rivumi = builder.build()) {
             RunResult result = RunWatcher.run(terminal, rivumi, request);
-            if (host.state != null || host.jdbcUrl != null) {
+            if (configuration.keepsRuns()) {
                 terminal.err().println("The store keeps this run as " + result.runId() + ".");
             }
             int status = ResultPrinter.print(terminal, result, json);
@@ -85,20 +85,29 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private RunRequest validRequest() {
-        List<Model> models = Model.fromEnvironment(terminal.variables());
+    private Configuration configuration() {
+        if (folder == null) {
+            return host.overrides(agentArgv).bind(terminal.variables());
+        }
+        Overrides settings = host.overrides(agentArgv, folder.environment());
+        // Whoever types the command is the operator.
+        settings.at("policy.checks").add("--check", folder.checks);
+        return settings.bind(terminal.variables());
+    }
+
+    private RunRequest validRequest(Configuration configuration) {
         try {
-            return read(RequestValidator.of(host.policy(models)));
+            return read(configuration.validator(), configuration.privateFiles());
         } catch (RequestRefusedException refusal) {
             boolean onlyTheModel = refusal.problems().stream()
                     .allMatch(problem -> problem.code().equals(RequestProblem.MODEL_NOT_ALLOWED));
-            throw models.isEmpty() && onlyTheModel ? Models.noneConfigured() : refusal;
+            throw configuration.models().isEmpty() && onlyTheModel ? Models.noneConfigured() : refusal;
         }
     }
 
-    private RunRequest read(RequestValidator validator) {
+    private RunRequest read(RequestValidator validator, PrivateFiles privateFiles) {
         if (folder != null && requestFile == null) {
-            return folder.request(validator);
+            return folder.request(validator, privateFiles);
         }
         if (folder != null || requestFile == null) {
             throw new IllegalArgumentException("Give either a request file, or --dir and --task.");

@@ -69,7 +69,8 @@ final class RunWatcher {
         double seconds = (System.nanoTime() - startNanos) / 1e9;
         String indent =
                 event.type().equals(RunEvent.AGENT_PROGRESS) || event.type().equals(RunEvent.MODEL_CALL) ? "  " : "";
-        terminal.err()
-                .printf(Locale.ROOT, "%6.1fs  %s%s%n", seconds, indent, UntrustedText.line(event.message(), MAX_LINE));
+        boolean agentsOwn = event.type().equals(RunEvent.AGENT_PROGRESS);
+        String message = agentsOwn ? event.message() : terminal.remedies().reword(event.message());
+        terminal.err().printf(Locale.ROOT, "%6.1fs  %s%s%n", seconds, indent, UntrustedText.line(message, MAX_LINE));
     }
 }

@@ -1,15 +1,17 @@
 package dev.rivumi.cli;
 
+import dev.rivumi.cli.settings.Configuration;
+import dev.rivumi.cli.settings.Overrides;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.server.RivumiServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Option;
         name = "serve",
         description = "Serve the HTTP API on loopback, to holders of the key in RIVUMI_API_KEY.",
         sortOptions = false,
-        customSynopsis = "scripts/rivumi serve --port N [OPTIONS] [-- AGENT ARGV...]")
+        customSynopsis = "rivumi serve --port N [OPTIONS] [-- AGENT ARGV...]")
 final class ServeCommand implements Callable<Integer> {
     private static final String KEY_VARIABLE = "RIVUMI_API_KEY";
 
@@ -26,16 +28,16 @@ final class ServeCommand implements Callable<Integer> {
     int port;
 
     @Option(names = "--max-running", paramLabel = "N", description = "Runs worked on at once. Default: 8.")
-    int maxRunning = 8;
+    @Nullable
+    Integer maxRunning;
 
     @Option(names = "--max-queued", paramLabel = "N", description = "Runs that may wait. Default: 10000.")
-    int maxQueued = 10_000;
+    @Nullable
+    Integer maxQueued;
 
-    @Option(
-            names = "--drain-seconds",
-            paramLabel = "N",
-            description = "How long a stop waits for runs before it saves them. Default: 15.")
-    int drainSeconds = 15;
+    @Option(names = "--drain-seconds", paramLabel = "N", description = "How long a stop waits for runs before it saves them. Default: 15.")
+    @Nullable
+    Integer drainSeconds;
 
     @Mixin
     HostOptions host = new HostOptions();
@@ -51,20 +53,22 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         String key = key();
+        Configuration configuration = configuration();
+        Models.required(configuration);
         requireFreePort();
         CountDownLatch stop = new CountDownLatch(1);
         terminal.onStopRequest().accept(stop::countDown);
-        try (Rivumi rivumi = runtime();
+        try (Rivumi rivumi = configuration.builder().build();
                 RivumiServer server = RivumiServer.builder(rivumi)
                         .key(SubmitOptions.DEFAULT_OWNER, key)
                         .port(port)
                         .start()) {
             terminal.out().println("Listening on " + server.url());
-            if (host.state == null && host.jdbcUrl == null) {
+            if (!configuration.keepsRuns()) {
                 terminal.err().println("Runs are forgotten when this process ends. Keep them with --state DIR.");
             }
             stop.await();
-            terminal.err().println("Stopping: new runs are refused, and running ones get " + drainSeconds + " s.");
+            terminal.err().println("Stopping: new runs are refused, and running ones get time to end.");
             // Before the server closes, so that whoever waits for a run that ends in time gets its result.
             rivumi.close();
         }
@@ -93,12 +97,13 @@ final class ServeCommand implements Callable<Integer> {
         }
     }
 
-    private Rivumi runtime() {
-        return host.builder(Models.configured(terminal), agentArgv)
-                .maxRunning(maxRunning)
-                .maxQueued(maxQueued)
-                .maxQueuedPerOwner(maxQueued)
-                .drainTimeout(Duration.ofSeconds(drainSeconds))
-                .build();
+    private Configuration configuration() {
+        Overrides settings = host.overrides(agentArgv);
+        settings.at("limits.max-running").set("--max-running", maxRunning);
+        // The one key is one owner, so both bounds are the same queue's.
+        settings.at("limits.max-queued").set("--max-queued", maxQueued);
+        settings.at("limits.max-queued-per-owner").set("--max-queued", maxQueued);
+        settings.at("limits.drain-timeout").set("--drain-seconds", drainSeconds == null ? null : drainSeconds + "s");
+        return settings.bind(terminal.variables());
     }
 }

@@ -2,6 +2,7 @@ package dev.rivumi.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.config.internal.Remedies;
 import dev.rivumi.run.UntrustedText;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -14,8 +15,18 @@ import java.util.function.Consumer;
  * @param err progress and refusals
  * @param variables the environment
  * @param onStopRequest registers what to do on SIGINT or SIGTERM
+ * @param remedies how the library's messages are put to this caller
  */
-record Terminal(PrintWriter out, PrintWriter err, Map<String, String> variables, Consumer<Runnable> onStopRequest) {
+record Terminal(
+        PrintWriter out,
+        PrintWriter err,
+        Map<String, String> variables,
+        Consumer<Runnable> onStopRequest,
+        Remedies remedies) {
+    Terminal(PrintWriter out, PrintWriter err, Map<String, String> variables, Consumer<Runnable> onStopRequest) {
+        this(out, err, variables, onStopRequest, CommandLineTerms.FOR_REQUEST_FILE);
+    }
+
     static Terminal ofProcess() {
         // Patches and JSON are UTF-8 whatever the locale says.
         return new Terminal(
@@ -23,6 +34,15 @@ record Terminal(PrintWriter out, PrintWriter err, Map<String, String> variables,
                 new PrintWriter(System.err, true, UTF_8),
                 System.getenv(),
                 Signals::onStopRequest);
+    }
+
+    Terminal with(Remedies other) {
+        return new Terminal(out, err, variables, onStopRequest, other);
+    }
+
+    /** Returns a message of the library's as one safe line, in the caller's terms. */
+    String reworded(String message) {
+        return UntrustedText.line(remedies.reword(message));
     }
 
     /** JSON may hold some controls as they are, and terminals obey those. As escapes they are the same JSON. */

@@ -56,9 +56,20 @@ public record RivumiSettings(
         toEnvironments(root).forEach(builder::environment);
         builder.policy(toPolicy(root));
         builder.agent(agent == null ? Agents.bundled() : agent.toAgent(root.at("agent")));
-        root.set("backend", backend, given -> given.applyTo(builder, root.at("backend")));
         root.set("limits", limits, given -> given.applyTo(builder, root.at("limits")));
         root.set("gateway", gateway, given -> given.applyTo(builder, root.at("gateway")));
+        return applyBackendAndStoreTo(builder, variables, pools);
+    }
+
+    /**
+     * Applies only what a host needs to look runs up or to open sandboxes. The parameters are those of {@link #applyTo}.
+     *
+     * @throws InvalidSettingException if one of those settings cannot be used
+     */
+    public Rivumi.Builder applyBackendAndStoreTo(
+            Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
+        Section root = new Section("", variables);
+        root.set("backend", backend, given -> given.applyTo(builder, root.at("backend")));
         root.set("store", store, given -> given.applyTo(builder, root.at("store"), pools));
         return builder;
     }

@@ -1,13 +1,16 @@
 package dev.rivumi.config;
 
+import dev.rivumi.config.internal.Remedies;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param variables the process's environment, where secrets are looked up
  */
 record Section(String path, Map<String, String> variables) {
+    private static final Pattern ISO_DURATION = Pattern.compile("\\bPT((?:[\\d.]+[HMS])+)\\b");
+
     interface Step<T, V> {
         T apply(Section item, T soFar, V value);
     }
@@ -77,12 +82,21 @@ record Section(String path, Map<String, String> variables) {
         } catch (InvalidSettingException named) {
             throw named;
         } catch (IllegalArgumentException e) {
-            throw refusal(String.valueOf(e.getMessage()));
+            throw refusal(inTermsOfKeys(String.valueOf(e.getMessage())));
         }
     }
 
     InvalidSettingException refusal(String reason) {
         return new InvalidSettingException(path, reason);
+    }
+
+    /** The key is named already, so the library's own name for the value goes, as do the variables that do not apply. */
+    private static String inTermsOfKeys(String message) {
+        String own = message.replaceFirst("^(The (most|default) for )?[a-z]\\w* must ", "It must ")
+                .replaceAll(" \\([A-Z]+_BASE_URL\\)|, or set [A-Z]+_PLAIN_HTTP_HOST to that host", "");
+        return ISO_DURATION
+                .matcher(Remedies.AS_KEYS.reword(own))
+                .replaceAll(time -> time.group(1).toLowerCase(Locale.ROOT));
     }
 
     @Override

@@ -4,12 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Splits a command written on one line into arguments: at spaces, except inside quotes. Nothing is expanded. */
 public final class Words {
     private static final Pattern PIECE = Pattern.compile("\\G(?:(\\s+)|'([^']*)'|\"([^\"]*)\"|([^\\s'\"]+))");
 
     private Words() {}
+
+    /** Returns a line that splits into these arguments. */
+    public static String join(List<String> argv) {
+        return argv.stream()
+                .map(word -> "'" + word.replace("'", "'\"'\"'") + "'")
+                .collect(Collectors.joining(" "));
+    }
 
     public static List<String> split(String command) {
         String text = command.strip() + " ";

@@ -24,10 +24,8 @@ record GitView(Checkout checkout, String path, IgnoreRules rules, boolean ignore
     static Optional<GitView> inside(GitRepository repository, Path folder) throws IOException {
         Path at = repository
                 .workTree()
-                .orElseThrow(
-                        () -> Refusals.of(
-                                Texts.quote(folder.toString()) + " is a bare repository or git's own"
-                                        + " folder, and has no work tree. Load it with commit(repository, \"HEAD\"), or --commit HEAD."));
+                .orElseThrow(() -> Refusals.of(Texts.quote(folder.toString()) + " is a bare repository or git's own"
+                        + " folder, and has no work tree. Load it with commit(repository, \"HEAD\")."));
         GitView view = atRootOf(new Checkout(at, repository, repository.environment(), IgnoreRules.none()));
         for (String name : repository.prefix().split("/", -1)) {
             if (!name.isEmpty()) {

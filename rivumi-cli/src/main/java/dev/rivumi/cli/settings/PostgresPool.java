@@ -1,4 +1,4 @@
-package dev.rivumi.cli;
+package dev.rivumi.cli.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -59,7 +59,7 @@ final class PostgresPool {
     }
 
     private static IllegalArgumentException malformed() {
-        return new IllegalArgumentException("--jdbc takes a URL like jdbc:postgresql://db.example.com/rivumi?user=NAME,"
-                + " with & between parameters and their values percent-encoded. For SQLite, use --state.");
+        return new IllegalArgumentException("Give a URL like jdbc:postgresql://db.example.com/rivumi?user=NAME,"
+                + " with & between parameters and their values percent-encoded.");
     }
 }

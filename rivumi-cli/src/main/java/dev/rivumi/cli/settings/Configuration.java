@@ -1,0 +1,82 @@
+package dev.rivumi.cli.settings;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.rivumi.config.InvalidSettingException;
+import dev.rivumi.config.RivumiSettings;
+import dev.rivumi.config.StoreSettings;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.request.RequestValidator;
+import dev.rivumi.runtime.Rivumi;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's settings. Whatever of them is refused is named by its flag, or by its line in the file. */
+public final class Configuration {
+    private final RivumiSettings settings;
+    private final Binder binder;
+    private final Map<String, String> variables;
+    private final PrivateFiles privateFiles;
+
+    Configuration(@Nullable Path file, Value root, Map<String, String> variables) {
+        this.variables = variables;
+        binder = new Binder(variables);
+        settings = binder.bind(root);
+        privateFiles = new PrivateFiles(
+                Stream.concat(Stream.ofNullable(file), binder.secretFiles().stream())
+                        .toList(),
+                settings);
+    }
+
+    public RivumiSettings settings() {
+        return settings;
+    }
+
+    public Optional<StoreSettings> store() {
+        return Optional.ofNullable(settings.store());
+    }
+
+    /** Returns whether runs outlast the process. */
+    public boolean keepsRuns() {
+        return store().filter(store -> store.folder() != null || store.jdbcUrl() != null)
+                .isPresent();
+    }
+
+    public PrivateFiles privateFiles() {
+        return privateFiles;
+    }
+
+    public List<Model> models() {
+        return located(() -> settings.toModels(variables));
+    }
+
+    public RequestValidator validator() {
+        return located(() -> settings.toValidator(variables));
+    }
+
+    /** Returns a builder with every setting. It has opened nothing yet. */
+    public Rivumi.Builder builder() {
+        return located(() -> settings.applyTo(Rivumi.builder(), variables, PostgresPool::open));
+    }
+
+    /** Returns a host that takes no runs, and deletes none, since it cannot know the store's retention. */
+    public Rivumi.Builder reader() {
+        return located(() -> settings.applyBackendAndStoreTo(Rivumi.builder(), variables, PostgresPool::open))
+                .maxRunning(0)
+                .retention(Duration.ofDays(36_500));
+    }
+
+    private <T> T located(Supplier<T> use) {
+        try {
+            return use.get();
+        } catch (InvalidSettingException e) {
+            throw binder.originOf(e.key()).refusal(e.key(), e.reason());
+        }
+    }
+}

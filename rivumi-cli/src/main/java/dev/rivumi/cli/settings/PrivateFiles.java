@@ -1,0 +1,74 @@
+package dev.rivumi.cli.settings;
+
+import dev.rivumi.config.AgentSettings;
+import dev.rivumi.config.EnvironmentSettings;
+import dev.rivumi.config.RivumiSettings;
+import dev.rivumi.config.StoreSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Keeps the configuration file and the files of its secrets out of sandboxes, wherever they lie. */
+public final class PrivateFiles {
+    private final List<Path> files;
+    private final Optional<Path> store;
+
+    /** @throws IllegalArgumentException if the settings would mount one of them */
+    PrivateFiles(List<Path> files, RivumiSettings settings) {
+        this.files = files.stream().map(PrivateFiles::real).toList();
+        store = Optional.ofNullable(settings.store()).map(StoreSettings::folder).map(PrivateFiles::real);
+        mounted(settings).forEach(this::requireNoneIn);
+    }
+
+    /** Refuses a folder that a sandbox would get whole. */
+    public void requireNoneIn(Path folder) {
+        Path shown = real(folder);
+        for (Path file : files) {
+            if (file.startsWith(shown)) {
+                throw new IllegalArgumentException("Sandboxes would get " + folder + ", and with it " + file
+                        + ", which is the operator's alone. Move that file, or name a folder without it.");
+            }
+        }
+    }
+
+    /** Returns the rules that leave them, and the store, out of a project. */
+    public List<String> ignoreRules(Path project) {
+        Path root = real(project);
+        return Stream.concat(files.stream(), store.stream())
+                .filter(file -> file.startsWith(root) && !file.equals(root))
+                .map(file -> IntStream.range(root.getNameCount(), file.getNameCount())
+                        .mapToObj(i -> "/" + literally(file.getName(i).toString()))
+                        .collect(Collectors.joining()))
+                .toList();
+    }
+
+    private static String literally(String name) {
+        // A rule is one line, so a line break can only be matched by a wildcard.
+        return name.replaceAll("[\\\\*?\\[ ]", "\\\\$0").replaceAll("[\r\n]", "?");
+    }
+
+    private static Stream<Path> mounted(RivumiSettings settings) {
+        Stream<Path> mounts = Stream.ofNullable(settings.environments())
+                .flatMap(named -> named.values().stream())
+                .map(EnvironmentSettings::mounts)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .flatMap(mount -> Stream.ofNullable(mount.source()));
+        return Stream.concat(
+                mounts,
+                Optional.ofNullable(settings.agent()).map(AgentSettings::installedIn).orElse(List.of()).stream());
+    }
+
+    private static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException missing) {
+            return path.toAbsolutePath().normalize();
+        }
+    }
+}
