@@ -101,7 +101,8 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/**/MANIFEST.MF</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>

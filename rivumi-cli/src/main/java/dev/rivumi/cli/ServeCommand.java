@@ -35,7 +35,10 @@ final class ServeCommand implements Callable<Integer> {
     @Nullable
     Integer maxQueued;
 
-    @Option(names = "--drain-seconds", paramLabel = "N", description = "How long a stop waits for runs before it saves them. Default: 15.")
+    @Option(
+            names = "--drain-seconds",
+            paramLabel = "N",
+            description = "How long a stop waits for runs before it saves them. Default: 15.")
     @Nullable
     Integer drainSeconds;
 

@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +34,7 @@ class RemediesTest {
     private static final List<String> NOT_FOR_THE_COMMAND_LINE = List.of(
             // The names of other programs and formats.
             "gVisor",
+            "buildSrc",
             "podPidsLimit",
             "cachedInput=",
             "chatCompletion",
@@ -54,9 +56,11 @@ class RemediesTest {
 
     private static final Pattern OUT_OF_RANGE = Pattern.compile("^(The default for )?\\w+ must be ");
 
+    private static final Set<String> messages = new TreeSet<>();
+
     @Test
-    void everyNameInAMessageBecomesAFlagOrAKey() throws IOException {
-        assertThat(messages())
+    void everyNameInAMessageBecomesAFlagOrAKey() {
+        assertThat(messages)
                 .hasSizeGreaterThan(500)
                 // The settings name a value that is out of range by its key.
                 .filteredOn(message -> !OUT_OF_RANGE.matcher(message).find())
@@ -79,8 +83,8 @@ class RemediesTest {
     }
 
     @Test
-    void everyPhraseIsStillInAMessage() throws IOException {
-        String all = String.join("\n", messages());
+    void everyPhraseIsStillInAMessage() {
+        String all = String.join("\n", messages);
 
         assertThat(CommandLineTerms.FOR_OPTIONS.terms().keySet())
                 .filteredOn(phrase -> !all.contains(phrase))
@@ -88,10 +92,10 @@ class RemediesTest {
     }
 
     @Test
-    void theLibraryTellsJavaOfNoFlag() throws IOException {
+    void theLibraryTellsJavaOfNoFlag() {
         List<String> ours = flags();
 
-        assertThat(messages())
+        assertThat(messages)
                 .filteredOn(message -> !Collections.disjoint(flagsIn(message), ours))
                 .isEmpty();
     }
@@ -116,9 +120,9 @@ class RemediesTest {
         return FLAG.matcher(text).results().map(MatchResult::group).toList();
     }
 
-    /** Returns each string that has words in it, joined with those that are added to it. */
-    private static Set<String> messages() throws IOException {
-        Set<String> messages = new TreeSet<>();
+    /** Finds each string that has words in it, joined with those that are added to it. */
+    @BeforeAll
+    static void readMessages() throws IOException {
         try (Stream<Path> files = Files.find(
                 ROOT,
                 16,
@@ -130,11 +134,13 @@ class RemediesTest {
                         .flatMap(token -> Stream.ofNullable(token.group(1)))
                         .map(text -> text.replaceAll("(?<!\\\\)\"\\s*\\+\\s*\"|^\"|\"$", "")
                                 .replace("\\\"", "\""))
-                        .filter(text ->
-                                text.contains(" ") && !text.contains("\\") && !text.matches("(\\w+\\[|, \\w+=).*"))
+                        .filter(text -> (text.contains(" ") || text.matches("\\w+\\."))
+                                && !text.contains("\\")
+                                && !text.matches("(\\w+\\[|, \\w+=).*"))
+                        // An argument that is filled in as the message is made.
+                        .map(text -> text.replaceFirst("\\(\"[^\"]*$", ""))
                         .forEach(messages::add);
             }
         }
-        return messages;
     }
 }

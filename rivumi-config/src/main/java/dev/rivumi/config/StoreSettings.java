@@ -46,7 +46,7 @@ public record StoreSettings(
     private DataSource connect(String url, Section at, ConnectionPools pools) {
         if (!url.startsWith("jdbc:postgresql:")) {
             throw new IllegalArgumentException(
-                    "Give a URL like jdbc:postgresql://db.example.com/rivumi. For SQLite, give a folder.");
+                    "Give a URL like jdbc:postgresql://db.example.com/rivumi. For SQLite, set store.folder.");
         }
         Optional<Supplier<String>> secret = Secrets.find(at, "password", password, passwordEnv, passwordFile);
         return pools.open(url, user, secret.map(Supplier::get).orElse(null));

@@ -1,6 +1,5 @@
 package dev.rivumi.cli.settings;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.rivumi.config.InvalidSettingException;
 import dev.rivumi.config.RivumiSettings;
 import dev.rivumi.config.StoreSettings;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's settings. Whatever of them is refused is named by its flag, or by its line in the file. */
