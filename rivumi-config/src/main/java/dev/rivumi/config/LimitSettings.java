@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param maxRunningPerOwner How many runs of one owner may be running, on all hosts together.
  * @param maxQueued How many runs may wait. The default is 100,000.
  * @param maxQueuedPerOwner How many runs of one owner may wait. The default is 10,000.
+ * @param maxQueuedBytes The size of the requests of unfinished runs, apart from their files. The default is 4GB.
  * @param maxHeapBytes The heap that running runs may hold for their lists of files. The default is a third of it.
  * @param maxContentBytes The size of the files in the store. The default is 50GB.
  * @param maxSetupCacheBytes The size of the results of set-ups in the store. The default is 10GB.
  * @param maxDownloadCacheBytes The size of the releases that this host keeps for routes. The default is 10GB.
- * @param retryLostRuns How often a run that lost its host starts again. The default is never.
- * @param lease How long this host may be paused or without its store before it loses its runs. The default is 20s.
+ * @param retryLostRuns How often a run whose host died starts again. The default is never.
+ * @param lease How long this host may be paused or without its store before another may take its runs. The default is
+ *     20s.
  * @param drainTimeout How long a stop waits for runs before it saves them. The default is 15s.
  */
 public record LimitSettings(
@@ -24,6 +26,7 @@ public record LimitSettings(
         @Nullable Integer maxRunningPerOwner,
         @Nullable Integer maxQueued,
         @Nullable Integer maxQueuedPerOwner,
+        @Nullable String maxQueuedBytes,
         @Nullable String maxHeapBytes,
         @Nullable String maxContentBytes,
         @Nullable String maxSetupCacheBytes,
@@ -37,6 +40,7 @@ public record LimitSettings(
         at.set("max-running-per-owner", maxRunningPerOwner, builder::maxRunningPerOwner);
         at.set("max-queued", maxQueued, builder::maxQueued);
         at.set("max-queued-per-owner", maxQueuedPerOwner, builder::maxQueuedPerOwner);
+        at.set("max-queued-bytes", maxQueuedBytes, size -> builder.maxQueuedBytes(Quantities.bytes(size)));
         at.set("max-heap-bytes", maxHeapBytes, size -> builder.maxHeapBytes(Quantities.bytes(size)));
         at.set("max-content-bytes", maxContentBytes, size -> builder.maxContentBytes(Quantities.bytes(size)));
         at.set("max-setup-cache-bytes", maxSetupCacheBytes, size -> builder.maxSetupCacheBytes(Quantities.bytes(size)));

@@ -45,6 +45,7 @@ public record Remedies(Map<String, String> terms) {
             entry("maxFileBytes", "policy.max-file-bytes"),
             entry("maxTotalBytes", "policy.max-total-bytes"),
             entry("maxChangedBytes", "policy.max-changed-bytes"),
+            entry("maxQueuedBytes", "limits.max-queued-bytes"),
             entry("maxContentBytes", "limits.max-content-bytes"),
             entry("maxSetupCacheBytes", "limits.max-setup-cache-bytes"),
             entry("GatewayLimits.withMaxRequestBytes", "gateway.max-request-bytes"),

@@ -119,7 +119,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 .map(what -> failure(
                         RunReason.CHECKS_EVADED,
                         what + ", where one failed before." + shown
-                                + " If the task calls for that, set mayChangeTests (--may-change-tests)."));
+                                + " If the task calls for that, set mayChangeTests."));
     }
 
     private static Optional<String> fixedInPlace(List<ComparedCheck> checks, Evidence evidence) {
