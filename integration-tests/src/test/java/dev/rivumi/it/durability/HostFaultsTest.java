@@ -22,6 +22,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +58,8 @@ class HostFaultsTest {
 
     @BeforeEach
     void copyBubblewrap() throws IOException {
+        // Under root, bubblewrap is run as another user.
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
         state = Files.createDirectory(folder.resolve("state"));
         bwrap = Files.copy(Path.of("/usr/bin/bwrap"), folder.resolve("bwrap"), StandardCopyOption.COPY_ATTRIBUTES);
     }
