@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -161,6 +162,21 @@ static void expose_memory(void) {
     answer_if(IF_EQUAL, NR_MEMFD_SECRET, DENY | ENOSYS);
 }
 
+/* A command could otherwise leave the watch no time on a processor. The supervisor is pid 1. */
+static void protect_priority(void) {
+    static const uint32_t SCHEDULING[] = {SYS_sched_setscheduler, SYS_sched_setattr, SYS_sched_setaffinity};
+    for (size_t i = 0; i < COUNT(SCHEDULING); i++) {
+        uint16_t start = begin_call(SCHEDULING[i], 0);
+        answer_if(IF_EQUAL, 1, DENY | EPERM);
+        end_call(start, ALLOW);
+    }
+    uint16_t start = begin_call(SYS_setpriority, 0);
+    answer_if(IF_EQUAL, PRIO_USER, DENY | EPERM);
+    load_argument(1);
+    answer_if(IF_EQUAL, 1, DENY | EPERM);
+    end_call(start, ALLOW);
+}
+
 bool seccomp_apply(void) {
     emit(LOAD, AT_ARCHITECTURE, 0, 0);
     answer_unless(IF_EQUAL, ARCHITECTURE, DENY | ENOSYS);
@@ -183,7 +199,10 @@ bool seccomp_apply(void) {
     limit_families(SYS_socket);
     limit_families(SYS_socketpair);
     if (options.host_workspace) deny_set_id_files();
-    if (options.max_memory) expose_memory();
+    if (options.max_memory) {
+        expose_memory();
+        protect_priority();
+    }
 
     for (size_t i = 0; i < COUNT(DENIED); i++) emit(IF_EQUAL, DENIED[i], (uint8_t)(COUNT(DENIED) - i), 0);
     emit(RETURN, ALLOW, 0, 0);

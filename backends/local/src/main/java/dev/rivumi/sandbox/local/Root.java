@@ -60,11 +60,12 @@ record Root(List<Part> system, List<Path> files, SortedMap<String, String> links
         }
 
         SortedMap<String, String> links = new TreeMap<>(host.links());
-        SCRATCH.forEach((link, target) -> {
-            if (binds.stream().noneMatch(bind -> Path.of(bind.target()).startsWith(link))) {
-                links.put(link, target);
-            }
-        });
+        links.putAll(SCRATCH);
+        // A link gives way to a mount, except those such as /lib, which programs cannot do without.
+        links.keySet()
+                .removeIf(link -> Path.of(link).getNameCount() > 1
+                        && binds.stream()
+                                .anyMatch(bind -> Path.of(bind.target()).startsWith(link)));
         return new Root(system, host.files(), links, mounts);
     }
 

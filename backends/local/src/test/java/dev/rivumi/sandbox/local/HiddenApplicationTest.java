@@ -61,7 +61,7 @@ class HiddenApplicationTest {
                 mkdir -p /usr/local/maven/bin /usr/local/gradle/bin /usr/local/conda/bin /usr/local/git/bin \\
                   /usr/local/lib/node_modules/npm/bin /usr/local/share/nvm/versions/node/v20/bin \\
                   /usr/lib/jvm/other/bin /usr/share/service/lib /usr/src/app/tools
-                touch /usr/share/service/lib/service.jar
+                ln -s /usr/share/java/application.jar /usr/share/service/lib/service.jar
                 echo given >/usr/src/app/tools/file
                 echo shown >/usr/local/maven/conf/toolchains.xml
                 chown -R $USER_ID /usr/src/app /usr/share/scratch
@@ -70,7 +70,7 @@ class HiddenApplicationTest {
                 ln -s /usr/share/people/me home
                 OPTIONS="-Duser.home=$PWD/home -Dhide=$PWD/records -Djava.io.tmpdir=/usr/share/scratch"
                 OPTIONS="$OPTIONS -Dmount=/usr/src/app/tools -p /usr/share/modules"
-                CODE=/usr/share/service/lib/service.jar:/usr/share/java/application.jar
+                CODE=/usr/share/service/lib/service.jar
                 cd /usr/src/app
                 """;
         String read = "cat " + String.join(" ", secrets) + " 2>/dev/null | grep -c canary";

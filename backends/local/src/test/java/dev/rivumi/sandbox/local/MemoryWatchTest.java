@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.CommandResult.Ending;
+import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxProvider;
@@ -128,6 +129,27 @@ class MemoryWatchTest {
 
             assertThat(sh(sandbox, "sleep 0.1; rm fill; python3 -c 'print(len(bytes(50 << 20)))'"))
                     .isEqualTo("52428800\n");
+        }
+    }
+
+    @Test
+    void aCommandMaySlowItselfButNotTheWatch() {
+        try (Sandbox sandbox = create()) {
+            String slow = "for how in 'renice -n 19 -p' 'chrt -i -p 0'; do $how %s >/dev/null 2>&1; echo $?; done";
+
+            assertThat(sh(sandbox, slow.formatted("$$"))).isEqualTo("0\n0\n");
+            assertThat(sh(sandbox, slow.formatted("1"))).isEqualTo("1\n1\n");
+        }
+    }
+
+    @Test
+    void itWorksOnAFolderOfTheHost(@TempDir Path folder) {
+        SandboxSpec spec = SandboxSpec.builder()
+                .memoryBytes(128 << 20)
+                .mount(Mount.writableWorkspace(folder))
+                .build();
+        try (Sandbox sandbox = provider.create(spec)) {
+            assertThat(sandbox.run(python(THREE_PROCESSES)).outOfMemory()).isTrue();
         }
     }
 

@@ -114,7 +114,11 @@ final class Application {
                 }
             }
         }
-        return entries.stream();
+        // A jar may be a link from the application's own folder to a shared one.
+        return entries.stream()
+                .flatMap(entry -> Files.isSymbolicLink(entry) && Files.isRegularFile(entry)
+                        ? Stream.of(entry, entry.toAbsolutePath().resolveSibling("."))
+                        : Stream.of(entry));
     }
 
     private static String decode(String path) {

@@ -34,7 +34,6 @@ final class Etc {
             "/etc/papersize",
             // Tools' defaults. Chromium's launcher fails unless its folder holds something.
             "/etc/chromium.d/README",
-            "/etc/groff/*.local",
             "/etc/ImageMagick-*/type*.xml",
             "/etc/m2.conf",
             "/etc/maven/m2.conf",

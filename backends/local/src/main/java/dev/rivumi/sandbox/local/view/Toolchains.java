@@ -26,6 +26,9 @@ record Toolchains(Set<Path> homes, Set<Path> inUse) {
             + "(/(java|jvm|node_modules|nodejs|gcc|git-core|perl[^/]*|[^/]+-linux-[^/]+"
             + "|python[0-9.]*(/(site|dist)-packages)?))?/?");
 
+    private static final Pattern PARTS =
+            Pattern.compile("|bin|lib.*|boot|conf|include|jmods|jre|node_modules|pkg|share");
+
     private static final List<String> SHELVES =
             List.of("/usr", "/usr/java", "/usr/lib", "/usr/lib/jvm", "/usr/lib64", "/usr/libexec", "/usr/share");
 
@@ -67,8 +70,12 @@ record Toolchains(Set<Path> homes, Set<Path> inUse) {
         return Files.isDirectory(bin) && PROGRAMS.stream().map(bin::resolve).anyMatch(Files::exists);
     }
 
+    /** Returns whether it is a home in use, or lies in one of the folders that tools are made of. */
     boolean contain(Path path) {
-        return inUse.stream().anyMatch(path::startsWith);
+        return inUse.stream()
+                .filter(path::startsWith)
+                .anyMatch(home -> PARTS.matcher(home.relativize(path).getName(0).toString())
+                        .matches());
     }
 
     /** Returns the libraries that they link to, as Debian's Maven does to those in /usr/share/java. */
