@@ -38,7 +38,7 @@ class ConfigurationTest {
     void theManualsExampleLoads() throws IOException {
         Files.writeString(Files.createDirectory(folder.resolve("secrets")).resolve("repository"), "made-up\n");
 
-        Configuration example = load(Files.readString(MANUAL).split("```(yaml)?\n")[1]);
+        Configuration example = load(Files.readString(MANUAL).split("```(yaml)?\n", 3)[1]);
 
         RequestPolicy policy = example.validator().policy();
         assertThat(policy.models()).containsExactly("gpt-5");
@@ -55,7 +55,7 @@ class ConfigurationTest {
         List<String> listed = new ArrayList<>();
         String section = "";
         for (String line :
-                Files.readString(MANUAL).split("\n## Keys\n")[1].lines().toList()) {
+                Files.readString(MANUAL).split("\n## Keys\n", 2)[1].lines().toList()) {
             if (line.startsWith("### `")) {
                 section = line.split("`", -1)[1] + ".";
             } else if (line.startsWith("| `")) {
