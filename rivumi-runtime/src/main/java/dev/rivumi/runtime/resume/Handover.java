@@ -6,7 +6,7 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.patch.Overlay;
 import dev.rivumi.runtime.patch.Patch;
-import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.sql.Retries;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SavedTrees;
 import dev.rivumi.runtime.threads.Deadline;
@@ -27,7 +27,6 @@ import org.slf4j.LoggerFactory;
 /** Carries one run's work from attempt to attempt. Nothing is saved until the host shuts down. Thread-safe. */
 public final class Handover {
     private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
-    private static final long RETRY_MILLIS = 200;
     private static final String ONLY_THE_PATCH = "When the run left a host, only its patch could be saved. ";
 
     private final SavedTrees trees;
@@ -138,16 +137,11 @@ public final class Handover {
         }
     }
 
-    /** The deadline's interrupt ends the wait for a store that is down. */
-    private boolean put(SavedWork work, RunResult soFar) throws InterruptedException {
-        while (true) {
-            try {
-                trees.put(claim, work.asOneTree(), soFar);
-                return true;
-            } catch (DatabaseException e) {
-                Thread.sleep(RETRY_MILLIS);
-            }
-        }
+    private boolean put(SavedWork work, RunResult soFar) throws Exception {
+        return Retries.patiently("save the work of run " + claim.runId(), () -> {
+            trees.put(claim, work.asOneTree(), soFar);
+            return true;
+        });
     }
 
     private RunResult.Builder soFar(Patch patch) {
