@@ -33,7 +33,7 @@ public final class MavenSample {
         // snippet environment
         Environment.Builder maven = Environment.builder("maven")
                 .egress(Egress.none().withRoute(route))
-                .setup(Setup.of("mvn", "-B", "-q", "test").withInputs("**/pom.xml", ".mvn/"))
+                .setup(Setup.maven())
                 .allowCheck("mvn", "-B", "test");
         // end snippet
         return maven.sandbox(

@@ -8,16 +8,9 @@ tool=gradle wrapper=./gradlew properties=gradle/wrapper/gradle-wrapper.propertie
 installed_home() { dirname "$(dirname "$(readlink -f "$(command -v gradle)")")"; }
 
 set_up() {
-  # Many projects ignore every jar, and so have a wrapper that cannot start.
-  if [ -f "$wrapper" ] && [ -f gradle/wrapper/gradle-wrapper.jar ]; then
-    provide_distribution
-    set -- sh "$wrapper"
-  else
-    command -v gradle >/dev/null || die "There is no gradle on the PATH and no wrapper in the project. Mount Gradle."
-    set -- gradle
-  fi
+  choose_launcher
   enter_copy
-  "$@" --no-daemon --quiet --no-build-cache --no-configuration-cache --no-configure-on-demand \
+  launch --no-daemon --quiet --no-build-cache --no-configuration-cache --no-configure-on-demand \
     --init-script "$scripts/resolve.gradle" :rivumiResolve
 }
 

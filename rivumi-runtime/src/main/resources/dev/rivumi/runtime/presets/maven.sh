@@ -4,7 +4,7 @@
 . "$scripts/wrapper.sh"
 tool=mvn wrapper=./mvnw properties=.mvn/wrapper/maven-wrapper.properties user_home=${MAVEN_USER_HOME:-$HOME/.m2}
 
-maven() { if [ -f "$wrapper" ]; then sh "$wrapper" --batch-mode "$@"; else mvn --batch-mode "$@"; fi; }
+maven() { launch --batch-mode "$@"; }
 
 home_in_banner() { sed -n 's/^Maven home: //p'; }
 
@@ -28,11 +28,7 @@ build_extension() {
 }
 
 set_up() {
-  if [ -f "$wrapper" ]; then
-    provide_distribution
-  else
-    command -v mvn >/dev/null || die "There is no mvn on the PATH and no mvnw in the project. Install or mount Maven."
-  fi
+  choose_launcher
   enter_copy
   add_sources
   extension=$(mktemp -d)

@@ -5,14 +5,17 @@
 #   properties  the wrapper's settings
 #   user_home   the folder below which the wrapper keeps distributions
 
+# Fails if the project has no wrapper that can start, as when its jar is ignored by git.
 provide_distribution() {
-  sh "$wrapper" --version >/dev/null 2>&1 && return
+  [ -f "$wrapper" ] && [ -f "$properties" ] || return 1
   downloads=$(mktemp -d)
   while read -r kind name base; do
     [ -z "$(downloaded)" ] || break
     download_from_route "$kind" "$RIVUMI_ROUTES_URL/$name/" "$base" </dev/null || true
   done <"$scripts/routes"
-  place=$(expected_place)
+  # It starts as it is if its own URL is on an allowed host.
+  trace=$(sh -x "$wrapper" --version 2>&1) && return
+  place=$(expected_place) || return 1
   if [ -n "$(downloaded)" ]; then
     mv "$(downloaded)" "$place"
   elif command -v "$tool" >/dev/null; then
@@ -23,6 +26,18 @@ provide_distribution() {
   fi
 }
 
+# Sets launcher to the wrapper's script if that works, and otherwise to the installed tool's.
+choose_launcher() {
+  if provide_distribution; then
+    launcher=$wrapper
+  else
+    launcher=$(command -v "$tool") || die "There is no $tool on the PATH, and no $wrapper that starts. Install or mount $tool."
+  fi
+}
+
+# A wrapper may have lost its executable bit.
+launch() { if [ -x "$launcher" ]; then "$launcher" "$@"; else sh "$launcher" "$@"; fi; }
+
 distribution_url() { sed -n 's/\\//g; s/^distributionUrl *= *//p' "$properties" | tr -d '[:space:]'; }
 
 downloaded() { find "$downloads" -path "*/bin/$tool" | sed "s|/bin/$tool\$||"; }
@@ -32,7 +47,7 @@ download_from_route() (
   url=$(distribution_url)
   case $1:$url in
     *:"$3"*) prefix=$3 ;;
-    MAVEN:*/org/apache/maven/*) prefix=${url%%/org/apache/maven/*}/ ;;
+    MAVEN:*/org/apache/maven/*) prefix=${url%%/org/apache/maven/*}/ && export MVNW_REPOURL="${2%/}" ;;
     *) return 1 ;;
   esac
   original=$PWD
@@ -49,9 +64,8 @@ download_from_route() (
   [ ! -s "$jar" ] || cp "$jar" "$original/$jar"
 )
 
-# Each version of a wrapper hashes the URL in its own way, so a start that fails has to tell the folder.
+# Each version of a wrapper hashes the URL in its own way, so the start that failed has to tell the folder.
 expected_place() {
-  trace=$(sh -x "$wrapper" --version 2>&1) || true
   archive=$(basename "$(distribution_url)")
   for folder in "$user_home/wrapper/dists/${archive%.zip}"/*/; do
     if [ -d "$folder" ] && [ ! -e "$folder$archive.ok" ] && [ ! -e "${folder}bin" ]; then
@@ -61,6 +75,5 @@ expected_place() {
     fi
   done
   # Maven's wrapper without a jar makes no folder.
-  printf '%s\n' "$trace" | sed -n 's/^+* MAVEN_HOME=//p' | tail -n 1 | grep . ||
-    die "$wrapper does not start: $(sh "$wrapper" --version 2>&1)"
+  printf '%s\n' "$trace" | sed -n 's/^+* MAVEN_HOME=//p' | tail -n 1 | grep /wrapper/dists/
 }
