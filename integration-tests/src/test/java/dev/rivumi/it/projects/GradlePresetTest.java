@@ -28,6 +28,7 @@ class GradlePresetTest extends PresetFixture {
         try (PrivateRepository maven = MavenSample.repository()) {
             Environment.Builder environment = Environment.builder()
                     .sandbox(spec().mount(Mount.readOnly(Path.of(System.getenv("GRADLE_HOME")), "/opt/gradle"))
+                            .variable("PATH", "/opt/gradle/bin:/usr/bin:/bin")
                             .build())
                     .egress(Egress.none().withRoute(maven.authenticated(Route.maven("company", maven.url("")))))
                     .setup(Setup.gradle())
@@ -52,7 +53,8 @@ class GradlePresetTest extends PresetFixture {
     @Test
     void theWrappersDistributionComesThroughTheRouteThatServesIt() throws Exception {
         Path wrapper = project("gradle");
-        onHost("ln -s '" + project("distributions") + "' files; mkdir -p project/gradle; cd project; touch settings.gradle;"
+        onHost("ln -s '" + project("distributions")
+                + "' files; mkdir -p project/gradle; cd project; touch settings.gradle;"
                 + " cp '" + wrapper + "/gradlew' .; cp -r '" + wrapper + "/gradle/wrapper' gradle;"
                 + " sed -i 's|Url=.*/|Url=" + repository.url("files/") + "|' gradle/wrapper/*.properties");
         Environment.Builder environment = Environment.builder()

@@ -30,11 +30,15 @@ class MavenPresetTest extends PresetFixture {
         String[] check = {"./mvnw", "-B", "--offline", "--show-version", "test"};
         Agent agent = fixing(MavenSample.BROKEN_FILE, "! find . ~/.m2 -name target -o -name 'money*' -type f | grep .");
         try (PrivateRepository maven = MavenSample.repository();
-                Rivumi rivumi =
-                        host(agent, MavenSample.environment(maven).allowCheck(check)).build()) {
+                Rivumi rivumi = host(agent, MavenSample.environment(maven).allowCheck(check))
+                        .build()) {
             RunResult result = assertFixedTwice(
                     rivumi,
-                    rivumi.request("Fix it.").environment("maven").directory(project("maven")).allow("**/src/main/**").check(check),
+                    rivumi.request("Fix it.")
+                            .environment("maven")
+                            .directory(project("maven"))
+                            .allow("**/src/main/**")
+                            .check(check),
                     "money/src/main/java/Other.java",
                     maven);
 
@@ -46,18 +50,21 @@ class MavenPresetTest extends PresetFixture {
     @ParameterizedTest
     @CsvSource({"maven, 3.9.0", "maven-with-jar, 3.9.0", "maven-with-jar, 3.9.12"})
     void aWrapperRunsItsOwnMavenIfARouteHasItAndOtherwiseTheInstalledOne(String kind, String version) throws Exception {
-        onHost("cp -r '" + project(kind) + "' project; rm -r project/*/; cd project/.mvn/wrapper;"
-                + " sed -i s/3.9.12/" + version + "/g *.properties; rm -f *.jar");
+        onHost("cp -r '" + project(kind) + "' project; rm -r project/*/; cd project/.mvn/wrapper;" + " sed -i s/3.9.12/"
+                + version + "/g *.properties; rm -f *.jar");
         publish("project/pom.xml", POM.formatted("<packaging>pom</packaging>"));
         try (PrivateRepository maven = MavenSample.repository();
                 Rivumi rivumi = host(Agent.command("./mvnw", "-B", "--version"), MavenSample.environment(maven))
                         .build()) {
-            RunResult result = rivumi.run(
-                    rivumi.request("Look.").environment("maven").directory(served.resolve("project")).build());
+            RunResult result = rivumi.run(rivumi.request("Look.")
+                    .environment("maven")
+                    .directory(served.resolve("project"))
+                    .build());
 
             assertEnded(result, RunReason.UNCHECKED);
             assertThat(result.answer()).contains("Apache Maven");
-            assertThat(result.answer().contains("/.m2/wrapper/dists/") && result.answer().contains(version))
+            assertThat(result.answer().contains("/.m2/wrapper/dists/")
+                            && result.answer().contains(version))
                     .as(result.answer())
                     .isEqualTo(version.equals("3.9.12"));
         }
@@ -65,15 +72,18 @@ class MavenPresetTest extends PresetFixture {
 
     @Test
     void aDependencyThatNoRouteHasFailsTheSetUp() throws IOException {
-        String pom = Files.readString(project("maven").resolve("pom.xml"))
-                .replaceAll("(?s)<packaging>.*</modules>", """
+        String pom =
+                Files.readString(project("maven").resolve("pom.xml")).replaceAll("(?s)<packaging>.*</modules>", """
                         <dependencies><dependency>
                         <groupId>com.example</groupId><artifactId>absent</artifactId><version>1</version>
                         </dependency></dependencies>""");
         try (PrivateRepository maven = MavenSample.repository();
-                Rivumi rivumi =
-                        host(Agent.command("true"), MavenSample.environment(maven)).build()) {
-            RunResult result = rivumi.run(rivumi.request("Look.").environment("maven").file("service/pom.xml", pom).build());
+                Rivumi rivumi = host(Agent.command("true"), MavenSample.environment(maven))
+                        .build()) {
+            RunResult result = rivumi.run(rivumi.request("Look.")
+                    .environment("maven")
+                    .file("service/pom.xml", pom)
+                    .build());
 
             assertEnded(result, RunReason.SETUP_FAILED);
             assertThat(result.message()).contains("com.example:absent");
@@ -86,7 +96,8 @@ class MavenPresetTest extends PresetFixture {
                 .egress(routeTo(Route.maven("company", repository.url(""))))
                 .setup(Setup.maven());
         try (Rivumi rivumi = host(Agent.command("true"), environment).build()) {
-            RunResult result = rivumi.run(rivumi.request("Look.").file("package.json", "{}").build());
+            RunResult result = rivumi.run(
+                    rivumi.request("Look.").file("package.json", "{}").build());
 
             assertEnded(result, RunReason.SETUP_FAILED);
             assertThat(result.message()).contains("The project has no pom.xml");

@@ -33,14 +33,17 @@ class NpmPresetTest extends PresetFixture {
                 .allowCheck("npm", "test", "-w", "shop");
         String noLockIsMade = locked ? "true" : "test ! -e package-lock.json";
 
-        try (Rivumi rivumi = host(fixing("packages/money/index.js", noLockIsMade), environment).build()) {
+        try (Rivumi rivumi = host(fixing("packages/money/index.js", noLockIsMade), environment)
+                .build()) {
             RunRequest.Builder request = rivumi.request("Fix it.")
                     .file("package.json", """
                             {"workspaces": ["packages/*"], "scripts": {"prepare": "node build.js", "postinstall": "node build.js"}}""")
                     .file("packages/money/package.json", """
                             {"name": "money", "version": "1.0.0", "bin": {"add": "bin/add.js"}, "scripts": {"prepare": "node build.js"}}""")
                     .file("packages/money/index.js", "module.exports = (a, b) => a - b;\n")
-                    .file(SourceFile.text("packages/money/bin/add.js", "#!/usr/bin/env node\nconsole.log(require('..')(2, 3));\n")
+                    .file(SourceFile.text(
+                                    "packages/money/bin/add.js",
+                                    "#!/usr/bin/env node\nconsole.log(require('..')(2, 3));\n")
                             .withExecutable(true))
                     .file("packages/shop/package.json", """
                             {"name": "shop", "version": "1.0.0", "dependencies": {"money": "*", "native": "1.0.0"},
@@ -53,7 +56,10 @@ class NpmPresetTest extends PresetFixture {
                     .check("npm", "test", "-w", "shop");
 
             assertFixedTwice(
-                    rivumi, locked ? request.file("package-lock.json", LOCK) : request, "packages/shop/new.js", repository);
+                    rivumi,
+                    locked ? request.file("package-lock.json", LOCK) : request,
+                    "packages/shop/new.js",
+                    repository);
         }
     }
 

@@ -34,8 +34,15 @@ class PipPresetTest extends PresetFixture {
 
     static Stream<Map<String, String>> declarations() {
         return Stream.of(
-                Map.of("requirements.txt", "greeting==1\n-e .\n", "requirements-dev.txt", "-r requirements.txt\nhelper\n",
-                        "requirements-docs.txt", "absent\n", "setup.py", "setup(name='shop', version=open('V').read())"),
+                Map.of(
+                        "requirements.txt",
+                        "greeting==1\n-e .\n",
+                        "requirements-dev.txt",
+                        "-r requirements.txt\nhelper\n",
+                        "requirements-docs.txt",
+                        "absent\n",
+                        "setup.py",
+                        "setup(name='shop', version=open('V').read())"),
                 Map.of("pyproject.toml", """
                         [project]
                         name = "shop"
@@ -46,10 +53,14 @@ class PipPresetTest extends PresetFixture {
                         fancy = ["greeting"]
                         docs = ["absent"]
                         """),
-                Map.of("pyproject.toml", """
+                Map.of(
+                        "pyproject.toml",
+                        """
                         project = {name = "shop", version = "2", dependencies = ["part"]}
                         dependency-groups = {dev = [{include-group = "tools"}], tools = ["helper"]}
-                        """, "libs/part/pyproject.toml", "project = {name = 'part', dependencies = ['greeting']}"),
+                        """,
+                        "libs/part/pyproject.toml",
+                        "project = {name = 'part', dependencies = ['greeting']}"),
                 Map.of("pyproject.toml", """
                         [tool.poetry]
                         name = "shop"
@@ -104,15 +115,18 @@ class PipPresetTest extends PresetFixture {
                 Reply.from(request -> Reply.text(request.toolResults().toString())));
         Environment.Builder environment = environment().setup(Setup.of("pip", "install", "greeting"));
         try (Rivumi rivumi = host(Agents.bundled(), environment).build()) {
-            assertThat(rivumi.run(rivumi.request("Install.").file("a", "a").build()).answer())
+            assertThat(rivumi.run(rivumi.request("Install.").file("a", "a").build())
+                            .answer())
                     .contains("the wheel of shop", "the wheel of greeting");
         }
     }
 
     @Test
     void aRequirementThatNoRouteHasFailsTheSetUp() {
-        try (Rivumi rivumi = host(Agent.command("true"), environment().setup(Setup.pip())).build()) {
-            var result = rivumi.run(request(rivumi).file("requirements.txt", "absent\n").build());
+        try (Rivumi rivumi =
+                host(Agent.command("true"), environment().setup(Setup.pip())).build()) {
+            var result = rivumi.run(
+                    request(rivumi).file("requirements.txt", "absent\n").build());
 
             assertEnded(result, RunReason.SETUP_FAILED);
             assertThat(result.message()).contains("No matching distribution found for absent");

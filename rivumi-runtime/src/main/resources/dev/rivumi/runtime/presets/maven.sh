@@ -35,7 +35,8 @@ set_up() {
   if build_extension "$extension"; then
     # A module may need a sibling's archive, which the test phase does not make.
     maven --quiet "-Dmaven.ext.class.path=$extension" test >"$extension/log" 2>&1 ||
-      maven --quiet "-Dmaven.ext.class.path=$extension" package
+      maven --quiet "-Dmaven.ext.class.path=$extension" package >/dev/null 2>&1 ||
+      die "$(cat "$extension/log")"
   else
     # Maven 4 has other interfaces, and a bare runtime has no compiler.
     maven --quiet --fail-never test
