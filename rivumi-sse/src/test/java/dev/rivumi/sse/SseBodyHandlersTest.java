@@ -117,7 +117,7 @@ class SseBodyHandlersTest {
     }
 
     private Recorder open(String head, SseOptions options) throws Exception {
-        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             URI url = URI.create("http://127.0.0.1:" + listener.getLocalPort());
             var response = CLIENT.sendAsync(HttpRequest.newBuilder(url).build(), SseBodyHandlers.ofPublisher(options));
             server = listener.accept();

@@ -101,6 +101,7 @@ class PipPresetTest extends PresetFixture {
         try (Rivumi rivumi = host(Agent.command("hello"), environment).build()) {
             RunRequest request = rivumi.request("Look.")
                     .file("pyproject.toml", "project = {name = 'app', version = '1.2', scripts = {hello = 'app:main'}}")
+                    .file("template/pyproject.toml", "{{ not TOML yet }}")
                     .file("app.py", "import importlib.metadata as m\ndef main(): print('version', m.version('app'))\n")
                     .build();
 

@@ -38,7 +38,13 @@ def find_projects() -> list[Project]:
     marks = MANIFESTS if at_the_top else (*MANIFESTS, "requirements.txt")
     folders = {file.parent for name in marks for file in WORKSPACE.rglob(name)}
     nested = [each for each in folders - {WORKSPACE} if not NOT_PROJECTS.search(str(each.relative_to(WORKSPACE)))]
-    return [read(folder) for folder in [WORKSPACE, *sorted(nested)]]
+    projects = [read(WORKSPACE)]
+    for folder in sorted(nested):
+        try:
+            projects.append(read(folder))
+        except (SyntaxError, ValueError) as problem:  # It may be a template for projects.
+            print(f"{folder} is passed over: {problem}", file=sys.stderr)
+    return projects
 
 
 def requirements_files(folder: Path) -> list[Path]:
