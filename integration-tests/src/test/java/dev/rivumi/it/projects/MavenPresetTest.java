@@ -63,8 +63,7 @@ class MavenPresetTest extends PresetFixture {
 
             assertEnded(result, RunReason.UNCHECKED);
             assertThat(result.answer()).contains("Apache Maven");
-            assertThat(result.answer().contains("/.m2/wrapper/dists/")
-                            && result.answer().contains(version))
+            assertThat(result.answer().contains("Apache Maven " + version))
                     .as(result.answer())
                     .isEqualTo(version.equals("3.9.12"));
         }
