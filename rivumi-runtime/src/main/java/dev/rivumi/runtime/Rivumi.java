@@ -38,8 +38,6 @@ import okhttp3.OkHttpClient;
  * dev.rivumi.request.RequestRefusedException} with the code {@code unavailable}.
  */
 public final class Rivumi implements Runs {
-    private static final Duration DEFAULT_MAX_IDLE = Duration.ofMinutes(15);
-
     private final Host host;
 
     private Rivumi(Host host) {
@@ -96,19 +94,38 @@ public final class Rivumi implements Runs {
 
     /** Opens a sandbox of the default environment that is closed after 15 idle minutes. */
     public Sandbox openSandbox() {
-        return openSandbox(RequestPolicy.DEFAULT_ENVIRONMENT, DEFAULT_MAX_IDLE);
+        return openSandbox(SandboxOptions.defaults());
+    }
+
+    /** Opens a sandbox without a key, as {@link #openSandbox(SandboxOptions)} does. */
+    public Sandbox openSandbox(String environment, Duration maxIdle) {
+        return openSandbox(
+                SandboxOptions.defaults().withEnvironment(environment).withMaxIdle(maxIdle));
     }
 
     /**
-     * Opens a sandbox that belongs to no run and has no model access and no set-up. It is recorded like any other, so it is destroyed
-     * even if this JVM dies. Close it when done; it is also closed with this instance.
+     * Opens a sandbox that belongs to no run and has no model access. It has its environment's set-up and services. It is
+     * recorded like any other, so it is destroyed even if this JVM dies, and it ends with this instance.
      *
-     * @param maxIdle how long it may go without a call in progress before it is closed
+     * <p>With a key, it is the sandbox that this host already runs for that owner and key, at next to no cost, or else
+     * one that resumes from the key's saved files. Another host that holds the key is asked to hand it over.
+     *
      * @throws IllegalArgumentException if there is no such environment
-     * @throws dev.rivumi.sandbox.SandboxException if the backend cannot create it
+     * @throws dev.rivumi.sandbox.SandboxException if the backend cannot create it or its set-up or a service fails, and
+     *     {@code UNAVAILABLE} if another host is using the key
      */
-    public Sandbox openSandbox(String environment, Duration maxIdle) {
-        return host.openSandbox(environment, atLeast("maxIdle", maxIdle, Duration.ofMillis(1)));
+    public ManagedSandbox openSandbox(SandboxOptions options) {
+        return host.openSandbox(options);
+    }
+
+    /**
+     * Deletes what is saved for the options' owner and key, and ends their sandbox on whichever host it runs.
+     *
+     * @return whether there was anything to delete
+     * @throws IllegalArgumentException if the options have no key
+     */
+    public boolean deleteSandbox(SandboxOptions options) {
+        return host.deleteSandbox(options);
     }
 
     /**
@@ -123,7 +140,7 @@ public final class Rivumi implements Runs {
         host.close();
     }
 
-    private static Duration atLeast(String name, Duration value, Duration least) {
+    static Duration atLeast(String name, Duration value, Duration least) {
         if (value.compareTo(least) < 0 || value.compareTo(Duration.ofDays(36_500)) > 0) {
             throw new IllegalArgumentException(name + " must be from " + least + " to 100 years, not " + value + ".");
         }

@@ -14,6 +14,8 @@ import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.ManagedSandbox;
+import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.lifecycle.Attempt;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.sql.DatabaseException;
@@ -21,7 +23,6 @@ import dev.rivumi.runtime.store.News;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.Submissions;
 import dev.rivumi.runtime.threads.Deadline;
-import dev.rivumi.sandbox.Sandbox;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.Collection;
@@ -135,9 +136,14 @@ public final class Host implements AutoCloseable {
         };
     }
 
-    public Sandbox openSandbox(String environment, Duration maxIdle) {
+    public ManagedSandbox openSandbox(SandboxOptions options) {
         refuseIfClosed();
-        return orUnavailable(() -> engine.managed().open(offer.blueprint(environment), maxIdle));
+        return orUnavailable(() -> engine.managed().open(offer.blueprint(options.environment()), options));
+    }
+
+    public boolean deleteSandbox(SandboxOptions options) {
+        refuseIfClosed();
+        return orUnavailable(() -> engine.managed().delete(options));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.runtime.ManagedSandbox;
+import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -25,11 +27,18 @@ public final class ManagedSandboxes implements AutoCloseable {
         this.threads = threads;
     }
 
-    public Sandbox open(Blueprint blueprint, Duration maxIdle) {
+    public boolean delete(SandboxOptions options) {
+        throw new UnsupportedOperationException("Sandboxes cannot have keys yet.");
+    }
+
+    public ManagedSandbox open(Blueprint blueprint, SandboxOptions options) {
+        if (options.key().isPresent()) {
+            throw new UnsupportedOperationException("Sandboxes cannot have keys yet.");
+        }
         HeldSandbox held = sandboxes.hold(
                 Role.MANAGED, blueprint, null, blueprint.environment().sandbox().lifetime(), List.of());
         try {
-            Managed managed = new Managed(held, held.create(), maxIdle);
+            Managed managed = new Managed(held, held.create(), options.maxIdle());
             open.add(managed);
             if (closed) {
                 open.remove(managed);
@@ -61,7 +70,7 @@ public final class ManagedSandboxes implements AutoCloseable {
         all.forEach(managed -> managed.gone.join());
     }
 
-    private final class Managed extends SandboxView {
+    private final class Managed extends SandboxView implements ManagedSandbox {
         private final HeldSandbox held;
         private final Duration maxIdle;
         private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
@@ -70,6 +79,21 @@ public final class ManagedSandboxes implements AutoCloseable {
             super(sandbox, Map.of(), new Use(sandboxes::nanoTime));
             this.held = held;
             this.maxIdle = maxIdle;
+        }
+
+        @Override
+        public boolean resumed() {
+            return false;
+        }
+
+        @Override
+        public void save() {
+            throw new IllegalStateException("Only a sandbox with a key can be saved. Open it with one.");
+        }
+
+        @Override
+        public void suspend() {
+            save();
         }
 
         @Override
