@@ -52,7 +52,7 @@ public final class SubmitOptions {
      * Returns these options with the span whose trace the run continues, on whichever host takes it. It is stored in
      * the run's first event. The HTTP client does not send it.
      *
-     * @throws IllegalArgumentException unless it is a W3C {@code traceparent} of version 00
+     * @throws IllegalArgumentException unless it has the form of that W3C header, in version 00
      */
     public SubmitOptions withTraceParent(String traceParent) {
         if (!TRACE_PARENT.matcher(traceParent).matches()) {
