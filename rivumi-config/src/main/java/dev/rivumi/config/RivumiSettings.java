@@ -51,11 +51,21 @@ public record RivumiSettings(
      * @throws IllegalArgumentException if the variables name a model that cannot be used
      */
     public Rivumi.Builder applyTo(Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
+        builder.agent(agent == null ? Agents.bundled() : agent.toAgent(new Section("agent", variables)));
+        return applyAllButTheAgentTo(builder, variables, pools);
+    }
+
+    /**
+     * Does as {@link #applyTo}, for a host that takes no runs and so needs no model.
+     *
+     * @throws InvalidSettingException if a setting cannot be used
+     */
+    public Rivumi.Builder applyAllButTheAgentTo(
+            Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
         Section root = new Section("", variables);
         toModels(variables).forEach(builder::model);
         toEnvironments(root).forEach(builder::environment);
         builder.policy(toPolicy(root));
-        builder.agent(agent == null ? Agents.bundled() : agent.toAgent(root.at("agent")));
         root.set("limits", limits, given -> given.applyTo(builder, root.at("limits")));
         root.set("gateway", gateway, given -> given.applyTo(builder, root.at("gateway")));
         return applyBackendAndStoreTo(builder, variables, pools);
