@@ -52,6 +52,8 @@
     <module>rivumi-client</module>
     <module>rivumi-server</module>
     <module>rivumi-cli</module>
+    <module>integrations/spring-boot</module>
+    <module>integrations/spring-boot/applications</module>
     <module>examples/library</module>
     <module>examples/frameworks</module>
     <module>examples/backend</module>
@@ -158,6 +160,11 @@
       <dependency>
         <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-config</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -522,6 +529,7 @@
                   <include>dev.rivumi.sandbox.guest</include>
                   <include>dev.rivumi.sandbox.kubernetes</include>
                   <include>dev.rivumi.server</include>
+                  <include>dev.rivumi.spring</include>
                   <include>dev.rivumi.sse</include>
                   <include>dev.rivumi.testkit</include>
                   <include>dev.rivumi.testkit.conformance</include>

@@ -120,6 +120,11 @@
       </dependency>
       <dependency>
         <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-client</artifactId>
         <version>${project.version}</version>
       </dependency>
