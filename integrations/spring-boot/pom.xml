@@ -28,6 +28,10 @@
       <artifactId>rivumi-config</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-local</artifactId>
       <scope>runtime</scope>

@@ -16,6 +16,7 @@ public final class Libraries {
     private static final String JACKSON_DATABIND = "com.fasterxml.jackson.databind.ObjectMapper";
     private static final String JACKSON_ANNOTATIONS = "com.fasterxml.jackson.annotation.JsonProperty";
     private static final String OKHTTP = "okhttp3.OkHttpClient";
+    private static final String OKHTTP_VERSION = "okhttp3.OkHttp";
     private static final String OKIO = "okio.Buffer";
 
     private final ClassLoader loader;
@@ -57,19 +58,22 @@ public final class Libraries {
                         "Rivumi needs OkHttp 4.12 or later, and found " + jarOf(OKHTTP) + ". " + remedy));
         requireAtLeast("OkHttp", okHttp, 4, 12, remedy);
         boolean isReleased5 = okHttp.getMajorVersion() >= 5 && !okHttp.isSnapshot();
-        if (find(isReleased5 ? "okio.Socket" : "okio.FileSystem").isEmpty()) {
+        if (!isBeside(OKIO, isReleased5 ? "okio.Socket" : "okio.FileSystem")) {
             throw new IllegalStateException("OkHttp " + okHttp + " does not work with " + jarOf(OKIO)
-                    + ". Depend on com.squareup.okio:okio-jvm 3.18 or later.");
+                    + ". Import com.squareup.okio:okio-bom, version 3.18 or later.");
         }
     }
 
     private Optional<Version> okHttpVersion() {
+        if (!isBeside(OKHTTP, OKHTTP_VERSION)) {
+            return Optional.empty();
+        }
         try {
-            Object version = Class.forName("okhttp3.OkHttp", true, loader)
+            Object version = Class.forName(OKHTTP_VERSION, true, loader)
                     .getField("VERSION")
                     .get(null);
             return Optional.of(VersionUtil.parseVersion(String.valueOf(version), "", ""));
-        } catch (ReflectiveOperationException olderThan47) {
+        } catch (ReflectiveOperationException e) {
             return Optional.empty();
         }
     }
@@ -81,13 +85,18 @@ public final class Libraries {
         }
     }
 
+    /** An old jar can hide part of a new one with another name, so a class counts only if it is in the jar that serves. */
+    private boolean isBeside(String className, String otherName) {
+        return find(otherName).isPresent() && jarOf(className).equals(jarOf(otherName));
+    }
+
     /** Returns the name of the jar that a class comes from, which usually has the version in it. */
     private String jarOf(String className) {
         return find(className)
                 .map(type -> type.getProtectionDomain().getCodeSource())
                 .map(CodeSource::getLocation)
                 .map(location -> location.toString().replaceFirst(".*/([^/]+\\.jar).*", "$1"))
-                .orElse("no jar with " + className);
+                .orElse("no jar of it");
     }
 
     private Optional<Class<?>> find(String className) {
