@@ -23,6 +23,8 @@ record Commit(Steps steps, RunLog log, Redactor redactor) {
         Retries retries = new Retries("store the result of run " + runId);
         try {
             while (true) {
+                // Asked first, or a store that mends between the two tries would get the small result needlessly.
+                boolean mayShrink = retries.hasFailedFor(WHOLE_RESULT_TIME) && log.storeTakesWrites();
                 try {
                     if (!log.finish(isCancelled() ? Ending.with(with(Failure.CANCELLED, ending.result())) : ending)) {
                         LOG.warn("Run {} was ended by another host, so this host's outcome is dropped.", runId);
@@ -30,7 +32,7 @@ record Commit(Steps steps, RunLog log, Redactor redactor) {
                     return;
                 } catch (RuntimeException | Error e) {
                     RunResult failed = failedBy(e, ending.result());
-                    if (!Retries.isOutage(e) && retries.hasFailedFor(WHOLE_RESULT_TIME) && storeSmall(failed)) {
+                    if (mayShrink && !Retries.isOutage(e) && storeSmall(failed)) {
                         LOG.error("Run {} has lost its result. {}", runId, failed.message());
                         return;
                     }

@@ -73,10 +73,11 @@ public record Recorder(Store store, int maxAttempts, Runnable eventAdded, Consum
     /** Everybody has heard of its end, so nothing is published. */
     private void storeLate(UnstoredEndings.Entry ended) {
         Claim claim = ended.claim();
+        boolean mayShrink = store.claims().takesWrites(claim);
         try {
             store.endings().finish(claim, ended.result(), ended.lastEvents(), maxAttempts);
         } catch (RuntimeException | Error e) {
-            if (Retries.isOutage(e)) {
+            if (!mayShrink || Retries.isOutage(e)) {
                 throw e;
             }
             store.endings().finish(claim, Commit.small(ended.result()), ended.lastEvents(), maxAttempts);

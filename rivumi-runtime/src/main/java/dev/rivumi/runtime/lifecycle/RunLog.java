@@ -89,6 +89,10 @@ final class RunLog {
         }
     }
 
+    boolean storeTakesWrites() {
+        return recorder.store().claims().takesWrites(claim);
+    }
+
     void finishInMemory(RunResult outcome) {
         synchronized (storing) {
             List<RunEvent> batch = pending(true);

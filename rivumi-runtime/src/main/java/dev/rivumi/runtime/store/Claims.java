@@ -4,6 +4,7 @@ import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
+import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -41,6 +42,16 @@ public final class Claims {
     /** Returns the request, whose files stream from the store until the run ends. */
     public RunRequest request(Claim claim, RequestValidator validator) {
         return RequestCodec.decode(StoredRequest.read(database, content, claim.runId(), claim.owner()), validator);
+    }
+
+    /** Returns whether the store takes the smallest write to a run, which changes nothing. */
+    public boolean takesWrites(Claim claim) {
+        try {
+            database.execute(sql -> sql.update("UPDATE rivumi_runs SET version = version WHERE id = ?", claim.runId()));
+            return true;
+        } catch (DatabaseException e) {
+            return false;
+        }
     }
 
     public List<Claim> heldBy(String host) {
