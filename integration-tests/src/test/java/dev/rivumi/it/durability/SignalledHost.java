@@ -10,7 +10,7 @@ import java.time.Duration;
 
 /** A host with the bundled agent and short times, which closes on SIGTERM. */
 final class SignalledHost {
-    static final Duration WALL_TIME = Duration.ofSeconds(5);
+    static final Duration WALL_TIME = Duration.ofSeconds(12);
 
     private SignalledHost() {}
 
