@@ -26,6 +26,8 @@ public final class Libraries {
     }
 
     /**
+     * Checks the libraries that a class sees.
+     *
      * @param user a class of the module that needs Jackson and OkHttp
      * @throws IllegalStateException naming the version and the remedy
      */
