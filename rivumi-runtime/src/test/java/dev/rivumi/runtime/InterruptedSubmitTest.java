@@ -15,7 +15,7 @@ class InterruptedSubmitTest extends SharedStoreFixture {
     void saysThatItWasInterruptedAndKeepsTheFlag() throws Exception {
         Rivumi rivumi = start(host(FIXER).maxRunning(0));
         RunRequest request = request(rivumi).build();
-        Thread ahead = new Thread(() -> catchThrowable(() -> rivumi.submit(request)));
+        Thread ahead = new Thread(new FutureTask<>(() -> rivumi.submit(request)));
         FutureTask<String> submit = new FutureTask<>(
                 () -> catchThrowable(() -> rivumi.submit(request)).getMessage() + Thread.interrupted());
         Thread behind = new Thread(submit);

@@ -23,6 +23,7 @@ final class NativeLibrary {
 
     private NativeLibrary() {}
 
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // see below
     static void load() {
         // The driver's own lock, so that no other user of it sees the property while it is borrowed.
         synchronized (SQLiteJDBCLoader.class) {

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * them here until it does. A host claims nothing meanwhile, so they are no more than it can run. Thread-safe.
  */
 public final class UnstoredEndings {
-    /** @param lastEvents those before {@code finished} that are not stored either */
+    /** A run's end, with the events before {@code finished} that are not stored either. */
     public record Entry(Claim claim, RunResult result, List<RunEvent> lastEvents, RunEvent finished) {
         public News news() {
             List<RunEvent> events = new ArrayList<>(lastEvents);
@@ -26,7 +26,7 @@ public final class UnstoredEndings {
 
     UnstoredEndings() {}
 
-    /** @param sequence the number of the run's {@code finished} event */
+    /** Ends a run, whose {@code finished} event gets the given number. */
     public Entry add(Claim claim, RunResult result, List<RunEvent> lastEvents, long sequence) {
         Entry entry = new Entry(claim, result, lastEvents, Endings.finished(result, sequence));
         byRun.put(claim.runId(), entry);

@@ -57,9 +57,15 @@ class LostReplyTest {
         public <T> T write(Work<T> work) {
             T result = real.write(sql -> {
                 T written = work.run(sql);
-                return !afterCommit && breaksAt(written) ? lose() : written;
+                if (!afterCommit && breaksAt(written)) {
+                    lose();
+                }
+                return written;
             });
-            return breaksAt(result) ? real.read(sql -> lose()) : result;
+            if (breaksAt(result)) {
+                real.execute(sql -> lose());
+            }
+            return result;
         }
 
         private boolean breaksAt(Object result) {
@@ -68,7 +74,7 @@ class LostReplyTest {
                     && broke.compareAndSet(false, true);
         }
 
-        private static <T> T lose() throws SQLException {
+        private static void lose() throws SQLException {
             throw new SQLException("The connection was reset.", "08006");
         }
 
