@@ -25,7 +25,7 @@ final class Hunks {
         List<String> old = text.isEmpty() ? List.of() : List.of(text.split("(?<=\n)"));
         StringBuilder result = new StringBuilder();
         int done = 0;
-        for (Matcher ranges; (ranges = RANGES.matcher(peek(diff))).lookingAt(); ) {
+        for (Matcher ranges = RANGES.matcher(peek(diff)); ranges.lookingAt(); ranges.reset(peek(diff))) {
             diff.remove();
             List<String> before = new ArrayList<>();
             List<String> after = new ArrayList<>();
