@@ -58,7 +58,7 @@ class RivumiSettingsTest {
         assertThat(environment.checkTemplates()).hasSize(1);
         assertThat(environment.testReports()).containsExactly("out/*.xml");
         assertThat(environment.egress().hosts()).containsExactly("example.com:443");
-        assertThat(environment.egress().routes()).hasToString("[Route[r, NPM, https://example.com/npm/, writable]]");
+        assertThat(environment.egress().routes()).hasToString("[Route[r, NPM, https://example.com/, writable]]");
         Setup setup = environment.setup().orElseThrow();
         assertThat(List.of(setup.commands(), setup.inputs(), setup.timeout()))
                 .hasToString("[[[a], [b, c]], [x], PT2M]");
