@@ -27,8 +27,14 @@ final class KnownSecrets {
     private static final Pattern NAMES_A_VARIABLE = Pattern.compile("rivumi.*" + SECRET + "env");
     private static final Pattern NAMES_A_FILE = Pattern.compile("rivumi.*" + SECRET + "file");
     private static final Pattern IS_A_URL = Pattern.compile("rivumi.*url|(openai|anthropic)baseurl");
-    private static final Pattern IN_A_URL =
-            Pattern.compile("(?i)(?:[?&][\\w-]*(?:" + SECRET + "|sig|code)=|//[^/@:]*:(?=[^/]*@))(?<secret>[^&@]+)");
+
+    private static final String BEFORE_A_PARAMETER = "[?&][\\w-]*(?:" + SECRET + "|sig|code)=";
+    private static final String BEFORE_A_PASSWORD = "//[^/@:]*:(?=[^/]*@)";
+    /** Some repositories take a token as a part of the path. */
+    private static final String BEFORE_A_LONG_SEGMENT = "(?<!/)/(?=[\\w-]{16}[^?]*$)";
+
+    private static final Pattern IN_A_URL = Pattern.compile("(?i)(?:%s|%s|%s)(?<secret>[^&@]+)"
+            .formatted(BEFORE_A_PARAMETER, BEFORE_A_PASSWORD, BEFORE_A_LONG_SEGMENT));
 
     private static final int MAX_FILE_BYTES = 64 << 10;
     /** A shorter secret is a stand-in, and part of too many other values. */

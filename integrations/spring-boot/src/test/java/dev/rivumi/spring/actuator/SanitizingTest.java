@@ -50,6 +50,7 @@ class SanitizingTest extends StarterFixture {
                 "rivumi.store.jdbc-url=jdbc:postgresql://db.example.com/runs?user=u&password=${ANY_NAME}",
                 "rivumi.models[0].base-url=https://example.com/v1?api-key=${ANY_NAME}",
                 "rivumi.environments.default.routes[0].url=https://user:${ANY_NAME}@example.com/",
+                "rivumi.environments.default.routes[0].url=https://example.com/${ANY_NAME}/maven/",
                 "rivumi.backend.settings.api-key=${ANY_NAME}",
                 "rivumi.models[0].key=sk-${ANY_NAME}"
             })
