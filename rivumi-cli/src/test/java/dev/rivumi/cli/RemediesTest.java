@@ -52,6 +52,7 @@ class RemediesTest {
             "Use GitRepository.",
             "a model(...) and an agent(...)",
             "nextCursor",
+            "SandboxOptions.withKey",
             "Command.withTerminal");
 
     private static final Pattern OUT_OF_RANGE = Pattern.compile("^(The default for )?\\w+ must be ");

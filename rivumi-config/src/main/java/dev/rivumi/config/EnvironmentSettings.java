@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param routes The package repositories and other services that sandboxes may use.
  * @param egress The hosts that sandboxes may reach, and the caps on all their traffic.
  * @param setup What installs a run's dependencies.
+ * @param services The servers that run beside the agent and the checks, in the order in which they start.
  * @param warmSandboxes How many unused sandboxes each host keeps ready. The default is none.
  * @param maxWarmAge The age at which an unused sandbox is replaced. The default is 30m.
  */
@@ -50,6 +51,7 @@ public record EnvironmentSettings(
         @Nullable List<RouteSettings> routes,
         @Nullable EgressSettings egress,
         @Nullable SetupSettings setup,
+        @Nullable List<ServiceSettings> services,
         @Nullable Integer warmSandboxes,
         @Nullable String maxWarmAge) {
 
@@ -59,6 +61,7 @@ public record EnvironmentSettings(
         Checks.allow(at, checks, checkParameters, builder::allowCheck, builder::allowCheck);
         at.set("test-reports", testReports, patterns -> builder.testReports(patterns.toArray(String[]::new)));
         at.set("setup", setup, given -> builder.setup(given.toSetup(at.at("setup"))));
+        at.each("services", services, (item, service) -> builder.service(service.toService(item)));
         at.set("warm-sandboxes", warmSandboxes, builder::warmSandboxes);
         at.set("max-warm-age", maxWarmAge, age -> builder.maxWarmAge(Quantities.duration(age)));
         return builder.build();

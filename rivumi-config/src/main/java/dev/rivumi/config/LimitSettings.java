@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxHeapBytes The heap that running runs may hold for their lists of files. The default is a third of it.
  * @param maxContentBytes The size of the files in the store. The default is 50GB.
  * @param maxSetupCacheBytes The size of the results of set-ups in the store. The default is 10GB.
+ * @param maxSavedSandboxBytes The size of the files that one sandbox with a key may save. The default is 5GB.
  * @param maxDownloadCacheBytes The size of the releases that this host keeps for routes. The default is 10GB.
  * @param retryLostRuns How often a run whose host died starts again. The default is never.
  * @param lease How long this host may be paused or without its store before another may take its runs. The default is
@@ -30,6 +31,7 @@ public record LimitSettings(
         @Nullable String maxHeapBytes,
         @Nullable String maxContentBytes,
         @Nullable String maxSetupCacheBytes,
+        @Nullable String maxSavedSandboxBytes,
         @Nullable String maxDownloadCacheBytes,
         @Nullable Integer retryLostRuns,
         @Nullable String lease,
@@ -44,6 +46,10 @@ public record LimitSettings(
         at.set("max-heap-bytes", maxHeapBytes, size -> builder.maxHeapBytes(Quantities.bytes(size)));
         at.set("max-content-bytes", maxContentBytes, size -> builder.maxContentBytes(Quantities.bytes(size)));
         at.set("max-setup-cache-bytes", maxSetupCacheBytes, size -> builder.maxSetupCacheBytes(Quantities.bytes(size)));
+        at.set(
+                "max-saved-sandbox-bytes",
+                maxSavedSandboxBytes,
+                size -> builder.maxSavedSandboxBytes(Quantities.bytes(size)));
         at.set(
                 "max-download-cache-bytes",
                 maxDownloadCacheBytes,

@@ -11,6 +11,7 @@ import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.Service;
 import dev.rivumi.runtime.Setup;
 import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Protection;
@@ -45,6 +46,7 @@ class RivumiSettingsTest {
                  'allow-without': ['NON_ROOT'], checks: ['make "a b"', 'make NAME'], 'check-parameters': {NAME: '[a-z]+'},
                  'test-reports': ['out/*.xml'], egress: {hosts: ['example.com']}, 'warm-sandboxes': 3, 'max-warm-age': '5m',
                  routes: [{name: 'r', kind: 'NPM', url: 'https://example.com/npm', writable: true}],
+                 services: [{name: 'db', command: 'd -e', preparation: 'p', 'readiness-check': 'r', timeout: '9s'}],
                  setup: {commands: ['a', 'b c'], inputs: ['x'], timeout: '2m'}}
                 """, EnvironmentSettings.class).toEnvironment("e", root);
 
@@ -62,6 +64,10 @@ class RivumiSettingsTest {
         Setup setup = environment.setup().orElseThrow();
         assertThat(List.of(setup.commands(), setup.inputs(), setup.timeout()))
                 .hasToString("[[[a], [b, c]], [x], PT2M]");
+        Service service = environment.services().get(0);
+        assertThat(List.of(
+                        service, service.command(), service.preparation(), service.readinessCheck(), service.timeout()))
+                .hasToString("[Service[db], [d, -e], [p], [r], PT9S]");
         assertThat(environment.warmSandboxes()).isEqualTo(3);
         assertThat(environment.maxWarmAge()).hasMinutes(5);
     }

@@ -30,6 +30,7 @@ public final class Environment {
     private final List<String> testReports;
     private final Egress egress;
     private final @Nullable Setup setup;
+    private final List<Service> services;
     private final int warmSandboxes;
     private final Duration maxWarmAge;
 
@@ -41,6 +42,7 @@ public final class Environment {
         testReports = builder.testReports;
         egress = builder.egress;
         setup = builder.setup;
+        services = List.copyOf(builder.services);
         warmSandboxes = builder.warmSandboxes;
         maxWarmAge = builder.maxWarmAge;
     }
@@ -98,6 +100,11 @@ public final class Environment {
         return Optional.ofNullable(setup);
     }
 
+    /** Returns the servers that run in its sandboxes, in the order in which they start. */
+    public List<Service> services() {
+        return services;
+    }
+
     /** Returns how many unused sandboxes are kept ready. */
     public int warmSandboxes() {
         return warmSandboxes;
@@ -118,6 +125,7 @@ public final class Environment {
         private final String name;
         private final List<List<String>> checks = new ArrayList<>();
         private final List<CheckTemplate> checkTemplates = new ArrayList<>();
+        private final List<Service> services = new ArrayList<>();
         private SandboxSpec sandbox = SandboxSpec.builder().build();
         private List<String> testReports = List.of();
         private Egress egress = Egress.none();
@@ -178,6 +186,23 @@ public final class Environment {
         /** Sets what installs a run's dependencies before its agent starts; nothing by default. */
         public Builder setup(Setup setup) {
             this.setup = Objects.requireNonNull(setup, "setup");
+            return this;
+        }
+
+        /**
+         * Adds a service, which starts once those that were added before it are ready.
+         *
+         * @throws IllegalArgumentException if it has no readiness check, or another's name
+         */
+        public Builder service(Service service) {
+            if (service.readinessCheck().isEmpty()) {
+                throw new IllegalArgumentException("The service '" + service.name()
+                        + "' has no readiness check. Give it one with Service.withReadinessCheck.");
+            }
+            if (services.stream().anyMatch(other -> other.name().equals(service.name()))) {
+                throw new IllegalArgumentException("Two services are named '" + service.name() + "'. Rename one.");
+            }
+            services.add(service);
             return this;
         }
 

@@ -2,6 +2,7 @@ package dev.rivumi.runtime;
 
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import java.util.Optional;
 
 /**
  * A sandbox that an application opened for itself, outside any run. Thread-safe.
@@ -16,6 +17,12 @@ public interface ManagedSandbox extends Sandbox {
      * are gone. Its {@link #id()} is then new too, which tells a caller whether it has met this sandbox before.
      */
     boolean resumed();
+
+    /**
+     * Returns why the key's previous sandbox ended without a last save, if it did, as after a crash. Whatever that one
+     * changed since it was last saved is missing here.
+     */
+    Optional<String> lostChanges();
 
     /**
      * Saves the workspace and the home folder. Its processes go on. After a failure the earlier saved state still stands.

@@ -104,8 +104,8 @@ public final class Rivumi implements Runs {
     }
 
     /**
-     * Opens a sandbox that belongs to no run and has no model access. It has its environment's set-up and services. It is
-     * recorded like any other, so it is destroyed even if this JVM dies, and it ends with this instance.
+     * Opens a sandbox that belongs to no run and has no model access. It has its environment's services, and its
+     * set-up unless that has inputs, since there is no project here. It is recorded like any other, so it is destroyed even if this JVM dies, and it ends with this instance.
      *
      * <p>With a key, it is the sandbox that this host already runs for that owner and key, at next to no cost, or else
      * one that resumes from the key's saved files. Another host that holds the key is asked to hand it over.
@@ -266,8 +266,8 @@ public final class Rivumi implements Runs {
         }
 
         /**
-         * Sets how many bytes of files the store may hold, for requests and set-ups together; 50 GiB by default. What no
-         * unfinished run needs makes room first. After that, a submission is refused as {@code queue_full}. An owner
+         * Sets how many bytes of files the store may hold, for requests, set-ups and saved sandboxes together; 50 GiB by
+         * default. What no unfinished run or key needs makes room first. After that, a submission is refused as {@code queue_full}. An owner
          * other than the default one gets at most half.
          */
         public Builder maxContentBytes(long bytes) {
@@ -285,6 +285,15 @@ public final class Rivumi implements Runs {
         }
 
         /**
+         * Sets how many bytes one {@linkplain SandboxOptions#withKey sandbox with a key} may save; 5 GiB by default. All
+         * of them together count towards {@link #maxContentBytes}.
+         */
+        public Builder maxSavedSandboxBytes(long bytes) {
+            settings.maxSavedSandboxBytes = atLeast("maxSavedSandboxBytes", bytes, 1);
+            return this;
+        }
+
+        /**
          * Sets how much disk this host gives the releases that package routes download; 10 GiB by default, and at least
          * 1 MiB. Those unused for longest make room.
          */
@@ -294,8 +303,8 @@ public final class Rivumi implements Runs {
         }
 
         /**
-         * Sets how long ended runs, their idempotency keys and unused results of set-ups are kept; 30 days by default.
-         * Files that no run needs are kept for 24 hours, or for this long if that is less.
+         * Sets how long ended runs, their idempotency keys, unused results of set-ups and unused saved sandboxes are
+         * kept; 30 days by default. Files that no run needs are kept for 24 hours, or for this long if that is less.
          */
         public Builder retention(Duration retention) {
             settings.retention = Rivumi.atLeast("retention", retention, Duration.ofSeconds(1));

@@ -27,7 +27,7 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
 /** What the tests and their child JVMs share. A store is named by a JDBC URL, by a folder, or not at all. */
-final class Hosts {
+public final class Hosts {
     static final Duration LEASE = Duration.ofSeconds(6);
 
     private Hosts() {}
@@ -67,7 +67,7 @@ final class Hosts {
     }
 
     /** Returns the URL of a new schema on the server that {@code scripts/test postgres} started. */
-    static String newPostgresSchema() throws SQLException {
+    public static String newPostgresSchema() throws SQLException {
         String url = Objects.requireNonNull(System.getenv("RIVUMI_TEST_JDBC"), "Run scripts/test postgres.");
         String schema = "t" + UUID.randomUUID().toString().replace("-", "");
         try (Connection connection = DriverManager.getConnection(url);

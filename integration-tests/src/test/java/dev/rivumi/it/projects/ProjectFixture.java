@@ -59,6 +59,18 @@ abstract class ProjectFixture {
         return Files.writeString(file, text);
     }
 
+    void publishWheel(String index, String name, int version) throws Exception {
+        String stem = name + "-" + version;
+        String wheel = stem + "-py3-none-any.whl";
+        String info = stem + "/" + stem + ".dist-info/";
+        publish(stem + "/" + name + ".py", "TEXT = 'hello from the wheel'\n");
+        publish(info + "METADATA", "Metadata-Version: 2.1\nName: " + name + "\nVersion: " + version + "\n");
+        publish(info + "WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n");
+        publish(info + "RECORD", "");
+        publish(index + "/" + name + "/index.html", "<!DOCTYPE html><a href=\"../../" + wheel + "\">1</a>");
+        onHost("cd " + stem + "; python3 -m zipfile -c ../" + wheel + " *");
+    }
+
     Egress routeTo(Route route) {
         return Egress.none().withRoute(repository.authenticated(route));
     }

@@ -70,7 +70,8 @@ record Collector(Database database, ContentLimits limits, NamedTrees named) {
                 throw new RequestRefusedException(
                         RequestProblem.QUEUE_FULL,
                         (owner == null ? "The store" : "This owner's share of the store")
-                                + " is full: unfinished runs and uploads leave no room for " + bytes + " more of its "
+                                + " is full: unfinished runs, uploads and saved sandboxes leave no room for " + bytes
+                                + " more of its "
                                 + maxBytes + " bytes. Try again later, or have the operator raise maxContentBytes.");
             }
             more = deleteOldest(owner) || named.dropOldestUnheld(owner);

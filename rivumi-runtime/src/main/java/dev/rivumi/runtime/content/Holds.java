@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** The trees that runs need, which no collection takes. */
+/** The trees that runs need, which no collection takes. A sandbox's key holds its saved files as a run would. */
 public final class Holds {
     /** In place of an attempt's number: until the run ends. */
     public static final int WHOLE_RUN = 0;
@@ -41,6 +41,16 @@ public final class Holds {
 
     public static void releaseAttempt(Sql sql, String runId, int attempt) throws SQLException {
         sql.update("DELETE FROM rivumi_holds WHERE run_id = ? AND attempt = ?", runId, attempt);
+    }
+
+    /** Releases a tree that nobody will ask for again, for the next collection to take, under the store's lock. */
+    public static void discard(Sql sql, String runId, int attempt) throws SQLException {
+        sql.update(
+                "UPDATE rivumi_blobs SET used_at = 0"
+                        + " WHERE id IN (SELECT blob_id FROM rivumi_holds WHERE run_id = ? AND attempt = ?)",
+                runId,
+                attempt);
+        releaseAttempt(sql, runId, attempt);
     }
 
     /** Releases all that a run needs only until it ends. */

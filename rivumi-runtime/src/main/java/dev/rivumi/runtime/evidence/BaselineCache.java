@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.evidence;
 
 import dev.rivumi.core.tree.Digest;
+import dev.rivumi.runtime.Service;
 import dev.rivumi.runtime.threads.Deadline;
 import java.time.Duration;
 import java.util.Iterator;
@@ -18,7 +19,8 @@ public final class BaselineCache {
     private static final Duration MAX_AGE = Duration.ofHours(1);
 
     /** What decides a baseline. The trees are the request's files, its history and the set-up's output. */
-    public record Key(String owner, String environment, List<Digest> trees, List<List<String>> checks) {}
+    public record Key(
+            String owner, String environment, List<Service> services, List<Digest> trees, List<List<String>> checks) {}
 
     /** A baseline, and the digest of the image that it ran in. */
     public record Kept(Trial trial, Optional<String> image, Deadline expiry, long bytes) {

@@ -10,8 +10,8 @@ import dev.rivumi.runtime.lifecycle.Observers;
 import dev.rivumi.runtime.lifecycle.Offer;
 import dev.rivumi.runtime.lifecycle.Recorder;
 import dev.rivumi.runtime.lifecycle.Tokens;
+import dev.rivumi.runtime.managed.ManagedSandboxes;
 import dev.rivumi.runtime.resume.LiveTokens;
-import dev.rivumi.runtime.sandboxes.ManagedSandboxes;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.sandboxes.WarmPools;
@@ -105,7 +105,8 @@ final class Engine implements AutoCloseable {
         repeat("store the ends of runs", POLL, recorder::catchUp);
         startReaping(settings, provider, lease);
         WarmPools pools = own(sandboxes.pools());
-        managed = own(new ManagedSandboxes(sandboxes, threads));
+        managed = own(new ManagedSandboxes(sandboxes, store, threads, settings.lease, settings.maxSavedSandboxBytes));
+        repeat("watch the keys of sandboxes", POLL, managed::watchKeys);
         // This loop never touches the store, so it goes on while the others are stuck in it.
         repeat("watch the lease", POLL.dividedBy(2), () -> {
             Optional<String> member = lease.member();

@@ -41,6 +41,7 @@ public final class Settings {
     public long maxContentBytes = ContentLimits.DEFAULTS.maxBytes();
     public long maxSetupCacheBytes = ContentLimits.DEFAULTS.maxSetupBytes();
     public long maxDownloadCacheBytes = 10L << 30;
+    public long maxSavedSandboxBytes = 5L << 30;
     public int retries;
     public @Nullable Long maxTranscriptBytes;
     public Duration retention = Duration.ofDays(30);

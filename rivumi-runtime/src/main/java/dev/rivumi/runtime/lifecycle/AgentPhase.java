@@ -83,8 +83,9 @@ record AgentPhase(
                 work.inStore(
                         "put the saved work in the sandbox", () -> savedFiles().applyTo(sandbox, layered));
             }
+            Sandbox served = sandboxes.withServices(work, sandbox);
             try (Reviews reviews = reviews(sandbox, beside.workspace(), judgings)) {
-                Stint stint = work(sandbox, uplink, reviews);
+                Stint stint = work(served, uplink, reviews);
                 Visit visit = collect(stint.report(), sandbox, beside.workspace());
                 if (visit.uncollected().isEmpty()) {
                     offer(visit.report(), stint.timeLeft(), sandbox, beside.workspace());

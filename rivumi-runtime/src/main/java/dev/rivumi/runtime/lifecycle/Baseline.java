@@ -187,6 +187,7 @@ final class Baseline implements AutoCloseable {
         return new BaselineCache.Key(
                 source.owner,
                 checkSandboxes.environment().name(),
+                checkSandboxes.environment().services(),
                 List.of(
                         request.tree().digest(),
                         hidden().files().digest(),

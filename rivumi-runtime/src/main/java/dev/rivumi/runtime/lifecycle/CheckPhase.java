@@ -98,8 +98,9 @@ record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes checkSand
     private void runAsPatched(List<Change> edits, Tools tools, List<CheckEvidence> ran, KeptSoFar files) {
         List<List<String>> commands = checkSandboxes.commands();
         boolean whitespace = request.checks().contains(WhitespaceCheck.ARGV);
-        // A set-up could leave settings, or a git of its own, that switch it off.
-        boolean apart = whitespace && (commands.isEmpty() || !tools.isEmpty());
+        // A set-up could leave settings, or a git of its own, that switch it off. A service could run the patch.
+        boolean hasServices = !checkSandboxes.environment().services().isEmpty();
+        boolean apart = whitespace && (commands.isEmpty() || !tools.isEmpty() || hasServices);
         if (apart) {
             checkSandboxes
                     .sandboxes()

@@ -66,7 +66,7 @@ record CheckSandboxes(
             if (!edits.isEmpty()) {
                 steps.call("put the patch in the sandbox", () -> write(edits, sandbox));
             }
-            return work.apply(sandbox, new CheckRunner(sandbox, project));
+            return work.apply(sandbox, new CheckRunner(sandboxes.withServices(steps, sandbox), project));
         });
     }
 

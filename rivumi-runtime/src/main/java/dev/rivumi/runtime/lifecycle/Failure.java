@@ -2,6 +2,7 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.health.HostFaults;
+import dev.rivumi.runtime.setup.SetupFailure;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Endings;
 import dev.rivumi.sandbox.SandboxException;
@@ -19,6 +20,9 @@ record Failure(RunReason reason, String message) {
     static Failure because(String what, Throwable cause) {
         if (cause instanceof StepFailedException step) {
             return step.failure();
+        }
+        if (SetupFailure.caused(cause)) {
+            return new Failure(RunReason.SETUP_FAILED, String.valueOf(cause.getMessage()));
         }
         Optional<Throwable> ofTheHost = HostFaults.behind(cause);
         if (ofTheHost.isEmpty() && cause instanceof SandboxException backend) {

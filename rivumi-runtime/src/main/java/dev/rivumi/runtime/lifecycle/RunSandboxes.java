@@ -2,6 +2,7 @@ package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.request.RunLimits;
 import dev.rivumi.run.RunEvent;
+import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.RunObserver.Phase;
 import dev.rivumi.runtime.RunObserver.Stage;
 import dev.rivumi.runtime.sandboxes.Blueprint;
@@ -10,6 +11,7 @@ import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.sandboxes.Specs;
 import dev.rivumi.runtime.sandboxes.Uplink;
+import dev.rivumi.runtime.services.ServedSandbox;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.sandbox.Layer;
@@ -132,6 +134,17 @@ final class RunSandboxes {
     /** Returns whether a sandbox would get these files as layers, and not as copies. */
     boolean layers(Steps on, Layout files) {
         return !files.isSmall() && copiesOnWrite(on);
+    }
+
+    /** Starts the environment's services in a sandbox that has all its files, and returns it with them kept up. */
+    Sandbox withServices(Steps on, Sandbox sandbox) {
+        Environment environment = blueprint.environment();
+        return environment.services().isEmpty()
+                ? sandbox
+                : on.call(
+                        "start the services",
+                        ServedSandbox.latest(environment),
+                        () -> ServedSandbox.of(sandbox, environment));
     }
 
     void releaseUnused() {

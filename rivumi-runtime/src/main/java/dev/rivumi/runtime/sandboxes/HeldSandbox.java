@@ -26,7 +26,7 @@ public final class HeldSandbox {
     }
 
     /** Returns whether it was made under the lease of this host. */
-    boolean belongsTo(String host) {
+    public boolean belongsTo(String host) {
         return provision().filter(own -> own.host().equals(host)).isPresent();
     }
 

@@ -14,7 +14,6 @@ import dev.rivumi.sandbox.TunnelTarget;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +38,7 @@ public class SandboxView implements Sandbox {
         this(sandbox, variables, new Use(AwakeClock::nanoTime));
     }
 
-    SandboxView(Sandbox sandbox, Map<String, String> variables, Use use) {
+    protected SandboxView(Sandbox sandbox, Map<String, String> variables, Use use) {
         this.use = use;
         this.sandbox = sandbox;
         this.variables = variables;
@@ -58,8 +57,8 @@ public class SandboxView implements Sandbox {
         return first;
     }
 
-    Duration longestPause() {
-        return use.longestPause();
+    protected synchronized boolean isWithdrawn() {
+        return withdrawn != null;
     }
 
     @Override
@@ -179,7 +178,7 @@ public class SandboxView implements Sandbox {
         });
     }
 
-    synchronized void checkLent() {
+    protected synchronized void checkLent() {
         if (withdrawn != null) {
             throw new SandboxException(SandboxException.Kind.GONE, withdrawn);
         }

@@ -1,10 +1,10 @@
 package dev.rivumi.runtime.sandboxes;
 
-import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Entrance;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SandboxRecord;
 import dev.rivumi.runtime.store.SandboxRecords;
@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -84,8 +85,14 @@ public final class Sandboxes {
         return provider.canCopyOnWrite();
     }
 
-    long nanoTime() {
-        return provider.nanoTime();
+    /** Starts counting a sandbox's idle time, on the backend's clock. */
+    public Use newUse() {
+        return new Use(provider::nanoTime);
+    }
+
+    /** Returns the id that this host has or last had. */
+    public String host() {
+        return host.get();
     }
 
     public String backend() {
@@ -95,35 +102,47 @@ public final class Sandboxes {
     /**
      * Readies a claim on a warm sandbox, or else a new one, without any I/O. Whatever happens next, the caller must destroy it.
      *
-     * @param run the attempt that it serves, if any
+     * @param run the attempt that it serves
      * @param maxLifetime when a new one ends by itself at the latest, should no host be left to destroy it
      * @param layers the files that it starts with, which rule out a warm one
      */
-    public HeldSandbox hold(
-            Role role, Blueprint blueprint, @Nullable Claim run, Duration maxLifetime, List<Layer> layers) {
+    public HeldSandbox hold(Role role, Blueprint blueprint, Claim run, Duration maxLifetime, List<Layer> layers) {
         Environment environment = blueprint.environment();
         SandboxSpec spec = blueprint.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
-        // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
-        boolean mayBeWarm = layers.isEmpty() && role != Role.BASELINE;
+        Entrance entrance = role == Role.AGENT
+                ? gateway.get().openForAgent(run.runId(), run.attempt(), environment.egress())
+                : gateway.get().openWithoutModel(run.runId(), run.attempt(), environment.egress());
+        entrance.cacheDownloadsFor(run.owner());
         return new HeldSandbox(
                 role,
-                run == null ? null : run.runId(),
-                () -> (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
-                        .orElseGet(() -> provision(environment, Specs.withLayers(spec, layers), lifetime)),
-                new Uplink(entrance(role, environment.egress(), run), environment, spec));
+                run.runId(),
+                () -> obtain(role, blueprint, lifetime, layers, Map.of()),
+                new Uplink(entrance, environment, spec));
     }
 
-    /** A sandbox that serves no run and has no egress gets none, so that it needs no gateway. */
-    private @Nullable Entrance entrance(Role role, Egress egress, @Nullable Claim run) {
-        if (run == null) {
-            return egress.isEmpty() ? null : gateway.get().openWithoutModel("managed-" + UUID.randomUUID(), 0, egress);
+    /** Does the same for a sandbox that serves no run. Without egress it needs no gateway. */
+    public HeldSandbox hold(Role role, Blueprint blueprint, SandboxOptions options, List<Layer> layers) {
+        Environment environment = blueprint.environment();
+        Entrance entrance = null;
+        if (!environment.egress().isEmpty()) {
+            entrance = gateway.get().openWithoutModel("managed-" + UUID.randomUUID(), 0, environment.egress());
+            entrance.cacheDownloadsFor(options.owner());
         }
-        Entrance entrance = role == Role.AGENT
-                ? gateway.get().openForAgent(run.runId(), run.attempt(), egress)
-                : gateway.get().openWithoutModel(run.runId(), run.attempt(), egress);
-        entrance.cacheDownloadsFor(run.owner());
-        return entrance;
+        return new HeldSandbox(
+                role,
+                null,
+                () -> obtain(role, blueprint, environment.sandbox().lifetime(), layers, options.labels()),
+                new Uplink(entrance, environment, environment.sandbox()));
+    }
+
+    private Provision obtain(
+            Role role, Blueprint blueprint, Duration lifetime, List<Layer> layers, Map<String, String> labels) {
+        // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
+        boolean mayBeWarm = layers.isEmpty() && labels.isEmpty() && role != Role.BASELINE;
+        return (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
+                .orElseGet(() ->
+                        provision(blueprint.environment(), Specs.with(blueprint.spec(role), layers, labels), lifetime));
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */

@@ -4,6 +4,7 @@ import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** Questions about sandbox specs. */
@@ -23,8 +24,9 @@ public final class Specs {
         return spec.mounts().stream().anyMatch(mount -> (path + "/").startsWith(mount.target() + "/"));
     }
 
-    static SandboxSpec withLayers(SandboxSpec spec, List<Layer> layers) {
+    static SandboxSpec with(SandboxSpec spec, List<Layer> layers, Map<String, String> labels) {
         SandboxSpec.Builder layered = spec.toBuilder();
+        labels.forEach(layered::label);
         layers.forEach(layered::layer);
         return layered.build();
     }

@@ -10,22 +10,31 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** When a sandbox was last used by whoever holds it. Thread-safe. */
-final class Use {
+public final class Use {
     private final LongSupplier nanoTime;
+    private final long began;
     private int calls;
     private long last;
     private long longestPause;
 
     Use(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
-        last = nanoTime.getAsLong();
+        began = nanoTime.getAsLong();
+        last = began;
+    }
+
+    public Duration age() {
+        return Duration.ofNanos(nanoTime.getAsLong() - began);
+    }
+
+    /** Returns how long it has been idle now. */
+    public synchronized Duration pause() {
+        return Duration.ofNanos(calls == 0 ? nanoTime.getAsLong() - last : 0);
     }
 
     /** Returns the longest that it has been idle, so that a use which comes too late does not hide that. */
-    synchronized Duration longestPause() {
-        if (calls == 0) {
-            longestPause = Math.max(longestPause, nanoTime.getAsLong() - last);
-        }
+    public synchronized Duration longestPause() {
+        longestPause = Math.max(longestPause, pause().toNanos());
         return Duration.ofNanos(longestPause);
     }
 
@@ -33,7 +42,7 @@ final class Use {
         count(0);
     }
 
-    <T> T during(Supplier<T> call) {
+    public <T> T during(Supplier<T> call) {
         count(1);
         try {
             return call.get();

@@ -1,13 +1,14 @@
 package dev.rivumi.runtime.store;
 
 import dev.rivumi.runtime.content.ContentStore;
+import dev.rivumi.runtime.keys.SandboxKeys;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Deletes runs that ended long ago and content that none needs, in transactions short enough to hold nobody up. */
+/** Deletes old runs and saved sandboxes, and content that none needs, in transactions that hold nobody up. */
 public final class Retention {
     private static final int BATCH = 100;
 
@@ -25,6 +26,7 @@ public final class Retention {
         while (more && !Thread.currentThread().isInterrupted()) {
             more = deleteBatch(age);
         }
+        new SandboxKeys(database, content).deleteUnusedFor(age);
         content.collect(age);
         database.reclaimSpace();
     }

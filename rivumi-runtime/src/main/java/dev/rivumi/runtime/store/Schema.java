@@ -186,6 +186,17 @@ final class Schema {
                 owner TEXT PRIMARY KEY,
                 bytes BIGINT NOT NULL);
             INSERT INTO rivumi_content_owners SELECT owner, sum(size + 256) FROM rivumi_blobs GROUP BY owner
+            """, """
+            CREATE TABLE rivumi_sandbox_keys (
+                id TEXT PRIMARY KEY,
+                used_at BIGINT NOT NULL,
+                host TEXT,
+                token TEXT,
+                wanted_by TEXT,
+                wanted_until BIGINT NOT NULL,
+                loss TEXT);
+            CREATE INDEX rivumi_sandbox_keys_by_host ON rivumi_sandbox_keys (host) WHERE host IS NOT NULL;
+            CREATE INDEX rivumi_sandbox_keys_by_use ON rivumi_sandbox_keys (used_at)
             """);
 
     private Schema() {}

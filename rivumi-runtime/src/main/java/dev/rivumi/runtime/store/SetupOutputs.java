@@ -17,6 +17,11 @@ import java.util.Optional;
  * that attempt ends, even if it leaves the cache meanwhile.
  */
 public final class SetupOutputs {
+    private interface Holder {
+        /** Returns false if it has no right to the tree any more. */
+        boolean hold(Sql sql, Address root) throws SQLException, IOException;
+    }
+
     private final Database database;
     private final ContentStore content;
 
@@ -32,11 +37,12 @@ public final class SetupOutputs {
 
     /** A stale claim finds nothing. */
     public Optional<Tree> find(Claim claim, String key) {
-        Optional<Address> root = database.write(sql -> {
-            Optional<Address> found = content.named().use(sql, claim.owner(), key);
-            return found.isPresent() && hold(sql, claim, found.get()) ? found : Optional.<Address>empty();
-        });
-        return root.map(address -> content.read(claim.owner(), address));
+        return find(claim.owner(), key, (sql, root) -> hold(sql, claim, root));
+    }
+
+    /** Finds an output for a caller that copies it at once. As the one last used, it is the last to make room. */
+    public Optional<Tree> find(String owner, String key) {
+        return find(owner, key, (sql, root) -> true);
     }
 
     /**
@@ -45,11 +51,28 @@ public final class SetupOutputs {
      * @throws RequestRefusedException if the store is full
      */
     public void keep(Claim claim, String key, Tree output) {
+        keep(claim.owner(), key, output, (sql, root) -> hold(sql, claim, root));
+    }
+
+    /** Keeps an output that no run made. */
+    public void keep(String owner, String key, Tree output) {
+        keep(owner, key, output, (sql, root) -> true);
+    }
+
+    private Optional<Tree> find(String owner, String key, Holder holder) {
+        Optional<Address> root = database.write(sql -> {
+            Optional<Address> found = content.named().use(sql, owner, key);
+            return found.isPresent() && holder.hold(sql, found.get()) ? found : Optional.<Address>empty();
+        });
+        return root.map(address -> content.read(owner, address));
+    }
+
+    private void keep(String owner, String key, Tree output, Holder holder) {
         Blob root = Blob.of(output);
         long bytes = output.totalBytes();
-        content.store(claim.owner(), List.of(root), sql -> {
-            if (hold(sql, claim, root.address()) && bytes <= maxBytes()) {
-                content.named().put(sql, claim.owner(), key, root.address(), bytes);
+        content.store(owner, List.of(root), sql -> {
+            if (holder.hold(sql, root.address()) && bytes <= maxBytes()) {
+                content.named().put(sql, owner, key, root.address(), bytes);
             }
             return true;
         });

@@ -3,6 +3,7 @@ package dev.rivumi.runtime.store;
 import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.content.ContentStore;
+import dev.rivumi.runtime.keys.SandboxKeys;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.PostgresDatabase;
@@ -166,6 +167,10 @@ public final class Store implements AutoCloseable {
 
     public SavedTrees savedTrees() {
         return new SavedTrees(database, content);
+    }
+
+    public SandboxKeys sandboxKeys() {
+        return new SandboxKeys(database, content);
     }
 
     public Uploads uploads() {

@@ -1,8 +1,11 @@
 package dev.rivumi.runtime.tools;
 
+import dev.rivumi.core.tree.Tree;
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Route;
+import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.sandboxes.Specs;
+import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxSpec;
@@ -28,6 +31,8 @@ public final class ToolSettings {
     private static final String GRADLE_PROXY = GRADLE_HOME + "/gradle.properties";
     private static final String GRADLE_ROUTES = GRADLE_HOME + "/init.d/rivumi.gradle";
     private static final String GIT = Sandbox.HOME + "/.config/git/config";
+    private static final Set<String> FILES = Set.of(MAVEN, GRADLE_PROXY, GRADLE_ROUTES, GIT);
+    private static final String ROUTES_URL = "RIVUMI_ROUTES_URL";
 
     private final Egress egress;
     private final SandboxSpec spec;
@@ -40,10 +45,33 @@ public final class ToolSettings {
         proxy = ProxyAddress.of(tunnel, egress);
     }
 
-    /** Returns whether each sandbox with this egress gets a file of its own at this absolute path. */
-    public static boolean generates(Egress egress, String path) {
-        return !egress.isEmpty()
-                && Set.of(MAVEN, GRADLE_PROXY, GRADLE_ROUTES, GIT).contains(path);
+    /** Returns whether each sandbox of the environment is given this absolute path anew, so that no copy may hold it. */
+    public static boolean isSupplied(Environment environment, String path) {
+        return Specs.isMounted(environment.sandbox(), path)
+                || (!environment.egress().isEmpty() && isFile(path));
+    }
+
+    /** Asks a sandbox of unknown origin whether it was given the settings. */
+    public static boolean areIn(Sandbox sandbox) {
+        return sandbox.run(Command.of("printenv", ROUTES_URL).withFolder("/")).succeeded();
+    }
+
+    public static boolean isFile(String path) {
+        return FILES.contains(path);
+    }
+
+    /** Returns whether an absolute path is one of the files, or a folder above one. */
+    public static boolean leadsToFile(String path) {
+        return FILES.stream().anyMatch(file -> (file + "/").startsWith(path + "/"));
+    }
+
+    /** Returns a home folder without what would replace the files or stand in their way. */
+    public static Tree makeRoomIn(Tree home) {
+        return home.filter(entry -> {
+            String path = Sandbox.HOME + "/" + entry.path();
+            return FILES.stream().noneMatch(file -> (path + "/").startsWith(file + "/"))
+                    && (entry.isFolder() || !leadsToFile(path));
+        });
     }
 
     /** Returns the files, but for any that the operator has mounted over. */
@@ -66,7 +94,7 @@ public final class ToolSettings {
                     variables.put(name, value);
                     variables.put(name.toUpperCase(Locale.ROOT), value);
                 });
-        variables.put("RIVUMI_ROUTES_URL", proxy.url() + "/routes");
+        variables.put(ROUTES_URL, proxy.url() + "/routes");
         variables.put("GRADLE_USER_HOME", GRADLE_HOME);
         // The system's Python is read-only here, so pip installs in HOME, which Debian's refuses without this.
         variables.put("PIP_BREAK_SYSTEM_PACKAGES", "1");

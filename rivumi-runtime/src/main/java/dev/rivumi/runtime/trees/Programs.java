@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Programs {
     /** A mount cannot be emptied, and one in the workspace is the mark of a host folder, which must not be. */
     private static final String EMPTY_FOLDER = """
-            grep -q " $1/" /proc/mounts
+            grep -q -e " $1/" -e " ${NEXT_TO_EMPTY:-$1}/" /proc/mounts
             case $? in
               1) ;;
               0) echo "It is a folder of the host, or has a mount in it. Nothing was changed." >&2; exit 1 ;;
@@ -31,9 +31,20 @@ public final class Programs {
     private Programs() {}
 
     public static void emptyWorkspace(Sandbox sandbox) {
+        require(sandbox.run(emptying(Sandbox.WORKSPACE)), "empty the workspace");
+    }
+
+    /** Empties neither unless both may be emptied. */
+    public static void emptyWorkspaceAndHome(Sandbox sandbox) {
+        Command first = emptying(Sandbox.WORKSPACE).withVariable("NEXT_TO_EMPTY", Sandbox.HOME);
+        require(sandbox.run(first), "empty the workspace and the home folder");
+        require(sandbox.run(emptying(Sandbox.HOME)), "empty the home folder");
+    }
+
+    private static Command emptying(String folder) {
         // The test kit's fake backend, which has no shell, knows the script by this name.
-        Command command = Command.of("sh", "-c", EMPTY_FOLDER, "rivumi-empty-folder", Sandbox.WORKSPACE);
-        require(sandbox.run(command.withFolder("/")), "empty the workspace");
+        return Command.of("sh", "-c", EMPTY_FOLDER, "rivumi-empty-folder", folder)
+                .withFolder("/");
     }
 
     /** Deletes files and links, and the folders that this leaves empty. No folder's content goes, so no mount's does. */

@@ -11,6 +11,7 @@ import dev.rivumi.sandbox.SandboxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -19,14 +20,21 @@ import java.util.stream.Collectors;
  * left out. What cannot be kept fails with {@code LIMIT_EXCEEDED} or {@code BAD_PATH}.
  */
 public final class TreeReader {
-    private static final int MAX_ENTRIES = 1_000_000;
+    public static final int MAX_ENTRIES = 1_000_000;
+    public static final int MAX_PATH_CHARS = 1_024;
+
     private static final int MAX_ENTRIES_AT_ONCE = 50_000;
-    private static final int MAX_PATH_CHARS = 1_024;
     /** What an entry takes in a store besides its content, path and link target. */
     private static final int ENTRY_BYTES = 64;
 
+    /** Gets the contents of listed files, whose paths are relative to the folder. */
+    @FunctionalInterface
+    public interface Source {
+        void read(String folder, List<FileInfo> files, BiConsumer<FileInfo, Content> consumer);
+    }
+
     private final Sandbox sandbox;
-    private final Spool spool;
+    private final Source source;
     private final Predicate<String> leftOut;
     private final long maxBytes;
     private long bytes;
@@ -34,8 +42,12 @@ public final class TreeReader {
 
     /** @param leftOut picks files and folders by their absolute paths */
     public TreeReader(Sandbox sandbox, Spool spool, Predicate<String> leftOut, long maxBytes) {
+        this(sandbox, copyingAll(sandbox, spool), leftOut, maxBytes);
+    }
+
+    public TreeReader(Sandbox sandbox, Source source, Predicate<String> leftOut, long maxBytes) {
         this.sandbox = sandbox;
-        this.spool = spool;
+        this.source = source;
         this.leftOut = leftOut;
         this.maxBytes = maxBytes;
     }
@@ -93,10 +105,15 @@ public final class TreeReader {
                 entries.add(Entry.folder(path, info.mode()));
             }
         }
-        ListedFiles.read(sandbox, folder, files, (info, in) -> {
+        source.read(
+                folder, files, (info, content) -> entries.add(Entry.file(prefix + info.path(), info.mode(), content)));
+    }
+
+    private static Source copyingAll(Sandbox sandbox, Spool spool) {
+        return (folder, files, consumer) -> ListedFiles.read(sandbox, folder, files, (info, in) -> {
             Content content = spool.add(in);
             ListedFiles.requireSize(info, content.size());
-            entries.add(Entry.file(prefix + info.path(), info.mode(), content));
+            consumer.accept(info, content);
         });
     }
 

@@ -34,6 +34,7 @@ public final class TestDatabase implements AutoCloseable {
             "transcript_pieces",
             "capabilities",
             "sandboxes",
+            "sandbox_keys",
             "store",
             "blobs",
             "blob_parts",

@@ -1,0 +1,143 @@
+package dev.rivumi.runtime.managed;
+
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.SandboxOptions;
+import dev.rivumi.runtime.keys.KeyHold;
+import dev.rivumi.runtime.sandboxes.Blueprint;
+import dev.rivumi.runtime.sandboxes.HeldSandbox;
+import dev.rivumi.runtime.sandboxes.Use;
+import dev.rivumi.runtime.services.ServedSandbox;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Sandbox;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/** The sandboxes with a key that run on one host, at most one for each. Thread-safe. */
+final class KeyedSandboxes {
+    private static final Duration SAVING_TIME_AT_CLOSE = Duration.ofMinutes(1);
+    private static final int BACKGROUND_SAVES_AT_ONCE = 4;
+
+    private final Launcher launcher;
+    private final Keyring keyring;
+    private final Supplier<Use> uses;
+    private final Threads threads;
+    private final long maxSavedBytes;
+    private final Turns turns = new Turns();
+    private final Semaphore backgroundSaves = new Semaphore(BACKGROUND_SAVES_AT_ONCE, true);
+    private final Map<String, KeyedSandbox> live = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    KeyedSandboxes(Launcher launcher, Keyring keyring, Supplier<Use> uses, Threads threads, long maxSavedBytes) {
+        this.launcher = launcher;
+        this.keyring = keyring;
+        this.uses = uses;
+        this.threads = threads;
+        this.maxSavedBytes = maxSavedBytes;
+    }
+
+    KeyedSandbox open(Blueprint blueprint, SandboxOptions options) {
+        String id = idOf(options);
+        return turns.take(id, () -> {
+            KeyedSandbox running = live.get(id);
+            return running != null && running.reopen(options) ? running : start(blueprint, options, id);
+        });
+    }
+
+    boolean delete(SandboxOptions options) {
+        String id = idOf(options);
+        return turns.take(id, () -> {
+            boolean existed = keyring.keys().delete(id);
+            Optional.ofNullable(live.get(id)).ifPresent(KeyedSandbox::dropAsStale);
+            return existed;
+        });
+    }
+
+    void expire(Optional<String> leaseHolder) {
+        live.values().removeIf(KeyedSandbox::hasEnded);
+        live.values().forEach(sandbox -> sandbox.dueWork(leaseHolder).ifPresent(this::inBackground));
+    }
+
+    void watch() {
+        // Listed first, so that the store's answer covers each of them.
+        List<KeyedSandbox> all = List.copyOf(live.values());
+        Map<String, Map<String, Boolean>> byHost = new HashMap<>();
+        for (KeyedSandbox sandbox : all) {
+            KeyHold hold = sandbox.hold();
+            Boolean wanted =
+                    byHost.computeIfAbsent(hold.host(), keyring.keys()::wishes).get(hold.token());
+            if (wanted != null) {
+                sandbox.noteWanted(wanted);
+            } else if (sandbox.withdraw(KeyedSandbox.STALE)) {
+                threads.execute(sandbox::dropAsStale);
+            }
+        }
+    }
+
+    void close() {
+        closed = true;
+        List<KeyedSandbox> all = List.copyOf(live.values());
+        Deadline deadline = Deadline.after(SAVING_TIME_AT_CLOSE);
+        List<Task<?>> saves = all.stream()
+                .<Task<?>>map(sandbox -> inBackground(() -> sandbox.evict("its host was closed")))
+                .toList();
+        saves.forEach(save -> save.awaitEnd(deadline));
+        all.forEach(KeyedSandbox::abandon);
+    }
+
+    private KeyedSandbox start(Blueprint blueprint, SandboxOptions options, String id) {
+        Keyring.Held key = keyring.take(options.owner(), id);
+        try {
+            Environment environment = blueprint.environment();
+            Optional<Tree> saved = keyring.keys().saved(key.hold());
+            BiFunction<HeldSandbox, Sandbox, KeyedSandbox> admit = (held, sandbox) -> {
+                Saver saver = new Saver(sandbox, environment, keyring.keys(), key.hold(), maxSavedBytes);
+                saved.ifPresent(saver::startFrom);
+                Tenure tenure = new Tenure(environment, held, sandbox, saver, keyring, key, saved.isPresent());
+                return admit(new KeyedSandbox(tenure, ServedSandbox.of(sandbox, environment), uses.get(), options));
+            };
+            return saved.isPresent()
+                    ? launcher.withSaved(blueprint, options, Saver.layoutOf(saved.get(), environment), admit)
+                    : launcher.withSetup(blueprint, options, admit);
+        } catch (RuntimeException | Error e) {
+            keyring.release(key.hold(), key.loss());
+            throw e;
+        }
+    }
+
+    private KeyedSandbox admit(KeyedSandbox sandbox) {
+        live.put(sandbox.hold().id(), sandbox);
+        if (closed) {
+            live.remove(sandbox.hold().id());
+            throw ManagedSandboxes.closedMeanwhile();
+        }
+        return sandbox;
+    }
+
+    private Task<?> inBackground(Runnable save) {
+        return threads.start(Executors.callable(() -> {
+            backgroundSaves.acquireUninterruptibly();
+            try {
+                save.run();
+            } finally {
+                backgroundSaves.release();
+            }
+        }));
+    }
+
+    private static String idOf(SandboxOptions options) {
+        String key = options.key()
+                .orElseThrow(() -> new IllegalArgumentException("Name the sandbox with SandboxOptions.withKey."));
+        return KeyHold.idOf(options.owner(), key);
+    }
+}

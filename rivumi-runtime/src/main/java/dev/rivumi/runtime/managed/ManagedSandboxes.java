@@ -1,0 +1,81 @@
+package dev.rivumi.runtime.managed;
+
+import dev.rivumi.runtime.ManagedSandbox;
+import dev.rivumi.runtime.SandboxOptions;
+import dev.rivumi.runtime.sandboxes.Blueprint;
+import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.services.ServedSandbox;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The sandboxes that an application opened for itself, outside any run. Thread-safe. */
+public final class ManagedSandboxes implements AutoCloseable {
+    private final Sandboxes sandboxes;
+    private final Threads threads;
+    private final Launcher launcher;
+    private final Keyring keyring;
+    private final KeyedSandboxes keyed;
+    private final Set<UnkeyedSandbox> unkeyed = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    public ManagedSandboxes(Sandboxes sandboxes, Store store, Threads threads, Duration lease, long maxSavedBytes) {
+        this.sandboxes = sandboxes;
+        this.threads = threads;
+        launcher = new Launcher(sandboxes, store.setupOutputs());
+        keyring = new Keyring(store.sandboxKeys(), sandboxes::host, lease);
+        keyed = new KeyedSandboxes(launcher, keyring, sandboxes::newUse, threads, maxSavedBytes);
+    }
+
+    public ManagedSandbox open(Blueprint blueprint, SandboxOptions options) {
+        if (options.key().isPresent()) {
+            return keyed.open(blueprint, options);
+        }
+        return launcher.withSetup(blueprint, options, (held, sandbox) -> {
+            Sandbox served = ServedSandbox.of(sandbox, blueprint.environment());
+            UnkeyedSandbox opened = new UnkeyedSandbox(held, served, sandboxes.newUse(), options.maxIdle(), threads);
+            unkeyed.add(opened);
+            if (closed) {
+                unkeyed.remove(opened);
+                throw closedMeanwhile();
+            }
+            return opened;
+        });
+    }
+
+    public boolean delete(SandboxOptions options) {
+        return keyed.delete(options);
+    }
+
+    /** Starts ending those that are idle for too long, or were opened under a lease other than this. Never waits. */
+    public void expire(Optional<String> leaseHolder) {
+        unkeyed.removeIf(sandbox -> sandbox.gone().isDone());
+        unkeyed.forEach(sandbox -> sandbox.expire(leaseHolder));
+        keyed.expire(leaseHolder);
+    }
+
+    /** Learns from the store which keys other hosts want, have taken or have deleted. */
+    public void watchKeys() {
+        keyed.watch();
+        keyring.releaseAgain();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        List<UnkeyedSandbox> all = List.copyOf(unkeyed);
+        all.forEach(sandbox -> sandbox.end(UnkeyedSandbox.CLOSED));
+        keyed.close();
+        all.forEach(sandbox -> sandbox.gone().join());
+    }
+
+    static SandboxException closedMeanwhile() {
+        return new SandboxException(SandboxException.Kind.GONE, "Rivumi was closed meanwhile.");
+    }
+}
