@@ -15,6 +15,8 @@
 
   <properties>
     <unpublished>true</unpublished>
+    <!-- These tests come last and mostly wait for processes, so two run at once. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -81,9 +81,9 @@ clear_model_variables() {
   done
 }
 
-# run_suite TAG MODULE[,MODULE...] [MAVEN ARGUMENTS]: runs the tests that have that JUnit tag.
+# run_suite TAG MODULE[,MODULE...] [MAVEN ARGUMENTS]: runs the tests that have that JUnit tag, one at a time.
 run_suite() {
   local tag=$1 modules=$2
   shift 2
-  (cd "$root" && maven --projects "$modules" --also-make "-Dsuite=$tag" "$@" test)
+  (cd "$root" && maven --projects "$modules" --also-make "-Dsuite=$tag" -DforkCount=1 "$@" test)
 }

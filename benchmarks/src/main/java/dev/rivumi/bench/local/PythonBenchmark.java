@@ -21,7 +21,11 @@ public final class PythonBenchmark {
             List<Timings> times = Timings.interleave(
                     300,
                     300,
-                    () -> python.run("41 + 1").value().orElseThrow(),
+                    () -> {
+                        if (!python.run("41 + 1").succeeded()) {
+                            throw new IllegalStateException("The cell failed.");
+                        }
+                    },
                     () -> Rounds.run(sandbox, "python3", "-c", "print(41 + 1)"));
             Report.speed("A cell in a live session", times.get(0), "python3 -c", times.get(1), Target.atLeast(10));
         }

@@ -93,7 +93,7 @@ public record Overlay(Tree written, List<String> deleted) {
         return new Layout(files.workspace().filter(entry -> !gone.contains(entry.path())), files.home());
     }
 
-    /** @param deletes whether the deleted files are still there */
+    /** Writes it into a sandbox, and deletes the deleted files if they are still there. */
     public Sandbox applyTo(Sandbox sandbox, boolean deletes) {
         if (deletes) {
             Programs.deleteFromWorkspace(sandbox, deleted);

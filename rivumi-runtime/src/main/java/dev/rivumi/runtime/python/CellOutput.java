@@ -51,6 +51,7 @@ final class CellOutput implements Command.OutputListener {
         notifyAll();
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The caller loops.
     synchronized boolean awaitOver(Duration glance) throws InterruptedException {
         if (!isOver()) {
             wait(glance.toMillis());

@@ -28,7 +28,7 @@ public final class LiveTokens implements Ledger {
         this.store = store;
     }
 
-    /** @param timeLeft is empty unless the agent's clock is running */
+    /** Adds an attempt's token. The time left is empty unless the agent's clock is running. */
     public void add(Claim claim, Supplier<Optional<Duration>> timeLeft) {
         live.put(new Key(claim.runId(), claim.attempt()), new Live(claim, timeLeft));
     }
