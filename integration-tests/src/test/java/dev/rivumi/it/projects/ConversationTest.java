@@ -138,6 +138,28 @@ class ConversationTest extends ProjectFixture {
     }
 
     @Test
+    void filesThatCouldNotComeBackAreNotSaved() {
+        SandboxSpec small = SandboxSpec.builder().diskBytes(4 << 20).build();
+        try (SandboxProvider withoutLayers = new ForwardingProvider(SandboxProviders.load("local")) {
+                    @Override
+                    public boolean canCopyOnWrite() {
+                        return false;
+                    }
+                };
+                Rivumi rivumi = Rivumi.builder()
+                        .backend(withoutLayers)
+                        .environment(Environment.builder().sandbox(small).build())
+                        .build();
+                ManagedSandbox sandbox = rivumi.openSandbox(CHAT)) {
+            output(sandbox, "head -c 3000000 /dev/zero >one; ln one two");
+
+            assertThatThrownBy(sandbox::save).hasMessageContainingAll("not saved", "would not fit");
+
+            output(sandbox, "rm two");
+        }
+    }
+
+    @Test
     void theSetUpRunsOnceForEachOwnerAndNotOverSavedFiles() {
         Setup setup = Setup.of(sh("cat /proc/sys/kernel/random/uuid | tee made >~/made"));
         try (Rivumi rivumi = start(Environment.builder().setup(setup))) {

@@ -96,6 +96,22 @@ class ServicesTest extends ProjectFixture {
     }
 
     @Test
+    void oneThatCannotStartAgainIsReportedAndThenStartsAfresh() {
+        Service once = Service.of("once", sh("mkdir lock; touch /tmp/up; exec sleep 600"))
+                .withReadinessCheck("test", "-e", "/tmp/up");
+        try (Rivumi rivumi =
+                host(Agent.command("true"), Environment.builder().service(once)).build()) {
+            Sandbox sandbox = rivumi.openSandbox();
+            output(sandbox, "rm /tmp/up");
+
+            sandbox.killAll();
+
+            assertThatThrownBy(() -> output(sandbox, "true")).hasMessageContainingAll("'once'", "File exists");
+            assertThat(output(sandbox, "ls /tmp")).isEqualTo("up\n");
+        }
+    }
+
+    @Test
     void oneWithoutAReadinessCheckIsRefused() {
         assertThatThrownBy(() -> Environment.builder().service(Service.of("db", "postgres")))
                 .hasMessageContaining("withReadinessCheck");

@@ -101,7 +101,8 @@ final class KeyedSandboxes {
             Environment environment = blueprint.environment();
             Optional<Tree> saved = keyring.keys().saved(key.hold());
             BiFunction<HeldSandbox, Sandbox, KeyedSandbox> admit = (held, sandbox) -> {
-                Saver saver = new Saver(sandbox, environment, keyring.keys(), key.hold(), maxSavedBytes);
+                Saver saver = new Saver(
+                        sandbox, environment, keyring.keys(), key.hold(), maxSavedBytes, launcher::copiesOnWrite);
                 saved.ifPresent(saver::startFrom);
                 Tenure tenure = new Tenure(environment, held, sandbox, saver, keyring, key, saved.isPresent());
                 return admit(new KeyedSandbox(tenure, ServedSandbox.of(sandbox, environment), uses.get(), options));

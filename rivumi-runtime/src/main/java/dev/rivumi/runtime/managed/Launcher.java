@@ -42,6 +42,10 @@ final class Launcher {
         this.outputs = outputs;
     }
 
+    boolean copiesOnWrite() {
+        return sandboxes.copiesOnWrite();
+    }
+
     /** A set-up that has inputs installs what a project needs. Here there is no project, so it is left out. */
     <T> T withSetup(Blueprint blueprint, SandboxOptions options, BiFunction<HeldSandbox, Sandbox, T> last) {
         if (blueprint.environment().setup().filter(it -> it.inputs().isEmpty()).isEmpty()) {

@@ -14,10 +14,13 @@ import dev.rivumi.runtime.trees.ChangedFiles;
 import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.runtime.trees.Stamp;
 import dev.rivumi.runtime.trees.TreeReader;
+import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,15 +39,23 @@ final class Saver {
     private final SandboxKeys keys;
     private final KeyHold hold;
     private final long maxBytes;
+    private final BooleanSupplier copiesOnWrite;
     private Tree saved = Tree.EMPTY;
     private Map<String, Stamp> stamps = Map.of();
 
-    Saver(Sandbox sandbox, Environment environment, SandboxKeys keys, KeyHold hold, long maxBytes) {
+    Saver(
+            Sandbox sandbox,
+            Environment environment,
+            SandboxKeys keys,
+            KeyHold hold,
+            long maxBytes,
+            BooleanSupplier copiesOnWrite) {
         this.sandbox = sandbox;
         this.environment = environment;
         this.keys = keys;
         this.hold = hold;
         this.maxBytes = maxBytes;
+        this.copiesOnWrite = copiesOnWrite;
     }
 
     /** Returns the part of a saved tree that fits beside what the environment now supplies. */
@@ -70,7 +81,9 @@ final class Saver {
         for (int tries = 1; ; tries++) {
             try (Spool spool = Spool.untilClosed()) {
                 ChangedFiles files = new ChangedFiles(sandbox, spool, saved, stamps, maxBytes);
-                store(read(files));
+                Tree tree = read(files);
+                requireRoomToResume(tree);
+                store(tree);
                 stamps = files.stamps();
                 return;
             } catch (SandboxException e) {
@@ -98,6 +111,21 @@ final class Saver {
                             e.getMessage() + " The bound, maxSavedSandboxBytes, is " + Texts.number(maxBytes) + ".",
                             e)
                     : e;
+        }
+    }
+
+    /** Sparse files and hard links come back at their full size, and a copy that cannot come back is no save. */
+    private void requireRoomToResume(Tree tree) {
+        long disk = environment.sandbox().diskBytes();
+        for (String folder : List.of(WORKSPACE, HOME)) {
+            if (tree.below(folder).stream().mapToLong(Entry::size).sum() > disk
+                    && sandbox.protections().contains(Protection.DISK_LIMIT)
+                    && !copiesOnWrite.getAsBoolean()) {
+                throw new SandboxException(
+                        Kind.LIMIT_EXCEEDED,
+                        "At their full size, the files in /" + folder + " would not fit a new sandbox's disk of "
+                                + Texts.number(disk) + " bytes.");
+            }
         }
     }
 

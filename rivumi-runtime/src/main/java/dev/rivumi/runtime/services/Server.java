@@ -21,14 +21,15 @@ final class Server {
 
     private final Service service;
     private final Sandbox sandbox;
-    private final String folder;
-    private boolean prepared;
+    private int folders;
+    /** The folder in which it last became ready. After a failure it starts over in a new one. */
+    private @Nullable String goodFolder;
+
     private @Nullable RunningCommand ready;
 
     Server(Service service, Sandbox sandbox) {
         this.service = service;
         this.sandbox = sandbox;
-        folder = FOLDERS + service.name();
     }
 
     /** Starts it unless it is running, and returns once it is ready. */
@@ -37,17 +38,13 @@ final class Server {
             return;
         }
         Deadline deadline = Deadline.after(service.timeout());
-        if (!prepared) {
-            prepare(List.of("mkdir", "-p", folder), "/", deadline);
-            if (!service.preparation().isEmpty()) {
-                prepare(service.preparation(), folder, deadline);
-            }
-            prepared = true;
-        }
+        String folder = goodFolder != null ? goodFolder : prepareFolder(deadline);
+        goodFolder = null;
         RunningCommand started = sandbox.start(command(service.command(), folder));
         try {
-            awaitReady(started, deadline);
+            awaitReady(started, folder, deadline);
             ready = started;
+            goodFolder = folder;
         } catch (RuntimeException e) {
             try (started) {
                 throw e;
@@ -60,6 +57,15 @@ final class Server {
         ready = null;
     }
 
+    private String prepareFolder(Deadline deadline) {
+        String folder = FOLDERS + service.name() + "/" + ++folders;
+        prepare(List.of("mkdir", "-p", folder), "/", deadline);
+        if (!service.preparation().isEmpty()) {
+            prepare(service.preparation(), folder, deadline);
+        }
+        return folder;
+    }
+
     private void prepare(List<String> argv, String in, Deadline deadline) {
         CommandResult ran = sandbox.run(command(argv, in).withTimeout(deadline.remaining()));
         if (!ran.succeeded()) {
@@ -67,7 +73,7 @@ final class Server {
         }
     }
 
-    private void awaitReady(RunningCommand started, Deadline deadline) {
+    private void awaitReady(RunningCommand started, String folder, Deadline deadline) {
         while (true) {
             CommandResult check =
                     sandbox.run(command(service.readinessCheck(), folder).withTimeout(deadline.remaining()));
