@@ -4,4 +4,5 @@ module dev.rivumi.sandbox.guest {
     requires transitive dev.rivumi.sandbox;
 
     exports dev.rivumi.sandbox.guest;
+    exports dev.rivumi.sandbox.guest.backend;
 }
