@@ -527,6 +527,7 @@
                   <include>dev.rivumi.runtime</include>
                   <include>dev.rivumi.sandbox</include>
                   <include>dev.rivumi.sandbox.guest</include>
+                  <include>dev.rivumi.sandbox.guest.backend</include>
                   <include>dev.rivumi.sandbox.kubernetes</include>
                   <include>dev.rivumi.server</include>
                   <include>dev.rivumi.spring</include>

@@ -2,6 +2,8 @@ package com.example.jail;
 
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviderFactory;
+import dev.rivumi.sandbox.guest.backend.BackendSettings;
+import java.util.List;
 import java.util.Map;
 
 /** What ServiceLoader finds. */
@@ -14,9 +16,7 @@ public final class JailFactory implements SandboxProviderFactory {
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        if (!settings.isEmpty()) {
-            throw new IllegalArgumentException("The jail backend has no settings. Remove " + settings.keySet() + ".");
-        }
+        BackendSettings.of(name(), settings, List.of());
         return new JailProvider();
     }
 }

@@ -3,61 +3,48 @@ package dev.rivumi.sandbox.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.docker.Engine.Query;
 import dev.rivumi.sandbox.guest.Guest;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Launch;
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One container that this process starts, from its creation to its removal. It may be destroyed at any point. */
 final class Container {
     private final Engine engine;
     private final SandboxSpec spec;
-    private final Consumer<Container> onGone;
-
-    /** Held while the engine is asked to create or to remove, so that a removal cannot overtake the creation. */
-    private final Lock existence = new ReentrantLock();
-
+    private final Launch launch;
     private @Nullable Query unanswered;
     private @Nullable String engineId;
-    private volatile boolean condemned;
-    private volatile @Nullable Sandbox sandbox;
 
-    Container(Engine engine, SandboxSpec spec, Consumer<Container> onGone) {
+    Container(Engine engine, Launch launch) {
         this.engine = engine;
-        this.spec = spec;
-        this.onGone = onGone;
+        this.spec = launch.spec();
+        this.launch = launch;
     }
 
     static String nameOf(String sandboxId) {
         return "rivumi-sandbox-" + sandboxId;
     }
 
-    static SandboxException idInUse(String sandboxId) {
-        return new SandboxException(Kind.FAILED, "The id " + sandboxId + " is in use. Choose another.");
-    }
-
-    /** Starts the sandbox. After a failure the caller destroys it. */
-    Sandbox start(Images images, Image image, Settings settings) {
+    Sandbox start(Images images, Image image, Settings settings) throws IOException {
         EngineVersion version = engine.version(engine.deadline());
         // The guest runs natively even where the image's programs are emulated, as Landlock and seccomp need.
         byte[] guest = Guest.binary(version.architecture());
         Policy policy = new Policy(spec, image, settings, version.isPodman());
         Query creation = Query.post("/containers/create", policy.container()).with("name", nameOf(spec.id()));
-        Answer answer = create(creation);
+        launch.onDestroy(this::remove);
+        Answer answer = launch.provision(() -> create(creation));
         if (answer.status() == 404) {
             images.restore(image);
-            answer = create(creation);
+            answer = launch.provision(() -> create(creation));
         }
         if (answer.isNameInUse()) {
-            throw idInUse(spec.id());
+            throw Launch.idInUse(spec.id());
         }
         JsonNode created = answer.orThrow("create a container");
         String id = created.path("Id").asText();
@@ -72,7 +59,7 @@ final class Container {
                         .with("copyUIDGID", "false"))
                 .orThrow("take the guest");
         Attachment streams = attachAndStart(path);
-        Sandbox connected = Guest.connector(DockerProvider.NAME, spec, this::remove)
+        return launch.connector()
                 .protections(enforced)
                 .imageDigest(image.digest())
                 .variables(image.variables())
@@ -82,37 +69,19 @@ final class Container {
                 .outOfMemory(() -> Postmortem.ranOutOfMemory(engine, id))
                 .lastWords(streams::stderr)
                 .connect(streams.stdout(), streams.stdin());
-        sandbox = connected;
-        checkWanted();
-        return connected;
-    }
-
-    void destroy() {
-        Sandbox connected = sandbox;
-        if (connected != null) {
-            connected.close();
-        } else {
-            remove();
-        }
     }
 
     private Answer create(Query creation) {
-        lock(engine.deadline());
-        try {
-            checkWanted();
-            unanswered = creation;
-            Answer answer = engine.call(creation);
-            if (answer.succeeded()) {
-                engineId = answer.json().path("Id").asText();
-            }
-            // A gateway's error does not say what the engine behind it did.
-            if (answer.status() <= 500) {
-                unanswered = null;
-            }
-            return answer;
-        } finally {
-            existence.unlock();
+        unanswered = creation;
+        Answer answer = engine.call(creation);
+        if (answer.succeeded()) {
+            engineId = answer.json().path("Id").asText();
         }
+        // A gateway's error does not say what the engine behind it did.
+        if (answer.status() <= 500) {
+            unanswered = null;
+        }
+        return answer;
     }
 
     /** In this order, or the guest's first words would be lost. */
@@ -131,38 +100,9 @@ final class Container {
         }
     }
 
-    private void remove() {
-        condemned = true;
-        Deadline deadline = engine.deadline();
-        lock(deadline);
-        try {
-            if (engineId != null || unanswered != null) {
-                Removal.confirm(engine, engineId != null ? engineId : nameOf(spec.id()), unanswered, deadline);
-            }
-            engineId = null;
-            unanswered = null;
-        } finally {
-            existence.unlock();
-        }
-        onGone.accept(this);
-    }
-
-    private void checkWanted() {
-        if (condemned) {
-            throw new SandboxException(
-                    Kind.FAILED, "Sandbox " + spec.id() + " was destroyed while it was being created.");
-        }
-    }
-
-    private void lock(Deadline deadline) {
-        try {
-            if (!existence.tryLock(deadline.millisLeft(), TimeUnit.MILLISECONDS)) {
-                throw new SandboxException(
-                        Kind.TIMED_OUT,
-                        "The container engine is still busy with sandbox " + spec.id() + ". Try again.");
-            }
-        } catch (InterruptedException e) {
-            throw Failures.interrupted();
+    private void remove(Deadline deadline) {
+        if (engineId != null || unanswered != null) {
+            Removal.confirm(engine, engineId != null ? engineId : nameOf(spec.id()), unanswered, deadline);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.docker;
 
+import dev.rivumi.sandbox.guest.backend.Deadline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;

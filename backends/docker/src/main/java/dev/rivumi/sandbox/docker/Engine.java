@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
@@ -179,9 +181,7 @@ final class Engine {
     }
 
     private static Response execute(OkHttpClient client, Request request, Deadline deadline) throws IOException {
-        if (Thread.currentThread().isInterrupted()) {
-            throw Failures.interrupted();
-        }
+        Interrupts.check();
         Call call = client.newCall(request);
         call.timeout().timeout(deadline.millisLeft(), TimeUnit.MILLISECONDS);
         try {
@@ -189,8 +189,7 @@ final class Engine {
         } catch (Exception e) {
             // OkHttp 5 connects on another thread, and throws this undeclared if its wait for that is interrupted.
             if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-                throw Failures.interrupted();
+                throw Interrupts.failure();
             }
             throw e;
         }
@@ -198,7 +197,7 @@ final class Engine {
 
     private SandboxException failure(IOException cause) {
         if (Thread.currentThread().isInterrupted()) {
-            return Failures.interrupted();
+            return Interrupts.failure();
         }
         String engine = "The container engine at " + endpoint;
         if (cause instanceof InterruptedIOException) {

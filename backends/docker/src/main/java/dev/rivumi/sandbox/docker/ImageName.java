@@ -18,8 +18,9 @@ record ImageName(String repository, String version) {
     static ImageName parse(String name) {
         Matcher parts = NAME.matcher(name);
         if (!parts.matches()) {
-            throw new IllegalArgumentException("'" + Failures.quote(name)
-                    + "' is not an image's name. Give NAME, NAME:TAG, NAME@sha256:DIGEST or sha256:ID, in lower case.");
+            // The name is left out, because it may hold a registry's password.
+            throw new IllegalArgumentException(
+                    "The 'image' is not an image's name. Give NAME, NAME:TAG, NAME@sha256:DIGEST or sha256:ID, in lower case.");
         }
         // Asked to pull with no tag, the engine would pull them all.
         String tag = Objects.requireNonNullElse(parts.group(2), "latest");

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.docker.Engine.Query;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +41,7 @@ final class Images {
                 throw new SandboxException(Kind.TIMED_OUT, "The image " + name + " is still being pulled. Try again.");
             }
         } catch (InterruptedException e) {
-            throw Failures.interrupted();
+            throw Interrupts.failure();
         }
         try {
             Image image = resolved.get(name);
@@ -78,6 +80,8 @@ final class Images {
     }
 
     void remove(Image image) {
+        resolved.remove(image.pinned());
+        locks.remove(image.pinned());
         engine.call(Query.delete("/images/" + image.id())).orThrow("remove the image " + image.id());
     }
 

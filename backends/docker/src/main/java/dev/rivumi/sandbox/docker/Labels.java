@@ -32,9 +32,8 @@ final class Labels {
         List<SandboxInfo> found = new ArrayList<>();
         for (JsonNode container : engine.call(query).orThrow("list containers")) {
             SandboxInfo info = describe(container);
-            // What is listed gets reaped, so the engine's filter is not taken on trust.
-            if (Json.texts(container.path("Names")).contains("/" + Container.nameOf(info.id()))
-                    && info.labels().entrySet().containsAll(wanted.entrySet())) {
+            // A container of an image that was committed from a sandbox has its labels too.
+            if (Json.texts(container.path("Names")).contains("/" + Container.nameOf(info.id()))) {
                 found.add(info);
             }
         }

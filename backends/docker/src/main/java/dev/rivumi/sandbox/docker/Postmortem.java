@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.docker;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.docker.Engine.Query;
+import dev.rivumi.sandbox.guest.backend.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

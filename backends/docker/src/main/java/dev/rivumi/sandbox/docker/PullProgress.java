@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rivumi.sandbox.guest.backend.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

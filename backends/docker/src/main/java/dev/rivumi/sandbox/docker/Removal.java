@@ -3,11 +3,14 @@ package dev.rivumi.sandbox.docker;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.docker.Engine.Query;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Removes a container, and believes only an engine that says that there is no such container. */
 final class Removal {
-    private static final long LONGEST_PAUSE_MILLIS = 250;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(5);
+    private static final Duration RECONNECT_PAUSE = Duration.ofMillis(250);
     private static final int CONNECTIONS = 4;
 
     private Removal() {}
@@ -22,7 +25,7 @@ final class Removal {
                 Query.delete("/containers/" + container).with("force", "true").with("v", "true");
         boolean mayAppear = unanswered != null;
         String obstacle = "it is still there";
-        for (long pause = 5; !deadline.hasPassed(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+        while (!deadline.hasPassed()) {
             Answer answer = ask(engine, delete, deadline);
             if (answer.succeeded()) {
                 mayAppear = false;
@@ -37,7 +40,7 @@ final class Removal {
             } else {
                 return;
             }
-            sleep(Math.min(pause, deadline.millisLeft()));
+            deadline.pause(FIRST_PAUSE);
         }
         throw new SandboxException(
                 Kind.TIMED_OUT, "The container " + container + " was not confirmed gone: " + obstacle + ". Try again.");
@@ -52,16 +55,8 @@ final class Removal {
                 if (e.kind() != Kind.UNAVAILABLE || tries == CONNECTIONS) {
                     throw e;
                 }
-                sleep(Math.min(tries * LONGEST_PAUSE_MILLIS, deadline.millisLeft()));
+                deadline.pause(RECONNECT_PAUSE.multipliedBy(tries));
             }
-        }
-    }
-
-    private static void sleep(long millis) {
-        try {
-            Thread.sleep(millis);
-        } catch (InterruptedException e) {
-            throw Failures.interrupted();
         }
     }
 }

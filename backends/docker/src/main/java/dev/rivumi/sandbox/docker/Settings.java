@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.docker;
 
+import dev.rivumi.sandbox.guest.backend.BackendSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,43 +29,25 @@ record Settings(
     private static final List<String> NAMES =
             List.of("host", "certificates", "context", "image", "pull", "runtime", "uid", "timeout");
 
-    static Settings parse(Map<String, String> settings) {
-        for (String name : settings.keySet()) {
-            require(NAMES.contains(name), "The docker backend has no setting '" + name + "'. It has " + NAMES + ".");
+    static Settings parse(Map<String, String> values) {
+        BackendSettings given = BackendSettings.of(DockerProvider.NAME, values, NAMES);
+        String host = values.get("host");
+        Path certificates = given.text("certificates").map(Path::of).orElse(null);
+        if (host != null && values.containsKey("context")) {
+            throw new IllegalArgumentException("The settings 'host' and 'context' each name an engine. Give one.");
         }
-        String host = settings.get("host");
-        String certificates = settings.get("certificates");
-        require(
-                host == null || !settings.containsKey("context"),
-                "The settings 'host' and 'context' each name an engine. Give one.");
-        require(
-                certificates == null || (host != null && host.startsWith("tcp://")),
-                "The setting 'certificates' needs a 'host' that starts with tcp://.");
-        String image = settings.get("image");
+        if (certificates != null && (host == null || !host.startsWith("tcp://"))) {
+            throw new IllegalArgumentException("The setting 'certificates' needs a 'host' that starts with tcp://.");
+        }
         return new Settings(
-                host == null ? null : Endpoint.parse(host, certificates == null ? null : Path.of(certificates)),
-                settings.get("context"),
-                image == null ? null : ImageName.parse(image),
-                value(settings, "pull", "missing", "missing|never", "missing or never")
+                host == null ? null : Endpoint.parse(host, certificates),
+                values.get("context"),
+                given.text("image").map(ImageName::parse).orElse(null),
+                given.matching("pull", "missing|never", "missing or never")
+                        .orElse("missing")
                         .equals("missing"),
-                settings.containsKey("runtime")
-                        ? value(settings, "runtime", "", "\\w[\\w.-]*", "a name such as runsc")
-                        : null,
-                Integer.parseInt(value(settings, "uid", "1000", "[1-9][0-9]{0,8}", "a number above 0")),
-                Duration.ofSeconds(
-                        Long.parseLong(value(settings, "timeout", "30", "[1-9][0-9]{0,3}", "1 to 9999 seconds"))));
-    }
-
-    private static String value(
-            Map<String, String> settings, String name, String fallback, String pattern, String expected) {
-        String value = settings.getOrDefault(name, fallback);
-        require(value.matches(pattern), "The setting '" + name + "' must be " + expected + ".");
-        return value;
-    }
-
-    private static void require(boolean valid, String problem) {
-        if (!valid) {
-            throw new IllegalArgumentException(problem);
-        }
+                given.matching("runtime", "\\w[\\w.-]*", "a name such as runsc").orElse(null),
+                given.positive("uid").orElse(1000),
+                given.seconds("timeout", 30));
     }
 }

@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Deadline;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
@@ -60,9 +61,9 @@ final class Canaries {
             if (!node.equals(sandbox.getSpec().getNodeName())) {
                 return Outcome.NO_CONTROL;
             }
-            Wait wait = new Wait(CONTROL_TIME);
+            Deadline deadline = Deadline.after(CONTROL_TIME);
             while (!reaches(control.name(), address)) {
-                if (!wait.again()) {
+                if (!deadline.pause(Cluster.PAUSE)) {
                     return Outcome.NO_CONTROL;
                 }
             }

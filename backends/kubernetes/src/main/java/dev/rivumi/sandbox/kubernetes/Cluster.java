@@ -2,6 +2,8 @@ package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
@@ -24,6 +26,9 @@ final class Cluster implements AutoCloseable {
     /** Every try of one call, and the pauses between them. */
     static final Duration LONGEST_CALL =
             Duration.ofMillis((RETRIES + 1L) * REQUEST_MILLIS).plusSeconds(1);
+
+    /** Waits poll, since a watch would need more rights and a connection each. */
+    static final Duration PAUSE = Duration.ofMillis(100);
 
     private final KubernetesClient client;
 
@@ -100,9 +105,7 @@ final class Cluster implements AutoCloseable {
 
     /** @param action what is asked for, as in "list pods" */
     <T> T call(String action, Function<KubernetesClient, T> call) {
-        if (Thread.currentThread().isInterrupted()) {
-            throw Failures.interrupted();
-        }
+        Interrupts.check();
         try {
             return call.apply(client);
         } catch (KubernetesClientException e) {
@@ -138,7 +141,7 @@ final class Cluster implements AutoCloseable {
      * the API server would forget the pod at once, while its processes still ran.
      */
     void remove(String name, Predicate<Pod> meant, Duration timeout) {
-        Wait wait = new Wait(timeout);
+        Deadline deadline = Deadline.after(timeout);
         do {
             Pod pod = pod(name).filter(meant).orElse(null);
             if (pod == null) {
@@ -152,7 +155,7 @@ final class Cluster implements AutoCloseable {
                                 .withGracePeriod(PodPolicy.GRACE_SECONDS)
                                 .delete());
             }
-        } while (wait.again());
+        } while (deadline.pause(PAUSE));
         throw Failures.of(
                 Kind.TIMED_OUT,
                 "The cluster has not confirmed within " + timeout.toSeconds() + " s that pod " + name + " has gone.",

@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.time.Duration;
@@ -71,7 +72,7 @@ final class EgressCheck {
                         "See why canary pods do not start or cannot reach each other.");
             }
         } catch (InterruptedException e) {
-            throw Failures.interrupted();
+            throw Interrupts.failure();
         }
         try {
             if (finding.outcome == Canaries.Outcome.NO_CONTROL) {

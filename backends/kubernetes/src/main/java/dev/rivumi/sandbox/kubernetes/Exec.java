@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.Guest;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import io.fabric8.kubernetes.client.dsl.ExecListener;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import java.io.ByteArrayOutputStream;
@@ -100,7 +101,7 @@ final class Exec implements AutoCloseable {
         } catch (TimeoutException e) {
             throw Failures.of(Kind.FAILED, failed + "no answer came in " + timeout.toSeconds() + " s.", remedy, e);
         } catch (InterruptedException e) {
-            throw Failures.interrupted();
+            throw Interrupts.failure();
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.kubernetes;
 
-import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import org.jspecify.annotations.Nullable;
@@ -21,19 +21,10 @@ final class Failures {
         return SandboxException.withRemedy(kind, reason, remedy, cause);
     }
 
-    static SandboxException interrupted() {
-        Thread.currentThread().interrupt();
-        return new SandboxException(Kind.INTERRUPTED, "Interrupted while waiting for the cluster.");
-    }
-
-    static Probe probe(RuntimeException failure) {
-        return Probe.failed(failure, "See docs/backends/kubernetes.md.");
-    }
-
     /** Explains a failed call to the API server. */
     static SandboxException ofCall(String action, KubernetesClientException failure) {
         if (Thread.currentThread().isInterrupted()) {
-            return interrupted();
+            return Interrupts.failure();
         }
         if (failure.getCode() <= 0) {
             Throwable first = failure;
@@ -76,17 +67,5 @@ final class Failures {
         String line =
                 String.valueOf(text).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]+", " ").strip();
         return (line.length() > MAX_QUOTED ? line.substring(0, MAX_QUOTED) : line).replaceFirst("\\.?$", ".");
-    }
-
-    /** Clean-up is bounded, and half of it would leave an orphan, so an earlier interrupt does not stop it. */
-    static void uninterrupted(Runnable cleanUp) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            cleanUp.run();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
     }
 }

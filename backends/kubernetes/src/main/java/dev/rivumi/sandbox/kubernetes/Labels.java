@@ -28,7 +28,7 @@ final class Labels {
         return "rivumi-sandbox-" + sandboxId;
     }
 
-    static boolean isStorable(String text) {
+    private static boolean isStorable(String text) {
         return STORABLE.matcher(text).matches();
     }
 

@@ -2,6 +2,9 @@ package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
+import dev.rivumi.sandbox.guest.backend.Launch;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Duration;
@@ -10,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** One pod that this process creates, from then to its removal. Another thread may remove it at any point. */
+/** One pod that this process creates, from then to its removal. */
 final class OwnPod implements AutoCloseable {
     /** Tells this pod from another of its name, also when the answer to its creation was lost. */
     private static final String MARK = "rivumi.dev/creation";
@@ -23,7 +26,6 @@ final class OwnPod implements AutoCloseable {
     private final String mark = UUID.randomUUID().toString();
     private Pod adjusted;
     private boolean mayExist;
-    private boolean condemned;
 
     OwnPod(Cluster cluster, Settings settings, Pod asked) {
         this.cluster = cluster;
@@ -32,15 +34,11 @@ final class OwnPod implements AutoCloseable {
         this.adjusted = asked;
     }
 
-    static SandboxException nameInUse(String name) {
-        return new SandboxException(Kind.FAILED, "The id of pod " + name + " is in use. Choose another.");
-    }
-
     String name() {
         return asked.getMetadata().getName();
     }
 
-    void create(UnaryOperator<Pod> hook) {
+    OwnPod create(UnaryOperator<Pod> hook) {
         adjusted = Objects.requireNonNull(hook.apply(new PodBuilder(asked).build()), "The pod hook returned null.");
         Admission.check(asked, adjusted, "the pod hook");
         send(new PodBuilder(adjusted)
@@ -49,11 +47,12 @@ final class OwnPod implements AutoCloseable {
                 .addToAnnotations(MARK, mark)
                 .endMetadata()
                 .build());
+        return this;
     }
 
     /** Returns the pod as the cluster runs it. */
     Pod awaitRunning() {
-        Wait wait = new Wait(settings.startTimeout());
+        Deadline deadline = Deadline.after(settings.startTimeout());
         while (true) {
             PodState state = state().orElseThrow(this::destroyedEarly);
             Admission.check(asked, state.pod(), "the cluster's admission webhooks");
@@ -65,7 +64,7 @@ final class OwnPod implements AutoCloseable {
             if (state.isRunning()) {
                 return state.pod();
             }
-            if (!wait.again()) {
+            if (!deadline.pause(Cluster.PAUSE)) {
                 throw state.lateToStart(settings.startTimeout());
             }
         }
@@ -73,41 +72,28 @@ final class OwnPod implements AutoCloseable {
 
     /** Returns the status once it says why the pod ended, which is a little after the fact, or nothing if the pod has gone. */
     Optional<PodState> awaitEnding() {
-        Wait wait = new Wait(STATUS_LAG);
+        Deadline deadline = Deadline.after(STATUS_LAG);
         Optional<PodState> state = state();
-        while (state.filter(known -> known.ending().isEmpty()).isPresent() && wait.again()) {
+        while (state.filter(known -> known.ending().isEmpty()).isPresent() && deadline.pause(Cluster.PAUSE)) {
             state = state();
         }
         return state;
     }
 
-    synchronized void checkWanted() {
-        if (condemned) {
-            throw destroyedEarly();
-        }
-    }
-
     /** Returns once the pod is confirmed gone. */
     @Override
     public void close() {
-        if (condemn()) {
-            Failures.uninterrupted(() -> cluster.remove(name(), this::isThis, settings.timeout()));
+        if (mayExist) {
+            Interrupts.despite(() -> cluster.remove(name(), this::isThis, settings.timeout()));
         }
     }
 
-    /** Synchronized, so that a removal cannot overtake the creation. */
-    private synchronized void send(Pod pod) {
-        checkWanted();
+    private void send(Pod pod) {
         mayExist = true;
         // A retry finds the name taken by the first try.
         if (cluster.create("a pod", pod).isEmpty() && state().isEmpty()) {
-            throw nameInUse(name());
+            throw Launch.idInUse(asked.getMetadata().getLabels().getOrDefault(Labels.ID, name()));
         }
-    }
-
-    private synchronized boolean condemn() {
-        condemned = true;
-        return mayExist;
     }
 
     private Optional<PodState> state() {

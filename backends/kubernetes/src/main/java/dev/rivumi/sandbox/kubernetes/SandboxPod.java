@@ -5,15 +5,14 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.guest.Guest;
 import dev.rivumi.sandbox.guest.GuestConnector;
+import dev.rivumi.sandbox.guest.backend.Launch;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** One sandbox: its pod, and the guest that is started there. It may be destroyed at any point. */
 final class SandboxPod {
@@ -24,25 +23,23 @@ final class SandboxPod {
     private final Settings settings;
     private final SandboxSpec spec;
     private final OwnPod pod;
-    private final Consumer<SandboxPod> onGone;
-    private volatile @Nullable Sandbox sandbox;
+    private final Launch launch;
     private volatile Optional<PodState> ending = Optional.empty();
     private Optional<String> egressDoubt = Optional.empty();
 
-    SandboxPod(Cluster cluster, Settings settings, SandboxSpec spec, Pod asked, Consumer<SandboxPod> onGone) {
+    SandboxPod(Cluster cluster, Settings settings, Launch launch, Pod asked) {
         this.cluster = cluster;
         this.settings = settings;
-        this.spec = spec;
+        this.spec = launch.spec();
         this.pod = new OwnPod(cluster, settings, asked);
-        this.onGone = onGone;
+        this.launch = launch;
     }
 
-    /** Starts the sandbox. After a failure the caller destroys it. */
-    Sandbox start(UnaryOperator<Pod> hook, EgressCheck egress) {
-        pod.create(hook);
-        Pod running = pod.awaitRunning();
+    Sandbox start(UnaryOperator<Pod> hook, EgressCheck egress) throws IOException {
+        launch.onDestroy(deadline -> pod.close());
+        Pod running = launch.provision(() -> pod.create(hook)).awaitRunning();
         Survey survey = Survey.parse(Exec.ask(cluster, pod.name(), settings.timeout(), "survey"));
-        GuestConnector connector = Guest.connector(KubernetesProvider.NAME, spec, this::remove)
+        GuestConnector connector = launch.connector()
                 .protections(Admission.enforced(spec, running))
                 .imageDigest(new PodState(running)
                         .imageDigest()
@@ -65,24 +62,12 @@ final class SandboxPod {
             throw Failures.of(Kind.UNSUPPORTED, egressDoubt.get(), EgressCheck.REMEDY);
         }
         Exec guest = new Exec(cluster, pod.name());
-        Sandbox connected = connector.lastWords(() -> lastWords(guest)).connect(guest.stdout(), guest.stdin());
-        sandbox = connected;
-        pod.checkWanted();
-        return connected;
+        return connector.lastWords(() -> lastWords(guest)).connect(guest.stdout(), guest.stdin());
     }
 
     /** Returns, once it has started, why its network does not count as closed, if it does not. */
     Optional<String> egressDoubt() {
         return egressDoubt;
-    }
-
-    void destroy() {
-        Sandbox connected = sandbox;
-        if (connected != null) {
-            connected.close();
-        } else {
-            remove();
-        }
     }
 
     /** A trial that cannot be held, as under a full quota, stops the sandbox only if there is no other way to deny egress. */
@@ -95,11 +80,6 @@ final class SandboxPod {
             }
             return Optional.of("Egress is not verifiably denied, as its trial failed. " + e.getMessage());
         }
-    }
-
-    private void remove() {
-        pod.close();
-        onGone.accept(this);
     }
 
     private boolean ranOutOfMemory() {

@@ -1,10 +1,10 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.guest.backend.BackendSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,43 +50,23 @@ record Settings(
     private static final Map<String, String> PULL_POLICIES =
             Map.of("missing", "IfNotPresent", "always", "Always", "never", "Never");
 
-    static Settings parse(Map<String, String> given) {
-        for (String name : given.keySet()) {
-            if (!NAMES.contains(name)) {
-                throw new IllegalArgumentException(
-                        "The kubernetes backend has no setting '" + name + "'. It has " + NAMES + ".");
-            }
-        }
+    static Settings parse(Map<String, String> values) {
+        BackendSettings given = BackendSettings.of(KubernetesProvider.NAME, values, NAMES);
         return new Settings(
-                value(given, "kubeconfig", ".+", "a file").map(Path::of).orElse(null),
-                value(given, "context", ".+", "a name").orElse(null),
-                value(given, "namespace", NAME, "a name in lower case").orElse(null),
-                value(given, "image", "\\S+", "the name of an image").orElse(null),
-                value(given, "pull", "missing|always|never", "missing, always or never")
+                given.matching("kubeconfig", ".+", "a file").map(Path::of).orElse(null),
+                given.matching("context", ".+", "a name").orElse(null),
+                given.matching("namespace", NAME, "a name in lower case").orElse(null),
+                given.matching("image", "\\S+", "the name of an image").orElse(null),
+                given.matching("pull", "missing|always|never", "missing, always or never")
                         .map(PULL_POLICIES::get)
                         .orElse("IfNotPresent"),
-                value(given, "runtime-class", NAME, "a name such as gvisor").orElse(null),
-                value(given, "architecture", "amd64|arm64", "amd64 or arm64").orElse("amd64"),
-                Long.parseLong(value(given, "uid", "[1-9][0-9]{0,8}|1[0-9]{9}", "a number above 0")
-                        .orElse("1000")),
-                value(given, "open-network", "refuse|deny-ip", "refuse or deny-ip")
+                given.matching("runtime-class", NAME, "a name such as gvisor").orElse(null),
+                given.matching("architecture", "amd64|arm64", "amd64 or arm64").orElse("amd64"),
+                given.positive("uid").orElse(1000),
+                given.matching("open-network", "refuse|deny-ip", "refuse or deny-ip")
                         .orElse("refuse")
                         .equals("deny-ip"),
-                seconds(given, "start-timeout", 180),
-                seconds(given, "timeout", 30));
-    }
-
-    private static Duration seconds(Map<String, String> given, String name, long fallback) {
-        return Duration.ofSeconds(value(given, name, "[1-9][0-9]{0,3}", "1 to 9999 seconds")
-                .map(Long::parseLong)
-                .orElse(fallback));
-    }
-
-    private static Optional<String> value(Map<String, String> given, String name, String pattern, String expected) {
-        String value = given.get(name);
-        if (value != null && !value.matches(pattern)) {
-            throw new IllegalArgumentException("The setting '" + name + "' must be " + expected + ".");
-        }
-        return Optional.ofNullable(value);
+                given.seconds("start-timeout", 180),
+                given.seconds("timeout", 30));
     }
 }

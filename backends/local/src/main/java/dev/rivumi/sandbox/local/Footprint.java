@@ -1,83 +1,71 @@
 package dev.rivumi.sandbox.local;
 
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxInfo;
+import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
+import dev.rivumi.sandbox.guest.backend.Ledger;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that a sandbox may leave on the host. It is recorded before any of it exists, so that another process can remove
- * it after a crash.
- *
- * @param marker a random word on the command line of its processes; empty if the record was never finished
- * @param gitClaim its claim on a {@link GitPlaceholder}
- */
-record Footprint(
-        SandboxInfo info,
-        String marker,
-        List<Path> cgroups,
-        @Nullable Path gitClaim) {
-    private static final String LABEL = "label.";
+/** All that a sandbox may leave on the host, as the ledger records it. */
+record Footprint(Ledger.Entry entry) {
     private static final String CGROUP = "cgroup.";
+    private static final String GIT_CLAIM = "git";
+    private static final Duration PAUSE = Duration.ofMillis(5);
 
-    /** Reads the format of {@link Properties}. */
-    static Footprint parse(String id, String text) throws IOException {
-        Properties fields = new Properties();
-        fields.load(new StringReader(text));
-        Map<String, String> labels = new HashMap<>();
-        List<Path> cgroups = new ArrayList<>();
-        for (String name : fields.stringPropertyNames()) {
-            if (name.startsWith(LABEL)) {
-                labels.put(name.substring(LABEL.length()), fields.getProperty(name));
-            } else if (name.startsWith(CGROUP)) {
-                cgroups.add(Path.of(fields.getProperty(name)));
+    /** @param gitClaim its claim on a {@link GitPlaceholder} */
+    static Footprint of(SandboxSpec spec, String marker, List<Path> cgroups, @Nullable Path gitClaim) {
+        Map<String, String> notes = new HashMap<>();
+        cgroups.forEach(cgroup -> notes.put(CGROUP + notes.size(), cgroup.toString()));
+        if (gitClaim != null) {
+            notes.put(GIT_CLAIM, gitClaim.toString());
+        }
+        return new Footprint(new Ledger.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, notes));
+    }
+
+    /** Kills bubblewrap and the guest, whose death takes every command along. */
+    void killProcesses(Deadline deadline) {
+        String ending = String.join("\0", Policy.guestCommand(entry.marker())) + "\0";
+        HostProcesses.kill(entry, commandLine -> commandLine.endsWith(ending), Set.of(), deadline);
+    }
+
+    /** Removes what outlives the processes, its record last. The kernel refuses a cgroup that still holds one. */
+    void erase(Ledger ledger, Deadline deadline) throws IOException {
+        while (true) {
+            try {
+                removeFiles();
+                break;
+            } catch (IOException e) {
+                if (!deadline.pause(PAUSE)) {
+                    throw new SandboxException(
+                            Kind.TIMED_OUT,
+                            "Sandbox " + entry.info().id() + " is not confirmed gone: " + e + ". Destroy it again.");
+                }
             }
         }
-        String created = fields.getProperty("created", "");
-        String claim = fields.getProperty("git");
-        return new Footprint(
-                SandboxInfo.of(
-                        id, labels, Instant.ofEpochMilli(created.matches("[0-9]{1,18}") ? Long.parseLong(created) : 0)),
-                fields.getProperty("marker", ""),
-                cgroups,
-                claim == null ? null : Path.of(claim));
+        ledger.remove(entry);
     }
 
-    String format() {
-        StringBuilder text = new StringBuilder();
-        append(text, "created", info.createdAt().toEpochMilli());
-        append(text, "marker", marker);
-        info.labels().forEach((name, value) -> append(text, LABEL + name, value));
-        for (int i = 0; i < cgroups.size(); i++) {
-            append(text, CGROUP + i, cgroups.get(i));
+    private void removeFiles() throws IOException {
+        for (Map.Entry<String, String> note : entry.notes().entrySet()) {
+            if (note.getKey().startsWith(CGROUP)) {
+                Files.deleteIfExists(Path.of(note.getValue()));
+            }
         }
-        if (gitClaim != null) {
-            append(text, "git", gitClaim);
+        String claim = entry.notes().get(GIT_CLAIM);
+        if (claim != null) {
+            GitPlaceholder.release(Path.of(claim));
         }
-        return text.toString();
-    }
-
-    /** Removes what outlives the processes. The kernel refuses to remove a cgroup that still holds one. */
-    void removeFiles() throws IOException {
-        for (Path cgroup : cgroups) {
-            Files.deleteIfExists(cgroup);
-        }
-        if (gitClaim != null) {
-            GitPlaceholder.release(gitClaim);
-        }
-    }
-
-    private static void append(StringBuilder text, String name, Object value) {
-        String escaped =
-                value.toString().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
-        text.append(name).append('=').append(escaped).append('\n');
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.local;
 
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,16 +19,6 @@ final class Host {
         return "Linux".equals(System.getProperty("os.name"));
     }
 
-    /** Returns the effective user of this process. */
-    static int uid() throws IOException {
-        for (String line : KernelFiles.lines(Path.of("/proc/self/status"))) {
-            if (line.startsWith("Uid:")) {
-                return Integer.parseUnsignedInt(line.split("\t", -1)[2]);
-            }
-        }
-        throw new IOException("/proc/self/status names no user");
-    }
-
     /** Returns the real path of bubblewrap. */
     static Path findBwrap(@Nullable Path configured) throws IOException {
         Stream<Path> candidates = configured != null
@@ -41,7 +32,7 @@ final class Host {
                                 + (configured != null ? configured : "bwrap in " + SYSTEM_FOLDERS) + ".",
                         "Install it (apt-get install bubblewrap), or name it in the 'bwrap' setting."))
                 .toRealPath();
-        int self = uid();
+        int self = HostProcesses.uid();
         for (Path part = bwrap; part != null; part = part.getParent()) {
             int owner = (int) Files.getAttribute(part, "unix:uid");
             int mode = (int) Files.getAttribute(part, "unix:mode");

@@ -5,21 +5,19 @@ import dev.rivumi.sandbox.Mount;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.guest.Guest;
 import dev.rivumi.sandbox.guest.GuestConnector;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Launch;
 import dev.rivumi.sandbox.local.view.HostView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One sandbox that this process starts, from its record to its removal. It may be destroyed at any point. */
@@ -32,37 +30,27 @@ final class LocalSandbox {
     private final StateFolder state;
     private final LayerPool pool;
     private final SandboxSpec spec;
-    private final Consumer<LocalSandbox> onGone;
+    private final Launch launch;
     private final String marker = UUID.randomUUID().toString();
     private final Limits limits;
-    private final List<LayerSlot> slots = new ArrayList<>();
-    private @Nullable Footprint footprint;
     private @Nullable Bubblewrap bubblewrap;
-    private volatile @Nullable Sandbox sandbox;
-    private volatile boolean condemned;
+    private volatile boolean connected;
     private boolean lacksRedirects;
-    private boolean gone;
 
-    LocalSandbox(
-            Machine machine,
-            HostView view,
-            StateFolder state,
-            LayerPool pool,
-            SandboxSpec spec,
-            Consumer<LocalSandbox> onGone) {
+    LocalSandbox(Machine machine, HostView view, StateFolder state, LayerPool pool, Launch launch) {
         this.machine = machine;
         this.view = view;
         this.state = state;
         this.pool = pool;
-        this.spec = spec;
-        this.onGone = onGone;
+        this.spec = launch.spec();
+        this.launch = launch;
         this.limits = new Limits(machine.cgroups(), "rivumi-" + spec.id() + "-" + marker.substring(0, 8));
     }
 
-    /** Starts the sandbox. After a failure the caller destroys it. */
     Sandbox create() throws IOException {
-        Bubblewrap started = start(layOut());
-        GuestConnector connector = Guest.connector(LocalProvider.NAME, spec, this::remove)
+        List<Bind> layers = layOut();
+        Bubblewrap started = launch.provision(() -> start(layers));
+        GuestConnector connector = launch.connector()
                 .protections(protections())
                 .resourceLimits()
                 .watchMemory()
@@ -75,28 +63,19 @@ final class LocalSandbox {
         if (limits.oomCounter() != null) {
             connector.outOfMemoryCounter(Policy.OOM_COUNTER);
         }
-        Sandbox connected;
+        Sandbox sandbox;
         try {
-            connected = connector.connect(
+            sandbox = connector.connect(
                     started.process().getInputStream(), started.process().getOutputStream());
         } catch (SandboxException e) {
             throw e.kind() == SandboxException.Kind.FAILED ? explain(e, started.lastWords()) : e;
         }
-        sandbox = connected;
+        connected = true;
         // Another process may have destroyed this id before there was anything to kill.
-        if (condemned || !state.has(spec.id())) {
-            throw destroyedMeanwhile();
+        if (state.ledger().find(spec.id()).isEmpty()) {
+            throw launch.destroyedMeanwhile();
         }
-        return connected;
-    }
-
-    void destroy() {
-        Sandbox connected = sandbox;
-        if (connected != null) {
-            connected.close();
-        } else {
-            remove();
-        }
+        return sandbox;
     }
 
     /** May take long, so it holds no lock that destroying needs. */
@@ -111,25 +90,14 @@ final class LocalSandbox {
             }
             Manifest wanted = Manifest.of(layer, mountTargets);
             lacksRedirects |= machine.user().isEmpty() || !wanted.isRedirectable();
-            LayerSlot slot = pool.acquire(layer, wanted, machine.user().orElse(0), () -> condemned);
-            hold(slot);
+            LayerSlot slot = pool.acquire(layer, wanted, machine.user().orElse(0), launch::isCondemned);
+            launch.onDestroy(deadline -> pool.release(slot));
             layers.add(Bind.ofLayer(slot.folder, layer.folder(), machine.user().isPresent()));
         }
         return layers;
     }
 
-    private synchronized void hold(LayerSlot slot) {
-        if (condemned) {
-            pool.release(slot);
-            throw destroyedMeanwhile();
-        }
-        slots.add(slot);
-    }
-
-    private synchronized Bubblewrap start(List<Bind> layers) throws IOException {
-        if (condemned) {
-            throw destroyedMeanwhile();
-        }
+    private Bubblewrap start(List<Bind> layers) throws IOException {
         Path launcher = state.launcher();
         List<Bind> binds = spec.mounts().isEmpty()
                 ? List.of()
@@ -137,10 +105,9 @@ final class LocalSandbox {
                         spec.mounts(), machine.user().isPresent(), List.of(launcher.toRealPath(), machine.bwrap()));
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
-        Footprint planned =
-                new Footprint(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, limits.folders(), claim);
-        state.add(planned);
-        footprint = planned;
+        Footprint footprint = Footprint.of(spec, marker, limits.folders(), claim);
+        state.ledger().add(footprint.entry());
+        launch.onDestroy(deadline -> remove(footprint, deadline));
 
         limits.create(spec);
         if (writable != null && claim != null) {
@@ -163,19 +130,11 @@ final class LocalSandbox {
         return bubblewrap;
     }
 
-    private synchronized void remove() {
-        condemned = true;
-        if (!gone && footprint != null) {
-            long deadline = System.nanoTime() + LocalProvider.DESTROY_BUDGET.toNanos();
-            if (bubblewrap != null && !(sandbox != null && bubblewrap.exitsCleanly(GRACE))) {
-                Sweeper.killProcesses(footprint, deadline);
-            }
-            LocalProvider.erase(state, footprint, deadline);
+    private void remove(Footprint footprint, Deadline deadline) throws IOException {
+        if (bubblewrap != null && !(connected && bubblewrap.exitsCleanly(GRACE))) {
+            footprint.killProcesses(deadline);
         }
-        gone = true;
-        slots.forEach(pool::release);
-        slots.clear();
-        onGone.accept(this);
+        footprint.erase(state.ledger(), deadline);
     }
 
     private Set<Protection> protections() {
@@ -207,10 +166,5 @@ final class LocalSandbox {
                     failure);
         }
         return Unavailable.recognise(printed).orElse(failure);
-    }
-
-    private SandboxException destroyedMeanwhile() {
-        return new SandboxException(
-                SandboxException.Kind.FAILED, "Sandbox " + spec.id() + " was destroyed while it was being created.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.local;
 
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,7 +17,7 @@ record Machine(Path bwrap, OptionalInt user, Map<Cgroups.Controller, Cgroups.Pla
     static Machine inspect(Settings settings) throws IOException {
         return new Machine(
                 Host.findBwrap(settings.bwrap()),
-                Host.uid() == 0 ? OptionalInt.of(settings.uid()) : OptionalInt.empty(),
+                HostProcesses.uid() == 0 ? OptionalInt.of(settings.uid()) : OptionalInt.empty(),
                 settings.useCgroups() ? Cgroups.findParents(Path.of("/proc/self"), settings.cgroup()) : Map.of());
     }
 }

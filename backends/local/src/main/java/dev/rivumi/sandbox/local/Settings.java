@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.local;
 
+import dev.rivumi.sandbox.guest.backend.BackendSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,34 +24,16 @@ record Settings(
     private static final List<String> NAMES = List.of("bwrap", "state", "cgroup", "uid");
 
     /** In a range that neither Debian nor systemd hands out, and low enough to be mapped in a container. */
-    private static final String DEFAULT_UID = "61000";
+    private static final int DEFAULT_UID = 61000;
 
-    static Settings parse(Map<String, String> settings) {
-        for (String name : settings.keySet()) {
-            if (!NAMES.contains(name)) {
-                throw new IllegalArgumentException(
-                        "The local backend has no setting '" + name + "'. It has " + NAMES + ".");
-            }
-        }
-        String uid = settings.getOrDefault("uid", DEFAULT_UID);
-        if (!uid.matches("[1-9][0-9]{0,8}")) {
-            throw new IllegalArgumentException("The setting 'uid' must be a number above 0, not '" + uid + "'.");
-        }
-        boolean useCgroups = !"none".equals(settings.get("cgroup"));
+    static Settings parse(Map<String, String> values) {
+        BackendSettings given = BackendSettings.of(LocalProvider.NAME, values, NAMES);
+        boolean useCgroups = !"none".equals(values.get("cgroup"));
         return new Settings(
-                path(settings, "bwrap"),
-                path(settings, "state"),
-                useCgroups ? path(settings, "cgroup") : null,
+                given.path("bwrap").orElse(null),
+                given.path("state").orElse(null),
+                useCgroups ? given.path("cgroup").orElse(null) : null,
                 useCgroups,
-                Integer.parseInt(uid));
-    }
-
-    private static @Nullable Path path(Map<String, String> settings, String name) {
-        String value = settings.get(name);
-        if (value != null && !Path.of(value).isAbsolute()) {
-            throw new IllegalArgumentException(
-                    "The setting '" + name + "' must be an absolute path, not '" + value + "'.");
-        }
-        return value == null ? null : Path.of(value).normalize();
+                given.positive("uid").orElse(DEFAULT_UID));
     }
 }

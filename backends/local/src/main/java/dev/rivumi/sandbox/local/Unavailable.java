@@ -1,6 +1,5 @@
 package dev.rivumi.sandbox.local;
 
-import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.SandboxException;
 import java.util.List;
 import java.util.Optional;
@@ -50,9 +49,5 @@ final class Unavailable {
                 .map(symptom -> because(
                         symptom.reason() + " It said: \"" + printed.strip().replaceAll("\\p{Cc}+", " ") + "\".",
                         symptom.remedy()));
-    }
-
-    static Probe probe(RuntimeException failure) {
-        return Probe.failed(failure, "Check that 'bwrap --unshare-all --ro-bind / / true' works for this user.");
     }
 }

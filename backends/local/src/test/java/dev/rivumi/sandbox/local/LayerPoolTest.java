@@ -11,6 +11,7 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import dev.rivumi.sandbox.local.LayerPool.Bounds;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +37,7 @@ class LayerPoolTest extends LayerFixture {
     @ParameterizedTest
     @MethodSource("roomForTwo")
     void theOldestIdleFolderGoesAtABound(Bounds bounds) throws IOException {
-        StateFolder own = new StateFolder(state, Host.uid());
+        StateFolder own = new StateFolder(state, HostProcesses.uid());
         LayerPool pool = new LayerPool(own, bounds);
         LayerSlot busy = acquire(pool, "busy");
         LayerSlot older = acquire(pool, "older");
@@ -56,7 +57,7 @@ class LayerPoolTest extends LayerFixture {
 
     @Test
     void aFolderGoesOnceItHasBeenIdle() throws IOException {
-        StateFolder own = new StateFolder(state, Host.uid());
+        StateFolder own = new StateFolder(state, HostProcesses.uid());
         LayerPool pool = new LayerPool(own, new Bounds(9, 1 << 20, 100, Duration.ofMillis(200)));
         LayerSlot busy = acquire(pool, "busy");
         LayerSlot idle = acquire(pool, "idle");

@@ -16,6 +16,7 @@ import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
+import dev.rivumi.sandbox.guest.backend.Ledger;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -131,8 +132,7 @@ class LifecycleTest {
     @Test
     void aSandboxWhoseBubblewrapIsKilledFailsItsCallsAndRemovesItself() throws IOException {
         Sandbox sandbox = provider.create(spec(id));
-        String marker =
-                new StateFolder(state, Host.uid()).find(id).orElseThrow().marker();
+        String marker = new Ledger(state).find(id).orElseThrow().marker();
         ProcessHandle bubblewrap = ProcessHandle.current()
                 .children()
                 .filter(child -> Local.proc(child, "cmdline").contains(marker))

@@ -27,8 +27,8 @@ final class Firecracker implements Monitor {
     private final String uid;
 
     Firecracker(Settings settings) {
-        configured = settings.path("firecracker");
-        jailer = settings.path("jailer");
+        configured = settings.given.path("firecracker").orElse(null);
+        jailer = settings.given.path("jailer").orElse(null);
         uid = Integer.toString(settings.uid);
     }
 

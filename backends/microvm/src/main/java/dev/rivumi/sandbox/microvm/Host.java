@@ -40,11 +40,6 @@ final class Host {
         return Files.isReadable(KVM) && Files.isWritable(KVM);
     }
 
-    /** Returns the effective user of this process. */
-    static int uid() throws IOException {
-        return Integer.parseUnsignedInt(field("/proc/self/status", "Uid:\\s+\\d+\\s+(\\d+)"));
-    }
-
     static long kilohertz() throws IOException {
         return Math.round(1000 * Double.parseDouble(field("/proc/cpuinfo", "cpu MHz\\s*: ([\\d.]+)")));
     }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.microvm;
 
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -27,8 +28,8 @@ final class Qemu implements Monitor {
     private final int uid;
 
     Qemu(Settings settings) {
-        configured = settings.path("qemu");
-        emulate = settings.flag("emulate");
+        configured = settings.given.path("qemu").orElse(null);
+        emulate = settings.given.flag("emulate");
         uid = settings.uid;
     }
 
@@ -45,7 +46,7 @@ final class Qemu implements Monitor {
         UnixDomainSocketAddress address = Boot.socket(boot.folder().resolve("guest.sock"));
         try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             listener.bind(address).configureBlocking(false);
-            startup.launch(commandLine(program, boot, address.getPath(), Host.uid() == 0));
+            startup.launch(commandLine(program, boot, address.getPath(), HostProcesses.uid() == 0));
             return startup.await("QEMU connected", listener::accept);
         }
     }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.microvm;
 
+import dev.rivumi.sandbox.guest.backend.BackendSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +13,7 @@ final class Settings {
     private static final List<String> SHARED = List.of("image", "state", "timeout", "uid", "kernel-arguments");
 
     /** In a range that neither Debian nor systemd hands out. */
-    private static final String DEFAULT_UID = "61001";
+    private static final int DEFAULT_UID = 61001;
 
     final String backend;
     final @Nullable Path image;
@@ -21,45 +22,23 @@ final class Settings {
     final int uid;
     final String kernelArguments;
 
-    private final Map<String, String> values;
+    /** For the monitor's own. */
+    final BackendSettings given;
 
     Settings(String backend, Map<String, String> values, List<String> ofMonitor) {
         this.backend = backend;
-        this.values = Map.copyOf(values);
-        List<String> names = Stream.concat(SHARED.stream(), ofMonitor.stream()).toList();
-        for (String name : values.keySet()) {
-            if (!names.contains(name)) {
-                throw new IllegalArgumentException(
-                        "The " + backend + " backend has no setting '" + name + "'. It has " + names + ".");
-            }
-        }
-        image = path("image");
-        state = path("state");
-        timeout = Duration.ofSeconds(Long.parseLong(matching("timeout", "[1-9][0-9]{0,3}", "1 to 9999 seconds", "30")));
-        uid = Integer.parseInt(matching("uid", "[1-9][0-9]{0,8}", "a number above 0", DEFAULT_UID));
-        kernelArguments = matching(
-                "kernel-arguments",
-                "(?!(.* )?--( |$))[ !#-~]{0,1024}",
-                "up to 1024 ASCII characters without quotes or '--'",
-                "");
-    }
-
-    @Nullable
-    Path path(String name) {
-        return values.containsKey(name)
-                ? Path.of(matching(name, "/.*", "an absolute path", "")).normalize()
-                : null;
-    }
-
-    boolean flag(String name) {
-        return Boolean.parseBoolean(matching(name, "true|false", "true or false", "false"));
-    }
-
-    private String matching(String name, String pattern, String expected, String otherwise) {
-        String value = values.getOrDefault(name, otherwise);
-        if (!value.matches(pattern)) {
-            throw new IllegalArgumentException("The setting '" + name + "' must be " + expected + ".");
-        }
-        return value;
+        given = BackendSettings.of(
+                backend,
+                values,
+                Stream.concat(SHARED.stream(), ofMonitor.stream()).toList());
+        image = given.path("image").orElse(null);
+        state = given.path("state").orElse(null);
+        timeout = given.seconds("timeout", 30);
+        uid = given.positive("uid").orElse(DEFAULT_UID);
+        kernelArguments = given.matching(
+                        "kernel-arguments",
+                        "(?!(.* )?--( |$))[ !#-~]{0,1024}",
+                        "up to 1024 ASCII characters without quotes or '--'")
+                .orElse("");
     }
 }

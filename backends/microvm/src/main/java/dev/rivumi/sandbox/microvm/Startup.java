@@ -2,6 +2,8 @@ package dev.rivumi.sandbox.microvm;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -28,14 +30,14 @@ final class Startup {
 
     private final String id;
     private final Duration timeout;
-    private final long deadline;
+    private final Deadline deadline;
     private final Launcher launcher;
     private @Nullable MonitorProcess process;
 
     Startup(String id, Duration timeout, Launcher launcher) {
         this.id = id;
         this.timeout = timeout;
-        this.deadline = System.nanoTime() + timeout.toNanos();
+        this.deadline = Deadline.after(timeout);
         this.launcher = launcher;
     }
 
@@ -55,13 +57,11 @@ final class Startup {
             if (result != null) {
                 return result;
             }
-            if (Thread.currentThread().isInterrupted()) {
-                throw new SandboxException(Kind.INTERRUPTED, "Interrupted while sandbox " + id + " was starting.");
-            }
+            Interrupts.check();
             if (!alive) {
                 throw failure(Kind.FAILED, "ended before " + what + ".");
             }
-            if (System.nanoTime() - deadline > 0) {
+            if (deadline.hasPassed()) {
                 throw failure(Kind.TIMED_OUT, "waited " + timeout.toSeconds() + " s in vain until " + what + ".");
             }
             LockSupport.parkNanos(PAUSE_NANOS);

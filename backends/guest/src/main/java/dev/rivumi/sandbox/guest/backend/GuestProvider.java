@@ -147,9 +147,10 @@ public abstract class GuestProvider implements SandboxProvider {
     public final Optional<List<SandboxInfo>> list(Map<String, String> labels) {
         Interrupts.check();
         try {
-            return find(labels).map(found -> found.stream()
-                    .filter(info -> info.labels().entrySet().containsAll(labels.entrySet()))
-                    .toList());
+            return find(labels)
+                    .map(found -> found.stream()
+                            .filter(info -> info.labels().entrySet().containsAll(labels.entrySet()))
+                            .toList());
         } catch (IOException e) {
             throw failure("list sandboxes", e);
         }
@@ -211,7 +212,7 @@ public abstract class GuestProvider implements SandboxProvider {
 
     private static <T extends Throwable> T rollBack(Launch launch, T failure) {
         try {
-            Interrupts.despite(launch::destroy);
+            launch.destroy();
         } catch (RuntimeException notDestroyed) {
             failure.addSuppressed(notDestroyed);
         }

@@ -112,6 +112,11 @@ public final class Launch {
 
     private void remove() {
         condemned = true;
+        Interrupts.despite(this::runRemovals);
+        provider.forget(this);
+    }
+
+    private void runRemovals() {
         Deadline deadline = provider.destroyDeadline();
         lock(deadline);
         try {
@@ -124,7 +129,6 @@ public final class Launch {
         } finally {
             existence.unlock();
         }
-        provider.forget(this);
     }
 
     private void lock(Deadline deadline) {
