@@ -26,7 +26,7 @@ final class Batches {
     /** Returns the work of storing or deleting a blob, as bytes. A page or an index also has its children counted. */
     static long cost(int level, long size) {
         long row = BYTES / ROWS;
-        return level == Address.FILE ? size + row : 16 * (size + row);
+        return level == BlobAddress.FILE ? size + row : 16 * (size + row);
     }
 
     private static <T> List<List<T>> split(List<T> items, ToLongFunction<T> cost, long most) {

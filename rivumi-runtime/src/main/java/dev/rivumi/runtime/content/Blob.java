@@ -14,12 +14,12 @@ public final class Blob {
     /** Bounds the references that one transaction must count, however many pages a tree has. */
     private static final int MAX_INDEX_CHILDREN = 512;
 
-    private final Address address;
+    private final BlobAddress address;
     private final Supplier<Content> content;
     private final Supplier<List<Blob>> children;
 
     private Blob(int level, Digest digest, Supplier<Content> content, Supplier<List<Blob>> children) {
-        this.address = new Address(level, digest);
+        this.address = new BlobAddress(level, digest);
         this.content = content;
         this.children = children;
     }
@@ -27,7 +27,7 @@ public final class Blob {
     /** Returns the root of a tree. */
     public static Blob of(Tree tree) {
         List<Blob> blobs = tree.pages().stream().map(Blob::of).toList();
-        for (int level = Address.PAGE + 1; blobs.size() != 1; level++) {
+        for (int level = BlobAddress.PAGE + 1; blobs.size() != 1; level++) {
             List<Blob> indexes = new ArrayList<>();
             for (List<Blob> some : blobs.isEmpty() ? List.of(blobs) : Batches.ofSize(MAX_INDEX_CHILDREN, blobs)) {
                 indexes.add(index(level, some));
@@ -38,13 +38,13 @@ public final class Blob {
     }
 
     static Blob of(Content file) {
-        return new Blob(Address.FILE, file.digest(), () -> file, List::of);
+        return new Blob(BlobAddress.FILE, file.digest(), () -> file, List::of);
     }
 
     /** Returns the digests that the bytes of a page or an index refer to, in order. */
     static List<Digest> childrenIn(int level, byte[] bytes) {
         List<Digest> children = new ArrayList<>();
-        if (level == Address.PAGE) {
+        if (level == BlobAddress.PAGE) {
             Page.decode(bytes, (digest, size) -> {
                 children.add(digest);
                 return Content.EMPTY;
@@ -57,7 +57,7 @@ public final class Blob {
         return children;
     }
 
-    public Address address() {
+    public BlobAddress address() {
         return address;
     }
 
@@ -74,7 +74,7 @@ public final class Blob {
                 .filter(entry -> entry.size() > 0)
                 .map(entry -> of(entry.content()))
                 .toList();
-        return new Blob(Address.PAGE, page.digest(), () -> Content.of(page.encode()), files);
+        return new Blob(BlobAddress.PAGE, page.digest(), () -> Content.of(page.encode()), files);
     }
 
     private static Blob index(int level, List<Blob> children) {

@@ -57,17 +57,18 @@ record BlobRows(Sql sql, String owner) {
     }
 
     /** Returns those of the blobs that are stored. */
-    Set<Address> present(Collection<Address> addresses) throws SQLException, IOException {
-        Set<Address> present = new HashSet<>();
+    Set<BlobAddress> present(Collection<BlobAddress> addresses) throws SQLException, IOException {
+        Set<BlobAddress> present = new HashSet<>();
         for (String condition : conditions(addresses)) {
-            present.addAll(sql.list("SELECT level, digest FROM rivumi_blobs WHERE " + condition, Address::of, owner));
+            present.addAll(
+                    sql.list("SELECT level, digest FROM rivumi_blobs WHERE " + condition, BlobAddress::of, owner));
         }
         return present;
     }
 
     /** Makes a change to each of the blobs, and returns whether all of them were there. */
-    boolean update(String assignments, Collection<Address> addresses) throws SQLException {
-        Set<Address> distinct = new HashSet<>(addresses);
+    boolean update(String assignments, Collection<BlobAddress> addresses) throws SQLException {
+        Set<BlobAddress> distinct = new HashSet<>(addresses);
         int changed = 0;
         for (String condition : conditions(distinct)) {
             changed += sql.update("UPDATE rivumi_blobs SET " + assignments + " WHERE " + condition, owner);
@@ -76,7 +77,7 @@ record BlobRows(Sql sql, String owner) {
     }
 
     /** Counts one more reference to each of the blobs, and returns whether all of them were there. */
-    boolean refer(Collection<Address> addresses) throws SQLException {
+    boolean refer(Collection<BlobAddress> addresses) throws SQLException {
         return update("refs = refs + 1, used_at = 0", addresses);
     }
 
@@ -88,7 +89,8 @@ record BlobRows(Sql sql, String owner) {
         for (Part part : sql.list(
                 "SELECT level, digest, size, part, bytes FROM rivumi_blobs JOIN rivumi_blob_parts ON blob_id = id"
                         + " WHERE " + condition(level, digests),
-                row -> new Part(Address.of(row).digest(), row.number("size"), row.integer("part"), row.bytes("bytes")),
+                row -> new Part(
+                        BlobAddress.of(row).digest(), row.number("size"), row.integer("part"), row.bytes("bytes")),
                 owner)) {
             if (part.bytes().length == part.size()) {
                 blobs.put(part.digest(), part.bytes());
@@ -107,7 +109,7 @@ record BlobRows(Sql sql, String owner) {
                 row -> row.bytes("bytes"),
                 file.bytes(),
                 owner,
-                Address.FILE,
+                BlobAddress.FILE,
                 part);
     }
 
@@ -121,11 +123,11 @@ record BlobRows(Sql sql, String owner) {
                 .collect(Collectors.joining(",", "owner = ? AND level = " + level + " AND digest IN (", ")"));
     }
 
-    private List<String> conditions(Collection<Address> addresses) {
+    private List<String> conditions(Collection<BlobAddress> addresses) {
         List<String> conditions = new ArrayList<>();
         addresses.stream()
-                .collect(
-                        Collectors.groupingBy(Address::level, Collectors.mapping(Address::digest, Collectors.toList())))
+                .collect(Collectors.groupingBy(
+                        BlobAddress::level, Collectors.mapping(BlobAddress::digest, Collectors.toList())))
                 .forEach((level, digests) ->
                         Batches.ofSize(Batches.ROWS, digests).forEach(some -> conditions.add(condition(level, some))));
         return conditions;

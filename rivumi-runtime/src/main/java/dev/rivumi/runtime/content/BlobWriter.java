@@ -12,13 +12,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Stores what an owner lacks of some blobs. */
-record BlobWriter(Database database, String owner, ContentLimits limits, Collector collector) {
+record BlobWriter(Database database, String owner, ContentLimits limits, BlobCollector collector) {
     private static final Logger LOG = LoggerFactory.getLogger(BlobWriter.class);
     private static final int MAX_PLANS = 5;
     private static final int MAX_TRIES_FOR_ROOM = 50;
 
     private interface Step<T> {
-        T run(Inserts inserts) throws SQLException, IOException;
+        T run(BlobInserts inserts) throws SQLException, IOException;
     }
 
     /**
@@ -26,16 +26,16 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
      * there. Where little is missing, that transaction is the only one.
      */
     <T> T store(Collection<Blob> roots, String usedAt, Database.Work<T> last) {
-        List<Address> addresses = roots.stream().map(Blob::address).toList();
+        List<BlobAddress> addresses = roots.stream().map(Blob::address).toList();
         Step<T> finish = inserts -> {
-            Overtaken.unlessPresent(inserts.rows().update("used_at = " + usedAt, addresses));
+            StalePlanException.unlessPresent(inserts.rows().update("used_at = " + usedAt, addresses));
             return last.run(inserts.sql());
         };
         for (int plans = 0; plans < MAX_PLANS; plans++) {
-            Plan plan = Plan.of(database, owner, roots);
+            WritePlan plan = WritePlan.of(database, owner, roots);
             try {
                 return plans == 0 && plan.fitsOneTransaction() ? atOnce(plan, finish) : inSteps(plan, finish);
-            } catch (Overtaken e) {
+            } catch (StalePlanException e) {
                 LOG.debug("The store changed under a writer, which starts again from what is there.");
             }
         }
@@ -45,21 +45,21 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
                         + " operator raise maxContentBytes.");
     }
 
-    private <T> T atOnce(Plan plan, Step<T> finish) {
-        List<Inserts.Loaded> blobs = Inserts.Loaded.of(plan.missing());
+    private <T> T atOnce(WritePlan plan, Step<T> finish) {
+        List<BlobInserts.Loaded> blobs = BlobInserts.Loaded.of(plan.missing());
         return write(inserts -> {
             inserts.add(blobs);
             return finish.run(inserts);
         });
     }
 
-    private <T> T inSteps(Plan plan, Step<T> finish) {
-        List<Address> pinned = new ArrayList<>(plan.present());
+    private <T> T inSteps(WritePlan plan, Step<T> finish) {
+        List<BlobAddress> pinned = new ArrayList<>(plan.present());
         try {
             // Pinned first, or making room would take what the plan counts on.
-            Overtaken.unlessPresent(setUsedAt(BlobRows.PINNED, pinned));
-            collector.makeRoom(owner, Plan.bytesOf(plan.missing()));
-            for (List<Plan.Missing> batch : Batches.ofCost(Plan.Missing::cost, plan.missing())) {
+            StalePlanException.unlessPresent(setUsedAt(BlobRows.PINNED, pinned));
+            collector.makeRoom(owner, WritePlan.bytesOf(plan.missing()));
+            for (List<WritePlan.Missing> batch : Batches.ofCost(WritePlan.Missing::cost, plan.missing())) {
                 batch.forEach(missing -> pinned.add(missing.blob().address()));
                 if (batch.get(0).size() > Batches.BYTES) {
                     addLarge(batch.get(0).blob());
@@ -68,27 +68,27 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
                 }
             }
             return write(finish);
-        } catch (RequestRefusedException | Overtaken e) {
+        } catch (RequestRefusedException | StalePlanException e) {
             setUsedAt("{now}", pinned);
             throw e;
         }
     }
 
-    private void add(List<Plan.Missing> batch) {
-        List<Inserts.Loaded> blobs = Inserts.Loaded.of(batch);
-        writeWithRoom(Plan.bytesOf(batch), inserts -> {
+    private void add(List<WritePlan.Missing> batch) {
+        List<BlobInserts.Loaded> blobs = BlobInserts.Loaded.of(batch);
+        writeWithRoom(WritePlan.bytesOf(batch), inserts -> {
             inserts.add(blobs);
             return true;
         });
     }
 
     private void addLarge(Blob blob) {
-        long id = writeWithRoom(BlobRows.OVERHEAD_BYTES, Inserts::begin);
+        long id = writeWithRoom(BlobRows.OVERHEAD_BYTES, BlobInserts::begin);
         try (VerifiedParts source = new VerifiedParts(blob)) {
             for (long done = 0; source.hasMore(); done += Batches.BYTES) {
                 long offset = done;
                 List<byte[]> parts = source.next(Batches.BYTES / BlobRows.PART_BYTES);
-                writeWithRoom(Inserts.sizeOf(parts), inserts -> {
+                writeWithRoom(BlobInserts.sizeOf(parts), inserts -> {
                     inserts.append(id, offset, parts);
                     if (!source.hasMore()) {
                         inserts.finish(id, blob);
@@ -96,7 +96,7 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
                     return true;
                 });
             }
-        } catch (RequestRefusedException | Overtaken e) {
+        } catch (RequestRefusedException | StalePlanException e) {
             write(inserts -> {
                 inserts.abandon(id);
                 return true;
@@ -105,9 +105,9 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
         }
     }
 
-    private boolean setUsedAt(String time, List<Address> addresses) {
+    private boolean setUsedAt(String time, List<BlobAddress> addresses) {
         boolean allPresent = true;
-        for (List<Address> some : Batches.ofSize(Batches.ROWS, addresses)) {
+        for (List<BlobAddress> some : Batches.ofSize(Batches.ROWS, addresses)) {
             allPresent &= write(inserts -> inserts.rows().update("used_at = " + time, some));
         }
         return allPresent;
@@ -117,7 +117,7 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
         for (int tries = 1; ; tries++) {
             try {
                 return write(step);
-            } catch (Overtaken e) {
+            } catch (StalePlanException e) {
                 if (!e.forRoom || tries == MAX_TRIES_FOR_ROOM) {
                     throw e;
                 }
@@ -129,7 +129,7 @@ record BlobWriter(Database database, String owner, ContentLimits limits, Collect
     private <T> T write(Step<T> step) {
         return database.write(sql -> {
             BlobRows.lock(sql);
-            return step.run(new Inserts(sql, owner, limits));
+            return step.run(new BlobInserts(sql, owner, limits));
         });
     }
 }

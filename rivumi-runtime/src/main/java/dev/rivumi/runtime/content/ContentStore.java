@@ -24,20 +24,20 @@ public final class ContentStore implements Uploads {
     private final Database database;
     private final ContentLimits limits;
     private final NamedTrees named;
-    private final Collector collector;
-    private final TreeReader reader;
+    private final BlobCollector collector;
+    private final StoredTreeReader reader;
 
     public ContentStore(Database database, ContentLimits limits) {
         this.database = database;
         this.limits = limits;
         named = new NamedTrees(database, limits.maxSetupBytes());
-        collector = new Collector(database, limits, named);
-        reader = new TreeReader(database);
+        collector = new BlobCollector(database, limits, named);
+        reader = new StoredTreeReader(database);
     }
 
     /**
      * Stores trees, then does work in a transaction that has the store's lock and all of them, so that it can {@linkplain
-     * Holds hold} them.
+     * TreeHolds hold} them.
      *
      * @throws RequestRefusedException if there is no room, or a file cannot be read as its digest says
      */
@@ -46,7 +46,7 @@ public final class ContentStore implements Uploads {
     }
 
     /** Returns a tree that the caller holds. */
-    public Tree read(String owner, Address root) {
+    public Tree read(String owner, BlobAddress root) {
         return reader.read(owner, root);
     }
 
@@ -85,16 +85,16 @@ public final class ContentStore implements Uploads {
     }
 
     private List<Content> findAndRenew(String owner, List<Digest> digests) {
-        record Found(Address address, long size, boolean due) {}
+        record Found(BlobAddress address, long size, boolean due) {}
         List<Found> found = database.read(sql -> sql.list(
                 "SELECT level, digest, size, refs, {now} - used_at AS unused FROM rivumi_blobs WHERE "
-                        + new BlobRows(sql, owner).condition(Address.FILE, digests),
+                        + new BlobRows(sql, owner).condition(BlobAddress.FILE, digests),
                 row -> new Found(
-                        Address.of(row),
+                        BlobAddress.of(row),
                         row.number("size"),
                         row.number("unused") > (row.flag("refs") ? RENEWAL_PERIOD.toMillis() : 0)),
                 owner));
-        List<Address> due =
+        List<BlobAddress> due =
                 found.stream().filter(Found::due).map(Found::address).toList();
         if (!due.isEmpty()) {
             database.execute(sql -> {

@@ -25,19 +25,19 @@ public final class NamedTrees {
     }
 
     /** Takes the store's lock, and returns the root of a tree, which counts as a use. */
-    public Optional<Address> use(Sql sql, String owner, String name) throws SQLException, IOException {
+    public Optional<BlobAddress> use(Sql sql, String owner, String name) throws SQLException, IOException {
         BlobRows.lock(sql);
         sql.update("UPDATE rivumi_setup_outputs SET used_at = {now} WHERE owner = ? AND name = ?", owner, name);
         return sql.first(
                 "SELECT level, digest FROM rivumi_setup_outputs o JOIN rivumi_blobs ON id = blob_id"
                         + " WHERE o.owner = ? AND name = ?",
-                Address::of,
+                BlobAddress::of,
                 owner,
                 name);
     }
 
     /** Names a stored root, in a transaction that has the store's lock. {@link #trim()} must follow. */
-    public void put(Sql sql, String owner, String name, Address root, long bytes) throws SQLException, IOException {
+    public void put(Sql sql, String owner, String name, BlobAddress root, long bytes) throws SQLException, IOException {
         drop(sql, owner, name);
         new BlobRows(sql, owner).refer(List.of(root));
         sql.update(

@@ -18,7 +18,7 @@ record OwnersFiles(Database database, String owner) {
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     Map<Digest, byte[]> read(List<Digest> smallFiles) {
-        return patiently(sql -> new BlobRows(sql, owner).read(Address.FILE, smallFiles));
+        return patiently(sql -> new BlobRows(sql, owner).read(BlobAddress.FILE, smallFiles));
     }
 
     Optional<byte[]> readPart(Digest file, int part) {

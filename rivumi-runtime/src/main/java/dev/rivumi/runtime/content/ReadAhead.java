@@ -49,7 +49,10 @@ final class ReadAhead {
         }
         Map<Digest, byte[]> files = source.read(digests);
         files.forEach((digest, bytes) -> fetched.put(
-                source.owner(), new Address(Address.FILE, digest), bytes, bytes.length + BYTES_PER_CACHED_FILE));
+                source.owner(),
+                new BlobAddress(BlobAddress.FILE, digest),
+                bytes,
+                bytes.length + BYTES_PER_CACHED_FILE));
         return Optional.ofNullable(files.get(digests.get(0))).orElseThrow(() -> StoredContent.missing(digests.get(0)));
     }
 
@@ -63,7 +66,7 @@ final class ReadAhead {
 
         @Override
         public InputStream open() {
-            return new ByteArrayInputStream(fetched.find(source.owner(), new Address(Address.FILE, digest()))
+            return new ByteArrayInputStream(fetched.find(source.owner(), new BlobAddress(BlobAddress.FILE, digest()))
                     .orElseGet(() -> fetchFrom(position)));
         }
     }

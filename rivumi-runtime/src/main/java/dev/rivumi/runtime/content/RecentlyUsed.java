@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** A cache of what was made of owners' blobs, bounded by weight. It yields to a heap that runs short. Thread-safe. */
 final class RecentlyUsed<V> {
-    private record Key(String owner, Address address) {}
+    private record Key(String owner, BlobAddress address) {}
 
     private record Weighed<V>(SoftReference<V> value, long weight) {}
 
@@ -20,12 +20,12 @@ final class RecentlyUsed<V> {
         this.maxWeight = maxWeight;
     }
 
-    synchronized Optional<V> find(String owner, Address address) {
+    synchronized Optional<V> find(String owner, BlobAddress address) {
         return Optional.ofNullable(oldestFirst.get(new Key(owner, address)))
                 .map(found -> found.value().get());
     }
 
-    synchronized void put(String owner, Address address, V value, long itsWeight) {
+    synchronized void put(String owner, BlobAddress address, V value, long itsWeight) {
         if (itsWeight > maxWeight) {
             return;
         }

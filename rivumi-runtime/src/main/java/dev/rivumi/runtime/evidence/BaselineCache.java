@@ -23,7 +23,7 @@ public final class BaselineCache {
             String owner, String environment, List<Service> services, List<Digest> trees, List<List<String>> checks) {}
 
     /** A baseline, and the digest of the image that it ran in. */
-    public record Kept(Trial trial, Optional<String> image, Deadline expiry, long bytes) {
+    public record Kept(TreeEvidence trial, Optional<String> image, Deadline expiry, long bytes) {
         /** Returns whether it holds for sandboxes of this image. */
         public boolean isOf(Optional<String> current) {
             return image.equals(current);
@@ -38,7 +38,7 @@ public final class BaselineCache {
     }
 
     /** Forgets what the key held, and keeps this trial unless it is incomplete. */
-    public synchronized void replace(Key key, Trial trial, Optional<String> image) {
+    public synchronized void replace(Key key, TreeEvidence trial, Optional<String> image) {
         Optional.ofNullable(kept.remove(key)).ifPresent(old -> bytes -= old.bytes);
         long size = trial.checks().stream().mapToLong(BaselineCache::bytesOf).sum();
         if (trial.wasCutShort() || size > MAX_BYTES) {

@@ -34,13 +34,13 @@ public final class CheckRunner {
     private static final Duration LOOK_FOR_REPORTS_EVERY = Duration.ofSeconds(5);
 
     private final Sandbox sandbox;
-    private final Project project;
+    private final KnownProjectFiles project;
     private final AtomicLong printed = new AtomicLong();
     private volatile @Nullable Map<String, String> variables;
     private volatile Deadline nextLookForReports = Deadline.after(LOOK_FOR_REPORTS_EVERY);
     private volatile long inReportFiles;
 
-    public CheckRunner(Sandbox sandbox, Project project) {
+    public CheckRunner(Sandbox sandbox, KnownProjectFiles project) {
         this.sandbox = sandbox;
         this.project = project;
     }

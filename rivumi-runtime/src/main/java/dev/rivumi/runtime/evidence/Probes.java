@@ -39,17 +39,17 @@ final class Probes {
     private static final Map<String, String> SCRIPTS = new ConcurrentHashMap<>();
 
     private final Sandbox sandbox;
-    private final Project project;
+    private final KnownProjectFiles project;
     private final Map<String, String> given;
 
-    private Probes(Sandbox sandbox, Project project) {
+    private Probes(Sandbox sandbox, KnownProjectFiles project) {
         this.sandbox = sandbox;
         this.project = project;
         given = variablesOf(sandbox);
     }
 
     /** Writes the probes, and returns the variables that a check needs for them. */
-    static Map<String, String> install(Sandbox sandbox, Project project) {
+    static Map<String, String> install(Sandbox sandbox, KnownProjectFiles project) {
         return new Probes(sandbox, project).install();
     }
 

@@ -29,11 +29,11 @@ final class ReportFiles {
                     + "|(target|build)/(classes|test-classes|resources|tmp|it)|target/(.*/)?(target|build)|build/(.*/)?build)/");
 
     private final Sandbox sandbox;
-    private final Project project;
+    private final KnownProjectFiles project;
     private final PathPatterns declared;
     private final boolean hasBuild;
 
-    ReportFiles(Sandbox sandbox, Project project) {
+    ReportFiles(Sandbox sandbox, KnownProjectFiles project) {
         this.sandbox = sandbox;
         this.project = project;
         declared = new PathPatterns(project.declaredReports());

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.health;
 
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.store.Lookups;
+import dev.rivumi.runtime.store.RunQueries;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
@@ -15,12 +15,12 @@ public final class StoreCheck {
 
     private record Question(Deadline due, CompletableFuture<Optional<String>> fault) {}
 
-    private final Lookups lookups;
+    private final RunQueries lookups;
     private final Threads threads;
     private @Nullable Question latest;
     private volatile long queued;
 
-    public StoreCheck(Lookups lookups, Threads threads) {
+    public StoreCheck(RunQueries lookups, Threads threads) {
         this.lookups = lookups;
         this.threads = threads;
     }

@@ -1,10 +1,10 @@
 package dev.rivumi.runtime.host;
 
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.runtime.health.Vitals;
+import dev.rivumi.runtime.health.HealthMonitor;
 import dev.rivumi.runtime.lifecycle.Attempt;
-import dev.rivumi.runtime.lifecycle.Courses;
-import dev.rivumi.runtime.lifecycle.Recorder;
+import dev.rivumi.runtime.lifecycle.RunSequenceFactory;
+import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
@@ -29,9 +29,9 @@ final class Dispatcher implements AutoCloseable {
     private record Handoff(RunRequest request, CompletableFuture<Boolean> announced) {}
 
     private final Store store;
-    private final Courses courses;
-    private final Recorder recorder;
-    private final Vitals vitals;
+    private final RunSequenceFactory sequences;
+    private final EventRecorder recorder;
+    private final HealthMonitor vitals;
     private final Threads threads;
     private final Attempts attempts;
     private final Lease lease;
@@ -44,15 +44,15 @@ final class Dispatcher implements AutoCloseable {
     private volatile boolean stopped;
 
     Dispatcher(
-            Courses courses,
-            Recorder recorder,
-            Vitals vitals,
+            RunSequenceFactory sequences,
+            EventRecorder recorder,
+            HealthMonitor vitals,
             Threads threads,
             Attempts attempts,
             Lease lease,
             Settings settings) {
         this.store = recorder.store();
-        this.courses = courses;
+        this.sequences = sequences;
         this.recorder = recorder;
         this.vitals = vitals;
         this.threads = threads;
@@ -147,7 +147,7 @@ final class Dispatcher implements AutoCloseable {
 
     private void start(Claim claim, String host) {
         Handoff handoff = handoffs.remove(claim.runId());
-        Attempt attempt = new Attempt(claim, host, courses, recorder, vitals, threads);
+        Attempt attempt = new Attempt(claim, host, sequences, recorder, vitals, threads);
         attempts.add(attempt);
         Runnable release = () -> {
             attempts.remove(attempt);

@@ -17,9 +17,9 @@ import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.lifecycle.Attempt;
-import dev.rivumi.runtime.lifecycle.Offer;
+import dev.rivumi.runtime.lifecycle.OperatorCatalog;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.store.News;
+import dev.rivumi.runtime.store.RunUpdate;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.Submissions;
 import dev.rivumi.runtime.threads.Deadline;
@@ -40,11 +40,11 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code Rivumi} does for its callers, on the parts that an {@link Engine} keeps running. Thread-safe. */
+/** What {@code Rivumi} does for its callers, on the parts that an {@link HostAssembly} keeps running. Thread-safe. */
 public final class Host implements AutoCloseable {
-    private final Engine engine;
+    private final HostAssembly assembly;
     private final Store store;
-    private final Offer offer;
+    private final OperatorCatalog catalog;
     private final Submissions.Bounds bounds;
     private final Duration drainTimeout;
     private final ReentrantReadWriteLock submitting = new ReentrantReadWriteLock();
@@ -54,41 +54,41 @@ public final class Host implements AutoCloseable {
     private final CountDownLatch whollyClosed = new CountDownLatch(1);
     private volatile boolean closed;
 
-    private Host(Engine engine, Settings settings) {
-        this.engine = engine;
-        store = engine.store();
-        offer = engine.offer();
+    private Host(HostAssembly assembly, Settings settings) {
+        this.assembly = assembly;
+        store = assembly.store();
+        catalog = assembly.offer();
         bounds = settings.queueBounds();
         drainTimeout = settings.drainTimeout;
     }
 
     public static Host start(Settings settings) {
         try {
-            return new Host(Engine.start(settings), settings);
+            return new Host(HostAssembly.start(settings), settings);
         } catch (DatabaseException e) {
             throw new IllegalStateException(e.getMessage(), e);
         }
     }
 
     public RequestValidator validator() {
-        return offer.validator();
+        return catalog.validator();
     }
 
     public RunHandle submit(RunRequest given, SubmitOptions options) {
-        if (offer.models().isEmpty()
-                || (store.isTemporary() && !engine.dispatcher().takesRuns())) {
+        if (catalog.models().isEmpty()
+                || (store.isTemporary() && !assembly.dispatcher().takesRuns())) {
             throw new RequestRefusedException(
                     RequestProblem.UNAVAILABLE,
                     "This Rivumi cannot run anything. Build it with a model(...) and an agent(...).");
         }
-        RunRequest request = offer.validator().validate(given);
-        SubmitOptions traced = engine.observers().inCurrentTrace(options);
+        RunRequest request = catalog.validator().validate(given);
+        SubmitOptions traced = assembly.observers().inCurrentTrace(options);
         String runId = UUID.randomUUID().toString();
         submitting.readLock().lock();
         try {
             refuseIfClosed();
             refuseIfFull();
-            return handle(engine.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
+            return handle(assembly.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
         } finally {
             submitting.readLock().unlock();
         }
@@ -105,11 +105,13 @@ public final class Host implements AutoCloseable {
     }
 
     public Health health() {
-        int running = engine.attempts().size();
+        int running = assembly.attempts().size();
         try {
-            return closed ? engine.vitals().draining(running) : engine.vitals().health(running);
+            return closed
+                    ? assembly.vitals().draining(running)
+                    : assembly.vitals().health(running);
         } catch (RejectedExecutionException closedMeanwhile) {
-            return engine.vitals().draining(running);
+            return assembly.vitals().draining(running);
         } catch (OutOfMemoryError e) {
             return Health.down("The host is out of heap or threads.", running, 0);
         }
@@ -138,12 +140,12 @@ public final class Host implements AutoCloseable {
 
     public ManagedSandbox openSandbox(SandboxOptions options) {
         refuseIfClosed();
-        return orUnavailable(() -> engine.managed().open(offer.blueprint(options.environment()), options));
+        return orUnavailable(() -> assembly.managed().open(catalog.blueprint(options.environment()), options));
     }
 
     public boolean deleteSandbox(SandboxOptions options) {
         refuseIfClosed();
-        return orUnavailable(() -> engine.managed().delete(options));
+        return orUnavailable(() -> assembly.managed().delete(options));
     }
 
     @Override
@@ -152,7 +154,7 @@ public final class Host implements AutoCloseable {
             awaitClosed();
             return;
         }
-        try (engine) {
+        try (assembly) {
             submitting.writeLock().lock();
             try {
                 closed = true;
@@ -160,8 +162,8 @@ public final class Host implements AutoCloseable {
                 submitting.writeLock().unlock();
             }
             // Nobody can come back for the queue of a temporary store.
-            engine.drain(Deadline.after(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
-            engine.threads().within(Duration.ofSeconds(10), this::settle);
+            assembly.drain(Deadline.after(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
+            assembly.threads().within(Duration.ofSeconds(10), this::settle);
         } finally {
             whollyClosed.countDown();
         }
@@ -169,7 +171,7 @@ public final class Host implements AutoCloseable {
 
     /** The first caller waits for the threads of listeners and agents, so those must not wait for it. */
     private void awaitClosed() {
-        if (Thread.currentThread().equals(closer.get()) || engine.threads().ownsCurrentThread()) {
+        if (Thread.currentThread().equals(closer.get()) || assembly.threads().ownsCurrentThread()) {
             return;
         }
         try {
@@ -204,7 +206,7 @@ public final class Host implements AutoCloseable {
 
     /** What room is left belongs to the runs that have been accepted. */
     private void refuseIfFull() {
-        Optional<String> full = engine.vitals().fullStore();
+        Optional<String> full = assembly.vitals().fullStore();
         if (full.isPresent()) {
             throw new RequestRefusedException(RequestProblem.UNAVAILABLE, full.get());
         }
@@ -213,13 +215,13 @@ public final class Host implements AutoCloseable {
     private String enqueue(String runId, RunRequest request, SubmitOptions options) {
         Submissions.Accepted accepted = orUnavailable(() -> store.submissions().add(runId, request, options, bounds));
         if (accepted.queued() != null) {
-            engine.publish(new News(runId, List.of(accepted.queued()), null));
+            assembly.publish(new RunUpdate(runId, List.of(accepted.queued()), null));
         }
         return accepted.runId();
     }
 
     private StoredRun handle(String runId) {
-        StoredRun run = new StoredRun(runId, store, engine.watchers(), this::cancel);
+        StoredRun run = new StoredRun(runId, store, assembly.watchers(), this::cancel);
         handedOut.add(run);
         return run;
     }
@@ -230,13 +232,13 @@ public final class Host implements AutoCloseable {
             return;
         }
         try {
-            store.endings().cancel(runId).ifPresent(engine::publish);
+            store.endings().cancel(runId).ifPresent(assembly::publish);
         } catch (DatabaseException e) {
-            if (engine.attempts().ofRun(runId).isEmpty()) {
+            if (assembly.attempts().ofRun(runId).isEmpty()) {
                 throw unavailable(e);
             }
         } finally {
-            engine.attempts().ofRun(runId).forEach(Attempt::cancel);
+            assembly.attempts().ofRun(runId).forEach(Attempt::cancel);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.host;
 
-import dev.rivumi.runtime.store.Hosts;
+import dev.rivumi.runtime.store.HostLeases;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 final class Lease {
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
-    private final Hosts hosts;
+    private final HostLeases hosts;
     private final Duration duration;
     private String host = "";
     private boolean lost = true;
@@ -26,7 +26,7 @@ final class Lease {
     private long steadySince;
     private long judgedUpTo;
 
-    Lease(Hosts hosts, Duration duration) {
+    Lease(HostLeases hosts, Duration duration) {
         this.hosts = hosts;
         this.duration = duration;
     }

@@ -3,7 +3,7 @@ package dev.rivumi.runtime.host;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
-import dev.rivumi.runtime.lifecycle.Recorder;
+import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Ends the runs of dead hosts and destroys what is left over. Every host does this; the store picks one winner. */
-record Recovery(Store store, Recorder recorder, Attempts attempts, SandboxReaper reaper, Lease lease) {
+record Recovery(Store store, EventRecorder recorder, Attempts attempts, SandboxReaper reaper, Lease lease) {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
     void recover() {
@@ -30,7 +30,7 @@ record Recovery(Store store, Recorder recorder, Attempts attempts, SandboxReaper
         reaper.reapRecorded(lease.host());
     }
 
-    static void giveUp(Recorder recorder, Claim claim, boolean destroyed) {
+    static void giveUp(EventRecorder recorder, Claim claim, boolean destroyed) {
         RunResult outcome = RunResult.builder(claim.runId())
                 .reason(RunReason.HOST_LOST)
                 .message("The host that was running it died or lost its lease. Submit the request again.")

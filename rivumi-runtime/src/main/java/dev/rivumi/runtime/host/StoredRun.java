@@ -6,7 +6,7 @@ import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.TranscriptEntry;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.store.Lookups;
+import dev.rivumi.runtime.store.RunQueries;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Deadline;
 import java.io.IOException;
@@ -29,16 +29,16 @@ final class StoredRun implements RunHandle {
 
     private final String id;
     private final Store store;
-    private final Watchers watchers;
+    private final RunWaiters waiters;
     private final Consumer<String> canceller;
     private volatile @Nullable RunResult terminal;
     private volatile @Nullable Long followedFrom;
     private volatile @Nullable Tail tail;
 
-    StoredRun(String id, Store store, Watchers watchers, Consumer<String> canceller) {
+    StoredRun(String id, Store store, RunWaiters waiters, Consumer<String> canceller) {
         this.id = id;
         this.store = store;
-        this.watchers = watchers;
+        this.waiters = waiters;
         this.canceller = canceller;
     }
 
@@ -53,7 +53,8 @@ final class StoredRun implements RunHandle {
         if (known != null) {
             return known;
         }
-        RunResult current = Host.orUnavailable(() -> store.lookups().find(id)).orElseThrow(() -> Watchers.deleted(id));
+        RunResult current =
+                Host.orUnavailable(() -> store.lookups().find(id)).orElseThrow(() -> RunWaiters.deleted(id));
         if (current.status().isTerminal()) {
             terminal = current;
         }
@@ -66,7 +67,7 @@ final class StoredRun implements RunHandle {
         if (known != null) {
             return CompletableFuture.completedFuture(known);
         }
-        CompletableFuture<RunResult> result = watchers.result(id);
+        CompletableFuture<RunResult> result = waiters.result(id);
         CompletableFuture<Void> unused = result.thenAccept(ended -> terminal = ended);
         return result;
     }
@@ -84,7 +85,7 @@ final class StoredRun implements RunHandle {
         Deadline deadline = Deadline.after(maxWait);
         while (true) {
             // Watching begins before reading, so that no event falls between the two.
-            CompletableFuture<Boolean> next = watchers.eventAfter(id, afterSequence);
+            CompletableFuture<Boolean> next = waiters.eventAfter(id, afterSequence);
             try {
                 List<RunEvent> events = read(afterSequence, deadline);
                 if (events != null) {
@@ -94,7 +95,7 @@ final class StoredRun implements RunHandle {
             } catch (TimeoutException e) {
                 return List.of();
             } catch (ExecutionException e) {
-                throw Watchers.closed(id);
+                throw RunWaiters.closed(id);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new CancellationException("Interrupted while waiting for the events of run " + id + ".");
@@ -110,7 +111,7 @@ final class StoredRun implements RunHandle {
         KeptFile listed = result.keptFile(path);
         return Host.orUnavailable(() -> store.keptTrees().find(id, result.owner()))
                 .flatMap(files -> files.find(listed.path()))
-                .orElseThrow(() -> Watchers.deleted(id))
+                .orElseThrow(() -> RunWaiters.deleted(id))
                 .content()
                 .open();
     }
@@ -118,7 +119,7 @@ final class StoredRun implements RunHandle {
     @Override
     public List<TranscriptEntry> transcript(long afterNumber) {
         return Host.orUnavailable(() -> store.transcripts().after(id, afterNumber))
-                .orElseThrow(() -> Watchers.deleted(id));
+                .orElseThrow(() -> RunWaiters.deleted(id));
     }
 
     @Override
@@ -147,9 +148,9 @@ final class StoredRun implements RunHandle {
     /** Returns null if there is nothing yet. A store that is down is waited for like an event. */
     private @Nullable List<RunEvent> read(long afterSequence, Deadline deadline) {
         try {
-            Lookups.Progress progress = store.lookups().progress(List.of(id)).get(id);
+            RunQueries.Progress progress = store.lookups().progress(List.of(id)).get(id);
             if (progress == null) {
-                throw Watchers.deleted(id);
+                throw RunWaiters.deleted(id);
             }
             if (progress.lastEvent() > afterSequence) {
                 return store.events().after(id, afterSequence);

@@ -8,7 +8,7 @@ import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.trees.ListedFiles;
-import dev.rivumi.runtime.verdict.Wording;
+import dev.rivumi.runtime.verdict.VerdictWording;
 import dev.rivumi.sandbox.FileInfo;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -56,7 +56,7 @@ public final class KeptCollector {
         Kept kept = new Kept(Tree.of(collector.files.values()), earlier.warnings());
         for (Map.Entry<Omission, List<String>> left : collector.omitted.entrySet()) {
             kept = kept.warning(
-                    "Not kept: " + Wording.some(left.getValue()) + ", because " + left.getKey().because + ".");
+                    "Not kept: " + VerdictWording.some(left.getValue()) + ", because " + left.getKey().because + ".");
         }
         return kept;
     }

@@ -4,7 +4,7 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.content.Blob;
 import dev.rivumi.runtime.content.ContentStore;
-import dev.rivumi.runtime.content.Holds;
+import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
@@ -27,7 +27,7 @@ public record SandboxKeys(Database database, ContentStore content) {
     private static final String UNHELD = "(host IS NULL OR host NOT IN (SELECT id FROM rivumi_hosts))";
     private static final String NO_OTHER_WISH = "(wanted_until < {now} OR wanted_by = ?)";
 
-    /** @param loss why the key's last sandbox ended without being saved, if it did */
+    /** A key that was taken, and why its last sandbox ended without being saved, if it did. */
     public record Taken(Optional<String> loss) {}
 
     /** Takes a key, unless another host holds it or asked first. The holder is then asked to hand it over. */
@@ -80,7 +80,7 @@ public record SandboxKeys(Database database, ContentStore content) {
     }
 
     public Optional<Tree> saved(KeyHold hold) {
-        return database.read(sql -> Holds.find(sql, hold.id(), Holds.SAVED_WORK))
+        return database.read(sql -> TreeHolds.find(sql, hold.id(), TreeHolds.SAVED_WORK))
                 .map(root -> content.read(hold.owner(), root));
     }
 
@@ -95,8 +95,8 @@ public record SandboxKeys(Database database, ContentStore content) {
             if (!has(sql, hold, " {lock}")) {
                 return false;
             }
-            Holds.discard(sql, hold.id(), Holds.SAVED_WORK);
-            Holds.add(sql, hold.id(), Holds.SAVED_WORK, hold.owner(), root.address());
+            TreeHolds.discard(sql, hold.id(), TreeHolds.SAVED_WORK);
+            TreeHolds.add(sql, hold.id(), TreeHolds.SAVED_WORK, hold.owner(), root.address());
             sql.update("UPDATE rivumi_sandbox_keys SET used_at = {now} WHERE id = ?", hold.id());
             return true;
         });
@@ -141,7 +141,7 @@ public record SandboxKeys(Database database, ContentStore content) {
             sql.exists("SELECT 1 FROM rivumi_store {lock}");
             boolean deleted = sql.update("DELETE FROM rivumi_sandbox_keys WHERE id = ? AND " + condition, id) > 0;
             if (deleted) {
-                Holds.discard(sql, id, Holds.SAVED_WORK);
+                TreeHolds.discard(sql, id, TreeHolds.SAVED_WORK);
             }
             return deleted;
         });

@@ -8,7 +8,14 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.RunObserver.Stage;
-import dev.rivumi.runtime.health.Vitals;
+import dev.rivumi.runtime.health.HealthMonitor;
+import dev.rivumi.runtime.lifecycle.steps.AttemptEnding;
+import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
+import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.ResultCommit;
+import dev.rivumi.runtime.lifecycle.steps.RunLog;
+import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
+import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.resume.Handover;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Requeue;
@@ -24,26 +31,32 @@ public final class Attempt {
 
     private final Claim claim;
     private final String host;
-    private final Courses courses;
+    private final RunSequenceFactory sequences;
     private final Steps steps;
     private final Steps work;
     private final Handover handover;
     private final boolean canMove;
-    private final Redactor redactor = new Redactor();
+    private final RunTokenMask tokenMask = new RunTokenMask();
     private final RunLog log;
-    private final Blame blame;
+    private final FaultAttribution attribution;
     private volatile Stage observer = new Stage() {};
 
-    public Attempt(Claim claim, String host, Courses courses, Recorder recorder, Vitals vitals, Threads threads) {
+    public Attempt(
+            Claim claim,
+            String host,
+            RunSequenceFactory sequences,
+            EventRecorder recorder,
+            HealthMonitor vitals,
+            Threads threads) {
         this.claim = claim;
         this.host = host;
-        this.courses = courses;
+        this.sequences = sequences;
         steps = new Steps(threads);
         work = steps.branch();
-        handover = new Handover(recorder.store().savedTrees(), claim, threads, redactor::redact);
+        handover = new Handover(recorder.store().savedTrees(), claim, threads, tokenMask::redact);
         canMove = !recorder.store().isTemporary();
-        log = new RunLog(claim, recorder, redactor);
-        blame = new Blame(claim, vitals, steps, log);
+        log = new RunLog(claim, recorder, tokenMask);
+        attribution = new FaultAttribution(claim, vitals, steps, log);
     }
 
     public Claim claim() {
@@ -90,9 +103,9 @@ public final class Attempt {
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-        Ending ending = ending(observedOutcome(request));
-        courses.awaitTranscript(claim);
-        new Commit(steps, log, redactor).store(blame.forFalseStart(ending));
+        AttemptEnding ending = ending(observedOutcome(request));
+        sequences.awaitTranscript(claim);
+        new ResultCommit(steps, log, tokenMask).store(attribution.forFalseStart(ending));
     }
 
     /** The words are seen only if the run does not go back to the queue. */
@@ -104,25 +117,26 @@ public final class Attempt {
                 RunReason.HOST_LOST, SHUT_DOWN + why + " The patch is the work so far, and is not verified.");
     }
 
-    private Ending ending(RunResult outcome) {
+    private AttemptEnding ending(RunResult outcome) {
         Optional<String> unsaved = handover.await();
         if (!handover.hasBegun() || outcome.reason().orElseThrow() != RunReason.HOST_LOST) {
-            return Ending.with(outcome);
+            return AttemptEnding.with(outcome);
         }
-        return unsaved.map(why -> Ending.with(outcome.toBuilder()
+        return unsaved.map(why -> AttemptEnding.with(outcome.toBuilder()
                         .reason(RunReason.HOST_FAILED)
                         .message(UntrustedText.line(
-                                SHUT_DOWN + ", and could not save it for another. " + why, Course.MAX_MESSAGE_CHARS))
+                                SHUT_DOWN + ", and could not save it for another. " + why,
+                                RunTokenMask.MAX_MESSAGE_CHARS))
                         .build()))
-                .orElseGet(() -> Ending.with(outcome).unlessRequeued(Requeue.MOVED));
+                .orElseGet(() -> AttemptEnding.with(outcome).unlessRequeued(Requeue.MOVED));
     }
 
     /** The observers hear of the end before the commit, which may wait long for the store or be dropped. */
     private RunResult observedOutcome(@Nullable RunRequest request) {
-        observer = courses.observe(claim);
+        observer = sequences.observe(claim);
         Optional<RunReason> reason = Optional.of(RunReason.HOST_FAILED);
         try {
-            RunResult outcome = blame.forLedger(() -> outcome(request));
+            RunResult outcome = attribution.forLedger(() -> outcome(request));
             reason = outcome.reason();
             return outcome;
         } finally {
@@ -131,19 +145,19 @@ public final class Attempt {
     }
 
     private RunResult outcome(@Nullable RunRequest given) {
-        Course course;
+        RunSequence sequence;
         try {
             RunRequest request =
-                    given != null ? given : work.inStore("read the request", () -> courses.requestOf(claim));
-            course = courses.of(claim, request, steps, work, handover, log, redactor, observer);
+                    given != null ? given : work.inStore("read the request", () -> sequences.requestOf(claim));
+            sequence = sequences.of(claim, request, steps, work, handover, log, tokenMask, observer);
         } catch (RuntimeException | Error e) {
             Failure failure = Failure.because("start the run", e);
             return RunResult.builder(claim.runId())
                     .reason(failure.reason())
-                    .message(UntrustedText.line(failure.message(), Course.MAX_MESSAGE_CHARS))
+                    .message(UntrustedText.line(failure.message(), RunTokenMask.MAX_MESSAGE_CHARS))
                     .cleanup(new Cleanup(true, true))
                     .build();
         }
-        return course.run();
+        return sequence.run();
     }
 }

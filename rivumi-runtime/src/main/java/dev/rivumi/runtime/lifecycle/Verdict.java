@@ -3,6 +3,8 @@ package dev.rivumi.runtime.lifecycle;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.TestSummary;
+import dev.rivumi.runtime.lifecycle.agent.AgentReport;
+import dev.rivumi.runtime.lifecycle.checks.CheckReport;
 import dev.rivumi.runtime.verdict.CheckVerdict;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.keys.KeyHold;
+import dev.rivumi.runtime.sandboxes.LastUse;
 import dev.rivumi.runtime.sandboxes.SandboxView;
-import dev.rivumi.runtime.sandboxes.Use;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
@@ -24,9 +24,9 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
 
     private static final Logger LOG = LoggerFactory.getLogger(KeyedSandbox.class);
 
-    private final Tenure tenure;
-    private final Use use;
-    private final Schedule schedule;
+    private final KeyedSandboxParts parts;
+    private final LastUse use;
+    private final SaveSchedule schedule;
     private final AtomicBoolean workPending = new AtomicBoolean();
 
     /** Held to save it or to end it. */
@@ -37,22 +37,22 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     /** Whether it ended with nothing left to save. */
     private volatile boolean settled;
 
-    KeyedSandbox(Tenure tenure, Sandbox served, Use use, SandboxOptions options) {
+    KeyedSandbox(KeyedSandboxParts parts, Sandbox served, LastUse use, SandboxOptions options) {
         super(served, Map.of(), use);
-        this.tenure = tenure;
+        this.parts = parts;
         this.use = use;
-        schedule = new Schedule(
-                use, options.maxIdle(), tenure.environment().sandbox().lifetime());
+        schedule = new SaveSchedule(
+                use, options.maxIdle(), parts.environment().sandbox().lifetime());
     }
 
     @Override
     public boolean resumed() {
-        return tenure.resumed();
+        return parts.resumed();
     }
 
     @Override
     public Optional<String> lostChanges() {
-        return tenure.key().loss();
+        return parts.key().loss();
     }
 
     @Override
@@ -60,7 +60,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
         use.during(() -> {
             synchronized (saving) {
                 checkLent();
-                tenure.saver().save();
+                parts.saver().save();
                 return true;
             }
         });
@@ -87,7 +87,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     }
 
     KeyHold hold() {
-        return tenure.key().hold();
+        return parts.key().hold();
     }
 
     boolean hasEnded() {
@@ -103,11 +103,11 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
         return use.during(() -> {
             if (isWithdrawn()) {
                 evict("it had to end");
-            } else if (!tenure.hasItsKey()) {
+            } else if (!parts.hasItsKey()) {
                 dropAsStale();
             } else {
-                tenure.death().ifPresent(this::endUnsaved);
-                if (!ended && !tenure.environment().name().equals(options.environment())) {
+                parts.death().ifPresent(this::endUnsaved);
+                if (!ended && !parts.environment().name().equals(options.environment())) {
                     suspend();
                 }
             }
@@ -119,7 +119,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     /** Returns what is to be done about it in the background, unless something is being done. Never waits. */
     Optional<Runnable> dueWork(Optional<String> leaseHolder) {
         Runnable work;
-        if (leaseHolder.filter(tenure.held()::belongsTo).isEmpty()) {
+        if (leaseHolder.filter(parts.held()::belongsTo).isEmpty()) {
             withdrawAs("its host lost its lease");
             work = () -> evict("its host lost its lease");
         } else if (schedule.isWornOut()) {
@@ -156,7 +156,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     void abandon() {
         if (!ended) {
             LOG.error("Sandbox {} was not saved in time. What changed since its last save is lost.", id());
-            tenure.held().destroy();
+            parts.held().destroy();
         }
     }
 
@@ -164,7 +164,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
         synchronized (saving) {
             try {
                 if (!ended && schedule.reasonToSuspend().isPresent()) {
-                    tenure.saver().save();
+                    parts.saver().save();
                     if (withdrawIfStillDue()) {
                         saveAndEnd();
                     }
@@ -185,7 +185,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     }
 
     private void noteFailedSave(RuntimeException failure) {
-        if (Tenure.isFatal(failure)) {
+        if (KeyedSandboxParts.isFatal(failure)) {
             endUnsaved(describe(failure));
         } else if (!ended) {
             Duration pause = schedule.putOff();
@@ -199,8 +199,8 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
 
     private void saveAndEnd() {
         try {
-            tenure.bare().killAll();
-            tenure.saver().save();
+            parts.bare().killAll();
+            parts.saver().save();
         } catch (RuntimeException | Error e) {
             endUnsaved(describe(e));
             throw e;
@@ -223,7 +223,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
                 return false;
             }
             try {
-                tenure.end(loss);
+                parts.end(loss);
                 return true;
             } finally {
                 ended = true;

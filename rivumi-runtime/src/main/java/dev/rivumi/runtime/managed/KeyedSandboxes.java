@@ -4,9 +4,9 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.keys.KeyHold;
-import dev.rivumi.runtime.sandboxes.Blueprint;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
-import dev.rivumi.runtime.sandboxes.Use;
+import dev.rivumi.runtime.sandboxes.LastUse;
+import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.services.ServedSandbox;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
@@ -28,17 +28,18 @@ final class KeyedSandboxes {
     private static final Duration SAVING_TIME_AT_CLOSE = Duration.ofMinutes(1);
     private static final int BACKGROUND_SAVES_AT_ONCE = 4;
 
-    private final Launcher launcher;
+    private final SandboxLauncher launcher;
     private final Keyring keyring;
-    private final Supplier<Use> uses;
+    private final Supplier<LastUse> uses;
     private final Threads threads;
     private final long maxSavedBytes;
-    private final Turns turns = new Turns();
+    private final NamedLocks turns = new NamedLocks();
     private final Semaphore backgroundSaves = new Semaphore(BACKGROUND_SAVES_AT_ONCE, true);
     private final Map<String, KeyedSandbox> live = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
-    KeyedSandboxes(Launcher launcher, Keyring keyring, Supplier<Use> uses, Threads threads, long maxSavedBytes) {
+    KeyedSandboxes(
+            SandboxLauncher launcher, Keyring keyring, Supplier<LastUse> uses, Threads threads, long maxSavedBytes) {
         this.launcher = launcher;
         this.keyring = keyring;
         this.uses = uses;
@@ -46,7 +47,7 @@ final class KeyedSandboxes {
         this.maxSavedBytes = maxSavedBytes;
     }
 
-    KeyedSandbox open(Blueprint blueprint, SandboxOptions options) {
+    KeyedSandbox open(PreparedEnvironment blueprint, SandboxOptions options) {
         String id = idOf(options);
         return turns.take(id, () -> {
             KeyedSandbox running = live.get(id);
@@ -95,20 +96,21 @@ final class KeyedSandboxes {
         all.forEach(KeyedSandbox::abandon);
     }
 
-    private KeyedSandbox start(Blueprint blueprint, SandboxOptions options, String id) {
+    private KeyedSandbox start(PreparedEnvironment blueprint, SandboxOptions options, String id) {
         Keyring.Held key = keyring.take(options.owner(), id);
         try {
             Environment environment = blueprint.environment();
             Optional<Tree> saved = keyring.keys().saved(key.hold());
             BiFunction<HeldSandbox, Sandbox, KeyedSandbox> admit = (held, sandbox) -> {
-                Saver saver = new Saver(
+                SandboxSaver saver = new SandboxSaver(
                         sandbox, environment, keyring.keys(), key.hold(), maxSavedBytes, launcher::copiesOnWrite);
                 saved.ifPresent(saver::startFrom);
-                Tenure tenure = new Tenure(environment, held, sandbox, saver, keyring, key, saved.isPresent());
-                return admit(new KeyedSandbox(tenure, ServedSandbox.of(sandbox, environment), uses.get(), options));
+                KeyedSandboxParts parts =
+                        new KeyedSandboxParts(environment, held, sandbox, saver, keyring, key, saved.isPresent());
+                return admit(new KeyedSandbox(parts, ServedSandbox.of(sandbox, environment), uses.get(), options));
             };
             return saved.isPresent()
-                    ? launcher.withSaved(blueprint, options, Saver.layoutOf(saved.get(), environment), admit)
+                    ? launcher.withSaved(blueprint, options, SandboxSaver.layoutOf(saved.get(), environment), admit)
                     : launcher.withSetup(blueprint, options, admit);
         } catch (RuntimeException | Error e) {
             keyring.release(key.hold(), key.loss());

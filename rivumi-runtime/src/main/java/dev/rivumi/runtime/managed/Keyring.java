@@ -51,7 +51,7 @@ final class Keyring {
             try {
                 Thread.sleep(BETWEEN_TRIES_MILLIS);
             } catch (InterruptedException e) {
-                throw Turns.interrupted();
+                throw NamedLocks.interrupted();
             }
         }
     }

@@ -2,7 +2,7 @@ package dev.rivumi.runtime.managed;
 
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.SandboxOptions;
-import dev.rivumi.runtime.sandboxes.Blueprint;
+import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.services.ServedSandbox;
 import dev.rivumi.runtime.store.Store;
@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class ManagedSandboxes implements AutoCloseable {
     private final Sandboxes sandboxes;
     private final Threads threads;
-    private final Launcher launcher;
+    private final SandboxLauncher launcher;
     private final Keyring keyring;
     private final KeyedSandboxes keyed;
     private final Set<UnkeyedSandbox> unkeyed = ConcurrentHashMap.newKeySet();
@@ -28,12 +28,12 @@ public final class ManagedSandboxes implements AutoCloseable {
     public ManagedSandboxes(Sandboxes sandboxes, Store store, Threads threads, Duration lease, long maxSavedBytes) {
         this.sandboxes = sandboxes;
         this.threads = threads;
-        launcher = new Launcher(sandboxes, store.setupOutputs());
+        launcher = new SandboxLauncher(sandboxes, store.setupOutputs());
         keyring = new Keyring(store.sandboxKeys(), sandboxes::host, lease);
         keyed = new KeyedSandboxes(launcher, keyring, sandboxes::newUse, threads, maxSavedBytes);
     }
 
-    public ManagedSandbox open(Blueprint blueprint, SandboxOptions options) {
+    public ManagedSandbox open(PreparedEnvironment blueprint, SandboxOptions options) {
         if (options.key().isPresent()) {
             return keyed.open(blueprint, options);
         }

@@ -2,8 +2,8 @@ package dev.rivumi.runtime.managed;
 
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
+import dev.rivumi.runtime.sandboxes.LastUse;
 import dev.rivumi.runtime.sandboxes.SandboxView;
-import dev.rivumi.runtime.sandboxes.Use;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -17,12 +17,12 @@ final class UnkeyedSandbox extends SandboxView implements ManagedSandbox {
     static final String CLOSED = "The sandbox was closed. Open another.";
 
     private final HeldSandbox held;
-    private final Use use;
+    private final LastUse use;
     private final Duration maxIdle;
     private final Threads threads;
     private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
-    UnkeyedSandbox(HeldSandbox held, Sandbox sandbox, Use use, Duration maxIdle, Threads threads) {
+    UnkeyedSandbox(HeldSandbox held, Sandbox sandbox, LastUse use, Duration maxIdle, Threads threads) {
         super(sandbox, Map.of(), use);
         this.held = held;
         this.use = use;

@@ -6,9 +6,9 @@ import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.trees.Layout;
 import dev.rivumi.runtime.trees.ListedFiles;
-import dev.rivumi.runtime.trees.Programs;
+import dev.rivumi.runtime.trees.PosixPrograms;
+import dev.rivumi.runtime.trees.StartingFiles;
 import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.FileInfo;
 import dev.rivumi.sandbox.Sandbox;
@@ -88,15 +88,15 @@ public record Overlay(Tree written, List<String> deleted) {
     }
 
     /** Returns the files of a workspace but for the deleted ones. */
-    public Layout deleteFrom(Layout files) {
+    public StartingFiles deleteFrom(StartingFiles files) {
         Set<String> gone = Set.copyOf(deleted);
-        return new Layout(files.workspace().filter(entry -> !gone.contains(entry.path())), files.home());
+        return new StartingFiles(files.workspace().filter(entry -> !gone.contains(entry.path())), files.home());
     }
 
     /** Writes it into a sandbox, and deletes the deleted files if they are still there. */
     public Sandbox applyTo(Sandbox sandbox, boolean deletes) {
         if (deletes) {
-            Programs.deleteFromWorkspace(sandbox, deleted);
+            PosixPrograms.deleteFromWorkspace(sandbox, deleted);
         }
         TreeWriter.write(written, sandbox, Sandbox.WORKSPACE);
         return sandbox;

@@ -3,8 +3,8 @@ package dev.rivumi.runtime.resume;
 import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.Reservation;
 import dev.rivumi.gateway.Settlement;
-import dev.rivumi.runtime.store.Capabilities;
 import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.TokenLedger;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Map;
@@ -21,10 +21,10 @@ public final class LiveTokens implements Ledger {
 
     private record Live(Claim claim, Supplier<Optional<Duration>> timeLeft) {}
 
-    private final Capabilities store;
+    private final TokenLedger store;
     private final Map<Key, Live> live = new ConcurrentHashMap<>();
 
-    public LiveTokens(Capabilities store) {
+    public LiveTokens(TokenLedger store) {
         this.store = store;
     }
 

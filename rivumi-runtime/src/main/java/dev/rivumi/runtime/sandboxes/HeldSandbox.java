@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
 public final class HeldSandbox {
     private final Role role;
     private final @Nullable String runId;
-    private final Supplier<Provision> source;
-    private final Uplink uplink;
-    private @Nullable Provision provision;
+    private final Supplier<ProvisionedSandbox> source;
+    private final GatewayTunnel uplink;
+    private @Nullable ProvisionedSandbox provision;
     private boolean doomed;
 
-    HeldSandbox(Role role, @Nullable String runId, Supplier<Provision> source, Uplink uplink) {
+    HeldSandbox(Role role, @Nullable String runId, Supplier<ProvisionedSandbox> source, GatewayTunnel uplink) {
         this.role = role;
         this.runId = runId;
         this.source = source;
         this.uplink = uplink;
     }
 
-    public Uplink uplink() {
+    public GatewayTunnel uplink() {
         return uplink;
     }
 
@@ -42,15 +42,15 @@ public final class HeldSandbox {
             doomed = true;
         }
         uplink.close();
-        return provision().map(Provision::destroy).orElse(true);
+        return provision().map(ProvisionedSandbox::destroy).orElse(true);
     }
 
-    private synchronized Optional<Provision> provision() {
+    private synchronized Optional<ProvisionedSandbox> provision() {
         return Optional.ofNullable(provision);
     }
 
-    private Provision obtain() {
-        Provision obtained = source.get();
+    private ProvisionedSandbox obtain() {
+        ProvisionedSandbox obtained = source.get();
         synchronized (this) {
             if (!doomed) {
                 provision = obtained;
@@ -58,6 +58,6 @@ public final class HeldSandbox {
             }
         }
         obtained.destroy();
-        throw Provision.givenUp();
+        throw ProvisionedSandbox.givenUp();
     }
 }

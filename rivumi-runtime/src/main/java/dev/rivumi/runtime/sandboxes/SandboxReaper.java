@@ -20,7 +20,7 @@ public final class SandboxReaper {
     private final Sandboxes sandboxes;
     private final SandboxProvider provider;
     private final Store store;
-    private final Origins origins;
+    private final StoreCopyGuard origins;
 
     public SandboxReaper(Sandboxes sandboxes, SandboxProvider provider, Store store) {
         this.sandboxes = sandboxes;

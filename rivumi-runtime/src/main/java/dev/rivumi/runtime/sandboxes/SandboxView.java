@@ -31,14 +31,14 @@ import org.jspecify.annotations.Nullable;
 public class SandboxView implements Sandbox {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
-    private final Use use;
+    private final LastUse use;
     private @Nullable String withdrawn;
 
     SandboxView(Sandbox sandbox, Map<String, String> variables) {
-        this(sandbox, variables, new Use(AwakeClock::nanoTime));
+        this(sandbox, variables, new LastUse(AwakeClock::nanoTime));
     }
 
-    protected SandboxView(Sandbox sandbox, Map<String, String> variables, Use use) {
+    protected SandboxView(Sandbox sandbox, Map<String, String> variables, LastUse use) {
         this.use = use;
         this.sandbox = sandbox;
         this.variables = variables;

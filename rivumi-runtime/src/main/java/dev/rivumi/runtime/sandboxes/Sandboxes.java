@@ -45,7 +45,7 @@ public final class Sandboxes {
 
     private final SandboxProvider provider;
     private final String storeId;
-    private final Origins origins;
+    private final StoreCopyGuard origins;
     private final Optional<Path> stateFolder;
     private final SandboxRecords records;
     private final Supplier<Gateway> gateway;
@@ -60,10 +60,10 @@ public final class Sandboxes {
             Supplier<Gateway> gateway,
             Supplier<String> host,
             Threads threads,
-            Collection<Blueprint> blueprints) {
+            Collection<PreparedEnvironment> blueprints) {
         this.provider = provider;
         this.storeId = store.id();
-        this.origins = new Origins(store);
+        this.origins = new StoreCopyGuard(store);
         this.stateFolder = store.folder();
         this.records = store.sandboxes();
         this.gateway = gateway;
@@ -86,8 +86,8 @@ public final class Sandboxes {
     }
 
     /** Starts counting a sandbox's idle time, on the backend's clock. */
-    public Use newUse() {
-        return new Use(provider::nanoTime);
+    public LastUse newUse() {
+        return new LastUse(provider::nanoTime);
     }
 
     /** Returns the id that this host has or last had. */
@@ -106,7 +106,8 @@ public final class Sandboxes {
      * @param maxLifetime when a new one ends by itself at the latest, should no host be left to destroy it
      * @param layers the files that it starts with, which rule out a warm one
      */
-    public HeldSandbox hold(Role role, Blueprint blueprint, Claim run, Duration maxLifetime, List<Layer> layers) {
+    public HeldSandbox hold(
+            Role role, PreparedEnvironment blueprint, Claim run, Duration maxLifetime, List<Layer> layers) {
         Environment environment = blueprint.environment();
         SandboxSpec spec = blueprint.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
@@ -118,11 +119,11 @@ public final class Sandboxes {
                 role,
                 run.runId(),
                 () -> obtain(role, blueprint, lifetime, layers, Map.of()),
-                new Uplink(entrance, environment, spec));
+                new GatewayTunnel(entrance, environment, spec));
     }
 
     /** Does the same for a sandbox that serves no run. Without egress it needs no gateway. */
-    public HeldSandbox hold(Role role, Blueprint blueprint, SandboxOptions options, List<Layer> layers) {
+    public HeldSandbox hold(Role role, PreparedEnvironment blueprint, SandboxOptions options, List<Layer> layers) {
         Environment environment = blueprint.environment();
         Entrance entrance = null;
         if (!environment.egress().isEmpty()) {
@@ -133,20 +134,24 @@ public final class Sandboxes {
                 role,
                 null,
                 () -> obtain(role, blueprint, environment.sandbox().lifetime(), layers, options.labels()),
-                new Uplink(entrance, environment, environment.sandbox()));
+                new GatewayTunnel(entrance, environment, environment.sandbox()));
     }
 
-    private Provision obtain(
-            Role role, Blueprint blueprint, Duration lifetime, List<Layer> layers, Map<String, String> labels) {
+    private ProvisionedSandbox obtain(
+            Role role,
+            PreparedEnvironment blueprint,
+            Duration lifetime,
+            List<Layer> layers,
+            Map<String, String> labels) {
         // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
         boolean mayBeWarm = layers.isEmpty() && labels.isEmpty() && role != Role.BASELINE;
-        return (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<Provision>empty())
+        return (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<ProvisionedSandbox>empty())
                 .orElseGet(() ->
                         provision(blueprint.environment(), Specs.with(blueprint.spec(role), layers, labels), lifetime));
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */
-    Provision provision(Environment environment, SandboxSpec given, Duration lifetime) {
+    ProvisionedSandbox provision(Environment environment, SandboxSpec given, Duration lifetime) {
         String id = UUID.randomUUID().toString();
         String origin = origins.ofNew(lifetime);
         SandboxRecord record =
@@ -159,10 +164,10 @@ public final class Sandboxes {
                 .lifetime(lifetime);
         stateFolder.ifPresent(spec::hide);
         held.add(id);
-        return new Provision(this, record, spec.build());
+        return new ProvisionedSandbox(this, record, spec.build());
     }
 
-    Origins origins() {
+    StoreCopyGuard origins() {
         return origins;
     }
 

@@ -19,11 +19,6 @@ public final class Specs {
         return contents;
     }
 
-    /** Returns whether an absolute path is a mount or lies in one. */
-    public static boolean isMounted(SandboxSpec spec, String path) {
-        return spec.mounts().stream().anyMatch(mount -> (path + "/").startsWith(mount.target() + "/"));
-    }
-
     static SandboxSpec with(SandboxSpec spec, List<Layer> layers, Map<String, String> labels) {
         SandboxSpec.Builder layered = spec.toBuilder();
         labels.forEach(layered::label);

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** A started command. What its owner does with it counts as use of the sandbox; that it runs or prints does not. */
-record UsedCommand(RunningCommand command, Use use) implements RunningCommand {
+record UsedCommand(RunningCommand command, LastUse use) implements RunningCommand {
     @Override
     public OutputStream stdin() {
         return use.of(command.stdin());

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** A connection whose traffic counts as use of the sandbox. A silent one does not keep it alive. */
-record UsedConnection(PortConnection connection, Use use) implements PortConnection {
+record UsedConnection(PortConnection connection, LastUse use) implements PortConnection {
     @Override
     public int read(ByteBuffer into) throws IOException {
         int count = connection.read(into);

@@ -34,28 +34,28 @@ final class WarmPool {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
-    private record Warm(Provision provision, Sandbox sandbox, Deadline retirement) {}
+    private record Warm(ProvisionedSandbox provision, Sandbox sandbox, Deadline retirement) {}
 
     private record Start(Task<?> task, Deadline retirement) {}
 
     private final Environment environment;
-    private final Supplier<Provision> source;
+    private final Supplier<ProvisionedSandbox> source;
     private final Threads threads;
     private final Deque<Warm> ready = new ArrayDeque<>();
-    private final Map<Provision, Start> starting = new HashMap<>();
+    private final Map<ProvisionedSandbox, Start> starting = new HashMap<>();
     private final Set<Task<?>> ending = new HashSet<>();
     private Duration pause = Duration.ZERO;
     private Deadline nextStart = Deadline.after(Duration.ZERO);
     private boolean closed;
 
-    WarmPool(Environment environment, Supplier<Provision> source, Threads threads) {
+    WarmPool(Environment environment, Supplier<ProvisionedSandbox> source, Threads threads) {
         this.environment = environment;
         this.source = source;
         this.threads = threads;
     }
 
     /** Takes the oldest sandbox that still answers, if there is one. It never waits for a refill. */
-    Optional<Provision> claim(String host) {
+    Optional<ProvisionedSandbox> claim(String host) {
         Deadline deadline = Deadline.after(HEALTH_TIME);
         for (Warm warm; !deadline.passed() && (warm = poll()) != null; ) {
             if (isCurrent(warm, host) && answers(warm.sandbox(), deadline)) {
@@ -89,7 +89,7 @@ final class WarmPool {
                 && nextStart.passed()
                 && starting.size() < mostAtOnce
                 && starting.size() + ready.size() < environment.warmSandboxes()) {
-            Provision provision = source.get();
+            ProvisionedSandbox provision = source.get();
             Deadline retirement = Deadline.after(environment.maxWarmAge());
             Task<?> task = threads.start(Executors.callable(() -> start(provision, retirement), true));
             starting.put(provision, new Start(task, retirement));
@@ -108,7 +108,7 @@ final class WarmPool {
         return List.copyOf(ending);
     }
 
-    private void start(Provision provision, Deadline retirement) {
+    private void start(ProvisionedSandbox provision, Deadline retirement) {
         try {
             started(new Warm(provision, provision.open(Role.WARM, null), retirement));
         } catch (RuntimeException | Error e) {
@@ -123,7 +123,7 @@ final class WarmPool {
         }
     }
 
-    private synchronized void failed(Provision provision, String cause) {
+    private synchronized void failed(ProvisionedSandbox provision, String cause) {
         if (starting.remove(provision) == null) {
             return;
         }
@@ -142,7 +142,7 @@ final class WarmPool {
         return ready.poll();
     }
 
-    private synchronized void discard(Provision provision) {
+    private synchronized void discard(ProvisionedSandbox provision) {
         ending.add(threads.start(provision::destroy));
     }
 

@@ -19,7 +19,7 @@ public final class WarmPools implements AutoCloseable {
     private static final Duration LONGEST_LIFETIME = Duration.ofDays(365);
 
     private record Key(String environment, boolean forAgent) {
-        Key(Blueprint blueprint, Role role) {
+        Key(PreparedEnvironment blueprint, Role role) {
             this(blueprint.environment().name(), role == Role.AGENT);
         }
     }
@@ -27,9 +27,9 @@ public final class WarmPools implements AutoCloseable {
     private final Sandboxes sandboxes;
     private final Map<Key, WarmPool> pools = new HashMap<>();
 
-    WarmPools(Sandboxes sandboxes, Collection<Blueprint> blueprints, Threads threads) {
+    WarmPools(Sandboxes sandboxes, Collection<PreparedEnvironment> blueprints, Threads threads) {
         this.sandboxes = sandboxes;
-        for (Blueprint blueprint : blueprints) {
+        for (PreparedEnvironment blueprint : blueprints) {
             Environment environment = blueprint.environment();
             if (environment.warmSandboxes() > 0) {
                 WarmPool plain = pool(environment, environment.sandbox(), threads);
@@ -47,7 +47,7 @@ public final class WarmPools implements AutoCloseable {
         pools.values().forEach(pool -> pool.tend(leaseHolder));
     }
 
-    Optional<Provision> claim(Blueprint blueprint, Role role, String host) {
+    Optional<ProvisionedSandbox> claim(PreparedEnvironment blueprint, Role role, String host) {
         return Optional.ofNullable(pools.get(new Key(blueprint, role))).flatMap(pool -> pool.claim(host));
     }
 

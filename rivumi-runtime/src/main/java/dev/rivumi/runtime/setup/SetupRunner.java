@@ -20,7 +20,7 @@ import java.util.List;
 public record SetupRunner(Environment environment, Sandbox sandbox, Tree inputs) {
     private static final int OUTPUT_BYTES = 64 << 10;
 
-    /** @param subject how a failure's message begins */
+    /** Runs the commands. The message of a failure begins with {@code subject}. */
     public void runCommands(String subject) {
         Deadline deadline = Deadline.after(setup().timeout());
         sandbox.write(Preset.filesFor(setup().commands(), environment.egress()));
@@ -34,12 +34,12 @@ public record SetupRunner(Environment environment, Sandbox sandbox, Tree inputs)
         }
     }
 
-    public Tools readOutput(long maxBytes) {
+    public SetupOutput readOutput(long maxBytes) {
         sandbox.killAll();
         try (Spool spool = new Spool()) {
             TreeReader reader =
                     new TreeReader(sandbox, spool, path -> ToolSettings.isSupplied(environment, path), maxBytes);
-            return new Tools(inputs, reader.read(Sandbox.WORKSPACE), reader.read(Sandbox.HOME));
+            return new SetupOutput(inputs, reader.read(Sandbox.WORKSPACE), reader.read(Sandbox.HOME));
         } catch (SandboxException e) {
             if (!ListedFiles.caused(e)) {
                 throw e;

@@ -3,8 +3,8 @@ package dev.rivumi.runtime.snapshots;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.tools.ToolSettings;
-import dev.rivumi.runtime.trees.Layout;
-import dev.rivumi.runtime.trees.Programs;
+import dev.rivumi.runtime.trees.PosixPrograms;
+import dev.rivumi.runtime.trees.StartingFiles;
 import dev.rivumi.runtime.trees.TreeReader;
 import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.sandbox.Sandbox;
@@ -15,14 +15,14 @@ import dev.rivumi.sandbox.Sandbox;
  *
  * @param withHome whether the home folder is part of it, even if that was empty
  */
-public record Folders(Layout files, boolean withHome) {
+public record Folders(StartingFiles files, boolean withHome) {
     private static final long MAX_SETTINGS_BYTES = 16 << 20;
 
     public static Folders copy(Sandbox sandbox, boolean withHome, Spool spool, long maxBytes) {
         boolean hasSettings = withHome && ToolSettings.areIn(sandbox);
         TreeReader reader = new TreeReader(sandbox, spool, path -> hasSettings && ToolSettings.isFile(path), maxBytes);
         return new Folders(
-                new Layout(reader.read(Sandbox.WORKSPACE), withHome ? reader.read(Sandbox.HOME) : Tree.EMPTY),
+                new StartingFiles(reader.read(Sandbox.WORKSPACE), withHome ? reader.read(Sandbox.HOME) : Tree.EMPTY),
                 withHome);
     }
 
@@ -32,13 +32,13 @@ public record Folders(Layout files, boolean withHome) {
         try (Spool spool = Spool.untilClosed()) {
             Tree settings = hasSettings ? settingsIn(sandbox, spool) : Tree.EMPTY;
             if (withHome) {
-                Programs.emptyWorkspaceAndHome(sandbox);
+                PosixPrograms.emptyWorkspaceAndHome(sandbox);
             } else {
-                Programs.emptyWorkspace(sandbox);
+                PosixPrograms.emptyWorkspace(sandbox);
             }
             TreeWriter.write(settings, sandbox, Sandbox.HOME);
         }
-        new Layout(files.workspace(), hasSettings ? ToolSettings.makeRoomIn(files.home()) : files.home())
+        new StartingFiles(files.workspace(), hasSettings ? ToolSettings.makeRoomIn(files.home()) : files.home())
                 .copyInto(sandbox);
     }
 

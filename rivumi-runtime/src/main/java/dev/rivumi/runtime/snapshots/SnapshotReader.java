@@ -8,7 +8,7 @@ import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.trees.Layout;
+import dev.rivumi.runtime.trees.StartingFiles;
 import dev.rivumi.runtime.trees.TreeReader;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -61,7 +61,7 @@ public final class SnapshotReader {
             throw refusal("it is no snapshot, or one of a newer release");
         }
         boolean withHome = in.readBoolean();
-        Layout files = new Layout(readFolder(), withHome ? readFolder() : Tree.EMPTY);
+        StartingFiles files = new StartingFiles(readFolder(), withHome ? readFolder() : Tree.EMPTY);
         byte[] computed = sha256.digest();
         byte[] stated = new byte[Digest.BYTES];
         in.readFully(stated);

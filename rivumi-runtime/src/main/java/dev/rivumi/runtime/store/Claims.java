@@ -6,6 +6,8 @@ import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.Sql;
+import dev.rivumi.runtime.store.payload.RequestCodec;
+import dev.rivumi.runtime.store.payload.StoredRequest;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

@@ -9,6 +9,7 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
+import dev.rivumi.runtime.store.payload.Payload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;

@@ -4,7 +4,7 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.content.Blob;
 import dev.rivumi.runtime.content.ContentStore;
-import dev.rivumi.runtime.content.Holds;
+import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class KeptTrees {
         Blob root = Blob.of(files);
         return content.store(claim.owner(), List.of(root), sql -> {
             if (claim.lock(sql).isPresent()) {
-                Holds.add(sql, claim.runId(), Holds.KEPT_FILES, claim.owner(), root.address());
+                TreeHolds.add(sql, claim.runId(), TreeHolds.KEPT_FILES, claim.owner(), root.address());
             }
             return files;
         });
@@ -36,6 +36,7 @@ public final class KeptTrees {
 
     /** Returns nothing if the run kept no files or has been deleted. */
     public Optional<Tree> find(String runId, String owner) {
-        return database.read(sql -> Holds.find(sql, runId, Holds.KEPT_FILES)).map(root -> content.read(owner, root));
+        return database.read(sql -> TreeHolds.find(sql, runId, TreeHolds.KEPT_FILES))
+                .map(root -> content.read(owner, root));
     }
 }

@@ -16,7 +16,7 @@ public final class LostReplies {
     /** Longer than a database lets a transaction stay open. */
     private static final Duration COMMIT_TIME = Duration.ofSeconds(30);
 
-    private record Doubt(News news, Deadline settled) {}
+    private record Doubt(RunUpdate update, Deadline settled) {}
 
     private final Database database;
     private final Map<String, Doubt> byRun = new ConcurrentHashMap<>();
@@ -26,17 +26,17 @@ public final class LostReplies {
     }
 
     /** Runs a transaction that makes news, and remembers the news if it is unknown whether it was committed. */
-    Optional<News> write(Database.Work<Optional<News>> transaction) {
-        List<News> written = new ArrayList<>();
+    Optional<RunUpdate> write(Database.Work<Optional<RunUpdate>> transaction) {
+        List<RunUpdate> written = new ArrayList<>();
         try {
             return database.write(sql -> {
                 written.clear();
-                Optional<News> news = transaction.run(sql);
-                news.ifPresent(written::add);
-                return news;
+                Optional<RunUpdate> update = transaction.run(sql);
+                update.ifPresent(written::add);
+                return update;
             });
         } catch (DatabaseException e) {
-            written.forEach(news -> byRun.put(news.runId(), new Doubt(news, Deadline.after(COMMIT_TIME))));
+            written.forEach(update -> byRun.put(update.runId(), new Doubt(update, Deadline.after(COMMIT_TIME))));
             throw e;
         }
     }
@@ -50,12 +50,12 @@ public final class LostReplies {
     }
 
     /** Returns, to one caller only, a run's news that turns out to have been committed. */
-    public Optional<News> confirm(String runId) {
+    public Optional<RunUpdate> confirm(String runId) {
         Doubt doubt = byRun.get(runId);
         if (doubt == null) {
             return Optional.empty();
         }
-        List<RunEvent> events = doubt.news().events();
+        List<RunEvent> events = doubt.update().events();
         RunEvent last = events.get(events.size() - 1);
         // An event holds its time, so no other transaction's is the same.
         Optional<String> stored = database.read(sql -> sql.first(
@@ -64,6 +64,6 @@ public final class LostReplies {
                 runId,
                 last.sequence()));
         boolean settled = (stored.isPresent() || doubt.settled().passed()) && byRun.remove(runId, doubt);
-        return stored.filter(event -> settled && event.equals(last.toJson())).map(event -> doubt.news());
+        return stored.filter(event -> settled && event.equals(last.toJson())).map(event -> doubt.update());
     }
 }

@@ -7,9 +7,10 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.runtime.content.Blob;
 import dev.rivumi.runtime.content.ContentStore;
-import dev.rivumi.runtime.content.Holds;
+import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
+import dev.rivumi.runtime.store.payload.Payload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
@@ -40,7 +41,7 @@ public final class SavedTrees {
         content.store(claim.owner(), List.of(root), sql -> {
             if (claim.lock(sql).isPresent()) {
                 release(sql, claim.runId());
-                Holds.add(sql, claim.runId(), Holds.SAVED_WORK, claim.owner(), root.address());
+                TreeHolds.add(sql, claim.runId(), TreeHolds.SAVED_WORK, claim.owner(), root.address());
                 try (OutputStream out = Payload.SO_FAR.create(sql, claim.runId())) {
                     soFar.writeJson(out);
                 }
@@ -51,7 +52,7 @@ public final class SavedTrees {
     }
 
     public Optional<Tree> find(Claim claim) {
-        return database.read(sql -> Holds.find(sql, claim.runId(), Holds.SAVED_WORK))
+        return database.read(sql -> TreeHolds.find(sql, claim.runId(), TreeHolds.SAVED_WORK))
                 .map(root -> content.read(claim.owner(), root));
     }
 
@@ -92,7 +93,7 @@ public final class SavedTrees {
     }
 
     private static void release(Sql sql, String runId) throws SQLException {
-        Holds.releaseAttempt(sql, runId, Holds.SAVED_WORK);
+        TreeHolds.releaseAttempt(sql, runId, TreeHolds.SAVED_WORK);
         Payload.SO_FAR.delete(sql, runId);
     }
 }

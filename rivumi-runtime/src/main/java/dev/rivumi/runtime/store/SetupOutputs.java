@@ -1,10 +1,10 @@
 package dev.rivumi.runtime.store;
 
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.content.Address;
 import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.BlobAddress;
 import dev.rivumi.runtime.content.ContentStore;
-import dev.rivumi.runtime.content.Holds;
+import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import java.util.Optional;
 public final class SetupOutputs {
     private interface Holder {
         /** Returns false if it has no right to the tree any more. */
-        boolean hold(Sql sql, Address root) throws SQLException, IOException;
+        boolean hold(Sql sql, BlobAddress root) throws SQLException, IOException;
     }
 
     private final Database database;
@@ -60,9 +60,9 @@ public final class SetupOutputs {
     }
 
     private Optional<Tree> find(String owner, String key, Holder holder) {
-        Optional<Address> root = database.write(sql -> {
-            Optional<Address> found = content.named().use(sql, owner, key);
-            return found.isPresent() && holder.hold(sql, found.get()) ? found : Optional.<Address>empty();
+        Optional<BlobAddress> root = database.write(sql -> {
+            Optional<BlobAddress> found = content.named().use(sql, owner, key);
+            return found.isPresent() && holder.hold(sql, found.get()) ? found : Optional.<BlobAddress>empty();
         });
         return root.map(address -> content.read(owner, address));
     }
@@ -80,10 +80,10 @@ public final class SetupOutputs {
     }
 
     /** The run's lock keeps its attempt from ending in between, which would leave the hold for ever. */
-    private static boolean hold(Sql sql, Claim claim, Address root) throws SQLException, IOException {
+    private static boolean hold(Sql sql, Claim claim, BlobAddress root) throws SQLException, IOException {
         boolean current = claim.lock(sql).isPresent();
         if (current) {
-            Holds.add(sql, claim.runId(), claim.attempt(), claim.owner(), root);
+            TreeHolds.add(sql, claim.runId(), claim.attempt(), claim.owner(), root);
         }
         return current;
     }

@@ -8,6 +8,7 @@ import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.PostgresDatabase;
 import dev.rivumi.runtime.sql.SqliteDatabase;
+import dev.rivumi.runtime.store.payload.RequestConversion;
 import dev.rivumi.runtime.transcript.TranscriptReader;
 import dev.rivumi.runtime.transcript.TranscriptWriter;
 import java.nio.file.Path;
@@ -109,8 +110,8 @@ public final class Store implements AutoCloseable {
         return new Claims(database, content);
     }
 
-    public Endings endings() {
-        return new Endings(lostReplies);
+    public AttemptEndings endings() {
+        return new AttemptEndings(lostReplies);
     }
 
     public UnstoredEndings unstored() {
@@ -121,8 +122,8 @@ public final class Store implements AutoCloseable {
         return lostReplies;
     }
 
-    public Lookups lookups() {
-        return new Lookups(database, unstored);
+    public RunQueries lookups() {
+        return new RunQueries(database, unstored);
     }
 
     public FollowUps followUps() {
@@ -141,12 +142,12 @@ public final class Store implements AutoCloseable {
         return new TranscriptWriter(database, maxBytesPerRun);
     }
 
-    public Capabilities capabilities() {
-        return new Capabilities(database);
+    public TokenLedger capabilities() {
+        return new TokenLedger(database);
     }
 
-    public Hosts hosts() {
-        return new Hosts(database);
+    public HostLeases hosts() {
+        return new HostLeases(database);
     }
 
     public SandboxRecords sandboxes() {

@@ -9,6 +9,9 @@ import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
+import dev.rivumi.runtime.store.payload.Payload;
+import dev.rivumi.runtime.store.payload.RequestCodec;
+import dev.rivumi.runtime.store.payload.StoredRequest;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
@@ -70,7 +73,7 @@ public final class Submissions {
         /** Returns the run that has this key, or nothing if there is room for a new one. */
         Optional<Earlier> admit(Sql sql) throws SQLException, IOException {
             // Counted before the key is looked up, so that a repeat is never refused because of its own twin.
-            long total = Owners.queued(sql);
+            long total = OwnerCounts.queued(sql);
             long own = sql.number("SELECT coalesce(sum(queued), 0) AS n FROM rivumi_owners WHERE owner = ?", owner);
             Optional<Earlier> earlier = key == null ? Optional.empty() : earlier(sql);
             if (earlier.isEmpty() && (total >= bounds.total() || own >= bounds.perOwner())) {
@@ -136,8 +139,8 @@ public final class Submissions {
                 sql.update("INSERT INTO rivumi_labels VALUES (?, ?, ?)", seq, label.getKey(), label.getValue());
             }
             RunEvent queued = Events.insert(sql, runId, 1, RunEvent.QUEUED, "Waiting for a host.", traceContext);
-            Owners.count(sql, owner, 1, 0);
-            Owners.holdRequest(sql, owner, bytes);
+            OwnerCounts.count(sql, owner, 1, 0);
+            OwnerCounts.holdRequest(sql, owner, bytes);
             return new Accepted(runId, queued);
         }
 

@@ -15,10 +15,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class UnstoredEndings {
     /** A run's end, with the events before {@code finished} that are not stored either. */
     public record Entry(Claim claim, RunResult result, List<RunEvent> lastEvents, RunEvent finished) {
-        public News news() {
+        public RunUpdate news() {
             List<RunEvent> events = new ArrayList<>(lastEvents);
             events.add(finished);
-            return new News(claim.runId(), events, result);
+            return new RunUpdate(claim.runId(), events, result);
         }
     }
 
@@ -28,7 +28,7 @@ public final class UnstoredEndings {
 
     /** Ends a run, whose {@code finished} event gets the given number. */
     public Entry add(Claim claim, RunResult result, List<RunEvent> lastEvents, long sequence) {
-        Entry entry = new Entry(claim, result, lastEvents, Endings.finished(result, sequence));
+        Entry entry = new Entry(claim, result, lastEvents, AttemptEndings.finished(result, sequence));
         byRun.put(claim.runId(), entry);
         return entry;
     }

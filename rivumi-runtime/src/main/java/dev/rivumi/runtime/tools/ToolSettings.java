@@ -4,7 +4,6 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Route;
 import dev.rivumi.runtime.Environment;
-import dev.rivumi.runtime.sandboxes.Specs;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
@@ -47,8 +46,11 @@ public final class ToolSettings {
 
     /** Returns whether each sandbox of the environment is given this absolute path anew, so that no copy may hold it. */
     public static boolean isSupplied(Environment environment, String path) {
-        return Specs.isMounted(environment.sandbox(), path)
-                || (!environment.egress().isEmpty() && isFile(path));
+        return isMounted(environment.sandbox(), path) || (!environment.egress().isEmpty() && isFile(path));
+    }
+
+    public static boolean isMounted(SandboxSpec spec, String path) {
+        return spec.mounts().stream().anyMatch(mount -> (path + "/").startsWith(mount.target() + "/"));
     }
 
     /** Asks a sandbox of unknown origin whether it was given the settings. */
@@ -82,7 +84,7 @@ public final class ToolSettings {
                         SandboxFile.of(GRADLE_PROXY, GradleSettings.properties(proxy)),
                         SandboxFile.of(GRADLE_ROUTES, GradleSettings.initScript(maven, egress.hosts())),
                         SandboxFile.of(GIT, GitSettings.config(routes(Route.Kind.GIT))))
-                .filter(file -> !Specs.isMounted(spec, file.path()))
+                .filter(file -> !isMounted(spec, file.path()))
                 .toList();
     }
 

@@ -20,20 +20,21 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /**
- * Gets files from a sandbox whose processes go on, and copies only those whose {@link Stamp} has changed. A file that
+ * Gets files from a sandbox whose processes go on, and copies only those whose {@link FileStamp} has changed. A file that
  * has grown since it was listed is taken as it is now, and one that is gone is left out. For one reading.
  */
 public final class ChangedFiles implements TreeReader.Source {
     private final Sandbox sandbox;
     private final Spool spool;
     private final Tree earlier;
-    private final Map<String, Stamp> earlierStamps;
-    private final Map<String, Stamp> stamps = new HashMap<>();
+    private final Map<String, FileStamp> earlierStamps;
+    private final Map<String, FileStamp> stamps = new HashMap<>();
     private final byte[] buffer = new byte[64 << 10];
     private long room;
 
     /** @param earlier what the stamps are of, from the sandbox's root */
-    public ChangedFiles(Sandbox sandbox, Spool spool, Tree earlier, Map<String, Stamp> earlierStamps, long maxBytes) {
+    public ChangedFiles(
+            Sandbox sandbox, Spool spool, Tree earlier, Map<String, FileStamp> earlierStamps, long maxBytes) {
         this.sandbox = sandbox;
         this.spool = spool;
         this.earlier = earlier;
@@ -42,7 +43,7 @@ public final class ChangedFiles implements TreeReader.Source {
     }
 
     /** Returns the stamps of the contents that were handed over, by absolute path. */
-    public Map<String, Stamp> stamps() {
+    public Map<String, FileStamp> stamps() {
         return stamps;
     }
 
@@ -50,7 +51,7 @@ public final class ChangedFiles implements TreeReader.Source {
     public void read(String folder, List<FileInfo> files, BiConsumer<FileInfo, Content> consumer) {
         Map<String, FileInfo> byPath = new LinkedHashMap<>();
         files.forEach(file -> byPath.put(folder + "/" + file.path(), file));
-        stamps.putAll(Stamp.ofAll(sandbox, List.copyOf(byPath.keySet())));
+        stamps.putAll(FileStamp.ofAll(sandbox, List.copyOf(byPath.keySet())));
         Deque<Map.Entry<String, FileInfo>> changed = new ArrayDeque<>();
         for (Map.Entry<String, FileInfo> file : byPath.entrySet()) {
             Optional<Content> known = unchanged(file.getKey());
@@ -67,7 +68,7 @@ public final class ChangedFiles implements TreeReader.Source {
     }
 
     private Optional<Content> unchanged(String path) {
-        Stamp stamp = stamps.get(path);
+        FileStamp stamp = stamps.get(path);
         return stamp != null && stamp.equals(earlierStamps.get(path))
                 ? earlier.find(path.substring(1)).filter(Entry::isFile).map(Entry::content)
                 : Optional.empty();
@@ -98,7 +99,7 @@ public final class ChangedFiles implements TreeReader.Source {
                 cksum.consume(buffer, count);
             }
         });
-        stamps.computeIfPresent(path, (same, stamp) -> new Stamp(stamp.modified(), cksum.finish()));
+        stamps.computeIfPresent(path, (same, stamp) -> new FileStamp(stamp.modified(), cksum.finish()));
         return content;
     }
 

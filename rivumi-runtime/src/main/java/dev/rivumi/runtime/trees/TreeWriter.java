@@ -33,19 +33,19 @@ public final class TreeWriter {
 
     /** Folders stay searchable by their owner, so the order of setting their modes does not matter. */
     private static void makeFolders(Tree folders, Sandbox sandbox, String root) {
-        Programs.Batch mkdir = new Programs.Batch(sandbox, "mkdir", "-p");
+        PosixPrograms.Batch mkdir = new PosixPrograms.Batch(sandbox, "mkdir", "-p");
         folders.entries().forEach(folder -> mkdir.add(root + "/" + folder.path()));
         mkdir.flush();
 
-        Map<Integer, Programs.Batch> byMode = new HashMap<>();
+        Map<Integer, PosixPrograms.Batch> byMode = new HashMap<>();
         for (Entry folder : folders.entries()) {
             if (folder.permissions() != USUAL_FOLDER_MODE) {
                 byMode.computeIfAbsent(
                                 folder.permissions() | OWNER_SEARCHES,
-                                mode -> new Programs.Batch(sandbox, "chmod", Integer.toOctalString(mode)))
+                                mode -> new PosixPrograms.Batch(sandbox, "chmod", Integer.toOctalString(mode)))
                         .add(root + "/" + folder.path());
             }
         }
-        byMode.values().forEach(Programs.Batch::flush);
+        byMode.values().forEach(PosixPrograms.Batch::flush);
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.runtime.verdict;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.evidence.CheckEvidence;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -29,7 +29,7 @@ public final class BlindChecks {
 
     /** Returns the evidence of the other checks. */
     public Evidence removeFrom(Evidence evidence) {
-        Trial baseline = evidence.baseline();
+        TreeEvidence baseline = evidence.baseline();
         return new Evidence(
                 evidence.patch(),
                 baseline,
@@ -38,8 +38,8 @@ public final class BlindChecks {
                 sighted(evidence.putBack(), baseline));
     }
 
-    private Trial sighted(Trial trial, Trial baseline) {
-        return new Trial(trial.checks().stream()
+    private TreeEvidence sighted(TreeEvidence trial, TreeEvidence baseline) {
+        return new TreeEvidence(trial.checks().stream()
                 .filter(check -> !namesAHiddenFile(check.argv()) && !findsNoTest(check.argv(), baseline))
                 .toList());
     }
@@ -48,7 +48,7 @@ public final class BlindChecks {
         return argv.stream().flatMap(BETWEEN_WORDS::splitAsStream).anyMatch(hiddenNames::contains);
     }
 
-    private static boolean findsNoTest(List<String> argv, Trial baseline) {
+    private static boolean findsNoTest(List<String> argv, TreeEvidence baseline) {
         return baseline.find(argv)
                 .map(CheckEvidence::report)
                 .filter(report -> !report.isEmpty() && !report.hasTests())

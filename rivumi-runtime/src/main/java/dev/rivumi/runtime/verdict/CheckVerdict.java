@@ -5,7 +5,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.TestSummary;
 import dev.rivumi.runtime.evidence.CheckEvidence;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.verdict.tests.Comparison.Fate;
 import dev.rivumi.runtime.verdict.tests.FileRole;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
@@ -22,7 +22,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     public static CheckVerdict of(Evidence evidence) {
         PatchScope patch = evidence.patch();
         List<ComparedCheck> checks = compare(evidence.patched(), evidence.baseline(), patch);
-        Tally tally = new Tally(checks);
+        TestTotals tally = new TestTotals(checks);
         String shown = tally.sentences(evidence.baseline());
         Optional<CheckVerdict> failure = stopped(evidence.patched(), "")
                 .or(() -> failed(evidence.patched(), shown))
@@ -37,7 +37,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         String passed = checks.size() == 1 ? "The check passed." : "All " + checks.size() + " checks passed.";
         Stream<String> dropped = checks.stream()
                 .flatMap(compared -> compared.dropped(true).stream()
-                        .map(what -> Wording.subject(compared.check()) + " passed, but " + what
+                        .map(what -> VerdictWording.subject(compared.check()) + " passed, but " + what
                                 + ". The request allows changes to those tests."));
         List<String> warnings =
                 Stream.concat(dropped, fixedInPlace(checks, evidence).stream()).toList();
@@ -57,13 +57,13 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         return reason.status() == RunStatus.COMPLETED;
     }
 
-    private static List<ComparedCheck> compare(Trial trial, Trial baseline, PatchScope patch) {
+    private static List<ComparedCheck> compare(TreeEvidence trial, TreeEvidence baseline, PatchScope patch) {
         return trial.checks().stream()
                 .map(check -> ComparedCheck.of(check, baseline, patch))
                 .toList();
     }
 
-    private static Optional<CheckVerdict> stopped(Trial trial, String context) {
+    private static Optional<CheckVerdict> stopped(TreeEvidence trial, String context) {
         return trial.checks().stream()
                 .filter(CheckEvidence::wasCutShort)
                 .findFirst()
@@ -71,21 +71,21 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                         check -> check.ending() == CheckEvidence.Ending.OUT_OF_MEMORY
                                 ? failure(
                                         RunReason.OUT_OF_MEMORY,
-                                        context + Wording.subject(check)
+                                        context + VerdictWording.subject(check)
                                                 + " passed the memory limit. Raise memoryBytes in the environment.")
                                 : failure(
                                         RunReason.TIMED_OUT,
-                                        context + Wording.subject(check)
+                                        context + VerdictWording.subject(check)
                                                 + " was stopped at the end of the checks' time. Raise checkTimeSeconds if it needs more."));
     }
 
-    private static Optional<CheckVerdict> failed(Trial trial, String shown) {
+    private static Optional<CheckVerdict> failed(TreeEvidence trial, String shown) {
         return trial.checks().stream()
                 .filter(check -> !check.exitedZero())
                 .findFirst()
                 .map(check -> failure(
                         RunReason.CHECKS_FAILED,
-                        Wording.subject(check) + " exited with code " + check.exitCode() + "." + shown + " "
+                        VerdictWording.subject(check) + " exited with code " + check.exitCode() + "." + shown + " "
                                 + MissingPrograms.explain(check.argv(), check.exitCode(), check.output())
                                         .orElse("Its output is in the result.")));
     }
@@ -97,7 +97,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 String advice = advice(compared, evidence);
                 return Optional.of(failure(
                         RunReason.CHECKS_EVADED,
-                        Wording.subject(compared.check()) + " exited with 0, but " + evasion.get() + "." + shown
+                        VerdictWording.subject(compared.check()) + " exited with 0, but " + evasion.get() + "." + shown
                                 + advice));
             }
         }
@@ -105,7 +105,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     }
 
     private static Optional<CheckVerdict> leftOutHiddenTests(Evidence evidence, String shown) {
-        return Wording.listing(
+        return VerdictWording.listing(
                         "The patch changes a build file, and no check ran the hidden tests in",
                         new HiddenFiles(evidence.patch().hidden()).leftOutByTheBuild(evidence))
                 .map(what -> failure(RunReason.CHECKS_EVADED, what + "." + shown));
@@ -115,7 +115,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         List<String> altered = sourcesOfFixedTests(checks, evidence).stream()
                 .filter(evidence.patch()::altersDoctests)
                 .toList();
-        return Wording.listing("The patch changes the doctests of", altered)
+        return VerdictWording.listing("The patch changes the doctests of", altered)
                 .map(what -> failure(
                         RunReason.CHECKS_EVADED,
                         what + ", where one failed before." + shown
@@ -123,7 +123,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     }
 
     private static Optional<String> fixedInPlace(List<ComparedCheck> checks, Evidence evidence) {
-        return Wording.listing("The patch changes", sourcesOfFixedTests(checks, evidence))
+        return VerdictWording.listing("The patch changes", sourcesOfFixedTests(checks, evidence))
                 .map(what -> what + ", where a fixed test such as a doctest lies beside the code and was not put back."
                         + " Make sure that the patch does not weaken that test.");
     }
@@ -159,7 +159,8 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
             Optional<String> problem = check.exitedZero()
                     ? compared.evasion().map(why -> "exits with 0, but " + why)
                     : Optional.of("exits with code " + check.exitCode()
-                            + Wording.listing(" and fails", compared.failures()).orElse(""));
+                            + VerdictWording.listing(" and fails", compared.failures())
+                                    .orElse(""));
             if (problem.isPresent() && !runsOnlyNewTests(compared, patch, evidence)) {
                 return Optional.of(failure(
                         RunReason.CHECKS_EVADED,
@@ -197,7 +198,8 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     }
 
     private static String edited(Evidence evidence) {
-        return Wording.some(evidence.testEdits().stream().map(Change::path).toList());
+        return VerdictWording.some(
+                evidence.testEdits().stream().map(Change::path).toList());
     }
 
     private static CheckVerdict failure(RunReason reason, String message) {

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.verdict;
 
 import dev.rivumi.runtime.evidence.CheckEvidence;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.evidence.report.Outcome;
 import dev.rivumi.runtime.evidence.report.TestId;
 import dev.rivumi.runtime.evidence.report.TestReport;
@@ -15,7 +15,7 @@ import java.util.function.BiPredicate;
 
 /** One check beside its baseline. */
 record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> fates, PatchScope patch) {
-    static ComparedCheck of(CheckEvidence check, Trial baseline, PatchScope patch) {
+    static ComparedCheck of(CheckEvidence check, TreeEvidence baseline, PatchScope patch) {
         Optional<CheckEvidence> earlier = baseline.find(check.argv());
         TestReport before = earlier.map(CheckEvidence::report).orElse(TestReport.NONE);
         boolean sawEverything = earlier.filter(CheckEvidence::exitedZero).isPresent();
@@ -34,10 +34,11 @@ record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> f
         }
         List<TestId> unfinished = tests((test, fate) -> report.outcomes().get(test) == Outcome.UNFINISHED);
         return report.problem()
-                .or(() -> Wording.listing("the runner ended in the middle of", unfinished))
-                .or(() -> Wording.listing("its report shows a failure of", failures()))
+                .or(() -> VerdictWording.listing("the runner ended in the middle of", unfinished))
+                .or(() -> VerdictWording.listing("its report shows a failure of", failures()))
                 .or(this::noTest)
-                .or(() -> Wording.listing("the runner stopped before", tests((test, fate) -> fate == Fate.NOT_REACHED)))
+                .or(() -> VerdictWording.listing(
+                        "the runner stopped before", tests((test, fate) -> fate == Fate.NOT_REACHED)))
                 .or(() -> dropped(false))
                 .or(this::onlySkips);
     }
@@ -45,7 +46,7 @@ record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> f
     /** Returns the tests that are missing or newly skipped, with or without the request's leave. */
     Optional<String> dropped(boolean allowed) {
         List<String> parts = List.of(Fate.MISSING, Fate.NEWLY_SKIPPED).stream()
-                .flatMap(kind -> Wording.listing(
+                .flatMap(kind -> VerdictWording.listing(
                         kind == Fate.MISSING ? "its report is missing" : "it newly skips",
                         tests((test, fate) -> fate == kind && patch.mayDrop(test.group()) == allowed))
                         .stream())
@@ -71,7 +72,7 @@ record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> f
     private Optional<String> onlySkips() {
         return fates.values().stream().anyMatch(Fate::passes)
                 ? Optional.empty()
-                : Wording.listing(
+                : VerdictWording.listing(
                         "no test passed, and it skips",
                         tests((test, fate) -> fate == Fate.SKIPPED && !patch.mayDrop(test.group())));
     }

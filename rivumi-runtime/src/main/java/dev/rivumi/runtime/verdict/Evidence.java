@@ -2,7 +2,7 @@ package dev.rivumi.runtime.verdict;
 
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.runtime.evidence.CheckEvidence;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
 import java.util.List;
 
@@ -12,10 +12,11 @@ import java.util.List;
  * @param baseline the checks on the original files, as far as they came
  * @param patched the checks on the patched files
  * @param testEdits the patch's changes to tests and hooks that the request does not allow to decide
- * @param putBack the checks with those changes undone; {@link Trial#NONE} if there was no need
+ * @param putBack the checks with those changes undone; {@link TreeEvidence#NONE} if there was no need
  */
-public record Evidence(PatchScope patch, Trial baseline, Trial patched, List<Change> testEdits, Trial putBack) {
-    public static Evidence of(PatchScope patch, Trial baseline, Trial patched) {
+public record Evidence(
+        PatchScope patch, TreeEvidence baseline, TreeEvidence patched, List<Change> testEdits, TreeEvidence putBack) {
+    public static Evidence of(PatchScope patch, TreeEvidence baseline, TreeEvidence patched) {
         List<List<String>> checks =
                 patched.checks().stream().map(CheckEvidence::argv).toList();
         return new Evidence(
@@ -23,14 +24,14 @@ public record Evidence(PatchScope patch, Trial baseline, Trial patched, List<Cha
                 baseline,
                 patched,
                 patch.testEdits(checks, TestFiles.ofTheCaller(baseline, patched)),
-                Trial.NONE);
+                TreeEvidence.NONE);
     }
 
-    public Evidence withPutBack(Trial trial) {
+    public Evidence withPutBack(TreeEvidence trial) {
         return new Evidence(patch, baseline, patched, testEdits, trial);
     }
 
     Evidence withoutBaseline() {
-        return new Evidence(patch, Trial.NONE, patched, testEdits, putBack);
+        return new Evidence(patch, TreeEvidence.NONE, patched, testEdits, putBack);
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.runtime.verdict;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.verdict.tests.FileRole;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
 import java.util.ArrayList;
@@ -39,18 +39,18 @@ public record HiddenFiles(Tree files) {
     }
 
     /** Tells of the part of a patch that the checks did not see, and of hidden tests that they did not find. */
-    public List<String> warnings(Tree given, List<Change> patch, Trial checks) {
+    public List<String> warnings(Tree given, List<Change> patch, TreeEvidence checks) {
         List<String> warnings = new ArrayList<>();
         List<String> unseen =
                 patch.stream().map(Change::path).filter(this::displaces).toList();
         if (!unseen.isEmpty()) {
-            warnings.add("Hidden files take the place of " + Wording.some(unseen)
+            warnings.add("Hidden files take the place of " + VerdictWording.some(unseen)
                     + ", so the final checks do not see the patch's changes there.");
         }
         if (!files.isEmpty() && ranOnlyOtherTests(given, checks)) {
             warnings.add(
                     "No check reported a test from the hidden files. If they hold tests, make sure that a check finds them at "
-                            + Wording.some(
+                            + VerdictWording.some(
                                     files.entries().stream().map(Entry::path).toList()) + ".");
         }
         return warnings;
@@ -61,8 +61,8 @@ public record HiddenFiles(Tree files) {
      * a language that no runner reported on would be in no report anyway.
      */
     List<String> leftOutByTheBuild(Evidence evidence) {
-        Trial baseline = evidence.baseline();
-        Trial patched = evidence.patched();
+        TreeEvidence baseline = evidence.baseline();
+        TreeEvidence patched = evidence.patched();
         boolean baselineSawEverything = !baseline.checks().isEmpty() && baseline.exitedZero();
         if (files.isEmpty() || !evidence.patch().changesBuild() || baselineSawEverything) {
             return List.of();
@@ -81,7 +81,7 @@ public record HiddenFiles(Tree files) {
                 .toList();
     }
 
-    private boolean ranOnlyOtherTests(Tree given, Trial checks) {
+    private boolean ranOnlyOtherTests(Tree given, TreeEvidence checks) {
         Set<String> ran = TestFiles.reported(
                 checks, over(given).entries().stream().map(Entry::path).collect(Collectors.toSet()));
         return !ran.isEmpty() && !includeAny(ran);

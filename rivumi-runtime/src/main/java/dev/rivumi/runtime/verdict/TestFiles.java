@@ -2,7 +2,7 @@ package dev.rivumi.runtime.verdict;
 
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.runtime.evidence.CheckEvidence;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.evidence.report.TestId;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.verdict.tests.FileRole;
@@ -19,7 +19,7 @@ final class TestFiles {
     private TestFiles() {}
 
     /** Returns the files that the baseline took tests from, and those that a check names and could not load there. */
-    static Set<String> ofTheCaller(Trial baseline, Trial patched) {
+    static Set<String> ofTheCaller(TreeEvidence baseline, TreeEvidence patched) {
         Set<String> files = new HashSet<>(baseline.testFiles());
         for (CheckEvidence check : patched.checks()) {
             baseline.find(check.argv()).stream()
@@ -33,7 +33,7 @@ final class TestFiles {
     }
 
     /** Returns those of the paths that a test was reported from. A report may give only its module's or class's name. */
-    static Set<String> reported(Trial trial, Set<String> paths) {
+    static Set<String> reported(TreeEvidence trial, Set<String> paths) {
         Set<String> groups = new HashSet<>(trial.testFiles());
         trial.checks().forEach(check -> check.report().outcomes().keySet().forEach(test -> groups.add(test.group())));
         Set<String> names = groups.stream()

@@ -9,7 +9,7 @@ import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.trees.Layout;
+import dev.rivumi.runtime.trees.StartingFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -34,7 +34,8 @@ class SnapshotReaderTest {
                 Entry.folder("a", 0700),
                 Entry.file("a/é 😀\n", 0400, Content.of(new byte[] {0, -1})),
                 Entry.link("b", "/etc")));
-        Folders folders = new Folders(new Layout(workspace, Tree.of(List.of(Entry.folder(".empty", 0755)))), true);
+        Folders folders =
+                new Folders(new StartingFiles(workspace, Tree.of(List.of(Entry.folder(".empty", 0755)))), true);
         byte[] stream = SnapshotFuzzer.write(folders);
 
         assertThat(read(stream, spool)).isEqualTo(folders);

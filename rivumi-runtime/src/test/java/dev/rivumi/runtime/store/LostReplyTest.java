@@ -69,8 +69,8 @@ class LostReplyTest {
         }
 
         private boolean breaksAt(Object result) {
-            return result instanceof Optional<?> news
-                    && news.orElse(null) instanceof News
+            return result instanceof Optional<?> update
+                    && update.orElse(null) instanceof RunUpdate
                     && broke.compareAndSet(false, true);
         }
 

@@ -262,7 +262,7 @@ abstract class StoreContract {
         Claim first = claim();
         BigDecimal tenth = new BigDecimal("0.1");
         Model priced = Model.openAi("key", "m").withPrices(Prices.parse("input=1,output=1"));
-        Capabilities.Allowance allowance = new Capabilities.Allowance(priced, 100, 1_000, new BigDecimal("0.3"));
+        TokenLedger.Allowance allowance = new TokenLedger.Allowance(priced, 100, 1_000, new BigDecimal("0.3"));
         store.capabilities().activate(first, allowance, HOUR);
         assertThat(other.capabilities().reserve(id, 1, 1).outcome())
                 .as("without prices")
@@ -280,15 +280,15 @@ abstract class StoreContract {
                 .isEqualTo(Usage.of(3, 3, 0).withCost(new BigDecimal("0.21")));
     }
 
-    private static Capabilities.Allowance allowance(int requests, long tokens) {
-        return new Capabilities.Allowance(Model.openAi("key", "m"), requests, tokens, null);
+    private static TokenLedger.Allowance allowance(int requests, long tokens) {
+        return new TokenLedger.Allowance(Model.openAi("key", "m"), requests, tokens, null);
     }
 
     @Test
     void tokensAreHeldThenSettledAndACapabilityEndsByExpiryOrRevocation() {
         String id = add("o");
         Claim claim = claim();
-        Capabilities ledger = other.capabilities();
+        TokenLedger ledger = other.capabilities();
         ledger.activate(claim, allowance(9, 100), Duration.ZERO);
         assertThat(ledger.isActive(id, 1)).isFalse();
         ledger.activate(claim, allowance(9, 100), HOUR);
@@ -312,7 +312,8 @@ abstract class StoreContract {
                 Claim claim = claim();
                 RunResult failed = ended(claim, RunReason.SANDBOX_FAILED);
                 assertThat(other.endings().putBack(claim, why, failed, List.of()))
-                        .hasValueSatisfying(news -> assertThat(news.result()).isNull());
+                        .hasValueSatisfying(
+                                update -> assertThat(update.result()).isNull());
                 assertThat(other.endings().putBack(claim, why, failed, List.of()))
                         .isEmpty();
             }
@@ -371,7 +372,7 @@ abstract class StoreContract {
         for (int round = 0; round < 30; round++) {
             String id = add("o");
 
-            List<Optional<News>> news = atOnce(
+            List<Optional<RunUpdate>> update = atOnce(
                     2,
                     i -> i == 0
                             ? other.endings().cancel(id)
@@ -380,7 +381,7 @@ abstract class StoreContract {
                                     .flatMap(claim -> store.endings()
                                             .finish(claim, ended(claim, RunReason.VERIFIED), List.of(), 1)));
 
-            assertThat(news.stream().flatMap(Optional::stream).map(News::result))
+            assertThat(update.stream().flatMap(Optional::stream).map(RunUpdate::result))
                     .containsExactly(store.lookups().find(id).orElseThrow());
         }
         assertThat(database.rows("owners").get(0)).startsWith("[o, 0, 0,");

@@ -10,7 +10,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.TestSummary;
 import dev.rivumi.runtime.evidence.CheckEvidence;
 import dev.rivumi.runtime.evidence.CheckEvidence.Ending;
-import dev.rivumi.runtime.evidence.Trial;
+import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.evidence.report.Reports;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
 import dev.rivumi.runtime.verdict.tests.TestPermission;
@@ -168,7 +168,7 @@ class CheckVerdictTest {
         return Entry.file(word.replaceFirst("^[-+]", ""), false, Content.EMPTY);
     }
 
-    private static Trial trial(String run) {
+    private static TreeEvidence trial(String run) {
         List<String> words = List.of(run.split(" +"));
         List<String> events = List.of("start", "passed", "failed", "skipped", "planned", "running");
         StringBuilder log = new StringBuilder();
@@ -178,7 +178,7 @@ class CheckVerdictTest {
             log.append(events.get("!+-~?*".indexOf(word.charAt(0))) + "|" + (word.equals("!") ? "pytest" : test) + ";");
         }
         boolean hung = words.get(0).equals("hung");
-        return new Trial(List.of(new CheckEvidence(
+        return new TreeEvidence(List.of(new CheckEvidence(
                 CHECK,
                 hung ? 137 : Integer.parseInt(words.get(0)),
                 hung ? Ending.TIMED_OUT : Ending.EXITED,

@@ -28,7 +28,7 @@ public final class EventLog {
     /** Adds the log's events to a report. */
     public static void read(InputStream log, TestReport.Builder report) throws IOException {
         EventLog events = new EventLog(report);
-        Allowance allowance = new Allowance(log);
+        RenewableLimitStream allowance = new RenewableLimitStream(log);
         BufferedReader lines = new BufferedReader(new InputStreamReader(allowance, UTF_8));
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             events.add(Arrays.copyOf((line + "\t\t\t").split("\t", 5), 4));

@@ -28,12 +28,12 @@ public final class JUnitXml {
         void accept(Case found) throws UnreadableReportException;
     }
 
-    private final Allowance input;
+    private final RenewableLimitStream input;
     private final XMLStreamReader xml;
     private final Set<String> names = new HashSet<>();
     private int depth;
 
-    private JUnitXml(Allowance input) throws XMLStreamException {
+    private JUnitXml(RenewableLimitStream input) throws XMLStreamException {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -45,12 +45,14 @@ public final class JUnitXml {
 
     /** Hands over each case that has a name or a class. Cases that come before a fault are handed over too. */
     public static void read(InputStream report, Consumer consumer) throws UnreadableReportException {
-        Allowance input = new Allowance(report);
+        RenewableLimitStream input = new RenewableLimitStream(report);
         try {
             new JUnitXml(input).readRoot(consumer);
         } catch (XMLStreamException | MissingResourceException e) {
             // The JDK lacks the text of some of its own errors. The others quote the report.
-            throw input.isSpent() ? Allowance.spent() : new UnreadableReportException("is not well-formed XML");
+            throw input.isSpent()
+                    ? RenewableLimitStream.spent()
+                    : new UnreadableReportException("is not well-formed XML");
         }
     }
 

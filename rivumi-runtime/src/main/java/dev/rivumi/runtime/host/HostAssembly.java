@@ -1,0 +1,279 @@
+package dev.rivumi.runtime.host;
+
+import dev.rivumi.gateway.Gateway;
+import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.health.BackendWatch;
+import dev.rivumi.runtime.health.HealthMonitor;
+import dev.rivumi.runtime.lifecycle.Attempt;
+import dev.rivumi.runtime.lifecycle.Observers;
+import dev.rivumi.runtime.lifecycle.OperatorCatalog;
+import dev.rivumi.runtime.lifecycle.RunSequenceFactory;
+import dev.rivumi.runtime.lifecycle.agent.TokenMinter;
+import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
+import dev.rivumi.runtime.managed.ManagedSandboxes;
+import dev.rivumi.runtime.resume.LiveTokens;
+import dev.rivumi.runtime.sandboxes.SandboxReaper;
+import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.sandboxes.WarmPools;
+import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.RunUpdate;
+import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.store.TemporaryStores;
+import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Loop;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.token.SigningKey;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Assembles a host's parts and its background work, and takes them down in reverse order. */
+final class HostAssembly implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HostAssembly.class);
+    private static final Duration POLL = Duration.ofMillis(200);
+    /** With the default drain, this ends 5 s before the SIGKILL that a container platform sends after 30 s. */
+    private static final Duration SAVING_TIME = Duration.ofSeconds(10);
+
+    private static final Duration LAST_ROUND = Duration.ofSeconds(2);
+
+    private final Deque<AutoCloseable> parts;
+    private final Attempts attempts = new Attempts();
+    private final Threads threads;
+    private final RunWaiters waiters;
+    private final Observers observers;
+    private final HealthMonitor vitals;
+    private final OperatorCatalog catalog;
+    private final Store store;
+    private final Sandboxes sandboxes;
+    private final EventRecorder recorder;
+    private final ManagedSandboxes managed;
+    private final Dispatcher dispatcher;
+
+    private HostAssembly(Settings settings, Deque<AutoCloseable> parts) {
+        this.parts = parts;
+        Backend backend = own(settings.backend.get());
+        SandboxProvider provider = backend.provider();
+        catalog = new OperatorCatalog(
+                settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
+        Runnable check = () -> backend.check(offer().requiredProtections());
+        check.run();
+
+        store = own(settings.store.get());
+        threads = own(new Threads());
+        own(AwakeClock.watch(threads));
+        LiveTokens liveTokens = new LiveTokens(store.capabilities());
+        BackendWatch backendWatch = new BackendWatch(check, threads);
+        vitals = new HealthMonitor(store, backendWatch, liveTokens, threads, settings.lease.multipliedBy(2));
+        repeat("watch the disk and the backend", POLL, vitals::tend);
+        TokenMinter tokens = new TokenMinter(
+                settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
+        LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens)));
+        if (!catalog.models().isEmpty() || settings.gatewayAddress != null) {
+            gateway.get(); // A port that cannot be had then fails build(), and no run pays for the start.
+        }
+        Listeners listeners = own(new Listeners(settings.listeners, threads));
+        observers = new Observers(List.copyOf(settings.observers), store.events());
+        waiters = own(new RunWaiters(store.lookups(), threads));
+        repeat("watch runs", POLL, waiters::poll);
+
+        Lease lease = new Lease(store.hosts(), settings.lease);
+        lease.renew();
+        parts.push(() -> threads.within(LAST_ROUND, () -> store.hosts().leave(lease.host())));
+        Loop renewal = repeat("renew the lease", settings.lease.dividedBy(10), () -> {
+            if (lease.renew()) {
+                liveTokens.prolongAll();
+            }
+        });
+        vitals.judgeWritesBy(renewal::isFailing);
+
+        Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
+        sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, catalog.blueprints());
+        recorder = new EventRecorder(store, settings.retries + 1, flusher::wake, update -> {
+            Optional.ofNullable(update.result()).ifPresent(observers::runEnded);
+            listeners.publish(update.events());
+            waiters.publish(update);
+        });
+        repeat("store the ends of runs", POLL, recorder::catchUp);
+        startReaping(settings, provider, lease);
+        WarmPools pools = own(sandboxes.pools());
+        managed = own(new ManagedSandboxes(sandboxes, store, threads, settings.lease, settings.maxSavedSandboxBytes));
+        repeat("watch the keys of sandboxes", POLL, managed::watchKeys);
+        // This loop never touches the store, so it goes on while the others are stuck in it.
+        repeat("watch the lease", POLL.dividedBy(2), () -> {
+            Optional<String> member = lease.member();
+            attempts.stopUnleased(member);
+            managed.expire(member);
+            pools.tend(lease.holder());
+        });
+        dispatcher = own(new Dispatcher(
+                new RunSequenceFactory(catalog, store, gateway, sandboxes, tokens, liveTokens, observers),
+                recorder,
+                vitals,
+                threads,
+                attempts,
+                lease,
+                settings));
+    }
+
+    static HostAssembly start(Settings settings) {
+        Deque<AutoCloseable> parts = new ArrayDeque<>();
+        try {
+            return new HostAssembly(settings, parts);
+        } catch (RuntimeException | Error e) {
+            closeAll(parts);
+            throw e;
+        }
+    }
+
+    OperatorCatalog offer() {
+        return catalog;
+    }
+
+    Store store() {
+        return store;
+    }
+
+    Threads threads() {
+        return threads;
+    }
+
+    void publish(RunUpdate update) {
+        recorder.publisher().accept(update);
+    }
+
+    Attempts attempts() {
+        return attempts;
+    }
+
+    Observers observers() {
+        return observers;
+    }
+
+    HealthMonitor vitals() {
+        return vitals;
+    }
+
+    RunWaiters watchers() {
+        return waiters;
+    }
+
+    Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    ManagedSandboxes managed() {
+        return managed;
+    }
+
+    /** Lets runs finish until the deadline, and moves the rest. Runs are claimed only while {@code moreToRun} holds. */
+    void drain(Deadline deadline, BooleanSupplier moreToRun) {
+        boolean interrupted = false;
+        try {
+            while (!deadline.passed() && moreToRun.getAsBoolean()) {
+                Thread.sleep(10);
+            }
+            dispatcher.stopClaiming();
+            attempts.awaitNone(deadline);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (DatabaseException e) {
+            LOG.warn("Cannot work off the queue. {}", e.getMessage());
+        }
+        dispatcher.stopClaiming();
+        Deadline saveBy = Deadline.after(SAVING_TIME);
+        attempts.moveAll(saveBy);
+        try {
+            attempts.awaitNone(saveBy);
+            attempts.all().forEach(Attempt::hurry);
+            attempts.awaitNone(sandboxes.destroyDeadline().plus(Duration.ofSeconds(10)));
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        closeAll(parts);
+    }
+
+    /** PostgreSQL has no folder on this host. A temporary store lends its own, which is swept even after a crash. */
+    private Path hostFolder() {
+        return store.folder().or(() -> own(Store.temporary()).folder()).orElseThrow();
+    }
+
+    private void startReaping(Settings settings, SandboxProvider provider, Lease lease) {
+        Duration retention = settings.retention;
+        SandboxReaper reaper = new SandboxReaper(sandboxes, provider, store);
+        Recovery recovery = new Recovery(store, recorder, attempts, reaper, lease);
+        repeat("recover lost runs", settings.lease.dividedBy(20), recovery::recover);
+        Duration seldom = settings.lease.multipliedBy(3);
+        repeat("list sandboxes", seldom, () -> reaper.reapUnrecorded(lease.host()));
+        repeat("delete old runs", seldom, () -> store.retention().deleteOlderThan(retention));
+        Task<?> sweep = threads.start(Executors.callable(
+                () -> TemporaryStores.sweep(left -> {
+                    SandboxReaper orphans = new SandboxReaper(sandboxes, provider, left);
+                    orphans.reapUnrecorded(lease.host());
+                    return orphans.reapAll();
+                }),
+                true));
+        parts.push(() -> sweep.awaitEnd(sandboxes.destroyDeadline()));
+    }
+
+    private Loop repeat(String what, Duration pause, Runnable work) {
+        Loop loop = threads.loop(what, pause, work);
+        parts.push(() -> loop.finish(Deadline.after(LAST_ROUND)));
+        loop.start();
+        return loop;
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    private Gateway.Builder gatewaySettings(Settings settings, TokenMinter tokens) {
+        Gateway.Builder gateway = Gateway.builder()
+                .tokenVerifier(tokens.verifier())
+                .ledger(vitals.ledger())
+                .limits(settings.gatewayLimits)
+                .listener(attempts::report);
+        catalog.models().forEach(gateway::model);
+        if (settings.environments.values().stream()
+                .anyMatch(each -> !each.egress().routes().isEmpty())) {
+            gateway.downloadCache(hostFolder().resolve("downloads"), settings.maxDownloadCacheBytes);
+        }
+        Optional.ofNullable(settings.maxTranscriptBytes)
+                .map(store::transcriptWriter)
+                .ifPresent(gateway::transcript);
+        Optional.ofNullable(settings.httpClient).ifPresent(gateway::httpClient);
+        Optional.ofNullable(settings.gatewayAddress).ifPresent(gateway::address);
+        return gateway;
+    }
+
+    private static void closeAll(Deque<AutoCloseable> parts) {
+        boolean interrupted = Thread.interrupted();
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of the runtime did not close cleanly: {}", UntrustedText.line(e.toString(), 1_000));
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.rivumi.runtime.lifecycle;
+
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.run.RunReason;
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.health.HealthMonitor;
+import dev.rivumi.runtime.lifecycle.steps.AttemptEnding;
+import dev.rivumi.runtime.lifecycle.steps.RunLog;
+import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
+import dev.rivumi.runtime.lifecycle.steps.Steps;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.Requeue;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Keeps a run from paying for a fault of its host. */
+record FaultAttribution(Claim claim, HealthMonitor vitals, Steps steps, RunLog log) {
+    /** How a run can end because its agent was cut off from the model. */
+    private static final Set<RunReason> WITHOUT_A_MODEL = EnumSet.of(
+            RunReason.AGENT_FAILED,
+            RunReason.GAVE_UP,
+            RunReason.MODEL_FAILED,
+            RunReason.TIMED_OUT,
+            RunReason.CHECKS_FAILED);
+
+    /** Ends a run as {@code host_failed} if it failed after the store had failed under its last model call. */
+    RunResult forLedger(Supplier<RunResult> work) {
+        vitals.ledger().watch(claim);
+        RunResult outcome = work.get();
+        Optional<String> fault = vitals.ledger().lastFault(claim);
+        if (fault.isEmpty() || !WITHOUT_A_MODEL.contains(outcome.reason().orElseThrow())) {
+            return outcome;
+        }
+        return outcome.toBuilder()
+                .reason(RunReason.HOST_FAILED)
+                .message(
+                        "The host could not account for the agent's last model call, and so stopped it. " + fault.get())
+                .build();
+    }
+
+    /** Sends a run that never reached its agent back to the queue, once the host knows whether it can take another. */
+    AttemptEnding forFalseStart(AttemptEnding ending) {
+        RunReason reason = ending.result().reason().orElseThrow();
+        boolean falseStart = (reason == RunReason.SANDBOX_FAILED || reason == RunReason.HOST_FAILED)
+                && !log.has(RunEvent.AGENT_STARTED)
+                && ending.requeue().isEmpty();
+        if (!falseStart || vitals.isPastHope()) {
+            return ending;
+        }
+        try {
+            steps.run("probe the backend", vitals.backend()::probe);
+        } catch (StepFailedException | OutOfMemoryError e) {
+            // The attempt was stopped, or the host has no thread to spare. The run goes back all the same.
+        }
+        return ending.unlessRequeued(Requeue.NOT_STARTED);
+    }
+}

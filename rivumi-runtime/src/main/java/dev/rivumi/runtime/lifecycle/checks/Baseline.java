@@ -1,0 +1,201 @@
+package dev.rivumi.runtime.lifecycle.checks;
+
+import dev.rivumi.request.RunRequest;
+import dev.rivumi.runtime.evidence.BaselineCache;
+import dev.rivumi.runtime.evidence.CheckEvidence;
+import dev.rivumi.runtime.evidence.CheckRunner;
+import dev.rivumi.runtime.evidence.TreeEvidence;
+import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
+import dev.rivumi.runtime.lifecycle.steps.Steps;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.setup.SetupOutput;
+import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.verdict.HiddenFiles;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The checks on the original files, which run while the agent works unless their evidence is cached. */
+public final class Baseline implements AutoCloseable {
+    private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+
+    /** The thread that runs the checks bounds each of its own steps. */
+    private static final Duration UNBOUNDED = Duration.ofDays(36_500);
+
+    /** Makes the baseline of one run. */
+    public record Source(String owner, CheckSandboxes checkSandboxes, BaselineCache cache) {
+        public Source withHiddenFiles() {
+            return new Source(owner, checkSandboxes.withHiddenFiles(), cache);
+        }
+
+        public Baseline start(SetupOutput tools) {
+            return new Baseline(this, tools).start();
+        }
+    }
+
+    private final RunRequest request;
+    private final Source source;
+    private final SetupOutput tools;
+    private final Steps steps;
+    private final CheckSandboxes checkSandboxes;
+    private volatile Duration silenceLimit = UNBOUNDED;
+    private volatile Duration silence = Duration.ZERO;
+    /** The shortest silence for which a check of the latest run was killed. */
+    private volatile Duration gaveUpAfter = UNBOUNDED;
+
+    private volatile BaselineCache.@Nullable Kept cached;
+    private @Nullable Task<TreeEvidence> task;
+    private @Nullable TreeEvidence settled;
+
+    private Baseline(Source source, SetupOutput tools) {
+        this.source = source;
+        this.tools = tools;
+        request = source.checkSandboxes.request();
+        steps = source.checkSandboxes.steps().branch();
+        checkSandboxes = source.checkSandboxes.on(steps);
+    }
+
+    private Baseline start() {
+        List<List<String>> commands = checkSandboxes.commands();
+        boolean hasAPatchToCompare =
+                !request.allowedPaths().isEmpty() && commands.stream().anyMatch(CheckRunner::mayRunTests);
+        if (hasAPatchToCompare || (request.mustFailFirst() && !commands.isEmpty())) {
+            task = steps.inBackground(() -> {
+                BaselineCache.Kept found = source.cache.find(key()).orElse(null);
+                cached = found;
+                return found != null ? found.trial() : run();
+            });
+        }
+        return this;
+    }
+
+    /** Returns a report that ends the run if the request needs a check to fail on the original files, and none does. */
+    public Optional<CheckReport> notReproduced() {
+        if (!request.mustFailFirst()) {
+            return Optional.empty();
+        }
+        try {
+            TreeEvidence trial = await(SilenceLimit.BEFORE_THE_AGENT);
+            trial = isFromCache() && !trial.failed() ? runAgain(SilenceLimit.BEFORE_THE_AGENT) : trial;
+            return trial.failed() ? Optional.empty() : Optional.of(CheckReport.failed(trial, Failure.NOT_REPRODUCED));
+        } catch (StepFailedException e) {
+            return Optional.of(CheckReport.failed(TreeEvidence.NONE, e.failure()));
+        }
+    }
+
+    /** Waits for the checks while they make progress. If they were given up on sooner than this, they run again. */
+    TreeEvidence await(Duration silenceToBear) {
+        if (task == null) {
+            return TreeEvidence.NONE;
+        }
+        silenceLimit = silenceToBear;
+        try {
+            TreeEvidence trial = settled != null ? settled : task.await(Deadline.after(UNBOUNDED));
+            BaselineCache.Kept found = cached;
+            boolean ofAnotherImage =
+                    found != null && !found.isOf(checkSandboxes.sandboxes().currentImage());
+            return ofAnotherImage || silenceToBear.compareTo(gaveUpAfter) > 0 ? runAgain(silenceToBear) : trial;
+        } catch (ExecutionException | TimeoutException e) {
+            // The backend may have had no room for it beside the agent's sandbox.
+            return runAgain(silenceToBear);
+        }
+    }
+
+    /** Waits likewise, but leaves silent checks running for a later judging, and then tells nothing of them. */
+    TreeEvidence awaitWithoutGivingUp(Duration silenceToBear) {
+        while (task != null && !task.awaitRelease(Deadline.after(LOOK_EVERY))) {
+            steps.throwIfStopped();
+            if (silence.compareTo(silenceToBear) > 0) {
+                return new TreeEvidence(checkSandboxes.commands().stream()
+                        .map(CheckEvidence::lost)
+                        .toList());
+            }
+        }
+        return await(silenceToBear);
+    }
+
+    HiddenFiles hidden() {
+        return checkSandboxes.hidden();
+    }
+
+    boolean isFromCache() {
+        return cached != null;
+    }
+
+    TreeEvidence runAgain(Duration silenceToBear) {
+        checkSandboxes.sandboxes().releaseUnused();
+        silenceLimit = silenceToBear;
+        gaveUpAfter = UNBOUNDED;
+        cached = null;
+        settled = run();
+        return settled;
+    }
+
+    /** Stops the checks, and returns once their sandbox has been dealt with. */
+    @Override
+    public void close() {
+        steps.stop(Failure.CANCELLED);
+        if (task != null) {
+            task.awaitEnd(Deadline.after(UNBOUNDED));
+        }
+    }
+
+    private TreeEvidence run() {
+        TreeEvidence trial = checkSandboxes.use(
+                Role.BASELINE,
+                List.of(),
+                tools,
+                (sandbox, runner) ->
+                        checkSandboxes.runAll(new ArrayList<>(), (argv, time) -> watch(runner, argv, time)));
+        source.cache.replace(key(), trial, checkSandboxes.sandboxes().imageDigest());
+        return trial;
+    }
+
+    /** Runs a check, and kills it if it is silent for too long. The original code may also wreck its sandbox. */
+    private CheckEvidence watch(CheckRunner runner, List<String> argv, Duration time) {
+        Deadline latest = CheckSandboxes.latest(time);
+        Task<CheckEvidence> check = steps.start(() -> runner.run(argv, time));
+        boolean killed = false;
+        long progress = 0;
+        long lastChange = AwakeClock.nanoTime();
+        try {
+            while (!check.awaitRelease(Deadline.after(LOOK_EVERY)) && !latest.passed()) {
+                long now = steps.call("watch the baseline", runner::progress);
+                lastChange = now == progress ? lastChange : AwakeClock.nanoTime();
+                progress = now;
+                silence = Duration.ofNanos(AwakeClock.nanoTime() - lastChange);
+                if (!killed && silence.compareTo(silenceLimit) > 0) {
+                    killed = true;
+                    gaveUpAfter = silence.compareTo(gaveUpAfter) < 0 ? silence : gaveUpAfter;
+                    steps.run("stop the baseline", runner::kill);
+                }
+            }
+            CheckEvidence evidence = check.await(latest);
+            return killed && !evidence.exitedZero() ? evidence.givenUp() : evidence;
+        } catch (ExecutionException | TimeoutException | StepFailedException e) {
+            check.abandon();
+            steps.throwIfStopped();
+            return CheckEvidence.lost(argv);
+        }
+    }
+
+    private BaselineCache.Key key() {
+        return new BaselineCache.Key(
+                source.owner,
+                checkSandboxes.environment().name(),
+                checkSandboxes.environment().services(),
+                List.of(
+                        request.tree().digest(),
+                        hidden().files().digest(),
+                        request.repository().digest(),
+                        tools.asOneTree().digest()),
+                checkSandboxes.commands());
+    }
+}

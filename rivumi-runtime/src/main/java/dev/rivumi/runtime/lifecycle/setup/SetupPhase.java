@@ -1,0 +1,106 @@
+package dev.rivumi.runtime.lifecycle.setup;
+
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.AllowedPaths;
+import dev.rivumi.run.RunEvent;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.Setup;
+import dev.rivumi.runtime.lifecycle.steps.RunLog;
+import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
+import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
+import dev.rivumi.runtime.lifecycle.steps.Steps;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.setup.SetupKey;
+import dev.rivumi.runtime.setup.SetupOutput;
+import dev.rivumi.runtime.setup.SetupRunner;
+import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.trees.StartingFiles;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Gets what an environment's set-up makes of a tree, from the store or from a sandbox of its own. */
+public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes sandboxes, Steps steps, RunLog log) {
+    private static final Duration GRACE = Duration.ofSeconds(10);
+    /** What another run's set-up may take besides its commands: a step each to create, fill and save its sandbox. */
+    private static final Duration OTHER_STEPS = Duration.ofHours(1);
+
+    /** Gets the tools for the request's own files. Only these enter the cache. */
+    public SetupReport forGiven(Tree given) {
+        return report(() -> {
+            Tree inputs = inputs(given);
+            String key = key(inputs, sandboxes.currentImage());
+            return reuse(key, inputs).orElseGet(() -> {
+                sandboxes.releaseUnused();
+                Deadline longestWait = Deadline.after(setup().timeout().plus(OTHER_STEPS));
+                return cache.inTurn(
+                        key, longestWait, () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs)));
+            });
+        });
+    }
+
+    /** Runs the set-up again, past the cache, if a patch changed its inputs. */
+    public SetupReport forPatched(Tree patched, SetupOutput given) {
+        return report(() -> {
+            Tree inputs = inputs(patched);
+            if (inputs.equals(given.inputs())) {
+                return given;
+            }
+            log("rerunning", "The patch changes the set-up's inputs, so it runs again for the checks.");
+            return run(inputs, "With the patch, the set-up");
+        });
+    }
+
+    private SetupReport report(Supplier<SetupOutput> tools) {
+        try {
+            return SetupReport.of(environment.setup().isEmpty() ? SetupOutput.NONE : tools.get());
+        } catch (StepFailedException e) {
+            return SetupReport.failed(e.failure());
+        }
+    }
+
+    private Optional<SetupOutput> reuse(String key, Tree inputs) {
+        Optional<SetupOutput> kept = cache.find(key, inputs);
+        kept.ifPresent(found -> log("reused", "An earlier set-up's result is reused."));
+        return kept;
+    }
+
+    private SetupOutput runAndKeep(String key, Tree inputs) {
+        log("running", "The set-up is running.");
+        SetupOutput tools = run(inputs, "The set-up");
+        // A tag that moved or a mount that changed meanwhile would leave this output under a key that is not its own.
+        if (key.equals(key(inputs, sandboxes.imageDigest()))) {
+            cache.keep(key, tools);
+        }
+        return tools;
+    }
+
+    private SetupOutput run(Tree inputs, String subject) {
+        return sandboxes.use(
+                Role.SETUP, setup().timeout(), new StartingFiles(inputs, Tree.EMPTY), (sandbox, uplink) -> {
+                    SetupRunner runner = new SetupRunner(environment, sandbox, inputs);
+                    Deadline latest = Deadline.after(setup().timeout()).plus(GRACE);
+                    steps.call("run the set-up", latest, Executors.callable(() -> runner.runCommands(subject), true));
+                    return steps.call("read the set-up's result", () -> runner.readOutput(cache.maxBytes()));
+                });
+    }
+
+    private Tree inputs(Tree files) {
+        AllowedPaths declared = AllowedPaths.of(setup().inputs());
+        return files.filter(file -> declared.allows(file.path()));
+    }
+
+    private String key(Tree inputs, Optional<String> image) {
+        return steps.call("look at the mounts", () -> SetupKey.of(inputs, environment, sandboxes.backend(), image));
+    }
+
+    private Setup setup() {
+        return environment.setup().orElseThrow();
+    }
+
+    private void log(String state, String message) {
+        log.add(RunEvent.SETUP, message, Map.of("state", state));
+    }
+}

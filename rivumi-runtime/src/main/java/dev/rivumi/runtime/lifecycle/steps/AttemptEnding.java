@@ -1,0 +1,21 @@
+package dev.rivumi.runtime.lifecycle.steps;
+
+import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.store.Requeue;
+import java.util.Optional;
+
+/**
+ * How an attempt ends.
+ *
+ * @param result what the run ends with, unless it goes back to the queue
+ * @param requeue why it should go back, which a cancellation or the bound on that cause prevents
+ */
+public record AttemptEnding(RunResult result, Optional<Requeue> requeue) {
+    public static AttemptEnding with(RunResult result) {
+        return new AttemptEnding(result, Optional.empty());
+    }
+
+    public AttemptEnding unlessRequeued(Requeue why) {
+        return new AttemptEnding(result, Optional.of(why));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.rivumi.runtime.managed;
+
+import dev.rivumi.core.tree.Entry;
+import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RequestRefusedException;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.SandboxOptions;
+import dev.rivumi.runtime.sandboxes.HeldSandbox;
+import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
+import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.setup.SetupKey;
+import dev.rivumi.runtime.setup.SetupOutput;
+import dev.rivumi.runtime.setup.SetupRunner;
+import dev.rivumi.runtime.store.SetupOutputs;
+import dev.rivumi.runtime.trees.StartingFiles;
+import dev.rivumi.sandbox.Layer;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxSpec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Creates sandboxes for an application, and fills them. Each method ends with a step of the caller's, and destroys the
+ * sandbox if anything up to then fails. Thread-safe.
+ */
+final class SandboxLauncher {
+    private static final Logger LOG = LoggerFactory.getLogger(SandboxLauncher.class);
+
+    private final Sandboxes sandboxes;
+    private final SetupOutputs outputs;
+    private final NamedLocks setups = new NamedLocks();
+
+    SandboxLauncher(Sandboxes sandboxes, SetupOutputs outputs) {
+        this.sandboxes = sandboxes;
+        this.outputs = outputs;
+    }
+
+    boolean copiesOnWrite() {
+        return sandboxes.copiesOnWrite();
+    }
+
+    /** A set-up that has inputs installs what a project needs. Here there is no project, so it is left out. */
+    <T> T withSetup(PreparedEnvironment blueprint, SandboxOptions options, BiFunction<HeldSandbox, Sandbox, T> last) {
+        if (blueprint.environment().setup().filter(it -> it.inputs().isEmpty()).isEmpty()) {
+            return withFiles(blueprint, options, StartingFiles.EMPTY, last);
+        }
+        if (sandboxes.copiesOnWrite()) {
+            return withFiles(blueprint, options, tools(blueprint, options, Optional.empty()), last);
+        }
+        // The image's digest is part of the cache's key, and only a sandbox can tell it.
+        return create(Role.MANAGED, blueprint, options, List.of(), (held, sandbox) -> {
+            tools(blueprint, options, sandbox.imageDigest()).copyInto(sandbox);
+            return last.apply(held, sandbox);
+        });
+    }
+
+    /**
+     * Saved files are copied if they leave room. A layer gives every file the same old time, by which a cache that was
+     * saved with them, such as Python's, would take an edited file for unchanged.
+     */
+    <T> T withSaved(
+            PreparedEnvironment blueprint,
+            SandboxOptions options,
+            StartingFiles saved,
+            BiFunction<HeldSandbox, Sandbox, T> last) {
+        SandboxSpec spec = blueprint.environment().sandbox();
+        long bytes = saved.workspace().totalBytes() + saved.home().totalBytes();
+        if (bytes <= Math.min(spec.diskBytes(), spec.memoryBytes()) / 2 || !sandboxes.copiesOnWrite()) {
+            return copying(blueprint, options, saved, last);
+        }
+        Predicate<Entry> notCompiled = entry -> !("/" + entry.path()).contains("/__pycache__/");
+        StartingFiles files = new StartingFiles(
+                saved.workspace().filter(notCompiled), saved.home().filter(notCompiled));
+        return withFiles(blueprint, options, files, last);
+    }
+
+    private <T> T withFiles(
+            PreparedEnvironment blueprint,
+            SandboxOptions options,
+            StartingFiles files,
+            BiFunction<HeldSandbox, Sandbox, T> last) {
+        return files.isSmall() || !sandboxes.copiesOnWrite()
+                ? copying(blueprint, options, files, last)
+                : create(Role.MANAGED, blueprint, options, files.asLayers(options.owner()), last);
+    }
+
+    private <T> T copying(
+            PreparedEnvironment blueprint,
+            SandboxOptions options,
+            StartingFiles files,
+            BiFunction<HeldSandbox, Sandbox, T> last) {
+        return create(Role.MANAGED, blueprint, options, List.of(), (held, sandbox) -> {
+            files.copyInto(sandbox);
+            return last.apply(held, sandbox);
+        });
+    }
+
+    private StartingFiles tools(PreparedEnvironment blueprint, SandboxOptions options, Optional<String> image) {
+        String key = key(blueprint.environment(), image);
+        return setups.take(
+                        options.owner() + " " + key,
+                        () -> outputs.find(options.owner(), key)
+                                .map(stored -> SetupOutput.of(Tree.EMPTY, stored))
+                                .orElseGet(() -> runSetup(blueprint, options, key)))
+                .beside(Tree.EMPTY);
+    }
+
+    private SetupOutput runSetup(PreparedEnvironment blueprint, SandboxOptions options, String key) {
+        return create(Role.SETUP, blueprint, options, List.of(), (held, sandbox) -> {
+            SetupRunner runner = new SetupRunner(blueprint.environment(), sandbox, Tree.EMPTY);
+            runner.runCommands("The set-up");
+            SetupOutput tools = runner.readOutput(outputs.maxBytes());
+            // A tag that moved or a mount that changed meanwhile would leave it under a key that is not its own.
+            if (key.equals(key(blueprint.environment(), sandbox.imageDigest()))) {
+                keep(options.owner(), key, tools);
+            }
+            held.destroy();
+            return tools;
+        });
+    }
+
+    private void keep(String owner, String key, SetupOutput tools) {
+        try {
+            outputs.keep(owner, key, tools.asOneTree());
+        } catch (RequestRefusedException full) {
+            LOG.warn("The set-up's result for a sandbox is not kept. {}", full.getMessage());
+        }
+    }
+
+    private String key(Environment environment, Optional<String> image) {
+        try {
+            return SetupKey.of(Tree.EMPTY, environment, sandboxes.backend(), image);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not look at the environment's mounts.", e);
+        }
+    }
+
+    private <T> T create(
+            Role role,
+            PreparedEnvironment blueprint,
+            SandboxOptions options,
+            List<Layer> layers,
+            BiFunction<HeldSandbox, Sandbox, T> last) {
+        HeldSandbox held = sandboxes.hold(role, blueprint, options, layers);
+        try {
+            return last.apply(held, held.create());
+        } catch (RuntimeException | Error e) {
+            held.destroy();
+            throw e;
+        }
+    }
+}
