@@ -31,8 +31,13 @@ class ManualTest {
         }
     }
 
+    /** The tutorial's blocks are whole files, which scripts/suites/tutorial compiles and runs. */
+    static Stream<Path> pagesWithSnippets() throws IOException {
+        return pages().stream().filter(page -> !page.endsWith("tutorial.md"));
+    }
+
     @ParameterizedTest
-    @MethodSource("pages")
+    @MethodSource("pagesWithSnippets")
     void everyJavaBlockIsCompiledCode(Path page) throws IOException {
         for (MatchResult block : matches(JAVA_BLOCK, page)) {
             assertThat(block.group(1))
