@@ -25,9 +25,12 @@ apparmor_blocks_bubblewrap() {
 offer_apparmor_fix() {
   apparmor_blocks_bubblewrap || return 0
   local profile=/usr/share/apparmor/extra-profiles/bwrap-userns-restrict answer=
-  say "AppArmor stops bubblewrap from creating user namespaces. This allows them for bubblewrap alone:"
+  say "AppArmor stops bubblewrap from creating user namespaces. These commands load a profile that allows them:"
   printf '    sudo %s\n' "apt-get install apparmor-profiles" "install -m 644 $profile /etc/apparmor.d/" \
     "apparmor_parser -r /etc/apparmor.d/${profile##*/}" >&2
+  say "the profile affects every user and program that runs /usr/bin/bwrap, including Flatpak. Any local user can then create" \
+    "user namespaces through bubblewrap, and the programs that it starts are denied all capabilities. It has kept Flatpak" \
+    "applications from saving files. README.md says how to undo it."
   [[ -t 0 && -t 2 ]] && read -r -t 300 -p "Run these now? [y/N] " answer
   [[ $answer == [yY]* ]] || return 1
   install_packages apparmor-profiles &&

@@ -8,7 +8,8 @@ import java.util.Optional;
 final class Unavailable {
     private static final String APPARMOR = "Have an administrator load the profile that lets bubblewrap alone use them:"
             + " apt-get install apparmor-profiles, copy /usr/share/apparmor/extra-profiles/bwrap-userns-restrict to"
-            + " /etc/apparmor.d, and run apparmor_parser -r on the copy.";
+            + " /etc/apparmor.d, and run apparmor_parser -r on the copy. It affects every program that uses"
+            + " bubblewrap, including Flatpak.";
 
     private record Symptom(List<String> signs, String reason, String remedy) {}
 
