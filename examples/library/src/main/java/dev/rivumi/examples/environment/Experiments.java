@@ -24,12 +24,10 @@ final class Experiments {
 
     /** Runs the command on a copy of the workspace. */
     static CommandResult onACopy(Rivumi rivumi, Sandbox sandbox, Command risky) {
-        // snippet copy
         try (Snapshot snapshot = Snapshot.of(sandbox);
                 Sandbox copy = snapshot.start(rivumi::openSandbox)) {
             return copy.run(risky);
         }
-        // end snippet
     }
 
     static Rivumi withWarmSandboxes() {

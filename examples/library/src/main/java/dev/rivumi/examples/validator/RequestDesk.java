@@ -4,15 +4,11 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
-import dev.rivumi.run.ChangeConflictException;
-import dev.rivumi.run.RunResult;
-import dev.rivumi.run.RunStatus;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
 
-/** The front of a service that runs nothing itself: it screens requests, and applies results made elsewhere. */
+/** The front of a service that runs nothing itself, and only screens requests. */
 public final class RequestDesk {
     private final RequestValidator validator;
 
@@ -41,7 +37,6 @@ public final class RequestDesk {
 
     /** Returns a request to fix one module. */
     public RunRequest fix(String source, String test) {
-        // snippet build
         return validator
                 .request("Make the tests pass.")
                 .file("src/calc.py", source)
@@ -49,22 +44,5 @@ public final class RequestDesk {
                 .allow("src/**")
                 .check("python3", "-m", "pytest", "-q")
                 .build();
-        // end snippet
-    }
-
-    /** Applies a completed run to the project, and says what happened. */
-    public String apply(String resultJson, Path project) throws IOException {
-        // snippet apply
-        RunResult result = RunResult.fromJson(resultJson);
-        if (result.status() != RunStatus.COMPLETED) {
-            return "not applied: " + result;
-        }
-        try {
-            result.changes().applyTo(project);
-            return "applied " + result.changedFiles();
-        } catch (ChangeConflictException conflict) {
-            return "edited since the run began: " + conflict.paths();
-        }
-        // end snippet
     }
 }

@@ -1,4 +1,4 @@
-/** Validating requests and applying results with rivumi-core alone. */
+/** Validating requests with rivumi-core alone. */
 @NullMarked
 package dev.rivumi.examples.validator;
 
