@@ -1,6 +1,6 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.net.Addresses;
+import dev.rivumi.gateway.egress.Addresses;
 import java.util.List;
 import java.util.function.Predicate;
 import okhttp3.HttpUrl;

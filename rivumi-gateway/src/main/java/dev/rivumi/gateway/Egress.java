@@ -1,9 +1,8 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.net.Destination;
-import dev.rivumi.gateway.net.HostRule;
+import dev.rivumi.gateway.egress.EgressRules;
+import dev.rivumi.gateway.egress.HostRule;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +46,7 @@ public final class Egress {
      * @throws IllegalArgumentException if there is one of that name already
      */
     public Egress withRoute(Route route) {
-        if (route(route.name()).isPresent()) {
+        if (routes.stream().anyMatch(other -> other.name().equals(route.name()))) {
             throw new IllegalArgumentException("There is a route named " + route.name() + " already. Rename one.");
         }
         return new Egress(rules, append(routes, route), maxBytes, maxConnections);
@@ -84,20 +83,8 @@ public final class Egress {
         return rules.isEmpty() && routes.isEmpty();
     }
 
-    boolean allows(Destination destination) {
-        return rules.stream().anyMatch(rule -> rule.matches(destination));
-    }
-
-    Optional<Route> route(String name) {
-        return routes.stream().filter(route -> route.name().equals(name)).findFirst();
-    }
-
-    long maxBytes() {
-        return maxBytes;
-    }
-
-    int maxConnections() {
-        return maxConnections;
+    EgressRules values() {
+        return new EgressRules(rules, routes.stream().map(route -> route.target).toList(), maxBytes, maxConnections);
     }
 
     @Override

@@ -1,7 +1,16 @@
 package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.cache.DownloadCache;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.egress.EgressMeter;
+import dev.rivumi.gateway.egress.EgressRules;
+import dev.rivumi.gateway.egress.RouteCache;
+import dev.rivumi.gateway.egress.SandboxEgress;
+import dev.rivumi.gateway.http.ClientSocket;
+import dev.rivumi.gateway.http.HttpServer;
+import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.http.Refusal;
+import dev.rivumi.gateway.model.ActiveAttempt;
+import dev.rivumi.gateway.model.ModelProxy;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.util.HashSet;
@@ -18,12 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Entrance implements AutoCloseable {
     private final HttpServer server;
-    private final Activity activity;
+    private final ActiveAttempt activity;
     private final boolean reachesModel;
-    private final Egress egress;
+    private final EgressRules rules;
     private final int maxConnections;
     private final Semaphore places;
     private final Set<ClientSocket> sockets = new HashSet<>();
+    private final Sockets socketOwner = new Sockets();
     private final @Nullable DownloadCache downloads;
     private volatile EgressMeter meter;
     private volatile @Nullable RouteCache cache;
@@ -31,17 +41,17 @@ public final class Entrance implements AutoCloseable {
 
     Entrance(
             HttpServer server,
-            Activity activity,
+            ActiveAttempt activity,
             boolean reachesModel,
             Egress egress,
-            GatewayLimits limits,
+            Limits limits,
             @Nullable DownloadCache downloads) {
         this.server = server;
         this.activity = activity;
         this.reachesModel = reachesModel;
-        this.egress = egress;
+        this.rules = egress.values();
         this.downloads = downloads;
-        this.meter = new EgressMeter(egress);
+        this.meter = new EgressMeter(rules);
         this.maxConnections = limits.maxConnectionsPerRun();
         this.places = new Semaphore(maxConnections);
     }
@@ -81,11 +91,11 @@ public final class Entrance implements AutoCloseable {
                     "too_many_connections",
                     "The sandbox has " + maxConnections + " connections open already. The operator can allow more "
                             + "with GatewayLimits.withMaxConnectionsPerRun.");
-            activity.report(GatewayEvent.Kind.EGRESS_DENIED, refusal);
+            deny(refusal);
             throw new IOException(refusal.text());
         }
         try {
-            return server.connect(this);
+            return server.connect(socketOwner);
         } catch (IOException | RuntimeException e) {
             places.release();
             throw e;
@@ -114,37 +124,36 @@ public final class Entrance implements AutoCloseable {
         activity.close();
     }
 
-    /** Returns false if the entrance was closed while the socket was on its way. */
-    boolean adopt(ClientSocket socket) {
-        synchronized (sockets) {
-            return !closed && sockets.add(socket);
+    ModelProxy.Origin origin() {
+        return new ModelProxy.Origin(activity, reachesModel);
+    }
+
+    SandboxEgress egress() {
+        return new SandboxEgress(activity.attempt(), rules, meter, Optional.ofNullable(cache), this::deny);
+    }
+
+    private void deny(Refusal refusal) {
+        activity.report(GatewayEvent.Kind.EGRESS_DENIED, refusal);
+    }
+
+    final class Sockets implements ClientSocket.Owner {
+        Entrance entrance() {
+            return Entrance.this;
         }
-    }
 
-    void forget(ClientSocket socket) {
-        synchronized (sockets) {
-            sockets.remove(socket);
+        @Override
+        public boolean adopt(ClientSocket socket) {
+            synchronized (sockets) {
+                return !closed && sockets.add(socket);
+            }
         }
-        places.release();
-    }
 
-    Activity activity() {
-        return activity;
-    }
-
-    boolean reachesModel() {
-        return reachesModel;
-    }
-
-    Egress egress() {
-        return egress;
-    }
-
-    Optional<RouteCache> cache() {
-        return Optional.ofNullable(cache);
-    }
-
-    EgressMeter meter() {
-        return meter;
+        @Override
+        public void forget(ClientSocket socket) {
+            synchronized (sockets) {
+                sockets.remove(socket);
+            }
+            places.release();
+        }
     }
 }

@@ -1,6 +1,14 @@
 package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.cache.DownloadCache;
+import dev.rivumi.gateway.egress.EgressProxy;
+import dev.rivumi.gateway.http.Attempt;
+import dev.rivumi.gateway.http.HttpServer;
+import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.http.UpstreamClients;
+import dev.rivumi.gateway.model.ActiveAttempts;
+import dev.rivumi.gateway.model.ModelProxy;
+import dev.rivumi.gateway.model.OfferedModel;
 import dev.rivumi.gateway.transcript.Transcriber;
 import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
@@ -13,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -26,28 +33,29 @@ import org.jspecify.annotations.Nullable;
  * through an {@link Entrance}, which also serves its egress. Thread-safe; one gateway serves any number of runs.
  */
 public final class Gateway implements AutoCloseable {
-    private final Upstream upstream;
-    private final Activities activities;
+    private final UpstreamClients upstream;
+    private final ActiveAttempts activities;
     private final Transcriber transcriber;
     private final HttpServer server;
-    private final GatewayLimits limits;
+    private final Limits limits;
     private final @Nullable DownloadCache downloads;
     private final URI url;
 
     private Gateway(Builder builder, TokenVerifier verifier, Ledger ledger) throws IOException {
-        limits = builder.limits;
+        limits = builder.limits.values;
         downloads = builder.downloads;
-        upstream = new Upstream(Objects.requireNonNullElseGet(builder.httpClient, OkHttpClient::new), limits);
-        activities = new Activities(ledger, builder.listener);
+        upstream = new UpstreamClients(Objects.requireNonNullElseGet(builder.httpClient, OkHttpClient::new), limits);
+        Consumer<GatewayEvent> listener = builder.listener;
+        activities = new ActiveAttempts(
+                ledger,
+                (attempt, kind, code, message, call) ->
+                        listener.accept(new GatewayEvent(attempt, kind, code, message, call)));
+        List<OfferedModel> offered = builder.models.stream().map(Model::values).toList();
         transcriber = new Transcriber(
-                builder.transcript,
-                builder.models.stream()
-                        .<Supplier<String>>map(model -> model::currentKey)
-                        .toList());
-        ModelProxy models = new ModelProxy(
-                List.copyOf(builder.models), verifier, ledger, activities, upstream, transcriber, limits);
+                builder.transcript, offered.stream().map(OfferedModel::key).toList());
+        ModelProxy models = new ModelProxy(offered, verifier, ledger, activities, upstream, transcriber, limits);
         try {
-            server = new HttpServer(builder.address, limits, new Dispatcher(models, upstream, limits));
+            server = new HttpServer(builder.address, limits, new Dispatcher(models, new EgressProxy(upstream, limits)));
         } catch (IOException | RuntimeException e) {
             activities.close();
             throw e;

@@ -1,5 +1,7 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.http.Attempt;
+import dev.rivumi.gateway.model.EventSink;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -23,36 +25,30 @@ public final class GatewayEvent {
 
     /** A model call that has ended. It holds no text of the request or the reply. */
     public static final class Call {
-        private final Model model;
-        private final Instant started;
-        private final Duration duration;
-        private final Settlement settlement;
+        private final EventSink.EndedCall ended;
 
-        Call(Model model, Duration duration, Settlement settlement) {
-            this.model = model;
-            this.started = Instant.now().minus(duration);
-            this.duration = duration;
-            this.settlement = settlement;
+        private Call(EventSink.EndedCall ended) {
+            this.ended = ended;
         }
 
         /** The model that was called. */
         public Model model() {
-            return model;
+            return ended.model();
         }
 
         /** When the budget allowed the call. */
         public Instant started() {
-            return started;
+            return ended.started();
         }
 
         /** How long it took from then. */
         public Duration duration() {
-            return duration;
+            return ended.duration();
         }
 
         /** What it cost, and how the provider failed if it did. */
         public Settlement settlement() {
-            return settlement;
+            return ended.settlement();
         }
     }
 
@@ -62,12 +58,12 @@ public final class GatewayEvent {
     private final String message;
     private final @Nullable Call call;
 
-    GatewayEvent(Attempt attempt, Kind kind, String code, String message, @Nullable Call call) {
+    GatewayEvent(Attempt attempt, Kind kind, String code, String message, EventSink.@Nullable EndedCall call) {
         this.attempt = attempt;
         this.kind = kind;
         this.code = code;
         this.message = message;
-        this.call = call;
+        this.call = call == null ? null : new Call(call);
     }
 
     /** The run that it happened to. */

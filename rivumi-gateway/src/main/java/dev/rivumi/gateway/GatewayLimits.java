@@ -1,23 +1,14 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.http.Limits;
 import java.time.Duration;
 
 /** What one run may cost the gateway in memory, connections and waiting. Immutable. */
 public final class GatewayLimits {
-    private final int maxRequestBytes;
-    private final long maxReplyBytes;
-    private final Duration idleTimeout;
-    private final int maxConnectionsPerRun;
+    final Limits values;
 
     private GatewayLimits(int maxRequestBytes, long maxReplyBytes, Duration idleTimeout, int maxConnectionsPerRun) {
-        requirePositive(maxRequestBytes, "maxRequestBytes");
-        requirePositive(maxReplyBytes, "maxReplyBytes");
-        requirePositive(idleTimeout.toMillis(), "idleTimeout");
-        requirePositive(maxConnectionsPerRun, "maxConnectionsPerRun");
-        this.maxRequestBytes = maxRequestBytes;
-        this.maxReplyBytes = maxReplyBytes;
-        this.idleTimeout = Duration.ofMillis(Math.min(idleTimeout.toMillis(), Integer.MAX_VALUE));
-        this.maxConnectionsPerRun = maxConnectionsPerRun;
+        values = new Limits(maxRequestBytes, maxReplyBytes, idleTimeout, maxConnectionsPerRun);
     }
 
     /** Returns the defaults, which each {@code with} method states. */
@@ -31,12 +22,12 @@ public final class GatewayLimits {
      * if that is less.
      */
     public GatewayLimits withMaxRequestBytes(int bytes) {
-        return new GatewayLimits(bytes, maxReplyBytes, idleTimeout, maxConnectionsPerRun);
+        return new GatewayLimits(bytes, values.maxReplyBytes(), values.idleTimeout(), values.maxConnectionsPerRun());
     }
 
     /** Caps a model's reply after decompression; 128 MiB by default. One event, or a whole reply, has 16 MiB. */
     public GatewayLimits withMaxReplyBytes(long bytes) {
-        return new GatewayLimits(maxRequestBytes, bytes, idleTimeout, maxConnectionsPerRun);
+        return new GatewayLimits(values.maxRequestBytes(), bytes, values.idleTimeout(), values.maxConnectionsPerRun());
     }
 
     /**
@@ -44,33 +35,12 @@ public final class GatewayLimits {
      * default is ten minutes, since a model may think that long before a reply that is not streamed.
      */
     public GatewayLimits withIdleTimeout(Duration timeout) {
-        return new GatewayLimits(maxRequestBytes, maxReplyBytes, timeout, maxConnectionsPerRun);
+        return new GatewayLimits(
+                values.maxRequestBytes(), values.maxReplyBytes(), timeout, values.maxConnectionsPerRun());
     }
 
     /** Caps the connections open on one entrance, and the model calls that one run has open; 512 by default. */
     public GatewayLimits withMaxConnectionsPerRun(int connections) {
-        return new GatewayLimits(maxRequestBytes, maxReplyBytes, idleTimeout, connections);
-    }
-
-    int maxRequestBytes() {
-        return maxRequestBytes;
-    }
-
-    long maxReplyBytes() {
-        return maxReplyBytes;
-    }
-
-    Duration idleTimeout() {
-        return idleTimeout;
-    }
-
-    int maxConnectionsPerRun() {
-        return maxConnectionsPerRun;
-    }
-
-    private static void requirePositive(long value, String name) {
-        if (value <= 0) {
-            throw new IllegalArgumentException(name + " must be positive.");
-        }
+        return new GatewayLimits(values.maxRequestBytes(), values.maxReplyBytes(), values.idleTimeout(), connections);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.gateway;
 
+import dev.rivumi.gateway.http.Attempt;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;

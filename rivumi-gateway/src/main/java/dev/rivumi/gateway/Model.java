@@ -1,6 +1,8 @@
 package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.dialect.Provider;
+import dev.rivumi.gateway.dialect.RequestRules;
+import dev.rivumi.gateway.model.OfferedModel;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -212,11 +214,6 @@ public final class Model {
         return options.baseUrl.uri();
     }
 
-    /** The cap given to {@link #withOutputCap}, if any. */
-    public OptionalInt outputCap() {
-        return options.outputCap;
-    }
-
     /**
      * The API that an agent should speak. Unless one was chosen, that is Responses at OpenAI's own service and at
      * Azure, and Chat Completions at any other server of that family.
@@ -231,25 +228,14 @@ public final class Model {
         return Optional.ofNullable(options.prices);
     }
 
-    Provider provider() {
-        return provider;
-    }
-
-    HttpUrl endpoint(String path) {
-        return options.baseUrl.newBuilder().addPathSegments(path).build();
-    }
-
-    /** Asks the supplier. The message of what this throws never holds the key. */
-    String currentKey() {
-        return Secrets.fetch(key, "The API key for model " + name);
-    }
-
-    Set<SideDoor> sideDoors() {
-        return options.sideDoors;
-    }
-
-    Set<String> extraFields() {
-        return options.extraFields;
+    OfferedModel values() {
+        return new OfferedModel(
+                this,
+                options.baseUrl,
+                provider,
+                () -> SecretSuppliers.fetch(key, "The API key for model " + name),
+                new RequestRules(name, options.outputCap, options.sideDoors, options.extraFields),
+                prices().map(Prices::values));
     }
 
     @Override
@@ -276,7 +262,7 @@ public final class Model {
             throw new IllegalArgumentException("The model has no API key. Set " + api + "_API_KEY or pass the key to "
                     + "Model; for a local server that needs none, any text will do.");
         }
-        String checked = Secrets.fetch(() -> key, "The API key (" + api + "_API_KEY)");
+        String checked = SecretSuppliers.fetch(() -> key, "The API key (" + api + "_API_KEY)");
         Model model = of(api, () -> checked, name);
         ModelNames.requireInOrder(api, checked, model.name);
         return model;

@@ -1,8 +1,7 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.dialect.Charge;
+import dev.rivumi.gateway.model.Tariff;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -10,9 +9,7 @@ import java.util.regex.Pattern;
 
 /** What a million of a model's tokens cost, in whichever currency the operator counts in. Immutable. */
 public final class Prices {
-    static final Prices FREE = perMillionTokens(BigDecimal.ZERO, BigDecimal.ZERO);
 
-    private static final int MILLION_DIGITS = 6;
     private static final int MAX_DIGITS = 12;
     private static final Pattern ENTRY =
             Pattern.compile("\\s*(input|output|cachedInput|cacheWrite)\\s*=\\s*(\\d+(?:\\.\\d+)?)\\s*");
@@ -43,7 +40,7 @@ public final class Prices {
      *
      * @throws IllegalArgumentException if the text has another form
      */
-    public static Prices parse(String text) {
+    static Prices parse(String text) {
         Map<String, BigDecimal> named = new HashMap<>();
         for (String part : text.split(",", -1)) {
             Matcher entry = ENTRY.matcher(part);
@@ -70,41 +67,15 @@ public final class Prices {
         return new Prices(input, output, cachedInput, price);
     }
 
-    BigDecimal of(Charge charge) {
-        return times(charge.input() - charge.cachedInput() - charge.cacheWrites(), input)
-                .add(times(charge.cachedInput(), cachedInput))
-                .add(times(charge.cacheWrites(), cacheWrite))
-                .add(times(charge.output(), output));
+    Tariff values() {
+        return new Tariff(input, output, cachedInput, cacheWrite);
     }
 
-    /** The most that so many tokens can cost, whatever the cache does. */
-    BigDecimal atMost(long inputTokens, long outputTokens) {
-        return times(inputTokens, input.max(cachedInput).max(cacheWrite)).add(times(outputTokens, output));
-    }
-
-    /** How many output tokens an amount pays for besides the input; -1 if it does not pay for the input. */
-    long outputWithin(BigDecimal amount, long inputTokens) {
-        BigDecimal left = amount.subtract(atMost(inputTokens, 0));
-        BigDecimal plenty = BigDecimal.valueOf(Long.MAX_VALUE);
-        if (left.signum() < 0) {
-            return -1;
-        }
-        return output.signum() == 0
-                ? Long.MAX_VALUE
-                : left.divide(times(1, output), 0, RoundingMode.DOWN)
-                        .min(plenty)
-                        .longValue();
-    }
-
-    /** Returns the form that {@link #parse} reads. */
+    /** Returns them as {@code OPENAI_PRICES} takes them. */
     @Override
     public String toString() {
         return "input=" + input.toPlainString() + ",output=" + output.toPlainString() + ",cachedInput="
                 + cachedInput.toPlainString() + ",cacheWrite=" + cacheWrite.toPlainString();
-    }
-
-    private static BigDecimal times(long tokens, BigDecimal perMillion) {
-        return perMillion.multiply(BigDecimal.valueOf(tokens)).movePointLeft(MILLION_DIGITS);
     }
 
     private static BigDecimal checked(BigDecimal price) {

@@ -21,7 +21,9 @@ public final class Settlement {
             BigDecimal cost,
             boolean turnedAway,
             @Nullable String providerFailure) {
-        if (heldTokens < 0 || charge.input() < 0 || charge.output() < 0) {
+        if (heldTokens < 0
+                || (charge.input() | charge.cachedInput() | charge.cacheWrites() | charge.output() | charge.reasoning())
+                        < 0) {
             throw new IllegalArgumentException("A count of tokens cannot be negative.");
         }
         if (heldMoney.signum() < 0 || cost.signum() < 0) {
@@ -37,11 +39,19 @@ public final class Settlement {
 
     /** A call in which the provider did not fail. */
     public static Settlement of(long heldTokens, long inputTokens, long outputTokens) {
-        return of(heldTokens, new Charge(inputTokens, 0, 0, outputTokens, 0), BigDecimal.ZERO, BigDecimal.ZERO);
+        return new Settlement(
+                heldTokens,
+                new Charge(inputTokens, 0, 0, outputTokens, 0),
+                BigDecimal.ZERO,
+                BigDecimal.ZERO,
+                false,
+                null);
     }
 
-    static Settlement of(long heldTokens, Charge charge, BigDecimal heldMoney, BigDecimal cost) {
-        return new Settlement(heldTokens, charge, heldMoney, cost, false, null);
+    /** The same call, with the parts of its input and output that providers report apart. */
+    public Settlement withParts(long cachedInputTokens, long cacheWriteTokens, long reasoningTokens) {
+        Charge parted = new Charge(inputTokens(), cachedInputTokens, cacheWriteTokens, outputTokens(), reasoningTokens);
+        return new Settlement(heldTokens, parted, heldMoney, cost, turnedAway, providerFailure);
     }
 
     /** The same call, with the money that its reservation held and what it cost. */

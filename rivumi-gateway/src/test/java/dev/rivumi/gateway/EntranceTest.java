@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Socket;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import org.junit.jupiter.api.Test;
 
 class EntranceTest extends GatewayFixture {
@@ -69,21 +66,6 @@ class EntranceTest extends GatewayFixture {
                 return false;
             }
         });
-    }
-
-    @Test
-    void anotherProcessThatFindsThePrivatePortGetsNothing() throws IOException {
-        SocketPairs pairs = closing(new SocketPairs());
-        Socket socket = new Socket();
-        socket.connect(pairs.address());
-        Wire stranger = closing(new Wire(socket)).write("S");
-
-        SocketPairs.Pair pair = pairs.open();
-        SocketChannel far = closing(pair.far());
-        closing(pair.near()).write(ByteBuffer.wrap(new byte[] {'N'}));
-
-        assertThat(far.socket().getInputStream().read()).isEqualTo('N');
-        assertThat(stranger.isCut()).isTrue();
     }
 
     @Test

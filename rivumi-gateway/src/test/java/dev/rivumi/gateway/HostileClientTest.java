@@ -103,7 +103,7 @@ class HostileClientTest extends GatewayFixture {
     void thousandsOfIdleConnectionsDisplaceEachOtherAndNoRun() throws IOException {
         Wire stream = openStalledStream(connect());
         List<Wire> idle = new ArrayList<>();
-        for (int i = 0; i < 2 * Lobby.SIZE; i++) {
+        for (int i = 0; i < 2 * 1_024; i++) {
             idle.add(connect().write("POST /v1/"));
         }
 
@@ -123,24 +123,6 @@ class HostileClientTest extends GatewayFixture {
 
         beginRun(10, Long.MAX_VALUE);
         openStalledStream(connect());
-    }
-
-    @Test
-    void runsThatSitOnHalfSentBodiesLeaveOthersTheirOwnAllowance() throws IOException {
-        RequestMemory memory = new RequestMemory(10 * MIB);
-        List<RequestMemory.Lease> hoards = new ArrayList<>();
-        for (int run = 0; run < 5; run++) {
-            hoards.add(memory.lease(new Attempt("hostile", run)));
-            hoards.get(run).growTo(10 * MIB);
-        }
-        RequestMemory.Lease honest = memory.lease(new Attempt("honest", 1));
-
-        assertThatIOException()
-                .isThrownBy(() -> memory.lease(new Attempt("hostile", 0)).growTo(1));
-        honest.growTo(2 * MIB);
-        assertThatIOException().isThrownBy(() -> honest.growTo(3 * MIB));
-        hoards.get(0).close();
-        honest.growTo(10 * MIB);
     }
 
     @Test
@@ -176,10 +158,10 @@ class HostileClientTest extends GatewayFixture {
             }
         }));
         Wire wire = connect(gateway.openForAgent(runId(), 1, Egress.none()));
-        for (int i = 0; i < Activity.MAX_REFUSAL_EVENTS + 10; i++) {
+        for (int i = 0; i < 1_000 + 10; i++) {
             assertThat(post(wire, CHAT, "{'n':2}").read().status()).isEqualTo(400);
         }
-        assertThat(eventCodes()).hasSize(Activity.MAX_REFUSAL_EVENTS + 1).endsWith("too_many_refusals");
+        assertThat(eventCodes()).hasSize(1_000 + 1).endsWith("too_many_refusals");
     }
 
     private Wire beginPost(Wire wire, String framing) throws IOException {

@@ -26,7 +26,7 @@ class ModelTest {
         "https://example.com/d/x/chat/completions?api-version=1, https://example.com/d/x/chat/completions?api-version=1"
     })
     void readsOpenAiBaseUrlsAsPeopleWriteThem(String given, String endpoint) {
-        assertThat(Model.openAi("k", "m").withBaseUrl(given).endpoint("chat/completions"))
+        assertThat(Model.openAi("k", "m").withBaseUrl(given).values().endpoint("chat/completions"))
                 .hasToString(endpoint);
     }
 
@@ -34,7 +34,10 @@ class ModelTest {
     @ValueSource(strings = {"", "/", "/v1", "/v1/", "/v1/messages"})
     void readsAnthropicBaseUrlsWithOrWithoutTheVersion(String ending) {
         for (String base : new String[] {"http://127.0.0.1:1", "https://example.com/anthropic"}) {
-            assertThat(Model.anthropic("k", "m").withBaseUrl(base + ending).endpoint("messages"))
+            assertThat(Model.anthropic("k", "m")
+                            .withBaseUrl(base + ending)
+                            .values()
+                            .endpoint("messages"))
                     .hasToString(base + "/v1/messages");
         }
     }
@@ -111,7 +114,7 @@ class ModelTest {
                 .isThrownBy(() -> Model.openAi("hunter2\nmore", "m"))
                 .withMessageContaining("line break")
                 .withMessageNotContaining("hunter2");
-        assertThat(Model.openAi("\uFEFFkey\r\n", "m").currentKey()).isEqualTo("key");
+        assertThat(Model.openAi("\uFEFFkey\r\n", "m").values().key().get()).isEqualTo("key");
     }
 
     @ParameterizedTest

@@ -8,10 +8,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.dialect.Quirks;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.dialect.RequestRules;
+import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import okio.Buffer;
 import org.junit.jupiter.api.Nested;
@@ -75,11 +77,14 @@ class SideDoorTest {
     static String check(String endpoint, String body, Set<SideDoor> open) throws Refusal {
         Buffer bytes = new Buffer().writeString(GatewayFixture.json(body), UTF_8);
         CheckedRequest request = new CheckedRequest(
-                Dialect.at("/v1/" + endpoint).orElseThrow(), bytes, Model.openAi("key", "m"), open, Set.of());
+                Dialect.at("/v1/" + endpoint).orElseThrow(),
+                bytes,
+                new RequestRules("m", OptionalInt.empty(), open, Set.of()));
         return request.finish(
                         request.outputCap(),
                         Quirks.assumed(
-                                request.dialect(), Model.openAi("key", "m").provider()))
+                                request.dialect(),
+                                Model.openAi("key", "m").values().provider()))
                 .readUtf8();
     }
 

@@ -141,7 +141,7 @@ abstract class DurabilityContract extends HostFixture {
         Model priced = Model.openAi(KEY, "m")
                 .withBaseUrl(model.baseUrl().toString())
                 .withOutputCap(1_000)
-                .withPrices(Prices.parse("input=3,output=15"));
+                .withPrices(Prices.perMillionTokens(new BigDecimal(3), new BigDecimal(15)));
         model.otherwise(Reply.from(call -> Reply.text("hi")
                 .withUsage(10, Long.parseLong(call.body().replaceFirst(".*max_tokens.:(\\d+).*", "$1")))));
         Supplier<Rivumi> host = () -> start(database.use(Rivumi.builder())

@@ -44,10 +44,6 @@ final class Payload {
         return new RunClaims(audience, runId, (int) attempt, model);
     }
 
-    long issuedAt() {
-        return issuedAt;
-    }
-
     long validFrom() {
         return Math.max(issuedAt, notBefore);
     }

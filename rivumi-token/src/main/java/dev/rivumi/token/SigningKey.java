@@ -47,7 +47,7 @@ public final class SigningKey {
     }
 
     /** Returns the key's id. */
-    public String id() {
+    String id() {
         return id;
     }
 

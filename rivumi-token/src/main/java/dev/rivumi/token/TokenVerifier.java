@@ -71,7 +71,7 @@ public final class TokenVerifier {
         if (!MessageDigest.isEqual(key.hmac().of(text, payloadEnd), signature)) {
             throw new TokenRefusedException(Reason.BAD_SIGNATURE, "has a wrong signature");
         }
-        return checkClaims(key.id(), Payload.parse(payload));
+        return checkClaims(Payload.parse(payload));
     }
 
     private Accepted findKey(String token, byte[] text, int headerEnd) throws TokenRefusedException {
@@ -91,7 +91,7 @@ public final class TokenVerifier {
         throw new TokenRefusedException(Reason.UNKNOWN_KEY, "does not name a key that is accepted here");
     }
 
-    private VerifiedToken checkClaims(String keyId, Payload payload) throws TokenRefusedException {
+    private VerifiedToken checkClaims(Payload payload) throws TokenRefusedException {
         RunClaims claims = payload.claims();
         if (!claims.audience().equals(audience)) {
             throw new TokenRefusedException(Reason.WRONG_AUDIENCE, "is for another audience");
@@ -103,8 +103,7 @@ public final class TokenVerifier {
         if (now.plus(clockSkew).getEpochSecond() < payload.validFrom()) {
             throw new TokenRefusedException(Reason.NOT_YET_VALID, "is not valid yet; the hosts' clocks may differ");
         }
-        return new VerifiedToken(
-                keyId, claims, Instant.ofEpochSecond(payload.issuedAt()), Instant.ofEpochSecond(payload.expiresAt()));
+        return new VerifiedToken(claims, Instant.ofEpochSecond(payload.expiresAt()));
     }
 
     @Override

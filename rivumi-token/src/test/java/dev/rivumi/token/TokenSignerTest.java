@@ -60,7 +60,7 @@ class TokenSignerTest {
                         "TokenSigner[keyId=k1]",
                         "TokenVerifier[audience=gateway, keyIds=[k1]]",
                         "RunToken[expiresAt=2027-01-15T08:01:00Z]",
-                        "VerifiedToken[keyId=k1, RunClaims[audience=gateway, runId=run-1, attempt=2, model=m],"
+                        "VerifiedToken[RunClaims[audience=gateway, runId=run-1, attempt=2, model=m],"
                                 + " expiresAt=2027-01-15T08:01:00Z]");
     }
 }

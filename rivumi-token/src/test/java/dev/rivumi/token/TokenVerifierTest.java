@@ -124,9 +124,8 @@ class TokenVerifierTest {
     void givesWhatTheTokenSays() throws TokenRefusedException {
         VerifiedToken token = VERIFIER.verify(GOOD);
 
-        assertThat(token.keyId()).isEqualTo("k1");
         assertThat(token.claims()).isEqualTo(CLAIMS);
-        assertThat(token.issuedAt()).isEqualTo(NOW);
+
         assertThat(token.expiresAt()).isEqualTo(NOW.plus(MINUTE));
     }
 
@@ -153,8 +152,8 @@ class TokenVerifierTest {
         SigningKey next = SigningKey.generate("k2");
         TokenVerifier during = verifierAt(NOW).key(next).build();
 
-        assertThat(during.verify(mint(KEY)).keyId()).isEqualTo("k1");
-        assertThat(during.verify(mint(next)).keyId()).isEqualTo("k2");
+        assertThat(during.verify(mint(KEY)).claims()).isEqualTo(CLAIMS);
+        assertThat(during.verify(mint(next)).claims()).isEqualTo(CLAIMS);
         assertThat(refusal(during, header("k1", "k2"))).isEqualTo(Reason.BAD_SIGNATURE);
         assertThat(refusal(TokenVerifier.builder("gateway").key(next).build(), mint(KEY)))
                 .isEqualTo(Reason.UNKNOWN_KEY);

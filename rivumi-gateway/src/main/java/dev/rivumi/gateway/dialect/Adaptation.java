@@ -2,6 +2,7 @@ package dev.rivumi.gateway.dialect;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
+import dev.rivumi.gateway.http.Json;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;

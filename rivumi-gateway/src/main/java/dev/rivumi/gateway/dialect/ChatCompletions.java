@@ -4,7 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.List;
 import java.util.Set;
 
@@ -25,13 +26,13 @@ final class ChatCompletions extends Dialect {
     }
 
     /** The options that Responses has too. */
-    static void checkAccountOptions(Place request) throws Refusal {
+    static void checkAccountOptions(RequestValue request) throws Refusal {
         if (request.get("store").isTrue()) {
             request.get("store").needs(SideDoor.STORED_STATE, "a reply to be stored");
         }
         request.get("prompt_cache_retention")
                 .unlessOneOf(Set.of("in_memory", "in-memory"), SideDoor.STORED_STATE, "a prompt to be kept");
-        Place caching = request.get("prompt_cache_options");
+        RequestValue caching = request.get("prompt_cache_options");
         caching.get("ttl").unlessOneOf(Set.of("30m"), SideDoor.STORED_STATE, "a prompt to be kept");
         caching.get("comparison_response_id").ifPresentNeeds(SideDoor.STORED_STATE, "a stored response");
         request.get("service_tier").unlessOneOf(Set.of("auto", "default"), SideDoor.PRICING, "a service tier");
@@ -54,24 +55,24 @@ final class ChatCompletions extends Dialect {
     }
 
     @Override
-    void check(Place request, ObjectNode body, Sources sources) throws Refusal {
+    void check(RequestValue request, ObjectNode body, Sources sources) throws Refusal {
         checkAccountOptions(request);
         request.get("web_search_options").ifPresentNeeds(SideDoor.HOSTED_TOOLS, "a web search");
         request.get("prediction").ifPresentNeeds(SideDoor.UNMETERED_WORK, "a predicted output");
         request.get("audio").ifPresentNeeds(SideDoor.PRICING, "audio output");
-        for (Place modality : request.get("modalities").elements()) {
+        for (RequestValue modality : request.get("modalities").elements()) {
             modality.unlessOneOf(Set.of("text"), SideDoor.PRICING, "output other than text");
         }
         if (request.get("n").count(1).orElse(1) > 1) {
             request.get("n").needs(SideDoor.MULTIPLE_CHOICES, "more than one choice");
         }
-        for (Place tool : request.get("tools").elements()) {
+        for (RequestValue tool : request.get("tools").elements()) {
             if (!tool.type().equals("function") && !tool.type().equals("custom")) {
                 HostedTools.check(tool);
             }
             Sources.checkCacheControl(tool);
         }
-        for (Place message : request.get("messages").elements()) {
+        for (RequestValue message : request.get("messages").elements()) {
             message.get("audio").ifPresentNeeds(SideDoor.STORED_STATE, "stored audio");
             sources.checkAll(message.get("content"));
         }

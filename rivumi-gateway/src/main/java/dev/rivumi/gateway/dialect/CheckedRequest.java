@@ -1,10 +1,12 @@
 package dev.rivumi.gateway.dialect;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.http.Refusal;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -47,13 +49,12 @@ public final class CheckedRequest {
      *
      * @throws Refusal if it is malformed, names another model, or has an unknown field or a closed side door
      */
-    public CheckedRequest(Dialect dialect, Buffer bytes, Model model, Set<SideDoor> open, Set<String> extraFields)
-            throws Refusal {
+    public CheckedRequest(Dialect dialect, Buffer bytes, RequestRules rules) throws Refusal {
         this.dialect = dialect;
-        ObjectNode body = Json.parseRequest(bytes, open.contains(SideDoor.DUPLICATE_KEYS));
-        Place request = Place.root(body, open);
-        checkFields(body, dialect, extraFields);
-        pinModel(request, body, model.name());
+        ObjectNode body = parse(bytes, rules.openDoors().contains(SideDoor.DUPLICATE_KEYS));
+        RequestValue request = RequestValue.root(body, rules.openDoors());
+        checkFields(body, dialect, rules.extraFields());
+        pinModel(request, body, rules.model());
         streamed = request.get("stream").isTrue();
         wantsUsageChunk = request.get("stream_options").get("include_usage").isTrue();
         Sources sources = new Sources();
@@ -62,8 +63,8 @@ public final class CheckedRequest {
         if (choices > MOST_CHOICES) {
             throw request.get("n").mustBe("at most " + MOST_CHOICES);
         }
-        askedCap = takeCaps(request, body).orElse(model.outputCap().orElse(dialect.addedCap()));
-        outputCap = Math.min(askedCap, model.outputCap().orElse(Dialect.DEFAULT_OUTPUT_CAP));
+        askedCap = takeCaps(request, body).orElse(rules.outputCap().orElse(dialect.addedCap()));
+        outputCap = Math.min(askedCap, rules.outputCap().orElse(Dialect.DEFAULT_OUTPUT_CAP));
         takeThinking(request.get("thinking"), body);
         OPTIONAL.forEach((field, value) -> {
             if (value.equals(body.get(field))) {
@@ -150,7 +151,7 @@ public final class CheckedRequest {
         }
     }
 
-    private OptionalLong takeCaps(Place request, ObjectNode body) throws Refusal {
+    private OptionalLong takeCaps(RequestValue request, ObjectNode body) throws Refusal {
         LongStream.Builder caps = LongStream.builder();
         for (String field : dialect.capFields()) {
             request.get(field).count(dialect.leastCap()).ifPresent(caps::add);
@@ -159,7 +160,7 @@ public final class CheckedRequest {
         return caps.build().min();
     }
 
-    private void takeThinking(Place thinking, ObjectNode body) throws Refusal {
+    private void takeThinking(RequestValue thinking, ObjectNode body) throws Refusal {
         if (dialect == Messages.INSTANCE && thinking.isPresent()) {
             thinking.get("budget_tokens").count(0);
             JsonNode value = body.remove("thinking");
@@ -170,8 +171,8 @@ public final class CheckedRequest {
         }
     }
 
-    private static void pinModel(Place request, ObjectNode body, String pinned) throws Refusal {
-        Place model = request.get("model");
+    private static void pinModel(RequestValue request, ObjectNode body, String pinned) throws Refusal {
+        RequestValue model = request.get("model");
         if (model.isPresent() && !model.text().equals(pinned)) {
             throw new Refusal(
                     403,
@@ -192,5 +193,20 @@ public final class CheckedRequest {
                                 + ". The operator can allow it with Model.allowingFields.");
             }
         }
+    }
+
+    private static ObjectNode parse(Buffer body, boolean allowDuplicates) throws Refusal {
+        try {
+            if (Json.parse(body, allowDuplicates) instanceof ObjectNode object) {
+                return object;
+            }
+        } catch (StreamConstraintsException e) {
+            throw Refusal.invalid("The body nests too deeply, or has too many values or too long a key or number.");
+        } catch (IOException | NumberFormatException e) {
+            if (String.valueOf(e.getMessage()).startsWith("Duplicate field")) {
+                throw RequestValue.closed(SideDoor.DUPLICATE_KEYS, "a key twice in one JSON object");
+            }
+        }
+        throw Refusal.invalid("The body must be one JSON object in UTF-8, uncompressed, with nothing after it.");
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.gateway.dialect;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.Model;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -72,7 +72,7 @@ public abstract sealed class Dialect permits ChatCompletions, Responses, Message
     }
 
     /** Refuses a request that uses a closed side door, and overrides the defaults that are unsafe. */
-    abstract void check(Place request, ObjectNode body, Sources sources) throws Refusal;
+    abstract void check(RequestValue request, ObjectNode body, Sources sources) throws Refusal;
 
     /** Whether an event might matter to {@link #readEvent}. Nearly all are text deltas, which are not worth parsing. */
     abstract boolean mayMatter(String data);

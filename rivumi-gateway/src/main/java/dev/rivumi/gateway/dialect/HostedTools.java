@@ -1,13 +1,13 @@
 package dev.rivumi.gateway.dialect;
 
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Refusal;
 
 /** Names the side door of a tool that the agent does not run itself. */
 final class HostedTools {
     private HostedTools() {}
 
-    static void check(Place tool) throws Refusal {
+    static void check(RequestValue tool) throws Refusal {
         String type = tool.type();
         tool.needs(doorOf(type), "the provider-side tool " + Refusal.quote(type));
     }

@@ -6,8 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.rivumi.gateway.net.Redactor;
+import dev.rivumi.gateway.http.Json;
 import dev.rivumi.gateway.secrets.KeyShapes;
+import dev.rivumi.gateway.secrets.SubstringMask;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ public final class KeyFilter {
     private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w .,:=+/-]{1,200}");
 
     private final String key;
-    private final List<Redactor> spellings;
+    private final List<SubstringMask> spellings;
 
     /** Makes a filter for one key. */
     public KeyFilter(String key) {
@@ -29,7 +30,7 @@ public final class KeyFilter {
         this.spellings = Stream.of(key, key.replace("/", "\\/"))
                 .distinct()
                 .filter(spelling -> !KeyShapes.isStandIn(key))
-                .map(Redactor::ofWhole)
+                .map(SubstringMask::ofWhole)
                 .toList();
     }
 

@@ -4,7 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.Set;
 
 /** Anthropic's Messages. */
@@ -25,7 +26,7 @@ final class Messages extends Dialect {
     }
 
     @Override
-    void check(Place request, ObjectNode body, Sources sources) throws Refusal {
+    void check(RequestValue request, ObjectNode body, Sources sources) throws Refusal {
         if (!request.get("mcp_servers").isBlank()) {
             request.get("mcp_servers").needs(SideDoor.REMOTE_MCP, "remote MCP servers");
         }
@@ -35,7 +36,7 @@ final class Messages extends Dialect {
         request.get("diagnostics").ifPresentNeeds(SideDoor.STORED_STATE, "diagnostics of stored requests");
         request.get("fallbacks").ifPresentNeeds(SideDoor.OTHER_MODELS, "fallback models");
         request.get("compaction").ifPresentNeeds(SideDoor.UNMETERED_WORK, "provider-side compaction");
-        for (Place edit : request.get("context_management").get("edits").elements()) {
+        for (RequestValue edit : request.get("context_management").get("edits").elements()) {
             if (!edit.type().startsWith("clear_")) {
                 edit.needs(SideDoor.UNMETERED_WORK, "the context edit " + Refusal.quote(edit.type()));
             }
@@ -45,17 +46,17 @@ final class Messages extends Dialect {
         request.get("inference_geo").ifPresentNeeds(SideDoor.PRICING, "a region");
         request.get("billing_policy").ifPresentNeeds(SideDoor.PRICING, "a billing policy");
         Sources.checkCacheControl(request);
-        for (Place tool : request.get("tools").elements()) {
+        for (RequestValue tool : request.get("tools").elements()) {
             checkTool(tool);
         }
         checkBlocks(request.get("system"), sources);
-        for (Place message : request.get("messages").elements()) {
+        for (RequestValue message : request.get("messages").elements()) {
             checkBlocks(message.get("content"), sources);
         }
     }
 
-    private static void checkBlocks(Place content, Sources sources) throws Refusal {
-        for (Place block : content.objects()) {
+    private static void checkBlocks(RequestValue content, Sources sources) throws Refusal {
+        for (RequestValue block : content.objects()) {
             String type = block.type();
             if (type.equals("container_upload")) {
                 block.needs(SideDoor.FILE_IDS, "a stored file");
@@ -75,9 +76,9 @@ final class Messages extends Dialect {
     }
 
     /** An added tool is a definition, a wrapper around one, or a reference to a tool that was checked already. */
-    private static void checkAddedTools(Place holder) throws Refusal {
+    private static void checkAddedTools(RequestValue holder) throws Refusal {
         for (String key : new String[] {"tool", "tools", "definition"}) {
-            for (Place tool : holder.get(key).objects()) {
+            for (RequestValue tool : holder.get(key).objects()) {
                 if (!tool.type().equals("tool_definition") && !tool.type().equals("tool_reference")) {
                     checkTool(tool);
                 }
@@ -86,7 +87,7 @@ final class Messages extends Dialect {
         }
     }
 
-    private static void checkTool(Place tool) throws Refusal {
+    private static void checkTool(RequestValue tool) throws Refusal {
         if (!tool.type().isEmpty() && !tool.type().equals("custom")) {
             HostedTools.check(tool);
         }

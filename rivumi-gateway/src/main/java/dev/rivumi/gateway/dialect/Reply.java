@@ -2,7 +2,8 @@ package dev.rivumi.gateway.dialect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.gateway.Model;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

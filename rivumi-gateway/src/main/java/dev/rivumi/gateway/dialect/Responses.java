@@ -4,7 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.Set;
 
 /** OpenAI's Responses. */
@@ -26,12 +27,12 @@ final class Responses extends Dialect {
     }
 
     @Override
-    void check(Place request, ObjectNode body, Sources sources) throws Refusal {
+    void check(RequestValue request, ObjectNode body, Sources sources) throws Refusal {
         ChatCompletions.checkAccountOptions(request);
         request.get("previous_response_id").ifPresentNeeds(SideDoor.STORED_STATE, "a stored response");
         request.get("conversation").ifPresentNeeds(SideDoor.STORED_STATE, "a stored conversation");
         request.get("prompt").ifPresentNeeds(SideDoor.STORED_STATE, "a stored prompt");
-        for (Place variable : request.get("prompt").get("variables").endingIn("")) {
+        for (RequestValue variable : request.get("prompt").get("variables").endingIn("")) {
             sources.checkAll(variable);
         }
         request.get("multi_agent").ifPresentNeeds(SideDoor.UNMETERED_WORK, "provider-side agents");
@@ -43,13 +44,13 @@ final class Responses extends Dialect {
         }
         request.get("reasoning").get("mode").unlessOneOf(Set.of("standard"), SideDoor.PRICING, "a reasoning mode");
         checkTools(request.get("tools"));
-        for (Place choice : request.get("tool_choice").objects()) {
+        for (RequestValue choice : request.get("tool_choice").objects()) {
             checkTool(choice);
         }
-        for (Place item : request.get("input").objects()) {
+        for (RequestValue item : request.get("input").objects()) {
             checkItem(item, sources);
         }
-        for (Place item : request.get("instructions").objects()) {
+        for (RequestValue item : request.get("instructions").objects()) {
             checkItem(item, sources);
         }
         if (!request.get("store").isPresent() && !request.isOpen(SideDoor.STORED_STATE)) {
@@ -57,13 +58,13 @@ final class Responses extends Dialect {
         }
     }
 
-    private static void checkTools(Place tools) throws Refusal {
-        for (Place tool : tools.elements()) {
+    private static void checkTools(RequestValue tools) throws Refusal {
+        for (RequestValue tool : tools.elements()) {
             checkTool(tool);
         }
     }
 
-    private static void checkTool(Place tool) throws Refusal {
+    private static void checkTool(RequestValue tool) throws Refusal {
         boolean local = switch (tool.type()) {
             case "function", "custom", "namespace", "allowed_tools", "apply_patch", "local_shell" -> true;
             case "tool_search" -> tool.get("execution").text().equals("client");
@@ -76,7 +77,7 @@ final class Responses extends Dialect {
         checkTools(tool.get("tools"));
     }
 
-    private static void checkItem(Place item, Sources sources) throws Refusal {
+    private static void checkItem(RequestValue item, Sources sources) throws Refusal {
         String type = item.type();
         if (isReference(item, type)) {
             item.needs(SideDoor.STORED_STATE, "a reference to a stored item");
@@ -95,7 +96,7 @@ final class Responses extends Dialect {
     }
 
     /** Ordinary items have ids too. One with nothing else to it is looked up. */
-    private static boolean isReference(Place item, String type) throws Refusal {
+    private static boolean isReference(RequestValue item, String type) throws Refusal {
         return switch (type) {
             // The provider keeps what its own tools did, and finds it by the id.
             case "item_reference",

@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.dialect;
 
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.Set;
 
 /**
@@ -22,15 +22,15 @@ final class Sources {
     }
 
     /** Checks a message's content or a tool's output. */
-    void checkAll(Place content) throws Refusal {
-        for (Place part : content.objects()) {
+    void checkAll(RequestValue content) throws Refusal {
+        for (RequestValue part : content.objects()) {
             check(part);
             checkAll(part.get("content"));
         }
     }
 
     /** Checks one part, but not the content nested in it. */
-    void check(Place part) throws Refusal {
+    void check(RequestValue part) throws Refusal {
         checkCacheControl(part);
         checkReferences(part);
         checkReferences(part.get("file"));
@@ -39,18 +39,18 @@ final class Sources {
     }
 
     /** Checks the result of a tool that the provider ran. URLs in it are labels, but a document in it has a source. */
-    void checkHostedResult(Place holder) throws Refusal {
-        for (Place part : holder.get("content").objects()) {
+    void checkHostedResult(RequestValue holder) throws Refusal {
+        for (RequestValue part : holder.get("content").objects()) {
             checkSource(part.get("source"));
             checkHostedResult(part);
         }
     }
 
-    static void checkCacheControl(Place holder) throws Refusal {
+    static void checkCacheControl(RequestValue holder) throws Refusal {
         holder.get("cache_control").get("ttl").unlessOneOf(Set.of("5m"), SideDoor.PRICING, "a long-lived cache write");
     }
 
-    private void checkSource(Place source) throws Refusal {
+    private void checkSource(RequestValue source) throws Refusal {
         // In a search result the source is a mere label.
         if (!source.isPresent() || source.isText()) {
             return;
@@ -64,10 +64,10 @@ final class Sources {
         checkReferences(source);
     }
 
-    private void checkReferences(Place holder) throws Refusal {
+    private void checkReferences(RequestValue holder) throws Refusal {
         holder.get("file_id").ifPresentNeeds(SideDoor.FILE_IDS, "a stored file");
         checkData(holder.get("file_data"));
-        for (Place url : holder.endingIn("url")) {
+        for (RequestValue url : holder.endingIn("url")) {
             if (url.isText()) {
                 checkUrl(url);
             } else {
@@ -76,7 +76,7 @@ final class Sources {
         }
     }
 
-    private void checkUrl(Place url) throws Refusal {
+    private void checkUrl(RequestValue url) throws Refusal {
         if (url.text().startsWith("data:")) {
             addInline(url.text());
         } else {
@@ -85,7 +85,7 @@ final class Sources {
     }
 
     /** Some compatible servers take a URL where base64 belongs. Base64 has no colon. */
-    private void checkData(Place data) throws Refusal {
+    private void checkData(RequestValue data) throws Refusal {
         if (data.text().indexOf(':') >= 0) {
             checkUrl(data);
         } else if (data.isPresent()) {

@@ -1,9 +1,9 @@
 package dev.rivumi.gateway.transcript;
 
+import dev.rivumi.gateway.http.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** Bounds the calls and bytes that are being copied or wait to be handed on. No run can take all. Thread-safe. */
 final class Backlog {
@@ -69,10 +69,7 @@ final class Backlog {
     }
 
     synchronized void awaitNone(String runId, Duration maxWait) throws InterruptedException {
-        long end = System.nanoTime() + maxWait.toNanos();
-        for (long left = maxWait.toNanos(); left > 0 && shares.containsKey(runId); left = end - System.nanoTime()) {
-            TimeUnit.NANOSECONDS.timedWait(this, left);
-        }
+        Deadline.after(maxWait).await(this, () -> !shares.containsKey(runId));
     }
 
     private Share shareOf(String runId) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives calls their tapes, and hands ended ones to the sink on a thread of its own. Without a sink it does nothing. */
+/** Gives calls their copies, and hands ended ones to the sink on a thread of its own. Without a sink it does nothing. */
 public final class Transcriber implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transcriber.class);
     private static final Duration LAST_ROUND = Duration.ofSeconds(2);
@@ -40,8 +40,8 @@ public final class Transcriber implements AutoCloseable {
         this.keys = new KnownKeys(keySuppliers);
     }
 
-    /** Returns a tape, which must be ended, unless the call is not copied. */
-    public Optional<Tape> begin(Tape.Caller caller, String path) {
+    /** Returns a copy, which must be ended, unless the call is not copied. */
+    public Optional<CallCopy> begin(CallCopy.Caller caller, String path) {
         if (sink == null) {
             return Optional.empty();
         }
@@ -52,7 +52,7 @@ public final class Transcriber implements AutoCloseable {
             handOn(runId, 0, () -> gap);
         }
         return admission == Backlog.Admission.KEPT
-                ? Optional.of(new Tape(caller, path, bytes -> backlog.take(runId, bytes), this::handOn))
+                ? Optional.of(new CallCopy(caller, path, bytes -> backlog.take(runId, bytes), this::handOn))
                 : Optional.empty();
     }
 
@@ -84,9 +84,9 @@ public final class Transcriber implements AutoCloseable {
         }
     }
 
-    private void handOn(Tape tape) {
-        Tape.Caller caller = tape.caller();
-        handOn(caller.runId(), tape.heldBytes(), () -> tape.toCall(new SecretMask(keys.all(), caller.token())));
+    private void handOn(CallCopy copy) {
+        CallCopy.Caller caller = copy.caller();
+        handOn(caller.runId(), copy.heldBytes(), () -> copy.toCall(new TranscriptMask(keys.all(), caller.token())));
     }
 
     private void handOn(String runId, long heldBytes, Supplier<RecordedCall> call) {

@@ -3,8 +3,9 @@ package dev.rivumi.gateway.dialect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.gateway.Model;
-import dev.rivumi.gateway.net.Refusal;
+import dev.rivumi.gateway.http.Refusal;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import okhttp3.HttpUrl;
 import okio.Buffer;
@@ -46,6 +47,6 @@ public final class ModelRequestFuzzer {
     }
 
     private static CheckedRequest check(Dialect dialect, Buffer body) throws Refusal {
-        return new CheckedRequest(dialect, body, MODEL, Set.of(), Set.of());
+        return new CheckedRequest(dialect, body, new RequestRules("m", OptionalInt.empty(), Set.of(), Set.of()));
     }
 }

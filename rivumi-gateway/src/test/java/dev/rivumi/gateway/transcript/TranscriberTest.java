@@ -64,8 +64,8 @@ class TranscriberTest {
 
     private static void call(Transcriber transcriber, String runId, String reply) {
         transcriber
-                .begin(new Tape.Caller(runId, 1, TOKEN), "/v1/messages")
-                .ifPresent(tape -> tape.onReply(200, ByteBuffer.wrap(reply.getBytes(UTF_8)), true));
+                .begin(new CallCopy.Caller(runId, 1, TOKEN), "/v1/messages")
+                .ifPresent(copy -> copy.onReply(200, ByteBuffer.wrap(reply.getBytes(UTF_8)), true));
     }
 
     private static String events(String text) {

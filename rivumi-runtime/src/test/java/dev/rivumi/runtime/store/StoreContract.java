@@ -261,7 +261,7 @@ abstract class StoreContract {
         String id = add("o");
         Claim first = claim();
         BigDecimal tenth = new BigDecimal("0.1");
-        Model priced = Model.openAi("key", "m").withPrices(Prices.parse("input=1,output=1"));
+        Model priced = Model.openAi("key", "m").withPrices(Prices.perMillionTokens(BigDecimal.ONE, BigDecimal.ONE));
         TokenLedger.Allowance allowance = new TokenLedger.Allowance(priced, 100, 1_000, new BigDecimal("0.3"));
         store.capabilities().activate(first, allowance, HOUR);
         assertThat(other.capabilities().reserve(id, 1, 1).outcome())

@@ -1,0 +1,64 @@
+package dev.rivumi.gateway.http;
+
+import java.io.IOException;
+import java.util.regex.Pattern;
+
+/**
+ * The gateway's own answer to a request that it will not or cannot serve. Its message is safe to send and to log. It is
+ * an IOException so that a cap can stop a stream.
+ */
+public final class Refusal extends IOException {
+    private static final long serialVersionUID = 1L;
+    private static final int MAX_LINE = 500;
+    private static final int MAX_QUOTE = 100;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
+
+    private final int status;
+    private final String code;
+
+    /** Makes a refusal with an HTTP status and a stable code. */
+    public Refusal(int status, String code, String message) {
+        super(oneLine(message));
+        this.status = status;
+        this.code = code;
+    }
+
+    /** A request that is malformed. */
+    public static Refusal invalid(String message) {
+        return new Refusal(400, "invalid_request", message);
+    }
+
+    /** Shortens untrusted text, so that it cannot push the remedy out of a message. */
+    public static String quote(String text) {
+        return "'" + shorten(text, MAX_QUOTE) + "'";
+    }
+
+    /** Makes untrusted text one short line with no control characters. */
+    public static String oneLine(String text) {
+        return UNPRINTABLE.matcher(shorten(text, MAX_LINE)).replaceAll(" ");
+    }
+
+    /** The HTTP status. */
+    public int status() {
+        return status;
+    }
+
+    /** A stable name for the cause. */
+    public String code() {
+        return code;
+    }
+
+    /** The message, which is never null. */
+    public String text() {
+        return String.valueOf(getMessage());
+    }
+
+    /** Whether the same request may succeed later. */
+    public boolean isTemporary() {
+        return status == 408 || status == 429 || status >= 500;
+    }
+
+    private static String shorten(String text, int length) {
+        return text.length() > length ? text.substring(0, length) + "..." : text;
+    }
+}
