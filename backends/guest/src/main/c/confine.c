@@ -19,6 +19,10 @@ static void lower_limit(int resource, rlim_t most) {
     must(setrlimit(resource, &limit), "set a resource limit");
 }
 
+void confine_forget_variables(void) {
+    for (char **variable = environ; *variable; variable++) memset(*variable, 0, strlen(*variable));
+}
+
 void confine_hide(void) {
     must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "become non-dumpable");
 }

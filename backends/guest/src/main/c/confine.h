@@ -9,6 +9,9 @@ enum { HAS_NO_NEW_PRIVILEGES = 1, HAS_SECCOMP = 2, HAS_LANDLOCK = 4, HAS_NON_ROO
 /* Hides this process's memory and descriptors from its user's other processes. */
 void confine_hide(void);
 
+/* Erases what the platform gave this process, which /proc would show in a child until it executes its program. */
+void confine_forget_variables(void);
+
 /* Applies what children inherit: the user, no_new_privs, no core files and seccomp. Returns HAS_ bits. */
 uint32_t confine_process(void);
 

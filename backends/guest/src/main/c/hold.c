@@ -30,6 +30,7 @@ static bool readable_by(int fd, int64_t deadline) {
 int hold(char **words) {
     int64_t end = now_ms() + number(words[0]), due = now_ms() + SUPERVISOR_DUE_MS;
     confine_hide();
+    confine_forget_variables();
     signal(SIGTERM, leave);   /* Pid 1 gets only the signals that it handles. */
     signal(SIGCHLD, SIG_IGN); /* The kernel then reaps orphans. */
 

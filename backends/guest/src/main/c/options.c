@@ -60,6 +60,8 @@ char **options_parse(char **words) {
             options.max_data = number(*words++);
         } else if (!strcmp(name, "--max-memory")) {
             options.max_memory = number(*words++);
+        } else if (!strcmp(name, "--before-kernel")) {
+            options.before_kernel = true;
         } else if (!strcmp(name, "--user")) {
             options.user = (uid_t)number(*words++);
         } else if (!strcmp(name, "--oom-counter") && *words) {

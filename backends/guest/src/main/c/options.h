@@ -10,6 +10,7 @@ struct options {
     int64_t max_processes; /* 0: no rlimit */
     int64_t max_data;      /* 0: no rlimit */
     int64_t max_memory;    /* 0: not watched */
+    bool before_kernel;    /* The memory watch is to come before a limit of the kernel's. */
     uid_t user;            /* 0: stay who we are */
     bool deny_ip;
     bool host_workspace;     /* The workspace is a folder of the host. */

@@ -111,6 +111,7 @@ static bool take_signal(int signals) {
 
 int serve(const char *guest_path) {
     confine_hide();
+    confine_forget_variables();
     own_path = guest_path[0] == '/' ? guest_path : realpath("/proc/self/exe", NULL);
     must(own_path ? 0 : -1, "find the guest's own path");
     hold_attach();

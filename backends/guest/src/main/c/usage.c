@@ -77,11 +77,10 @@ int64_t usage_watch_memory(int64_t latest) {
 }
 
 int64_t usage_oom_kills(void) {
-    if (options.max_memory) return memory_kills();
     static const char LINE[] = "\noom_kill ";
     static char text[16384]; /* Room for /proc/vmstat. */
     ssize_t size = options.oom_counter < 0 ? 0 : pread(options.oom_counter, text, sizeof text - 1, 0);
     text[size > 0 ? size : 0] = '\0';
     const char *line = strstr(text, LINE);
-    return line ? atoll(line + strlen(LINE)) : 0;
+    return memory_kills() + (line ? atoll(line + strlen(LINE)) : 0);
 }

@@ -10,6 +10,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "options.h"
+
 const char *process_file(const struct process *process, const char *name) {
     static char path[64];
     snprintf(path, sizeof path, "/proc/%d/%s", process->thread, name);
@@ -42,6 +44,7 @@ static bool read_status(struct process *process) {
     process->anonymous = bytes(status, "\nRssAnon:") + bytes(status, "\nVmSwap:");
     process->page_tables = bytes(status, "\nVmPTE:");
     process->shared = bytes(status, "\nRssShmem:");
+    process->mapped_files = bytes(status, "\nRssFile:");
     return process->page_tables > 0 && !(field(status, "\nShdPnd:", 16) & 1 << (SIGKILL - 1));
 }
 
@@ -57,6 +60,12 @@ static bool read_any_thread(struct process *process) {
     return found;
 }
 
+/* A container's seccomp profile denies kcmp. A guess can be fooled, so it will do only where the kernel stands behind. */
+static bool share_memory(const struct process *child, const struct process *parent) {
+    long order = syscall(SYS_kcmp, child->thread, parent->thread, COMPARE_MEMORY, 0, 0);
+    return order == 0 || (order < 0 && options.before_kernel && child->mapped_files == parent->mapped_files);
+}
+
 struct processes processes_list(void) {
     static struct process *all;
     static size_t capacity;
@@ -65,7 +74,7 @@ struct processes processes_list(void) {
     must(folder ? 0 : -1, "watch the sandbox's memory");
     for (struct dirent *entry; (entry = readdir(folder));) {
         struct process process = {.pid = atoi(entry->d_name), .thread = atoi(entry->d_name)};
-        if (process.pid <= 1 || !read_any_thread(&process)) continue;
+        if (process.pid <= 1 || process.pid == getpid() || !read_any_thread(&process)) continue;
         if (count == capacity) all = realloc(all, (capacity = 2 * capacity + 64) * sizeof *all);
         must(all ? 0 : -1, "list the sandbox's processes");
         all[count++] = process;
@@ -76,9 +85,7 @@ struct processes processes_list(void) {
     struct processes list = {all, count};
     for (struct process *child = all; child < all + count; child++) {
         const struct process *parent = processes_find(list, child->parent);
-        if (parent && syscall(SYS_kcmp, child->thread, parent->thread, COMPARE_MEMORY, 0, 0) == 0) {
-            child->anonymous = child->page_tables = child->shared = 0;
-        }
+        if (parent && share_memory(child, parent)) child->anonymous = child->page_tables = child->shared = 0;
     }
     return list;
 }

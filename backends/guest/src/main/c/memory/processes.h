@@ -5,11 +5,12 @@
 
 struct process {
     pid_t pid, parent;
-    pid_t thread;        /* One that still has the memory, which the first may have left. */
-    int64_t anonymous;   /* Bytes in memory or swap, including those shared with a fork. */
-    int64_t page_tables; /* Bytes. */
-    int64_t shared;      /* Bytes of shared memory that it has in its page tables. */
-    int64_t charge;      /* Bytes that count against the limit. */
+    pid_t thread;         /* One that still has the memory, which the first may have left. */
+    int64_t anonymous;    /* Bytes in memory or swap, including those shared with a fork. */
+    int64_t page_tables;  /* Bytes. */
+    int64_t shared;       /* Bytes of shared memory that it has in its page tables. */
+    int64_t mapped_files; /* Bytes of files in its page tables, of which a fork inherits next to none. */
+    int64_t charge;       /* Bytes that count against the limit. */
 };
 
 struct processes {

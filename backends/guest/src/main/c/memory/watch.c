@@ -88,7 +88,8 @@ int64_t memory_look(int64_t file_bytes) {
     int64_t rest = (processor_us() - started) * REST_PER_WORK / 1000;
     int64_t safe = left / FAST_GROWTH_PER_MS < LATEST_MS ? left / FAST_GROWTH_PER_MS : LATEST_MS;
     int64_t wait = safe > rest ? safe : rest;
-    return wait > SOONEST_MS ? wait : SOONEST_MS;
+    int64_t soonest = options.before_kernel ? 1 : SOONEST_MS;
+    return wait > soonest ? wait : soonest;
 }
 
 int64_t memory_kills(void) {

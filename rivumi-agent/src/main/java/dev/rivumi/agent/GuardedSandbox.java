@@ -61,6 +61,11 @@ record GuardedSandbox(Sandbox sandbox, Function<Command, Decision> hook) impleme
     }
 
     @Override
+    public Optional<String> exactImage() {
+        return sandbox.exactImage();
+    }
+
+    @Override
     public PortConnection connect(int port) {
         return sandbox.connect(port);
     }

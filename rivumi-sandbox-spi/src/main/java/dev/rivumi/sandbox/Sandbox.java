@@ -54,6 +54,14 @@ public interface Sandbox extends AutoCloseable {
     }
 
     /**
+     * Returns the most exact name by which a spec can ask for its image again, such as {@code NAME@sha256:DIGEST}. A run
+     * gives it to its later sandboxes, and fails if they get another digest all the same. Never blocks.
+     */
+    default Optional<String> exactImage() {
+        return Optional.empty();
+    }
+
+    /**
      * Runs a command and waits for it. When it exits, times out or the caller is interrupted, every process that it
      * started is killed. Exiting non-zero and timing out are results, not exceptions. As in a shell, a program that is
      * missing exits 127 and one that cannot be executed 126, with the cause on standard error.

@@ -17,8 +17,11 @@ final class EditRuns {
     private EditRuns() {}
 
     static Rivumi host(String edited) {
-        return Rivumi.builder()
-                .model(Model.openAi("unused", "unused").withBaseUrl("http://127.0.0.1:1/v1"))
+        return host(Rivumi.builder(), edited);
+    }
+
+    static Rivumi host(Rivumi.Builder builder, String edited) {
+        return builder.model(Model.openAi("unused", "unused").withBaseUrl("http://127.0.0.1:1/v1"))
                 .agent(Agent.command("sh", "-c", EDIT, edited))
                 .policy(RequestPolicy.builder().allowCheck("true").build())
                 .build();

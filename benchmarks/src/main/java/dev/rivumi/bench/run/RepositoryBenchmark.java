@@ -25,7 +25,7 @@ public final class RepositoryBenchmark {
     private final Path folder;
     private final String edited;
 
-    private RepositoryBenchmark(Rivumi rivumi, Path folder, String edited) {
+    RepositoryBenchmark(Rivumi rivumi, Path folder, String edited) {
         this.rivumi = rivumi;
         this.folder = folder;
         this.edited = edited;
@@ -83,7 +83,7 @@ public final class RepositoryBenchmark {
     }
 
     /** Every file gets a line of its own, so that no cache has seen any. */
-    private Path unseenRepository(String name) throws Exception {
+    Path unseenRepository(String name) throws Exception {
         shell(folder, "cp -r sources " + name);
         Path repository = folder.resolve(name);
         try (Stream<Path> files = Files.walk(repository)) {
@@ -96,12 +96,12 @@ public final class RepositoryBenchmark {
         return repository;
     }
 
-    private void editAndRun(Path project) throws IOException {
+    void editAndRun(Path project) throws IOException {
         Files.writeString(project.resolve(edited), "// by the caller\n", StandardOpenOption.APPEND);
         EditRuns.run(rivumi, project, edited, "true");
     }
 
-    private void shell(Path in, String script) throws IOException, InterruptedException {
+    void shell(Path in, String script) throws IOException, InterruptedException {
         int status = new ProcessBuilder("sh", "-c", script, edited)
                 .directory(in.toFile())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -77,6 +77,11 @@ public class SandboxView implements Sandbox {
     }
 
     @Override
+    public Optional<String> exactImage() {
+        return sandbox.exactImage();
+    }
+
+    @Override
     public Optional<URI> gatewayUrl() {
         return sandbox.gatewayUrl();
     }

@@ -29,6 +29,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -105,9 +106,15 @@ public final class Sandboxes {
      * @param run the attempt that it serves
      * @param maxLifetime when a new one ends by itself at the latest, should no host be left to destroy it
      * @param layers the files that it starts with, which rule out a warm one
+     * @param image the image to use in place of the spec's
      */
     public HeldSandbox hold(
-            Role role, PreparedEnvironment blueprint, Claim run, Duration maxLifetime, List<Layer> layers) {
+            Role role,
+            PreparedEnvironment blueprint,
+            Claim run,
+            Duration maxLifetime,
+            List<Layer> layers,
+            Optional<PinnedImage> image) {
         Environment environment = blueprint.environment();
         SandboxSpec spec = blueprint.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
@@ -118,7 +125,7 @@ public final class Sandboxes {
         return new HeldSandbox(
                 role,
                 run.runId(),
-                () -> obtain(role, blueprint, lifetime, layers, Map.of()),
+                () -> obtain(role, blueprint, lifetime, layers, Map.of(), image),
                 new GatewayTunnel(entrance, environment, spec));
     }
 
@@ -133,7 +140,8 @@ public final class Sandboxes {
         return new HeldSandbox(
                 role,
                 null,
-                () -> obtain(role, blueprint, environment.sandbox().lifetime(), layers, options.labels()),
+                () -> obtain(
+                        role, blueprint, environment.sandbox().lifetime(), layers, options.labels(), Optional.empty()),
                 new GatewayTunnel(entrance, environment, environment.sandbox()));
     }
 
@@ -142,12 +150,14 @@ public final class Sandboxes {
             PreparedEnvironment blueprint,
             Duration lifetime,
             List<Layer> layers,
-            Map<String, String> labels) {
+            Map<String, String> labels,
+            Optional<PinnedImage> image) {
         // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
         boolean mayBeWarm = layers.isEmpty() && labels.isEmpty() && role != Role.BASELINE;
-        return (mayBeWarm ? pools.claim(blueprint, role, host.get()) : Optional.<ProvisionedSandbox>empty())
-                .orElseGet(() ->
-                        provision(blueprint.environment(), Specs.with(blueprint.spec(role), layers, labels), lifetime));
+        Predicate<Sandbox> suits = warm -> image.stream().allMatch(pinned -> pinned.isIn(warm));
+        return (mayBeWarm ? pools.claim(blueprint, role, host.get(), suits) : Optional.<ProvisionedSandbox>empty())
+                .orElseGet(() -> provision(
+                        blueprint.environment(), Specs.with(blueprint.spec(role), layers, labels, image), lifetime));
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */

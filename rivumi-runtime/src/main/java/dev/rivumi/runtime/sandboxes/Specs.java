@@ -5,6 +5,7 @@ import dev.rivumi.sandbox.SandboxSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Questions about sandbox specs. */
@@ -19,10 +20,12 @@ public final class Specs {
         return contents;
     }
 
-    static SandboxSpec with(SandboxSpec spec, List<Layer> layers, Map<String, String> labels) {
+    static SandboxSpec with(
+            SandboxSpec spec, List<Layer> layers, Map<String, String> labels, Optional<PinnedImage> image) {
         SandboxSpec.Builder layered = spec.toBuilder();
         labels.forEach(layered::label);
         layers.forEach(layered::layer);
+        image.map(PinnedImage::name).ifPresent(layered::image);
         return layered.build();
     }
 

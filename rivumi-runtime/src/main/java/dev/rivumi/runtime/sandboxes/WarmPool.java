@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -54,10 +55,10 @@ final class WarmPool {
         this.threads = threads;
     }
 
-    /** Takes the oldest sandbox that still answers, if there is one. It never waits for a refill. */
-    Optional<ProvisionedSandbox> claim(String host) {
+    /** Takes the oldest sandbox that suits and still answers, if there is one. It never waits for a refill. */
+    Optional<ProvisionedSandbox> claim(String host, Predicate<Sandbox> suits) {
         Deadline deadline = Deadline.after(HEALTH_TIME);
-        for (Warm warm; !deadline.passed() && (warm = poll()) != null; ) {
+        for (Warm warm; !deadline.passed() && (warm = poll(suits)) != null; ) {
             if (isCurrent(warm, host) && answers(warm.sandbox(), deadline)) {
                 return Optional.of(warm.provision());
             }
@@ -138,8 +139,11 @@ final class WarmPool {
         nextStart = Deadline.after(pause);
     }
 
-    private synchronized @Nullable Warm poll() {
-        return ready.poll();
+    private synchronized @Nullable Warm poll(Predicate<Sandbox> suits) {
+        Optional<Warm> oldest =
+                ready.stream().filter(warm -> suits.test(warm.sandbox())).findFirst();
+        oldest.ifPresent(ready::remove);
+        return oldest.orElse(null);
     }
 
     private synchronized void discard(ProvisionedSandbox provision) {

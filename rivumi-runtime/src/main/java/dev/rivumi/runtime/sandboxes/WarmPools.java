@@ -4,6 +4,7 @@ import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A host's warm pools: one for each environment that asks for it, and a second if its agent needs another spec. */
 public final class WarmPools implements AutoCloseable {
@@ -47,8 +49,9 @@ public final class WarmPools implements AutoCloseable {
         pools.values().forEach(pool -> pool.tend(leaseHolder));
     }
 
-    Optional<ProvisionedSandbox> claim(PreparedEnvironment blueprint, Role role, String host) {
-        return Optional.ofNullable(pools.get(new Key(blueprint, role))).flatMap(pool -> pool.claim(host));
+    Optional<ProvisionedSandbox> claim(
+            PreparedEnvironment blueprint, Role role, String host, Predicate<Sandbox> suits) {
+        return Optional.ofNullable(pools.get(new Key(blueprint, role))).flatMap(pool -> pool.claim(host, suits));
     }
 
     @Override

@@ -37,6 +37,7 @@ public final class GuestConnector {
     private static final int MOST_WINDOW = 16 << 20;
     private static final long FEWEST_FILES = 100_000;
     private static final long BYTES_PER_FILE = 4096;
+    private static final long MOST_MEMORY_RESERVE = 256 << 20;
 
     private final String backend;
     private final SandboxSpec spec;
@@ -47,6 +48,7 @@ public final class GuestConnector {
     private BooleanSupplier outOfMemory = () -> false;
     private Supplier<String> lastWords = () -> "";
     private @Nullable String imageDigest;
+    private @Nullable String exactImage;
     private Duration patience = Duration.ofSeconds(30);
     private @Nullable URI gatewayUrl;
     private int window = LEAST_WINDOW;
@@ -55,6 +57,7 @@ public final class GuestConnector {
     private boolean denyIpSockets;
     private boolean resourceLimits;
     private boolean watchMemory;
+    private boolean watchBelowLimit;
 
     GuestConnector(String backend, SandboxSpec spec, Runnable destroy) {
         this.backend = backend;
@@ -74,6 +77,12 @@ public final class GuestConnector {
     /** Sets the digest that {@link Sandbox#imageDigest()} returns. */
     public GuestConnector imageDigest(String digest) {
         imageDigest = digest;
+        return this;
+    }
+
+    /** Sets the name that {@link Sandbox#exactImage()} returns. */
+    public GuestConnector exactImage(String name) {
+        exactImage = name;
         return this;
     }
 
@@ -172,6 +181,16 @@ public final class GuestConnector {
     }
 
     /**
+     * Has the guest kill the largest command shortly before the backend's own memory limit is reached: a quarter of the
+     * limit before it, and at most 256 MiB. Use it where that limit would end the whole sandbox. The sandbox needs process
+     * and IPC namespaces of its own.
+     */
+    public GuestConnector watchMemoryBelowLimit() {
+        watchBelowLimit = true;
+        return this;
+    }
+
+    /**
      * Declares that each of the spec's layers is mounted as an overlay, with its upper folder in a tmpfs of its own and
      * without an index or metadata copies. The guest then counts their files and answers {@link Sandbox#walkChanges}.
      * Without this, a spec that has layers is refused.
@@ -223,7 +242,8 @@ public final class GuestConnector {
             spec.checkEnforced(backend, inForce);
             variables.computeIfPresent("PATH", (name, path) -> MountedTools.onPath(spec.mounts(), path));
             variables.putAll(spec.variables());
-            return new GuestSandbox(link, spec.id(), inForce, imageDigest, gatewayUrl, variables, !denyIpSockets);
+            return new GuestSandbox(
+                    link, spec.id(), inForce, imageDigest, exactImage, gatewayUrl, variables, !denyIpSockets);
         } catch (RuntimeException e) {
             RuntimeException failure = e instanceof SandboxException lost && lost.kind() == SandboxException.Kind.GONE
                     ? Diagnosis.restate(lost, SandboxException.Kind.FAILED)
@@ -269,7 +289,10 @@ public final class GuestConnector {
         if (resourceLimits && !protections.contains(Protection.PROCESS_LIMIT)) {
             options.addAll(List.of("--max-processes", Integer.toString(spec.maxProcesses())));
         }
-        if ((watchMemory || resourceLimits) && !protections.contains(Protection.MEMORY_LIMIT)) {
+        if (watchBelowLimit) {
+            long reserve = Math.min(spec.memoryBytes() / 4, MOST_MEMORY_RESERVE);
+            options.addAll(List.of("--max-memory", Long.toString(spec.memoryBytes() - reserve), "--before-kernel"));
+        } else if ((watchMemory || resourceLimits) && !protections.contains(Protection.MEMORY_LIMIT)) {
             options.addAll(List.of(watchMemory ? "--max-memory" : "--max-data", Long.toString(spec.memoryBytes())));
         }
         return options;
@@ -293,7 +316,7 @@ public final class GuestConnector {
         if (resourceLimits) {
             inForce.add(Protection.PROCESS_LIMIT);
         }
-        if (watchMemory || inForce.contains(Protection.MEMORY_LIMIT)) {
+        if (watchMemory || watchBelowLimit || inForce.contains(Protection.MEMORY_LIMIT)) {
             inForce.add(Protection.MEMORY_WATCH);
         }
         return inForce;

@@ -29,6 +29,7 @@ final class GuestSandbox implements Sandbox {
     private final String id;
     private final Set<Protection> protections;
     private final @Nullable String imageDigest;
+    private final @Nullable String exactImage;
     private final @Nullable URI gatewayUrl;
     private final Map<String, String> variables;
     private final boolean canTunnel;
@@ -38,6 +39,7 @@ final class GuestSandbox implements Sandbox {
             String id,
             Set<Protection> protections,
             @Nullable String imageDigest,
+            @Nullable String exactImage,
             @Nullable URI gatewayUrl,
             Map<String, String> variables,
             boolean canTunnel) {
@@ -45,6 +47,7 @@ final class GuestSandbox implements Sandbox {
         this.id = id;
         this.protections = Collections.unmodifiableSet(protections);
         this.imageDigest = imageDigest;
+        this.exactImage = exactImage;
         this.gatewayUrl = gatewayUrl;
         this.variables = Map.copyOf(variables);
         this.canTunnel = canTunnel;
@@ -63,6 +66,11 @@ final class GuestSandbox implements Sandbox {
     @Override
     public Optional<String> imageDigest() {
         return Optional.ofNullable(imageDigest);
+    }
+
+    @Override
+    public Optional<String> exactImage() {
+        return Optional.ofNullable(exactImage);
     }
 
     @Override

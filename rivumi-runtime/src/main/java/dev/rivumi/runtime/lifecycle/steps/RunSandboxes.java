@@ -7,6 +7,7 @@ import dev.rivumi.runtime.RunObserver.Phase;
 import dev.rivumi.runtime.RunObserver.Stage;
 import dev.rivumi.runtime.sandboxes.GatewayTunnel;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
+import dev.rivumi.runtime.sandboxes.PinnedImage;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,9 @@ public final class RunSandboxes {
     private final RunLog log;
     private final Stage observer;
     private final Set<Protection> protections = EnumSet.allOf(Protection.class);
+    /** By the image that a spec names, since an agent may ask for one of its own. */
+    private final Map<Optional<String>, PinnedImage> pinnedImages = new ConcurrentHashMap<>();
+
     private @Nullable String imageDigest;
     private @Nullable GatewayTunnel previous;
     /** The agent's sandbox, if it was opened early to learn its image. It has held no file yet. */
@@ -189,16 +194,28 @@ public final class RunSandboxes {
 
     private Opened open(Steps on, Role role, Duration time, List<Layer> layers) {
         on.throwIfStopped();
-        HeldSandbox held = sandboxes.hold(role, blueprint, claim, time.plus(LIFETIME_MARGIN), layers);
+        Optional<String> image = blueprint.spec(role).image();
+        Optional<PinnedImage> asked = Optional.ofNullable(pinnedImages.get(image));
+        HeldSandbox held = sandboxes.hold(role, blueprint, claim, time.plus(LIFETIME_MARGIN), layers, asked);
         shareCaps(held.uplink());
         try {
             Sandbox sandbox = on.inStore("create the sandbox", held::create);
-            note(sandbox);
-            return new Opened(held, sandbox);
+            PinnedImage.of(sandbox).ifPresent(own -> pinnedImages.putIfAbsent(image, own));
+            PinnedImage pinned = pinnedImages.get(image);
+            if (pinned == null || pinned.isIn(sandbox)) {
+                note(sandbox);
+                return new Opened(held, sandbox);
+            }
+            if (asked.isPresent()) {
+                throw new StepFailedException(Failure.because("create the sandbox", pinned.lost()));
+            }
         } catch (RuntimeException | Error e) {
             destroy(held);
             throw e;
         }
+        // The agent's and the baseline's are created side by side, and the other was ready first.
+        destroy(held);
+        return open(on, role, time, layers);
     }
 
     private synchronized void shareCaps(GatewayTunnel uplink) {
