@@ -56,6 +56,7 @@ static void kill_largest_command(struct processes list) {
         if (keeper_of(list, keeps, &list.all[i]) == largest) kill(list.all[i].pid, SIGKILL);
     }
     kills += largest != NULL;
+    if (largest) stored_before = INT64_MAX; /* What it writes until it dies is not the next command's doing. */
     free(keeps);
     free(held);
 }
