@@ -54,8 +54,10 @@
     <module>rivumi-cli</module>
     <module>integrations/spring-boot</module>
     <module>integrations/spring-boot/applications</module>
+    <module>integrations/spring-ai</module>
+    <module>integrations/spring-ai/application</module>
+    <module>integrations/langchain4j</module>
     <module>examples/library</module>
-    <module>examples/frameworks</module>
     <module>examples/backend</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -165,6 +167,16 @@
       <dependency>
         <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-spring-ai</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-langchain4j</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -522,6 +534,7 @@
                   <include>dev.rivumi.client</include>
                   <include>dev.rivumi.config</include>
                   <include>dev.rivumi.gateway</include>
+                  <include>dev.rivumi.langchain4j</include>
                   <include>dev.rivumi.request</include>
                   <include>dev.rivumi.run</include>
                   <include>dev.rivumi.runtime</include>
@@ -531,6 +544,7 @@
                   <include>dev.rivumi.sandbox.kubernetes</include>
                   <include>dev.rivumi.server</include>
                   <include>dev.rivumi.spring</include>
+                  <include>dev.rivumi.springai</include>
                   <include>dev.rivumi.sse</include>
                   <include>dev.rivumi.testkit</include>
                   <include>dev.rivumi.testkit.conformance</include>

@@ -125,6 +125,16 @@
       </dependency>
       <dependency>
         <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-spring-ai</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
+        <artifactId>rivumi-langchain4j</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.rivumi</groupId>
         <artifactId>rivumi-client</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -13,10 +13,18 @@
   <name>Rivumi command line</name>
   <description>Runs and serves Rivumi from a terminal.</description>
 
+  <properties>
+    <mcp.version>2.2.0</mcp.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-git</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.rivumi</groupId>
@@ -58,6 +66,16 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+      <version>${mcp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>${mcp.version}</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
@@ -113,6 +131,7 @@
                   <mainClass>dev.rivumi.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
+                    <Implementation-Version>${project.version}</Implementation-Version>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>

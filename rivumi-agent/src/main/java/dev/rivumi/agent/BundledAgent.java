@@ -3,16 +3,18 @@ package dev.rivumi.agent;
 import dev.rivumi.agent.bundled.Beside;
 import dev.rivumi.agent.bundled.EmbeddedJar;
 import dev.rivumi.agent.bundled.Inside;
-import dev.rivumi.agent.bundled.Repository;
 import dev.rivumi.agent.bundled.SandboxJava;
 import dev.rivumi.agent.loop.Task;
 import dev.rivumi.agent.model.Model;
+import dev.rivumi.agent.workspace.Repository;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.AgentSetup;
+import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +82,12 @@ public final class BundledAgent implements Agent {
             }
             context.progress("working beside the sandbox, because " + java.obstacle());
         }
-        return Beside.run(context, task(context), hook != null ? hook : (run, command) -> Decision.allow());
+        return Beside.run(context, task(context), command -> reasonToDeny(context, command));
+    }
+
+    private Optional<String> reasonToDeny(AgentContext context, Command command) {
+        Decision decision = hook == null ? Decision.allow() : hook.decide(context, command);
+        return decision.isAllowed() ? Optional.empty() : Optional.of(decision.reason());
     }
 
     private boolean mayRunInside() {

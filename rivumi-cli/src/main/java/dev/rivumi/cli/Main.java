@@ -51,6 +51,7 @@ public final class Main {
                 .addSubcommand(new DemoCommand(terminal, agent))
                 .addSubcommand(new RunCommand(terminal, agent))
                 .addSubcommand(new ServeCommand(terminal, agent))
+                .addSubcommand(new McpCommand(terminal, agent))
                 .addSubcommand(new TranscriptCommand(terminal))
                 .addSubcommand(new DoctorCommand(terminal))
                 .setExpandAtFiles(false)

@@ -3,6 +3,7 @@ package dev.rivumi.runtime;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 
 /**
  * A sandbox that an application opened for itself, outside any run. Thread-safe.
@@ -23,6 +24,12 @@ public interface ManagedSandbox extends Sandbox {
      * changed since it was last saved is missing here.
      */
     Optional<String> lostChanges();
+
+    /**
+     * Returns a stage that completes once this object takes no more calls, so that what was kept for it can be let go.
+     * Waiting for it does not keep the sandbox alive.
+     */
+    CompletionStage<Void> onEnd();
 
     /**
      * Saves the workspace and the home folder. Its processes go on. After a failure the earlier saved state still stands.

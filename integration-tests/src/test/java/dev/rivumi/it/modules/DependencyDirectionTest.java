@@ -19,6 +19,8 @@ class DependencyDirectionTest {
     private static final Path ROOT = Path.of(System.getProperty("rivumi.root"));
     private static final Pattern REQUIRES =
             Pattern.compile("requires (?:static |transitive )*dev\\.rivumi\\.([a-z.]+);");
+    private static final Pattern DEPENDENCY = Pattern.compile(
+            "<dependency>\\s*<groupId>dev.rivumi</groupId>\\s*<artifactId>rivumi-([a-z-]+)</artifactId>(?!\\s*<scope>test)");
 
     @ParameterizedTest
     @CsvSource({
@@ -53,5 +55,23 @@ class DependencyDirectionTest {
         assertThat(ROOT.resolve("rivumi-bom/pom.xml"))
                 .content()
                 .contains(">" + folder.replace("backends/", "rivumi-sandbox-") + "<");
+    }
+
+    /** An integration has no descriptor, since its framework has none, so its build file is held to the table. */
+    @ParameterizedTest
+    @CsvSource({
+        "spring-boot, spring-boot-starter, config sandbox-local",
+        "spring-ai, spring-ai, spring-boot-starter",
+        "langchain4j, langchain4j, agent sandbox-local"
+    })
+    void anIntegrationUsesOnlyThoseBelowIt(String folder, String artifact, String allowed) throws IOException {
+        Set<String> used = DEPENDENCY
+                .matcher(Files.readString(ROOT.resolve("integrations/" + folder + "/pom.xml")))
+                .results()
+                .map(match -> match.group(1))
+                .collect(toSet());
+
+        assertThat(used).containsExactlyInAnyOrder(allowed.split(" "));
+        assertThat(ROOT.resolve("rivumi-bom/pom.xml")).content().contains(">rivumi-" + artifact + "<");
     }
 }

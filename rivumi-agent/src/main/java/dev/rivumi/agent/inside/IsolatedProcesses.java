@@ -1,11 +1,8 @@
 package dev.rivumi.agent.inside;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.rivumi.agent.tool.ToolException;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,31 +16,16 @@ import java.util.OptionalInt;
  * memory and descriptors, and whose keeper kills all that they start.
  */
 record IsolatedProcesses(String guest, Path folder, Map<String, String> variables) {
-    private static final long GRACE_MILLIS = 10_000;
-
     OptionalInt run(List<String> argv, Duration timeout, OutputStream output) throws ToolException {
-        Process keeper = start(argv);
+        Keeper keeper = start(argv, output);
         try {
-            Thread copier = new Thread(() -> copy(keeper.getInputStream(), output), "command-output");
-            copier.setDaemon(true);
-            copier.start();
-            boolean exited = keeper.waitFor(timeout.toMillis(), MILLISECONDS);
-            if (!exited) {
-                // Process.destroy would close the output before it has been read.
-                keeper.toHandle().destroy();
-                keeper.waitFor(GRACE_MILLIS, MILLISECONDS);
-            }
-            copier.join(GRACE_MILLIS);
-            return exited ? OptionalInt.of(keeper.exitValue()) : OptionalInt.empty();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ToolException("The agent was interrupted.");
+            return keeper.await(timeout);
         } finally {
-            keeper.toHandle().destroyForcibly();
+            keeper.kill();
         }
     }
 
-    private Process start(List<String> argv) throws ToolException {
+    Keeper start(List<String> argv, OutputStream output) throws ToolException {
         List<String> isolated = new ArrayList<>(List.of(guest, "isolate"));
         isolated.addAll(argv);
         ProcessBuilder builder = new ProcessBuilder(isolated)
@@ -53,17 +35,9 @@ record IsolatedProcesses(String guest, Path folder, Map<String, String> variable
         builder.environment().clear();
         builder.environment().putAll(variables);
         try {
-            return builder.start();
+            return new Keeper(builder.start(), output);
         } catch (IOException e) {
             throw new ToolException("It could not be started: " + e.getMessage());
-        }
-    }
-
-    private static void copy(InputStream from, OutputStream to) {
-        try (from) {
-            from.transferTo(to);
-        } catch (IOException e) {
-            // The pipe closed with the process, and what was read until then is its output.
         }
     }
 }

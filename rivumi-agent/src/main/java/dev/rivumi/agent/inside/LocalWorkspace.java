@@ -94,6 +94,11 @@ final class LocalWorkspace implements Workspace {
         return processes.run(argv, timeout, output);
     }
 
+    @Override
+    public Started start(List<String> argv, OutputStream output) throws ToolException {
+        return processes.start(argv, output);
+    }
+
     @SuppressWarnings("StreamResourceLeak") // Every caller closes it.
     private SecureDirectoryStream<Path> open(String folder, boolean create) throws IOException, ToolException {
         if (folder.isEmpty()) {
@@ -129,7 +134,10 @@ final class LocalWorkspace implements Workspace {
             throws IOException, ToolException {
         for (Path child : folder) {
             Path name = child.getFileName();
-            BasicFileAttributes found = attributes(folder, name).orElseThrow(() -> new NoSuchFileException(prefix));
+            BasicFileAttributes found = attributes(folder, name).orElse(null);
+            if (found == null) {
+                continue; // A background command has just removed it.
+            }
             if (into.size() == maxEntries) {
                 throw ToolException.tooMany(maxEntries);
             }
@@ -138,8 +146,8 @@ final class LocalWorkspace implements Workspace {
             if (found.isDirectory() && path.length() < MAX_PATH_CHARS && enter.test(path)) {
                 try (SecureDirectoryStream<Path> inner = folder.newDirectoryStream(name, NOFOLLOW_LINKS)) {
                     collect(inner, path + "/", enter, maxEntries, into);
-                } catch (AccessDeniedException e) {
-                    // One closed folder should not hide the others.
+                } catch (AccessDeniedException | NoSuchFileException e) {
+                    // One closed or removed folder should not hide the others.
                 }
             }
         }

@@ -9,6 +9,7 @@ import dev.rivumi.agent.model.Prompt.Turn;
 import dev.rivumi.agent.model.Reply;
 import dev.rivumi.agent.model.Reply.ToolCall;
 import dev.rivumi.agent.tool.Commands;
+import dev.rivumi.agent.tool.RunTools;
 import dev.rivumi.agent.tool.Toolbox;
 import dev.rivumi.agent.tool.Workspace;
 import dev.rivumi.request.AllowedPaths;
@@ -22,6 +23,8 @@ public final class AgentLoop {
 
     private final Task task;
     private final Supervisor supervisor;
+    private final Commands commands;
+    private final RunTools runTools;
     private final Toolbox toolbox;
     private final History history = new History();
     private final ModelCalls model;
@@ -31,9 +34,11 @@ public final class AgentLoop {
     AgentLoop(Task task, Model model, Workspace workspace, Supervisor supervisor) {
         this.task = task;
         this.supervisor = supervisor;
-        Commands commands = new Commands(workspace, supervisor::deadline);
-        this.toolbox =
-                new Toolbox(workspace, commands, AllowedPaths.of(task.allowedPaths())::allows, supervisor::restore);
+        this.commands = new Commands(workspace, supervisor::deadline);
+        this.runTools = new RunTools(supervisor::restore);
+        this.toolbox = Toolbox.forFiles(workspace, AllowedPaths.of(task.allowedPaths())::allows)
+                .with(commands.toolsNamingTheShell())
+                .with(runTools.tools());
         this.model = new ModelCalls(model, task, history, supervisor);
         this.firstMessage = task.instruction() + ProjectNotes.in(workspace);
     }
@@ -62,7 +67,7 @@ public final class AgentLoop {
             if (!reply.calls().isEmpty()) {
                 worthReviewing = true;
                 remember(reply, callTools(reply, mayAct), "");
-                Optional<String> reason = toolbox.reasonForGivingUp();
+                Optional<String> reason = runTools.reasonForGivingUp();
                 if (reason.isPresent()) {
                     return new Answer(reason.get(), true);
                 }
@@ -73,8 +78,7 @@ public final class AgentLoop {
             } else if (reply.truncated() && model.callsLeft() > 0) {
                 remember(reply, List.of(), Briefing.CUT_OFF);
             } else {
-                Optional<String> objections =
-                        worthReviewing && stepsLeft() > 0 ? supervisor.review() : Optional.empty();
+                Optional<String> objections = worthReviewing && stepsLeft() > 0 ? review() : Optional.empty();
                 if (objections.isEmpty()) {
                     return new Answer(reply.text().strip(), false);
                 }
@@ -82,6 +86,12 @@ public final class AgentLoop {
                 remember(reply, List.of(), Briefing.objections(objections.get()));
             }
         }
+    }
+
+    /** Nothing may change the files while the host reads them. */
+    private Optional<String> review() {
+        boolean stoppedAny = commands.stopAll();
+        return supervisor.review().map(found -> stoppedAny ? found + "\n\n" + Briefing.STOPPED_FOR_REVIEW : found);
     }
 
     /** Retries spend calls too, and one is kept for the final answer. */
@@ -96,7 +106,7 @@ public final class AgentLoop {
     private List<ToolResult> callTools(Reply reply, boolean mayAct) {
         List<ToolResult> results = new ArrayList<>();
         for (ToolCall call : reply.calls()) {
-            if (toolbox.reasonForGivingUp().isPresent() || !(mayAct || Toolbox.givesUp(call))) {
+            if (runTools.reasonForGivingUp().isPresent() || !(mayAct || RunTools.givesUp(call))) {
                 results.add(Toolbox.failure(call, "Not run."));
             } else if (results.size() >= MAX_CALLS_PER_STEP) {
                 results.add(Toolbox.failure(call, "Not run: a reply may make " + MAX_CALLS_PER_STEP + " calls."));

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 
 /** What Rivumi itself says to a model. */
 public final class Briefing {
+    static final String STOPPED_FOR_REVIEW = "Your background commands were stopped for this review.";
     static final String CUT_OFF = "Your reply was cut off at the output limit. Say less, or work in smaller pieces.";
     static final String EMPTY = "Your reply was empty. Call a tool, or give your final answer.";
     static final String WRITTEN_CALL = "You wrote a tool call as text, so nothing was run. Make it a real tool call,"

@@ -9,13 +9,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Repairs the tool calls of one conversation, since providers refuse a history that repeats a malformed one. */
-final class ToolCalls {
+public final class ToolCalls {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
     private final Set<String> ids = new HashSet<>();
 
     /** Takes the arguments as an object or as a string that holds one: servers differ. */
-    ToolCall read(Json id, Json name, Json arguments) {
+    public ToolCall read(Json id, Json name, Json arguments) {
         String unique = id.text();
         for (int n = ids.size(); unique.isEmpty() || !ids.add(unique); n++) {
             // Mistral takes only nine letters and digits.

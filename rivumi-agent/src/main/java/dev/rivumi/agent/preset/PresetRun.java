@@ -2,10 +2,10 @@ package dev.rivumi.agent.preset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.bundled.Repository;
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.json.JsonLines;
 import dev.rivumi.agent.loop.Briefing;
+import dev.rivumi.agent.workspace.Repository;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.sandbox.Command;

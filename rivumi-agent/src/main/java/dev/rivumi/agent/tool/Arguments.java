@@ -8,10 +8,10 @@ import java.util.Deque;
 import java.util.regex.Pattern;
 
 /** The arguments of one call. Numbers and booleans may come quoted, as small models send them. */
-record Arguments(Json json) {
+public record Arguments(Json json) {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,9}");
 
-    String text(String name) throws ToolException {
+    public String text(String name) throws ToolException {
         Json value = json.get(name);
         if (!value.isString()) {
             throw new ToolException("The argument '" + name + "' is required, and must be a string.");
@@ -41,7 +41,7 @@ record Arguments(Json json) {
     }
 
     /** Returns a positive number. Zero counts as none given. */
-    int number(String name, int otherwise) throws ToolException {
+    public int number(String name, int otherwise) throws ToolException {
         Json value = json.get(name);
         if (value.isNull()) {
             return otherwise;

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Running the model's commands. */
 public final class Commands {
@@ -17,52 +18,103 @@ public final class Commands {
     /** Linux refuses a longer argument. */
     private static final int MAX_COMMAND_BYTES = 128 * 1024 - 1;
 
+    private static final Tool.Parameter COMMAND = required("command", "string", "The shell command.");
+    private static final Tool.Parameter ID = required("id", "integer", "From start_command.");
+
     /** How a command ended, with a report for the model. */
     private record Outcome(boolean succeeded, String report) {}
 
     private final Workspace workspace;
     private final Supplier<Instant> deadline;
+    private final BackgroundCommands background;
+    private @Nullable Boolean hasBash;
 
     public Commands(Workspace workspace, Supplier<Instant> deadline) {
         this.workspace = workspace;
         this.deadline = deadline;
+        this.background = new BackgroundCommands(workspace);
     }
 
     /** Models write for Bash, and another shell does something else with much of that, without a word. */
-    Tool tool() {
-        boolean hasBash = run(List.of("bash", "-c", ":"), DEFAULT_SECONDS).succeeded();
-        return new Tool(
-                "run_command",
-                "Runs a command in the workspace, without input. Whatever it leaves running is killed. "
-                        + (hasBash
-                                ? "The shell is bash."
-                                : "The shell is POSIX sh, as there is no bash: do not use {a,b}, &>, [[ or arrays."),
-                List.of(
-                        required("command", "string", "The shell command."),
-                        optional("timeout_seconds", "integer", DEFAULT_SECONDS + " by default.")),
-                arguments -> runForModel(hasBash ? "bash" : "sh", arguments));
+    public List<Tool> toolsNamingTheShell() {
+        return tools(
+                hasBash()
+                        ? "The shell is bash."
+                        : "The shell is POSIX sh, as there is no bash: do not use {a,b}, &>, [[ or arrays.");
     }
 
-    private String runForModel(String shell, Arguments arguments) throws ToolException {
+    /** Returns the tools without touching the workspace, which may not exist yet. */
+    public List<Tool> tools() {
+        return tools("The shell is bash, or sh where there is none.");
+    }
+
+    /** Kills the background commands, and returns whether any was running. */
+    public boolean stopAll() {
+        return background.stopAll();
+    }
+
+    private List<Tool> tools(String aboutTheShell) {
+        return List.of(
+                new Tool(
+                        "run_command",
+                        "Runs a command in the workspace, without input. Whatever it leaves running is killed. "
+                                + aboutTheShell,
+                        List.of(COMMAND, optional("timeout_seconds", "integer", DEFAULT_SECONDS + " by default.")),
+                        this::runForModel),
+                new Tool(
+                        "start_command",
+                        "Starts a command in the background, such as a server, and returns its id. Do not add &.",
+                        List.of(COMMAND),
+                        arguments -> background.start(approved(arguments))),
+                new Tool(
+                        "read_command",
+                        "Shows a background command's new output, and whether it has ended.",
+                        List.of(ID, optional("wait_seconds", "integer", "How long to wait for its end; 1 by default.")),
+                        arguments -> background.read(
+                                arguments.number("id", 0), withinDeadline(arguments.number("wait_seconds", 1)))),
+                new Tool(
+                        "stop_command",
+                        "Kills a background command, and shows its last output.",
+                        List.of(ID),
+                        arguments -> background.stop(arguments.number("id", 0))));
+    }
+
+    private String runForModel(Arguments arguments) throws ToolException {
+        int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
+        return run(approved(arguments), seconds).report();
+    }
+
+    private List<String> approved(Arguments arguments) throws ToolException {
         String command = arguments.systemText("command");
         if (command.getBytes(UTF_8).length > MAX_COMMAND_BYTES) {
             throw new ToolException("The command is too long. Put its data in a file.");
         }
-        int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
         workspace.approve(List.of("sh", "-c", command));
-        return run(List.of(shell, "-c", command), seconds).report();
+        return List.of(hasBash() ? "bash" : "sh", "-c", command);
+    }
+
+    private synchronized boolean hasBash() {
+        if (hasBash == null) {
+            hasBash = run(List.of("bash", "-c", ":"), DEFAULT_SECONDS).succeeded();
+        }
+        return hasBash;
+    }
+
+    private Duration withinDeadline(int seconds) {
+        Instant end = deadline.get();
+        long secondsLeft = Duration.between(Instant.now(), end).toSeconds() + 1;
+        return Duration.ofSeconds(Math.max(1, Math.min(seconds, secondsLeft)));
     }
 
     private Outcome run(List<String> argv, int maxSeconds) {
-        long secondsLeft = Duration.between(Instant.now(), deadline.get()).toSeconds() + 1;
-        long seconds = Math.max(1, Math.min(maxSeconds, secondsLeft));
+        Duration timeout = withinDeadline(maxSeconds);
         Excerpt output = new Excerpt();
         try {
-            OptionalInt status = workspace.run(argv, Duration.ofSeconds(seconds), output);
+            OptionalInt status = workspace.run(argv, timeout, output);
             String ending = status.isPresent()
                     ? "Exit code " + status.getAsInt() + "."
-                    : "Killed at its time limit of " + seconds + " s.";
-            return new Outcome(status.orElse(-1) == 0, (ending + "\n" + output.text()).stripTrailing());
+                    : "Killed at its time limit of " + timeout.toSeconds() + " s.";
+            return new Outcome(status.orElse(-1) == 0, (ending + "\n" + output.take()).stripTrailing());
         } catch (ToolException e) {
             return new Outcome(false, "Not run: " + e.getMessage());
         }

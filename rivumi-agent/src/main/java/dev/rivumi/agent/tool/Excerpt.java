@@ -36,7 +36,14 @@ public final class Excerpt extends OutputStream {
         }
     }
 
-    synchronized String text() {
+    /** Returns what was kept, and starts afresh. */
+    public synchronized String take() {
+        String text = text();
+        total = 0;
+        return text;
+    }
+
+    private String text() {
         if (total <= MAX_LENGTH) {
             return new String(kept, 0, (int) total, UTF_8);
         }

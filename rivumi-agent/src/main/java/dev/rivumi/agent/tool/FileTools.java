@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Reading, writing and editing one file. */
+/** Reading, writing and editing one file. Changes take turns, so that parallel calls lose no edit. */
 final class FileTools {
     private static final int MAX_FILE_BYTES = 8 << 20;
     private static final int MAX_LINE_CHARS = 2_000;
@@ -78,7 +78,7 @@ final class FileTools {
         return shown.toString();
     }
 
-    private String write(Arguments arguments) throws ToolException {
+    private synchronized String write(Arguments arguments) throws ToolException {
         String path = changeable(arguments);
         String text = arguments.text("content");
         Optional<TextFile> old = openIfText(path);
@@ -95,7 +95,7 @@ final class FileTools {
                 + warning;
     }
 
-    private String replace(Arguments arguments) throws ToolException {
+    private synchronized String replace(Arguments arguments) throws ToolException {
         String path = changeable(arguments);
         String oldText = arguments.text("old_text");
         String newText = arguments.text("new_text");

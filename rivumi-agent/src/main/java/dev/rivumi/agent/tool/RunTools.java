@@ -2,23 +2,28 @@ package dev.rivumi.agent.tool;
 
 import static dev.rivumi.agent.tool.Tool.Parameter.required;
 
+import dev.rivumi.agent.model.Reply.ToolCall;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The tools that concern the run itself: taking changes back, and giving up. */
-final class RunTools {
-    static final String GIVE_UP = "give_up";
+public final class RunTools {
+    private static final String GIVE_UP = "give_up";
 
     private final UnaryOperator<String> restore;
     private @Nullable String reasonForGivingUp;
 
-    RunTools(UnaryOperator<String> restore) {
+    public RunTools(UnaryOperator<String> restore) {
         this.restore = restore;
     }
 
-    List<Tool> tools() {
+    public static boolean givesUp(ToolCall call) {
+        return call.name().equals(GIVE_UP);
+    }
+
+    public List<Tool> tools() {
         return List.of(
                 new Tool(
                         "restore_files",
@@ -33,7 +38,8 @@ final class RunTools {
                         this::giveUp));
     }
 
-    Optional<String> reasonForGivingUp() {
+    /** Returns the model's reason, once it has given up. */
+    public Optional<String> reasonForGivingUp() {
         return Optional.ofNullable(reasonForGivingUp);
     }
 

@@ -5,44 +5,39 @@ import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.ToolSpec;
 import dev.rivumi.agent.model.Reply.ToolCall;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The agent's tools. Whatever is wrong with a call becomes a result that tells the model how to correct it. */
 public final class Toolbox {
     private static final int MAX_SUBJECT_CHARS = 200;
 
     private final Map<String, Tool> tools = new LinkedHashMap<>();
-    private final RunTools runTools;
 
-    public Toolbox(Workspace workspace, Commands commands, Predicate<String> mayChange, UnaryOperator<String> restore) {
-        runTools = new RunTools(restore);
-        List<Tool> all = new ArrayList<>(new TreeTools(workspace).tools());
-        all.addAll(new FileTools(workspace, mayChange).tools());
-        all.add(commands.tool());
-        all.addAll(runTools.tools());
-        all.forEach(tool -> tools.put(tool.name(), tool));
+    private Toolbox(Collection<Tool> first, Collection<Tool> then) {
+        Stream.concat(first.stream(), then.stream()).forEach(tool -> tools.put(tool.name(), tool));
+    }
+
+    /** Returns the tools that list, search, read and change files. */
+    public static Toolbox forFiles(Workspace workspace, Predicate<String> mayChange) {
+        return new Toolbox(new TreeTools(workspace).tools(), new FileTools(workspace, mayChange).tools());
+    }
+
+    /** Returns a copy with more tools. */
+    public Toolbox with(List<Tool> more) {
+        return new Toolbox(tools.values(), more);
     }
 
     public static ToolResult failure(ToolCall call, String problem) {
         return new ToolResult(call.id(), "Error: " + Excerpt.shorten(problem, Excerpt.MAX_LENGTH), true);
     }
 
-    public static boolean givesUp(ToolCall call) {
-        return call.name().equals(RunTools.GIVE_UP);
-    }
-
     public List<ToolSpec> specs() {
         return tools.values().stream().map(Toolbox::spec).toList();
-    }
-
-    /** Returns the model's reason, once it has given up. */
-    public Optional<String> reasonForGivingUp() {
-        return runTools.reasonForGivingUp();
     }
 
     /** Returns the path, pattern or command that a call is about. */

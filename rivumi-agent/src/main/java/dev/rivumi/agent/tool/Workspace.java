@@ -29,6 +29,15 @@ public interface Workspace {
     /** Something in a folder, with its path relative to the folder listed. */
     record Entry(String path, Type type, long size) {}
 
+    /** A program that was left running. */
+    interface Started {
+        /** Waits for it to end and for all its output. Returns its exit status, or nothing if it is still running. */
+        OptionalInt await(Duration wait) throws ToolException;
+
+        /** Kills it and all that it started, and returns once they are gone. */
+        void kill() throws ToolException;
+    }
+
     /** Returns the folder that holds a path. */
     static String parent(String path) {
         return path.substring(0, Math.max(0, path.lastIndexOf('/')));
@@ -57,6 +66,9 @@ public interface Workspace {
      * @return its exit status, or nothing if it was killed when its time was up
      */
     OptionalInt run(List<String> argv, Duration timeout, OutputStream output) throws ToolException;
+
+    /** Starts a program as {@link #run} does, but without a time limit, and does not wait for it. */
+    Started start(List<String> argv, OutputStream output) throws ToolException;
 
     /** Throws, with the reason, if the model may not run this. */
     default void approve(List<String> argv) throws ToolException {}

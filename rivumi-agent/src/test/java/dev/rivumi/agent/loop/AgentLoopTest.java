@@ -62,6 +62,9 @@ class AgentLoopTest {
                         "write_file",
                         "replace_text",
                         "run_command",
+                        "start_command",
+                        "read_command",
+                        "stop_command",
                         "restore_files",
                         "give_up");
         assertThat(progress).containsExactly("step 1 of 10");

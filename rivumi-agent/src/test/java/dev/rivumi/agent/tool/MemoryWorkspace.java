@@ -48,6 +48,11 @@ public final class MemoryWorkspace implements Workspace {
     }
 
     @Override
+    public Started start(List<String> argv, OutputStream output) throws ToolException {
+        throw new ToolException("It has no processes.");
+    }
+
+    @Override
     public OptionalInt run(List<String> argv, Duration timeout, OutputStream output) {
         PrintStream out = new PrintStream(output, true, UTF_8);
         if (argv.get(0).equals("bash")) {

@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Edits that keep what the model cannot see, and searches. */
 class ToolboxTest {
     private final MemoryWorkspace workspace = new MemoryWorkspace();
-    private final Toolbox toolbox = new Toolbox(
-            workspace, new Commands(workspace, () -> Instant.now().plusSeconds(600)), path -> true, path -> path);
+    private final Toolbox toolbox = Toolbox.forFiles(workspace, path -> true)
+            .with(new Commands(workspace, () -> Instant.now().plusSeconds(600)).toolsNamingTheShell());
 
     static Stream<Arguments> edits() {
         return Stream.of(

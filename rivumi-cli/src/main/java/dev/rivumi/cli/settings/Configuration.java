@@ -63,6 +63,11 @@ public final class Configuration {
         return located(() -> settings.applyTo(Rivumi.builder(), variables, PostgresPool::open));
     }
 
+    /** Returns a builder with every setting but the agent, for a host that only opens sandboxes. */
+    public Rivumi.Builder builderWithoutAgent() {
+        return located(() -> settings.applyAllButTheAgentTo(Rivumi.builder(), variables, PostgresPool::open));
+    }
+
     /** Returns a host that takes no runs, and deletes none, since it cannot know the store's retention. */
     public Rivumi.Builder reader() {
         return located(() -> settings.applyBackendAndStoreTo(Rivumi.builder(), variables, PostgresPool::open))

@@ -36,6 +36,12 @@ public final class PrivateFiles {
         }
     }
 
+    /** Returns whether the store lies in the folder, or the folder in the store. */
+    public boolean storeOverlaps(Path folder) {
+        return store.filter(at -> at.startsWith(real(folder)) || real(folder).startsWith(at))
+                .isPresent();
+    }
+
     /** Returns the rules that leave them, and the store, out of a project. */
     public List<String> ignoreRules(Path project) {
         Path root = real(project);
@@ -68,7 +74,12 @@ public final class PrivateFiles {
         try {
             return path.toRealPath();
         } catch (IOException missing) {
-            return path.toAbsolutePath().normalize();
+            // A store's folder may be yet to be made, below a link.
+            Path absolute = path.toAbsolutePath();
+            Path parent = absolute.getParent();
+            return parent == null
+                    ? absolute
+                    : real(parent).resolve(absolute.getFileName()).normalize();
         }
     }
 }

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -32,6 +34,7 @@ public class SandboxView implements Sandbox {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
     private final LastUse use;
+    private final CompletableFuture<Void> end = new CompletableFuture<>();
     private @Nullable String withdrawn;
 
     SandboxView(Sandbox sandbox, Map<String, String> variables) {
@@ -53,6 +56,7 @@ public class SandboxView implements Sandbox {
         boolean first = withdrawn == null;
         if (first) {
             withdrawn = why;
+            end.complete(null);
         }
         return first;
     }
@@ -64,6 +68,11 @@ public class SandboxView implements Sandbox {
     @Override
     public String id() {
         return sandbox.id();
+    }
+
+    /** Completes after it has been withdrawn, and never under its lock. */
+    public CompletionStage<Void> onEnd() {
+        return end.thenRunAsync(() -> {});
     }
 
     @Override

@@ -1,0 +1,5 @@
+/** Rivumi's sandboxes as tool callbacks of Spring AI. */
+@NullMarked
+package dev.rivumi.springai;
+
+import org.jspecify.annotations.NullMarked;
