@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +22,8 @@ class ManualTest {
     private static final Pattern JAVA_BLOCK =
             Pattern.compile("(?:<!-- snippet: (\\S+)#(\\S+) -->\\s*)?```java\n(.*?)```", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#\\s]+)[^)]*\\)");
+    private static final Pattern SECTION_LINK = Pattern.compile("]\\((?!https?:)([^)#\\s]*)#([^)]+)\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
     private static final Pattern TEST_NAME = Pattern.compile("`([A-Z]\\w+Test)(?:\\.(\\w+)\\*?)?`");
 
     static List<Path> pages() throws IOException {
@@ -60,6 +63,18 @@ class ManualTest {
                         link -> assertThat(page.resolveSibling(link.group(1))).exists());
     }
 
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkToASectionFindsItsHeading(Path page) throws IOException {
+        for (MatchResult link : matches(SECTION_LINK, page)) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(matches(HEADING, target))
+                    .map(heading -> anchor(heading.group(1)))
+                    .as("the headings of %s, linked from %s", target, page)
+                    .contains(link.group(2));
+        }
+    }
+
     @Test
     void theReadmeLeadsToEveryPage() throws IOException {
         List<Path> linked = matches(LINK, ROOT.resolve("README.md")).stream()
@@ -87,6 +102,10 @@ class ManualTest {
 
     private static List<MatchResult> matches(Pattern pattern, Path page) throws IOException {
         return pattern.matcher(Files.readString(page)).results().toList();
+    }
+
+    private static String anchor(String heading) {
+        return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
     }
 
     private static String unindented(String code) {

@@ -59,7 +59,9 @@ class ConfigurationTest {
             if (line.startsWith("### `")) {
                 section = line.split("`", -1)[1] + ".";
             } else if (line.startsWith("| `")) {
-                listed.add(section + line.split("`", -1)[1]);
+                for (String key : line.split("\\|", -1)[1].split(",", -1)) {
+                    listed.add(section + key.split("`", -1)[1]);
+                }
             }
         }
 
