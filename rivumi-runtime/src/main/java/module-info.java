@@ -11,4 +11,6 @@ module dev.rivumi.runtime {
     requires static org.jspecify;
 
     exports dev.rivumi.runtime;
+    exports dev.rivumi.runtime.policy to
+            dev.rivumi.config;
 }

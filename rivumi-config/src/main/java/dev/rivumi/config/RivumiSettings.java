@@ -6,11 +6,11 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.policy.HostPolicy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,27 +110,7 @@ public record RivumiSettings(
      */
     public RequestValidator toValidator(Map<String, String> variables) {
         Section root = new Section("", variables);
-        List<Model> all = toModels(variables);
-        RequestPolicy shared = toPolicy(root);
-        RequestPolicy.Builder offered = shared.toBuilder()
-                .models(all.stream().map(Model::name).toList())
-                .unpricedModels(all.stream()
-                        .filter(model -> model.prices().isEmpty())
-                        .map(Model::name)
-                        .toList());
-        for (Environment environment : toEnvironments(root)) {
-            List<List<String>> checks =
-                    shared.environments().getOrDefault(RequestPolicy.DEFAULT_ENVIRONMENT, List.of());
-            offered.environment(
-                    environment.name(),
-                    Stream.concat(checks.stream(), environment.checks().stream())
-                            .toList());
-            Stream.concat(
-                            shared.checkTemplates(RequestPolicy.DEFAULT_ENVIRONMENT).stream(),
-                            environment.checkTemplates().stream())
-                    .forEach(template -> offered.allowCheck(environment.name(), template));
-        }
-        return RequestValidator.of(offered.build());
+        return RequestValidator.of(HostPolicy.of(toPolicy(root), toModels(variables), toEnvironments(root)));
     }
 
     private RequestPolicy toPolicy(Section root) {

@@ -57,7 +57,7 @@ class RivumiSettingsTest {
         assertThat(spec.mounts()).extracting(Mount::target).containsExactly("/opt/a", "/opt/c");
         assertThat(spec.required()).contains(Protection.SECCOMP).doesNotContain(Protection.NON_ROOT);
         assertThat(environment.checks()).containsExactly(List.of("make", "a b"));
-        assertThat(environment.checkTemplates()).hasSize(1);
+        assertThat(environment.allowedChecks().templates()).hasSize(1);
         assertThat(environment.testReports()).containsExactly("out/*.xml");
         assertThat(environment.egress().hosts()).containsExactly("example.com:443");
         assertThat(environment.egress().routes()).hasToString("[Route[r, NPM, https://example.com/, writable]]");

@@ -5,7 +5,7 @@ import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
 import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.internal.ServerIntake;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
@@ -51,7 +51,7 @@ final class FilesReader {
             JsonCursor json,
             ContentReader contents,
             HeapMeter heap,
-            Intake intake,
+            ServerIntake intake,
             DraftFiles files,
             Problems problems) {
         this.json = json;

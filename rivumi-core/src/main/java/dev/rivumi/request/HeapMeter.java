@@ -1,6 +1,6 @@
 package dev.rivumi.request;
 
-import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.internal.ServerIntake;
 
 /** Estimates the heap that a request takes while it is read. Content goes to disk, so it hardly counts. */
 final class HeapMeter {
@@ -11,12 +11,12 @@ final class HeapMeter {
 
     private static final int REPORT_EVERY = 4 << 10;
 
-    private final Intake intake;
+    private final ServerIntake intake;
     private long total;
     private long reported;
     private long spooled;
 
-    HeapMeter(Intake intake) {
+    HeapMeter(ServerIntake intake) {
         this.intake = intake;
     }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Where a builder's hidden files come from. Nothing is read before they are added to a draft. */
 final class HiddenSources {
-    private final List<Consumer<Draft>> sources = new ArrayList<>();
+    private final List<Consumer<RequestDraft>> sources = new ArrayList<>();
     private final List<Path> folders = new ArrayList<>();
 
     void addFiles(Supplier<List<Entry>> files) {
@@ -36,7 +36,7 @@ final class HiddenSources {
         });
     }
 
-    Stream<Consumer<Draft>> sources() {
+    Stream<Consumer<RequestDraft>> sources() {
         return sources.stream();
     }
 

@@ -40,6 +40,10 @@ final class JsonCursor {
         this.problems = problems;
     }
 
+    void skipByteOrderMarks() throws IOException {
+        tap.skipAll('\uFEFF');
+    }
+
     boolean is(JsonToken token) {
         return parser.hasToken(token);
     }

@@ -1,14 +1,15 @@
 package dev.rivumi.request;
 
+import dev.rivumi.core.internal.AllowedChecks;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -140,7 +141,9 @@ public final class RequestPolicy {
 
     /** Returns the environments that a request may name, each with the checks allowed in it. */
     public Map<String, List<List<String>>> environments() {
-        return Collections.unmodifiableMap(settings.environments);
+        Map<String, List<List<String>>> checks = new LinkedHashMap<>();
+        settings.environments.forEach((name, allowed) -> checks.put(name, allowed.exact()));
+        return Collections.unmodifiableMap(checks);
     }
 
     /**
@@ -156,9 +159,10 @@ public final class RequestPolicy {
                 .build();
     }
 
-    /** Returns the checks with a parameter that are allowed in an environment. */
-    public List<CheckTemplate> checkTemplates(String environment) {
-        return settings.templates.getOrDefault(environment, List.of());
+    /** Returns an environment's checks or, if it is not listed, the default one's. It is for Rivumi's own modules. */
+    public AllowedChecks allowedChecks(String environment) {
+        return Objects.requireNonNull(
+                settings.environments.getOrDefault(environment, settings.environments.get(DEFAULT_ENVIRONMENT)));
     }
 
     /** Takes null for the host's default model, which is its first. */
@@ -190,17 +194,10 @@ public final class RequestPolicy {
         private boolean portableOnly;
         private Set<String> unpricedModels = Set.of();
         private final Set<String> models = new LinkedHashSet<>();
-        private final Map<String, List<List<String>>> environments = new LinkedHashMap<>();
-        private final Map<String, List<CheckTemplate>> templates = new LinkedHashMap<>();
+        private final Map<String, AllowedChecks> environments = new LinkedHashMap<>();
 
         private Builder() {
-            environments.put(
-                    DEFAULT_ENVIRONMENT,
-                    List.of(
-                            List.of("git", "diff", "--check"),
-                            List.of("python3", "-m", "pytest", "-q"),
-                            List.of("python3", "-m", "compileall", "-q", "."),
-                            List.of("python3", "-m", "unittest", "discover")));
+            environments.put(DEFAULT_ENVIRONMENT, AllowedChecks.DEFAULT);
         }
 
         private Builder(Builder other) {
@@ -219,7 +216,6 @@ public final class RequestPolicy {
             models.addAll(other.models);
             unpricedModels = other.unpricedModels;
             environments.putAll(other.environments);
-            templates.putAll(other.templates);
         }
 
         /** Sets the most files and links in a request. */
@@ -318,31 +314,31 @@ public final class RequestPolicy {
 
         /** Allows one more check in the default environment. */
         public Builder allowCheck(String... argv) {
-            List<List<String>> checks = new ArrayList<>(environments.getOrDefault(DEFAULT_ENVIRONMENT, List.of()));
-            checks.add(List.of(argv));
-            return environment(DEFAULT_ENVIRONMENT, checks);
+            return environment(DEFAULT_ENVIRONMENT, allowed(DEFAULT_ENVIRONMENT).and(List.of(argv)));
         }
 
         /** Allows a check with a parameter in the default environment. */
         public Builder allowCheck(CheckTemplate template) {
-            return allowCheck(DEFAULT_ENVIRONMENT, template);
-        }
-
-        /** Allows a check with a parameter in an environment, and lets requests name that. */
-        public Builder allowCheck(String environment, CheckTemplate template) {
-            List<CheckTemplate> allowed = new ArrayList<>(templates.getOrDefault(environment, List.of()));
-            allowed.add(template);
-            templates.put(environment, allowed.stream().distinct().toList());
-            return environment(environment, environments.getOrDefault(environment, List.of()));
+            return environment(DEFAULT_ENVIRONMENT, allowed(DEFAULT_ENVIRONMENT).and(template));
         }
 
         /** Lets requests name an environment, and sets all the checks without a parameter allowed in it. */
         public Builder environment(String name, Collection<List<String>> checks) {
-            if (name.isBlank() || checks.stream().anyMatch(List::isEmpty)) {
-                throw new IllegalArgumentException("An environment needs a name, and each of its checks a program.");
+            return environment(
+                    name, new AllowedChecks(List.copyOf(checks), allowed(name).templates()));
+        }
+
+        /** Lets requests name an environment, and sets all its checks. It is for Rivumi's own modules. */
+        public Builder environment(String name, AllowedChecks checks) {
+            if (name.isBlank()) {
+                throw new IllegalArgumentException("An environment needs a name.");
             }
-            environments.put(name, checks.stream().map(List::copyOf).distinct().toList());
+            environments.put(name, checks);
             return this;
+        }
+
+        private AllowedChecks allowed(String environment) {
+            return environments.getOrDefault(environment, AllowedChecks.NONE);
         }
 
         /** Returns the policy. */

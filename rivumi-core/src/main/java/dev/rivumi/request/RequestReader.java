@@ -20,7 +20,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.internal.ServerIntake;
 import dev.rivumi.core.internal.Texts;
 import java.io.IOException;
 import java.io.Reader;
@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a JSON request into a {@link Draft}. */
+/** Streams a JSON request into a {@link RequestDraft}. */
 final class RequestReader {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_NAME_LENGTH = 4096;
@@ -81,15 +81,15 @@ final class RequestReader {
 
     private final JsonParser parser;
     private final HeapMeter heap;
-    private final Intake intake;
-    private final Draft draft;
+    private final ServerIntake intake;
+    private final RequestDraft draft;
     private final Problems problems;
     private final JsonCursor json;
     private final ContentReader contents;
     private int labelCount;
     private long checkLength;
 
-    private RequestReader(JsonParser parser, StringTap tap, HeapMeter heap, Intake intake, Draft draft) {
+    private RequestReader(JsonParser parser, StringTap tap, HeapMeter heap, ServerIntake intake, RequestDraft draft) {
         this.parser = parser;
         this.heap = heap;
         this.intake = intake;
@@ -99,7 +99,7 @@ final class RequestReader {
         this.contents = new ContentReader(json, heap);
     }
 
-    static RunRequest read(Reader body, RequestPolicy policy, Intake intake) throws IOException {
+    static RunRequest read(Reader body, RequestPolicy policy, ServerIntake intake) throws IOException {
         // Content bypasses the parser, so this is the longest string that it must hold. Past that it gives up.
         long longest = policy.maxInstructionCharacters() * 2L;
         JsonFactory factory = JsonFactory.builder()
@@ -112,7 +112,7 @@ final class RequestReader {
         HeapMeter heap = new HeapMeter(intake);
         StringTap tap = new StringTap(body, heap::add);
         try (JsonParser parser = factory.createParser(tap)) {
-            return new RequestReader(parser, tap, heap, intake, new Draft(policy)).read();
+            return new RequestReader(parser, tap, heap, intake, new RequestDraft(policy)).read();
         }
     }
 
@@ -125,6 +125,7 @@ final class RequestReader {
 
     private RunRequest read() throws IOException {
         try (contents) {
+            json.skipByteOrderMarks();
             if (parser.nextToken() != START_OBJECT) {
                 throw problems.fatal(INVALID_JSON, "", "A request is one JSON object, starting with '{'.");
             }
@@ -137,10 +138,8 @@ final class RequestReader {
                     refuse(field, " is required. Give ");
                 }
             }
-        } catch (BodyReader.TooLargeException e) {
+        } catch (RequestBody.TooLargeException e) {
             throw tooLarge(problems, draft.policy);
-        } catch (BodyReader.EncodingException e) {
-            throw problems.fatal(INVALID_JSON, here(), String.valueOf(e.getMessage()));
         } catch (StreamConstraintsException e) {
             throw overflow();
         } catch (JsonProcessingException e) {
@@ -263,7 +262,7 @@ final class RequestReader {
             return false;
         }
         json.members(name -> {
-            if (labelCount > Draft.MAX_LABELS || !draft.admitsLabel(labelCount++)) {
+            if (labelCount > RequestDraft.MAX_LABELS || !draft.admitsLabel(labelCount++)) {
                 return;
             }
             if (draft.labels.containsKey(name)) {

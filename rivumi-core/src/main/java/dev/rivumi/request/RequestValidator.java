@@ -2,7 +2,7 @@ package dev.rivumi.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.internal.ServerIntake;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,12 +56,12 @@ public final class RequestValidator {
      * @throws IOException only if the stream itself fails, or the temporary folder is full
      */
     public RunRequest parse(InputStream json) throws IOException {
-        return parse(json, Intake.NONE);
+        return parse(json, ServerIntake.NONE);
     }
 
     /** Reads a request whose files may be given by digest. It is for Rivumi's own modules. */
-    public RunRequest parse(InputStream json, Intake intake) throws IOException {
-        return RequestReader.read(new BodyReader(json, policy.maxRequestBytes()), policy, intake);
+    public RunRequest parse(InputStream json, ServerIntake intake) throws IOException {
+        return RequestReader.read(RequestBody.text(json, policy.maxRequestBytes()), policy, intake);
     }
 
     /** Reads a request from a file, as {@link #parse(InputStream)} does. */
@@ -92,8 +92,7 @@ public final class RequestValidator {
             throw RequestReader.tooLarge(new Problems(), policy);
         }
         try {
-            return RequestReader.read(
-                    new StringReader(json.startsWith("\uFEFF") ? json.substring(1) : json), policy, Intake.NONE);
+            return RequestReader.read(new StringReader(json), policy, ServerIntake.NONE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

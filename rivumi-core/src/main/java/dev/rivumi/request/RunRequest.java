@@ -42,7 +42,7 @@ public final class RunRequest {
     private final Map<String, String> labels;
     private final Map<Limit, Long> askedLimits;
 
-    RunRequest(Draft draft, Tree tree) {
+    RunRequest(RequestDraft draft, Tree tree) {
         this.policy = draft.policy;
         this.instruction = draft.instruction;
         this.tree = tree;
@@ -459,7 +459,7 @@ public final class RunRequest {
          * @throws RequestRefusedException with every problem found
          */
         public RunRequest build() {
-            Draft draft = new Draft(policy);
+            RequestDraft draft = new RequestDraft(policy);
             draft.instruction(instruction);
             sources.addTo(draft);
             for (int i = 0; i < allowedPaths.size() && draft.admitsAllowedPath(i); i++) {

@@ -22,7 +22,7 @@ final class Sources {
     @Nullable
     String base;
 
-    private final List<Consumer<Draft>> sources = new ArrayList<>();
+    private final List<Consumer<RequestDraft>> sources = new ArrayList<>();
     private int repositories;
 
     /** Looked up once, because that searches the whole class path. */
@@ -56,7 +56,7 @@ final class Sources {
                         draft.policy)));
     }
 
-    void addTo(Draft draft) {
+    void addTo(RequestDraft draft) {
         if ((history > 0 || base != null) && repositories != 1) {
             draft.problems.add(
                     RequestProblem.INVALID_SOURCE_PATH,
@@ -64,7 +64,7 @@ final class Sources {
                     "A history or a base needs one repository. Give exactly one directory(...) or commit(...).");
             return;
         }
-        for (Consumer<Draft> source :
+        for (Consumer<RequestDraft> source :
                 Stream.concat(sources.stream(), hidden.sources()).toList()) {
             try {
                 source.accept(draft);
@@ -80,7 +80,7 @@ final class Sources {
                 .toList();
     }
 
-    private static void add(Draft draft, Loaded loaded) {
+    private static void add(RequestDraft draft, Loaded loaded) {
         draft.files.addAll(loaded.files().entries());
         draft.warnings.addAll(loaded.warnings());
         if (draft.repository.isEmpty()) {

@@ -5,12 +5,19 @@ import dev.rivumi.core.internal.Texts;
 
 /** Rewords the parser's complaints, which speak of Jackson's settings, for whoever wrote the request. */
 final class SyntaxErrors {
+    static final String BROKEN_TEXT =
+            "It holds a raw NUL or broken Unicode. It may be cut short, or in a legacy encoding"
+                    + " such as Windows-1252 (\"ANSI\"). Save it as UTF-8";
+
     private SyntaxErrors() {}
 
     static String explain(JsonProcessingException error) {
         String message = String.valueOf(error.getOriginalMessage());
         if (message.contains("end-of-input")) {
             return "It ends too early; it may have been cut short";
+        }
+        if (message.contains("CTRL-CHAR, code 0)")) {
+            return BROKEN_TEXT;
         }
         if (message.contains("comment")) {
             return "JSON has no comments; remove it";

@@ -3,7 +3,7 @@ package dev.rivumi.request;
 import static dev.rivumi.core.internal.Texts.number;
 import static dev.rivumi.core.internal.Texts.quote;
 
-import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.internal.ServerIntake;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
@@ -20,10 +20,10 @@ final class UploadedFiles {
     private record Reference(Place place, boolean executable, Digest digest, long size) {}
 
     private final DraftFiles files;
-    private final Intake intake;
+    private final ServerIntake intake;
     private final List<Reference> pending = new ArrayList<>();
 
-    UploadedFiles(DraftFiles files, Intake intake) {
+    UploadedFiles(DraftFiles files, ServerIntake intake) {
         this.files = files;
         this.intake = intake;
     }

@@ -1,6 +1,6 @@
 package dev.rivumi.run;
 
-import dev.rivumi.core.change.MisfitException;
+import dev.rivumi.core.change.ChangesDoNotFitException;
 import java.io.IOException;
 import java.util.List;
 
@@ -10,7 +10,7 @@ public final class ChangeConflictException extends IOException {
 
     private final String[] paths;
 
-    ChangeConflictException(MisfitException misfit) {
+    ChangeConflictException(ChangesDoNotFitException misfit) {
         super(misfit.getMessage());
         this.paths = misfit.paths().toArray(String[]::new);
     }

@@ -2,9 +2,9 @@ package dev.rivumi.run;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.rivumi.core.change.ChangesDoNotFitException;
 import dev.rivumi.core.change.Edit;
 import dev.rivumi.core.change.FolderUpdate;
-import dev.rivumi.core.change.MisfitException;
 import dev.rivumi.core.change.Repositories;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Change;
@@ -103,7 +103,7 @@ public final class Changes {
     public void applyTo(Path folder) throws IOException {
         try {
             FolderUpdate.apply(edits(), folder);
-        } catch (MisfitException misfit) {
+        } catch (ChangesDoNotFitException misfit) {
             throw new ChangeConflictException(misfit);
         }
     }

@@ -47,7 +47,8 @@ class EncodingTest {
     @Test
     void aLegacyEncodingIsNamedAsTheCause() {
         assertThatThrownBy(() -> DEFAULT.parse(json("instruction", "`café`").getBytes(ISO_8859_1)))
-                .hasMessageContainingAll("invalid_json at /instruction", "byte 21", "Windows-1252", "Save it as UTF-8");
+                .hasMessageContainingAll(
+                        "invalid_json at /instruction", "column 22", "Windows-1252", "Save it as UTF-8");
     }
 
     @ParameterizedTest
@@ -66,7 +67,7 @@ class EncodingTest {
         assertThat(problems(() -> parse(DEFAULT, Arrays.copyOf(body, body.length + 1))))
                 .containsExactly("invalid_json");
         body[request.indexOf('#') * 2 + 1] = (byte) 0xD8;
-        assertThatThrownBy(() -> parse(DEFAULT, body)).hasMessageContaining("not valid UTF-16LE");
+        assertThatThrownBy(() -> parse(DEFAULT, body)).hasMessageContaining("broken Unicode");
     }
 
     @ParameterizedTest

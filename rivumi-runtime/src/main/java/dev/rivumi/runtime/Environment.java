@@ -1,5 +1,6 @@
 package dev.rivumi.runtime;
 
+import dev.rivumi.core.internal.AllowedChecks;
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.request.AllowedPaths;
 import dev.rivumi.request.CheckTemplate;
@@ -25,8 +26,7 @@ public final class Environment {
 
     private final String name;
     private final SandboxSpec sandbox;
-    private final List<List<String>> checks;
-    private final List<CheckTemplate> checkTemplates;
+    private final AllowedChecks checks;
     private final List<String> testReports;
     private final Egress egress;
     private final @Nullable Setup setup;
@@ -37,8 +37,7 @@ public final class Environment {
     private Environment(Builder builder) {
         name = builder.name;
         sandbox = builder.sandbox;
-        checks = List.copyOf(builder.checks);
-        checkTemplates = List.copyOf(builder.checkTemplates);
+        checks = builder.checks;
         testReports = builder.testReports;
         egress = builder.egress;
         setup = builder.setup;
@@ -77,12 +76,12 @@ public final class Environment {
 
     /** Returns the checks that it allows besides the policy's. */
     public List<List<String>> checks() {
-        return checks;
+        return checks.exact();
     }
 
-    /** Returns the checks with a parameter that it allows besides the policy's. */
-    public List<CheckTemplate> checkTemplates() {
-        return checkTemplates;
+    /** Returns those and its checks with a parameter. It is for Rivumi's own modules. */
+    public AllowedChecks allowedChecks() {
+        return checks;
     }
 
     /** Returns where the test runners that Rivumi does not know leave their JUnit XML. */
@@ -123,9 +122,8 @@ public final class Environment {
     /** Builds an environment. Not thread-safe. */
     public static final class Builder {
         private final String name;
-        private final List<List<String>> checks = new ArrayList<>();
-        private final List<CheckTemplate> checkTemplates = new ArrayList<>();
         private final List<Service> services = new ArrayList<>();
+        private AllowedChecks checks = AllowedChecks.NONE;
         private SandboxSpec sandbox = SandboxSpec.builder().build();
         private List<String> testReports = List.of();
         private Egress egress = Egress.none();
@@ -156,13 +154,13 @@ public final class Environment {
          * or else for the default one, are allowed too.
          */
         public Builder allowCheck(String... argv) {
-            checks.add(Command.of(argv).argv());
+            checks = checks.and(Command.of(argv).argv());
             return this;
         }
 
         /** Lets requests use this check with any value that its pattern admits. */
         public Builder allowCheck(CheckTemplate template) {
-            checkTemplates.add(Objects.requireNonNull(template, "template"));
+            checks = checks.and(Objects.requireNonNull(template, "template"));
             return this;
         }
 

@@ -172,7 +172,7 @@ final class Exchange {
     }
 
     private final class Download extends OutputStream {
-        private final Pace pace = new Pace(limits.idleTimeout());
+        private final LeastTransferRate leastRate = new LeastTransferRate(limits.idleTimeout());
 
         @Override
         public void write(int value) throws IOException {
@@ -190,7 +190,7 @@ final class Exchange {
                     // Jetty throws one instance again and again, which try-with-resources cannot suppress in itself.
                     throw new IOException("The client does not take its answer.", e);
                 }
-                if (!pace.keptUp(count, System.nanoTime() - start)) {
+                if (!leastRate.keptUp(count, System.nanoTime() - start)) {
                     throw new IOException("The client reads too slowly.");
                 }
             }

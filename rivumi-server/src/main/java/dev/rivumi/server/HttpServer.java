@@ -28,16 +28,16 @@ final class HttpServer implements AutoCloseable {
     private final URI url;
 
     HttpServer(InetSocketAddress address, Runs runs, Keys keys, Limits limits) throws IOException {
-        Lobby lobby = new Lobby();
+        UnadmittedConnections unadmitted = new UnadmittedConnections();
         server = new Server(threads(limits), new ScheduledExecutorScheduler("rivumi-server-timer", true), null);
-        server.setHandler(new Router(runs, keys, limits, lobby, shutdown));
+        server.setHandler(new Router(runs, keys, limits, unadmitted, shutdown));
         server.setErrorHandler(Router::answerJettyError);
         connector = new ServerConnector(server, 1, 1, http());
         connector.setHost(address.getAddress().getHostAddress());
         connector.setPort(address.getPort());
-        connector.setAcceptQueueSize(Lobby.SIZE);
+        connector.setAcceptQueueSize(UnadmittedConnections.SIZE);
         connector.setIdleTimeout(limits.idleTimeout().toMillis());
-        connector.addEventListener(lobby);
+        connector.addEventListener(unadmitted);
         server.addConnector(connector);
         try {
             server.start();

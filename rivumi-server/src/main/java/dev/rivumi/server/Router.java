@@ -2,7 +2,7 @@ package dev.rivumi.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.Trace;
+import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.jetty.http.HttpHeader;
 import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.jetty.io.Content;
@@ -37,7 +37,7 @@ final class Router extends Handler.Abstract {
 
     private final Keys keys;
     private final Limits limits;
-    private final Lobby lobby;
+    private final UnadmittedConnections unadmitted;
     private final Shutdown shutdown;
     private final Admission admission;
     private final Probes probes;
@@ -49,10 +49,10 @@ final class Router extends Handler.Abstract {
     private final Map<String, String> documents =
             Map.of("/openapi.json", openApi(), "/request.schema.json", RequestValidator.jsonSchema());
 
-    Router(Runs runs, Keys keys, Limits limits, Lobby lobby, Shutdown shutdown) {
+    Router(Runs runs, Keys keys, Limits limits, UnadmittedConnections unadmitted, Shutdown shutdown) {
         this.keys = keys;
         this.limits = limits;
-        this.lobby = lobby;
+        this.unadmitted = unadmitted;
         this.shutdown = shutdown;
         OwnedRuns owned = new OwnedRuns(runs, limits);
         admission = new Admission(limits, keys.ownerCount());
@@ -107,7 +107,7 @@ final class Router extends Handler.Abstract {
             LOG.error("The heap ran out in a call to {}. Raise -Xmx.", UntrustedText.line(exchange.path(), 200));
             exchange.refuse(Refusal.UNAVAILABLE.because("The server is short of memory. Try again shortly."));
         } catch (RuntimeException e) {
-            LOG.error("A call to {} failed.", UntrustedText.line(exchange.path(), 200), Trace.of(e));
+            LOG.error("A call to {} failed.", UntrustedText.line(exchange.path(), 200), LoggableFailure.of(e));
             exchange.refuse(Refusal.internalError());
         }
     }
@@ -159,11 +159,11 @@ final class Router extends Handler.Abstract {
 
     private void admit(Exchange exchange, Endpoint endpoint) throws IOException {
         try (Admission.Caller caller = admission.admit(keys.authenticate(exchange.headers("Authorization")))) {
-            lobby.leave(exchange.connection());
+            unadmitted.leave(exchange.connection());
             try {
                 endpoint.answer(caller);
             } finally {
-                lobby.enter(exchange.connection());
+                unadmitted.enter(exchange.connection());
             }
         }
     }

@@ -1,6 +1,6 @@
 package dev.rivumi.server;
 
-import dev.rivumi.core.internal.Intake;
+import dev.rivumi.core.internal.ServerIntake;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.jetty.http.HttpStatus;
@@ -58,7 +58,7 @@ final class Submissions {
     }
 
     private RunRequest read(Exchange exchange, Admission.Caller caller) {
-        Intake intake = new Intake() {
+        ServerIntake intake = new ServerIntake() {
             @Override
             public Map<Digest, Content> find(Collection<Digest> digests) {
                 return contents.find(caller, digests);

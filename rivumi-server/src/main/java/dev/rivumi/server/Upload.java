@@ -17,7 +17,7 @@ final class Upload extends InputStream {
 
     private final Request request;
     private final Limits limits;
-    private final Pace pace;
+    private final LeastTransferRate leastRate;
     private LongConsumer meter = total -> {};
     private Content.@Nullable Chunk chunk;
     private long received;
@@ -28,7 +28,7 @@ final class Upload extends InputStream {
     Upload(Request request, Limits limits) {
         this.request = request;
         this.limits = limits;
-        pace = new Pace(limits.idleTimeout());
+        leastRate = new LeastTransferRate(limits.idleTimeout());
         ended = request.getLength() <= 0 && !request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING);
     }
 
@@ -116,7 +116,7 @@ final class Upload extends InputStream {
         if (Content.Chunk.isFailure(next) && !(next.getFailure() instanceof TimeoutException)) {
             throw fail(Refusal.INVALID_HTTP, "The body was cut short or is badly framed. Send it again.");
         }
-        if (Content.Chunk.isFailure(next) || !pace.keptUp(next.remaining(), waited)) {
+        if (Content.Chunk.isFailure(next) || !leastRate.keptUp(next.remaining(), waited)) {
             throw fail(Refusal.REQUEST_TIMEOUT, "The body came too slowly. Send at least 16 KiB a second.");
         }
         ended = next.isLast();

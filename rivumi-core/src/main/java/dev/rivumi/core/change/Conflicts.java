@@ -38,10 +38,10 @@ final class Conflicts {
             }
         }
         if (!merged.isEmpty()) {
-            throw MisfitException.merged(merged);
+            throw ChangesDoNotFitException.merged(merged);
         }
         if (!differing.isEmpty()) {
-            throw MisfitException.differs(differing);
+            throw ChangesDoNotFitException.differs(differing);
         }
         requireInsideCheckout();
     }
@@ -71,7 +71,7 @@ final class Conflicts {
                 : Repositories.find();
         List<String> tracked = git.isPresent() ? git.get().trackedOutsideCheckout(root, added) : List.of();
         if (!tracked.isEmpty()) {
-            throw MisfitException.outsideCheckout(tracked);
+            throw ChangesDoNotFitException.outsideCheckout(tracked);
         }
     }
 }

@@ -31,7 +31,7 @@ public final class FolderUpdate {
         this.staging = staging;
     }
 
-    /** Makes the changes, or throws {@link MisfitException} if they do not fit. */
+    /** Makes the changes, or throws {@link ChangesDoNotFitException} if they do not fit. */
     public static void apply(List<Edit> edits, Path folder) throws IOException {
         Path root = folder.toRealPath();
         if (edits.isEmpty() && Files.notExists(root.resolve(Staging.NAME), NOFOLLOW_LINKS)) {
@@ -153,7 +153,9 @@ public final class FolderUpdate {
     private void makeRoom(String path) throws IOException {
         Optional<String> alias = folder.firstAlias(path);
         if (!folder.clear(alias.orElse(path))) {
-            throw alias.isPresent() ? MisfitException.merged(List.of(path)) : MisfitException.differs(List.of(path));
+            throw alias.isPresent()
+                    ? ChangesDoNotFitException.merged(List.of(path))
+                    : ChangesDoNotFitException.differs(List.of(path));
         }
     }
 

@@ -91,7 +91,7 @@ final class IgnorePattern {
     }
 
     /** Matches the path's names from index {@code from} on. */
-    boolean matches(String[] path, int from, boolean isFolder, Budget.Steps steps) {
+    boolean matches(String[] path, int from, boolean isFolder, MatchingBudget.Steps steps) {
         steps.spend();
         if (foldersOnly && !isFolder) {
             return false;
@@ -121,7 +121,7 @@ final class IgnorePattern {
     }
 
     @SuppressWarnings("ReferenceEquality") // STAR is a marker, equal in content to an empty bracket.
-    private static boolean matches(BitSet[] pattern, String name, Budget.Steps steps) {
+    private static boolean matches(BitSet[] pattern, String name, MatchingBudget.Steps steps) {
         if (pattern.length == 0 || name.isEmpty()) {
             return false;
         }

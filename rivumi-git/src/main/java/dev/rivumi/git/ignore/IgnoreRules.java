@@ -34,10 +34,14 @@ public final class IgnoreRules {
     private final int depth;
     private final List<IgnorePattern> patterns;
     private final boolean ignoreCase;
-    private final Budget budget;
+    private final MatchingBudget budget;
 
     private IgnoreRules(
-            @Nullable IgnoreRules outer, int depth, List<IgnorePattern> patterns, boolean ignoreCase, Budget budget) {
+            @Nullable IgnoreRules outer,
+            int depth,
+            List<IgnorePattern> patterns,
+            boolean ignoreCase,
+            MatchingBudget budget) {
         this.ignoreCase = ignoreCase;
         this.outer = outer;
         this.depth = depth;
@@ -47,7 +51,7 @@ public final class IgnoreRules {
 
     /** Returns the rules of a tree that has none yet. */
     public static IgnoreRules none() {
-        return new IgnoreRules(null, 0, List.of(), false, new Budget());
+        return new IgnoreRules(null, 0, List.of(), false, new MatchingBudget());
     }
 
     /** Returns these rules, overridden by an ignore file in the given folder; {@code ""} is the root. Like git, it takes bytes in any encoding. */
@@ -86,7 +90,7 @@ public final class IgnoreRules {
             return Match.NONE;
         }
         String[] names = new String(path.getBytes(UTF_8), ISO_8859_1).split("/", -1);
-        try (Budget.Steps steps = budget.steps()) {
+        try (MatchingBudget.Steps steps = budget.steps()) {
             for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
                 for (int i = rules.patterns.size() - 1; i >= 0; i--) {
                     if (rules.patterns.get(i).matches(names, rules.depth, isFolder, steps)) {

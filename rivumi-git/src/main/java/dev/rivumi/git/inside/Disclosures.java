@@ -6,6 +6,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.inside.CommittedFiles.Version;
+import dev.rivumi.git.pack.GitObject;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -6,6 +6,7 @@ import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.pack.Batch;
 import java.util.Map;
 
 /**

@@ -6,6 +6,11 @@ import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.eol.SandboxLineEnds;
+import dev.rivumi.git.pack.Batch;
+import dev.rivumi.git.pack.GitObject;
+import dev.rivumi.git.pack.Pack;
+import dev.rivumi.git.pack.PackedBlobs;
+import dev.rivumi.git.pack.Packer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +44,7 @@ final class GitFolderMaker {
         this.submodules = origin.submodulesAmong(all);
         this.files = submodules.isEmpty()
                 ? all
-                : all.filter(entry -> !IndexFile.isAtOrBelow(entry.path(), submodules.keySet()));
+                : all.filter(entry -> !IndexWriter.isAtOrBelow(entry.path(), submodules.keySet()));
         this.form = new StoredForm(new SandboxLineEnds(all, repository));
     }
 
@@ -98,7 +103,7 @@ final class GitFolderMaker {
         List<Entry> entries = new ArrayList<>(Refs.entries(root, origin, this::add));
         entries.addAll(SettingsFiles.entries(form.lineEnds()));
         Set<String> added = intentToAdd.stream()
-                .filter(path -> files.find(path).isEmpty() && !IndexFile.isAtOrBelow(path, submodules.keySet()))
+                .filter(path -> files.find(path).isEmpty() && !IndexWriter.isAtOrBelow(path, submodules.keySet()))
                 .collect(Collectors.toSet());
         if (!added.isEmpty()) {
             add(TrackedFile.EMPTY_BLOB);
@@ -107,8 +112,8 @@ final class GitFolderMaker {
         try (Spool spool = new Spool();
                 Packer packer = new Packer(spool, Deflater.NO_COMPRESSION)) {
             packs.add(packer.pack(Set.of(), objects.values(), PackedBlobs.NONE).pack());
-            List<TrackedFile> index = IndexFile.withIntended(committed, added);
-            entries.add(Entry.file(".git/index", false, spool.write(out -> IndexFile.write(index, out))));
+            List<TrackedFile> index = IndexWriter.withIntended(committed, added);
+            entries.add(Entry.file(".git/index", false, spool.write(out -> IndexWriter.write(index, out))));
         }
         blobs.values().forEach(batch -> packs.add(batch.packed().pack()));
         origin.history().ifPresent(history -> packs.add(history.pack()));

@@ -1,5 +1,6 @@
 package dev.rivumi.git.inside;
 
+import dev.rivumi.git.pack.Pack;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,7 @@ package dev.rivumi.git.inside;
 
 import dev.rivumi.core.internal.RepositoryLoader.Source;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.pack.Pack;
 import dev.rivumi.git.repository.GitRepository;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ record HistoryCapture(GitRepository repository, Tree files, LeftOut leftOut, lon
     private record Question(Path repository, HistoryPack objects, long maxTotalBytes) {}
 
     /** So that further requests on the same commits neither pack nor upload them again. */
-    private static final Memo<Question, Pack> PACKS = new Memo<>(4);
+    private static final RecentAnswers<Question, Pack> PACKS = new RecentAnswers<>(4);
 
     /** @throws dev.rivumi.request.RequestRefusedException if the commits cannot or must not be sent */
     History take(ObjectId headId, Source source, Tags tags) throws IOException {

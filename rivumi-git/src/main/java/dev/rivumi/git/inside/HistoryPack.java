@@ -2,6 +2,7 @@ package dev.rivumi.git.inside;
 
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Spool;
+import dev.rivumi.git.pack.Pack;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

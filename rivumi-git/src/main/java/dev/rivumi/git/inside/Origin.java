@@ -3,6 +3,7 @@ package dev.rivumi.git.inside;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.pack.Pack;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

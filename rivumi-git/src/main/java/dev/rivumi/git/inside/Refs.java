@@ -3,6 +3,7 @@ package dev.rivumi.git.inside;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.tree.Entry;
+import dev.rivumi.git.pack.GitObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

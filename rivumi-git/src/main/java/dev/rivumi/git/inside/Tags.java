@@ -32,7 +32,7 @@ final class Tags {
     /** Git would take a tag of one of these names for the branch. */
     private static final Set<String> RESERVED = Set.of(Refs.MAIN, Refs.BASE, Constants.HEAD);
 
-    private static final Memo<Digest, Optional<String>> NEAREST = new Memo<>(256);
+    private static final RecentAnswers<Digest, Optional<String>> NEAREST = new RecentAnswers<>(256);
 
     private final Repository repository;
     private final SortedMap<String, Ref> byName = new TreeMap<>();

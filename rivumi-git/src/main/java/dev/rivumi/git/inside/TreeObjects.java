@@ -1,5 +1,6 @@
 package dev.rivumi.git.inside;
 
+import dev.rivumi.git.pack.GitObject;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;

@@ -11,7 +11,7 @@ import java.util.List;
 final class CheckedOutFiles {
     private CheckedOutFiles() {}
 
-    static Selection of(Selection stored, LineEnds lineEnds) throws IOException {
+    static LoadedFiles of(LoadedFiles stored, LineEnds lineEnds) throws IOException {
         if (!lineEnds.mayConvert()) {
             return stored;
         }
@@ -31,10 +31,10 @@ final class CheckedOutFiles {
             }
         }
         List<String> warnings = new ArrayList<>(stored.warnings());
-        warnings.addAll(Selection.leftOut(
+        warnings.addAll(LoadedFiles.leftOut(
                 "The checked-out forms of files with a filter or encoding, as under Git LFS,",
                 unfiltered,
                 "They are as git stores them; to send the real ones, load the folder."));
-        return new Selection(Tree.of(entries), List.copyOf(warnings));
+        return new LoadedFiles(Tree.of(entries), List.copyOf(warnings));
     }
 }

@@ -94,7 +94,7 @@ final class Checkout {
     }
 
     /** Returns the mode that git would record. Where the file system cannot be trusted, the index has the say. */
-    FileMode modeOf(Stat stat, Optional<Tracked> tracked) {
+    FileMode modeOf(FileStatus stat, Optional<Tracked> tracked) {
         int recorded = tracked.isPresent() ? tracked.get().mode() : 0;
         if (stat.isLink() || (!hasLinks && FileMode.SYMLINK.equals(recorded))) {
             return FileMode.SYMLINK;
@@ -106,6 +106,6 @@ final class Checkout {
     private boolean isSameOnDisk(String first, String second) throws IOException {
         Path file = HostNames.locate(root, first);
         return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-                && Stat.of(file).equals(Stat.of(HostNames.locate(root, second)));
+                && FileStatus.of(file).equals(FileStatus.of(HostNames.locate(root, second)));
     }
 }

@@ -23,7 +23,7 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** Loads the files that a commit has in the folder that the repository was opened at, as git stores them. */
 final class CommitFiles {
-    private record Blob(String path, ObjectId id, FileMode mode, long size) implements Admission.Candidate {}
+    private record Blob(String path, ObjectId id, FileMode mode, long size) implements PolicyTally.Candidate {}
 
     private record CacheKey(Path repository, String prefix) {}
 
@@ -38,14 +38,14 @@ final class CommitFiles {
         this.cached = ReadCache.SHARED.recall(key);
     }
 
-    static Selection read(GitRepository repository, ObjectId commit, CallerRules callerRules, RequestPolicy policy)
+    static LoadedFiles read(GitRepository repository, ObjectId commit, CallerRules callerRules, RequestPolicy policy)
             throws IOException {
         try (ObjectReader objects = repository.jgit().newObjectReader()) {
             CommitFiles files = new CommitFiles(objects, new CacheKey(repository.commonFolder(), repository.prefix()));
             Tree tree = files.contentsOf(files.list(files.rootOf(commit), callerRules, policy));
-            return new Selection(
+            return new LoadedFiles(
                     tree,
-                    Selection.leftOut(
+                    LoadedFiles.leftOut(
                             "The files of submodules",
                             files.submodules,
                             "A commit does not hold them; to send them, check them out and load the folder."));
@@ -69,7 +69,7 @@ final class CommitFiles {
     }
 
     private List<Blob> list(ObjectId root, CallerRules callerRules, RequestPolicy policy) throws IOException {
-        Admission<Blob> admission = new Admission<>(policy);
+        PolicyTally<Blob> admission = new PolicyTally<>(policy);
         try (TreeWalk walk = new TreeWalk(objects)) {
             walk.addTree(root);
             while (walk.next()) {

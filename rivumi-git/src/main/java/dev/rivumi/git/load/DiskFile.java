@@ -20,14 +20,14 @@ final class DiskFile {
     private static final int ATTEMPTS = 3;
     private static final int BUFFER_BYTES = 64 << 10;
 
-    /** The version of a file whose times cannot tell its next edit. It equals no {@link Stat}. */
+    /** The version of a file whose times cannot tell its next edit. It equals no {@link FileStatus}. */
     private static final String RACY = "racy";
 
     private DiskFile() {}
 
     /** Returns nothing if it has vanished. One that changes while it is read is read again. */
     static Optional<Known> read(Found file, Spool spool, long maxBytes) throws IOException {
-        Stat before = file.stat();
+        FileStatus before = file.stat();
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             Object version = before.isRacyAt(System.currentTimeMillis()) ? RACY : before;
             Known known;
@@ -39,7 +39,7 @@ final class DiskFile {
                 }
                 return Optional.empty();
             }
-            Stat after = Stat.of(file.file()).orElse(null);
+            FileStatus after = FileStatus.of(file.file()).orElse(null);
             if (after == null) {
                 return Optional.empty();
             } else if (after.equals(before) && (before.isLink() || known.entry().size() == before.size())) {
@@ -57,7 +57,7 @@ final class DiskFile {
         return new Known(version, Entries.link(file.path(), target), false);
     }
 
-    private static Known readFile(Found file, Stat stat, Object version, Spool spool) throws IOException {
+    private static Known readFile(Found file, FileStatus stat, Object version, Spool spool) throws IOException {
         try (InputStream in = Files.newInputStream(file.file(), NOFOLLOW_LINKS)) {
             byte[] buffer = new byte[(int) Math.min(stat.size(), BUFFER_BYTES)];
             int head = in.readNBytes(buffer, 0, buffer.length);

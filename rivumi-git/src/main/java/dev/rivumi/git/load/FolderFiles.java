@@ -25,7 +25,7 @@ final class FolderFiles {
 
     private FolderFiles() {}
 
-    static Selection read(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
+    static LoadedFiles read(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
         FolderScan.Result scan = FolderScan.scan(root, view, callerRules, policy);
         @Nullable Known[] contents = contentsOf(root, scan.files(), policy);
         List<Entry> entries = new ArrayList<>(contents.length);
@@ -39,18 +39,18 @@ final class FolderFiles {
                 entries.add(Entries.withMode(known.entry(), file.mode()));
             }
         }
-        List<String> warnings = new ArrayList<>(Selection.leftOut(
+        List<String> warnings = new ArrayList<>(LoadedFiles.leftOut(
                 "Untracked files that look like credentials",
                 credentials,
                 "To send one on purpose, track it with git add, or name it as in ignore(\"!path\")."));
-        warnings.addAll(Selection.leftOut(
+        warnings.addAll(LoadedFiles.leftOut(
                 "Untracked files outside the sparse checkout",
                 scan.outsideSparseCheckout(),
                 "To send one, widen the checkout, or track it with git add --sparse."));
         if (scan.ignoredAny() && entries.stream().allMatch(FolderFiles::isIgnoreFile)) {
             warnings.add(ALL_IGNORED);
         }
-        return new Selection(Tree.of(entries), List.copyOf(warnings));
+        return new LoadedFiles(Tree.of(entries), List.copyOf(warnings));
     }
 
     private static boolean isIgnoreFile(Entry file) {

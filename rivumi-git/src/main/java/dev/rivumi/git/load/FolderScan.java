@@ -26,7 +26,8 @@ final class FolderScan {
     private static final int FOLDERS_PER_WORKER = 1;
 
     /** A file or link, with its path from the loaded folder. */
-    record Found(String path, Path file, Stat stat, FileMode mode, boolean tracked) implements Admission.Candidate {
+    record Found(String path, Path file, FileStatus stat, FileMode mode, boolean tracked)
+            implements PolicyTally.Candidate {
         @Override
         public long size() {
             return stat.isFile() ? stat.size() : 0;
@@ -42,14 +43,14 @@ final class FolderScan {
     }
 
     private final CallerRules callerRules;
-    private final Admission<Found> admission;
+    private final PolicyTally<Found> admission;
     private final Queue<Folder> nextLevel = new ConcurrentLinkedQueue<>();
     private final Queue<String> outsideSparseCheckout = new ConcurrentLinkedQueue<>();
     private volatile boolean ignoredAny;
 
     private FolderScan(CallerRules callerRules, RequestPolicy policy) {
         this.callerRules = callerRules;
-        this.admission = new Admission<>(policy);
+        this.admission = new PolicyTally<>(policy);
     }
 
     static Result scan(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
@@ -107,7 +108,7 @@ final class FolderScan {
         byte[] nameBytes = HostNames.bytesOf(rawName);
         String name = new String(nameBytes, UTF_8);
         Path file = folder.location().resolve(rawName);
-        Stat stat = name.equals(".git") ? null : Stat.of(file).orElse(null);
+        FileStatus stat = name.equals(".git") ? null : FileStatus.of(file).orElse(null);
         String path = folder.child(name);
         if (stat == null) {
             return Optional.empty();
@@ -133,7 +134,8 @@ final class FolderScan {
                 .filter(found -> admission.acceptsName(path, isUtf8));
     }
 
-    private Optional<Found> asGitSees(GitView view, String name, String path, Path file, Stat stat) throws IOException {
+    private Optional<Found> asGitSees(GitView view, String name, String path, Path file, FileStatus stat)
+            throws IOException {
         String inCheckout = view.child(name);
         Optional<Tracked> tracked = view.checkout().tracked(inCheckout);
         if (tracked.isEmpty() && view.ignores(inCheckout, false)) {

@@ -75,9 +75,9 @@ public final class GitAwareLoader implements RepositoryLoader {
 
     private static Loaded loadCommit(GitRepository repository, ObjectId commit, Source source, RequestPolicy policy)
             throws IOException {
-        Selection blobs = CommitFiles.read(repository, commit, new CallerRules(source.ignored()), policy);
+        LoadedFiles blobs = CommitFiles.read(repository, commit, new CallerRules(source.ignored()), policy);
         Tree lineEnds = LineEndCapture.ofCommit(repository, commit, blobs.files());
-        Selection selection = CheckedOutFiles.of(blobs, LineEnds.of(blobs.files(), lineEnds));
+        LoadedFiles selection = CheckedOutFiles.of(blobs, LineEnds.of(blobs.files(), lineEnds));
         Tree above = RulesAbove.capture(
                 Entry.parentOf(repository.prefix()), at -> IgnoreFiles.ofCommit(repository, commit, at));
         return assemble(repository, Optional.of(commit), selection, lineEnds.plus(above), source, policy);
@@ -89,8 +89,8 @@ public final class GitAwareLoader implements RepositoryLoader {
         if (view.isEmpty()) {
             return loadOutsideRepository(folder, source, policy);
         }
-        Selection onDisk = FolderFiles.read(folder, view.get(), new CallerRules(source.ignored()), policy);
-        Selection selection = new PrivateEdits(repository, policy).removeFrom(onDisk);
+        LoadedFiles onDisk = FolderFiles.read(folder, view.get(), new CallerRules(source.ignored()), policy);
+        LoadedFiles selection = new PrivateEdits(repository, policy).removeFrom(onDisk);
         Tree lineEnds = LineEndCapture.ofFolder(repository, selection.files());
         Path top = repository.workTree().orElseThrow();
         Tree above = RulesAbove.capture(
@@ -104,7 +104,7 @@ public final class GitAwareLoader implements RepositoryLoader {
                     + " history or base. Give a repository, or load the folder without them.");
         }
         GitView view = GitView.outside(folder, environment);
-        Selection selection = FolderFiles.read(folder, view, new CallerRules(source.ignored()), policy);
+        LoadedFiles selection = FolderFiles.read(folder, view, new CallerRules(source.ignored()), policy);
         return new Loaded(selection.files(), Tree.EMPTY, selection.warnings());
     }
 
@@ -112,7 +112,7 @@ public final class GitAwareLoader implements RepositoryLoader {
     private static Loaded assemble(
             GitRepository repository,
             Optional<ObjectId> head,
-            Selection selection,
+            LoadedFiles selection,
             Tree settings,
             Source source,
             RequestPolicy policy)

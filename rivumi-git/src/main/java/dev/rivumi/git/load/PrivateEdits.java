@@ -27,7 +27,7 @@ import org.eclipse.jgit.lib.ObjectLoader;
  * skip-worktree. That is how people keep a password of their own in a tracked file.
  */
 record PrivateEdits(GitRepository repository, RequestPolicy policy) {
-    Selection removeFrom(Selection selection) throws IOException {
+    LoadedFiles removeFrom(LoadedFiles selection) throws IOException {
         Tree files = selection.files();
         List<Tracked> marked = marked(files);
         if (marked.isEmpty()) {
@@ -45,11 +45,11 @@ record PrivateEdits(GitRepository repository, RequestPolicy policy) {
             }
         }
         List<String> warnings = new ArrayList<>(selection.warnings());
-        warnings.addAll(Selection.leftOut(
+        warnings.addAll(LoadedFiles.leftOut(
                 "Edits of files that are marked assume-unchanged or skip-worktree",
                 undone.stream().map(Change::path).toList(),
                 "To send one, clear the mark with git update-index."));
-        return new Selection(files.with(undone), List.copyOf(warnings));
+        return new LoadedFiles(files.with(undone), List.copyOf(warnings));
     }
 
     /** In a sparse checkout, git itself clears skip-worktree from a file that is there. */

@@ -1,7 +1,7 @@
 package dev.rivumi.git.load;
 
 import dev.rivumi.core.tree.Entry;
-import dev.rivumi.git.load.Admission.Candidate;
+import dev.rivumi.git.load.PolicyTally.Candidate;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.Iterator;
@@ -25,7 +25,7 @@ final class ReadCache {
     /**
      * A file as it was read.
      *
-     * @param version equal for as long as the file is the same: its {@link Stat}, or its blob's id
+     * @param version equal for as long as the file is the same: its {@link FileStatus}, or its blob's id
      * @param credential whether it is plainly one
      */
     record Known(Object version, Entry entry, boolean credential) {}

@@ -33,17 +33,17 @@ import org.jspecify.annotations.Nullable;
 public final class GitRepository implements AutoCloseable {
     private static final int SHA_256_BYTES = 32;
 
-    private final Layout layout;
+    private final RepositoryPaths layout;
     private final GitEnvironment environment;
     private final Config config;
     private final String prefix;
     private @Nullable Repository jgit;
     private @Nullable GitIndex index;
 
-    private GitRepository(Layout layout, Path folder, GitEnvironment environment) throws IOException {
+    private GitRepository(RepositoryPaths layout, Path folder, GitEnvironment environment) throws IOException {
         this.layout = layout;
         this.environment = environment;
-        this.config = Settings.read(environment, layout);
+        this.config = GitConfiguration.read(environment, layout);
         Path top = isBare() ? null : layout.top();
         this.prefix = top == null || top.equals(folder)
                 ? ""
@@ -58,8 +58,8 @@ public final class GitRepository implements AutoCloseable {
     public static Optional<GitRepository> containing(Path folder, GitEnvironment environment) throws IOException {
         Path real = folder.toRealPath();
         for (Path at = real; at != null; at = at.getParent()) {
-            Optional<Layout> layout = Layout.ofWorkTree(at);
-            layout = layout.isPresent() ? layout : Layout.ofGitFolder(at);
+            Optional<RepositoryPaths> layout = RepositoryPaths.ofWorkTree(at);
+            layout = layout.isPresent() ? layout : RepositoryPaths.ofGitFolder(at);
             if (layout.isPresent()) {
                 Ownership.requireTrusted(at, real, environment);
                 return Optional.of(new GitRepository(layout.get(), real, environment));
@@ -70,13 +70,13 @@ public final class GitRepository implements AutoCloseable {
 
     /** Finds the repository whose work tree starts exactly at a folder, given by its real path. */
     public static Optional<GitRepository> rootedAt(Path folder, GitEnvironment environment) throws IOException {
-        Optional<Layout> layout = Layout.ofWorkTree(folder);
+        Optional<RepositoryPaths> layout = RepositoryPaths.ofWorkTree(folder);
         return layout.isEmpty() ? Optional.empty() : Optional.of(new GitRepository(layout.get(), folder, environment));
     }
 
     /** Returns the system's and the user's settings, for a folder that is in no repository. */
     public static Config configOutside(GitEnvironment environment) throws IOException {
-        return Settings.read(environment, null);
+        return GitConfiguration.read(environment, null);
     }
 
     /** Returns the settings of every level, with their includes. A getter throws IllegalArgumentException at a bad value. */
@@ -121,7 +121,7 @@ public final class GitRepository implements AutoCloseable {
     public GitIndex index() throws IOException {
         if (index == null) {
             int hashBytes = usesSha256() ? SHA_256_BYTES : Constants.OBJECT_ID_LENGTH;
-            index = IndexFile.read(layout.gitFolder().resolve("index"), hashBytes);
+            index = IndexReader.read(layout.gitFolder().resolve("index"), hashBytes);
         }
         return index;
     }

@@ -31,7 +31,7 @@ final class Ownership {
 
     private static boolean isListedAsSafe(Path top, GitEnvironment environment) throws IOException {
         boolean safe = false;
-        for (String listed : Settings.read(environment, null).getStringList("safe", null, "directory")) {
+        for (String listed : GitConfiguration.read(environment, null).getStringList("safe", null, "directory")) {
             // An empty value clears the list.
             safe = listed != null && !listed.isEmpty() && (safe || covers(listed, top, environment));
         }

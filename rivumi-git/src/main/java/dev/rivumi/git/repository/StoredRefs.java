@@ -30,12 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class StoredRefs extends RefDatabase {
     private static final Pattern OF_ONE_WORK_TREE = Pattern.compile("[A-Z_]+|refs/(bisect|worktree|rewritten)/.+");
 
-    private final Layout layout;
+    private final RepositoryPaths layout;
     private final ObjectDatabase objects;
     private final boolean inTables;
     private @Nullable NavigableMap<String, Ref> listed;
 
-    StoredRefs(Layout layout, ObjectDatabase objects, boolean inTables) {
+    StoredRefs(RepositoryPaths layout, ObjectDatabase objects, boolean inTables) {
         this.layout = layout;
         this.objects = objects;
         this.inTables = inTables;

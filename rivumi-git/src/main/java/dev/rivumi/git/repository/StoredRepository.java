@@ -17,7 +17,7 @@ final class StoredRepository extends Repository {
     private final StoredRefs refs;
     private final StoredConfig config;
 
-    StoredRepository(Layout layout, Config settings, boolean refsInTables) throws IOException {
+    StoredRepository(RepositoryPaths layout, Config settings, boolean refsInTables) throws IOException {
         super(new RepositoryBuilder());
         name = layout.gitFolder().toString();
         objects = new StoredObjects(layout.commonFolder());

@@ -37,7 +37,7 @@ class ReadCacheTest {
     void onlyAChangedFileIsReadAgainEvenIfItsSizeAndTimeWereRestored(@TempDir Path scratch) throws Exception {
         Path edited = Files.writeString(folder.resolve("edited"), "old");
         Path same = Files.writeString(folder.resolve("same"), "same");
-        while (Stat.of(same).orElseThrow().isRacyAt(System.currentTimeMillis())) {
+        while (FileStatus.of(same).orElseThrow().isRacyAt(System.currentTimeMillis())) {
             Thread.sleep(10);
         }
         RunRequest first = build(RequestPolicy.defaults());
@@ -64,9 +64,9 @@ class ReadCacheTest {
     @Test
     void timesThatTheNextEditCouldRepeatProveNothing() throws Exception {
         long second = 1_000_000_000L;
-        assertThat(new Stat(0, 0, 0, 1, 10 * second + 1).isRacyAt(10_010)).isTrue();
-        assertThat(new Stat(0, 0, 0, 1, 10 * second + 1).isRacyAt(10_100)).isFalse();
-        assertThat(new Stat(0, 0, 0, 0, 10 * second).isRacyAt(11_900)).isTrue();
+        assertThat(new FileStatus(0, 0, 0, 1, 10 * second + 1).isRacyAt(10_010)).isTrue();
+        assertThat(new FileStatus(0, 0, 0, 1, 10 * second + 1).isRacyAt(10_100)).isFalse();
+        assertThat(new FileStatus(0, 0, 0, 0, 10 * second).isRacyAt(11_900)).isTrue();
 
         Path file = Files.writeString(folder.resolve("a"), "a");
         Files.setLastModifiedTime(file, FileTime.fromMillis(System.currentTimeMillis() + 60_000));
@@ -76,7 +76,7 @@ class ReadCacheTest {
     @Test
     void aFileThatChangesAfterItWasFoundIsReadAgainWithinItsCap() throws Exception {
         Path file = Files.writeString(folder.resolve("a"), "old");
-        Found found = new Found("a", file, Stat.of(file).orElseThrow(), FileMode.REGULAR_FILE, false);
+        Found found = new Found("a", file, FileStatus.of(file).orElseThrow(), FileMode.REGULAR_FILE, false);
         Files.writeString(file, "longer");
 
         try (Spool spool = new Spool()) {
@@ -99,7 +99,8 @@ class ReadCacheTest {
         ReadCache cache = new ReadCache(2, 10, Duration.ofNanos(100), now::get);
         Map<String, Known> file = Map.of("a", new Known(1, Entry.file("a", false, Content.of(new byte[3])), false));
 
-        List<Found> found = List.of(new Found("a", folder, new Stat(0, 3, 0, 0, 0), FileMode.REGULAR_FILE, false));
+        List<Found> found =
+                List.of(new Found("a", folder, new FileStatus(0, 3, 0, 0, 0), FileMode.REGULAR_FILE, false));
         Stream.of("first", "second", "third").forEach(source -> cache.remember(source, file, found, 3));
         assertThat(cache.recall("first")).isEmpty();
         assertThat(cache.recall("second")).isSameAs(file);

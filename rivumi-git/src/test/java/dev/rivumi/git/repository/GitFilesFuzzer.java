@@ -16,7 +16,7 @@ public final class GitFilesFuzzer {
             rules.ignores(path, true);
         }
         try {
-            IndexFile.parse(file, Path.of("no-such-folder", "index"), 20);
+            IndexReader.parse(file, Path.of("no-such-folder", "index"), 20);
         } catch (IOException expected) {
             // Most inputs are not an index.
         }

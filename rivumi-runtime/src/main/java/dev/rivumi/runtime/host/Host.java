@@ -140,7 +140,7 @@ public final class Host implements AutoCloseable {
 
     public ManagedSandbox openSandbox(SandboxOptions options) {
         refuseIfClosed();
-        return orUnavailable(() -> assembly.managed().open(catalog.blueprint(options.environment()), options));
+        return orUnavailable(() -> assembly.managed().open(catalog.prepared(options.environment()), options));
     }
 
     public boolean deleteSandbox(SandboxOptions options) {

@@ -97,7 +97,7 @@ final class HostAssembly implements AutoCloseable {
         vitals.judgeWritesBy(renewal::isFailing);
 
         Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
-        sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, catalog.blueprints());
+        sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, catalog.preparedEnvironments());
         recorder = new EventRecorder(store, settings.retries + 1, flusher::wake, update -> {
             Optional.ofNullable(update.result()).ifPresent(observers::runEnded);
             listeners.publish(update.events());

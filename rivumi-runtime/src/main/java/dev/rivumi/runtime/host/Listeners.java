@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.host;
 
-import dev.rivumi.core.internal.Trace;
+import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunListener;
 import dev.rivumi.runtime.threads.Deadline;
@@ -66,7 +66,7 @@ final class Listeners implements AutoCloseable {
                 try {
                     listener.onEvent(event);
                 } catch (RuntimeException | Error e) {
-                    LOG.warn("A listener failed on run {}.", event.runId(), Trace.of(e));
+                    LOG.warn("A listener failed on run {}.", event.runId(), LoggableFailure.of(e));
                 }
             }
             dropping.set(false);

@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.lifecycle;
 
-import dev.rivumi.core.internal.Trace;
+import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
@@ -60,7 +60,7 @@ public record Observers(List<RunObserver> all, Events events) {
             try {
                 call.accept(observer);
             } catch (RuntimeException | Error e) {
-                LOG.warn("An observer failed.", Trace.of(e));
+                LOG.warn("An observer failed.", LoggableFailure.of(e));
             }
         }
     }

@@ -1,18 +1,17 @@
 package dev.rivumi.runtime.lifecycle;
 
 import dev.rivumi.gateway.Model;
-import dev.rivumi.request.CheckTemplate;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentSetup;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.policy.HostPolicy;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class OperatorCatalog {
     private final @Nullable Agent agent;
     private final List<Model> models;
-    private final Map<String, PreparedEnvironment> blueprints = new LinkedHashMap<>();
+    private final Map<String, PreparedEnvironment> preparedEnvironments = new LinkedHashMap<>();
     private final RequestValidator validator;
 
     /** @throws IllegalStateException if the parts contradict each other */
@@ -43,23 +42,17 @@ public final class OperatorCatalog {
                 .filter(model -> policy.models().isEmpty() || policy.models().contains(model.name()))
                 .toList();
         List<String> names = this.models.stream().map(Model::name).toList();
-        List<String> unpriced = this.models.stream()
-                .filter(model -> model.prices().isEmpty())
-                .map(Model::name)
-                .toList();
+        List<String> unpriced = HostPolicy.unpriced(this.models);
         if (policy.defaultLimits().maxCost().isPresent() && !unpriced.isEmpty()) {
             throw new IllegalStateException("The policy limits the cost of runs, but " + unpriced
                     + " has no prices. Give them with Model.withPrices.");
         }
-        RequestPolicy.Builder offered = policy.toBuilder().models(names).unpricedModels(unpriced);
         for (Environment environment : environments) {
-            offered.environment(environment.name(), checks(policy, environment));
-            templates(policy, environment).forEach(template -> offered.allowCheck(environment.name(), template));
-            blueprints.put(environment.name(), prepare(environment, provider));
+            preparedEnvironments.put(environment.name(), prepare(environment, provider));
         }
         requireAll("model", policy.models(), names);
-        requireAll("environment", policy.environments().keySet(), blueprints.keySet());
-        validator = RequestValidator.of(offered.build());
+        requireAll("environment", policy.environments().keySet(), preparedEnvironments.keySet());
+        validator = RequestValidator.of(HostPolicy.of(policy, this.models, environments));
     }
 
     public RequestValidator validator() {
@@ -70,29 +63,29 @@ public final class OperatorCatalog {
         return models;
     }
 
-    public List<PreparedEnvironment> blueprints() {
-        return List.copyOf(blueprints.values());
+    public List<PreparedEnvironment> preparedEnvironments() {
+        return List.copyOf(preparedEnvironments.values());
     }
 
     public Map<String, Set<Protection>> requiredProtections() {
         Map<String, Set<Protection>> required = new LinkedHashMap<>();
-        blueprints.forEach(
-                (name, blueprint) -> required.put(name, blueprint.agentSpec().required()));
+        preparedEnvironments.forEach(
+                (name, prepared) -> required.put(name, prepared.agentSpec().required()));
         return required;
     }
 
     /** Returns the named environment, or throws {@link IllegalArgumentException}. */
-    public PreparedEnvironment blueprint(String environment) {
-        PreparedEnvironment blueprint = blueprints.get(environment);
-        if (blueprint == null) {
+    public PreparedEnvironment prepared(String environment) {
+        PreparedEnvironment prepared = preparedEnvironments.get(environment);
+        if (prepared == null) {
             throw new IllegalArgumentException(
-                    "No environment is named '" + environment + "'. Use one of " + blueprints.keySet() + ".");
+                    "No environment is named '" + environment + "'. Use one of " + preparedEnvironments.keySet() + ".");
         }
-        return blueprint;
+        return prepared;
     }
 
-    PreparedEnvironment blueprint(RunRequest request) {
-        return blueprint(request.environment().orElse(RequestPolicy.DEFAULT_ENVIRONMENT));
+    PreparedEnvironment prepared(RunRequest request) {
+        return prepared(request.environment().orElse(RequestPolicy.DEFAULT_ENVIRONMENT));
     }
 
     Agent agent() {
@@ -116,22 +109,6 @@ public final class OperatorCatalog {
         // An agent may add to what the operator requires, but take nothing away.
         environment.sandbox().required().forEach(spec::require);
         return new PreparedEnvironment(environment, spec.build());
-    }
-
-    private static List<List<String>> checks(RequestPolicy policy, Environment environment) {
-        Map<String, List<List<String>>> listed = policy.environments();
-        List<List<String>> checks = new ArrayList<>(listed.getOrDefault(
-                environment.name(), listed.getOrDefault(RequestPolicy.DEFAULT_ENVIRONMENT, List.of())));
-        checks.addAll(environment.checks());
-        return checks;
-    }
-
-    private static List<CheckTemplate> templates(RequestPolicy policy, Environment environment) {
-        boolean listed = policy.environments().containsKey(environment.name());
-        List<CheckTemplate> templates =
-                new ArrayList<>(policy.checkTemplates(listed ? environment.name() : RequestPolicy.DEFAULT_ENVIRONMENT));
-        templates.addAll(environment.checkTemplates());
-        return templates;
     }
 
     private static void requireAll(String kind, Set<String> named, Collection<String> present) {

@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.lifecycle;
 
-import dev.rivumi.core.internal.Trace;
+import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.AgentOutput;
 import dev.rivumi.run.Cleanup;
@@ -57,7 +57,7 @@ record RunSequence(
                     report -> report.failure().isPresent());
             return outcome(setUp.failure().map(Findings::beforeTheAgent).orElseGet(() -> work(setUp.tools())));
         } catch (RuntimeException | Error e) {
-            LOG.error("Run {} failed on the host.", runId, Trace.of(e));
+            LOG.error("Run {} failed on the host.", runId, LoggableFailure.of(e));
             return outcome(Findings.beforeTheAgent(Failure.because("finish the run", e)));
         }
     }

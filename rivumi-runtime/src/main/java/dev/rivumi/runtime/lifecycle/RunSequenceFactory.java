@@ -100,16 +100,16 @@ public final class RunSequenceFactory {
             RunLog log,
             RunTokenMask tokenMask,
             Stage observer) {
-        PreparedEnvironment blueprint = catalog.blueprint(request);
-        RunSandboxes own = new RunSandboxes(sandboxes, blueprint, claim, request.limits(), work, log, observer);
+        PreparedEnvironment prepared = catalog.prepared(request);
+        RunSandboxes own = new RunSandboxes(sandboxes, prepared, claim, request.limits(), work, log, observer);
         RunGitFolders git = new RunGitFolders(gitFolders, claim.owner(), request);
         SetupPhase setup = new SetupPhase(
-                blueprint.environment(), new SetupCache(store.setupOutputs(), setupTurns, claim, work), own, work, log);
+                prepared.environment(), new SetupCache(store.setupOutputs(), setupTurns, claim, work), own, work, log);
         ModelAccess access = new ModelAccess(
                 store.capabilities(), liveTokens, tokens, claim, catalog.model(request), request.limits(), steps);
         AgentRunner runner = new AgentRunner(catalog.agent(), work, log, tokenMask);
         CheckSandboxes checkSandboxes =
-                new CheckSandboxes(request, blueprint.environment(), git, own, work, HiddenFiles.NONE);
+                new CheckSandboxes(request, prepared.environment(), git, own, work, HiddenFiles.NONE);
         return new RunSequence(
                 claim.runId(),
                 request,

@@ -47,11 +47,11 @@ final class KeyedSandboxes {
         this.maxSavedBytes = maxSavedBytes;
     }
 
-    KeyedSandbox open(PreparedEnvironment blueprint, SandboxOptions options) {
+    KeyedSandbox open(PreparedEnvironment prepared, SandboxOptions options) {
         String id = idOf(options);
         return turns.take(id, () -> {
             KeyedSandbox running = live.get(id);
-            return running != null && running.reopen(options) ? running : start(blueprint, options, id);
+            return running != null && running.reopen(options) ? running : start(prepared, options, id);
         });
     }
 
@@ -96,10 +96,10 @@ final class KeyedSandboxes {
         all.forEach(KeyedSandbox::abandon);
     }
 
-    private KeyedSandbox start(PreparedEnvironment blueprint, SandboxOptions options, String id) {
+    private KeyedSandbox start(PreparedEnvironment prepared, SandboxOptions options, String id) {
         Keyring.Held key = keyring.take(options.owner(), id);
         try {
-            Environment environment = blueprint.environment();
+            Environment environment = prepared.environment();
             Optional<Tree> saved = keyring.keys().saved(key.hold());
             BiFunction<HeldSandbox, Sandbox, KeyedSandbox> admit = (held, sandbox) -> {
                 SandboxSaver saver = new SandboxSaver(
@@ -110,8 +110,8 @@ final class KeyedSandboxes {
                 return admit(new KeyedSandbox(parts, ServedSandbox.of(sandbox, environment), uses.get(), options));
             };
             return saved.isPresent()
-                    ? launcher.withSaved(blueprint, options, SandboxSaver.layoutOf(saved.get(), environment), admit)
-                    : launcher.withSetup(blueprint, options, admit);
+                    ? launcher.withSaved(prepared, options, SandboxSaver.layoutOf(saved.get(), environment), admit)
+                    : launcher.withSetup(prepared, options, admit);
         } catch (RuntimeException | Error e) {
             keyring.release(key.hold(), key.loss());
             throw e;

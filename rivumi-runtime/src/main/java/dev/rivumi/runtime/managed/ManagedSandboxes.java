@@ -33,12 +33,12 @@ public final class ManagedSandboxes implements AutoCloseable {
         keyed = new KeyedSandboxes(launcher, keyring, sandboxes::newUse, threads, maxSavedBytes);
     }
 
-    public ManagedSandbox open(PreparedEnvironment blueprint, SandboxOptions options) {
+    public ManagedSandbox open(PreparedEnvironment prepared, SandboxOptions options) {
         if (options.key().isPresent()) {
-            return keyed.open(blueprint, options);
+            return keyed.open(prepared, options);
         }
-        return launcher.withSetup(blueprint, options, (held, sandbox) -> {
-            Sandbox served = ServedSandbox.of(sandbox, blueprint.environment());
+        return launcher.withSetup(prepared, options, (held, sandbox) -> {
+            Sandbox served = ServedSandbox.of(sandbox, prepared.environment());
             UnkeyedSandbox opened = new UnkeyedSandbox(held, served, sandboxes.newUse(), options.maxIdle(), threads);
             unkeyed.add(opened);
             if (closed) {

@@ -47,16 +47,16 @@ final class SandboxLauncher {
     }
 
     /** A set-up that has inputs installs what a project needs. Here there is no project, so it is left out. */
-    <T> T withSetup(PreparedEnvironment blueprint, SandboxOptions options, BiFunction<HeldSandbox, Sandbox, T> last) {
-        if (blueprint.environment().setup().filter(it -> it.inputs().isEmpty()).isEmpty()) {
-            return withFiles(blueprint, options, StartingFiles.EMPTY, last);
+    <T> T withSetup(PreparedEnvironment prepared, SandboxOptions options, BiFunction<HeldSandbox, Sandbox, T> last) {
+        if (prepared.environment().setup().filter(it -> it.inputs().isEmpty()).isEmpty()) {
+            return withFiles(prepared, options, StartingFiles.EMPTY, last);
         }
         if (sandboxes.copiesOnWrite()) {
-            return withFiles(blueprint, options, tools(blueprint, options, Optional.empty()), last);
+            return withFiles(prepared, options, tools(prepared, options, Optional.empty()), last);
         }
         // The image's digest is part of the cache's key, and only a sandbox can tell it.
-        return create(Role.MANAGED, blueprint, options, List.of(), (held, sandbox) -> {
-            tools(blueprint, options, sandbox.imageDigest()).copyInto(sandbox);
+        return create(Role.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
+            tools(prepared, options, sandbox.imageDigest()).copyInto(sandbox);
             return last.apply(held, sandbox);
         });
     }
@@ -66,59 +66,59 @@ final class SandboxLauncher {
      * saved with them, such as Python's, would take an edited file for unchanged.
      */
     <T> T withSaved(
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             SandboxOptions options,
             StartingFiles saved,
             BiFunction<HeldSandbox, Sandbox, T> last) {
-        SandboxSpec spec = blueprint.environment().sandbox();
+        SandboxSpec spec = prepared.environment().sandbox();
         long bytes = saved.workspace().totalBytes() + saved.home().totalBytes();
         if (bytes <= Math.min(spec.diskBytes(), spec.memoryBytes()) / 2 || !sandboxes.copiesOnWrite()) {
-            return copying(blueprint, options, saved, last);
+            return copying(prepared, options, saved, last);
         }
         Predicate<Entry> notCompiled = entry -> !("/" + entry.path()).contains("/__pycache__/");
         StartingFiles files = new StartingFiles(
                 saved.workspace().filter(notCompiled), saved.home().filter(notCompiled));
-        return withFiles(blueprint, options, files, last);
+        return withFiles(prepared, options, files, last);
     }
 
     private <T> T withFiles(
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             SandboxOptions options,
             StartingFiles files,
             BiFunction<HeldSandbox, Sandbox, T> last) {
         return files.isSmall() || !sandboxes.copiesOnWrite()
-                ? copying(blueprint, options, files, last)
-                : create(Role.MANAGED, blueprint, options, files.asLayers(options.owner()), last);
+                ? copying(prepared, options, files, last)
+                : create(Role.MANAGED, prepared, options, files.asLayers(options.owner()), last);
     }
 
     private <T> T copying(
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             SandboxOptions options,
             StartingFiles files,
             BiFunction<HeldSandbox, Sandbox, T> last) {
-        return create(Role.MANAGED, blueprint, options, List.of(), (held, sandbox) -> {
+        return create(Role.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
             files.copyInto(sandbox);
             return last.apply(held, sandbox);
         });
     }
 
-    private StartingFiles tools(PreparedEnvironment blueprint, SandboxOptions options, Optional<String> image) {
-        String key = key(blueprint.environment(), image);
+    private StartingFiles tools(PreparedEnvironment prepared, SandboxOptions options, Optional<String> image) {
+        String key = key(prepared.environment(), image);
         return setups.take(
                         options.owner() + " " + key,
                         () -> outputs.find(options.owner(), key)
                                 .map(stored -> SetupOutput.of(Tree.EMPTY, stored))
-                                .orElseGet(() -> runSetup(blueprint, options, key)))
+                                .orElseGet(() -> runSetup(prepared, options, key)))
                 .beside(Tree.EMPTY);
     }
 
-    private SetupOutput runSetup(PreparedEnvironment blueprint, SandboxOptions options, String key) {
-        return create(Role.SETUP, blueprint, options, List.of(), (held, sandbox) -> {
-            SetupRunner runner = new SetupRunner(blueprint.environment(), sandbox, Tree.EMPTY);
+    private SetupOutput runSetup(PreparedEnvironment prepared, SandboxOptions options, String key) {
+        return create(Role.SETUP, prepared, options, List.of(), (held, sandbox) -> {
+            SetupRunner runner = new SetupRunner(prepared.environment(), sandbox, Tree.EMPTY);
             runner.runCommands("The set-up");
             SetupOutput tools = runner.readOutput(outputs.maxBytes());
             // A tag that moved or a mount that changed meanwhile would leave it under a key that is not its own.
-            if (key.equals(key(blueprint.environment(), sandbox.imageDigest()))) {
+            if (key.equals(key(prepared.environment(), sandbox.imageDigest()))) {
                 keep(options.owner(), key, tools);
             }
             held.destroy();
@@ -144,11 +144,11 @@ final class SandboxLauncher {
 
     private <T> T create(
             Role role,
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             SandboxOptions options,
             List<Layer> layers,
             BiFunction<HeldSandbox, Sandbox, T> last) {
-        HeldSandbox held = sandboxes.hold(role, blueprint, options, layers);
+        HeldSandbox held = sandboxes.hold(role, prepared, options, layers);
         try {
             return last.apply(held, held.create());
         } catch (RuntimeException | Error e) {

@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.resume;
 
-import dev.rivumi.core.internal.Trace;
+import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.AgentOutcome;
@@ -96,7 +96,7 @@ public final class Handover {
                 LOG.info(
                         "Run {} moves with its patch, and without the rest of its workspace.",
                         claim.runId(),
-                        Trace.of(e));
+                        LoggableFailure.of(e));
                 return false;
             }
         });

@@ -61,7 +61,7 @@ public final class Sandboxes {
             Supplier<Gateway> gateway,
             Supplier<String> host,
             Threads threads,
-            Collection<PreparedEnvironment> blueprints) {
+            Collection<PreparedEnvironment> preparedEnvironments) {
         this.provider = provider;
         this.storeId = store.id();
         this.origins = new StoreCopyGuard(store);
@@ -70,7 +70,7 @@ public final class Sandboxes {
         this.gateway = gateway;
         this.host = host;
         this.threads = threads;
-        pools = new WarmPools(this, blueprints, threads);
+        pools = new WarmPools(this, preparedEnvironments, threads);
     }
 
     public WarmPools pools() {
@@ -110,13 +110,13 @@ public final class Sandboxes {
      */
     public HeldSandbox hold(
             Role role,
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             Claim run,
             Duration maxLifetime,
             List<Layer> layers,
             Optional<PinnedImage> image) {
-        Environment environment = blueprint.environment();
-        SandboxSpec spec = blueprint.spec(role);
+        Environment environment = prepared.environment();
+        SandboxSpec spec = prepared.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
         Entrance entrance = role == Role.AGENT
                 ? gateway.get().openForAgent(run.runId(), run.attempt(), environment.egress())
@@ -125,13 +125,13 @@ public final class Sandboxes {
         return new HeldSandbox(
                 role,
                 run.runId(),
-                () -> obtain(role, blueprint, lifetime, layers, Map.of(), image),
+                () -> obtain(role, prepared, lifetime, layers, Map.of(), image),
                 new GatewayTunnel(entrance, environment, spec));
     }
 
     /** Does the same for a sandbox that serves no run. Without egress it needs no gateway. */
-    public HeldSandbox hold(Role role, PreparedEnvironment blueprint, SandboxOptions options, List<Layer> layers) {
-        Environment environment = blueprint.environment();
+    public HeldSandbox hold(Role role, PreparedEnvironment prepared, SandboxOptions options, List<Layer> layers) {
+        Environment environment = prepared.environment();
         Entrance entrance = null;
         if (!environment.egress().isEmpty()) {
             entrance = gateway.get().openWithoutModel("managed-" + UUID.randomUUID(), 0, environment.egress());
@@ -141,13 +141,13 @@ public final class Sandboxes {
                 role,
                 null,
                 () -> obtain(
-                        role, blueprint, environment.sandbox().lifetime(), layers, options.labels(), Optional.empty()),
+                        role, prepared, environment.sandbox().lifetime(), layers, options.labels(), Optional.empty()),
                 new GatewayTunnel(entrance, environment, environment.sandbox()));
     }
 
     private ProvisionedSandbox obtain(
             Role role,
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             Duration lifetime,
             List<Layer> layers,
             Map<String, String> labels,
@@ -155,9 +155,9 @@ public final class Sandboxes {
         // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
         boolean mayBeWarm = layers.isEmpty() && labels.isEmpty() && role != Role.BASELINE;
         Predicate<Sandbox> suits = warm -> image.stream().allMatch(pinned -> pinned.isIn(warm));
-        return (mayBeWarm ? pools.claim(blueprint, role, host.get(), suits) : Optional.<ProvisionedSandbox>empty())
+        return (mayBeWarm ? pools.claim(prepared, role, host.get(), suits) : Optional.<ProvisionedSandbox>empty())
                 .orElseGet(() -> provision(
-                        blueprint.environment(), Specs.with(blueprint.spec(role), layers, labels, image), lifetime));
+                        prepared.environment(), Specs.with(prepared.spec(role), layers, labels, image), lifetime));
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */

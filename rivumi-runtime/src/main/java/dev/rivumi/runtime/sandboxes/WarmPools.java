@@ -21,25 +21,25 @@ public final class WarmPools implements AutoCloseable {
     private static final Duration LONGEST_LIFETIME = Duration.ofDays(365);
 
     private record Key(String environment, boolean forAgent) {
-        Key(PreparedEnvironment blueprint, Role role) {
-            this(blueprint.environment().name(), role == Role.AGENT);
+        Key(PreparedEnvironment prepared, Role role) {
+            this(prepared.environment().name(), role == Role.AGENT);
         }
     }
 
     private final Sandboxes sandboxes;
     private final Map<Key, WarmPool> pools = new HashMap<>();
 
-    WarmPools(Sandboxes sandboxes, Collection<PreparedEnvironment> blueprints, Threads threads) {
+    WarmPools(Sandboxes sandboxes, Collection<PreparedEnvironment> preparedEnvironments, Threads threads) {
         this.sandboxes = sandboxes;
-        for (PreparedEnvironment blueprint : blueprints) {
-            Environment environment = blueprint.environment();
+        for (PreparedEnvironment prepared : preparedEnvironments) {
+            Environment environment = prepared.environment();
             if (environment.warmSandboxes() > 0) {
                 WarmPool plain = pool(environment, environment.sandbox(), threads);
-                boolean shared = Specs.areAlike(environment.sandbox(), blueprint.agentSpec());
-                pools.put(new Key(blueprint, Role.CHECK), plain);
+                boolean shared = Specs.areAlike(environment.sandbox(), prepared.agentSpec());
+                pools.put(new Key(prepared, Role.CHECK), plain);
                 pools.put(
-                        new Key(blueprint, Role.AGENT),
-                        shared ? plain : pool(environment, blueprint.agentSpec(), threads));
+                        new Key(prepared, Role.AGENT),
+                        shared ? plain : pool(environment, prepared.agentSpec(), threads));
             }
         }
     }
@@ -49,9 +49,8 @@ public final class WarmPools implements AutoCloseable {
         pools.values().forEach(pool -> pool.tend(leaseHolder));
     }
 
-    Optional<ProvisionedSandbox> claim(
-            PreparedEnvironment blueprint, Role role, String host, Predicate<Sandbox> suits) {
-        return Optional.ofNullable(pools.get(new Key(blueprint, role))).flatMap(pool -> pool.claim(host, suits));
+    Optional<ProvisionedSandbox> claim(PreparedEnvironment prepared, Role role, String host, Predicate<Sandbox> suits) {
+        return Optional.ofNullable(pools.get(new Key(prepared, role))).flatMap(pool -> pool.claim(host, suits));
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.rivumi.runtime.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.Recap;
+import dev.rivumi.core.internal.EarlierRunSummary;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
@@ -34,7 +34,11 @@ public final class FollowUps {
     Database.Action prepare(String runId, RunRequest request, String owner) {
         Optional<String> recap = request.followUp().map(earlier -> database.read(sql -> recapOf(sql, earlier, owner)));
         return sql -> {
-            write(sql, Payload.INSTRUCTION, runId, Texts.shorten(request.instruction(), Recap.MAX_PART_CHARS));
+            write(
+                    sql,
+                    Payload.INSTRUCTION,
+                    runId,
+                    Texts.shorten(request.instruction(), EarlierRunSummary.MAX_PART_CHARS));
             if (recap.isPresent()) {
                 write(sql, Payload.RECAP, runId, recap.get());
             }
@@ -44,7 +48,7 @@ public final class FollowUps {
     private static String recapOf(Sql sql, String earlier, String owner) throws SQLException, IOException {
         requireEnded(sql, earlier, owner);
         try {
-            return Recap.of(read(sql, Payload.INSTRUCTION, earlier), Payload.RESULT.open(sql, earlier));
+            return EarlierRunSummary.of(read(sql, Payload.INSTRUCTION, earlier), Payload.RESULT.open(sql, earlier));
         } catch (IllegalArgumentException cutShort) {
             // Retention may have deleted the run while its pieces were being read.
             requireEnded(sql, earlier, owner);

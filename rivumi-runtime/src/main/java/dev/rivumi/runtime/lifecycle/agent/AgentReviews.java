@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.lifecycle.agent;
 
-import dev.rivumi.core.internal.Trace;
+import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.runtime.lifecycle.checks.PatchJudgments;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.lifecycle.steps.WallClock;
@@ -62,7 +62,7 @@ final class AgentReviews implements AutoCloseable {
             return steps.inBackground(() -> reviewAndResume(clock)).await(Deadline.after(UNBOUNDED));
         } catch (ExecutionException | TimeoutException e) {
             // If the cause lasts, the final judging meets it too, and reports it.
-            LOG.debug("A review could not be made.", Trace.of(e));
+            LOG.debug("A review could not be made.", LoggableFailure.of(e));
             return Optional.empty();
         } finally {
             timeLeft = timeLeft.minusNanos(AwakeClock.nanoTime() - start);

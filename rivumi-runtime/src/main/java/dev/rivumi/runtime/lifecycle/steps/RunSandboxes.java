@@ -38,7 +38,7 @@ public final class RunSandboxes {
     private record Opened(HeldSandbox held, Sandbox sandbox) {}
 
     private final Sandboxes sandboxes;
-    private final PreparedEnvironment blueprint;
+    private final PreparedEnvironment prepared;
     private final Claim claim;
     private final RunLimits limits;
     private final Steps steps;
@@ -58,14 +58,14 @@ public final class RunSandboxes {
 
     public RunSandboxes(
             Sandboxes sandboxes,
-            PreparedEnvironment blueprint,
+            PreparedEnvironment prepared,
             Claim claim,
             RunLimits limits,
             Steps steps,
             RunLog log,
             Stage observer) {
         this.sandboxes = sandboxes;
-        this.blueprint = blueprint;
+        this.prepared = prepared;
         this.claim = claim;
         this.limits = limits;
         this.steps = steps;
@@ -145,7 +145,7 @@ public final class RunSandboxes {
 
     /** Starts the environment's services in a sandbox that has all its files, and returns it with them kept up. */
     public Sandbox withServices(Steps on, Sandbox sandbox) {
-        Environment environment = blueprint.environment();
+        Environment environment = prepared.environment();
         return environment.services().isEmpty()
                 ? sandbox
                 : on.call(
@@ -173,7 +173,7 @@ public final class RunSandboxes {
     }
 
     public boolean isMounted(Role role, String absolutePath) {
-        return ToolSettings.isMounted(blueprint.spec(role), absolutePath);
+        return ToolSettings.isMounted(prepared.spec(role), absolutePath);
     }
 
     public String backend() {
@@ -194,9 +194,9 @@ public final class RunSandboxes {
 
     private Opened open(Steps on, Role role, Duration time, List<Layer> layers) {
         on.throwIfStopped();
-        Optional<String> image = blueprint.spec(role).image();
+        Optional<String> image = prepared.spec(role).image();
         Optional<PinnedImage> asked = Optional.ofNullable(pinnedImages.get(image));
-        HeldSandbox held = sandboxes.hold(role, blueprint, claim, time.plus(LIFETIME_MARGIN), layers, asked);
+        HeldSandbox held = sandboxes.hold(role, prepared, claim, time.plus(LIFETIME_MARGIN), layers, asked);
         shareCaps(held.uplink());
         try {
             Sandbox sandbox = on.inStore("create the sandbox", held::create);

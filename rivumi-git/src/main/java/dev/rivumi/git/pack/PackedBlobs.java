@@ -1,4 +1,4 @@
-package dev.rivumi.git.inside;
+package dev.rivumi.git.pack;
 
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
@@ -13,12 +13,12 @@ import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** A pack, and where each blob lies in it, by the digest of the blob's bytes. */
-record PackedBlobs(Pack pack, Map<Digest, Place> places) {
-    static final PackedBlobs NONE = new PackedBlobs(new Pack(Content.EMPTY, Content.EMPTY), Map.of());
+public record PackedBlobs(Pack pack, Map<Digest, Place> places) {
+    public static final PackedBlobs NONE = new PackedBlobs(new Pack(Content.EMPTY, Content.EMPTY), Map.of());
 
     record Place(ObjectId id, int offset, int length, int crc) {}
 
-    List<ObjectId> idsOf(List<Content> blobs) {
+    public List<ObjectId> idsOf(List<Content> blobs) {
         return blobs.stream()
                 .map(blob -> Objects.requireNonNull(places.get(blob.digest())).id())
                 .toList();

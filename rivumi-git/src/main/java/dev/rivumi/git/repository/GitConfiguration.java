@@ -17,7 +17,7 @@ import org.eclipse.jgit.lib.Config;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers git's settings. JGit parses them, but knows no {@code includeIf}, so included files are spliced in here. */
-final class Settings {
+final class GitConfiguration {
     private static final int MAX_DEPTH = 10;
     private static final int MAX_FILES = 1_000;
     private static final int MAX_CHARACTERS = 16 << 20;
@@ -26,21 +26,21 @@ final class Settings {
     private static final String REMOTE_CONDITION = "hasconfig:remote.*.url:";
 
     private final GitEnvironment environment;
-    private final @Nullable Layout layout;
+    private final @Nullable RepositoryPaths layout;
     private final List<String> remoteUrls;
     private final StringBuilder text = new StringBuilder();
     private boolean asksForRemotes;
     private int files;
 
-    private Settings(GitEnvironment environment, @Nullable Layout layout, List<String> remoteUrls) {
+    private GitConfiguration(GitEnvironment environment, @Nullable RepositoryPaths layout, List<String> remoteUrls) {
         this.environment = environment;
         this.layout = layout;
         this.remoteUrls = remoteUrls;
     }
 
     /** Returns the settings in force in a repository or, given none, outside any. */
-    static Config read(GitEnvironment environment, @Nullable Layout layout) throws IOException {
-        Settings first = new Settings(environment, layout, List.of());
+    static Config read(GitEnvironment environment, @Nullable RepositoryPaths layout) throws IOException {
+        GitConfiguration first = new GitConfiguration(environment, layout, List.of());
         Config config = first.gather();
         if (!first.asksForRemotes) {
             return config;
@@ -48,7 +48,7 @@ final class Settings {
         List<String> urls = config.getSubsections("remote").stream()
                 .flatMap(remote -> Arrays.stream(config.getStringList("remote", remote, "url")))
                 .toList();
-        return new Settings(environment, layout, urls).gather();
+        return new GitConfiguration(environment, layout, urls).gather();
     }
 
     private Config gather() throws IOException {

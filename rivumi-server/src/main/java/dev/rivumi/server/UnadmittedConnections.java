@@ -8,7 +8,7 @@ import java.util.Set;
  * The connections on which no admitted call is in progress. When they are too many the oldest is closed, so clients
  * without a key, however slow, can neither grow the server nor keep a newcomer out. Thread-safe.
  */
-final class Lobby implements Connection.Listener {
+final class UnadmittedConnections implements Connection.Listener {
     static final int SIZE = 1_024;
 
     private final Set<Connection> waiting = new LinkedHashSet<>();

@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.util.stream.Collectors;
 
 /** What a follow-up's agent is told of the earlier run. The message and the checks stay out: they quote hidden tests. */
-public final class Recap {
+public final class EarlierRunSummary {
     public static final int MAX_PART_CHARS = 10_000;
 
     private static final String PREFACE = """
@@ -18,18 +18,18 @@ public final class Recap {
     private String answer = "";
     private final StringBuilder changedFiles = new StringBuilder();
 
-    private Recap() {}
+    private EarlierRunSummary() {}
 
     /** Streams through the result's JSON, so that its patch is never in the heap. The instruction may be empty. */
     public static String of(String instruction, InputStream resultJson) throws IOException {
-        Recap recap = Json.read(resultJson, new Recap()::read);
+        EarlierRunSummary recap = Json.read(resultJson, new EarlierRunSummary()::read);
         return PREFACE
                 + (instruction.isEmpty() ? "" : part("instruction", instruction))
                 + part("answer", recap.answer)
                 + part("changed files", recap.changedFiles.toString());
     }
 
-    private Recap read(JsonParser in) throws IOException {
+    private EarlierRunSummary read(JsonParser in) throws IOException {
         if (in.nextToken() != JsonToken.START_OBJECT) {
             throw Json.malformed("result");
         }

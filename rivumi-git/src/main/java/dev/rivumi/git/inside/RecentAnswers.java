@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The last few answers of a costly function, for as long as the heap has room for them. Thread-safe. */
-final class Memo<K, V> {
+final class RecentAnswers<K, V> {
     @FunctionalInterface
     interface Answer<V> {
         V compute() throws IOException;
@@ -16,7 +16,7 @@ final class Memo<K, V> {
     private final int capacity;
     private final Map<K, SoftReference<V>> answers = new LinkedHashMap<>(16, 0.75f, true);
 
-    Memo(int capacity) {
+    RecentAnswers(int capacity) {
         this.capacity = capacity;
     }
 

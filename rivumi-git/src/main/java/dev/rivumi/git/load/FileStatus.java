@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What {@code lstat} says of a file, with times in nanoseconds. As for git, a file has changed if any of it has. */
-record Stat(int mode, long size, long inode, long modified, long changed) {
+record FileStatus(int mode, long size, long inode, long modified, long changed) {
     private static final int TYPE = 0170000;
     private static final int FILE = 0100000;
     private static final int LINK = 0120000;
@@ -28,7 +28,7 @@ record Stat(int mode, long size, long inode, long modified, long changed) {
     private static final long COARSE_TICK = SECONDS.toNanos(2) + FINE_TICK;
 
     /** Returns nothing if the file is gone. */
-    static Optional<Stat> of(Path file) throws IOException {
+    static Optional<FileStatus> of(Path file) throws IOException {
         try {
             boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
             return Optional.of(unix ? ofUnix(file) : ofOther(file));
@@ -37,10 +37,10 @@ record Stat(int mode, long size, long inode, long modified, long changed) {
         }
     }
 
-    private static Stat ofUnix(Path file) throws IOException {
+    private static FileStatus ofUnix(Path file) throws IOException {
         Map<String, Object> stat =
                 Files.readAttributes(file, "unix:mode,size,ino,lastModifiedTime,ctime", NOFOLLOW_LINKS);
-        return new Stat(
+        return new FileStatus(
                 (Integer) requireNonNull(stat.get("mode")),
                 (Long) requireNonNull(stat.get("size")),
                 (Long) requireNonNull(stat.get("ino")),
@@ -48,10 +48,10 @@ record Stat(int mode, long size, long inode, long modified, long changed) {
                 ((FileTime) requireNonNull(stat.get("ctime"))).to(NANOSECONDS));
     }
 
-    private static Stat ofOther(Path file) throws IOException {
+    private static FileStatus ofOther(Path file) throws IOException {
         BasicFileAttributes stat = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
         int type = stat.isSymbolicLink() ? LINK : stat.isDirectory() ? FOLDER : FILE;
-        return new Stat(
+        return new FileStatus(
                 stat.isOther() ? 0 : type,
                 stat.size(),
                 0,

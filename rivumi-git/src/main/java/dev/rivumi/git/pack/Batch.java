@@ -1,4 +1,4 @@
-package dev.rivumi.git.inside;
+package dev.rivumi.git.pack;
 
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
@@ -14,19 +14,19 @@ import org.eclipse.jgit.lib.ObjectId;
  *
  * @param key is the same only for the same entries
  */
-record Batch(Digest key, List<Entry> entries) {
+public record Batch(Digest key, List<Entry> entries) {
     /** An edit copies its neighbours into a new pack, so none of them may be larger than this. */
     static final long LARGE_BYTES = 1 << 20;
 
     /** A batch's pack, and the id of each entry's blob in turn. */
-    record Blobs(String lastPath, PackedBlobs packed, List<ObjectId> ids) {}
+    public record Blobs(String lastPath, PackedBlobs packed, List<ObjectId> ids) {}
 
     /** Returns what tells this batch's earlier versions, since an edit leaves a page's end in place. */
-    String lastPath() {
+    public String lastPath() {
         return entries.get(entries.size() - 1).path();
     }
 
-    static List<Batch> split(Tree files) {
+    public static List<Batch> split(Tree files) {
         List<Batch> batches = new ArrayList<>();
         for (Page page : files.pages()) {
             List<Entry> small = new ArrayList<>(page.entries().size());

@@ -3,7 +3,7 @@ package dev.rivumi.git.ignore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Bounds the memory and time of all the rules of one tree. Thread-safe. */
-final class Budget {
+final class MatchingBudget {
     private static final int BYTES_PER_RULE = 16;
 
     private final AtomicLong ruleBytesLeft = new AtomicLong(2 << 20);

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param gitFolder what belongs to one work tree, such as HEAD and the index
  * @param commonFolder what all its work trees share, such as objects and branches
  */
-record Layout(@Nullable Path top, Path gitFolder, Path commonFolder) {
+record RepositoryPaths(@Nullable Path top, Path gitFolder, Path commonFolder) {
     private static final String POINTER = "gitdir: ";
 
-    static Optional<Layout> ofWorkTree(Path top) throws IOException {
+    static Optional<RepositoryPaths> ofWorkTree(Path top) throws IOException {
         Path dotGit = top.resolve(".git");
         if (!Files.isRegularFile(dotGit)) {
             return of(top, dotGit);
@@ -29,18 +29,18 @@ record Layout(@Nullable Path top, Path gitFolder, Path commonFolder) {
                 : Optional.empty();
     }
 
-    static Optional<Layout> ofGitFolder(Path folder) throws IOException {
+    static Optional<RepositoryPaths> ofGitFolder(Path folder) throws IOException {
         return of(null, folder);
     }
 
-    private static Optional<Layout> of(@Nullable Path top, Path gitFolder) throws IOException {
+    private static Optional<RepositoryPaths> of(@Nullable Path top, Path gitFolder) throws IOException {
         if (!Files.isRegularFile(gitFolder.resolve("HEAD"))) {
             return Optional.empty();
         }
         Path common = HostNames.locate(
                 gitFolder, SmallFiles.text(gitFolder.resolve("commondir")).strip());
         return Files.isDirectory(common.resolve("objects")) && Files.isDirectory(common.resolve("refs"))
-                ? Optional.of(new Layout(top, gitFolder.toRealPath(), common.toRealPath()))
+                ? Optional.of(new RepositoryPaths(top, gitFolder.toRealPath(), common.toRealPath()))
                 : Optional.empty();
     }
 

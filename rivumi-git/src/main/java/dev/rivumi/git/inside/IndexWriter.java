@@ -15,7 +15,7 @@ import org.eclipse.jgit.lib.Constants;
  * Writes {@code .git/index}, which JGit does only to a file on disk. It holds no times or sizes, so git compares
  * contents the first time that it looks.
  */
-final class IndexFile {
+final class IndexWriter {
     private static final int SIGNATURE = 0x44495243;
     private static final int HEADER_BYTES = 12;
     private static final int MODE_AT = 24;
@@ -25,7 +25,7 @@ final class IndexFile {
     private static final int MAX_NAME_LENGTH = 0xFFF;
     private static final int ALIGNMENT = 8;
 
-    private IndexFile() {}
+    private IndexWriter() {}
 
     /** Adds new paths as {@code git add -N} does: each replaces a file above it, and the files below it. */
     static List<TrackedFile> withIntended(List<TrackedFile> committed, Set<String> added) {

@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Holds the names and sizes of files against the policy, before any is read. Past a cap it keeps counting but keeps no
  * more files, so that the refusal can name the largest folders. Thread-safe.
  */
-final class Admission<T extends Admission.Candidate> {
+final class PolicyTally<T extends PolicyTally.Candidate> {
     private static final int MAX_OTHER_ENTRIES = 1_000_000;
     private static final int MAX_PROBLEMS = 99;
     private static final String REMEDY =
@@ -43,7 +43,7 @@ final class Admission<T extends Admission.Candidate> {
     private final FolderSizes counts = new FolderSizes();
     private final FolderSizes sizes = new FolderSizes();
 
-    Admission(RequestPolicy policy) {
+    PolicyTally(RequestPolicy policy) {
         this.policy = policy;
     }
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The files that were taken, and sentences that name what was left out unasked. */
-record Selection(Tree files, List<String> warnings) {
+record LoadedFiles(Tree files, List<String> warnings) {
     private static final int MAX_NAMED = 20;
 
     /** Returns one warning that names the paths, or none if there are none. */

@@ -10,6 +10,7 @@ import static dev.rivumi.request.RequestProblem.INVALID_LABELS;
 import static dev.rivumi.request.RequestProblem.INVALID_LIMITS;
 import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
 
+import dev.rivumi.core.internal.AllowedChecks;
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.PathPatterns;
 import dev.rivumi.core.internal.Texts;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request on its way through the rules. The JSON reader and the builder both feed one, so they cannot disagree. */
-final class Draft {
+final class RequestDraft {
     static final int MAX_LABELS = 32;
     static final int MAX_LABEL_NAME = 128;
     static final int MAX_LABEL_VALUE = 256;
@@ -56,7 +57,7 @@ final class Draft {
     @Nullable
     String followUp;
 
-    Draft(RequestPolicy policy) {
+    RequestDraft(RequestPolicy policy) {
         this.policy = policy;
         this.files = new DraftFiles(policy, problems);
         this.hiddenFiles = DraftFiles.hidden(policy, problems);
@@ -197,20 +198,8 @@ final class Draft {
             }
         });
         String chosen = environment == null ? RequestPolicy.DEFAULT_ENVIRONMENT : environment;
-        List<List<String>> allowedChecks = policy.environments().get(chosen);
-        if (allowedChecks != null && !policy.isLeftToServer()) {
-            List<CheckTemplate> templates = policy.checkTemplates(chosen);
-            checks.forEach((index, argv) -> {
-                if (!allowedChecks.contains(argv) && templates.stream().noneMatch(template -> template.allows(argv))) {
-                    refuseCheck(
-                            index,
-                            argv,
-                            Stream.concat(
-                                            allowedChecks.stream().map(Draft::show),
-                                            templates.stream().map(CheckTemplate::toString))
-                                    .toList());
-                }
-            });
+        if (policy.environments().containsKey(chosen) && !policy.isLeftToServer()) {
+            checks.forEach((index, argv) -> requireAllowed(index, argv, policy.allowedChecks(chosen)));
         }
         if (mustFailFirst && checks.isEmpty()) {
             problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "mustFailFirst needs a check that can fail. Add one.");
@@ -252,7 +241,14 @@ final class Draft {
                 "The allowed path " + quote(pattern) + " " + problem + ".");
     }
 
-    private void refuseCheck(int index, List<String> argv, List<String> allowed) {
+    private void requireAllowed(int index, List<String> argv, AllowedChecks listed) {
+        if (listed.exact().contains(argv) || listed.templates().stream().anyMatch(template -> template.allows(argv))) {
+            return;
+        }
+        List<String> allowed = Stream.concat(
+                        listed.exact().stream().map(RequestDraft::show),
+                        listed.templates().stream().map(CheckTemplate::toString))
+                .toList();
         problems.add(
                 CHECK_ARGV_NOT_ALLOWED,
                 "/checks/" + index,

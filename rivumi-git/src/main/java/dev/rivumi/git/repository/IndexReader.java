@@ -16,7 +16,7 @@ import java.util.List;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** Reads git's index, versions 2 to 4. JGit's reader refuses a split or sparse one, and one with SHA-256. */
-final class IndexFile {
+final class IndexReader {
     private static final long MAX_BYTES = 256L << 20;
     private static final int MAX_PATH_BYTES = 32 << 10;
     private static final int BYTES_BEFORE_MODE = 24;
@@ -30,7 +30,7 @@ final class IndexFile {
     private final byte[] name = new byte[MAX_PATH_BYTES];
     private int nameLength;
 
-    private IndexFile(byte[] bytes, int hashBytes) {
+    private IndexReader(byte[] bytes, int hashBytes) {
         this.in = ByteBuffer.wrap(bytes);
         this.hashBytes = hashBytes;
     }
@@ -41,7 +41,7 @@ final class IndexFile {
 
     static GitIndex parse(byte[] bytes, Path file, int hashBytes) throws IOException {
         try {
-            IndexFile index = new IndexFile(bytes, hashBytes);
+            IndexReader index = new IndexReader(bytes, hashBytes);
             return new GitIndex(index.withExtensions(index.entries(), file));
         } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
             throw new IOException("git's index " + file + " is corrupt or of an unknown format; try 'git status'", e);
@@ -117,7 +117,7 @@ final class IndexFile {
         if (id.matches("0+")) {
             return own;
         }
-        List<Tracked> shared = new IndexFile(bytesOf(file.resolveSibling("sharedindex." + id)), hashBytes).entries();
+        List<Tracked> shared = new IndexReader(bytesOf(file.resolveSibling("sharedindex." + id)), hashBytes).entries();
         BitSet deleted = bitmap(shared.size());
         BitSet replaced = bitmap(shared.size());
         List<Tracked> merged = new ArrayList<>();

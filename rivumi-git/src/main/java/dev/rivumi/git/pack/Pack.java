@@ -1,4 +1,4 @@
-package dev.rivumi.git.inside;
+package dev.rivumi.git.pack;
 
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
@@ -9,23 +9,23 @@ import java.util.List;
 import org.eclipse.jgit.lib.Constants;
 
 /** A pack of git objects, and the index by which git finds them. Both are of version 2. */
-record Pack(Content objects, Content index) {
+public record Pack(Content objects, Content index) {
     static final int SIGNATURE = 0x5041434B;
     static final int INDEX_SIGNATURE = 0xFF744F63;
-    static final int VERSION = 2;
+    public static final int VERSION = 2;
     static final int FAN_OUT = 256;
     static final int INDEX_HEADER_BYTES = (2 + FAN_OUT) * Integer.BYTES;
 
     private static final int HEADER_BYTES = 3 * Integer.BYTES;
 
-    List<Entry> entries() {
+    public List<Entry> entries() {
         String name =
                 ".git/objects/pack/pack-" + objects.digest().toString().substring(0, Constants.OBJECT_ID_STRING_LENGTH);
         return List.of(Entry.file(name + ".pack", false, objects), Entry.file(name + ".idx", false, index));
     }
 
     /** Returns whether both begin as they should and agree on the number of objects. The host reads no further. */
-    boolean hasMatchingHeaders() throws IOException {
+    public boolean hasMatchingHeaders() throws IOException {
         if (objects.size() < HEADER_BYTES || index.size() < INDEX_HEADER_BYTES) {
             return false;
         }

@@ -1,9 +1,9 @@
-package dev.rivumi.git.inside;
+package dev.rivumi.git.pack;
 
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.git.inside.PackedBlobs.Place;
+import dev.rivumi.git.pack.PackedBlobs.Place;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ import org.eclipse.jgit.util.io.CountingOutputStream;
  * Streams objects into packs of less than 2 GiB, without deltas. JGit's writer would need them in a
  * repository first. Not thread-safe.
  */
-final class Packer implements AutoCloseable {
+public final class Packer implements AutoCloseable {
     private static final int BUFFER_BYTES = 32 << 10;
 
     private final Spool spool;
@@ -38,7 +38,7 @@ final class Packer implements AutoCloseable {
     private final byte[] deflated = new byte[BUFFER_BYTES];
 
     /** @param level of compression, as {@link Deflater} counts it */
-    Packer(Spool spool, int level) {
+    public Packer(Spool spool, int level) {
         this.spool = spool;
         this.deflater = new Deflater(level);
     }
@@ -48,7 +48,7 @@ final class Packer implements AutoCloseable {
      *
      * @param earlier a pack that may hold some of the blobs, compressed already
      */
-    PackedBlobs pack(Set<Content> blobs, Collection<GitObject> others, PackedBlobs earlier) throws IOException {
+    public PackedBlobs pack(Set<Content> blobs, Collection<GitObject> others, PackedBlobs earlier) throws IOException {
         Map<Digest, Place> ofBlobs = new HashMap<>();
         List<Place> places = new ArrayList<>();
         byte[] checksum = new byte[Constants.OBJECT_ID_LENGTH];

@@ -1,6 +1,6 @@
-package dev.rivumi.git.inside;
+package dev.rivumi.git.pack;
 
-import dev.rivumi.git.inside.PackedBlobs.Place;
+import dev.rivumi.git.pack.PackedBlobs.Place;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

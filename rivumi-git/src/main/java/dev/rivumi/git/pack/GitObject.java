@@ -1,24 +1,24 @@
-package dev.rivumi.git.inside;
+package dev.rivumi.git.pack;
 
 import java.security.MessageDigest;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** A tree, commit or tag, or a blob that is small enough for the heap. */
-final class GitObject {
+public final class GitObject {
     private final int type;
     private final byte[] bytes;
     private final ObjectId id;
 
     /** @param type one of {@link Constants}' {@code OBJ_} numbers */
-    GitObject(int type, byte[] bytes) {
+    public GitObject(int type, byte[] bytes) {
         this.type = type;
         this.bytes = bytes;
         this.id = ObjectId.fromRaw(startId(type, bytes.length).digest(bytes));
     }
 
     /** Returns a hash that gives an object's id once it is fed the content. JGit's own SHA-1 is far slower. */
-    static MessageDigest startId(int type, long size) {
+    public static MessageDigest startId(int type, long size) {
         MessageDigest sha1 = Constants.newMessageDigest();
         sha1.update(Constants.encodeASCII(Constants.typeString(type) + ' ' + size + '\0'));
         return sha1;
@@ -32,7 +32,7 @@ final class GitObject {
         return bytes;
     }
 
-    ObjectId id() {
+    public ObjectId id() {
         return id;
     }
 }

@@ -6,9 +6,9 @@ import java.util.Collection;
 import java.util.Map;
 
 /** What a server adds to the reading of one caller's request. Either method may refuse the request. */
-public interface Intake {
+public interface ServerIntake {
     /** Has no content, and no bound on the heap. */
-    Intake NONE = new Intake() {
+    ServerIntake NONE = new ServerIntake() {
         @Override
         public Map<Digest, Content> find(Collection<Digest> digests) {
             return Map.of();
