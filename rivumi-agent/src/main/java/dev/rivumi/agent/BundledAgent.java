@@ -1,12 +1,12 @@
 package dev.rivumi.agent;
 
-import dev.rivumi.agent.bundled.Beside;
 import dev.rivumi.agent.bundled.EmbeddedJar;
-import dev.rivumi.agent.bundled.Inside;
+import dev.rivumi.agent.bundled.LoopInSandbox;
+import dev.rivumi.agent.bundled.LoopOnHost;
 import dev.rivumi.agent.bundled.SandboxJava;
 import dev.rivumi.agent.loop.Task;
 import dev.rivumi.agent.model.Model;
-import dev.rivumi.agent.workspace.Repository;
+import dev.rivumi.agent.workspace.BaselineRepository;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
@@ -74,7 +74,7 @@ public final class BundledAgent implements Agent {
                     ? SandboxJava.in(context.sandbox())
                     : SandboxJava.none("the sandbox cannot reach the gateway");
             if (java.obstacle().isEmpty()) {
-                return Inside.run(context, task(context), java.launcher());
+                return LoopInSandbox.run(context, task(context), java.launcher());
             }
             if (placement == Placement.INSIDE) {
                 return AgentOutcome.failed("The bundled agent cannot run inside the sandbox: " + java.obstacle()
@@ -82,7 +82,7 @@ public final class BundledAgent implements Agent {
             }
             context.progress("working beside the sandbox, because " + java.obstacle());
         }
-        return Beside.run(context, task(context), command -> reasonToDeny(context, command));
+        return LoopOnHost.run(context, task(context), command -> reasonToDeny(context, command));
     }
 
     private Optional<String> reasonToDeny(AgentContext context, Command command) {
@@ -101,8 +101,8 @@ public final class BundledAgent implements Agent {
     }
 
     private static Task task(AgentContext context) {
-        if (Repository.isNeeded(context)) {
-            Repository.create(context);
+        if (BaselineRepository.isNeeded(context)) {
+            BaselineRepository.create(context);
         }
         return new Task(
                 context.instruction(),

@@ -70,9 +70,9 @@ final class RunCommand implements Callable<Integer> {
         // A bad request is refused before a store, a port or a sandbox exists.
         RunRequest request = validRequest(configuration);
         Models.required(configuration);
-        Delivery delivery = new Delivery(terminal, patchFile, folder);
+        PatchDelivery delivery = new PatchDelivery(terminal, patchFile, folder);
         delivery.check();
-        KeptFolder keptFolder = new KeptFolder(terminal, keepIn);
+        KeptFilesWriter keptFolder = new KeptFilesWriter(terminal, keepIn);
         keptFolder.check();
         try (Rivumi rivumi = builder.build()) {
             RunResult result = RunWatcher.run(terminal, rivumi, request);

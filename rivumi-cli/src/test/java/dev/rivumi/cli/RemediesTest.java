@@ -2,7 +2,7 @@ package dev.rivumi.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.cli.settings.Keys;
+import dev.rivumi.cli.settings.SettingKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +78,7 @@ class RemediesTest {
         for (String term : CommandLineTerms.FOR_OPTIONS.terms().values()) {
             assertThat(flagsIn(term)).isSubsetOf(flags());
             if (term.endsWith(" in --config")) {
-                assertThat(Keys.all()).contains(term.split("[: ]", 2)[0]);
+                assertThat(SettingKeys.all()).contains(term.split("[: ]", 2)[0]);
             }
         }
     }

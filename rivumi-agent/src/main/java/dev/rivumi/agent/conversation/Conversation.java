@@ -4,8 +4,8 @@ import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.ToolSpec;
 import dev.rivumi.agent.model.Reply.ToolCall;
-import dev.rivumi.agent.model.ToolCalls;
-import dev.rivumi.agent.tool.Commands;
+import dev.rivumi.agent.model.ToolCallReader;
+import dev.rivumi.agent.tool.CommandTools;
 import dev.rivumi.agent.tool.Toolbox;
 import dev.rivumi.agent.tool.Workspace;
 import dev.rivumi.agent.workspace.SandboxWorkspace;
@@ -37,7 +37,7 @@ public final class Conversation {
     /** The first output begins with the notice, which may be empty. */
     Conversation(Supplier<Sandbox> sandbox, String notice) {
         Workspace workspace = new SandboxWorkspace(sandbox, path -> true, command -> Optional.empty());
-        Commands commands = new Commands(workspace, () -> Instant.now().plus(LONGEST_CALL));
+        CommandTools commands = new CommandTools(workspace, () -> Instant.now().plus(LONGEST_CALL));
         filesAndCommands = Toolbox.forFiles(workspace, path -> true).with(commands.tools());
         python = new PythonTool(sandbox);
         untold = new AtomicReference<>(notice);
@@ -52,7 +52,7 @@ public final class Conversation {
 
     /** Carries out a call. If it runs a Python cell, the consumer gets that cell's whole result. */
     public ToolResult call(String tool, String arguments, Consumer<PythonResult> cells) {
-        ToolCall call = new ToolCalls().read(Json.NULL, Json.of(tool), Json.of(arguments));
+        ToolCall call = new ToolCallReader().read(Json.NULL, Json.of(tool), Json.of(arguments));
         ToolResult result = carryOut(call, toolbox(cells));
         return new ToolResult(call.id(), untold.getAndSet("") + result.text(), result.failed());
     }

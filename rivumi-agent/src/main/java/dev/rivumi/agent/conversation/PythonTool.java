@@ -5,7 +5,7 @@ import static dev.rivumi.agent.tool.Tool.Parameter.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.agent.tool.Arguments;
-import dev.rivumi.agent.tool.Excerpt;
+import dev.rivumi.agent.tool.OutputExcerpt;
 import dev.rivumi.agent.tool.Tool;
 import dev.rivumi.agent.tool.ToolException;
 import dev.rivumi.runtime.PythonResult;
@@ -84,7 +84,7 @@ final class PythonTool {
 
     private static String excerpt(String text) {
         byte[] bytes = text.getBytes(UTF_8);
-        Excerpt excerpt = new Excerpt();
+        OutputExcerpt excerpt = new OutputExcerpt();
         excerpt.write(bytes, 0, bytes.length);
         return excerpt.take();
     }

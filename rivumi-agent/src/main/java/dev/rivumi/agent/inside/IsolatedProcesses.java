@@ -17,15 +17,15 @@ import java.util.OptionalInt;
  */
 record IsolatedProcesses(String guest, Path folder, Map<String, String> variables) {
     OptionalInt run(List<String> argv, Duration timeout, OutputStream output) throws ToolException {
-        Keeper keeper = start(argv, output);
+        IsolatedProcess process = start(argv, output);
         try {
-            return keeper.await(timeout);
+            return process.await(timeout);
         } finally {
-            keeper.kill();
+            process.kill();
         }
     }
 
-    Keeper start(List<String> argv, OutputStream output) throws ToolException {
+    IsolatedProcess start(List<String> argv, OutputStream output) throws ToolException {
         List<String> isolated = new ArrayList<>(List.of(guest, "isolate"));
         isolated.addAll(argv);
         ProcessBuilder builder = new ProcessBuilder(isolated)
@@ -35,7 +35,7 @@ record IsolatedProcesses(String guest, Path folder, Map<String, String> variable
         builder.environment().clear();
         builder.environment().putAll(variables);
         try {
-            return new Keeper(builder.start(), output);
+            return new IsolatedProcess(builder.start(), output);
         } catch (IOException e) {
             throw new ToolException("It could not be started: " + e.getMessage());
         }

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The program in the sandbox. Its argument is a file that holds the sandbox's variables. See {@link HostLine}. */
+/** The program in the sandbox. Its argument is a file that holds the sandbox's variables. See {@link HostConnection}. */
 public final class Main {
     private Main() {}
 
@@ -22,7 +22,7 @@ public final class Main {
         Files.delete(Path.of(System.getProperty("java.class.path")));
         Map<String, String> variables = variables(take(arguments[0]));
         String token = take(required(variables, "RIVUMI_TOKEN_FILE")).strip();
-        HostLine host = new HostLine();
+        HostConnection host = new HostConnection();
         Json input = host.receive();
         Task task = Task.fromJson(input);
         Path root = Path.of(Workspace.ROOT);

@@ -1,6 +1,6 @@
 package dev.rivumi.agent.loop;
 
-import dev.rivumi.agent.model.Endpoint;
+import dev.rivumi.agent.model.GatewayClient;
 import dev.rivumi.agent.model.Model;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.model.Prompt;
@@ -8,7 +8,7 @@ import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.Turn;
 import dev.rivumi.agent.model.Reply;
 import dev.rivumi.agent.model.Reply.ToolCall;
-import dev.rivumi.agent.tool.Commands;
+import dev.rivumi.agent.tool.CommandTools;
 import dev.rivumi.agent.tool.RunTools;
 import dev.rivumi.agent.tool.Toolbox;
 import dev.rivumi.agent.tool.Workspace;
@@ -23,7 +23,7 @@ public final class AgentLoop {
 
     private final Task task;
     private final Supervisor supervisor;
-    private final Commands commands;
+    private final CommandTools commands;
     private final RunTools runTools;
     private final Toolbox toolbox;
     private final History history = new History();
@@ -34,7 +34,7 @@ public final class AgentLoop {
     AgentLoop(Task task, Model model, Workspace workspace, Supervisor supervisor) {
         this.task = task;
         this.supervisor = supervisor;
-        this.commands = new Commands(workspace, supervisor::deadline);
+        this.commands = new CommandTools(workspace, supervisor::deadline);
         this.runTools = new RunTools(supervisor::restore);
         this.toolbox = Toolbox.forFiles(workspace, AllowedPaths.of(task.allowedPaths())::allows)
                 .with(commands.toolsNamingTheShell())
@@ -46,15 +46,15 @@ public final class AgentLoop {
     /** Does the task through a gateway, and returns the model's final answer. */
     public static Answer run(Task task, String gatewayUrl, String token, Workspace workspace, Supervisor supervisor)
             throws ModelException, InterruptedException {
-        Endpoint endpoint = new Endpoint(gatewayUrl, token, supervisor::deadline);
-        Model model = new Model(endpoint, task.model(), task.api());
+        GatewayClient gateway = new GatewayClient(gatewayUrl, token, supervisor::deadline);
+        Model model = new Model(gateway, task.model(), task.api());
         return new AgentLoop(task, model, workspace, supervisor).run();
     }
 
     Answer run() throws ModelException, InterruptedException {
-        String system = Briefing.system(task, supervisor.deadline());
-        String reminder = Briefing.reminder(task);
-        WrittenCalls writtenCalls = new WrittenCalls(toolbox.specs());
+        String system = PromptTexts.system(task, supervisor.deadline());
+        String reminder = PromptTexts.reminder(task);
+        ToolCallsInText callsInText = new ToolCallsInText(toolbox.specs());
         // A model that has heard the objections and answers again without acting stands by its work.
         boolean worthReviewing = true;
         while (true) {
@@ -72,18 +72,18 @@ public final class AgentLoop {
                     return new Answer(reason.get(), true);
                 }
             } else if (reply.text().isBlank()) {
-                remember(reply, List.of(), reply.truncated() ? Briefing.CUT_OFF : Briefing.EMPTY);
-            } else if (writtenCalls.occurIn(reply.text())) {
-                remember(reply, List.of(), Briefing.WRITTEN_CALL);
+                remember(reply, List.of(), reply.truncated() ? PromptTexts.CUT_OFF : PromptTexts.EMPTY);
+            } else if (callsInText.occurIn(reply.text())) {
+                remember(reply, List.of(), PromptTexts.WRITTEN_CALL);
             } else if (reply.truncated() && model.callsLeft() > 0) {
-                remember(reply, List.of(), Briefing.CUT_OFF);
+                remember(reply, List.of(), PromptTexts.CUT_OFF);
             } else {
                 Optional<String> objections = worthReviewing && stepsLeft() > 0 ? review() : Optional.empty();
                 if (objections.isEmpty()) {
                     return new Answer(reply.text().strip(), false);
                 }
                 worthReviewing = false;
-                remember(reply, List.of(), Briefing.objections(objections.get()));
+                remember(reply, List.of(), PromptTexts.objections(objections.get()));
             }
         }
     }
@@ -91,7 +91,7 @@ public final class AgentLoop {
     /** Nothing may change the files while the host reads them. */
     private Optional<String> review() {
         boolean stoppedAny = commands.stopAll();
-        return supervisor.review().map(found -> stoppedAny ? found + "\n\n" + Briefing.STOPPED_FOR_REVIEW : found);
+        return supervisor.review().map(found -> stoppedAny ? found + "\n\n" + PromptTexts.STOPPED_FOR_REVIEW : found);
     }
 
     /** Retries spend calls too, and one is kept for the final answer. */
@@ -100,7 +100,7 @@ public final class AgentLoop {
     }
 
     private void remember(Reply reply, List<ToolResult> results, String note) {
-        history.add(new Turn(reply, results, (note + "\n\n" + Briefing.stepsLeft(stepsLeft())).strip()));
+        history.add(new Turn(reply, results, (note + "\n\n" + PromptTexts.stepsLeft(stepsLeft())).strip()));
     }
 
     private List<ToolResult> callTools(Reply reply, boolean mayAct) {
@@ -112,7 +112,7 @@ public final class AgentLoop {
                 results.add(Toolbox.failure(call, "Not run: a reply may make " + MAX_CALLS_PER_STEP + " calls."));
             } else if (reply.truncated() && results.size() == reply.calls().size() - 1) {
                 // Its arguments may parse and still be only the start of what the model meant.
-                results.add(Toolbox.failure(call, "Not run. " + Briefing.CUT_OFF));
+                results.add(Toolbox.failure(call, "Not run. " + PromptTexts.CUT_OFF));
             } else {
                 supervisor.progress((call.name() + " " + toolbox.subject(call)).strip());
                 results.add(toolbox.call(call));

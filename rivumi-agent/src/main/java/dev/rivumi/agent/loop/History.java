@@ -3,7 +3,7 @@ package dev.rivumi.agent.loop;
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.Turn;
-import dev.rivumi.agent.tool.Excerpt;
+import dev.rivumi.agent.tool.OutputExcerpt;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -82,7 +82,7 @@ final class History {
     }
 
     private static String shortened(String text, int maxChars) {
-        String shorter = Excerpt.shorten(text, maxChars) + "\n[The rest was dropped to save space.]";
+        String shorter = OutputExcerpt.shorten(text, maxChars) + "\n[The rest was dropped to save space.]";
         return shorter.length() < text.length() ? shorter : text;
     }
 }

@@ -2,7 +2,7 @@ package dev.rivumi.agent.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.tool.Excerpt;
+import dev.rivumi.agent.tool.OutputExcerpt;
 import dev.rivumi.agent.tool.ToolException;
 import dev.rivumi.agent.tool.Workspace;
 import java.util.List;
@@ -26,7 +26,7 @@ final class ProjectNotes {
         }
         return "\n\nThe project's " + FILE + " follows. Keep to it where it does not go against the task or your rules."
                 + " A folder may have its own.\n\n"
-                + Excerpt.shorten(notes.toString(), MAX_SHOWN_CHARS)
+                + OutputExcerpt.shorten(notes.toString(), MAX_SHOWN_CHARS)
                 + (notes.length() > MAX_SHOWN_CHARS ? "\n[Read the rest with read_file.]" : "");
     }
 }

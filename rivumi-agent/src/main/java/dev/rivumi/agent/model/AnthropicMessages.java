@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Anthropic Messages. */
-record AnthropicMessages(ToolCalls toolCalls) implements WireFormat {
+record AnthropicMessages(ToolCallReader toolCalls) implements WireFormat {
     /** The API requires a cap. The gateway lowers it to the run's. */
     private static final int MAX_OUTPUT_TOKENS = 16_000;
 
@@ -58,9 +58,9 @@ record AnthropicMessages(ToolCalls toolCalls) implements WireFormat {
 
     @Override
     public Reply reply(Json said) throws ModelException {
-        boolean truncated = Failures.isCutOff(said.get("stop_reason").text());
+        boolean truncated = ProviderErrors.isCutOff(said.get("stop_reason").text());
         if (!said.get("content").isArray()) {
-            throw Failures.broken("The model's reply holds no content.");
+            throw ProviderErrors.broken("The model's reply holds no content.");
         }
         List<String> texts = new ArrayList<>();
         List<ToolCall> calls = new ArrayList<>();

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** Builds a chat completion from its chunks. */
 final class ChatAssembly implements WireFormat.Assembly {
-    private record Call(Pieces head, Pieces function) {
+    private record Call(StreamedObject head, StreamedObject function) {
         /** Gemini gives every call the same index or none, so a new id or a second name also starts another. */
         boolean isContinuedBy(Json piece) {
             String id = piece.get("id").text();
@@ -31,11 +31,11 @@ final class ChatAssembly implements WireFormat.Assembly {
         }
     }
 
-    private final Pieces choice = new Pieces();
-    private final Pieces message = new Pieces("content", "refusal", "reasoning_content", "reasoning");
+    private final StreamedObject choice = new StreamedObject();
+    private final StreamedObject message = new StreamedObject("content", "refusal", "reasoning_content", "reasoning");
     private final List<Call> calls = new ArrayList<>();
     private final Map<String, Call> callsByIndex = new HashMap<>();
-    private final List<Pieces> details = new ArrayList<>();
+    private final List<StreamedObject> details = new ArrayList<>();
     private boolean ended;
 
     @Override
@@ -64,7 +64,8 @@ final class ChatAssembly implements WireFormat.Assembly {
                 .with("tool_calls", calls.stream().map(Call::whole).toList());
         if (!details.isEmpty()) {
             said = said.with(
-                    "reasoning_details", details.stream().map(Pieces::whole).toList());
+                    "reasoning_details",
+                    details.stream().map(StreamedObject::whole).toList());
         }
         Json body = Json.object().with("choices", List.of(choice.whole().with("message", said)));
         return ended ? Optional.of(body) : Optional.empty();
@@ -74,7 +75,7 @@ final class ChatAssembly implements WireFormat.Assembly {
         String index = piece.get("index").text();
         Call call = callsByIndex.get(index);
         if (call == null || !call.isContinuedBy(piece)) {
-            call = new Call(new Pieces(), new Pieces("arguments"));
+            call = new Call(new StreamedObject(), new StreamedObject("arguments"));
             calls.add(call);
             callsByIndex.put(index, call);
         }
@@ -93,7 +94,7 @@ final class ChatAssembly implements WireFormat.Assembly {
                                         .get(name)
                                         .text()));
         if (!continues) {
-            details.add(new Pieces("text", "summary"));
+            details.add(new StreamedObject("text", "summary"));
         }
         details.get(details.size() - 1).add(piece);
     }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** OpenAI Chat Completions, in a form that every compatible server takes. */
-record ChatCompletions(ToolCalls toolCalls) implements WireFormat {
+record ChatCompletions(ToolCallReader toolCalls) implements WireFormat {
     /** Where compatible providers put reasoning, all of which they want back on every turn. */
     private static final List<String> REASONING_FIELDS =
             List.of("reasoning_content", "reasoning", "reasoning_details", "extra_content");
@@ -49,15 +49,15 @@ record ChatCompletions(ToolCalls toolCalls) implements WireFormat {
     @Override
     public Reply reply(Json body) throws ModelException {
         if (body.get("choices").items().isEmpty()) {
-            throw Failures.broken("The model's reply holds no choice.");
+            throw ProviderErrors.broken("The model's reply holds no choice.");
         }
         Json choice = body.get("choices").items().get(0);
         Json said = choice.get("message");
         if (!said.get("refusal").text().isBlank()) {
-            throw Failures.refusal();
+            throw ProviderErrors.refusal();
         }
-        Failures.requireNoError(choice);
-        boolean truncated = Failures.isCutOff(choice.get("finish_reason").text());
+        ProviderErrors.requireNoError(choice);
+        boolean truncated = ProviderErrors.isCutOff(choice.get("finish_reason").text());
         List<ToolCall> calls = new ArrayList<>();
         List<Json> repeated = new ArrayList<>();
         for (Json raw : said.get("tool_calls").items()) {

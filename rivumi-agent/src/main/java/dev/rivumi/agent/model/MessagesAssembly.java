@@ -7,8 +7,8 @@ import java.util.Optional;
 
 /** Builds one of Anthropic's messages from its events. */
 final class MessagesAssembly implements WireFormat.Assembly {
-    private final Pieces message = new Pieces();
-    private final Map<String, Pieces> blocks = new LinkedHashMap<>();
+    private final StreamedObject message = new StreamedObject();
+    private final Map<String, StreamedObject> blocks = new LinkedHashMap<>();
     private boolean ended;
 
     @Override
@@ -29,12 +29,13 @@ final class MessagesAssembly implements WireFormat.Assembly {
         return ended ? Optional.of(message.whole().with("content", content)) : Optional.empty();
     }
 
-    private Pieces block(Json event) {
+    private StreamedObject block(Json event) {
         return blocks.computeIfAbsent(
-                event.get("index").text(), index -> new Pieces("text", "thinking", "signature", "partial_json"));
+                event.get("index").text(),
+                index -> new StreamedObject("text", "thinking", "signature", "partial_json"));
     }
 
-    private static Json whole(Pieces pieces) {
+    private static Json whole(StreamedObject pieces) {
         Json block = pieces.whole();
         return block.get("partial_json").text().isEmpty() ? block : block.with("input", block.get("partial_json"));
     }

@@ -12,15 +12,15 @@ public final class Model {
         MESSAGES
     }
 
-    private final Endpoint endpoint;
+    private final GatewayClient gateway;
     private final String name;
-    private final ToolCalls toolCalls = new ToolCalls();
+    private final ToolCallReader toolCalls = new ToolCallReader();
     private Api api;
     private boolean mayChangeApi = true;
     private boolean streams = true;
 
-    public Model(Endpoint endpoint, String name, Api api) {
-        this.endpoint = endpoint;
+    public Model(GatewayClient gateway, String name, Api api) {
+        this.gateway = gateway;
         this.name = name;
         this.api = api;
     }
@@ -33,7 +33,7 @@ public final class Model {
             case MESSAGES -> new AnthropicMessages(toolCalls);
         };
         Json request = format.request(prompt, streams).with("model", name).with("stream", streams);
-        Reply reply = format.reply(endpoint.post(format.path(), request, format.newAssembly()));
+        Reply reply = format.reply(gateway.post(format.path(), request, format.newAssembly()));
         // The history now holds a reply in this API's words.
         mayChangeApi = false;
         return reply;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** OpenAI Responses, with nothing stored at the provider: each call hands the earlier reasoning back. */
-record Responses(ToolCalls toolCalls) implements WireFormat {
+record Responses(ToolCallReader toolCalls) implements WireFormat {
     private static final String REASONING = "reasoning";
 
     @Override
@@ -47,11 +47,11 @@ record Responses(ToolCalls toolCalls) implements WireFormat {
 
     @Override
     public Reply reply(Json said) throws ModelException {
-        boolean truncated = Failures.isCutOff(said.get("status").text());
-        truncated |=
-                Failures.isCutOff(said.get("incomplete_details").get("reason").text());
+        boolean truncated = ProviderErrors.isCutOff(said.get("status").text());
+        truncated |= ProviderErrors.isCutOff(
+                said.get("incomplete_details").get("reason").text());
         if (!said.get("output").isArray()) {
-            throw Failures.broken("The model's reply holds no output.");
+            throw ProviderErrors.broken("The model's reply holds no output.");
         }
         List<String> texts = new ArrayList<>();
         List<ToolCall> calls = new ArrayList<>();
@@ -116,7 +116,7 @@ record Responses(ToolCalls toolCalls) implements WireFormat {
     private static String text(Json message) throws ModelException {
         Json content = message.get("content");
         if (content.items().stream().anyMatch(part -> part.get("type").text().equals("refusal"))) {
-            throw Failures.refusal();
+            throw ProviderErrors.refusal();
         }
         return ChatCompletions.text(content);
     }

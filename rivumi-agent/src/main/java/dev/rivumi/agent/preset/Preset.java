@@ -38,11 +38,11 @@ public final class Preset {
     private final Map<String, Template> variables;
     private final Map<String, Template> files;
     private final boolean baselineCommit;
-    private final List<Selector> answer;
-    private final List<Selector> error;
-    private final List<Selector> progress;
+    private final List<OutputSelector> answer;
+    private final List<OutputSelector> error;
+    private final List<OutputSelector> progress;
 
-    private Preset(Field root) {
+    private Preset(PresetField root) {
         root.allowing("name", "apis", "command", "variables", "files", "baselineCommit", "answer", "error", "progress");
         name = root.get("name").text();
         Set<String> names = readApis(root.get("apis").allowing("openai", RESPONSES, "anthropic"), apis);
@@ -63,9 +63,9 @@ public final class Preset {
             }
         }
         baselineCommit = root.get("baselineCommit").flag();
-        answer = root.get("answer").items(Selector::read);
-        error = root.get("error").items(Selector::read);
-        progress = root.get("progress").items(Selector::read);
+        answer = root.get("answer").items(OutputSelector::read);
+        error = root.get("error").items(OutputSelector::read);
+        progress = root.get("progress").items(OutputSelector::read);
     }
 
     public static Preset read(InputStream json) throws IOException {
@@ -74,7 +74,7 @@ public final class Preset {
             throw new IllegalArgumentException("The preset is longer than " + MAX_BYTES + " bytes.");
         }
         try {
-            return new Preset(new Field("", Json.parse(bytes)));
+            return new Preset(new PresetField("", Json.parse(bytes)));
         } catch (Json.MalformedException e) {
             throw new IllegalArgumentException("The preset is not valid JSON: " + e.getMessage() + ".", e);
         }
@@ -137,14 +137,14 @@ public final class Preset {
         return api.name().toLowerCase(Locale.ROOT);
     }
 
-    private static Optional<String> first(List<Selector> selectors, Json line) {
+    private static Optional<String> first(List<OutputSelector> selectors, Json line) {
         return selectors.stream()
                 .flatMap(selector -> selector.select(line).stream())
                 .findFirst();
     }
 
     /** Returns the placeholders that have a value whichever API a run uses. */
-    private static Set<String> readApis(Field field, Map<String, Map<String, Template>> into) {
+    private static Set<String> readApis(PresetField field, Map<String, Map<String, Template>> into) {
         field.members(api -> api.members(value -> Template.of(value, value.text(), BUILT_IN.keySet())))
                 .forEach(into::put);
         if (into.containsKey(RESPONSES) && !into.containsKey("openai")) {
@@ -159,10 +159,10 @@ public final class Preset {
         return names;
     }
 
-    private static String content(Field file) {
+    private static String content(PresetField file) {
         if (file.json().isObject()) {
             return file.json().toString();
         }
-        return file.json().isArray() ? String.join("\n", file.items(Field::text)) + "\n" : file.text();
+        return file.json().isArray() ? String.join("\n", file.items(PresetField::text)) + "\n" : file.text();
     }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.json.JsonLines;
-import dev.rivumi.agent.loop.Briefing;
-import dev.rivumi.agent.workspace.Repository;
+import dev.rivumi.agent.loop.PromptTexts;
+import dev.rivumi.agent.workspace.BaselineRepository;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.sandbox.Command;
@@ -33,8 +33,8 @@ public final class PresetRun {
 
     /** Runs it with these folders of the sandbox first on the PATH. */
     public AgentOutcome run(List<String> programFolders) {
-        if (preset.wantsBaselineCommit() || Repository.isNeeded(context)) {
-            Repository.create(context);
+        if (preset.wantsBaselineCommit() || BaselineRepository.isNeeded(context)) {
+            BaselineRepository.create(context);
         }
         Preset.Filled filled = preset.fill(context);
         context.sandbox().write(filled.files());
@@ -63,8 +63,8 @@ public final class PresetRun {
 
     /** The instruction comes last, because these programs take a prompt that starts with a slash as their own command. */
     private String prompt() {
-        return Briefing.rules(context.allowedPaths(), context.checks(), context.testRules())
-                + Briefing.timeAndHonesty(context.deadline()) + "The task:\n\n" + context.instruction();
+        return PromptTexts.rules(context.allowedPaths(), context.checks(), context.testRules())
+                + PromptTexts.timeAndHonesty(context.deadline()) + "The task:\n\n" + context.instruction();
     }
 
     private void read(Json line) {

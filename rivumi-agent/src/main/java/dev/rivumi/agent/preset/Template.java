@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 record Template(String text) {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
-    static Template of(Field field, String text, Set<String> names) {
+    static Template of(PresetField field, String text, Set<String> names) {
         PLACEHOLDER.matcher(text).results().forEach(found -> {
             if (!names.contains(found.group(1))) {
                 throw field.invalid(found.group() + " is unknown. Use one of " + new TreeSet<>(names) + ".");

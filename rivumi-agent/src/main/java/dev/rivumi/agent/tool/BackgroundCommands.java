@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
-/** The commands that the model has left running, by id. Each holds an {@link Excerpt} of unread output. Thread-safe. */
+/** The commands that the model has left running, by id. Each holds an {@link OutputExcerpt} of unread output. Thread-safe. */
 final class BackgroundCommands {
     private static final int MAX_RUNNING = 8;
 
     /** Ended commands can still be read, until they are the oldest of this many. */
     private static final int MAX_REMEMBERED = 32;
 
-    private record Job(Workspace.Started program, Excerpt unread) {
+    private record Job(Workspace.Started program, OutputExcerpt unread) {
         boolean isRunning() throws ToolException {
             return program.await(Duration.ZERO).isEmpty();
         }
@@ -34,7 +34,7 @@ final class BackgroundCommands {
 
     synchronized String start(List<String> argv) throws ToolException {
         makeRoom();
-        Excerpt output = new Excerpt();
+        OutputExcerpt output = new OutputExcerpt();
         Job job = new Job(workspace.start(argv, output), output);
         jobs.put(++lastId, job);
         return "Started with id " + lastId + ".";

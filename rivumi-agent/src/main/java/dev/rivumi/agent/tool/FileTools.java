@@ -66,10 +66,10 @@ final class FileTools {
         for (int skipped = 1; skipped < first; skipped++) {
             lines.next();
         }
-        while (lines.hasNext() && number - first < limit && shown.length() < Excerpt.MAX_LENGTH) {
+        while (lines.hasNext() && number - first < limit && shown.length() < OutputExcerpt.MAX_LENGTH) {
             shown.append(number++)
                     .append('\t')
-                    .append(Excerpt.shorten(lines.next(), MAX_LINE_CHARS))
+                    .append(OutputExcerpt.shorten(lines.next(), MAX_LINE_CHARS))
                     .append('\n');
         }
         if (number <= count) {

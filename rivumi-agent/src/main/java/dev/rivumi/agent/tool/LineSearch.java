@@ -51,7 +51,7 @@ final class LineSearch {
             for (int number = 1; lines.hasNext() && !stopped; number++) {
                 String line = lines.next();
                 if (line.contains(literal) || regex.test(line)) {
-                    add(path + ":" + number + ":" + Excerpt.shorten(line, MAX_MATCH_CHARS));
+                    add(path + ":" + number + ":" + OutputExcerpt.shorten(line, MAX_MATCH_CHARS));
                 }
             }
         } catch (OutOfTime e) {

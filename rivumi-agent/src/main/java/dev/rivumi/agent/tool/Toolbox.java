@@ -33,7 +33,7 @@ public final class Toolbox {
     }
 
     public static ToolResult failure(ToolCall call, String problem) {
-        return new ToolResult(call.id(), "Error: " + Excerpt.shorten(problem, Excerpt.MAX_LENGTH), true);
+        return new ToolResult(call.id(), "Error: " + OutputExcerpt.shorten(problem, OutputExcerpt.MAX_LENGTH), true);
     }
 
     public List<ToolSpec> specs() {
@@ -46,7 +46,7 @@ public final class Toolbox {
         String subject = tool == null
                 ? ""
                 : call.arguments().get(tool.parameters().get(0).name()).text();
-        return Excerpt.shorten(subject, MAX_SUBJECT_CHARS);
+        return OutputExcerpt.shorten(subject, MAX_SUBJECT_CHARS);
     }
 
     public ToolResult call(ToolCall call) {

@@ -57,7 +57,7 @@ final class TreeTools {
                 .sorted()
                 .toList();
         int more = entries.size() - shown.size();
-        return Excerpt.shorten(String.join("\n", shown), Excerpt.MAX_LENGTH)
+        return OutputExcerpt.shorten(String.join("\n", shown), OutputExcerpt.MAX_LENGTH)
                 + (more == 0 ? "" : "\n[" + more + " more entries. List a folder to see its own.]");
     }
 

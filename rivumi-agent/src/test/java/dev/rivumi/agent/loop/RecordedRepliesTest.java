@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.rivumi.agent.model.Endpoint;
+import dev.rivumi.agent.model.GatewayClient;
 import dev.rivumi.agent.model.Model;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.model.Prompt;
@@ -42,7 +42,7 @@ class RecordedRepliesTest extends ProviderFixture {
     private void replay(JsonNode recording) throws Exception {
         script(new Answer(
                 recording.path("status").asInt(), recording.path("body").asText()));
-        Endpoint endpoint = new Endpoint(
+        GatewayClient endpoint = new GatewayClient(
                 gateway.url().toString(), beginRun(), () -> Instant.now().plusSeconds(120));
         Model model = new Model(endpoint, "m", APIS.get(recording.path("api").asText()));
         Prompt prompt = new Prompt("", "", INSTRUCTION, List.of(), List.of(), true);

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ToolboxTest {
     private final MemoryWorkspace workspace = new MemoryWorkspace();
     private final Toolbox toolbox = Toolbox.forFiles(workspace, path -> true)
-            .with(new Commands(workspace, () -> Instant.now().plusSeconds(600)).toolsNamingTheShell());
+            .with(new CommandTools(workspace, () -> Instant.now().plusSeconds(600)).toolsNamingTheShell());
 
     static Stream<Arguments> edits() {
         return Stream.of(

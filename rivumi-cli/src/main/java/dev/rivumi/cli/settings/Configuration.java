@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 /** The operator's settings. Whatever of them is refused is named by its flag, or by its line in the file. */
 public final class Configuration {
     private final RivumiSettings settings;
-    private final Binder binder;
+    private final SettingsBinder binder;
     private final Map<String, String> variables;
     private final PrivateFiles privateFiles;
 
-    Configuration(@Nullable Path file, Value root, Map<String, String> variables) {
+    Configuration(@Nullable Path file, RawSetting root, Map<String, String> variables) {
         this.variables = variables;
-        binder = new Binder(variables);
+        binder = new SettingsBinder(variables);
         settings = binder.bind(root);
         privateFiles = new PrivateFiles(
                 Stream.concat(Stream.ofNullable(file), binder.secretFiles().stream())

@@ -2,10 +2,10 @@ package dev.rivumi.cli.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rivumi.cli.settings.Value.Items;
-import dev.rivumi.cli.settings.Value.Nothing;
-import dev.rivumi.cli.settings.Value.Table;
-import dev.rivumi.cli.settings.Value.Text;
+import dev.rivumi.cli.settings.RawSetting.Items;
+import dev.rivumi.cli.settings.RawSetting.Nothing;
+import dev.rivumi.cli.settings.RawSetting.Table;
+import dev.rivumi.cli.settings.RawSetting.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** A configuration file as flags change it. A flag replaces a value, and adds to a list or a map. */
 public final class Overrides {
     private final @Nullable Path file;
-    private Value root;
+    private RawSetting root;
 
-    private Overrides(@Nullable Path file, Value root) {
+    private Overrides(@Nullable Path file, RawSetting root) {
         this.file = file;
         this.root = root;
     }
 
     /** Starts from a file, or from nothing. No file is ever looked for. */
     public static Overrides of(@Nullable Path file) {
-        return new Overrides(file, file == null ? new Nothing(Origin.ofFlag("--config")) : YamlFile.read(file));
+        return new Overrides(file, file == null ? new Nothing(SettingOrigin.ofFlag("--config")) : YamlFile.read(file));
     }
 
     /** Returns the place of a key, such as {@code store.folder}. */
@@ -36,7 +36,7 @@ public final class Overrides {
 
     /** Drops the other keys at the top, so that the variables which they name need not be set. */
     public Overrides keepingOnly(String... keys) {
-        Keys.all().stream()
+        SettingKeys.all().stream()
                 .filter(key -> !key.contains(".") && !List.of(keys).contains(key))
                 .forEach(key -> at(key).remove());
         return this;
@@ -71,17 +71,17 @@ public final class Overrides {
         /** Sets a value, or does nothing with null. A list or a map is set item by item. */
         public void set(String flag, @Nullable Object value) {
             if (value != null) {
-                put(flag, valueOf(Origin.ofFlag(flag), value));
+                put(flag, valueOf(SettingOrigin.ofFlag(flag), value));
             }
         }
 
         public void add(String flag, List<?> values) {
-            Value current = current();
+            RawSetting current = current();
             // What is no list is left for the binder to refuse.
             if (!values.isEmpty() && !(current instanceof Text || current instanceof Table)) {
-                List<Value> items = new ArrayList<>(current instanceof Items given ? given.items() : List.of());
-                values.forEach(value -> items.add(valueOf(Origin.ofFlag(flag), value)));
-                put(flag, new Items(Origin.ofFlag(flag), items));
+                List<RawSetting> items = new ArrayList<>(current instanceof Items given ? given.items() : List.of());
+                values.forEach(value -> items.add(valueOf(SettingOrigin.ofFlag(flag), value)));
+                put(flag, new Items(SettingOrigin.ofFlag(flag), items));
             }
         }
 
@@ -95,25 +95,27 @@ public final class Overrides {
             }
         }
 
-        private @Nullable Value current() {
-            Value value = root;
+        private @Nullable RawSetting current() {
+            RawSetting value = root;
             for (String name : names) {
                 value = value instanceof Table table ? table.entries().get(name) : null;
             }
             return value;
         }
 
-        private void put(String flag, @Nullable Value value) {
-            root = replaced(root, names, value, new Nothing(Origin.ofFlag(flag)));
+        private void put(String flag, @Nullable RawSetting value) {
+            root = replaced(root, names, value, new Nothing(SettingOrigin.ofFlag(flag)));
         }
     }
 
     /** Copies the tables on the way, since an alias may share them. */
-    private static Value replaced(Value parent, List<String> names, @Nullable Value value, Nothing absent) {
+    private static RawSetting replaced(
+            RawSetting parent, List<String> names, @Nullable RawSetting value, Nothing absent) {
         if (parent instanceof Text || parent instanceof Items) {
             return parent;
         }
-        Map<String, Value> entries = new LinkedHashMap<>(parent instanceof Table table ? table.entries() : Map.of());
+        Map<String, RawSetting> entries =
+                new LinkedHashMap<>(parent instanceof Table table ? table.entries() : Map.of());
         List<String> rest = names.subList(1, names.size());
         entries.compute(
                 names.get(0),
@@ -122,13 +124,13 @@ public final class Overrides {
         return new Table(parent.origin(), entries);
     }
 
-    private static Value valueOf(Origin origin, Object value) {
+    private static RawSetting valueOf(SettingOrigin origin, Object value) {
         if (value instanceof List<?> items) {
             return new Items(
                     origin, items.stream().map(item -> valueOf(origin, item)).toList());
         }
         if (value instanceof Map<?, ?> map) {
-            Map<String, Value> entries = new LinkedHashMap<>();
+            Map<String, RawSetting> entries = new LinkedHashMap<>();
             map.forEach((name, entry) -> entries.put(name.toString(), valueOf(origin, entry)));
             return new Table(origin, entries);
         }

@@ -2,10 +2,10 @@ package dev.rivumi.cli.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rivumi.cli.settings.Value.Items;
-import dev.rivumi.cli.settings.Value.Nothing;
-import dev.rivumi.cli.settings.Value.Table;
-import dev.rivumi.cli.settings.Value.Text;
+import dev.rivumi.cli.settings.RawSetting.Items;
+import dev.rivumi.cli.settings.RawSetting.Nothing;
+import dev.rivumi.cli.settings.RawSetting.Table;
+import dev.rivumi.cli.settings.RawSetting.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +43,7 @@ final class YamlFile {
     private static final String QUOTE_IT = "Put quotes around a value that starts with a sign such as * & ! or @.";
 
     /** @param weight about the bytes that it would take if it were written out */
-    private record Anchored(Value value, long weight) {}
+    private record Anchored(RawSetting value, long weight) {}
 
     private final Path file;
     private final Iterator<Event> events;
@@ -55,8 +55,12 @@ final class YamlFile {
         this.events = events;
     }
 
-    static Value read(Path file) {
-        InputStream bytes = new ByteArrayInputStream(bytesOf(file));
+    static RawSetting read(Path file) {
+        return parse(file, bytesOf(file));
+    }
+
+    static RawSetting parse(Path file, byte[] content) {
+        InputStream bytes = new ByteArrayInputStream(content);
         try {
             return new YamlFile(
                             file,
@@ -67,7 +71,7 @@ final class YamlFile {
         } catch (MarkedYamlEngineException e) {
             int line = lineOf(e.getProblemMark());
             int start = e.getContextMark().isPresent() ? lineOf(e.getContextMark()) : line;
-            throw Origin.ofLine(file, line)
+            throw SettingOrigin.ofLine(file, line)
                     .refusal("This is not valid YAML"
                             + (start == line ? "" : ", in what starts on line " + start)
                             + ". Indent with spaces, and close every quote and bracket. " + QUOTE_IT
@@ -93,25 +97,25 @@ final class YamlFile {
         }
     }
 
-    private Value onlyDocument() {
-        Value document = null;
+    private RawSetting onlyDocument() {
+        RawSetting document = null;
         while (events.hasNext()) {
             Event event = events.next();
             if (event instanceof NodeEvent node) {
-                Value value = value(node, 0);
+                RawSetting value = value(node, 0);
                 if (document != null && !(value instanceof Nothing)) {
                     throw value.origin().refusal("A second document starts here. Remove the --- above it.");
                 }
                 document = requireNonNullElse(document, value);
             }
         }
-        return requireNonNullElse(document, new Nothing(Origin.ofLine(file, 1)));
+        return requireNonNullElse(document, new Nothing(SettingOrigin.ofLine(file, 1)));
     }
 
-    private Value value(NodeEvent event, int depth) {
-        Origin origin = Origin.ofLine(file, lineOf(event.getStartMark()));
+    private RawSetting value(NodeEvent event, int depth) {
+        SettingOrigin origin = SettingOrigin.ofLine(file, lineOf(event.getStartMark()));
         long before = weight;
-        Value value = event instanceof AliasEvent alias ? aliased(alias, origin) : written(event, origin, depth);
+        RawSetting value = event instanceof AliasEvent alias ? aliased(alias, origin) : written(event, origin, depth);
         if (weight > MAX_ALIASED_WEIGHT || depth > MAX_DEPTH) {
             throw origin.refusal("The settings are too many or too deep, with their aliases written out. Use fewer.");
         }
@@ -119,7 +123,7 @@ final class YamlFile {
         return value;
     }
 
-    private Value aliased(AliasEvent alias, Origin origin) {
+    private RawSetting aliased(AliasEvent alias, SettingOrigin origin) {
         Anchored anchored = anchors.get(alias.getAlias());
         if (anchored == null) {
             throw origin.refusal("This is an alias of no earlier anchor. " + QUOTE_IT);
@@ -128,7 +132,7 @@ final class YamlFile {
         return anchored.value();
     }
 
-    private Value written(NodeEvent event, Origin origin, int depth) {
+    private RawSetting written(NodeEvent event, SettingOrigin origin, int depth) {
         Optional<String> tag =
                 event instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) event).getTag();
         if (tag.isPresent()) {
@@ -141,34 +145,35 @@ final class YamlFile {
                     ? new Nothing(origin)
                     : new Text(origin, scalar.getValue());
         }
-        List<Value> parts = new ArrayList<>();
+        List<RawSetting> parts = new ArrayList<>();
         while (depth <= MAX_DEPTH && events.next() instanceof NodeEvent part) {
             parts.add(value(part, depth + 1));
         }
         return event instanceof MappingStartEvent ? table(origin, parts) : new Items(origin, parts);
     }
 
-    private static Table table(Origin origin, List<Value> keysAndValues) {
-        Map<String, Value> entries = new LinkedHashMap<>();
+    private static Table table(SettingOrigin origin, List<RawSetting> keysAndValues) {
+        Map<String, RawSetting> entries = new LinkedHashMap<>();
         for (int i = 0; i < keysAndValues.size(); i += 2) {
             if (!(keysAndValues.get(i) instanceof Text key)) {
                 throw keysAndValues.get(i).origin().refusal("A key must be a name. Put quotes around it.");
             }
-            Value earlier = entries.put(key.text(), keysAndValues.get(i + 1).at(key.origin()));
+            RawSetting earlier =
+                    entries.put(key.text(), keysAndValues.get(i + 1).at(key.origin()));
             if (earlier != null) {
                 throw key.origin()
                         .refusal("This key was already given, at "
                                 + earlier.origin().label() + ". Remove one.");
             }
         }
-        Value merged = entries.remove(MERGE);
+        RawSetting merged = entries.remove(MERGE);
         if (merged != null) {
             (merged instanceof Items several ? several.items() : List.of(merged)).forEach(one -> merge(one, entries));
         }
         return new Table(origin, entries);
     }
 
-    private static void merge(Value merged, Map<String, Value> entries) {
+    private static void merge(RawSetting merged, Map<String, RawSetting> entries) {
         if (!(merged instanceof Table table)) {
             throw merged.origin().refusal("Only keys with their values can be merged. Give << the alias of some.");
         }

@@ -65,7 +65,7 @@ class ConfigurationTest {
             }
         }
 
-        assertThat(listed).containsExactlyInAnyOrderElementsOf(Keys.all());
+        assertThat(listed).containsExactlyInAnyOrderElementsOf(SettingKeys.all());
     }
 
     @ParameterizedTest

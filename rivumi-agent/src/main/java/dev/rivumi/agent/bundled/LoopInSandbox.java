@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** Stages the loop in the sandbox and runs it there, in a JVM that gives its token to nobody. */
-public final class Inside {
+public final class LoopInSandbox {
     /**
      * The JVM starts without the sandbox's variables, and gets them in a file to pass on to commands. Some, such as
      * JAVA_TOOL_OPTIONS and LD_LIBRARY_PATH, would make it load code from where a command can write.
@@ -39,7 +39,7 @@ public final class Inside {
 
     private static final int MAX_STDERR_BYTES = 16 * 1024;
 
-    private Inside() {}
+    private LoopInSandbox() {}
 
     public static AgentOutcome run(AgentContext context, Task task, String java) {
         String staged = "/tmp/rivumi-agent-" + UUID.randomUUID();
@@ -50,10 +50,10 @@ public final class Inside {
         argv.addAll(List.of("-jar", staged + ".jar"));
 
         try (InputLines input = new InputLines()) {
-            Dialogue dialogue = new Dialogue(new ContextSupervisor(context), input);
-            JsonLines output = new JsonLines(dialogue::hear);
-            dialogue.say(task.toJson().with("junk", context.junk()));
-            return dialogue.outcome(context.runInside(Command.of(argv)
+            LoopConnection loop = new LoopConnection(new ContextSupervisor(context), input);
+            JsonLines output = new JsonLines(loop::receive);
+            loop.send(task.toJson().with("junk", context.junk()));
+            return loop.outcome(context.runInside(Command.of(argv)
                     .withFolder("/")
                     .withStdin(input)
                     .withMaxOutputBytes(MAX_STDERR_BYTES)

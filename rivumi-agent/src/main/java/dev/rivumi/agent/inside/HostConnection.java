@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.loop.Answer;
 import dev.rivumi.agent.loop.Supervisor;
-import dev.rivumi.agent.tool.Excerpt;
+import dev.rivumi.agent.tool.OutputExcerpt;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import java.util.Optional;
  * sends the task, and then a {@code reply} to each {@code review}, {@code restore} and {@code time}, always
  * with the time that is left.
  */
-final class HostLine implements Supervisor {
+final class HostConnection implements Supervisor {
     private static final int MAX_REPORT_CHARS = 100_000;
     private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
 
@@ -77,6 +77,6 @@ final class HostLine implements Supervisor {
     }
 
     private static void send(String kind, String text) {
-        System.out.println(Json.object().with(kind, Excerpt.shorten(text, MAX_REPORT_CHARS)));
+        System.out.println(Json.object().with(kind, OutputExcerpt.shorten(text, MAX_REPORT_CHARS)));
     }
 }

@@ -2,10 +2,10 @@ package dev.rivumi.cli.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rivumi.cli.settings.Value.Items;
-import dev.rivumi.cli.settings.Value.Nothing;
-import dev.rivumi.cli.settings.Value.Table;
-import dev.rivumi.cli.settings.Value.Text;
+import dev.rivumi.cli.settings.RawSetting.Items;
+import dev.rivumi.cli.settings.RawSetting.Nothing;
+import dev.rivumi.cli.settings.RawSetting.Table;
+import dev.rivumi.cli.settings.RawSetting.Text;
 import dev.rivumi.config.MountSettings;
 import dev.rivumi.config.RivumiSettings;
 import dev.rivumi.config.Secret;
@@ -23,27 +23,27 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Fills the settings' records. It goes by their components, so a new key needs nothing here. */
-final class Binder {
+final class SettingsBinder {
     private static final Pattern BACKEND_PATH =
             Pattern.compile("backend\\.settings\\.(state|bwrap|certificates|kubeconfig|qemu|firecracker|jailer)");
     private static final Pattern PASSWORD_IN_URL =
             Pattern.compile("(?i)password=(?!\\$\\{)|//[^/@:]*:(?!\\$\\{)[^/@]*@");
 
     private final Map<String, String> variables;
-    private final Map<String, Origin> origins = new HashMap<>();
+    private final Map<String, SettingOrigin> origins = new HashMap<>();
     private final List<Path> secretFiles = new ArrayList<>();
 
-    Binder(Map<String, String> variables) {
+    SettingsBinder(Map<String, String> variables) {
         this.variables = variables;
     }
 
-    RivumiSettings bind(Value root) {
+    RivumiSettings bind(RawSetting root) {
         return (RivumiSettings) bind("", root, RivumiSettings.class);
     }
 
     /** Returns where a key was given, or else the nearest key above it. */
-    Origin originOf(String key) {
-        Origin origin = origins.get(key);
+    SettingOrigin originOf(String key) {
+        SettingOrigin origin = origins.get(key);
         return origin != null
                 ? origin
                 : originOf(key.substring(0, Math.max(0, Math.max(key.lastIndexOf('.'), key.lastIndexOf('[')))));
@@ -53,7 +53,7 @@ final class Binder {
         return List.copyOf(secretFiles);
     }
 
-    private Object bind(String key, Value value, Type type) {
+    private Object bind(String key, RawSetting value, Type type) {
         origins.put(key, value.origin());
         if (type instanceof ParameterizedType container) {
             Type[] parameters = container.getActualTypeArguments();
@@ -68,14 +68,14 @@ final class Binder {
         return plain.isRecord() ? record(key, value, plain) : scalar(key, value, plain);
     }
 
-    private Object record(String key, Value value, Class<?> type) {
+    private Object record(String key, RawSetting value, Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
-        List<String> known = Arrays.stream(components).map(Keys::of).toList();
+        List<String> known = Arrays.stream(components).map(SettingKeys::of).toList();
         Object[] arguments = new Object[components.length];
         entries(key, value, known.get(0)).forEach((name, given) -> {
             int index = known.indexOf(name);
             if (index < 0) {
-                throw given.origin().refusal(key, Keys.whyUnknown(name, known));
+                throw given.origin().refusal(key, SettingKeys.whyUnknown(name, known));
             }
             arguments[index] = bind(key.isEmpty() ? name : key + "." + name, given, components[index].getGenericType());
         });
@@ -88,13 +88,13 @@ final class Binder {
         }
     }
 
-    private Map<String, Object> map(String key, Value value, Type type) {
+    private Map<String, Object> map(String key, RawSetting value, Type type) {
         Map<String, Object> bound = new LinkedHashMap<>();
         entries(key, value, "NAME").forEach((name, given) -> bound.put(name, bind(key + "." + name, given, type)));
         return bound;
     }
 
-    private static Map<String, Value> entries(String key, Value value, String example) {
+    private static Map<String, RawSetting> entries(String key, RawSetting value, String example) {
         if (value instanceof Table table) {
             return table.entries();
         }
@@ -104,7 +104,7 @@ final class Binder {
         throw value.origin().refusal(key, "Give keys with their values here, as in '" + example + ": ...'.");
     }
 
-    private List<Object> list(String key, Value value, Type type) {
+    private List<Object> list(String key, RawSetting value, Type type) {
         if (value instanceof Nothing) {
             return List.of();
         }
@@ -116,8 +116,8 @@ final class Binder {
                 .toList();
     }
 
-    private Object scalar(String key, Value value, Class<?> type) {
-        Origin origin = value.origin();
+    private Object scalar(String key, RawSetting value, Class<?> type) {
+        SettingOrigin origin = value.origin();
         if (!(value instanceof Text given)) {
             throw origin.refusal(
                     key,
@@ -136,7 +136,7 @@ final class Binder {
         }
     }
 
-    private Object typed(String key, String text, Class<?> type, Origin origin) {
+    private Object typed(String key, String text, Class<?> type, SettingOrigin origin) {
         if (type == Secret.class) {
             return Secret.valueOf(text);
         }
@@ -153,7 +153,7 @@ final class Binder {
         return backendPath && origin.isFile() ? path(text, origin).toString() : Scalars.read(text, type);
     }
 
-    private Path path(String text, Origin origin) {
+    private Path path(String text, SettingOrigin origin) {
         String home = variables.get("HOME");
         if (text.isBlank()
                 || text.indexOf(0) >= 0

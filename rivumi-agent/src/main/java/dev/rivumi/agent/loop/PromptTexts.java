@@ -2,7 +2,7 @@ package dev.rivumi.agent.loop;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rivumi.agent.tool.Excerpt;
+import dev.rivumi.agent.tool.OutputExcerpt;
 import dev.rivumi.agent.tool.Workspace;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** What Rivumi itself says to a model. */
-public final class Briefing {
+public final class PromptTexts {
     static final String STOPPED_FOR_REVIEW = "Your background commands were stopped for this review.";
     static final String CUT_OFF = "Your reply was cut off at the output limit. Say less, or work in smaller pieces.";
     static final String EMPTY = "Your reply was empty. Call a tool, or give your final answer.";
@@ -28,7 +28,7 @@ public final class Briefing {
     private static final int MAX_REMINDER_CHARS = 6_000;
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
-    private Briefing() {}
+    private PromptTexts() {}
 
     static String system(Task task, Instant deadline) {
         return "You are a coding agent. The project is in " + Workspace.ROOT + ", in a sandbox without open network"
@@ -51,7 +51,7 @@ public final class Briefing {
     }
 
     static String reminder(Task task) {
-        return "The user's task:\n" + Excerpt.shorten(task.instruction(), MAX_REMINDER_CHARS);
+        return "The user's task:\n" + OutputExcerpt.shorten(task.instruction(), MAX_REMINDER_CHARS);
     }
 
     /** Returns the terms on which the host will accept the work, for any agent. */
@@ -65,7 +65,7 @@ public final class Briefing {
         return checks.isEmpty()
                 ? paths
                 : paths + "These checks must pass:\n"
-                        + bullets(checks.stream().map(Briefing::typed).toList()) + testRules + "\n\n";
+                        + bullets(checks.stream().map(PromptTexts::typed).toList()) + testRules + "\n\n";
     }
 
     static String objections(String found) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.OutputStream;
 
 /** Keeps the start and, since that is where failures are reported, more of the end of output of any length. */
-public final class Excerpt extends OutputStream {
+public final class OutputExcerpt extends OutputStream {
     /** About the most that one tool call shows the model. */
     static final int MAX_LENGTH = 24_000;
 

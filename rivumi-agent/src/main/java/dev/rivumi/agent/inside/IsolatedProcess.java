@@ -10,14 +10,14 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.OptionalInt;
 
-/** The guest's process that keeps one program. Asked to end, it first kills all that the program started. */
-final class Keeper implements Workspace.Started {
+/** One program under the guest's {@code isolate}, which, asked to end, first kills all that the program started. */
+final class IsolatedProcess implements Workspace.Started {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final Process process;
     private final Thread copier;
 
-    Keeper(Process process, OutputStream output) {
+    IsolatedProcess(Process process, OutputStream output) {
         this.process = process;
         copier = new Thread(() -> copy(process.getInputStream(), output), "command-output");
         copier.setDaemon(true);

@@ -4,20 +4,20 @@ import java.util.List;
 import java.util.Map;
 
 /** A setting as it was written. Text stays text until its key gives it a type, so YAML's guesses play no part. */
-sealed interface Value {
-    Origin origin();
+sealed interface RawSetting {
+    SettingOrigin origin();
 
     /** A key with nothing after it. */
-    record Nothing(Origin origin) implements Value {}
+    record Nothing(SettingOrigin origin) implements RawSetting {}
 
-    record Text(Origin origin, String text) implements Value {}
+    record Text(SettingOrigin origin, String text) implements RawSetting {}
 
-    record Items(Origin origin, List<Value> items) implements Value {}
+    record Items(SettingOrigin origin, List<RawSetting> items) implements RawSetting {}
 
-    record Table(Origin origin, Map<String, Value> entries) implements Value {}
+    record Table(SettingOrigin origin, Map<String, RawSetting> entries) implements RawSetting {}
 
     /** Returns the same value as given at another place, such as its key's line. */
-    default Value at(Origin place) {
+    default RawSetting at(SettingOrigin place) {
         if (this instanceof Table table) {
             return new Table(place, table.entries());
         }

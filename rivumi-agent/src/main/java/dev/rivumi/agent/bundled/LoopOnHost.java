@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Runs the loop on the calling thread, with its tools executing in the sandbox. No token enters the sandbox. */
-public final class Beside {
-    private Beside() {}
+public final class LoopOnHost {
+    private LoopOnHost() {}
 
     public static AgentOutcome run(AgentContext context, Task task, Function<Command, Optional<String>> reasonToDeny)
             throws InterruptedException {

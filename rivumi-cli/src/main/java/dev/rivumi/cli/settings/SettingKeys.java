@@ -14,11 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The keys that the settings' records have. */
-public final class Keys {
+public final class SettingKeys {
     // Anything else that stands in a key's place may be part of a secret.
     private static final Pattern QUOTABLE = Pattern.compile("[A-Za-z][A-Za-z_. -]{0,31}");
 
-    private Keys() {}
+    private SettingKeys() {}
 
     /** Returns every key's path. A list adds nothing to it, and a map of records adds NAME. */
     public static List<String> all() {

@@ -3,11 +3,7 @@ package dev.rivumi.agent.model;
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.ModelException.Kind;
 import dev.rivumi.agent.model.WireFormat.Assembly;
-import dev.rivumi.sse.SseDecoder;
-import dev.rivumi.sse.SseEvent;
-import dev.rivumi.sse.SseOptions;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
@@ -15,19 +11,11 @@ import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The gateway, through {@link HttpURLConnection}: the JDK's newer client takes several times as long to start. */
-public final class Endpoint {
-    private static final int MAX_REPLY_BYTES = 8 << 20;
-    private static final SseOptions STREAM_LIMITS = SseOptions.whatwg()
-            .withMaxLineBytes(MAX_REPLY_BYTES)
-            .withMaxEventBytes(MAX_REPLY_BYTES)
-            .withMaxStreamBytes(32 << 20);
+public final class GatewayClient {
     private static final int CONNECT_MILLIS = 30_000;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d+)?");
 
@@ -36,7 +24,7 @@ public final class Endpoint {
     private final Supplier<Instant> deadline;
     private final SilenceLimit silence;
 
-    public Endpoint(String baseUrl, String token, Supplier<Instant> deadline) {
+    public GatewayClient(String baseUrl, String token, Supplier<Instant> deadline) {
         this.baseUrl = baseUrl;
         this.token = token;
         this.deadline = deadline;
@@ -61,7 +49,7 @@ public final class Endpoint {
         } catch (HttpRetryException e) {
             throw new ModelException(Kind.FINAL, "The model call was refused with status " + e.responseCode() + ".");
         } catch (IOException e) {
-            throw Failures.broken("The model call broke off: " + e.getMessage());
+            throw ProviderErrors.broken("The model call broke off: " + e.getMessage());
         }
     }
 
@@ -86,54 +74,15 @@ public final class Endpoint {
     private static Json receive(HttpURLConnection http, Assembly assembly) throws IOException, ModelException {
         int status = http.getResponseCode();
         if (status != 200) {
-            Json error = read(http.getErrorStream());
-            throw Failures.ofStatus(status, error, http.getHeaderField("x-should-retry"), retryAfter(http));
+            Json error = ReplyBodies.read(http.getErrorStream());
+            throw ProviderErrors.ofStatus(status, error, http.getHeaderField("x-should-retry"), retryAfter(http));
         }
         boolean streamed = String.valueOf(http.getContentType()).contains("event-stream");
-        Json reply = streamed ? assemble(http.getInputStream(), assembly) : read(http.getInputStream());
-        Failures.requireNoError(reply);
+        Json reply = streamed
+                ? ReplyBodies.assemble(http.getInputStream(), assembly)
+                : ReplyBodies.read(http.getInputStream());
+        ProviderErrors.requireNoError(reply);
         return reply;
-    }
-
-    private static Json assemble(InputStream stream, Assembly assembly) throws IOException, ModelException {
-        List<SseEvent> arrived = new ArrayList<>();
-        SseDecoder decoder = SseDecoder.create(STREAM_LIMITS, arrived::add);
-        byte[] chunk = new byte[8 << 10];
-        try (stream) {
-            for (int count; (count = stream.read(chunk)) >= 0; arrived.clear()) {
-                decoder.feed(chunk, 0, count);
-                for (SseEvent event : arrived) {
-                    add(event, assembly);
-                }
-            }
-        }
-        return assembly.whole().orElseThrow(() -> new IOException("The stream ended before its last event."));
-    }
-
-    private static void add(SseEvent event, Assembly assembly) throws IOException, ModelException {
-        if (event.data().equals("[DONE]")) {
-            assembly.addDone();
-        } else if (!event.data().isBlank()) {
-            Json json = Json.parseOrNull(event.data());
-            if (json.isNull() && !event.type().equals("ping")) {
-                throw new IOException("An event is not JSON, so a part of the reply may be lost.");
-            }
-            Failures.requireNoError(event.type().equals("error") ? json.with("type", "error") : json);
-            assembly.add(json);
-        }
-    }
-
-    private static Json read(@Nullable InputStream stream) throws IOException, ModelException {
-        if (stream == null) {
-            return Json.NULL;
-        }
-        try (stream) {
-            byte[] bytes = stream.readNBytes(MAX_REPLY_BYTES + 1);
-            if (bytes.length > MAX_REPLY_BYTES) {
-                throw new ModelException(Kind.FINAL, "The model's reply is longer than " + MAX_REPLY_BYTES + " bytes.");
-            }
-            return Json.parseOrNull(bytes);
-        }
     }
 
     private static Duration retryAfter(HttpURLConnection http) {

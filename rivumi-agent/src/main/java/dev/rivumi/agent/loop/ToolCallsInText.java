@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Spots a tool call that came as text, as it does when a local server has no parser for its model's way of calling. */
-final class WrittenCalls {
+final class ToolCallsInText {
     private static final String MARKER =
             "(?:<\\W?(?:\\w{1,20}:)?(?:tool.?calls?|tool_use|function|invoke|python_tag|tool▁)"
                     + "|\\[TOOL_(?:CALLS|REQUEST)]|to=functions\\.|```tool_)";
@@ -16,7 +16,7 @@ final class WrittenCalls {
 
     private final Pattern call;
 
-    WrittenCalls(List<ToolSpec> tools) {
+    ToolCallsInText(List<ToolSpec> tools) {
         String tool = tools.stream().map(ToolSpec::name).collect(Collectors.joining("|", "(?:", ")"));
         call = Pattern.compile(
                 String.join(

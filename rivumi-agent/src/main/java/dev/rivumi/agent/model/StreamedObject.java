@@ -6,17 +6,17 @@ import java.util.Map;
 import java.util.Set;
 
 /** A JSON object that a stream delivers piece by piece. Some of its texts grow; any other member is replaced. */
-final class Pieces {
+final class StreamedObject {
     private final Set<String> growing;
     private final Map<String, StringBuilder> texts = new LinkedHashMap<>();
     private final Map<String, Json> others = new LinkedHashMap<>();
 
-    Pieces(String... growing) {
+    StreamedObject(String... growing) {
         this.growing = Set.of(growing);
     }
 
     /** A member that is null, or repeated as an empty text, changes nothing. */
-    Pieces add(Json piece) {
+    StreamedObject add(Json piece) {
         piece.members().forEach((name, value) -> {
             if (value.isString() && growing.contains(name)) {
                 texts.computeIfAbsent(name, unused -> new StringBuilder()).append(value.text());

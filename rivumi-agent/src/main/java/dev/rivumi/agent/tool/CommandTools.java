@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Running the model's commands. */
-public final class Commands {
+public final class CommandTools {
     private static final int DEFAULT_SECONDS = 120;
 
     /** Linux refuses a longer argument. */
@@ -29,7 +29,7 @@ public final class Commands {
     private final BackgroundCommands background;
     private @Nullable Boolean hasBash;
 
-    public Commands(Workspace workspace, Supplier<Instant> deadline) {
+    public CommandTools(Workspace workspace, Supplier<Instant> deadline) {
         this.workspace = workspace;
         this.deadline = deadline;
         this.background = new BackgroundCommands(workspace);
@@ -108,7 +108,7 @@ public final class Commands {
 
     private Outcome run(List<String> argv, int maxSeconds) {
         Duration timeout = withinDeadline(maxSeconds);
-        Excerpt output = new Excerpt();
+        OutputExcerpt output = new OutputExcerpt();
         try {
             OptionalInt status = workspace.run(argv, timeout, output);
             String ending = status.isPresent()

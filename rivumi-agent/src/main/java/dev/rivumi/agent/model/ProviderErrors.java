@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The words in which providers say that a call gave no answer, and what each means for the agent. */
-final class Failures {
+final class ProviderErrors {
     /** With no statuses it holds for any. An error inside a successful reply has the status 200. */
     private record Rule(Kind kind, Set<Integer> statuses, Pattern words) {
         Rule(Kind kind, Set<Integer> statuses, String... words) {
@@ -68,7 +68,7 @@ final class Failures {
             "(model_)?length|max_(output_)?tokens|model_context_window_exceeded|incomplete|pause_turn",
             CASE_INSENSITIVE);
 
-    private Failures() {}
+    private ProviderErrors() {}
 
     /** Returns the failure that a response with an error's status stands for. */
     static ModelException ofStatus(int status, Json body, @Nullable String shouldRetry, Duration retryAfter) {

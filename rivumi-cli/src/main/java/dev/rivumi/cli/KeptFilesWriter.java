@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Saves a run's kept files: in the folder that the options name, or else in a new temporary one. */
-record KeptFolder(Terminal terminal, @Nullable Path folder) {
+record KeptFilesWriter(Terminal terminal, @Nullable Path folder) {
     /** The sandbox chooses the files' names, so they never go among the user's own. */
     void check() {
         if (folder == null) {

@@ -8,17 +8,17 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A value of a preset that knows where it is, and refuses to be read as what it is not. Missing ones read as empty. */
-record Field(String pointer, Json json) {
+record PresetField(String pointer, Json json) {
     IllegalArgumentException invalid(String problem) {
         return new IllegalArgumentException(
                 "The preset is invalid" + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem);
     }
 
-    Field get(String name) {
-        return new Field(pointer + "/" + name, json.get(name));
+    PresetField get(String name) {
+        return new PresetField(pointer + "/" + name, json.get(name));
     }
 
-    Field allowing(String... names) {
+    PresetField allowing(String... names) {
         for (String name : members(Function.identity()).keySet()) {
             if (!List.of(names).contains(name)) {
                 throw get(name).invalid("no such field. Use one of " + String.join(", ", names) + ".");
@@ -41,18 +41,18 @@ record Field(String pointer, Json json) {
         return json.text().equals("true");
     }
 
-    <T> List<T> items(Function<Field, T> reader) {
+    <T> List<T> items(Function<PresetField, T> reader) {
         if (!json.isNull() && !json.isArray()) {
             throw invalid("a list is required.");
         }
         List<T> items = new ArrayList<>();
         for (Json item : json.items()) {
-            items.add(reader.apply(new Field(pointer + "/" + items.size(), item)));
+            items.add(reader.apply(new PresetField(pointer + "/" + items.size(), item)));
         }
         return List.copyOf(items);
     }
 
-    <T> Map<String, T> members(Function<Field, T> reader) {
+    <T> Map<String, T> members(Function<PresetField, T> reader) {
         if (!json.isNull() && !json.isObject()) {
             throw invalid("an object is required.");
         }

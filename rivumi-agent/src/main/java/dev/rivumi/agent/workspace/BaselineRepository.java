@@ -4,8 +4,8 @@ import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.sandbox.Command;
 
 /** The git repository that an agent works in. */
-public final class Repository {
-    private Repository() {}
+public final class BaselineRepository {
+    private BaselineRepository() {}
 
     /** Returns whether a check compares with a commit of the given files. The model may want to try it. */
     public static boolean isNeeded(AgentContext context) {

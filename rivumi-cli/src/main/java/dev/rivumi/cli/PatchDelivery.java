@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a run's changes where the options say: in a patch file, on a branch or in the folder. */
-record Delivery(
+record PatchDelivery(
         Terminal terminal,
         @Nullable Path patchFile,
         @Nullable FolderOptions folder) {

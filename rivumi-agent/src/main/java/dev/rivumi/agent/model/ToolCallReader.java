@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Repairs the tool calls of one conversation, since providers refuse a history that repeats a malformed one. */
-public final class ToolCalls {
+public final class ToolCallReader {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
     private final Set<String> ids = new HashSet<>();

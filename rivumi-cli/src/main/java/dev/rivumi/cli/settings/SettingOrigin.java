@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param label a flag, or a file's name and line
  * @param folder the file's folder; null for a flag
  */
-record Origin(String label, @Nullable Path folder) {
-    static Origin ofFlag(String flag) {
-        return new Origin(flag, null);
+record SettingOrigin(String label, @Nullable Path folder) {
+    static SettingOrigin ofFlag(String flag) {
+        return new SettingOrigin(flag, null);
     }
 
-    static Origin ofLine(Path file, int line) {
-        return new Origin(file + ", line " + line, file.toAbsolutePath().getParent());
+    static SettingOrigin ofLine(Path file, int line) {
+        return new SettingOrigin(file + ", line " + line, file.toAbsolutePath().getParent());
     }
 
     boolean isFile() {

@@ -8,33 +8,33 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** The host's end of the lines that it exchanges with the loop in the sandbox. */
-final class Dialogue {
+final class LoopConnection {
     private final Supervisor supervisor;
     private final InputLines input;
     private volatile Json last = Json.NULL;
 
-    Dialogue(Supervisor supervisor, InputLines input) {
+    LoopConnection(Supervisor supervisor, InputLines input) {
         this.supervisor = supervisor;
         this.input = input;
     }
 
     /** Adds the time that is left, because a sandbox may have a clock of its own. */
-    void say(Json line) {
+    void send(Json line) {
         input.add(line.with(
                 "millisLeft",
                 Duration.between(Instant.now(), supervisor.deadline()).toMillis()));
     }
 
-    void hear(Json line) {
+    void receive(Json line) {
         if (line.get("progress").isString()) {
             supervisor.progress(line.get("progress").text());
         } else if (line.get("review").isString()) {
-            say(Json.object().with("reply", supervisor.review().orElse("")));
+            send(Json.object().with("reply", supervisor.review().orElse("")));
         } else if (line.get("restore").isString()) {
-            say(Json.object()
+            send(Json.object()
                     .with("reply", supervisor.restore(line.get("restore").text())));
         } else if (line.get("time").isString()) {
-            say(Json.object().with("reply", ""));
+            send(Json.object().with("reply", ""));
         } else {
             last = line;
         }

@@ -12,11 +12,11 @@ import java.util.stream.Stream;
  * @param when the value that each of these paths must lead to
  * @param text the path of the text
  */
-record Selector(Map<String, String> when, String text) {
-    static Selector read(Field field) {
+record OutputSelector(Map<String, String> when, String text) {
+    static OutputSelector read(PresetField field) {
         field.allowing("when", "text");
-        return new Selector(
-                field.get("when").members(Field::text), field.get("text").text());
+        return new OutputSelector(
+                field.get("when").members(PresetField::text), field.get("text").text());
     }
 
     Optional<String> select(Json line) {

@@ -1,0 +1,54 @@
+package dev.rivumi.agent.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.model.Prompt.ToolResult;
+import dev.rivumi.agent.model.Prompt.Turn;
+import dev.rivumi.agent.model.Reply.ToolCall;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Whatever a provider sends is refused with a reason, or gives calls that are well-formed and can be repeated to it. */
+public final class ModelReplyFuzzer {
+    private ModelReplyFuzzer() {}
+
+    /** The input is tried in each API as a whole reply, as an error, and as a stream with an event on each line. */
+    public static void fuzzerTestOneInput(byte[] input) {
+        byte[] events = ("data: " + new String(input, UTF_8).replace("\n", "\n\ndata: ") + "\n\n").getBytes(UTF_8);
+        ToolCallReader calls = new ToolCallReader();
+        for (WireFormat format :
+                List.of(new ChatCompletions(calls), new Responses(calls), new AnthropicMessages(calls))) {
+            try {
+                check(format, ReplyBodies.read(new ByteArrayInputStream(input)));
+            } catch (IOException | ModelException refused) {
+                assertThat(refused.getMessage()).isNotBlank();
+            }
+            try {
+                check(format, ReplyBodies.assemble(new ByteArrayInputStream(events), format.newAssembly()));
+            } catch (IOException | ModelException refused) {
+                assertThat(refused.getMessage()).isNotBlank();
+            }
+        }
+        assertThat(ProviderErrors.ofStatus(400, Json.parseOrNull(input), null, Duration.ZERO))
+                .hasMessageContaining("status 400");
+    }
+
+    private static void check(WireFormat format, Json body) throws ModelException {
+        Reply reply = format.reply(body);
+        assertThat(reply.calls())
+                .extracting(ToolCall::id)
+                .doesNotHaveDuplicates()
+                .doesNotContain("");
+        assertThat(reply.calls())
+                .allMatch(call -> call.arguments().isObject() && call.name().matches("[\\w-]{1,64}"));
+        List<ToolResult> results = reply.calls().stream()
+                .map(call -> new ToolResult(call.id(), "Done.", false))
+                .toList();
+        Prompt next = new Prompt("system", "", "task", List.of(new Turn(reply, results, "note")), List.of(), true);
+        assertThat(format.request(next, true).toString()).contains("note");
+    }
+}

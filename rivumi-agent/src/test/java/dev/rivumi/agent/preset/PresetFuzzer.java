@@ -1,0 +1,35 @@
+package dev.rivumi.agent.preset;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rivumi.agent.json.JsonLines;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Arrays;
+
+/** A preset is read or refused with a reason, and picks only real text out of whatever its program prints. */
+public final class PresetFuzzer {
+    private PresetFuzzer() {}
+
+    /** The input's first line is the preset, and the rest is the program's output. */
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        int end = 0;
+        while (end < input.length && input[end] != '\n') {
+            end++;
+        }
+        Preset preset;
+        try {
+            preset = Preset.read(new ByteArrayInputStream(input, 0, end));
+        } catch (IllegalArgumentException refused) {
+            assertThat(refused).hasMessageStartingWith("The preset ");
+            return;
+        }
+        JsonLines lines = new JsonLines(line -> {
+            assertThat(line.isObject()).isTrue();
+            preset.answerIn(line).ifPresent(answer -> assertThat(answer).isNotEmpty());
+            preset.errorIn(line).ifPresent(error -> assertThat(error).isNotEmpty());
+        });
+        lines.add(Arrays.copyOfRange(input, end, input.length));
+        lines.endLine();
+    }
+}
