@@ -1,5 +1,6 @@
 package dev.rivumi.agent;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -111,6 +112,13 @@ class PresetTest {
         assertThat(List.of(read(("\uFEFF" + dos).getBytes(UTF_8)), read(dos.getBytes(UTF_16)), Agents.opencode()))
                 .map(Object::toString)
                 .containsExactly("Echo", "Echo", "opencode");
+    }
+
+    @Test
+    void refusesAPresetWhoseTextIsBroken() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read(PRESET.replace("Echo", "\u00c9cho").getBytes(ISO_8859_1)))
+                .withMessageContaining("UTF-8");
     }
 
     @ParameterizedTest

@@ -3,12 +3,29 @@ package dev.rivumi.examples.agent;
 import dev.rivumi.agent.Agents;
 import dev.rivumi.agent.CommandHook;
 import dev.rivumi.agent.Decision;
+import dev.rivumi.gateway.Model;
+import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.Rivumi;
 import java.nio.file.Path;
 
 /** Agents to give to {@code Rivumi.builder().agent(...)}. */
 public final class AgentChoices {
     private AgentChoices() {}
+
+    /** Has the bundled agent make a project's tests pass. */
+    public static RunResult fix(Model model, Path project) {
+        // snippet run
+        Agent agent = Agents.bundled();
+        try (Rivumi rivumi = Rivumi.builder().model(model).agent(agent).build()) {
+            return rivumi.run(rivumi.request("Make the tests pass.")
+                    .directory(project)
+                    .allow("src/**")
+                    .check("python3", "-m", "pytest", "-q")
+                    .build());
+        }
+        // end snippet
+    }
 
     /** Returns the bundled agent, steered away from installing packages. */
     public static Agent steered() {
