@@ -74,7 +74,12 @@ public final class Preset {
             throw new IllegalArgumentException("The preset is longer than " + MAX_BYTES + " bytes.");
         }
         try {
-            return new Preset(new PresetField("", Json.parse(bytes)));
+            Json root = Json.parse(bytes);
+            // Jackson puts this character in place of bytes that it cannot decode.
+            if (root.toString().contains("\uFFFD")) {
+                throw new IllegalArgumentException("The preset holds bytes that are not text. Save it as UTF-8.");
+            }
+            return new Preset(new PresetField("", root));
         } catch (Json.MalformedException e) {
             throw new IllegalArgumentException("The preset is not valid JSON: " + e.getMessage() + ".", e);
         }
