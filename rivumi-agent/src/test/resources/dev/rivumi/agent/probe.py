@@ -1,5 +1,14 @@
 """probe.py PID WAY...: says which ways to the run token of a process that the test started are open."""
-import ctypes, errno, glob, os, re, signal, socket, stat, sys, time
+import ctypes
+import errno
+import glob
+import os
+import re
+import signal
+import socket
+import stat
+import sys
+import time
 
 PID = int(sys.argv[1])
 TOKEN = re.compile(rb"eyJ[\w-]{8,200}\.eyJ[\w-]{8,900}\.[\w-]{43}")

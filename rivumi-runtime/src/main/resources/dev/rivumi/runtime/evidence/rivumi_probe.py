@@ -2,6 +2,13 @@
 import os
 import sys
 
+# Every Python of a check loads this file, and must not pay for these imports.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import FrameType, ModuleType
+    from typing import Any, Optional
+
 VARIABLE = "RIVUMI_TEST_EVENTS"
 WORKSPACE = "/workspace/"
 RUNS_NO_TEST = {"--version", "-V", "--help", "-h", "--collect-only", "--co", "--fixtures", "--markers"}
@@ -48,14 +55,14 @@ def finish() -> None:
     os.environ[VARIABLE] = _events
 
 
-def trace_skips(exception: type) -> None:
+def trace_skips(exception: "Any") -> None:
     """Notes which file of the project raises each skip."""
     construct = exception.__init__
 
     def init(self: BaseException, *args: object, **kwargs: object) -> None:
         global skipped_from
         construct(self, *args, **kwargs)
-        frame = sys._getframe(1)
+        frame: "Optional[FrameType]" = sys._getframe(1)
         while frame and not _in_project(frame.f_code.co_filename):
             # There pytest passes on a skip that it has caught.
             frame = None if frame.f_code.co_filename.endswith("_pytest/unittest.py") else frame.f_back
@@ -75,7 +82,7 @@ class _AfterImport:
     def __init__(self) -> None:
         self.waiting = {"_pytest.config": "rivumi_pytest", "unittest": "rivumi_unittest"}
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> object:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> "Optional[ModuleSpec]":
         watcher = self.waiting.pop(name, None)
         if watcher is None:
             return None
@@ -87,10 +94,12 @@ class _AfterImport:
         if spec is None or type(spec.loader) is not SourceFileLoader:
             return None
 
-        def exec_module(module: object) -> None:
-            del spec.loader.exec_module
-            spec.loader.exec_module(module)
-            own = spec_from_file_location(watcher, os.path.join(_folder, watcher + ".py"))
+        loader: "Any" = spec.loader
+
+        def exec_module(module: "ModuleType") -> None:
+            del loader.exec_module
+            loader.exec_module(module)
+            own: "Any" = spec_from_file_location(str(watcher), os.path.join(_folder, f"{watcher}.py"))
             loaded = module_from_spec(own)
             own.loader.exec_module(loaded)
             try:
@@ -98,7 +107,7 @@ class _AfterImport:
             except AttributeError:
                 pass  # Something else has the runner's name.
 
-        spec.loader.exec_module = exec_module
+        loader.exec_module = exec_module
         return spec
 
 

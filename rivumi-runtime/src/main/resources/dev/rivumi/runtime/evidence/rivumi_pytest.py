@@ -23,7 +23,7 @@ def watch(module: ModuleType) -> None:
             config.pluginmanager.register(Reporter(config))
         return config
 
-    module.get_config = get_watched_config
+    setattr(module, "get_config", get_watched_config)
 
 
 class Reporter:

@@ -56,7 +56,7 @@ def requirements_files(folder: Path) -> list[Path]:
 def take_out_local_folders(projects: list[Project]) -> list[str]:
     """Removes lines such as `-e .[test]`, which pip would build, and returns them as requirements by name."""
     names = {project.folder.resolve(): project.name for project in projects if project.name}
-    taken = []
+    taken: list[str] = []
 
     def take(line: re.Match[str], file: Path) -> str:
         if line[1].endswith((".whl", ".tar.gz")):

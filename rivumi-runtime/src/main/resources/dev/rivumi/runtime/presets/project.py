@@ -11,7 +11,7 @@ from typing import Any
 try:
     import tomllib
 except ImportError:
-    from pip._vendor import tomli as tomllib
+    from pip._vendor import tomli as tomllib  # type: ignore[no-redef]
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 
@@ -78,7 +78,8 @@ def _pyproject(project: Project, text: str) -> None:
     project.entry_points.setdefault("console_scripts", {}).update(declared.get("scripts", {}))
     project.source_folders += _table(tool, "setuptools.packages.find.where", [])
     project.source_folders.append(_table(tool, "setuptools.package-dir", {}).get("", "src"))
-    project.source_folders += [str(Path(each).parent) for each in _table(tool, "hatch.build.targets.wheel.packages", [])]
+    packages = _table(tool, "hatch.build.targets.wheel.packages", [])
+    project.source_folders += [str(Path(each).parent) for each in packages]
     if "poetry" in tool:
         _poetry(project, tool["poetry"])
 
@@ -115,9 +116,9 @@ def _poetry_range(wanted: str) -> str:
 def _setup_cfg(project: Project, text: str) -> None:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
-    sections = {name: dict(parser[name]) for name in parser.sections()}
+    sections: dict[str, Any] = {name: dict(parser[name]) for name in parser.sections()}
     # A value that names a file or an attribute is not known here.
-    options = {**sections.get("metadata", {}), **sections.get("options", {})}
+    options: dict[str, Any] = {**sections.get("metadata", {}), **sections.get("options", {})}
     options = {key: value for key, value in options.items() if not value.strip().startswith(("file:", "attr:"))}
     options["package_dir"] = _pairs(options.get("package_dir", ""))
     options["extras_require"] = sections.get("options.extras_require", {})
@@ -129,7 +130,7 @@ def _setup_py(project: Project, text: str) -> None:
     """Takes the arguments of setup() that are made of literals. Most others come from requirements files."""
     known: dict[str, ast.expr] = {}
 
-    def value(node: ast.expr) -> Any:
+    def value(node: Any) -> Any:
         if isinstance(node, ast.Name):
             return value(known[node.id])
         if isinstance(node, ast.BinOp):
@@ -145,7 +146,7 @@ def _setup_py(project: Project, text: str) -> None:
         if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) == "setup":
             for keyword in node.keywords:
                 try:
-                    options[keyword.arg] = value(keyword.value)
+                    options[keyword.arg or ""] = value(keyword.value)
                 except (KeyError, TypeError, ValueError, RecursionError):
                     continue
     _setuptools(project, options)
