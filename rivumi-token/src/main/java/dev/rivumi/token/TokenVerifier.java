@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class TokenVerifier {
     private final List<Accepted> keys;
     private final Clock clock;
     private final Duration clockSkew;
+    private final Predicate<RunClaims> outlivesExpiry;
 
     private TokenVerifier(Builder builder) {
         audience = builder.audience;
@@ -39,6 +41,7 @@ public final class TokenVerifier {
                 .toList();
         clock = builder.clock;
         clockSkew = builder.clockSkew;
+        outlivesExpiry = builder.outlivesExpiry;
     }
 
     /** Returns a builder of a verifier that accepts only tokens for this audience. */
@@ -97,7 +100,7 @@ public final class TokenVerifier {
             throw new TokenRefusedException(Reason.WRONG_AUDIENCE, "is for another audience");
         }
         Instant now = clock.instant();
-        if (now.minus(clockSkew).getEpochSecond() >= payload.expiresAt()) {
+        if (now.minus(clockSkew).getEpochSecond() >= payload.expiresAt() && !outlivesExpiry.test(claims)) {
             throw new TokenRefusedException(Reason.EXPIRED, "has expired");
         }
         if (now.plus(clockSkew).getEpochSecond() < payload.validFrom()) {
@@ -118,6 +121,7 @@ public final class TokenVerifier {
         private final Map<String, SigningKey> keys = new LinkedHashMap<>();
         private Clock clock = Clock.systemUTC();
         private Duration clockSkew = Duration.ZERO;
+        private Predicate<RunClaims> outlivesExpiry = claims -> false;
         private @Nullable Provider provider;
 
         private Builder(String audience) {
@@ -144,6 +148,15 @@ public final class TokenVerifier {
                 throw new IllegalArgumentException("The clock skew must be from zero to five minutes, but is " + skew);
             }
             this.clockSkew = skew;
+            return this;
+        }
+
+        /**
+         * Accepts an expired token for as long as the test holds, which is for a signer that knows the run to have been
+         * given more time. The test sees only tokens whose signature and audience are right. By default none is accepted.
+         */
+        public Builder acceptExpiredWhile(Predicate<RunClaims> isStillRunning) {
+            this.outlivesExpiry = Objects.requireNonNull(isStillRunning, "isStillRunning");
             return this;
         }
 

@@ -148,6 +148,18 @@ class TokenVerifierTest {
     }
 
     @Test
+    void anExpiredTokenIsAcceptedOnlyForTheRunThatIsVouchedForAndExcusesNothingElse() {
+        TokenVerifier late = verifierAt(NOW.plus(MINUTE))
+                .acceptExpiredWhile(claims -> claims.model().equals("m"))
+                .build();
+
+        assertThat(refusal(late, GOOD)).isNull();
+        assertThat(refusal(late, payload("'m'", "'other'"))).isEqualTo(Reason.EXPIRED);
+        assertThat(refusal(late, payload("gateway", "other"))).isEqualTo(Reason.WRONG_AUDIENCE);
+        assertThat(refusal(late, UNSIGNED)).isEqualTo(Reason.BAD_SIGNATURE);
+    }
+
+    @Test
     void rotationAcceptsBothKeysAndThenOnlyTheNew() throws TokenRefusedException {
         SigningKey next = SigningKey.generate("k2");
         TokenVerifier during = verifierAt(NOW).key(next).build();

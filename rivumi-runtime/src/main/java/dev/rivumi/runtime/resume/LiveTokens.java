@@ -37,6 +37,11 @@ public final class LiveTokens implements Ledger {
         live.remove(new Key(claim.runId(), claim.attempt()));
     }
 
+    /** Returns whether this host is running that attempt's agent now. */
+    public boolean has(String runId, int attempt) {
+        return live.containsKey(new Key(runId, attempt));
+    }
+
     /** Sets every token's end anew, for the gateways of other hosts. */
     public void prolongAll() {
         live.keySet().forEach(this::prolong);

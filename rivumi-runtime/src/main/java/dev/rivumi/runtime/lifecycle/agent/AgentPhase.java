@@ -108,7 +108,11 @@ public record AgentPhase(
     private Stint work(Sandbox sandbox, GatewayTunnel uplink, AgentReviews reviews) {
         try (uplink) {
             try {
-                ModelAccess.Grant grant = access.grant(sandboxes.gatewayUrl(), wallTime(), longest());
+                ModelAccess.Grant grant = access.grant(
+                        sandboxes.gatewayUrl(),
+                        wallTime(),
+                        longest(),
+                        sandbox.gatewayUrl().isPresent());
                 tokenMask.hide(grant.token().reveal());
                 try (RunContext context = new RunContext(
                         request,

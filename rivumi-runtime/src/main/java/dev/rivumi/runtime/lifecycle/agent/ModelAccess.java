@@ -52,8 +52,11 @@ public final class ModelAccess {
         this.steps = steps;
     }
 
-    /** @param longest how long reviews can make the agent last; the store ends the token with the wall time itself */
-    Grant grant(URI gatewayUrl, Duration wallTime, Duration longest) {
+    /**
+     * @param longest how long reviews can make the agent last
+     * @param published whether other hosts may get its calls. They go by the signed expiry, which then allows for reviews.
+     */
+    Grant grant(URI gatewayUrl, Duration wallTime, Duration longest, boolean published) {
         int maxRequests = (int) Math.min(Integer.MAX_VALUE, (long) limits.maxSteps() + SPARE_REQUESTS);
         Allowance allowance = new Allowance(
                 model,
@@ -71,7 +74,7 @@ public final class ModelAccess {
             return started;
         });
         live.add(claim, clock::leftIfRunning);
-        RunToken token = tokens.mint(claim, model.name(), longest);
+        RunToken token = tokens.mint(claim, model.name(), published ? longest : wallTime);
         // An agent that had spent its steps gets one more, and the gateway decides whether a spare request pays for it.
         return new Grant(claim.runId(), model, token, gatewayUrl, clock, (int) Math.max(1, limits.maxSteps() - spent));
     }

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle.agent;
 
+import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.token.RunClaims;
 import dev.rivumi.token.RunToken;
@@ -13,9 +14,6 @@ public final class TokenMinter {
     /** Tokens count in whole seconds, and hosts' clocks differ. The store ends a capability exactly. */
     private static final Duration SLACK = Duration.ofSeconds(2);
 
-    /** A signed expiry cannot be moved, so it leaves room for the host to sleep. The store's can, and comes first. */
-    private static final Duration LONGEST_SLEEP = Duration.ofDays(1);
-
     private final SigningKey key;
     private final String audience;
     private final TokenSigner signer;
@@ -26,8 +24,13 @@ public final class TokenMinter {
         signer = TokenSigner.builder(key).build();
     }
 
-    public TokenVerifier verifier() {
-        return TokenVerifier.builder(audience).key(key).clockSkew(SLACK).build();
+    /** Pauses and reviews put off an agent's end. Only the host that still runs it takes its token beyond the expiry. */
+    public TokenVerifier verifier(LiveTokens live) {
+        return TokenVerifier.builder(audience)
+                .key(key)
+                .clockSkew(SLACK)
+                .acceptExpiredWhile(claims -> live.has(claims.runId(), claims.attempt()))
+                .build();
     }
 
     RunToken mint(Claim claim, String model, Duration lifetime) {
@@ -37,6 +40,6 @@ public final class TokenMinter {
                 .attempt(claim.attempt())
                 .model(model)
                 .build();
-        return signer.sign(claims, lifetime.plus(LONGEST_SLEEP));
+        return signer.sign(claims, lifetime);
     }
 }
