@@ -56,7 +56,8 @@ public interface RunObserver {
         /**
          * Is called once, also if the run is cancelled, is lost or goes back to the queue.
          *
-         * @param reason how the attempt ended; for a phase, what cut it short, if anything did
+         * @param reason how the attempt ended; for a phase, what cut it short, if anything did. A move to another host
+         *     at a deploy gives none.
          */
         default void ended(Optional<RunReason> reason) {}
     }

@@ -13,10 +13,14 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.store.Requeue;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.sandbox.ProviderFault;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -39,6 +43,24 @@ class BrokenHostTest extends SharedStoreFixture {
         assertThat(runs).extracting(run -> run.await().status()).containsOnly(RunStatus.COMPLETED);
         assertThat(runs).extracting(run -> run.await().attempt()).containsExactly(2, 1, 1, 1);
         assertThat(rivumi.health().isUp()).isTrue();
+    }
+
+    @Test
+    void aRunWhoseBackendBreaksAfterItsAgentWaitsForItsChecks() throws Exception {
+        AtomicInteger agents = new AtomicInteger();
+        Rivumi rivumi = start(context -> {
+            agents.incrementAndGet();
+            AgentOutcome outcome = FIXER.run(context);
+            provider.inject(ProviderFault.CREATE_FAILS, 2);
+            return outcome;
+        });
+
+        RunResult result = rivumi.run(request(rivumi).check(PYTEST).build());
+
+        assertThat(result.reason()).as(result.message()).contains(RunReason.VERIFIED);
+        assertThat(result.patch()).endsWith("+fixed\n");
+        assertThat(result.attempt()).isGreaterThan(1);
+        assertThat(agents).hasValue(1);
     }
 
     @Test
@@ -100,6 +122,32 @@ class BrokenHostTest extends SharedStoreFixture {
         assertThat(cutOff.reason()).contains(RunReason.HOST_FAILED);
         assertThat(cutOff.message()).contains("disk is full");
         assertThat(rivumi.run(request(rivumi, "retry").build()).reason()).contains(RunReason.AGENT_FAILED);
+    }
+
+    @Test
+    void aCallThatTheStoreCouldNotSettleIsChargedOnceItCan() {
+        AtomicReference<AutoCloseable> outage = new AtomicReference<>();
+        model.otherwise(Reply.from(call -> {
+            try {
+                outage.set(database.refuseWrites("capabilities"));
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+            return Reply.text("hi").withUsage(10, 2);
+        }));
+        Rivumi rivumi = start(context -> {
+            for (int call = 0; call < 2; call++) {
+                assertThat(callModel(context)).isEqualTo(200);
+                outage.get().close();
+            }
+            return FIXER.run(context);
+        });
+
+        RunResult result = rivumi.run(request(rivumi).build());
+
+        assertThat(result.reason()).as(result.message()).contains(RunReason.UNCHECKED);
+        assertThat(List.of(result.usage().inputTokens(), result.usage().outputTokens()))
+                .containsExactly(20L, 4L);
     }
 
     @Test

@@ -10,11 +10,15 @@ import dev.rivumi.testkit.model.ScriptedModel;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.FakeProvider;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -115,6 +119,22 @@ abstract class HostFixture {
             response.body().string();
             return response.code();
         }
+    }
+
+    interface Advice {
+        Object call(String method, Object[] arguments, Callable<Object> real) throws Exception;
+    }
+
+    /** Returns the target, with each call to it going through the advice. */
+    static <T> T around(Class<T> type, T target, Advice advice) {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            try {
+                return advice.call(method.getName(), arguments, () -> method.invoke(target, arguments));
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        };
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
     /** An agent that waits in each run until the test lets that run go on. */

@@ -83,6 +83,17 @@ class ObserverTest extends HostFixture {
     }
 
     @Test
+    void aMoveAtADeployIsNoLoss(@TempDir Path folder) throws Exception {
+        Turnstile agent = new Turnstile();
+        Rivumi rivumi = start(host(agent).stateFolder(folder).observer(new Diary(SPAN)));
+        rivumi.submit(request(rivumi).build());
+        agent.next();
+        rivumi.close();
+
+        assertThat(heard).endsWith("AGENT ended", "attempt ended");
+    }
+
+    @Test
     void anObserverThatFailsHarmsNeitherTheRunNorTheNextObserver() {
         RunObserver broken = new RunObserver() {
             @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
@@ -12,14 +13,24 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.store.Store;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.ProviderFault;
+import dev.rivumi.token.SigningKey;
+import dev.rivumi.token.TokenSigner;
+import dev.rivumi.token.TokenVerifier;
+import dev.rivumi.token.VerifiedToken;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -167,6 +178,96 @@ class ResumeTest extends SharedStoreFixture {
     }
 
     @Test
+    void aShutdownWhileThePatchIsCollectedKeepsIt() throws Exception {
+        CountDownLatch collecting = new CountDownLatch(1);
+        CountDownLatch moving = new CountDownLatch(1);
+        Rivumi first =
+                start(host(FIXER).backend(stallingAtKillAll(collecting, moving)).observer(new RunObserver() {
+                    @Override
+                    public Stage attemptStarted(String runId, int attempt, Optional<String> traceParent) {
+                        return new Stage() {
+                            @Override
+                            public Stage phaseStarted(Phase phase) {
+                                return phase != Phase.BASELINE
+                                        ? new Stage() {}
+                                        : new Stage() {
+                                            @Override
+                                            public void ended(Optional<RunReason> reason) {
+                                                moving.countDown();
+                                            }
+                                        };
+                            }
+                        };
+                    }
+                }));
+        // The baseline hangs, so its end shows that the move has begun.
+        provider.onCommand("python3", process -> {
+            moving.await();
+            return 0;
+        });
+        String id = first.submit(request(first).check(PYTEST).build()).id();
+        collecting.await();
+        await().until(() -> provider.alive().size() == 2);
+        first.close();
+        RunResult result = start(agent).find(id).orElseThrow().await();
+
+        assertThat(agent.visits).isEmpty();
+        assertThat(result.attempt()).isEqualTo(2);
+        assertThat(result.reason()).contains(RunReason.VERIFIED);
+        assertThat(result.patch()).endsWith("-broken\n+fixed\n");
+    }
+
+    @Test
+    void aRunDoesNotCompleteWhileASandboxOfAnEarlierAttemptIsAlive() throws Exception {
+        Rivumi first = start(agent);
+        String id = first.submit(request(first).build()).id();
+        String left = agent.next().context().sandbox().id();
+        provider.inject(ProviderFault.DESTROY_FAILS);
+        first.close();
+        SandboxProvider stubborn = around(SandboxProvider.class, provider, (method, arguments, real) -> {
+            if (method.equals("destroy") && arguments[0].equals(left)) {
+                throw new SandboxException(SandboxException.Kind.FAILED, "Not this one.");
+            }
+            return real.call();
+        });
+        provider.heal();
+
+        RunResult result =
+                start(host(FIXER).backend(stubborn)).find(id).orElseThrow().await();
+
+        assertThat(result.reason()).contains(RunReason.CLEANUP_FAILED);
+        assertThat(result.cleanup()).isEqualTo(new Cleanup(true, false));
+    }
+
+    @Test
+    void aTokenIsSignedForTheWallTimeAndOnlyItsOwnHostTakesItAfterThat() throws Exception {
+        SigningKey key = SigningKey.derive("shared", new byte[32]);
+        Rivumi rivumi = start(host(agent).tokenSecret(new byte[32]).maxRunning(1));
+        rivumi.submit(
+                request(rivumi).check(PYTEST).wallTime(Duration.ofMinutes(2)).build());
+        AgentContext context = agent.next().context();
+        Rivumi other = start(host(agent).tokenSecret(new byte[32]));
+        other.submit(request(other).build());
+        String audience;
+        try (Store store = database.open()) {
+            audience = "rivumi:" + store.id();
+        }
+        VerifiedToken token = TokenVerifier.builder(audience).key(key).build().verify(context.token());
+        String expired = TokenSigner.builder(key)
+                .clock(Clock.offset(Clock.systemUTC(), Duration.ofHours(-1)))
+                .build()
+                .sign(token.claims(), Duration.ofMinutes(2))
+                .reveal();
+        URI elsewhere = agent.next().context().gatewayUrl();
+
+        assertThat(token.expiresAt()).isBefore(Instant.now().plusSeconds(121));
+        assertThat(callModel(elsewhere, context.token())).isEqualTo(200);
+        assertThat(callModel(elsewhere, expired)).isEqualTo(401);
+        database.execute("UPDATE rivumi_capabilities SET active_until = 1");
+        assertThat(callModel(context.gatewayUrl(), expired)).isEqualTo(200);
+    }
+
+    @Test
     void aCancelWinsEvenWhenTheWorkHasBeenSaved() throws Exception {
         Rivumi first = start(agent);
         String id = first.submit(request(first).build()).id();
@@ -248,6 +349,22 @@ class ResumeTest extends SharedStoreFixture {
             return FakeProgram.exit(0, "1 passed\n").run(process);
         });
         return checking;
+    }
+
+    /** The collection of a patch begins with that call. */
+    private SandboxProvider stallingAtKillAll(CountDownLatch reached, CountDownLatch goOn) {
+        return around(
+                SandboxProvider.class,
+                provider,
+                (method, arguments, real) -> !method.equals("create")
+                        ? real.call()
+                        : around(Sandbox.class, (Sandbox) real.call(), (call, unused, ofSandbox) -> {
+                            if (call.equals("killAll")) {
+                                reached.countDown();
+                                goOn.await();
+                            }
+                            return ofSandbox.call();
+                        }));
     }
 
     private static String read(Sandbox sandbox, String path) {

@@ -26,6 +26,7 @@ import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.token.SigningKey;
+import dev.rivumi.token.TokenVerifier;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -77,7 +78,7 @@ final class HostAssembly implements AutoCloseable {
         repeat("watch the disk and the backend", POLL, vitals::tend);
         TokenMinter tokens = new TokenMinter(
                 settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
-        LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens)));
+        LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens.verifier(liveTokens))));
         if (!catalog.models().isEmpty() || settings.gatewayAddress != null) {
             gateway.get(); // A port that cannot be had then fails build(), and no run pays for the start.
         }
@@ -103,8 +104,9 @@ final class HostAssembly implements AutoCloseable {
             listeners.publish(update.events());
             waiters.publish(update);
         });
+        repeat("store the ends of model calls", POLL, store.capabilities()::catchUp);
         repeat("store the ends of runs", POLL, recorder::catchUp);
-        startReaping(settings, provider, lease);
+        startReaping(settings, lease);
         WarmPools pools = own(sandboxes.pools());
         managed = own(new ManagedSandboxes(sandboxes, store, threads, settings.lease, settings.maxSavedSandboxBytes));
         repeat("watch the keys of sandboxes", POLL, managed::watchKeys);
@@ -214,9 +216,9 @@ final class HostAssembly implements AutoCloseable {
         return store.folder().or(() -> own(Store.temporary()).folder()).orElseThrow();
     }
 
-    private void startReaping(Settings settings, SandboxProvider provider, Lease lease) {
+    private void startReaping(Settings settings, Lease lease) {
         Duration retention = settings.retention;
-        SandboxReaper reaper = new SandboxReaper(sandboxes, provider, store);
+        SandboxReaper reaper = new SandboxReaper(sandboxes, store);
         Recovery recovery = new Recovery(store, recorder, attempts, reaper, lease);
         repeat("recover lost runs", settings.lease.dividedBy(20), recovery::recover);
         Duration seldom = settings.lease.multipliedBy(3);
@@ -224,7 +226,7 @@ final class HostAssembly implements AutoCloseable {
         repeat("delete old runs", seldom, () -> store.retention().deleteOlderThan(retention));
         Task<?> sweep = threads.start(Executors.callable(
                 () -> TemporaryStores.sweep(left -> {
-                    SandboxReaper orphans = new SandboxReaper(sandboxes, provider, left);
+                    SandboxReaper orphans = new SandboxReaper(sandboxes, left);
                     orphans.reapUnrecorded(lease.host());
                     return orphans.reapAll();
                 }),
@@ -244,9 +246,9 @@ final class HostAssembly implements AutoCloseable {
         return part;
     }
 
-    private Gateway.Builder gatewaySettings(Settings settings, TokenMinter tokens) {
+    private Gateway.Builder gatewaySettings(Settings settings, TokenVerifier verifier) {
         Gateway.Builder gateway = Gateway.builder()
-                .tokenVerifier(tokens.verifier())
+                .tokenVerifier(verifier)
                 .ledger(vitals.ledger())
                 .limits(settings.gatewayLimits)
                 .listener(attempts::report);

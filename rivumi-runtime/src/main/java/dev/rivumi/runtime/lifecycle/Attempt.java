@@ -39,6 +39,7 @@ public final class Attempt {
     private final RunTokenMask tokenMask = new RunTokenMask();
     private final RunLog log;
     private final FaultAttribution attribution;
+    private boolean deniedASandbox;
     private volatile Stage observer = new Stage() {};
 
     public Attempt(
@@ -103,9 +104,10 @@ public final class Attempt {
     /** Does the work and commits its outcome. Unless the request is given, it is read from the store. */
     public void run(@Nullable RunRequest request) {
         log.add(RunEvent.STARTED, "A host took the run.", Map.of("attempt", Integer.toString(claim.attempt())));
-        AttemptEnding ending = ending(observedOutcome(request));
+        AttemptEnding ending = observedEnding(request);
         sequences.awaitTranscript(claim);
-        new ResultCommit(steps, log, tokenMask).store(attribution.forFalseStart(ending));
+        new ResultCommit(steps, log, tokenMask)
+                .store(attribution.forFalseStart(ending, () -> deniedASandbox && handover.saveFinished()));
     }
 
     /** The words are seen only if the run does not go back to the queue. */
@@ -132,13 +134,13 @@ public final class Attempt {
     }
 
     /** The observers hear of the end before the commit, which may wait long for the store or be dropped. */
-    private RunResult observedOutcome(@Nullable RunRequest request) {
-        observer = sequences.observe(claim);
+    private AttemptEnding observedEnding(@Nullable RunRequest request) {
+        observer = sequences.observe(claim, handover::hasBegun);
         Optional<RunReason> reason = Optional.of(RunReason.HOST_FAILED);
         try {
-            RunResult outcome = attribution.forLedger(() -> outcome(request));
-            reason = outcome.reason();
-            return outcome;
+            AttemptEnding ending = ending(attribution.forLedger(() -> outcome(request)));
+            reason = ending.result().reason();
+            return ending;
         } finally {
             observer.ended(reason);
         }
@@ -158,6 +160,8 @@ public final class Attempt {
                     .cleanup(new Cleanup(true, true))
                     .build();
         }
-        return sequence.run();
+        RunResult outcome = sequence.run();
+        deniedASandbox = sequence.sandboxes().anyDenied();
+        return outcome;
     }
 }

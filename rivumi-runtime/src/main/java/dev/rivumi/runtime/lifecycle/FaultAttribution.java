@@ -13,6 +13,7 @@ import dev.rivumi.runtime.store.Requeue;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Keeps a run from paying for a fault of its host. */
@@ -40,13 +41,18 @@ record FaultAttribution(Claim claim, HealthMonitor vitals, Steps steps, RunLog l
                 .build();
     }
 
-    /** Sends a run that never reached its agent back to the queue, once the host knows whether it can take another. */
-    AttemptEnding forFalseStart(AttemptEnding ending) {
+    /**
+     * Sends a run that never reached its agent back to the queue, once the host knows whether it can take another.
+     *
+     * @param saveForChecks saves the work of a finished agent whose checks got no sandbox, so that it can go back too
+     */
+    AttemptEnding forFalseStart(AttemptEnding ending, BooleanSupplier saveForChecks) {
         RunReason reason = ending.result().reason().orElseThrow();
         boolean falseStart = (reason == RunReason.SANDBOX_FAILED || reason == RunReason.HOST_FAILED)
-                && !log.has(RunEvent.AGENT_STARTED)
-                && ending.requeue().isEmpty();
-        if (!falseStart || vitals.isPastHope()) {
+                && ending.requeue().isEmpty()
+                && !vitals.isPastHope()
+                && (!log.has(RunEvent.AGENT_STARTED) || saveForChecks.getAsBoolean());
+        if (!falseStart) {
             return ending;
         }
         try {

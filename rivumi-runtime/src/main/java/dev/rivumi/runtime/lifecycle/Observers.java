@@ -14,6 +14,7 @@ import dev.rivumi.runtime.store.Events;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,11 +40,12 @@ public record Observers(List<RunObserver> all, Events events) {
         tell(all, each -> each.runEnded(result));
     }
 
-    Stage attemptStarted(Claim claim) {
+    /** @param isMoving whether the attempt is being handed to another host, which is then no loss to report */
+    Stage attemptStarted(Claim claim, BooleanSupplier isMoving) {
         Optional<String> parent = all.isEmpty() ? Optional.empty() : traceParent(claim);
         List<Stage> stages = new ArrayList<>();
         tell(all, each -> stages.add(each.attemptStarted(claim.runId(), claim.attempt(), parent)));
-        return new Stages(stages);
+        return new Stages(stages, isMoving);
     }
 
     private Optional<String> traceParent(Claim claim) {
@@ -65,12 +67,12 @@ public record Observers(List<RunObserver> all, Events events) {
         }
     }
 
-    private record Stages(List<Stage> all) implements Stage {
+    private record Stages(List<Stage> all, BooleanSupplier isMoving) implements Stage {
         @Override
         public Stage phaseStarted(Phase phase) {
             List<Stage> phases = new ArrayList<>();
             tell(all, each -> phases.add(each.phaseStarted(phase)));
-            return new Stages(phases);
+            return new Stages(phases, isMoving);
         }
 
         @Override
@@ -80,7 +82,8 @@ public record Observers(List<RunObserver> all, Events events) {
 
         @Override
         public void ended(Optional<RunReason> reason) {
-            tell(all, each -> each.ended(reason));
+            Optional<RunReason> told = reason.filter(why -> why != RunReason.HOST_LOST || !isMoving.getAsBoolean());
+            tell(all, each -> each.ended(told));
         }
     }
 }

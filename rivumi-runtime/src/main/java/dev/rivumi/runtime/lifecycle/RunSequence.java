@@ -25,6 +25,7 @@ import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +40,7 @@ record RunSequence(
         CheckPhase checks,
         KeptFilesSaver keptFiles,
         RunSandboxes sandboxes,
+        BooleanSupplier earlierSandboxesGone,
         RunTokenMask tokenMask) {
     private static final Logger LOG = LoggerFactory.getLogger(RunSequence.class);
 
@@ -83,7 +85,8 @@ record RunSequence(
         sandboxes.releaseUnused();
         AgentReport report = found.agent();
         Kept kept = keptFiles.store(found.checks().kept());
-        Verdict verdict = Verdict.of(report, found.checks(), sandboxes.allDestroyed());
+        boolean destroyed = sandboxes.allDestroyed() && earlierSandboxesGone.getAsBoolean();
+        Verdict verdict = Verdict.of(report, found.checks(), destroyed);
         Patch patch = report.patch();
         List<String> aboutHiddenFiles = new HiddenFiles(request.hiddenTree())
                 .warnings(request.tree(), patch.edits(), found.checks().shown());
@@ -107,7 +110,7 @@ record RunSequence(
                 .protections(sandboxes.protections())
                 .imageDigest(sandboxes.imageDigest().orElse(null))
                 // The commit revokes the token too, in the same transaction, so no stored result has a live one.
-                .cleanup(new Cleanup(true, sandboxes.allDestroyed()));
+                .cleanup(new Cleanup(true, destroyed));
         report.outcome()
                 .ifPresent(said -> result.answer(said.answer())
                         .agent(AgentOutput.of(said.exitCode(), said.stdout(), said.stderr())));

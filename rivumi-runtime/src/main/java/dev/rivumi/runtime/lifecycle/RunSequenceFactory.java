@@ -26,11 +26,17 @@ import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.resume.Handover;
 import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
+import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
+import dev.rivumi.runtime.sql.Retries;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
+import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Puts each attempt's course together, giving every phase what it needs and no more. Thread-safe. */
@@ -65,8 +71,8 @@ public final class RunSequenceFactory {
         this.observers = observers;
     }
 
-    Stage observe(Claim claim) {
-        return observers.attemptStarted(claim);
+    Stage observe(Claim claim, BooleanSupplier isMoving) {
+        return observers.attemptStarted(claim, isMoving);
     }
 
     /** Reads a stored request, and holds it to this host's policy. */
@@ -131,7 +137,18 @@ public final class RunSequenceFactory {
                 new CheckPhase(request, setup, checkSandboxes, work, log),
                 new KeptFilesSaver(store.keptTrees(), claim, steps, tokenMask),
                 own,
+                () -> claim.attempt() == 1 || reapEarlierAttempts(claim, steps),
                 tokenMask);
+    }
+
+    private boolean reapEarlierAttempts(Claim claim, Steps steps) {
+        Task<Boolean> reaping = steps.inBackground(() -> Retries.patiently(
+                "look for earlier sandboxes", () -> new SandboxReaper(sandboxes, store).reapEarlierAttempts(claim)));
+        try {
+            return reaping.await(sandboxes.destroyDeadline().plus(Duration.ofSeconds(5)));
+        } catch (TimeoutException | ExecutionException e) {
+            return false;
+        }
     }
 
     private String instruction(Claim claim, RunRequest request, Steps steps) {

@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries one run's work from attempt to attempt. Nothing is saved until the host shuts down. Thread-safe. */
+/** Carries one run's work from attempt to attempt. Nothing is saved until the run must leave. Thread-safe. */
 public final class Handover {
     private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
+    private static final Duration SAVING_TIME = Duration.ofSeconds(10);
     private static final String ONLY_THE_PATCH = "When the run left a host, only its patch could be saved. ";
 
     private final SavedTrees trees;
@@ -35,6 +36,7 @@ public final class Handover {
     private final UnaryOperator<String> redact;
     private volatile List<String> earlierLosses = List.of();
     private volatile @Nullable String refusal;
+    private volatile boolean finishedIsSaved;
     private @Nullable Deadline saveBy;
     private @Nullable Callable<Boolean> save;
     private @Nullable Task<Boolean> saving;
@@ -70,10 +72,18 @@ public final class Handover {
         offer(() -> {
             SavedWork.Finished finished =
                     new SavedWork.Finished(outcome, redacted(patch.droppedFiles()), redacted(patch.warnings()));
-            return put(
+            finishedIsSaved = put(
                     new SavedWork(Overlay.of(patch.edits()), Duration.ZERO, earlierLosses, Optional.of(finished)),
                     soFar(patch).answer(outcome.answer()).build());
+            return true;
         });
+    }
+
+    /** Saves the work now if its agent has finished, and returns whether the store has it. */
+    public boolean saveFinished() {
+        begin(Deadline.after(SAVING_TIME));
+        await();
+        return finishedIsSaved;
     }
 
     /**

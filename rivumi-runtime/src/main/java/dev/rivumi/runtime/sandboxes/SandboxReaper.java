@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SandboxRecord;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.sandbox.SandboxInfo;
@@ -22,9 +23,9 @@ public final class SandboxReaper {
     private final Store store;
     private final StoreCopyGuard origins;
 
-    public SandboxReaper(Sandboxes sandboxes, SandboxProvider provider, Store store) {
+    public SandboxReaper(Sandboxes sandboxes, Store store) {
         this.sandboxes = sandboxes;
-        this.provider = provider;
+        provider = sandboxes.provider();
         this.store = store;
         origins = sandboxes.origins();
     }
@@ -44,12 +45,16 @@ public final class SandboxReaper {
         Set<String> alive = store.hosts().alive();
         boolean gone = true;
         for (SandboxRecord record : store.sandboxes().ofRun(runId)) {
-            gone &= record.backend().equals(provider.name())
-                    && !alive.contains(record.host())
-                    && !origins.mayServeAnotherCopy(record.origin())
-                    && reap(record);
+            gone &= !alive.contains(record.host()) && reapIfInReach(record);
         }
         return gone;
+    }
+
+    /** Destroys what a run's earlier attempts left, once this one needs no sandbox, and returns whether all is gone. */
+    public boolean reapEarlierAttempts(Claim claim) {
+        List<SandboxRecord> left = store.sandboxes().ofRun(claim.runId());
+        // Asked after the listing, so that a host that wakes late cannot take a later attempt's sandboxes for these.
+        return left.isEmpty() || (isHeld(claim) && left.stream().allMatch(this::reapIfInReach));
     }
 
     /**
@@ -84,6 +89,17 @@ public final class SandboxReaper {
             gone &= record.backend().equals(provider.name()) && reap(record);
         }
         return gone;
+    }
+
+    private boolean isHeld(Claim claim) {
+        return store.claims().heldBy(sandboxes.host()).stream()
+                .anyMatch(held -> held.runId().equals(claim.runId()) && held.attempt() == claim.attempt());
+    }
+
+    private boolean reapIfInReach(SandboxRecord record) {
+        return record.backend().equals(provider.name())
+                && !origins.mayServeAnotherCopy(record.origin())
+                && reap(record);
     }
 
     private boolean reap(SandboxRecord record) {

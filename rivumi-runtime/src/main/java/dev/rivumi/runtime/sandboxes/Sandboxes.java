@@ -181,6 +181,10 @@ public final class Sandboxes {
         return origins;
     }
 
+    SandboxProvider provider() {
+        return provider;
+    }
+
     boolean isHeld(String id) {
         return held.contains(id);
     }

@@ -4,8 +4,8 @@ package dev.rivumi.runtime.store;
 public enum Requeue {
     /** Its host shut down. */
     MOVED("moves", 10, "Its host shut down. Waiting for another."),
-    /** Its host could not get as far as starting its agent. */
-    NOT_STARTED("false_starts", 5, "Its host could not start it. Waiting for another try.");
+    /** Its host could not get as far as starting its agent, or its checks. */
+    NOT_STARTED("false_starts", 5, "Its host could not go on with it. Waiting for another try.");
 
     final String column;
     final String message;

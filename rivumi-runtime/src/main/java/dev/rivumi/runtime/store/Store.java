@@ -30,6 +30,7 @@ public final class Store implements AutoCloseable {
     private final Database database;
     private final ContentStore content;
     private final LostReplies lostReplies;
+    private final TokenLedger ledger;
     private final UnstoredEndings unstored = new UnstoredEndings();
     private final String id;
     private final @Nullable Path folder;
@@ -41,6 +42,7 @@ public final class Store implements AutoCloseable {
         this.temporary = temporary;
         content = new ContentStore(database, limits);
         lostReplies = new LostReplies(database);
+        ledger = new TokenLedger(database);
         try {
             id = Schema.migrate(database);
             new RequestConversion(database).finish();
@@ -143,7 +145,7 @@ public final class Store implements AutoCloseable {
     }
 
     public TokenLedger capabilities() {
-        return new TokenLedger(database);
+        return ledger;
     }
 
     public HostLeases hosts() {

@@ -40,9 +40,11 @@ public final class TokenLedger implements Ledger {
     private static final String ACTIVE = " WHERE run_id = ? AND attempt = ? AND active_until > {now}";
 
     private final Database database;
+    private final WriteBacklog backlog;
 
     TokenLedger(Database database) {
         this.database = database;
+        backlog = new WriteBacklog(database);
     }
 
     /** Returns false if the claim is stale or the run is being cancelled. */
@@ -92,23 +94,31 @@ public final class TokenLedger implements Ledger {
                 "SELECT 1 FROM rivumi_capabilities WHERE run_id = ? AND attempt = ?", claim.runId(), claim.attempt()));
     }
 
+    /** Records the ends of calls that the store failed to take at the time. */
+    public void catchUp() {
+        backlog.catchUp();
+    }
+
     public Spending spending(String runId) {
+        backlog.catchUp(runId);
         return database.read(sql -> spending(sql, runId));
     }
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens) {
+        backlog.catchUp(runId);
         return database.write(sql -> reserve(sql, runId, attempt, tokens, null));
     }
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
+        backlog.catchUp(runId);
         return database.write(sql -> reserve(sql, runId, attempt, tokens, money));
     }
 
     @Override
     public void settle(String runId, int attempt, Settlement settlement) {
-        database.execute(sql -> {
+        backlog.writeNowOrLater(runId, sql -> {
             int settled = sql.update(
                     "UPDATE rivumi_capabilities SET held_tokens = held_tokens - ?, input_tokens = input_tokens + ?,"
                             + " output_tokens = output_tokens + ?, cached_input_tokens = cached_input_tokens + ?,"
@@ -140,8 +150,12 @@ public final class TokenLedger implements Ledger {
 
     @Override
     public void markExhausted(String runId, int attempt) {
-        database.execute(sql -> sql.update(
-                "UPDATE rivumi_capabilities SET exhausted = 1 WHERE run_id = ? AND attempt = ?", runId, attempt));
+        backlog.writeNowOrLater(
+                runId,
+                sql -> sql.update(
+                        "UPDATE rivumi_capabilities SET exhausted = 1 WHERE run_id = ? AND attempt = ?",
+                        runId,
+                        attempt));
     }
 
     @Override

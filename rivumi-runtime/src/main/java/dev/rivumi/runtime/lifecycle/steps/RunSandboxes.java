@@ -54,6 +54,7 @@ public final class RunSandboxes {
     private @Nullable Opened unused;
 
     private boolean anyCreated;
+    private volatile boolean anyDenied;
     private boolean allDestroyed = true;
 
     public RunSandboxes(
@@ -168,6 +169,11 @@ public final class RunSandboxes {
         return anyCreated ? protections.stream().map(Protection::id).toList() : List.of();
     }
 
+    /** Returns whether a sandbox was asked for and did not come. */
+    public boolean anyDenied() {
+        return anyDenied;
+    }
+
     public synchronized boolean allDestroyed() {
         return allDestroyed;
     }
@@ -210,6 +216,7 @@ public final class RunSandboxes {
                 throw new StepFailedException(Failure.because("create the sandbox", pinned.lost()));
             }
         } catch (RuntimeException | Error e) {
+            anyDenied = true;
             destroy(held);
             throw e;
         }
