@@ -24,7 +24,7 @@ public final class ChildJvm implements AutoCloseable {
      * @param launcher a command that runs the JVM, given as its arguments
      * @param options for the JVM, which override the usual ones
      */
-    ChildJvm(Path folder, List<String> launcher, List<String> options, Class<?> main, String... arguments)
+    public ChildJvm(Path folder, List<String> launcher, List<String> options, Class<?> main, String... arguments)
             throws IOException {
         out = Files.createTempFile(folder, "out", ".txt");
         err = Files.createTempFile(folder, "err", ".txt");
@@ -61,7 +61,7 @@ public final class ChildJvm implements AutoCloseable {
         return Files.readString(err);
     }
 
-    void awaitReports(String kind, int count) {
+    public void awaitReports(String kind, int count) {
         Hosts.await().until(() -> {
             assertThat(process.isAlive()).as(log()).isTrue();
             return reports(kind).size() >= count;
@@ -74,7 +74,7 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     /** Sends a line, and waits for it to report {@code done}. */
-    void tell(String line) throws IOException {
+    public void tell(String line) throws IOException {
         int done = reports("done").size();
         send(line);
         awaitReports("done", done + 1);
@@ -84,7 +84,7 @@ public final class ChildJvm implements AutoCloseable {
         return process.descendants().toList();
     }
 
-    void signal(String name) throws Exception {
+    public void signal(String name) throws Exception {
         Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
         assertThat(kill.waitFor()).isZero();
     }
@@ -95,7 +95,7 @@ public final class ChildJvm implements AutoCloseable {
         awaitExit();
     }
 
-    void awaitExit() {
+    public void awaitExit() {
         process.onExit().join();
     }
 

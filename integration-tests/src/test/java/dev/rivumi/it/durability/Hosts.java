@@ -42,7 +42,7 @@ public final class Hosts {
         return local(Path.of(System.getProperty("java.io.tmpdir")));
     }
 
-    static Rivumi.Builder builder(SandboxProvider backend, String modelUrl) {
+    public static Rivumi.Builder builder(SandboxProvider backend, String modelUrl) {
         return Rivumi.builder()
                 .backend(backend)
                 .model(Model.openAi("made-up-key", "m").withBaseUrl(modelUrl))
@@ -52,7 +52,7 @@ public final class Hosts {
     }
 
     /** Returns what to close after the host. */
-    static AutoCloseable useStore(Rivumi.Builder host, String store) {
+    public static AutoCloseable useStore(Rivumi.Builder host, String store) {
         if (store.startsWith("jdbc:")) {
             HikariDataSource pool = new HikariDataSource();
             pool.setJdbcUrl(store);
@@ -111,7 +111,7 @@ public final class Hosts {
         }
     }
 
-    static ConditionFactory await() {
+    public static ConditionFactory await() {
         return Awaitility.await().atMost(Duration.ofMinutes(4)).pollInterval(Duration.ofMillis(50));
     }
 }

@@ -1,12 +1,14 @@
 package dev.rivumi.it.soak;
 
 import dev.rivumi.it.ForwardingProvider;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxSpec;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A backend whose first attempt to destroy chosen sandboxes fails, which leaves them to the reaper. */
+/** A backend whose first attempt to destroy chosen sandboxes fails, which leaves them to the reaper. It names all it makes. */
 final class FlakyDestroys extends ForwardingProvider {
     private final Set<String> failing = ConcurrentHashMap.newKeySet();
 
@@ -16,6 +18,12 @@ final class FlakyDestroys extends ForwardingProvider {
 
     void failOnce(String id) {
         failing.add(id);
+    }
+
+    @Override
+    public Sandbox create(SandboxSpec spec) {
+        System.out.println("made " + spec.id());
+        return super.create(spec);
     }
 
     @Override
