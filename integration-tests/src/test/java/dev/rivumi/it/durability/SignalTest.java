@@ -2,6 +2,8 @@ package dev.rivumi.it.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivumi.agent.Agents;
+import dev.rivumi.agent.Placement;
 import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunReason;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +45,7 @@ class SignalTest {
             String url = model.baseUrl().toString();
             Rivumi.Builder next = Hosts.builder(local, url).stateFolder(Path.of(store));
             try (Rivumi front = next.build();
-                    ChildJvm leaving = new ChildJvm(folder, SignalledHost.class, store, url, "BESIDE", "")) {
+                    ChildJvm leaving = new ChildJvm(folder, SignalledHost.class, store, url, "BESIDE")) {
                 // So many files are given to a sandbox as a layer, below the saved work.
                 RunHandle run = front.submit(front.request("Change it.")
                         .files(IntStream.range(0, 100)
@@ -73,21 +76,62 @@ class SignalTest {
     }
 
     @Test
-    void aLoneRunThatIsStoppedForLongerThanItsLeaseAndItsWallTimeGoesOn() throws Exception {
+    void theBundledAgentIsToldThatItIsResumingAndFindsItsFiles() throws Exception {
+        try (ScriptedModel model = ScriptedModel.start(
+                                command("echo first > a.txt"),
+                                Reply.text("late").withFault(Fault.stall(Fault.Point.BEFORE_HEADERS)),
+                                command("cat a.txt > b.txt"))
+                        .otherwise(Reply.text("done"));
+                SandboxProvider local = Hosts.local(folder)) {
+            Rivumi.Builder host = Hosts.builder(local, model.baseUrl().toString())
+                    .agent(Agents.bundled().withPlacement(Placement.BESIDE))
+                    .stateFolder(folder.resolve("state"))
+                    .drainTimeout(Duration.ZERO);
+            String id;
+            try (Rivumi leaving = host.build()) {
+                id = leaving.submit(
+                                leaving.request("Write both.").allow("*.txt").build())
+                        .id();
+                model.awaitRequests(2, PATIENCE);
+            }
+            try (Rivumi restarted = host.build()) {
+                RunResult result = restarted.find(id).orElseThrow().await();
+
+                assertThat(result.changedFiles()).as(result.message()).containsExactly("a.txt", "b.txt");
+                assertThat(result.patch()).endsWith("+first\n");
+                assertThat(model.requests().get(0).body()).doesNotContain("You are resuming");
+                assertThat(model.requests().get(2).body()).contains("Write both.", "You are resuming");
+            }
+        }
+    }
+
+    @Test
+    void aLoneRunThatIsStoppedForLongerThanItsLeaseGoesOnAndIsGivenTheTimeBack() throws Exception {
+        goesOnAfter(Duration.ofSeconds(3), PATIENCE);
+    }
+
+    @Test
+    @Tag("hosts")
+    void aLoneRunThatIsStoppedForLongerThanItsWallTimeAndItsTokenGoesOn() throws Exception {
+        goesOnAfter(Duration.ofSeconds(25), Duration.ofSeconds(20));
+    }
+
+    private void goesOnAfter(Duration pause, Duration wallTime) throws Exception {
         try (ScriptedModel model = ScriptedModel.start(command("sleep 0.5"))
                         .otherwise(Reply.from(call -> call.body().contains("a.txt; :")
                                 ? Reply.text("done")
                                 : command("echo new > a.txt; :")));
                 ChildJvm host = new ChildJvm(
-                        folder, SignalledHost.class, "", model.baseUrl().toString(), "INSIDE", "lone")) {
+                        folder, SignalledHost.class, "", model.baseUrl().toString(), "INSIDE", wallTime.toString())) {
             model.awaitRequests(1, PATIENCE);
 
             host.signal("STOP");
-            Thread.sleep(SignalledHost.WALL_TIME.toMillis());
+            Thread.sleep(pause.toMillis());
             host.signal("CONT");
 
             host.awaitReports("ended", 1);
             assertThat(host.reports("ended")).as(host.log()).containsExactly(List.of("unchecked", "[a.txt]", "0"));
+            assertThat(Duration.parse(host.reports("postponed").get(0).get(0))).isGreaterThan(pause.dividedBy(2));
             assertThat(host.finish()).isZero();
         }
     }

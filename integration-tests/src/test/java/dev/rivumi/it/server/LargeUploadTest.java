@@ -24,35 +24,59 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import okhttp3.Call;
-import okhttp3.EventListener;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Response;
+import okio.Buffer;
+import okio.BufferedSink;
+import okio.ForwardingSink;
+import okio.Okio;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The most files that a request may have, and more bytes than either heap, from a real client into a real store. */
+/** Many files, and more bytes than either heap, from a real client into a real store. */
 class LargeUploadTest {
-    private static final int SMALL_FILES = 199_980;
     private static final int SMALL_BYTES = 500;
     private static final int LARGE_BYTES = 128 << 20;
     /** With 15 the request is at the cap of 2 GiB. */
-    private static final int LARGE_FILES = Integer.getInteger("rivumi.test.largeFiles", 2);
+    private static final int LARGE_FILES = Integer.getInteger("rivumi.test.largeFiles", 3);
+
+    @TempDir
+    Path folder;
 
     @Test
+    void passesThroughSmallHeapsAndAfterAnEditOneFileIsUploaded() throws Exception {
+        upload(6_000, 1, "-Xmx64m");
+    }
+
+    @Test
+    @Tag("hosts")
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
-    void passesThroughSmallHeapsAndAfterAnEditOneFileIsUploaded(@TempDir Path folder) throws Exception {
-        try (ChildJvm server =
-                new ChildJvm(folder, Server.class, folder.resolve("state").toString())) {
+    void soDoTheMostFilesThatARequestMayHave() throws Exception {
+        upload(199_980, LARGE_FILES, "-Xmx320m");
+    }
+
+    private void upload(int smallFiles, int largeFiles, String heap) throws Exception {
+        String state = folder.resolve("state").toString();
+        try (ChildJvm server = new ChildJvm(folder, List.of(), List.of(heap), Server.class, state)) {
             ApiFixture.await().until(() -> !server.reports("listening").isEmpty());
             String url = server.reports("listening").get(0).get(0);
-            try (ChildJvm client = new ChildJvm(folder, Client.class, url, Integer.toString(LARGE_FILES))) {
+            try (ChildJvm client = new ChildJvm(
+                    folder,
+                    List.of(),
+                    List.of(heap),
+                    Client.class,
+                    url,
+                    Integer.toString(smallFiles),
+                    Integer.toString(largeFiles))) {
                 assertThat(client.finish()).as(client.log() + server.log()).isZero();
 
                 List<List<String>> uploads = client.reports("uploaded");
                 assertThat(Long.parseLong(uploads.get(0).get(0))).isLessThan(100);
                 assertThat(Long.parseLong(uploads.get(0).get(1)))
-                        .isGreaterThan((long) LARGE_FILES * LARGE_BYTES + SMALL_FILES * SMALL_BYTES);
+                        .isGreaterThan((long) largeFiles * LARGE_BYTES + (long) smallFiles * SMALL_BYTES);
                 assertThat(uploads.get(1)).containsExactly("1", Integer.toString("500\n".length() + SMALL_BYTES));
                 assertThat(server.log()).doesNotContain("OutOfMemoryError");
             }
@@ -81,22 +105,23 @@ class LargeUploadTest {
         }
     }
 
-    static final class Client extends EventListener {
+    static final class Client implements Interceptor {
         private final AtomicLong calls = new AtomicLong();
         private final AtomicLong bytes = new AtomicLong();
 
         public static void main(String[] arguments) throws IOException {
             Client counter = new Client();
+            int smallFiles = Integer.parseInt(arguments[1]);
             List<Entry> files = new ArrayList<>();
             try (Spool spool = new Spool();
                     Runs runs = RivumiClient.builder(URI.create(arguments[0]), "key")
                             .httpClient(new OkHttpClient.Builder()
-                                    .eventListener(counter)
+                                    .addInterceptor(counter)
                                     .build())
                             .build()) {
-                for (int i = 0; i < SMALL_FILES + Integer.parseInt(arguments[1]); i++) {
+                for (int i = 0; i < smallFiles + Integer.parseInt(arguments[2]); i++) {
                     String path = "modules/module-" + i / 100 + "/src/main/java/com/example/File" + i + ".java";
-                    files.add(Entry.file(path, false, numbered(spool, i, i < SMALL_FILES ? SMALL_BYTES : LARGE_BYTES)));
+                    files.add(Entry.file(path, false, numbered(spool, i, i < smallFiles ? SMALL_BYTES : LARGE_BYTES)));
                 }
                 counter.submit(runs, files);
                 files.set(7, Entry.file(files.get(7).path(), false, numbered(spool, -1, SMALL_BYTES)));
@@ -105,11 +130,20 @@ class LargeUploadTest {
         }
 
         @Override
-        public void requestBodyEnd(Call call, long byteCount) {
-            if (call.request().url().encodedPath().equals("/v1/contents")) {
+        public Response intercept(Chain chain) throws IOException {
+            if (chain.request().url().encodedPath().equals("/v1/contents")) {
                 calls.incrementAndGet();
-                bytes.addAndGet(byteCount);
+                try (BufferedSink counting = Okio.buffer(new ForwardingSink(Okio.blackhole()) {
+                    @Override
+                    public void write(Buffer source, long byteCount) throws IOException {
+                        bytes.addAndGet(byteCount);
+                        super.write(source, byteCount);
+                    }
+                })) {
+                    chain.request().body().writeTo(counting);
+                }
             }
+            return chain.proceed(chain.request());
         }
 
         private void submit(Runs runs, List<Entry> files) {
