@@ -6,10 +6,21 @@ import dev.rivumi.run.RunListener;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Runs;
 import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.Rivumi;
+import java.nio.file.Path;
 
 /** Starts one run for each ticket, however often it is asked to, and follows it from any host. */
 public final class TicketRuns {
     private TicketRuns() {}
+
+    /** Starts a host whose runs outlive it. The builder has its model and its agent. */
+    public static Rivumi startHost(Rivumi.Builder builder, Path stateFolder) {
+        // snippet host
+        Rivumi rivumi = builder.stateFolder(stateFolder).maxRunning(4).build();
+        Runtime.getRuntime().addShutdownHook(new Thread(rivumi::close));
+        // end snippet
+        return rivumi;
+    }
 
     /** Returns the run's id, for the application to keep. */
     public static String start(Runs runs, RunRequest request, String team, String ticket) {

@@ -20,18 +20,16 @@ class TicketRunsTest {
     void aTicketIsRunOnceAndFollowedAfterARestart(@TempDir Path state) {
         Rivumi.Builder host = Rivumi.builder()
                 .model(Model.openAi("made-up", "m").withBaseUrl("http://127.0.0.1:1/v1"))
-                .backend(new FakeProvider())
-                .stateFolder(state);
+                .backend(new FakeProvider());
         String runId;
-        try (Rivumi submitOnly = host.build()) {
+        try (Rivumi submitOnly = TicketRuns.startHost(host, state)) {
             RunRequest request = submitOnly.request("Explain.").build();
             runId = TicketRuns.start(submitOnly, request, "payments", "PAY-7");
             assertThat(TicketRuns.start(submitOnly, request, "payments", "PAY-7"))
                     .isEqualTo(runId);
         }
 
-        try (Rivumi worker =
-                host.agent(context -> AgentOutcome.answered("Explained.")).build()) {
+        try (Rivumi worker = TicketRuns.startHost(host.agent(context -> AgentOutcome.answered("Explained.")), state)) {
             List<RunEvent> events = new ArrayList<>();
             RunResult result = TicketRuns.resume(worker, runId, 1, events::add);
 
