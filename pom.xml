@@ -351,6 +351,10 @@
             <useModulePath>false</useModulePath>
             <argLine>${test.jvm}</argLine>
             <trimStackTrace>false</trimStackTrace>
+            <!-- Otherwise a conformance rule is reported as rules()[17], and not by its id. -->
+            <statelessTestsetReporter implementation="org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter">
+              <usePhrasedTestCaseMethodName>true</usePhrasedTestCaseMethodName>
+            </statelessTestsetReporter>
             <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
             <excludedEnvironmentVariables>
               <variable>OPENAI_API_KEY</variable>

@@ -1,11 +1,13 @@
 package dev.rivumi.it.conformance;
 
+import static dev.rivumi.it.conformance.Flaws.withoutStreaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.testkit.conformance.ProviderConformance;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.opentest4j.TestAbortedException;
 
 /** The conformance suite catches each broken provider, by the right rule and for the right reason. */
@@ -46,6 +50,24 @@ class BrokenProvidersTest {
                 caught("D1", "destroy did not end within", Flaws::hangsOnDestroy, IMPATIENT),
                 caught("D1", "using a destroyed sandbox", Flaws::onlyPretendsToDestroy),
                 caught("D4", "but was: <[]>", Flaws::listsNothing));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> flawsAreCaughtWithoutStreaming() {
+        Supplier<SandboxProvider> sound = () -> SandboxProviders.load("local");
+        return Stream.of(
+                caught("C10", "the listener heard nothing", withoutStreaming(sound), IMPATIENT),
+                caught("K3", "interrupt flag was lost", withoutStreaming(Flaws::losesTheInterrupt)),
+                caught("K5", "a child survived", withoutStreaming(Flaws::killsNothing), IMPATIENT),
+                caught("K6", "a command failed", withoutStreaming(Flaws::killsBystanders)),
+                caught("D3", "the command did not end", withoutStreaming(Flaws::onlyPretendsToDestroy), IMPATIENT));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"K3", "K5", "K6", "D3"})
+    void aSoundBackendPassesWithoutStreaming(String rule) {
+        assertThat(failureOf(rule, withoutStreaming(() -> SandboxProviders.load("local")), 1))
+                .isNull();
     }
 
     @TestFactory

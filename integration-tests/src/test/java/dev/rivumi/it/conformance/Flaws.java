@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Providers that are each wrong in one way that real ones have been. */
@@ -43,6 +44,33 @@ final class Flaws {
                         command.timeout().toMillis(),
                         TimeUnit.MILLISECONDS)
                 .join());
+    }
+
+    /** Makes a provider like a service that gives a command's output only at its end. */
+    static Supplier<SandboxProvider> withoutStreaming(Supplier<SandboxProvider> streaming) {
+        return () -> new ForwardingProvider(streaming.get()) {
+            @Override
+            public Sandbox create(SandboxSpec spec) {
+                Sandbox real = super.create(spec);
+                return new ForwardingSandbox(real) {
+                    @Override
+                    public CommandResult run(Command command) {
+                        return real.run(command.withListener((stderr, bytes) -> {}));
+                    }
+                };
+            }
+        };
+    }
+
+    /** Enforces a timeout by killing every command. */
+    static SandboxProvider killsBystanders() {
+        return running((real, command) -> {
+            CommandResult result = real.run(command);
+            if (result.timedOut()) {
+                real.killAll();
+            }
+            return result;
+        });
     }
 
     static SandboxProvider killsNothing() {

@@ -20,6 +20,8 @@ import java.io.PipedOutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** C: what goes into a command and what comes out. */
@@ -104,7 +106,7 @@ final class CommandRules {
         assertEquals("hi\n", outputOf(trial.run(echo.withStdin(new byte[MIB]))));
         try (PipedOutputStream neverWritten = new PipedOutputStream()) {
             Command waiting = echo.withStdin(new PipedInputStream(neverWritten));
-            CommandResult result = Background.start("a command with open input", () -> trial.run(waiting))
+            CommandResult result = BackgroundCall.start("a command with open input", () -> trial.run(waiting))
                     .await(trial.backend.patience());
             assertEquals("hi\n", outputOf(result));
         }
@@ -126,8 +128,14 @@ final class CommandRules {
     }
 
     private static void streamsOutput(Trial trial) throws InterruptedException {
-        Background<CommandResult> waiting = trial.whenReady(
-                trial.script("echo ready; until [ -e go ]; do sleep 0.05 || sleep 1; done"), trial::run);
+        CountDownLatch heard = new CountDownLatch(1);
+        BackgroundCall<CommandResult> waiting = trial.whenReady(
+                trial.sandbox(),
+                "echo ready; touch $READY; until [ -e go ]; do sleep 0.05 || sleep 1; done",
+                command -> trial.sandbox().run(command.withListener((stderr, bytes) -> heard.countDown())));
+        assertTrue(
+                heard.await(trial.backend.patience().toMillis(), TimeUnit.MILLISECONDS),
+                "the listener heard nothing while the command ran");
         trial.write(SandboxFile.of(trial.path("go"), ""));
         assertEquals("ready\n", outputOf(waiting.await(trial.backend.patience())));
 
@@ -141,9 +149,9 @@ final class CommandRules {
 
     private static void runsAtOnce(Trial trial) {
         String meet = "touch $1; until [ -e 0 ] && [ -e 1 ] && [ -e 2 ] && [ -e 3 ]; do sleep 0.05 || sleep 1; done";
-        List<Background<String>> commands = IntStream.range(0, 4)
+        List<BackgroundCall<String>> commands = IntStream.range(0, 4)
                 .mapToObj(i ->
-                        Background.start("a command", () -> trial.sh("printf $1; " + meet + "; printf $1", "" + i)))
+                        BackgroundCall.start("a command", () -> trial.sh("printf $1; " + meet + "; printf $1", "" + i)))
                 .toList();
         for (int i = 0; i < commands.size(); i++) {
             assertEquals(

@@ -46,19 +46,19 @@ final class DestructionRules {
 
     private static void isGone(Trial trial) {
         Sandbox sandbox = trial.create(spec -> spec);
-        Background.within(trial.backend.timeToDestroy(), "close", sandbox::close);
+        BackgroundCall.within(trial.backend.timeToDestroy(), "close", sandbox::close);
         assertGone(sandbox);
         assertFails(Kind.GONE, "run", () -> sandbox.run(trial.script("true")));
         assertFails(Kind.GONE, "write", () -> sandbox.write(List.of(SandboxFile.of("file", ""))));
         assertFails(Kind.GONE, "read", () -> sandbox.read("file", 1));
         assertFails(Kind.GONE, "killAll", sandbox::killAll);
-        Background.within(trial.backend.timeToDestroy(), "a second close", sandbox::close);
+        BackgroundCall.within(trial.backend.timeToDestroy(), "a second close", sandbox::close);
     }
 
     private static void failsCallsInProgress(Trial trial) throws InterruptedException {
         Sandbox sandbox = trial.create(spec -> spec);
-        Background<CommandResult> running =
-                trial.whenReady(trial.script("trap '' HUP TERM; echo ready; sleep $FOREVER"), sandbox::run);
+        BackgroundCall<CommandResult> running =
+                trial.whenReady(sandbox, "trap '' HUP TERM; touch $READY; sleep $FOREVER", sandbox::run);
         trial.destroy(trial.backend.provider(), sandbox.id());
         assertFails(Kind.GONE, "the command in progress", () -> running.await(trial.backend.patience()));
     }
@@ -96,7 +96,7 @@ final class DestructionRules {
         trial.write(SandboxFile.of(trial.path("mine"), "kept"));
         SandboxProvider other = trial.openAnotherProvider();
         Sandbox sandbox = other.create(trial.backend.spec().build());
-        Background.within(trial.backend.timeToDestroy(), "closing a provider", other::close);
+        BackgroundCall.within(trial.backend.timeToDestroy(), "closing a provider", other::close);
         assertGone(sandbox);
         assertEquals("kept", trial.text("mine"));
     }

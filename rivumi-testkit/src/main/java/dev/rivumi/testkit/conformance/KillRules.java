@@ -37,6 +37,8 @@ final class KillRules {
             echo ok
             """;
 
+    private static final String WAIT_FOR_A_CHILD = LEAVE_A_CHILD + "touch $READY; wait";
+
     private KillRules() {}
 
     private static void onTimeout(Trial trial) {
@@ -44,7 +46,7 @@ final class KillRules {
         for (Duration limit = trial.backend.scaled(Duration.ofSeconds(1)); ; limit = limit.multipliedBy(2)) {
             Command command = trial.script(LEAVE_A_CHILD + "wait").withTimeout(limit);
             long start = System.nanoTime();
-            CommandResult result = Background.start("a command with a timeout", () -> trial.run(command))
+            CommandResult result = BackgroundCall.start("a command with a timeout", () -> trial.run(command))
                     .await(limit.plus(trial.backend.patience()));
             assertTrue(result.timedOut(), "it did not time out, but " + describe(result));
             assertTrue(System.nanoTime() - start >= limit.toNanos() / 2, "it was killed long before its time");
@@ -61,8 +63,11 @@ final class KillRules {
     }
 
     private static void onInterrupt(Trial trial) throws InterruptedException {
-        Background<Boolean> running = trial.whenReady(trial.script(LEAVE_A_CHILD + "wait"), command -> {
-            assertFails(Kind.INTERRUPTED, "an interrupted run", () -> trial.run(command));
+        BackgroundCall<Boolean> running = trial.whenReady(trial.sandbox(), WAIT_FOR_A_CHILD, command -> {
+            assertFails(
+                    Kind.INTERRUPTED,
+                    "an interrupted run",
+                    () -> trial.sandbox().run(command));
             return Thread.interrupted();
         });
         running.interrupt();
@@ -77,26 +82,29 @@ final class KillRules {
                 .withListener((stderr, bytes) -> {
                     throw failure;
                 });
-        Background<CommandResult> running = Background.start("the command", () -> trial.run(command));
+        BackgroundCall<CommandResult> running = BackgroundCall.start("the command", () -> trial.run(command));
         assertSame(failure, assertThrows(RuntimeException.class, () -> running.await(trial.backend.patience())));
         assertNoSurvivor(trial);
     }
 
     private static void onKillAll(Trial trial) throws InterruptedException {
-        Background<CommandResult> running = trial.whenReady(trial.script(LEAVE_A_CHILD + "wait"), trial::run);
-        Background.within(trial.backend.patience(), "killAll", trial.sandbox()::killAll);
+        BackgroundCall<CommandResult> running =
+                trial.whenReady(trial.sandbox(), WAIT_FOR_A_CHILD, trial.sandbox()::run);
+        BackgroundCall.within(trial.backend.patience(), "killAll", trial.sandbox()::killAll);
         assertNoSurvivor(trial);
         assertFalse(running.await(trial.backend.patience()).succeeded(), "a killed command succeeded");
     }
 
     private static void sparesOthers(Trial trial) throws InterruptedException {
-        Background<CommandResult> other = trial.whenReady(
-                trial.script("echo ready; until [ -e go ]; do sleep 0.05 || sleep 1; done"), trial::run);
+        BackgroundCall<CommandResult> other = trial.whenReady(
+                trial.sandbox(),
+                "touch $READY; until [ -e go ]; do sleep 0.05 || sleep 1; done; echo spared",
+                trial.sandbox()::run);
         trial.sh("sleep $FOREVER &");
         assertTrue(trial.run(trial.script("sleep $FOREVER").withTimeout(Duration.ofMillis(100)))
                 .timedOut());
         trial.write(SandboxFile.of(trial.path("go"), ""));
-        assertEquals("ready\n", outputOf(other.await(trial.backend.patience())));
+        assertEquals("spared\n", outputOf(other.await(trial.backend.patience())));
     }
 
     private static void assertNoSurvivor(Trial trial) {

@@ -47,7 +47,7 @@ final class PortRules {
     private PortRules() {}
 
     private static void staysInside(Trial trial) throws IOException {
-        Echo onHost = new Echo(trial, 1);
+        EchoServer onHost = new EchoServer(trial, 1);
         Kind refusal = trial.sandbox().canConnect() ? Kind.NOT_FOUND : Kind.UNSUPPORTED;
         assertFails(
                 refusal,
@@ -75,7 +75,7 @@ final class PortRules {
     private static void pushesBack(Trial trial) throws IOException {
         RunningCommand server = python(trial, trial.sandbox(), "-c", REVERSER);
         PortConnection connection = trial.sandbox().connect(portOf(trial, server));
-        Background<Boolean> writer = Background.start("writing", () -> {
+        BackgroundCall<Boolean> writer = BackgroundCall.start("writing", () -> {
             assertThrows(IOException.class, () -> {
                 for (int i = 0; i < 256; i++) {
                     connection.write(ByteBuffer.allocate(MIB));
@@ -116,7 +116,7 @@ final class PortRules {
     private static void endsWithSandbox(Trial trial) throws IOException {
         Sandbox sandbox = trial.create(spec -> spec);
         try (PortConnection connection = sandbox.connect(portOf(trial, python(trial, sandbox, "-c", REVERSER)))) {
-            Background<IOException> reader = Background.start(
+            BackgroundCall<IOException> reader = BackgroundCall.start(
                     "reading", () -> assertThrows(IOException.class, () -> connection.read(ByteBuffer.allocate(1))));
             trial.destroy(trial.backend.provider(), sandbox.id());
             reader.await(trial.backend.patience());

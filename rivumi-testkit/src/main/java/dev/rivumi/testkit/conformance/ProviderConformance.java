@@ -51,7 +51,7 @@ public abstract class ProviderConformance {
     /** Returns one test for each rule. JUnit calls this, runs them in order and closes the stream. */
     @TestFactory
     public final Stream<DynamicTest> rules() {
-        Backend backend = new Backend(this);
+        BackendUnderTest backend = new BackendUnderTest(this);
         List<String> only = Stream.of(
                         System.getProperty("rivumi.conformance.only", "").split(",", -1))
                 .map(String::strip)

@@ -59,8 +59,8 @@ final class ProviderRules {
 
     private static void keepsSandboxesApart(Trial trial) {
         List<String> folders = List.of(Sandbox.WORKSPACE, Sandbox.HOME, Sandbox.SECRETS, "/tmp");
-        List<Background<Sandbox>> creations = Stream.generate(
-                        () -> Background.start("create", () -> trial.create(spec -> spec)))
+        List<BackgroundCall<Sandbox>> creations = Stream.generate(
+                        () -> BackgroundCall.start("create", () -> trial.create(spec -> spec)))
                 .limit(3)
                 .toList();
         List<Sandbox> sandboxes = creations.stream()

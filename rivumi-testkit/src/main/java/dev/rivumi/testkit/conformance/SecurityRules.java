@@ -99,8 +99,8 @@ final class SecurityRules {
 
     private static void deniesEgress(Trial trial) throws IOException {
         byte[] hello = "hello".getBytes(UTF_8);
-        Echo echo = new Echo(trial, hello.length);
-        var client = Echo.client(trial);
+        EchoServer echo = new EchoServer(trial, hello.length);
+        var client = EchoServer.client(trial);
         Command probe = client.apply(echo.address(), hello);
         Host.control(trial, probe, "hello");
         if (trial.sandbox().canTunnel()) {

@@ -3,6 +3,7 @@ package dev.rivumi.testkit.conformance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -37,12 +37,14 @@ import org.junit.jupiter.api.function.Executable;
 final class Trial implements AutoCloseable {
     static final int MIB = 1 << 20;
 
-    final Backend backend;
+    private static final String READY = "ready";
+
+    final BackendUnderTest backend;
     private final String folder;
     private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
     private boolean folderExists;
 
-    Trial(Backend backend, String folder) {
+    Trial(BackendUnderTest backend, String folder) {
         this.backend = backend;
         this.folder = folder;
     }
@@ -70,7 +72,11 @@ final class Trial implements AutoCloseable {
     }
 
     boolean exists(String name) {
-        return sandbox().walk(folder, below -> false, 100).stream()
+        return exists(sandbox(), name);
+    }
+
+    private boolean exists(Sandbox sandbox, String name) {
+        return sandbox.walk(folder, below -> false, 100).stream()
                 .anyMatch(entry -> entry.path().equals(name));
     }
 
@@ -97,23 +103,24 @@ final class Trial implements AutoCloseable {
         return run(script("command -v \"$1\"", program)).succeeded();
     }
 
-    /** Starts a command that prints nothing until it is ready and then runs on; returns once it has printed. */
-    <T> Background<T> whenReady(Command command, Function<Command, T> runner) throws InterruptedException {
-        CountDownLatch ready = new CountDownLatch(1);
-        Command endless = command.withTimeout(backend.forever()).withListener((stderr, bytes) -> ready.countDown());
-        Background<T> running = Background.start("the command", () -> {
-            try {
-                return runner.apply(endless);
-            } finally {
-                ready.countDown();
-            }
-        });
+    /**
+     * Starts a script that creates the file {@code $READY} and then runs on, and returns once the file is there. A file
+     * is the sign, not output, so that a backend which cannot stream is tried too.
+     */
+    <T> BackgroundCall<T> whenReady(Sandbox sandbox, String script, Function<Command, T> runner)
+            throws InterruptedException {
+        sandbox.write(List.of(SandboxFile.of(path(".keep"), "")));
+        Command endless =
+                script(script).withFolder(folder).withVariable("READY", READY).withTimeout(backend.forever());
+        BackgroundCall<T> running = BackgroundCall.start("the command", () -> runner.apply(endless));
         onClose(running::interrupt);
-        assertTrue(
-                ready.await(backend.patience().toMillis(), TimeUnit.MILLISECONDS),
-                "the listener heard nothing while the command ran");
-        if (running.isDone()) {
-            fail("the command ended early: " + running.await(backend.patience()));
+        long deadline = System.nanoTime() + backend.patience().toNanos();
+        while (!exists(sandbox, READY)) {
+            if (running.isDone()) {
+                fail("the command ended early: " + running.await(backend.patience()));
+            }
+            assertTrue(System.nanoTime() - deadline < 0, "the command did not get ready");
+            Thread.sleep(20);
         }
         return running;
     }
@@ -164,12 +171,12 @@ final class Trial implements AutoCloseable {
     }
 
     void destroy(SandboxProvider provider, String id) {
-        Background.within(backend.timeToDestroy(), "destroy", () -> provider.destroy(id));
+        BackgroundCall.within(backend.timeToDestroy(), "destroy", () -> provider.destroy(id));
     }
 
     SandboxProvider openAnotherProvider() {
         SandboxProvider provider = backend.suite.openProvider();
-        onClose(() -> Background.within(backend.timeToDestroy(), "closing a provider", provider::close));
+        onClose(() -> BackgroundCall.within(backend.timeToDestroy(), "closing a provider", provider::close));
         return provider;
     }
 
@@ -194,7 +201,11 @@ final class Trial implements AutoCloseable {
     }
 
     static SandboxException assertFails(Kind kind, String what, Executable call) {
-        SandboxException failure = assertThrows(SandboxException.class, call, what);
+        Throwable thrown = assertThrows(Throwable.class, call, what);
+        if (thrown instanceof AssertionError late) {
+            throw late;
+        }
+        SandboxException failure = assertInstanceOf(SandboxException.class, thrown, () -> what + " threw " + thrown);
         assertEquals(kind, failure.kind(), () -> what + " failed with '" + failure.getMessage() + "'");
         return failure;
     }

@@ -37,18 +37,18 @@ final class TunnelRules {
 
     private static void carriesBytes(Trial trial) throws IOException {
         byte[] payload = Trial.randomBytes(Trial.MIB);
-        InetSocketAddress address = open(trial, new Echo(trial, payload.length)::connect);
-        CommandResult result = trial.run(Echo.client(trial).apply(address, payload));
+        InetSocketAddress address = open(trial, new EchoServer(trial, payload.length)::connect);
+        CommandResult result = trial.run(EchoServer.client(trial).apply(address, payload));
         assertArrayEquals(payload, result.stdout().bytes(), Trial.describe(result));
     }
 
     private static void keepsApart(Trial trial) throws IOException {
-        List<Echo> targets = List.of(new Echo(trial, 50_000), new Echo(trial, 60_000));
+        List<EchoServer> targets = List.of(new EchoServer(trial, 50_000), new EchoServer(trial, 60_000));
         List<InetSocketAddress> addresses =
                 targets.stream().map(target -> open(trial, target::connect)).toList();
-        var client = Echo.client(trial);
-        List<Background<Boolean>> calls = IntStream.range(0, 4)
-                .mapToObj(i -> Background.start("a connection", () -> {
+        var client = EchoServer.client(trial);
+        List<BackgroundCall<Boolean>> calls = IntStream.range(0, 4)
+                .mapToObj(i -> BackgroundCall.start("a connection", () -> {
                     byte[] payload =
                             Integer.toString(i).repeat(50_000 + i % 2 * 10_000).getBytes(UTF_8);
                     CommandResult result = trial.run(client.apply(addresses.get(i % 2), payload));
@@ -56,11 +56,12 @@ final class TunnelRules {
                 }))
                 .toList();
         calls.forEach(call -> assertTrue(call.await(trial.backend.patience().multipliedBy(2)), "a reply differs"));
-        assertEquals(List.of(2, 2), targets.stream().map(Echo::connections).toList());
+        assertEquals(
+                List.of(2, 2), targets.stream().map(EchoServer::connections).toList());
     }
 
     private static void passesOnRefusal(Trial trial) throws IOException {
-        Echo echo = new Echo(trial, HELLO.length);
+        EchoServer echo = new EchoServer(trial, HELLO.length);
         AtomicBoolean refuse = new AtomicBoolean(true);
         InetSocketAddress address = open(trial, () -> {
             if (refuse.getAndSet(false)) {
@@ -68,7 +69,7 @@ final class TunnelRules {
             }
             return echo.connect();
         });
-        Command call = Echo.client(trial).apply(address, HELLO);
+        Command call = EchoServer.client(trial).apply(address, HELLO);
         CommandResult refused = trial.run(call);
         assertFalse(refused.timedOut(), "the refused connection stayed open");
         assertEquals("", refused.stdout().text());
@@ -77,15 +78,15 @@ final class TunnelRules {
 
     private static void endsWithSandbox(Trial trial) throws IOException, InterruptedException {
         assumeTrue(trial.sandbox().canTunnel(), "the backend cannot tunnel");
-        Echo waitsForMore = new Echo(trial, HELLO.length + 1);
+        EchoServer waitsForMore = new EchoServer(trial, HELLO.length + 1);
         Sandbox sandbox = trial.create(spec -> spec);
         // An input that stays open keeps nc from ending its half of the connection.
         try (PipedOutputStream neverWritten = new PipedOutputStream()) {
-            Command call = Echo.client(trial)
+            Command call = EchoServer.client(trial)
                     .apply(sandbox.tunnel(waitsForMore::connect), HELLO)
                     .withStdin(new PipedInputStream(neverWritten))
                     .withTimeout(trial.backend.forever());
-            Background.start("a connection", () -> sandbox.run(call));
+            BackgroundCall.start("a connection", () -> sandbox.run(call));
             assertTrue(waitsForMore.awaitCall(trial.backend.patience()), "no connection came through");
             trial.destroy(trial.backend.provider(), sandbox.id());
             assertTrue(waitsForMore.awaitEnd(trial.backend.patience()), "the host's end stayed open");

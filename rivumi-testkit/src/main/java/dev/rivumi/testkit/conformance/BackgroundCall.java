@@ -8,19 +8,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A call on a daemon thread of its own, so that a backend that hangs fails a rule instead of the whole build. */
-final class Background<T> {
+final class BackgroundCall<T> {
     private final String what;
     private final FutureTask<T> task;
     private final Thread thread;
 
-    private Background(String what, Callable<T> call) {
+    private BackgroundCall(String what, Callable<T> call) {
         this.what = what;
         this.task = new FutureTask<>(call);
         this.thread = new Thread(task, "conformance");
     }
 
-    static <T> Background<T> start(String what, Callable<T> call) {
-        Background<T> background = new Background<>(what, call);
+    static <T> BackgroundCall<T> start(String what, Callable<T> call) {
+        BackgroundCall<T> background = new BackgroundCall<>(what, call);
         background.thread.setDaemon(true);
         background.thread.start();
         return background;

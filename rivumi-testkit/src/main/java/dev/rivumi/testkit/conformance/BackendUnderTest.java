@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
 /** The backend under test: its provider, the sandbox that rules share, and the time allowances. */
-final class Backend {
+final class BackendUnderTest {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final int PATIENCES_PER_RULE = 8;
 
@@ -25,7 +25,7 @@ final class Backend {
     private @Nullable Probe probe;
     private @Nullable Sandbox shared;
 
-    Backend(ProviderConformance suite) {
+    BackendUnderTest(ProviderConformance suite) {
         if (!(suite.timeScale() > 0)) {
             throw new IllegalArgumentException("The time scale must be positive, not " + suite.timeScale() + ".");
         }
@@ -36,7 +36,7 @@ final class Backend {
     synchronized void test(Rule rule) {
         try {
             suite.reasonToSkip(rule.id()).ifPresent(reason -> abort(reason));
-            Background.start("the rule", () -> {
+            BackgroundCall.start("the rule", () -> {
                         probe();
                         try (Trial trial = new Trial(this, rule.id())) {
                             rule.check().run(trial);
@@ -105,7 +105,7 @@ final class Backend {
     synchronized void close() {
         SandboxProvider opened = provider;
         if (opened != null) {
-            Background.within(timeToDestroy().plus(patience()), "closing the provider", () -> {
+            BackgroundCall.within(timeToDestroy().plus(patience()), "closing the provider", () -> {
                 try (opened) {
                     Optional.ofNullable(shared).ifPresent(Sandbox::close);
                 }

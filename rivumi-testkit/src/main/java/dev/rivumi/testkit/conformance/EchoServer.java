@@ -20,7 +20,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A server on the host's loopback that reads a known number of bytes, sends them back and hangs up. */
-final class Echo {
+final class EchoServer {
     private static final String PYTHON = """
             import socket, sys
             s = socket.create_connection((sys.argv[1], int(sys.argv[2])))
@@ -34,7 +34,7 @@ final class Echo {
     private final CountDownLatch called = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
 
-    Echo(Trial trial, int length) throws IOException {
+    EchoServer(Trial trial, int length) throws IOException {
         this.server = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         this.length = length;
         trial.onClose(() -> {
@@ -44,12 +44,12 @@ final class Echo {
                 throw new UncheckedIOException(e);
             }
         });
-        Background.start("accepting", () -> {
+        BackgroundCall.start("accepting", () -> {
             while (!server.isClosed()) {
                 Socket socket = server.accept();
                 connections.incrementAndGet();
                 called.countDown();
-                Background.start("echoing", () -> serve(socket));
+                BackgroundCall.start("echoing", () -> serve(socket));
             }
             return true;
         });
