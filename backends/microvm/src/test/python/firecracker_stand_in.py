@@ -1,6 +1,6 @@
 """Stands in for Firecracker and its jailer where there is no KVM.
 
-It serves the API socket, refuses whatever the API description does not allow, boots what it was given on QEMU in
+It refuses a configuration that the API description does not allow, boots what it was given on QEMU in
 software, and plays the host's side of the vsock device as Firecracker documents it. See also ../c/bridge.c.
 """
 
@@ -13,9 +13,7 @@ import socket
 import struct
 import subprocess
 import threading
-from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from socketserver import UnixStreamServer
 from typing import Any
 
 import jsonschema
@@ -31,16 +29,9 @@ class Description:
             if "properties" in definition:
                 definition["additionalProperties"] = False
 
-    def check(self, path: str, body: Any) -> None:
-        for template, operations in self.api["paths"].items():
-            named = re.fullmatch(re.sub(r"\{(\w+)\}", r"(?P<\1>\\w+)", template), path)
-            if named and "put" in operations:
-                schema = next(each["schema"] for each in operations["put"]["parameters"] if each["in"] == "body")
-                jsonschema.Draft4Validator({**schema, "definitions": self.api["definitions"]}).validate(body)
-                if any(body.get(name) != value for name, value in named.groupdict().items()):
-                    raise ValueError("the id in the path is not the id in the body")
-                return
-        raise ValueError(f"there is no PUT {path}")
+    def check(self, configuration: Any) -> None:
+        schema = {"$ref": "#/definitions/FullVmConfiguration", "definitions": self.api["definitions"]}
+        jsonschema.Draft4Validator(schema).validate(configuration)
 
 
 class Machine:
@@ -50,28 +41,20 @@ class Machine:
         if options.exec_file:
             self.root = Path(options.chroot_base_dir, Path(options.exec_file).name, options.id, "root")
         self.description = Description(options.description) if options.description.exists() else None
-        self.given: dict[str, Any] = {}
         self.vsock = socket.socket(socket.AF_UNIX)
 
     def file(self, path: str) -> Path:
         return self.root / path.lstrip("/")
 
-    def put(self, path: str, body: Any) -> None:
+    def start(self, configuration_file: str) -> None:
+        given = json.loads(self.file(configuration_file).read_bytes())
         if self.description:
-            self.description.check(path, body)
-        if "/actions" in self.given:
-            raise ValueError("The requested operation is not supported after starting the microVM.")
-        if path == "/boot-source" and self.file(body["kernel_image_path"]).open("rb").read(4) != b"\x7fELF":
+            self.description.check(given)
+        size, boot, (drive,) = (given[part] for part in ("machine-config", "boot-source", "drives"))
+        if self.file(boot["kernel_image_path"]).open("rb").read(4) != b"\x7fELF":
             raise ValueError("Invalid Elf magic number")
-        if path == "/vsock":
-            self.vsock.bind(str(self.file(body["uds_path"])))
-            self.vsock.listen()
-        self.given[path] = body
-        if path == "/actions":
-            self.start()
-
-    def start(self) -> None:
-        size, boot, drive = (self.given[path] for path in ("/machine-config", "/boot-source", "/drives/root"))
+        self.vsock.bind(str(self.file(given["vsock"]["uds_path"])))
+        self.vsock.listen()
         initrd = os.memfd_create("initrd")
         os.write(initrd, self.file(boot["initrd_path"]).read_bytes() + self.options.bridge.read_bytes())
         megahertz = re.findall(r"cpu MHz\s*: ([\d.]+)", Path("/proc/cpuinfo").read_text())[0]
@@ -89,7 +72,7 @@ class Machine:
              "-device", "virtserialport,chardev=bridge,nr=1"],
             pass_fds=(initrd, theirs.fileno()))
         threading.Thread(target=lambda: os._exit(qemu.wait())).start()
-        threading.Thread(target=self.serve_vsock, args=(ours,)).start()
+        self.serve_vsock(ours)
 
     def serve_vsock(self, bridge: socket.socket) -> None:
         ready = False
@@ -120,21 +103,6 @@ def relay(source: socket.socket, target: socket.socket) -> None:
         pass
 
 
-def serve(machine: Machine, api_socket: str) -> None:
-    class Api(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-
-        def do_PUT(self) -> None:
-            try:
-                machine.put(self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-                self.wfile.write(b"HTTP/1.1 204 \r\nServer: Firecracker API\r\nConnection: keep-alive\r\n\r\n")
-            except (ValueError, KeyError, OSError, jsonschema.ValidationError) as fault:
-                body = json.dumps({"fault_message": str(fault).splitlines()[0]}).encode()
-                self.wfile.write(b"HTTP/1.1 400 \r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
-
-    UnixStreamServer(str(machine.file(api_socket)), Api).serve_forever()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(allow_abbrev=False)
     for name in ("--bridge", "--description"):
@@ -147,9 +115,12 @@ def main() -> None:
         parser.error("invalid id")
     if options.exec_file and not (options.uid and options.gid and rest.pop(0) == "--"):
         parser.error("the jailer needs --uid, --gid and '--'")
-    if len(rest) != 2 or rest[0] != "--api-sock":
+    if rest[:-1] != ["--no-api", "--config-file"]:
         parser.error(f"unexpected arguments: {rest}")
-    serve(Machine(options), rest[1])
+    try:
+        Machine(options).start(rest[-1])
+    except (ValueError, KeyError, OSError, jsonschema.ValidationError) as fault:
+        raise SystemExit(str(fault).splitlines()[0]) from fault
 
 
 main()

@@ -1,5 +1,6 @@
 package dev.rivumi.it.microvm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.agent.Agents;
@@ -11,19 +12,31 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.SandboxOptions;
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.PortForward;
 import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
@@ -82,6 +95,65 @@ class MicrovmRunTest {
     }
 
     @Test
+    void aFolderGoesInAsATreeAndItsChangesComeOut(@TempDir Path project) throws IOException {
+        byte[] large = new byte[5 << 20];
+        new Random(1).nextBytes(large);
+        Files.write(project.resolve("large.bin"), large);
+        Files.createSymbolicLink(project.resolve("link"), Path.of("large.bin"));
+        for (int i = 0; i < 300; i++) {
+            Files.writeString(
+                    Files.createDirectories(project.resolve("src/" + i % 10)).resolve(i + ".txt"), i + "\n");
+        }
+        Agent agent = Agent.command("sh", "-c", "tail -c 1000 link >src/end.bin; rm src/0/0.txt; chmod +x src/1/1.txt");
+
+        try (SandboxProvider provider = provider("qemu", Map.of());
+                Rivumi rivumi = rivumi(provider).agent(agent).build()) {
+            RunResult result = rivumi.run(rivumi.request("Change the files.")
+                    .directory(project)
+                    .hiddenFile("hidden.sh", "tail -c 1000 large.bin | cmp - src/end.bin && test -x src/1/1.txt")
+                    .allow("src/**")
+                    .check("sh", "-c", "sh hidden.sh && test $(find src -name '*.txt' | wc -l) = 299")
+                    .build());
+
+            assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+            assertThat(result.changedFiles()).containsExactlyInAnyOrder("src/0/0.txt", "src/1/1.txt", "src/end.bin");
+        }
+        assertThat(state).isEmptyDirectory();
+    }
+
+    @Test
+    void aLiveSandboxServesAPageDrivesAShellAndIsResumed(@TempDir Path saved) throws Exception {
+        SandboxOptions chat = SandboxOptions.defaults().withKey("chat");
+        try (SandboxProvider provider = provider("qemu", Map.of());
+                Rivumi rivumi = rivumi(provider).stateFolder(saved).build()) {
+            try (ManagedSandbox sandbox = rivumi.openSandbox(chat)) {
+                RunningCommand shell = sandbox.start(Command.of("sh", "-i").withTerminal(80, 24));
+                shell.stdin().write("test -t 0 && stty size >page; exit 7\n".getBytes(UTF_8));
+                assertThat(shell.result().get().exitCode()).isEqualTo(7);
+
+                RunningCommand server =
+                        sandbox.start(Command.of("python3", "-m", "http.server", "--bind", "127.0.0.1", "8000"));
+                sandbox.connect(8000, Duration.ofMinutes(2)).close();
+                try (PortForward forward = PortForward.open(sandbox, 8000);
+                        InputStream page = URI.create(
+                                        "http://127.0.0.1:" + forward.address().getPort() + "/page")
+                                .toURL()
+                                .openConnection(Proxy.NO_PROXY)
+                                .getInputStream()) {
+                    assertThat(page).hasContent("24 80\n");
+                }
+                server.interrupt();
+                assertThat(server.result().get().exitCode()).isZero();
+            }
+            try (ManagedSandbox sandbox = rivumi.openSandbox(chat)) {
+                assertThat(sandbox.resumed()).isTrue();
+                assertThat(sandbox.read("page", 100)).asString().isEqualTo("24 80\n");
+            }
+        }
+        assertThat(state).isEmptyDirectory();
+    }
+
+    @Test
     void aPanicEndsTheRunWithTheConsolesLastLines() {
         SandboxProvider panicking = provider("qemu", Map.of("kernel-arguments", "rdinit=/none"));
         // Its own probe would see the panic too, and no run would start.
@@ -122,20 +194,17 @@ class MicrovmRunTest {
         return SandboxProviders.load(backend, settings);
     }
 
+    private Rivumi.Builder rivumi(SandboxProvider provider) {
+        SandboxSpec small = SandboxSpec.builder().memoryBytes(256 << 20).cpus(1).build();
+        return Rivumi.builder()
+                .backend(provider)
+                .environment(Environment.builder().sandbox(small).build())
+                .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()));
+    }
+
     private RunResult run(SandboxProvider provider, Agent agent) {
         try (provider;
-                Rivumi rivumi = Rivumi.builder()
-                        .backend(provider)
-                        .environment(Environment.builder()
-                                .sandbox(SandboxSpec.builder()
-                                        .memoryBytes(256 << 20)
-                                        .cpus(1)
-                                        .build())
-                                .build())
-                        .model(Model.openAi(key, "scripted")
-                                .withBaseUrl(model.baseUrl().toString()))
-                        .agent(agent)
-                        .build()) {
+                Rivumi rivumi = rivumi(provider).agent(agent).build()) {
             return rivumi.run(rivumi.request("Make the tests pass.")
                     .file("src/calc.py", "def add(a, b):\n    return a - b\n")
                     .file("test_calc.py", """

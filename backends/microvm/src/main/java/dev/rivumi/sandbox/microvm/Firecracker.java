@@ -1,16 +1,20 @@
 package dev.rivumi.sandbox.microvm;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Firecracker, configured over its API socket and optionally jailed. The guest's stream is a vsock connection. */
+/** Firecracker, configured by a file and optionally jailed. The guest's stream is a vsock connection. */
 final class Firecracker implements Monitor {
     static final List<String> SETTINGS = List.of("firecracker", "jailer");
 
@@ -18,9 +22,11 @@ final class Firecracker implements Monitor {
     private static final int PORT = 1024;
 
     private static final int GUEST_CID = 3;
-    private static final String API_SOCKET = "api.sock";
+    private static final String CONFIGURATION = "machine.json";
     private static final String VSOCK_SOCKET = "v.sock";
     private static final String MACHINE = "reboot=k i8042.noaux i8042.nomux i8042.dumbkbd swiotlb=noforce";
+    private static final Set<PosixFilePermission> READABLE = PosixFilePermissions.fromString("r--r--r--");
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final @Nullable Path configured;
     private final @Nullable Path jailer;
@@ -33,7 +39,7 @@ final class Firecracker implements Monitor {
     }
 
     @Override
-    public SocketChannel boot(Boot boot, Startup startup) throws IOException {
+    public SocketChannel boot(BootPlan boot, Startup startup) throws IOException {
         Path program = Host.program(
                 "firecracker",
                 configured,
@@ -41,29 +47,11 @@ final class Firecracker implements Monitor {
         Path home = jailer == null
                 ? boot.folder()
                 : Files.createDirectories(boot.folder().resolve(program.getFileName() + "/" + boot.marker() + "/root"));
-        FirecrackerApi api = new FirecrackerApi(Boot.socket(home.resolve(API_SOCKET)), startup);
-        String kernel = share(boot.image().kernel(), home);
-        String initramfs = share(boot.initramfs(), home);
-        String disk = share(boot.image().disk(), home);
-        startup.launch(commandLine(program, boot, asSeen(home, API_SOCKET)));
-
-        api.put("/machine-config", Map.of("vcpu_count", boot.processors(), "mem_size_mib", boot.mebibytes()));
-        api.put(
-                "/boot-source",
-                Map.of(
-                        "kernel_image_path",
-                        kernel,
-                        "initrd_path",
-                        initramfs,
-                        "boot_args",
-                        boot.kernelArguments(MACHINE, "vsock")));
-        // The guest's init mounts it, so to Firecracker it is not the root device.
-        api.put(
-                "/drives/root",
-                Map.of("drive_id", "root", "path_on_host", disk, "is_root_device", false, "is_read_only", true));
-        api.put("/vsock", Map.of("guest_cid", GUEST_CID, "uds_path", asSeen(home, VSOCK_SOCKET)));
-        api.put("/actions", Map.of("action_type", "InstanceStart"));
-        return api.connect(Boot.socket(home.resolve(VSOCK_SOCKET)), PORT);
+        UnixDomainSocketAddress vsock = BootPlan.socket(home.resolve(VSOCK_SOCKET));
+        JSON.writeValue(home.resolve(CONFIGURATION).toFile(), configuration(boot, home));
+        Files.setPosixFilePermissions(home.resolve(CONFIGURATION), READABLE);
+        startup.launch(commandLine(program, boot, asSeen(home, CONFIGURATION)));
+        return Vsock.connect(vsock, PORT, startup);
     }
 
     @Override
@@ -73,9 +61,27 @@ final class Firecracker implements Monitor {
                 : "Firecracker needs /dev/kvm, which this user cannot open: add the user to the kvm group.";
     }
 
-    private List<String> commandLine(Path program, Boot boot, String apiSocket) throws IOException {
+    private ObjectNode configuration(BootPlan boot, Path home) throws IOException {
+        ObjectNode machine = JSON.createObjectNode();
+        machine.putObject("machine-config").put("vcpu_count", boot.processors()).put("mem_size_mib", boot.mebibytes());
+        machine.putObject("boot-source")
+                .put("kernel_image_path", share(boot.image().kernel(), home))
+                .put("initrd_path", share(boot.initramfs(), home))
+                .put("boot_args", boot.kernelArguments(MACHINE, "vsock"));
+        // The guest's init mounts it, so to Firecracker it is not the root device.
+        machine.putArray("drives")
+                .addObject()
+                .put("drive_id", "root")
+                .put("path_on_host", share(boot.image().disk(), home))
+                .put("is_root_device", false)
+                .put("is_read_only", true);
+        machine.putObject("vsock").put("guest_cid", GUEST_CID).put("uds_path", asSeen(home, VSOCK_SOCKET));
+        return machine;
+    }
+
+    private List<String> commandLine(Path program, BootPlan boot, String configuration) throws IOException {
         if (jailer == null) {
-            return List.of(program.toString(), "--id", boot.marker(), "--api-sock", apiSocket);
+            return List.of(program.toString(), "--id", boot.marker(), "--no-api", "--config-file", configuration);
         }
         // Without --daemonize and --new-pid-ns the jailer becomes Firecracker, and passes the id on.
         return List.of(
@@ -91,8 +97,9 @@ final class Firecracker implements Monitor {
                 "--chroot-base-dir",
                 boot.folder().toString(),
                 "--",
-                "--api-sock",
-                apiSocket);
+                "--no-api",
+                "--config-file",
+                configuration);
     }
 
     /** Returns the path by which Firecracker can open a file, having put it in the jail if there is one. */
@@ -105,7 +112,7 @@ final class Firecracker implements Monitor {
             Files.createLink(home.resolve(name), file.toRealPath());
         } catch (FileSystemException onAnotherFileSystem) {
             Files.copy(file, home.resolve(name));
-            Files.setPosixFilePermissions(home.resolve(name), PosixFilePermissions.fromString("r--r--r--"));
+            Files.setPosixFilePermissions(home.resolve(name), READABLE);
         }
         return asSeen(home, name);
     }

@@ -6,7 +6,7 @@ import java.nio.channels.SocketChannel;
 /** A virtual machine monitor: all that differs between the two backends. Thread-safe. */
 interface Monitor {
     /** Starts a machine through {@code startup}, and returns the stream to its guest. The caller ends the process. */
-    SocketChannel boot(Boot boot, Startup startup) throws IOException;
+    SocketChannel boot(BootPlan boot, Startup startup) throws IOException;
 
     /** Returns what to do about a machine that does not start, as a sentence, if this monitor knows a likely cause. */
     String advice();

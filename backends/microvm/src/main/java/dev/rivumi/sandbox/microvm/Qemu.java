@@ -34,7 +34,7 @@ final class Qemu implements Monitor {
     }
 
     @Override
-    public SocketChannel boot(Boot boot, Startup startup) throws IOException {
+    public SocketChannel boot(BootPlan boot, Startup startup) throws IOException {
         Path program = Host.program(
                 "qemu-system-x86_64",
                 configured,
@@ -43,7 +43,7 @@ final class Qemu implements Monitor {
             throw Unavailable.because(
                     "This user cannot open /dev/kvm.", "Add the user to the kvm group, or " + EMULATE);
         }
-        UnixDomainSocketAddress address = Boot.socket(boot.folder().resolve("guest.sock"));
+        UnixDomainSocketAddress address = BootPlan.socket(boot.folder().resolve("guest.sock"));
         try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             listener.bind(address).configureBlocking(false);
             startup.launch(commandLine(program, boot, address.getPath(), HostProcesses.uid() == 0));
@@ -56,7 +56,7 @@ final class Qemu implements Monitor {
         return emulate ? "" : "If KVM does not work here, as in some nested machines, " + EMULATE;
     }
 
-    List<String> commandLine(Path program, Boot boot, Path socket, boolean root) throws IOException {
+    List<String> commandLine(Path program, BootPlan boot, Path socket, boolean root) throws IOException {
         List<String> line = new ArrayList<>();
         if (root) {
             add(line, "/bin/sh", "-c", DROP_ROOT, "rivumi-qemu", uid + ":" + uid);

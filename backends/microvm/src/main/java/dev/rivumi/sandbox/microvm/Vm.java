@@ -28,24 +28,24 @@ final class Vm {
             Protection.DISK_LIMIT);
 
     private final Settings settings;
-    private final Records records;
+    private final StateFolder state;
     private final SandboxSpec spec;
     private final Launch launch;
     private final Ledger.Entry entry;
     private @Nullable MonitorProcess process;
 
-    Vm(Settings settings, Records records, Launch launch) {
+    Vm(Settings settings, StateFolder state, Launch launch) {
         this.settings = settings;
-        this.records = records;
+        this.state = state;
         this.spec = launch.spec();
         this.launch = launch;
-        this.entry = Records.newEntry(spec);
+        this.entry = StateFolder.newEntry(spec);
     }
 
     Sandbox create(Monitor monitor, Image image) throws IOException {
         launch.onDestroy(
-                deadline -> records.erase(entry, process == null ? Set.of() : Set.of(process.handle()), deadline));
-        Boot boot = launch.provision(() -> prepare(image));
+                deadline -> state.erase(entry, process == null ? Set.of() : Set.of(process.handle()), deadline));
+        BootPlan boot = launch.provision(() -> prepare(image));
         String digest = image.digest();
         Startup startup = new Startup(spec.id(), settings.timeout, command -> launch.provision(() -> run(command)));
         SocketChannel channel = monitor.boot(boot, startup);
@@ -56,10 +56,10 @@ final class Vm {
                 .patience(settings.timeout)
                 .lastWords(startup.process()::lastWords)
                 .outOfMemory(startup.process()::endedForMemory)
-                .outOfMemoryCounter(Boot.OOM_COUNTER)
+                .outOfMemoryCounter(BootPlan.OOM_COUNTER)
                 .connect(GuestStreams.awaitInput(channel, startup), GuestStreams.output(channel));
         // Another process may have destroyed this id before there was anything to kill.
-        if (!records.ledger.has(entry)) {
+        if (!state.ledger.has(entry)) {
             throw launch.destroyedMeanwhile();
         }
         if (!digest.equals(image.digest())) {
@@ -71,11 +71,11 @@ final class Vm {
         return sandbox;
     }
 
-    private Boot prepare(Image image) throws IOException {
-        Path folder = records.add(entry);
+    private BootPlan prepare(Image image) throws IOException {
+        Path folder = state.add(entry);
         Path initramfs = folder.resolve("initramfs");
         Initramfs.write(image.initramfs(), initramfs);
-        return new Boot(spec, entry.marker(), folder, image, initramfs, settings.kernelArguments);
+        return new BootPlan(spec, entry.marker(), folder, image, initramfs, settings.kernelArguments);
     }
 
     private MonitorProcess run(List<String> command) throws IOException {

@@ -59,19 +59,19 @@ final class VmProvider extends GuestProvider {
     @Override
     protected Sandbox start(Launch launch) throws IOException {
         Image image = image(launch.spec());
-        return new Vm(settings, records(), launch).create(monitor, image);
+        return new Vm(settings, state(), launch).create(monitor, image);
     }
 
     @Override
     protected Optional<List<SandboxInfo>> find(Map<String, String> labels) throws IOException {
-        return Optional.of(records().ledger.list());
+        return Optional.of(state().ledger.list());
     }
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) throws IOException {
-        Optional<Ledger.Entry> left = Host.isSupported() ? records().ledger.find(id) : Optional.empty();
+        Optional<Ledger.Entry> left = Host.isSupported() ? state().ledger.find(id) : Optional.empty();
         if (left.isPresent()) {
-            records().erase(left.get(), Set.of(), deadline);
+            state().erase(left.get(), Set.of(), deadline);
         }
     }
 
@@ -89,12 +89,12 @@ final class VmProvider extends GuestProvider {
         return IMAGES.computeIfAbsent(folder, Image::new);
     }
 
-    private Records records() throws IOException {
+    private StateFolder state() throws IOException {
         if (!Host.isSupported()) {
             throw Unavailable.because("The " + name() + " backend needs Linux on x86-64.", "Use the docker backend.");
         }
         Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
-        return new Records(
+        return new StateFolder(
                 settings.state != null
                         ? settings.state
                         : temporary.resolve("rivumi-" + name() + "-" + HostProcesses.uid()));

@@ -110,7 +110,8 @@ class ProviderTest {
 
     @Test
     void qemuEmulatesOnlyWhenAsked() throws IOException {
-        Boot boot = new Boot(small().build(), "marker", state, new Image(folder), folder.resolve("initramfs"), "");
+        BootPlan boot =
+                new BootPlan(small().build(), "marker", state, new Image(folder), folder.resolve("initramfs"), "");
         Qemu qemu = new Qemu(new Settings("qemu", Map.of(), Qemu.SETTINGS));
 
         assertThat(String.join(" ", qemu.commandLine(Path.of("/qemu"), boot, Path.of("/a,b"), false)))

@@ -20,14 +20,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The state folder, in which each machine has a record and a folder that is named by its marker. Thread-safe. */
-final class Records {
+final class StateFolder {
     private static final Pattern MARKER = Pattern.compile("vm[0-9a-f]{16}");
     private static final SecureRandom RANDOM = new SecureRandom();
 
     final Ledger ledger;
     private final Path folder;
 
-    Records(Path folder) {
+    StateFolder(Path folder) {
         this.folder = folder;
         this.ledger = new Ledger(folder);
     }
