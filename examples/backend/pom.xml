@@ -12,7 +12,7 @@
 
   <artifactId>rivumi-example-backend</artifactId>
   <name>Rivumi example backend</name>
-  <description>A third-party sandbox backend, built on the guest.</description>
+  <description>Two third-party sandbox backends, built on the guest.</description>
 
   <properties>
     <unpublished>true</unpublished>

@@ -1,7 +1,10 @@
 #include "landlock.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "options.h"
@@ -41,14 +44,43 @@ static int create(uint64_t rights) {
     return (int)must(syscall(NR_LANDLOCK_CREATE_RULESET, &handled, sizeof handled, 0), "create a Landlock ruleset");
 }
 
-static void allow(int ruleset, const char *folder, uint64_t rights) {
+/* Closes the descriptor, which may be -1. */
+static void allow_opened(int ruleset, int fd, uint64_t rights) {
     struct __attribute__((packed)) {
         uint64_t rights;
         int32_t fd;
-    } rule = {rights & known_rights(), open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    } rule = {rights & known_rights(), fd};
     if (rule.fd < 0) return;
     if (rule.rights) must(syscall(NR_LANDLOCK_ADD_RULE, ruleset, RULE_PATH_BENEATH, &rule, 0), "add a Landlock rule");
     close(rule.fd);
+}
+
+static void allow(int ruleset, const char *folder, uint64_t rights) {
+    allow_opened(ruleset, open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC), rights);
+}
+
+/* Landlock can only allow, so one entry is hidden by allowing all those beside it. */
+static void allow_reading_beside(int ruleset, const char *folder, const char *hidden) {
+    DIR *entries = opendir(folder);
+    must(entries ? 0 : -1, "list a folder");
+    for (struct dirent *entry; (entry = readdir(entries));) {
+        const char *name = entry->d_name;
+        struct stat status;
+        if (!strcmp(name, ".") || !strcmp(name, "..") || !strcmp(name, hidden)) continue;
+        if (fstatat(dirfd(entries), name, &status, AT_SYMLINK_NOFOLLOW) < 0 || S_ISLNK(status.st_mode)) continue;
+        allow_opened(ruleset, openat(dirfd(entries), name, O_PATH | O_NOFOLLOW | O_CLOEXEC),
+                     S_ISDIR(status.st_mode) ? READ_FILE | REFER : READ_FILE);
+    }
+    closedir(entries);
+}
+
+int landlock_hide_var_tmp(const char *exception) {
+    if (abi() < 1) return -1;
+    int ruleset = create(READ_FILE | REFER);
+    allow_reading_beside(ruleset, "/", "var");
+    allow_reading_beside(ruleset, "/var", "tmp");
+    allow_opened(ruleset, open(exception, O_PATH | O_CLOEXEC), READ_FILE);
+    return ruleset;
 }
 
 int landlock_fence(void) {

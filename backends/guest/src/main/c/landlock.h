@@ -9,5 +9,8 @@ int landlock_fence(void);
 /* Returns a ruleset for a fence inside which only the writable folders can be changed. */
 int landlock_files(void);
 
+/* Returns a ruleset for a fence inside which no file below /var/tmp can be read but this one. */
+int landlock_hide_var_tmp(const char *exception);
+
 /* Enters a new domain, nested in the current one. Returns whether signals cannot leave it. */
 bool landlock_enter(int ruleset);

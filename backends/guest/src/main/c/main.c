@@ -38,11 +38,12 @@ int main(int count, char **words) {
     if (!strcmp(mode, "isolate")) return isolate(words + 2);
     if (!strcmp(mode, "confine")) return confine(words + 2);
     if (!strcmp(mode, "hold")) return hold(words + 2);
+    if (!strcmp(mode, "courier")) return courier(words[0], words + 2);
     if (!strcmp(mode, "pod")) return pod(words + 2);
     if (!strcmp(mode, "init")) return init(words[0], words + 2);
     if (!strcmp(mode, "launch")) return launch(words + 2);
     if (!strcmp(mode, "lay-out")) return lay_out(words + 2);
     if (!strcmp(mode, "erase")) return erase(words + 2);
     if (!strcmp(mode, "build-id")) return puts(BUILD_ID) < 0;
-    fail(EXIT_GUEST_FAILED, "expected serve, isolate, confine, hold, pod, init, launch, lay-out, erase or build-id");
+    fail(EXIT_GUEST_FAILED, "expected serve, isolate, confine, hold, courier, pod, init, launch, lay-out, erase or build-id");
 }

@@ -10,6 +10,9 @@ int hold(char **words);
 /* Tells a `hold` process, if there is one, to end when this process does. */
 void hold_attach(void);
 
+/* Starts a supervisor, and moves its stream through files, for a machine that offers no stream. */
+int courier(char *guest_path, char **words);
+
 /* Reports on a pod and its network, or is the canary that one tries to reach. */
 int pod(char **words);
 

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 
 /** What ServiceLoader finds. */
-// snippet factory
 public final class JailFactory implements SandboxProviderFactory {
     @Override
     public String name() {
@@ -20,4 +19,3 @@ public final class JailFactory implements SandboxProviderFactory {
         return new JailProvider();
     }
 }
-// end snippet

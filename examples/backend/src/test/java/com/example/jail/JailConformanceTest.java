@@ -4,11 +4,9 @@ import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.testkit.conformance.ProviderConformance;
 
-// snippet conformance
 class JailConformanceTest extends ProviderConformance {
     @Override
     protected SandboxProvider openProvider() {
         return SandboxProviders.load("jail");
     }
 }
-// end snippet

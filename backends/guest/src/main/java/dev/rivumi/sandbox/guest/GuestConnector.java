@@ -34,6 +34,7 @@ public final class GuestConnector {
     private static final Pattern FIXED_VARIABLE = Pattern.compile("HOME=|(LANG|LC_ALL|LC_CTYPE)=(?!.*(?i:utf-?8))");
 
     private static final int LEAST_WINDOW = 256 << 10;
+    private static final int REMOTE_WINDOW = 4 << 20;
     private static final int MOST_WINDOW = 16 << 20;
     private static final long FEWEST_FILES = 100_000;
     private static final long BYTES_PER_FILE = 4096;
@@ -255,6 +256,19 @@ public final class GuestConnector {
             }
             throw failure;
         }
+    }
+
+    /**
+     * Installs the guest on a machine that offers no stream, and connects as {@link #connect(InputStream, OutputStream)}
+     * does. If scripts run as root there, commands run as user 1000. Otherwise they run as the scripts' user, and the
+     * machine needs Landlock and the sandbox's folders. An idle sandbox costs one call in 20 seconds.
+     */
+    public Sandbox connect(RemoteMachine machine) {
+        Courier courier = new Courier(machine);
+        Supplier<String> backendsWords = lastWords;
+        return window(Math.max(window, REMOTE_WINDOW))
+                .lastWords(() -> backendsWords.get() + "\n" + courier.failure())
+                .connect(courier.fromGuest(), courier.toGuest());
     }
 
     private int configure(Link link) {
