@@ -54,6 +54,12 @@ void channel_commit(struct channel *channel, enum frame_type type, size_t size) 
     wire_commit(type, channel->id, size);
 }
 
+ssize_t channel_send_from(struct channel *channel, int fd) {
+    ssize_t size = wire_send_from(fd, channel->id);
+    if (size > 0) channel->credit -= size + FRAME_COST;
+    return size;
+}
+
 void channel_send_number(struct channel *channel, enum frame_type type, uint32_t value) {
     put_u32(wire_reserve(), value);
     channel_commit(channel, type, 4);

@@ -56,6 +56,9 @@ void channel_wait(struct channel *channel, int fd, short events);
 /* Sends what was put in wire_reserve, and pays for it. */
 void channel_commit(struct channel *channel, enum frame_type type, size_t size);
 
+/* Does wire_send_from, and pays for it. */
+ssize_t channel_send_from(struct channel *channel, int fd);
+
 void channel_send_number(struct channel *channel, enum frame_type type, uint32_t value);
 
 /* Ends the channel with an errno, or 0, and the path that it concerns, or "". */

@@ -107,7 +107,9 @@ static void finish(struct channel *channel, const struct command *command) {
 
 static void step_input(struct channel *channel, struct command *command) {
     int *fd = &command->pipes[STDIN_FILENO];
-    enum flow flow = *fd < 0 ? BROKEN : sink_step(&command->input, *fd, channel);
+    if (*fd < 0) return;
+    enum flow flow = sink_step(&command->input, *fd, channel);
+    if (flow == BROKEN) wire_send_number(FRAME_INPUT_CLOSED, channel->id, 0);
     if (flow == FINISHED && command->has_terminal) {
         if (now_ms() < command->type_end_at) return;
         terminal_type_end(*fd);
@@ -213,6 +215,7 @@ static int open_terminal(int ours[3], int theirs[3], char **words) {
 void command_run(struct channel *channel) {
     struct command *command = channel_begin(channel, &COMMAND, sizeof *command);
     command->deadline = now_ms() + number(channel->words[WORD_TIMEOUT]);
+    command->input.window = options.window;
     command->input.finished = !number(channel->words[WORD_HAS_INPUT]);
     command->oom_kills_before = usage_oom_kills();
     command->has_terminal = number(channel->words[WORD_COLUMNS]) > 0;

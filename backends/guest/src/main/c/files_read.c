@@ -20,7 +20,7 @@ struct reading {
     int fd;
     struct twins twins;
     DIR *folder; /* Owns fd while a folder is being listed. */
-    int64_t max_bytes, sent;
+    int64_t max_bytes, size, sent;
 };
 
 static int open_next(struct reading *reading) {
@@ -29,6 +29,7 @@ static int open_next(struct reading *reading) {
     if (parent_open(&reading->parent, *reading->paths, false, &name) < 0) return errno;
     reading->fd = open_to_read(reading->parent.fd, name);
     if (reading->fd < 0 || fstat(reading->fd, &status) < 0) return errno;
+    reading->size = status.st_size;
     reading->sent = 0;
     if (reading->listing) {
         if (!S_ISDIR(status.st_mode)) return ENOTDIR;
@@ -50,10 +51,12 @@ static void close_current(struct reading *reading) {
 }
 
 static int send_bytes(struct channel *channel, struct reading *reading) {
-    ssize_t size = read(reading->fd, wire_reserve(), MAX_PAYLOAD);
+    /* A whole frame cannot pass the cap here, even if the file grows. Smaller pieces are cheaper in a batch. */
+    bool whole = reading->size - reading->sent >= MAX_PAYLOAD;
+    ssize_t size = whole ? channel_send_from(channel, reading->fd) : read(reading->fd, wire_reserve(), MAX_PAYLOAD);
     if (size <= 0) return size < 0 ? errno : 0;
     if ((reading->sent += size) > reading->max_bytes) return EFBIG;
-    channel_commit(channel, FRAME_DATA, (size_t)size);
+    if (!whole) channel_commit(channel, FRAME_DATA, (size_t)size);
     return MORE;
 }
 

@@ -66,6 +66,7 @@ void keep(const struct job *job, pid_t parent) {
     if (command < 0) fail(EXIT_CANNOT_RUN, "cannot start a process: %s", strerror(errno));
     if (command == 0) start(job);
     pid_t group = command;
+    close(STDIN_FILENO); /* Or a writer would never learn that the command has closed it. */
 
     while (command && getppid() == parent) {
         int received = await_signal(arriving, renames);

@@ -38,6 +38,8 @@ char **options_parse(char **words) {
             break;
         } else if (!strcmp(name, "--deny-ip")) {
             options.deny_ip = true;
+        } else if (!strcmp(name, "--direct-pipes")) {
+            options.direct_pipes = true;
         } else if (!strcmp(name, "--mount") && *words) {
             note_mount(*words++);
         } else if (!strcmp(name, "--layer") && *words) {

@@ -13,6 +13,7 @@ struct options {
     bool before_kernel;    /* The memory watch is to come before a limit of the kernel's. */
     uid_t user;            /* 0: stay who we are */
     bool deny_ip;
+    bool direct_pipes;       /* The host holds the other ends of the standard streams. */
     bool host_workspace;     /* The workspace is a folder of the host. */
     unsigned holding_mounts; /* A bit for each writable folder in which something of the host is mounted. */
     unsigned layered;        /* A bit for each writable folder that is an overlay on a layer. */

@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "options.h"
-
 enum { READS_IN_A_STEP = 4 };
 
 void sink_receive(struct sink *sink, int fd, const struct frame *frame) {
@@ -19,13 +17,13 @@ void sink_receive(struct sink *sink, int fd, const struct frame *frame) {
     sink->delivered += (uint32_t)taken;
     if (left == 0) return;
 
-    if (!sink->bytes) sink->bytes = allocate_private(options.window);
-    if (sink->end + left > options.window) {
+    if (!sink->bytes) sink->bytes = allocate_private(sink->window);
+    if (sink->end + left > sink->window) {
         memmove(sink->bytes, sink->bytes + sink->start, sink->end - sink->start);
         sink->end -= sink->start;
         sink->start = 0;
     }
-    if (sink->end + left > options.window) fail(EXIT_GUEST_FAILED, "the host sent more than its credit");
+    if (sink->end + left > sink->window) fail(EXIT_GUEST_FAILED, "the host sent more than its credit");
     memcpy(sink->bytes + sink->end, frame->bytes + taken, left);
     sink->end += left;
 }
@@ -39,7 +37,7 @@ enum flow sink_step(struct sink *sink, int fd, struct channel *channel) {
             sink->delivered += (uint32_t)written;
         }
     }
-    if (sink->delivered >= options.window / 4) {
+    if (sink->delivered >= sink->window / 4) {
         wire_send_number(FRAME_CREDIT, channel->id, sink->delivered);
         sink->delivered = 0;
     }
@@ -52,20 +50,28 @@ enum flow sink_step(struct sink *sink, int fd, struct channel *channel) {
 }
 
 void sink_release(struct sink *sink) {
-    if (sink->bytes) munmap(sink->bytes, options.window);
+    if (sink->bytes) munmap(sink->bytes, sink->window);
+}
+
+/* Never spliced: a program that gave its pages to the pipe may use them again once they are taken out. */
+static ssize_t send_output(int fd, struct channel *channel, enum frame_type type, int64_t *most) {
+    ssize_t size = read(fd, wire_reserve(), *most < MAX_PAYLOAD ? (size_t)*most : MAX_PAYLOAD);
+    if (size > 0) {
+        channel_commit(channel, type, (size_t)size);
+        *most -= size;
+    }
+    return size;
 }
 
 enum flow source_step(int fd, struct channel *channel, enum frame_type type, int64_t *most) {
-    if (*most == 0) return FINISHED;
+    if (most && *most == 0) return FINISHED;
     if (channel->credit <= 0) return FLOWING; /* The next CREDIT wakes the channel. */
     ssize_t size = MAX_PAYLOAD;
     for (int turn = 0; turn < READS_IN_A_STEP && size == MAX_PAYLOAD && channel->credit > 0; turn++) {
-        size = read(fd, wire_reserve(), *most < MAX_PAYLOAD ? (size_t)*most : MAX_PAYLOAD);
+        size = most ? send_output(fd, channel, type, most) : channel_send_from(channel, fd);
         if (size < 0 && errno == EAGAIN) break;
-        if (size <= 0) return size == 0 ? FINISHED : BROKEN;
-        channel_commit(channel, type, (size_t)size);
-        *most -= size;
-        if (*most == 0) return FINISHED;
+        if (size < 0) return BROKEN;
+        if (size == 0 || (most && *most == 0)) return FINISHED;
     }
     channel_wait(channel, fd, POLLIN);
     return FLOWING;

@@ -5,9 +5,11 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
+#include "options.h"
 #include "relay.h"
 
 enum { BACKLOG = 1024, RETRY_MS = 100, CONNECT_MS = 10000, LINGER_MS = 30000, MAX_INWARD = 256 };
+enum { INWARD_WINDOW = 1 << 20 }; /* Channel.java has it too. */
 
 struct connection {
     int listener, fd;
@@ -56,7 +58,7 @@ static bool take_connection(struct channel *channel, struct connection *connecti
 
 static void carry(struct channel *channel, struct connection *connection) {
     enum flow in = FLOWING, out = FLOWING;
-    if (!connection->read_all) in = source_step(connection->fd, channel, FRAME_DATA, &(int64_t){INT64_MAX});
+    if (!connection->read_all) in = source_step(connection->fd, channel, FRAME_DATA, NULL);
     if (in == FINISHED) {
         connection->read_all = true;
         wire_reserve();
@@ -105,7 +107,7 @@ void tunnel_accept(struct channel *channel) {
         return;
     }
     struct connection *connection = channel_begin(channel, &CONNECTION, sizeof *connection);
-    *connection = (struct connection){.listener = *(int *)listener->state, .fd = -1};
+    *connection = (struct connection){.listener = *(int *)listener->state, .fd = -1, .sink.window = options.window};
 }
 
 /* Begins to connect, or says how that has gone. Returns 0 or an errno. */
@@ -174,5 +176,6 @@ void tunnel_connect(struct channel *channel) {
     struct connection *connection = channel_begin(channel, &INWARD, sizeof *connection);
     *connection = (struct connection){
         .fd = -1, .port = (uint16_t)number(channel->words[0]), .give_up_at = now_ms() + CONNECT_MS};
+    connection->sink.window = options.window > INWARD_WINDOW ? options.window : INWARD_WINDOW;
     if (++inward_count > MAX_INWARD) channel_end(channel, EMFILE, ""); /* Commands need descriptors too. */
 }

@@ -35,6 +35,8 @@ enum frame_type {
     /* From the host, to a command. */
     FRAME_INTERRUPT,
     FRAME_RESIZE,
+    /* From the guest. */
+    FRAME_INPUT_CLOSED,
 };
 
 enum { MAX_PAYLOAD = 64 << 10 };
@@ -59,6 +61,9 @@ bool wire_next(struct frame *frame);
 uint8_t *wire_reserve(void);
 
 void wire_commit(enum frame_type type, uint32_t channel, size_t size);
+
+/* Sends one read of a regular file or a socket as a DATA frame, if possible without a copy. Returns as read does. */
+ssize_t wire_send_from(int fd, uint32_t channel);
 
 /* Queues a frame that holds one number. */
 void wire_send_number(enum frame_type type, uint32_t channel, uint32_t value);

@@ -12,7 +12,8 @@ import java.util.concurrent.CompletableFuture;
 public interface RunningCommand extends AutoCloseable {
     /**
      * Returns its standard input, which is not buffered. A write waits while the command is not reading, and throws once
-     * the command has ended. Closing it ends the input. It is closed already if the {@link Command} had input of its own.
+     * the command has ended or closed its input. Closing it ends the input. It is closed already if the {@link Command}
+     * had input of its own.
      */
     OutputStream stdin();
 

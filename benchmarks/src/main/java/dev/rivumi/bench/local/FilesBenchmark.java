@@ -48,13 +48,14 @@ public final class FilesBenchmark {
 
     public static void main(String[] arguments) throws Exception {
         try (SandboxProvider provider = SandboxProviders.load("local")) {
-            new FilesBenchmark(2000, 10_000).compare(provider, "2,000 files of 10 kB", 1, 20);
-            new FilesBenchmark(8, 8 << 20).compare(provider, "8 files of 8 MiB", 1, 10);
-            new FilesBenchmark(400, 10_000).compare(provider, "400 files, 50 sandboxes at once", Rounds.CROWD, 5);
+            new FilesBenchmark(2000, 10_000).compare(provider, "2,000 files of 10 kB", 1, 20, 0.5);
+            new FilesBenchmark(8, 8 << 20).compare(provider, "8 files of 8 MiB", 1, 10, 1);
+            new FilesBenchmark(400, 10_000).compare(provider, "400 files, 50 sandboxes at once", Rounds.CROWD, 5, 0.5);
         }
     }
 
-    private void compare(SandboxProvider provider, String subject, int atOnce, int rounds) throws Exception {
+    private void compare(SandboxProvider provider, String subject, int atOnce, int rounds, double leastSpeedOut)
+            throws Exception {
         List<List<Timings>> measured = new ArrayList<>();
         try {
             for (int round = -WARM_UPS; round < rounds; round++) {
@@ -68,7 +69,7 @@ public final class FilesBenchmark {
         }
         Timings tar = merge(measured, 2);
         Report.speed("In: " + subject, merge(measured, 0), "tar | tar", tar, Target.atLeast(0.5));
-        Report.speed("Out: " + subject, merge(measured, 1), "tar | tar", tar, Target.atLeast(0.5));
+        Report.speed("Out: " + subject, merge(measured, 1), "tar | tar", tar, Target.atLeast(leastSpeedOut));
     }
 
     private List<Timings> round(SandboxProvider provider, int atOnce) throws Exception {

@@ -40,9 +40,9 @@ public final class StartBenchmark {
             Timings.Task bare = () -> Rounds.spawn(BARE);
 
             List<Timings> alone = Timings.interleave(300, 300, ours, bare);
-            Report.time("Create, true, destroy", alone.get(0), "bubblewrap", alone.get(1), Target.atMost(2.5));
+            Report.time("Create, true, destroy", alone.get(0), "bubblewrap", alone.get(1), Target.atMost(1.5));
             List<Timings> crowd = Rounds.crowded(1, 6, ours, bare);
-            Report.time("The same, 50 at once", crowd.get(0), "bubblewrap", crowd.get(1), Target.atMost(2.5));
+            Report.time("The same, 50 at once", crowd.get(0), "bubblewrap", crowd.get(1), Target.atMost(1.5));
 
             if (arguments.length > 0) {
                 beside("codex sandbox", ours, () -> Rounds.spawn(arguments[0], "sandbox", "--", "/bin/true"));

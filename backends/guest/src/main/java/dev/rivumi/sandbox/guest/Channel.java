@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class Channel implements AutoCloseable {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0).asReadOnlyBuffer();
 
-    private static final int READ_AHEAD = 1 << 20;
+    /** The least credit for bulk bytes. Towards a port it takes no heap, and tunnel.c has it too. */
+    private static final int BULK_WINDOW = 1 << 20;
 
     /** The guest sends while it has any credit at all, and ends a channel without it. */
     private static final int OVERDRAFT = Frame.MAX_COST + (8 << 10);
@@ -19,6 +20,8 @@ final class Channel implements AutoCloseable {
     private final Link link;
     private final int id;
     private final Deque<Frame> inbox = new ArrayDeque<>();
+    private final Deque<byte[]> spares = new ArrayDeque<>();
+    private final int hostWindow;
     private int guestCredit;
     private int hostCredit;
     private int creditEvery = 64 << 10;
@@ -26,12 +29,14 @@ final class Channel implements AutoCloseable {
     private boolean ended;
     private boolean cancelled;
     private boolean hungUp;
+    private boolean inputClosed;
 
-    Channel(Link link, int id) {
+    Channel(Link link, int id, Frame.Type request) {
         this.link = link;
         this.id = id;
         this.guestCredit = link.window() / 2;
-        this.hostCredit = link.window();
+        this.hostWindow = request == Frame.Type.CONNECT ? Math.max(BULK_WINDOW, link.window()) : link.window();
+        this.hostCredit = hostWindow;
     }
 
     int id() {
@@ -41,10 +46,15 @@ final class Channel implements AutoCloseable {
     /** Called by the link's reader; never waits. */
     synchronized void deliver(Frame frame) throws ProtocolException {
         if (frame.type() == Frame.Type.CREDIT) {
-            if (frame.number() <= 0 || frame.number() > link.window() - hostCredit) {
+            if (frame.number() <= 0 || frame.number() > hostWindow - hostCredit) {
                 throw new ProtocolException("credit for bytes that were not sent");
             }
             hostCredit += frame.number();
+        } else if (frame.type() == Frame.Type.INPUT_CLOSED) {
+            if (inputClosed) {
+                throw new ProtocolException("the same input closed twice");
+            }
+            inputClosed = true;
         } else {
             guestCredit -= frame.cost();
             if (guestCredit < -OVERDRAFT) {
@@ -54,6 +64,17 @@ final class Channel implements AutoCloseable {
             inbox.add(frame);
         }
         notifyAll();
+    }
+
+    /** Takes back a payload that nobody will read again. Reusing it keeps bulk bytes in the processor's cache. */
+    synchronized void recycle(byte[] payload) {
+        if (payload.length == Frame.MAX_PAYLOAD) {
+            spares.push(payload);
+        }
+    }
+
+    synchronized byte @Nullable [] takeSpare() {
+        return spares.poll();
     }
 
     synchronized void wake() {
@@ -107,7 +128,7 @@ final class Channel implements AutoCloseable {
 
     /** Lets the guest run well ahead of a reader of bulk bytes, and repays it in fewer frames. */
     void readAhead() {
-        int credit = Math.max(READ_AHEAD, link.window());
+        int credit = Math.max(BULK_WINDOW, link.window());
         synchronized (this) {
             creditEvery = credit / 2;
         }
@@ -133,14 +154,14 @@ final class Channel implements AutoCloseable {
         send(Frame.Type.EOF, NOTHING.duplicate(), patience);
     }
 
-    /** Sends bytes for a process to read, whenever it has room for them. Returns false if the channel is over. */
+    /** Sends bytes for a process to read, whenever it has room for them. Returns false if it reads no more. */
     boolean sendData(ByteBuffer payload) {
         synchronized (this) {
-            while (hostCredit < payload.remaining() && !ended && !cancelled) {
+            while (hostCredit < payload.remaining() && !ended && !cancelled && !inputClosed) {
                 link.checkOpen();
                 Patience.endless().await(this);
             }
-            if (ended || cancelled) {
+            if (ended || cancelled || inputClosed) {
                 return false;
             }
             hostCredit -= payload.remaining();

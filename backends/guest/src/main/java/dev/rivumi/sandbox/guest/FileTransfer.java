@@ -107,7 +107,7 @@ final class FileTransfer {
     }
 
     static void read(Link link, List<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer) {
-        receive(link, paths, maxBytesEach, (path, file) -> consumer.accept(path, file.readAllBytes()));
+        stream(link, paths, maxBytesEach, (path, file) -> consumer.accept(path, file.readAllBytes()));
     }
 
     static void stream(Link link, List<String> paths, long maxBytesEach, Sandbox.ContentConsumer consumer) {

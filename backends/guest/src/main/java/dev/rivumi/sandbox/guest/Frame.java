@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** One message of the protocol. docs/guest.md describes it, and wire.h is the other side. */
 final class Frame {
@@ -43,7 +44,8 @@ final class Frame {
         CHANGES(22),
         CONNECT(23),
         INTERRUPT(24),
-        RESIZE(25);
+        RESIZE(25),
+        INPUT_CLOSED(26, 4, 4);
 
         private static final List<Type> ALL = List.of(values());
 
@@ -73,8 +75,12 @@ final class Frame {
         this.payload = payload;
     }
 
-    /** Reads a frame from the guest, checking its header before allocating anything. */
-    static Frame read(DataInputStream in) throws IOException {
+    /**
+     * Reads a frame from the guest, checking its header before allocating anything.
+     *
+     * @param fullPayloads gives an array of the largest size for a frame of a channel
+     */
+    static Frame read(DataInputStream in, IntFunction<byte[]> fullPayloads) throws IOException {
         long header = in.readLong();
         int code = (int) (header >>> 56);
         int size = (int) (header >>> 32) & 0xFFFFFF;
@@ -82,7 +88,7 @@ final class Frame {
         if (type == null || size < type.least || size > type.most) {
             throw new ProtocolException("a frame of type " + code + " with " + size + " bytes");
         }
-        byte[] payload = new byte[size];
+        byte[] payload = size == MAX_PAYLOAD ? fullPayloads.apply((int) header) : new byte[size];
         in.readFully(payload);
         return new Frame(type, (int) header, payload);
     }

@@ -55,6 +55,7 @@ public final class GuestConnector {
     private int window = LEAST_WINDOW;
     private List<String> overlayFolders = List.of();
     private boolean rebuildRenamedFolders;
+    private boolean directPipes;
     private boolean denyIpSockets;
     private boolean resourceLimits;
     private boolean watchMemory;
@@ -102,6 +103,15 @@ public final class GuestConnector {
             throw new IllegalArgumentException("A window must be from 256 KiB to 16 MiB, not " + bytes + " bytes.");
         }
         window = bytes;
+        return this;
+    }
+
+    /**
+     * Declares that the two streams are the pipes of a child process, with nothing between them and the guest. Bulk bytes
+     * then move faster, since the guest need not acknowledge or copy them.
+     */
+    public GuestConnector directPipes() {
+        directPipes = true;
         return this;
     }
 
@@ -228,6 +238,7 @@ public final class GuestConnector {
                 spec.id(),
                 patience,
                 window,
+                directPipes,
                 new Teardown(destroy),
                 new Diagnosis(spec, outOfMemory, lastWords),
                 fromGuest,
@@ -287,6 +298,9 @@ public final class GuestConnector {
                 List.of("--max-files", Long.toString(Math.max(FEWEST_FILES, spec.diskBytes() / BYTES_PER_FILE))));
         options.addAll(List.of("--window", Integer.toString(window)));
         oomCounters.forEach(path -> options.addAll(List.of("--oom-counter", path)));
+        if (directPipes) {
+            options.add("--direct-pipes");
+        }
         if (denyIpSockets) {
             options.add("--deny-ip");
         }

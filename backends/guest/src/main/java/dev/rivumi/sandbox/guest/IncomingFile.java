@@ -1,18 +1,19 @@
 package dev.rivumi.sandbox.guest;
 
 import dev.rivumi.sandbox.SandboxException;
-import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /** The bytes of one file as the guest sends them, a frame at a time. Reading throws {@link SandboxException}. */
 final class IncomingFile extends InputStream {
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
     private final Link link;
     private final Channel channel;
     private final String path;
     private final long maxBytes;
     private final Patience patience;
-    private ByteBuffer piece = ByteBuffer.allocate(0);
+    private ByteBuffer piece = NOTHING;
     private long received;
     private boolean ended;
     private int errno;
@@ -81,17 +82,11 @@ final class IncomingFile extends InputStream {
         }
         int count = Math.min(length, piece.remaining());
         piece.get(into, offset, count);
-        return count;
-    }
-
-    @Override
-    public byte[] readAllBytes() {
-        ByteArrayOutputStream all = new ByteArrayOutputStream(piece.remaining());
-        while (awaitBytes()) {
-            all.write(piece.array(), piece.position(), piece.remaining());
-            piece.position(piece.limit());
+        if (!piece.hasRemaining()) {
+            channel.recycle(piece.array());
+            piece = NOTHING;
         }
-        return all.toByteArray();
+        return count;
     }
 
     void skipRest() {

@@ -85,6 +85,8 @@ final class InwardConnection implements PortConnection {
         if (reset) {
             throw new IOException("The connection was reset in the sandbox.");
         }
+        channel.recycle(unread.array());
+        unread = ByteBuffer.allocate(0);
         Frame frame;
         try {
             if (++framesTaken == FRAMES_BEFORE_BULK) {

@@ -47,6 +47,7 @@ final class Link {
             String id,
             Duration patience,
             int window,
+            boolean directPipes,
             Teardown teardown,
             Diagnosis diagnosis,
             InputStream in,
@@ -58,7 +59,7 @@ final class Link {
         this.in = in;
         this.out = out;
         this.window = window;
-        this.outbox = new Outbox(window);
+        this.outbox = new Outbox(window, !directPipes);
     }
 
     void start() {
@@ -86,7 +87,8 @@ final class Link {
     Channel open(Frame.Type type, List<String> words) {
         Patience.checkInterrupt();
         ByteBuffer request = Frame.words(words);
-        Channel channel = new Channel(this, lastChannel.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1));
+        Channel channel =
+                new Channel(this, lastChannel.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1), type);
         if (channels.putIfAbsent(channel.id(), channel) != null) {
             return open(type, words); // The ids have wrapped round to one that is still in use.
         }
@@ -202,7 +204,7 @@ final class Link {
                 spawn("writer", this::write);
             }
             while (!hasEnded()) {
-                dispatch(Frame.read(frames));
+                dispatch(Frame.read(frames, this::fullPayload));
             }
         } catch (ProtocolException e) {
             lose(() -> diagnosis.violation(String.valueOf(e.getMessage())));
@@ -227,6 +229,12 @@ final class Link {
             lose(() -> diagnosis.stranger(greeting.strip()));
         }
         return greeting.equals(expected);
+    }
+
+    private byte[] fullPayload(int channelId) {
+        Channel channel = channels.get(channelId);
+        byte[] spare = channel == null ? null : channel.takeSpare();
+        return spare != null ? spare : new byte[Frame.MAX_PAYLOAD];
     }
 
     private void dispatch(Frame frame) throws ProtocolException {

@@ -9,14 +9,16 @@ import java.nio.ByteBuffer;
 final class Outbox {
     private static final int FIRST_BUFFER = 4 << 10;
 
+    private final boolean acknowledged;
     private final int maxInFlight;
     private final int maxQueued;
     private ByteBuffer queued = ByteBuffer.allocate(FIRST_BUFFER);
     private int inFlight;
     private boolean closed;
 
-    /** The window is the most bytes that the guest may not have acknowledged. */
-    Outbox(int window) {
+    /** If the guest acknowledges bytes, the window is the most that may be on their way to it. */
+    Outbox(int window, boolean acknowledged) {
+        this.acknowledged = acknowledged;
         maxInFlight = window;
         maxQueued = window / 2;
     }
@@ -81,7 +83,7 @@ final class Outbox {
                     notifyAll();
                 }
                 size = Math.min(batch.remaining(), maxInFlight - inFlight);
-                inFlight += size;
+                inFlight += acknowledged ? size : 0;
             }
             out.write(batch.array(), batch.position(), size);
             out.flush();

@@ -6,6 +6,7 @@ import static dev.rivumi.sandbox.guest.Box.sh;
 import static dev.rivumi.sandbox.guest.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +14,7 @@ import static org.awaitility.Awaitility.await;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxFile;
@@ -76,6 +78,14 @@ class CommandsTest {
         try (PipedOutputStream open = new PipedOutputStream()) {
             Command command = Command.of("echo", "hi").withStdin(new PipedInputStream(open));
             assertThat(sandbox.run(command).stdout().text()).isEqualTo("hi\n");
+        }
+    }
+
+    @Test
+    void aWriteToInputThatTheCommandHasClosedFailsRatherThanWaits() {
+        try (RunningCommand command = sandbox.start(script("exec sleep 3002 <&-"))) {
+            assertThatIOException().isThrownBy(() -> command.stdin().write(new byte[4 << 20]));
+            assertThat(command.result()).isNotDone();
         }
     }
 

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class FramesPropertyTest {
     private static final int STDERR = 6;
+    private static final int INPUT_CLOSED = 26;
 
     @Test
     void aResultDoesNotDependOnHowTheStreamIsSplit() {
@@ -55,7 +56,7 @@ class FramesPropertyTest {
             ByteArrayOutputStream input = new ByteArrayOutputStream();
             input.write(round);
             for (int frames = random.nextInt(6); frames > 0; frames--) {
-                int type = random.nextInt(12) - 1;
+                int type = random.nextInt(13) == 0 ? INPUT_CLOSED : random.nextInt(12) - 1;
                 byte[] payload = bytes(random, type == ScriptedGuest.DATA ? random.nextInt(40) : 4);
                 for (int i = 0; i < payload.length; i++) {
                     payload[i] = random.nextInt(3) == 0 ? payload[i] : 0;

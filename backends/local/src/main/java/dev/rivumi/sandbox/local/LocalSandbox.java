@@ -52,6 +52,7 @@ final class LocalSandbox {
         Bubblewrap started = launch.provision(() -> start(layers));
         GuestConnector connector = launch.connector()
                 .protections(protections())
+                .directPipes()
                 .resourceLimits()
                 .watchMemory()
                 .overlays(Policy.UPPER_FOLDER, Policy.LOWER_FOLDER)
