@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "landlock.h"
+#include "confinement/landlock.h"
 #include "modes.h"
 #include "options.h"
 

@@ -8,7 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "confine.h"
+#include "confinement/confine.h"
 #include "modes.h"
 
 enum { SUPERVISOR_DUE_MS = 300000 };

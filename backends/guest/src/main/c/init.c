@@ -25,9 +25,9 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "commands/usage.h"
 #include "modes.h"
 #include "options.h"
-#include "usage.h"
 
 #define CGROUP "/sys/fs/cgroup/sandbox"
 #define GUEST "/run/rivumi-guest"

@@ -4,9 +4,9 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "confine.h"
-#include "keeper.h"
-#include "landlock.h"
+#include "commands/keeper.h"
+#include "confinement/confine.h"
+#include "confinement/landlock.h"
 #include "modes.h"
 #include "options.h"
 

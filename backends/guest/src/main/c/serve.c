@@ -6,14 +6,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "confine.h"
-#include "files.h"
-#include "keeper.h"
+#include "commands/command.h"
+#include "commands/keeper.h"
+#include "commands/tree.h"
+#include "confinement/confine.h"
+#include "files/files.h"
 #include "modes.h"
 #include "options.h"
-#include "tree.h"
-#include "tunnel.h"
+#include "stream/tunnel.h"
 
 enum { WAIT_STREAM, WAIT_SIGNALS, WAIT_CHANNELS };
 

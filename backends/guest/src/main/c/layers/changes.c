@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "files/paths.h"
 #include "options.h"
-#include "paths.h"
 
 static int open_below(int root, const char *path) {
     char inside[PATH_MAX + 2];

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "files/paths.h"
 #include "modes.h"
-#include "paths.h"
 
 #define ERASE "remove a layer"
 

@@ -12,8 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "files/paths.h"
 #include "modes.h"
-#include "paths.h"
 
 enum step {
     PUT_FILE = 'f',   /* The detail is its size, and its bytes follow. */

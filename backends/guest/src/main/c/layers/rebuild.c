@@ -8,9 +8,9 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "confinement/seccomp.h"
+#include "files/paths.h"
 #include "options.h"
-#include "paths.h"
-#include "seccomp.h"
 
 enum { PIN_FOLDER = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC };
 

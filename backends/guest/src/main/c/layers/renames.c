@@ -11,9 +11,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "confinement/seccomp.h"
 #include "options.h"
 #include "rebuild.h"
-#include "seccomp.h"
 
 /* The listener's requests and records, which the C library's headers lack. */
 #define RECEIVE 0xC0502100UL

@@ -17,7 +17,7 @@ final class Channel implements AutoCloseable {
     /** The guest sends while it has any credit at all, and ends a channel without it. */
     private static final int OVERDRAFT = Frame.MAX_COST + (8 << 10);
 
-    private final Link link;
+    private final GuestLink link;
     private final int id;
     private final Deque<Frame> inbox = new ArrayDeque<>();
     private final Deque<byte[]> spares = new ArrayDeque<>();
@@ -31,7 +31,7 @@ final class Channel implements AutoCloseable {
     private boolean hungUp;
     private boolean inputClosed;
 
-    Channel(Link link, int id, Frame.Type request) {
+    Channel(GuestLink link, int id, Frame.Type request) {
         this.link = link;
         this.id = id;
         this.guestCredit = link.window() / 2;
@@ -86,16 +86,16 @@ final class Channel implements AutoCloseable {
         return ended;
     }
 
-    /** Returns the next frame, which must be of one of the types, or null if patience runs out or this side has hung up. */
+    /** Returns the next frame, which must be of one of the types, or null if the budget runs out or this side has hung up. */
     @Nullable
-    Frame poll(Patience patience, Frame.Type... expected) {
-        Patience.checkInterrupt();
+    Frame poll(WaitBudget budget, Frame.Type... expected) {
+        WaitBudget.checkInterrupt();
         Frame frame;
         int repaid = 0;
         synchronized (this) {
             while ((frame = inbox.poll()) == null) {
                 link.checkOpen();
-                if (hungUp || !patience.await(this)) {
+                if (hungUp || !budget.await(this)) {
                     return null;
                 }
             }
@@ -116,13 +116,13 @@ final class Channel implements AutoCloseable {
         throw link.violation(frame.type() + " where " + List.of(expected) + " belongs");
     }
 
-    /** Returns the next frame, giving the sandbox up if patience runs out. */
-    Frame take(Patience patience, Frame.Type... expected) {
-        Frame frame = poll(patience, expected);
+    /** Returns the next frame, giving the sandbox up if the budget runs out. */
+    Frame take(WaitBudget budget, Frame.Type... expected) {
+        Frame frame = poll(budget, expected);
         if (frame == null) {
             throw link.unresponsive();
         }
-        patience.earn(frame.payload().length);
+        budget.earn(frame.payload().length);
         return frame;
     }
 
@@ -140,18 +140,18 @@ final class Channel implements AutoCloseable {
         synchronized (this) {
             guestCredit += credit;
         }
-        send(Frame.Type.CREDIT, ByteBuffer.allocate(4).putInt(0, credit), link.patience());
+        send(Frame.Type.CREDIT, ByteBuffer.allocate(4).putInt(0, credit), link.newBudget());
     }
 
     /** Sends a frame that the guest handles at once, and so needs no credit. */
-    void send(Frame.Type type, ByteBuffer payload, Patience patience) {
-        if (!link.outbox().put(type, id, payload, patience)) {
+    void send(Frame.Type type, ByteBuffer payload, WaitBudget budget) {
+        if (!link.outbox().put(type, id, payload, budget)) {
             throw link.unresponsive();
         }
     }
 
-    void sendEof(Patience patience) {
-        send(Frame.Type.EOF, NOTHING.duplicate(), patience);
+    void sendEof(WaitBudget budget) {
+        send(Frame.Type.EOF, NOTHING.duplicate(), budget);
     }
 
     /** Sends bytes for a process to read, whenever it has room for them. Returns false if it reads no more. */
@@ -159,21 +159,21 @@ final class Channel implements AutoCloseable {
         synchronized (this) {
             while (hostCredit < payload.remaining() && !ended && !cancelled && !inputClosed) {
                 link.checkOpen();
-                Patience.endless().await(this);
+                WaitBudget.endless().await(this);
             }
             if (ended || cancelled || inputClosed) {
                 return false;
             }
             hostCredit -= payload.remaining();
         }
-        send(Frame.Type.DATA, payload, link.patience());
+        send(Frame.Type.DATA, payload, link.newBudget());
         return true;
     }
 
-    /** Waits for the guest to end the channel, or for the sandbox to end. Returns false if patience runs out. */
-    synchronized boolean awaitEnd(Patience patience) {
+    /** Waits for the guest to end the channel, or for the sandbox to end. Returns false if the budget runs out. */
+    synchronized boolean awaitEnd(WaitBudget budget) {
         while (!ended && !link.hasEnded()) {
-            if (!patience.await(this)) {
+            if (!budget.await(this)) {
                 return false;
             }
         }
@@ -183,7 +183,7 @@ final class Channel implements AutoCloseable {
     /** Sends a frame about a command that may have ended, with the sandbox or by itself. */
     void sendIfOpen(Frame.Type type, List<String> words) {
         if (!hasEnded() && !link.hasEnded()) {
-            send(type, Frame.words(words), link.patience());
+            send(type, Frame.words(words), link.newBudget());
         }
     }
 

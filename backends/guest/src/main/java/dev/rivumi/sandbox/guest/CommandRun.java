@@ -27,7 +27,7 @@ final class CommandRun {
     private static final int EXIT_CANNOT_RUN = 126;
     private static final int ENOTTY = 25;
 
-    private final Link link;
+    private final GuestLink link;
     private final Channel channel;
     private final Command command;
     private final Duration timeout;
@@ -35,7 +35,7 @@ final class CommandRun {
     private final Output.Collector stderr;
     private volatile @Nullable Exception inputFailure;
 
-    private CommandRun(Link link, Channel channel, Command command, Duration timeout) {
+    private CommandRun(GuestLink link, Channel channel, Command command, Duration timeout) {
         this.timeout = timeout;
         this.link = link;
         this.channel = channel;
@@ -44,7 +44,7 @@ final class CommandRun {
         this.stderr = Output.collector(command.maxOutputBytes());
     }
 
-    static CommandResult run(Link link, Command command, Map<String, String> sandboxVariables) {
+    static CommandResult run(GuestLink link, Command command, Map<String, String> sandboxVariables) {
         InputStream input = command.openInput().orElse(null);
         return open(link, command, sandboxVariables, command.timeout(), input != null)
                 .await(input, (stderr, bytes) -> {});
@@ -52,7 +52,7 @@ final class CommandRun {
 
     /** Has the guest start the command. Someone must then {@link #await} it. */
     static CommandRun open(
-            Link link, Command command, Map<String, String> sandboxVariables, Duration allowed, boolean hasInput) {
+            GuestLink link, Command command, Map<String, String> sandboxVariables, Duration allowed, boolean hasInput) {
         Duration timeout = allowed.compareTo(LONGEST) < 0 ? allowed : LONGEST;
         Map<String, String> variables = new TreeMap<>(sandboxVariables);
         command.terminal().ifPresent(size -> variables.putIfAbsent("TERM", "xterm-256color"));
@@ -93,18 +93,18 @@ final class CommandRun {
     }
 
     private CommandResult collect(Command.OutputListener observer) {
-        long overdue = System.nanoTime()
-                + timeout.plus(link.patienceLimit().dividedBy(3)).toNanos();
-        Patience last = new Patience(link.patienceLimit().dividedBy(10));
+        long overdue =
+                System.nanoTime() + timeout.plus(link.maxWait().dividedBy(3)).toNanos();
+        WaitBudget last = new WaitBudget(link.maxWait().dividedBy(10));
         long lateBytes = 0;
         Frame exit = null;
         while (true) {
             // A slow listener can make an honest command overdue, so what is still on its way is let in.
             long left = overdue - System.nanoTime();
-            Patience patience = left > 0 ? new Patience(Duration.ofNanos(left)) : last;
+            WaitBudget budget = left > 0 ? new WaitBudget(Duration.ofNanos(left)) : last;
             Frame frame = exit == null
-                    ? channel.poll(patience, Frame.Type.DATA, Frame.Type.STDERR, Frame.Type.EXIT, Frame.Type.END)
-                    : channel.poll(patience, Frame.Type.END);
+                    ? channel.poll(budget, Frame.Type.DATA, Frame.Type.STDERR, Frame.Type.EXIT, Frame.Type.END)
+                    : channel.poll(budget, Frame.Type.END);
             if (left <= 0 && (frame == null || (lateBytes += frame.cost()) > PIPE_BYTES + link.window())) {
                 throw link.unresponsive();
             }
@@ -153,12 +153,12 @@ final class CommandRun {
     /** Returns only once the command's processes are gone, even on an interrupted thread. */
     void stop() {
         channel.close();
-        Patience patience = link.patience();
+        WaitBudget budget = link.newBudget();
         boolean interrupted = false;
         while (true) {
             interrupted |= Thread.interrupted();
             try {
-                if (!channel.awaitEnd(patience)) {
+                if (!channel.awaitEnd(budget)) {
                     link.unresponsive();
                 }
                 break;
@@ -180,7 +180,7 @@ final class CommandRun {
                 }
             }
             if (inputFailure == null) {
-                channel.sendEof(link.patience());
+                channel.sendEof(link.newBudget());
             }
         } catch (SandboxException ignored) {
             // The command or the sandbox is over, and the caller hears which.

@@ -19,7 +19,7 @@ final class FolderWalk {
     /** Added to the mode of an entry that is still the layer's. */
     private static final int UNCHANGED = 1 << 16;
 
-    private final Link link;
+    private final GuestLink link;
     private final Frame.Type request;
     private final String folder;
     private final String root;
@@ -30,7 +30,7 @@ final class FolderWalk {
     private int count;
 
     /** The request is {@code LIST} or {@code CHANGES}. */
-    FolderWalk(Link link, Frame.Type request, String folder, Predicate<String> enter, int maxEntries) {
+    FolderWalk(GuestLink link, Frame.Type request, String folder, Predicate<String> enter, int maxEntries) {
         this.link = link;
         this.request = request;
         this.folder = folder;
@@ -40,7 +40,7 @@ final class FolderWalk {
     }
 
     List<FileInfo> run() {
-        Patience patience = link.patience();
+        WaitBudget budget = link.newBudget();
         while (!pending.isEmpty()) {
             List<String> batch = new ArrayList<>();
             while (!pending.isEmpty() && batch.size() < FileTransfer.BATCH) {
@@ -48,8 +48,8 @@ final class FolderWalk {
             }
             try (Channel channel =
                     link.open(request, batch.stream().map(this::absolute).toList())) {
-                batch.forEach(parent -> list(channel, parent, patience));
-                channel.take(patience, Frame.Type.END);
+                batch.forEach(parent -> list(channel, parent, budget));
+                channel.take(budget, Frame.Type.END);
             }
         }
         return List.copyOf(found);
@@ -59,9 +59,9 @@ final class FolderWalk {
         return relative.isEmpty() ? root : root + "/" + relative;
     }
 
-    private void list(Channel channel, String parent, Patience patience) {
+    private void list(Channel channel, String parent, WaitBudget budget) {
         SortedMap<String, FileInfo> entries = new TreeMap<>();
-        Frame frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT);
+        Frame frame = channel.take(budget, Frame.Type.DATA, Frame.Type.NEXT);
         while (frame.type() == Frame.Type.DATA) {
             for (ByteBuffer bytes = ByteBuffer.wrap(frame.payload()); bytes.hasRemaining(); ) {
                 FileInfo entry = parse(bytes, parent);
@@ -70,7 +70,7 @@ final class FolderWalk {
                 }
                 entries.put(entry.path(), entry);
             }
-            frame = channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT);
+            frame = channel.take(budget, Frame.Type.DATA, Frame.Type.NEXT);
         }
         // A running command may have removed a folder since its parent was listed.
         if (frame.number() != 0 && (frame.number() != GuestPaths.ENOENT || parent.isEmpty())) {

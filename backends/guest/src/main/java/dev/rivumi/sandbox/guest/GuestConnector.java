@@ -234,7 +234,7 @@ public final class GuestConnector {
      *     FAILED} if the guest is from another build or did not start
      */
     public Sandbox connect(InputStream fromGuest, OutputStream toGuest) {
-        Link link = new Link(
+        GuestLink link = new GuestLink(
                 spec.id(),
                 patience,
                 window,
@@ -282,9 +282,9 @@ public final class GuestConnector {
                 .connect(courier.fromGuest(), courier.toGuest());
     }
 
-    private int configure(Link link) {
+    private int configure(GuestLink link) {
         try (Channel channel = link.open(Frame.Type.CONFIGURE, options())) {
-            Patience waiting = link.patience();
+            WaitBudget waiting = link.newBudget();
             int applied = channel.take(waiting, Frame.Type.READY).number();
             channel.take(waiting, Frame.Type.END);
             return applied;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sandbox of every backend that has the guest. */
 final class GuestSandbox implements Sandbox {
-    private final Link link;
+    private final GuestLink link;
     private final String id;
     private final Set<Protection> protections;
     private final @Nullable String imageDigest;
@@ -35,7 +35,7 @@ final class GuestSandbox implements Sandbox {
     private final boolean canTunnel;
 
     GuestSandbox(
-            Link link,
+            GuestLink link,
             String id,
             Set<Protection> protections,
             @Nullable String imageDigest,
@@ -141,7 +141,7 @@ final class GuestSandbox implements Sandbox {
     @Override
     public void killAll() {
         try (Channel channel = link.open(Frame.Type.KILL_ALL, List.of())) {
-            channel.take(link.patience(), Frame.Type.END);
+            channel.take(link.newBudget(), Frame.Type.END);
         }
     }
 

@@ -8,29 +8,29 @@ import java.nio.ByteBuffer;
 final class IncomingFile extends InputStream {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private final Link link;
+    private final GuestLink link;
     private final Channel channel;
     private final String path;
     private final long maxBytes;
-    private final Patience patience;
+    private final WaitBudget budget;
     private ByteBuffer piece = NOTHING;
     private long received;
     private boolean ended;
     private int errno;
     private volatile boolean abandoned;
 
-    IncomingFile(Link link, Channel channel, String path, long maxBytes, Patience patience) {
+    IncomingFile(GuestLink link, Channel channel, String path, long maxBytes, WaitBudget budget) {
         this.link = link;
         this.channel = channel;
         this.path = path;
         this.maxBytes = maxBytes;
-        this.patience = patience;
+        this.budget = budget;
     }
 
     /** Waits until there is something to read. Returns false at the end of the file. */
     boolean awaitBytes() {
         if (!piece.hasRemaining() && !ended && !abandoned) {
-            take(channel.take(patience, Frame.Type.DATA, Frame.Type.NEXT, Frame.Type.END));
+            take(channel.take(budget, Frame.Type.DATA, Frame.Type.NEXT, Frame.Type.END));
         }
         if (abandoned) {
             throw GuestPaths.failure(SandboxException.Kind.FAILED, "read", path, "its stream is closed");

@@ -31,13 +31,13 @@ final class InwardConnection implements PortConnection {
         this.output = new ChannelOutput(channel, true);
     }
 
-    static PortConnection open(Link link, int port) {
+    static PortConnection open(GuestLink link, int port) {
         if (port < 1 || port > 0xFFFF) {
             throw new IllegalArgumentException("A port is from 1 to 65,535, not " + port + ".");
         }
         Channel channel = link.open(Frame.Type.CONNECT, List.of(Integer.toString(port)));
         try {
-            Frame answer = channel.take(link.patience(), Frame.Type.READY, Frame.Type.END);
+            Frame answer = channel.take(link.newBudget(), Frame.Type.READY, Frame.Type.END);
             if (answer.type() == Frame.Type.END) {
                 throw refusal(answer.number(), port);
             }
@@ -92,7 +92,7 @@ final class InwardConnection implements PortConnection {
             if (++framesTaken == FRAMES_BEFORE_BULK) {
                 channel.readAhead();
             }
-            frame = channel.poll(Patience.endless(), Frame.Type.DATA, Frame.Type.EOF, Frame.Type.END);
+            frame = channel.poll(WaitBudget.endless(), Frame.Type.DATA, Frame.Type.EOF, Frame.Type.END);
         } catch (SandboxException e) {
             throw ChannelOutput.asIoFailure(e);
         }

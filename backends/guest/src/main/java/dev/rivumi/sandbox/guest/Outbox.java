@@ -23,14 +23,14 @@ final class Outbox {
         maxQueued = window / 2;
     }
 
-    /** Queues a frame once there is room. Returns false if patience ran out or the outbox is closed. */
-    synchronized boolean put(Frame.Type type, int channel, ByteBuffer payload, Patience patience) {
+    /** Queues a frame once there is room. Returns false if the budget ran out or the outbox is closed. */
+    synchronized boolean put(Frame.Type type, int channel, ByteBuffer payload, WaitBudget budget) {
         while (!closed && queued.position() >= maxQueued) {
-            if (!patience.await(this)) {
+            if (!budget.await(this)) {
                 return false;
             }
         }
-        patience.earn(Frame.HEADER + payload.remaining());
+        budget.earn(Frame.HEADER + payload.remaining());
         putNow(type, channel, payload);
         return !closed;
     }

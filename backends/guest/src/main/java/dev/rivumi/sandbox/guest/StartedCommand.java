@@ -31,7 +31,7 @@ final class StartedCommand implements RunningCommand {
         this.stderr = new UnreadOutput(command.maxOutputBytes());
     }
 
-    static RunningCommand start(Link link, Command command, Map<String, String> sandboxVariables) {
+    static RunningCommand start(GuestLink link, Command command, Map<String, String> sandboxVariables) {
         InputStream input = command.openInput().orElse(null);
         Duration timeout = command.givenTimeout().orElse(CommandRun.LONGEST);
         CommandRun run = CommandRun.open(link, command, sandboxVariables, timeout, true);

@@ -12,23 +12,23 @@ final class Tunnel {
     /** Each costs two threads. Further connections wait in the sandbox's own backlog. */
     static final int MAX_CONNECTIONS = 128;
 
-    private final Link link;
+    private final GuestLink link;
     private final Channel listener;
     private final TunnelTarget target;
     private final Semaphore vacancies = new Semaphore(MAX_CONNECTIONS);
 
-    private Tunnel(Link link, Channel listener, TunnelTarget target) {
+    private Tunnel(GuestLink link, Channel listener, TunnelTarget target) {
         this.link = link;
         this.listener = listener;
         this.target = target;
     }
 
     @SuppressWarnings("AddressSelection") // The sandbox's loopback is IPv4, whichever this JVM prefers.
-    static InetSocketAddress open(Link link, TunnelTarget target) {
+    static InetSocketAddress open(GuestLink link, TunnelTarget target) {
         Channel listener = link.open(Frame.Type.LISTEN, List.of());
         Frame answer;
         try {
-            answer = listener.take(link.patience(), Frame.Type.READY, Frame.Type.END);
+            answer = listener.take(link.newBudget(), Frame.Type.READY, Frame.Type.END);
         } catch (SandboxException e) {
             listener.close();
             throw e;
@@ -52,7 +52,7 @@ final class Tunnel {
             while (true) {
                 vacancies.acquireUninterruptibly();
                 Channel channel = link.open(Frame.Type.ACCEPT, List.of(Integer.toString(listener.id())));
-                channel.take(Patience.endless(), Frame.Type.READY);
+                channel.take(WaitBudget.endless(), Frame.Type.READY);
                 link.spawn("connection", () -> {
                     try {
                         TunnelConnection.serve(link, channel, target);

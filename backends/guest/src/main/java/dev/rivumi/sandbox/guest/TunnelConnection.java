@@ -9,19 +9,19 @@ import java.nio.channels.SocketChannel;
 
 /** One connection through a tunnel. Each direction ends by itself, and a failure at either end resets the other. */
 final class TunnelConnection {
-    private final Link link;
+    private final GuestLink link;
     private final Channel channel;
     private final SocketChannel socket;
     private volatile boolean inwardDone;
 
-    private TunnelConnection(Link link, Channel channel, SocketChannel socket) {
+    private TunnelConnection(GuestLink link, Channel channel, SocketChannel socket) {
         this.link = link;
         this.channel = channel;
         this.socket = socket;
     }
 
     /** Returns once the guest has let go of the connection, so that a guest cannot pile them up. */
-    static void serve(Link link, Channel channel, TunnelTarget target) {
+    static void serve(GuestLink link, Channel channel, TunnelTarget target) {
         try (channel;
                 SocketChannel socket = target.connect()) {
             link.adopt(socket);
@@ -33,7 +33,7 @@ final class TunnelConnection {
         } catch (IOException | SandboxException | InterruptedException ignored) {
             // Closing the channel has reset the connection in the sandbox.
         } finally {
-            channel.awaitEnd(Patience.endless());
+            channel.awaitEnd(WaitBudget.endless());
         }
     }
 
@@ -52,10 +52,10 @@ final class TunnelConnection {
 
     /** A target may answer and hang up before it has read the request; that answer is still relayed. */
     private void copyOutward() throws IOException {
-        Patience patience = Patience.endless();
+        WaitBudget budget = WaitBudget.endless();
         boolean writable = true;
         while (true) {
-            Frame frame = channel.take(patience, Frame.Type.DATA, Frame.Type.EOF, Frame.Type.END);
+            Frame frame = channel.take(budget, Frame.Type.DATA, Frame.Type.EOF, Frame.Type.END);
             if (frame.type() == Frame.Type.END) {
                 if (frame.number() != 0 && socket.supportedOptions().contains(StandardSocketOptions.SO_LINGER)) {
                     socket.setOption(StandardSocketOptions.SO_LINGER, 0);
@@ -92,7 +92,7 @@ final class TunnelConnection {
                     return;
                 }
             }
-            channel.sendEof(link.patience());
+            channel.sendEof(link.newBudget());
         } catch (IOException | SandboxException e) {
             channel.close();
         } finally {

@@ -29,7 +29,7 @@ final class Cgroups {
     }
 
     /** A cgroup's folder, in version 2 ("unified") or in one of version 1's hierarchies. */
-    record Place(Path folder, boolean unified) {}
+    record Cgroup(Path folder, boolean unified) {}
 
     private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
@@ -41,7 +41,7 @@ final class Cgroups {
      * @param self the folder of this process in /proc
      * @param configured the v2 cgroup that the operator named
      */
-    static Map<Controller, Place> findParents(Path self, @Nullable Path configured) {
+    static Map<Controller, Cgroup> findParents(Path self, @Nullable Path configured) {
         List<String> memberships =
                 KernelFiles.readOrEmpty(self.resolve("cgroup")).lines().toList();
         List<String> mounts =
@@ -55,14 +55,14 @@ final class Cgroups {
         Optional<Path> unified = Optional.ofNullable(configured)
                 .or(() -> ownFolder("", memberships, mounts).flatMap(Cgroups::unifiedParent));
 
-        Map<Controller, Place> parents = new EnumMap<>(Controller.class);
+        Map<Controller, Cgroup> parents = new EnumMap<>(Controller.class);
         for (Controller controller : Controller.values()) {
             unified.filter(folder -> enable(folder, controller))
-                    .map(folder -> new Place(folder, true))
+                    .map(folder -> new Cgroup(folder, true))
                     .or(() -> ownFolder(controller.id, memberships, mounts)
                             .filter(Files::isWritable)
-                            .map(folder -> new Place(folder, false)))
-                    .ifPresent(place -> parents.put(controller, place));
+                            .map(folder -> new Cgroup(folder, false)))
+                    .ifPresent(cgroup -> parents.put(controller, cgroup));
         }
         return parents;
     }

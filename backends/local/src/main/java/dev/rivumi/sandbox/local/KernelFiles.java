@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.List;
 
 /** Files of /proc and /sys, through streams that an interrupt does not close and in an encoding that takes any byte. */
 final class KernelFiles {
@@ -27,10 +26,6 @@ final class KernelFiles {
         } catch (IOException e) {
             return "";
         }
-    }
-
-    static List<String> lines(Path file) throws IOException {
-        return read(file).lines().toList();
     }
 
     static void write(Path file, Object value) throws IOException {

@@ -68,7 +68,7 @@ final class LayerPool {
      *
      * @param user who is to own the files, or 0 for the JVM's user
      */
-    LayerSlot acquire(Layer layer, Manifest wanted, int user, BooleanSupplier abandoned) throws IOException {
+    LayerSlot acquire(Layer layer, LayerManifest wanted, int user, BooleanSupplier abandoned) throws IOException {
         Path launcher = state.launcher();
         BooleanSupplier stopped = () -> closed || abandoned.getAsBoolean();
         Claim claim = claim(layer, wanted, launcher, stopped);
@@ -111,7 +111,7 @@ final class LayerPool {
         janitor.close();
     }
 
-    private synchronized Claim claim(Layer layer, Manifest wanted, Path launcher, BooleanSupplier stopped)
+    private synchronized Claim claim(Layer layer, LayerManifest wanted, Path launcher, BooleanSupplier stopped)
             throws IOException {
         Optional<Offer> best = bestOffer(layer, wanted);
         while (best.isPresent() && best.get().slot().beingWritten && !stopped.getAsBoolean()) {
@@ -139,7 +139,7 @@ final class LayerPool {
                 : beginWriting(newSlot(layer), wanted, offered);
     }
 
-    private Optional<Offer> bestOffer(Layer layer, Manifest wanted) {
+    private Optional<Offer> bestOffer(Layer layer, LayerManifest wanted) {
         return slots.stream()
                 .filter(slot -> slot.mayServe(layer) && Files.isDirectory(slot.folder))
                 .limit(CANDIDATES)
@@ -153,7 +153,7 @@ final class LayerPool {
         return slot;
     }
 
-    private static Claim beginWriting(LayerSlot slot, Manifest wanted, @Nullable LayerSlot source) {
+    private static Claim beginWriting(LayerSlot slot, LayerManifest wanted, @Nullable LayerSlot source) {
         Job job = source == null
                 ? new Job(slot.folder, wanted, slot.manifest, null)
                 : new Job(slot.folder, wanted, source.manifest, source.folder);

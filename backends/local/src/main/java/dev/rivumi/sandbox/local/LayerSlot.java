@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Layer;
-import dev.rivumi.sandbox.local.Manifest.Item;
+import dev.rivumi.sandbox.local.LayerManifest.Item;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +32,7 @@ final class LayerSlot {
     private final long createdAt = System.nanoTime();
 
     /** What it holds, or will hold once it is written. */
-    Manifest manifest = Manifest.EMPTY;
+    LayerManifest manifest = LayerManifest.EMPTY;
 
     boolean beingWritten;
     int users;
@@ -51,7 +51,7 @@ final class LayerSlot {
     }
 
     /** Returns its cheapest way to hold the wanted files, unless it has too few of them to be worth disturbing. */
-    Optional<Offer> offer(Manifest wanted) {
+    Optional<Offer> offer(LayerManifest wanted) {
         List<Item> added = wanted.itemsNotIn(manifest);
         int kept = wanted.items().size() - added.size();
         int removed = manifest.items().size() - kept;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.SandboxFile;
-import dev.rivumi.sandbox.local.Manifest.Item;
+import dev.rivumi.sandbox.local.LayerManifest.Item;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -29,8 +29,8 @@ final class LayerWriter {
      */
     record Job(
             Path folder,
-            Manifest wanted,
-            Manifest base,
+            LayerManifest wanted,
+            LayerManifest base,
             @Nullable Path source) {}
 
     private final Process process;
@@ -65,7 +65,7 @@ final class LayerWriter {
     }
 
     private void send(Job job) throws IOException {
-        Manifest present = job.source() == null ? job.base() : Manifest.EMPTY;
+        LayerManifest present = job.source() == null ? job.base() : LayerManifest.EMPTY;
         for (Item item : present.itemsNotIn(job.wanted())) {
             step('r', item.path(), 0, "");
         }
@@ -84,7 +84,7 @@ final class LayerWriter {
         process.getOutputStream().close();
     }
 
-    private void sendFolders(Manifest present, Manifest wanted) throws IOException {
+    private void sendFolders(LayerManifest present, LayerManifest wanted) throws IOException {
         for (String folder : present.folders().descendingKeySet()) {
             if (!wanted.folders().containsKey(folder)) {
                 step('x', folder, 0, "");

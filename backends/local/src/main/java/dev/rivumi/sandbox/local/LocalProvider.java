@@ -26,7 +26,7 @@ final class LocalProvider extends GuestProvider {
 
     private final Settings settings;
     private final LayerTrial layerTrial = new LayerTrial(this);
-    private @Nullable Machine machine;
+    private @Nullable HostFacts host;
     private volatile @Nullable HostView view;
     private @Nullable StateFolder state;
     private @Nullable LayerPool pool;
@@ -57,7 +57,7 @@ final class LocalProvider extends GuestProvider {
     @Override
     protected Sandbox start(Launch launch) throws IOException {
         StateFolder folder = state();
-        return new LocalSandbox(machine(), view(), folder, pool(), launch).create();
+        return new LocalSandbox(host(), view(), folder, pool(), launch).create();
     }
 
     @Override
@@ -67,7 +67,7 @@ final class LocalProvider extends GuestProvider {
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) throws IOException {
-        Optional<Ledger.Entry> left = Host.isLinux() ? state().ledger().find(id) : Optional.empty();
+        Optional<Ledger.Entry> left = HostFacts.isLinux() ? state().ledger().find(id) : Optional.empty();
         if (left.isPresent()) {
             Footprint footprint = new Footprint(left.get());
             footprint.killProcesses(deadline);
@@ -99,7 +99,7 @@ final class LocalProvider extends GuestProvider {
     }
 
     private synchronized StateFolder state() throws IOException {
-        if (!Host.isLinux()) {
+        if (!HostFacts.isLinux()) {
             throw Unavailable.because(
                     "The local backend needs Linux, and this is " + System.getProperty("os.name") + ".",
                     "Use the docker backend.");
@@ -113,9 +113,9 @@ final class LocalProvider extends GuestProvider {
         return pool;
     }
 
-    private synchronized Machine machine() throws IOException {
-        machine = machine != null ? machine : Machine.inspect(settings);
-        return machine;
+    private synchronized HostFacts host() throws IOException {
+        host = host != null ? host : HostFacts.inspect(settings);
+        return host;
     }
 
     private HostView view() throws IOException {

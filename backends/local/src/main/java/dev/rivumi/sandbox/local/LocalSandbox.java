@@ -25,26 +25,26 @@ final class LocalSandbox {
     /** How long a guest gets to leave by itself. */
     private static final Duration GRACE = Duration.ofMillis(500);
 
-    private final Machine machine;
+    private final HostFacts host;
     private final HostView view;
     private final StateFolder state;
     private final LayerPool pool;
     private final SandboxSpec spec;
     private final Launch launch;
     private final String marker = UUID.randomUUID().toString();
-    private final Limits limits;
+    private final SandboxCgroups cgroups;
     private @Nullable Bubblewrap bubblewrap;
     private volatile boolean connected;
     private boolean lacksRedirects;
 
-    LocalSandbox(Machine machine, HostView view, StateFolder state, LayerPool pool, Launch launch) {
-        this.machine = machine;
+    LocalSandbox(HostFacts host, HostView view, StateFolder state, LayerPool pool, Launch launch) {
+        this.host = host;
         this.view = view;
         this.state = state;
         this.pool = pool;
         this.spec = launch.spec();
         this.launch = launch;
-        this.limits = new Limits(machine.cgroups(), "rivumi-" + spec.id() + "-" + marker.substring(0, 8));
+        this.cgroups = new SandboxCgroups(host.cgroups(), "rivumi-" + spec.id() + "-" + marker.substring(0, 8));
     }
 
     Sandbox create() throws IOException {
@@ -57,11 +57,11 @@ final class LocalSandbox {
                 .watchMemory()
                 .overlays(Policy.UPPER_FOLDER, Policy.LOWER_FOLDER)
                 .lastWords(started::lastWords)
-                .outOfMemory(() -> limits.killedForMemory() && !started.exitsCleanly(GRACE));
+                .outOfMemory(() -> cgroups.killedForMemory() && !started.exitsCleanly(GRACE));
         if (lacksRedirects) {
             connector.rebuildRenamedFolders();
         }
-        if (limits.oomCounter() != null) {
+        if (cgroups.oomCounter() != null) {
             connector.outOfMemoryCounter(Policy.OOM_COUNTER);
         }
         Sandbox sandbox;
@@ -89,11 +89,11 @@ final class LocalSandbox {
                         SandboxException.Kind.UNSUPPORTED,
                         layer.folder() + " cannot be both a mount and a layer. Give only one of them.");
             }
-            Manifest wanted = Manifest.of(layer, mountTargets);
-            lacksRedirects |= machine.user().isEmpty() || !wanted.isRedirectable();
-            LayerSlot slot = pool.acquire(layer, wanted, machine.user().orElse(0), launch::isCondemned);
+            LayerManifest wanted = LayerManifest.of(layer, mountTargets);
+            lacksRedirects |= host.user().isEmpty() || !wanted.isRedirectable();
+            LayerSlot slot = pool.acquire(layer, wanted, host.user().orElse(0), launch::isCondemned);
             launch.onDestroy(deadline -> pool.release(slot));
-            layers.add(Bind.ofLayer(slot.folder, layer.folder(), machine.user().isPresent()));
+            layers.add(Bind.ofLayer(slot.folder, layer.folder(), host.user().isPresent()));
         }
         return layers;
     }
@@ -102,32 +102,31 @@ final class LocalSandbox {
         Path launcher = state.launcher();
         List<Bind> binds = spec.mounts().isEmpty()
                 ? List.of()
-                : Bind.resolve(
-                        spec.mounts(), machine.user().isPresent(), List.of(launcher.toRealPath(), machine.bwrap()));
+                : Bind.resolve(spec.mounts(), host.user().isPresent(), List.of(launcher.toRealPath(), host.bwrap()));
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
-        Footprint footprint = Footprint.of(spec, marker, limits.folders(), claim);
+        Footprint footprint = Footprint.of(spec, marker, cgroups.folders(), claim);
         state.ledger().add(footprint.entry());
         launch.onDestroy(deadline -> remove(footprint, deadline));
 
-        limits.create(spec);
+        cgroups.create(spec);
         if (writable != null && claim != null) {
             GitPlaceholder.claim(writable, claim);
         }
         Policy.Start start = new Policy.Start(
                 launcher,
-                machine.user(),
-                limits.joinFiles(),
-                limits.oomCounter(),
+                host.user(),
+                cgroups.joinFiles(),
+                cgroups.oomCounter(),
                 layers,
-                Root.of(
+                SandboxRoot.of(
                         view,
                         binds,
                         state.resolve("").toRealPath(),
                         spec.hidden(),
-                        machine.user().isPresent()),
+                        host.user().isPresent()),
                 marker);
-        bubblewrap = Bubblewrap.start(spec.id(), Policy.commandLine(machine.bwrap(), spec, start));
+        bubblewrap = Bubblewrap.start(spec.id(), Policy.commandLine(host.bwrap(), spec, start));
         return bubblewrap;
     }
 
@@ -141,7 +140,7 @@ final class LocalSandbox {
     private Set<Protection> protections() {
         Set<Protection> protections = EnumSet.of(
                 Protection.FILE_ISOLATION, Protection.PROCESS_ISOLATION, Protection.EGRESS_DENIED, Protection.NON_ROOT);
-        protections.addAll(limits.protections());
+        protections.addAll(cgroups.protections());
         if (writableWorkspace() == null) {
             protections.add(Protection.DISK_LIMIT);
         }

@@ -55,7 +55,7 @@ final class Policy {
             List<Path> cgroups,
             @Nullable Path oomCounter,
             List<Bind> layers,
-            Root root,
+            SandboxRoot root,
             String marker) {}
 
     private final List<String> launcher = new ArrayList<>();
@@ -104,7 +104,7 @@ final class Policy {
         add("--as-pid-1", "--die-with-parent");
     }
 
-    private void showSystem(Root root) {
+    private void showSystem(SandboxRoot root) {
         root.system().forEach(this::mount);
         root.links().forEach((link, target) -> add("--symlink", target, link));
         add("--perms", "0555", "--file", pass("--open", "/proc/self/exe"), GUEST);
@@ -118,7 +118,7 @@ final class Policy {
     private void showOwnFolders(SandboxSpec spec, Start start) {
         String size = Long.toString(spec.diskBytes());
         List<String> given = Stream.concat(
-                        start.layers().stream(), start.root().mounts().stream().map(Root.Part::bind))
+                        start.layers().stream(), start.root().mounts().stream().map(SandboxRoot.Part::bind))
                 .map(Bind::target)
                 .toList();
         Stream.of("/dev/shm", "/tmp", Sandbox.HOME, Sandbox.WORKSPACE)
@@ -144,7 +144,7 @@ final class Policy {
         add("--remount-ro", "/dev", "--remount-ro", "/");
     }
 
-    private void mount(Root.Part part) {
+    private void mount(SandboxRoot.Part part) {
         Bind bind = part.bind();
         add(bind.writable() ? "--bind" : "--ro-bind", stage(bind), bind.target());
         emptyFolders.removeIf(folder -> folder.startsWith(bind.target()));

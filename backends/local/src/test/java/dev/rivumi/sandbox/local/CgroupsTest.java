@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.local.Cgroups.Cgroup;
 import dev.rivumi.sandbox.local.Cgroups.Controller;
-import dev.rivumi.sandbox.local.Cgroups.Place;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +23,12 @@ class CgroupsTest {
         Path service = unified("system.slice/app.service", "memory pids", "cpu memory pids");
         unified("system.slice/app.service/main", "", "memory pids");
 
-        Map<Controller, Place> parents = find("0::/system.slice/app.service/main", null);
+        Map<Controller, Cgroup> parents = find("0::/system.slice/app.service/main", null);
 
-        assertThat(parents).hasSize(3).containsValue(new Place(service, true));
+        assertThat(parents).hasSize(3).containsValue(new Cgroup(service, true));
         assertThat(service.resolve("cgroup.subtree_control")).hasContent("+cpu");
 
-        Limits limits = new Limits(parents, "box");
+        SandboxCgroups limits = new SandboxCgroups(parents, "box");
         limits.create(SandboxSpec.builder()
                 .memoryBytes(64 << 20)
                 .maxProcesses(50)
@@ -65,7 +65,7 @@ class CgroupsTest {
         Path root = unified("", "cpu memory pids", "cpu memory pids");
         Files.delete(root.resolve("cgroup.type"));
 
-        assertThat(find("0::/", null)).hasSize(3).containsValue(new Place(root, true));
+        assertThat(find("0::/", null)).hasSize(3).containsValue(new Cgroup(root, true));
     }
 
     @Test
@@ -73,7 +73,7 @@ class CgroupsTest {
         Path cpu = Files.createDirectories(top.resolve("cpu,cpuacct/job"));
 
         assertThat(find("4:memory:/elsewhere\n2:cpu,cpuacct:/docker/abc/job\n0::/", null))
-                .isEqualTo(Map.of(Controller.CPU, new Place(cpu, false)));
+                .isEqualTo(Map.of(Controller.CPU, new Cgroup(cpu, false)));
     }
 
     @Test
@@ -90,7 +90,7 @@ class CgroupsTest {
         return folder;
     }
 
-    private Map<Controller, Place> find(String memberships, Path configured) throws IOException {
+    private Map<Controller, Cgroup> find(String memberships, Path configured) throws IOException {
         Files.writeString(top.resolve("cgroup"), memberships);
         Files.writeString(
                 top.resolve("mountinfo"),

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** G6. Each application is installed in a private overlay on /usr, with a canary in every file that must not show. */
+/** G6. Each application is installed in private overlays on /usr and /etc, with a canary in every file that must not show. */
 class HiddenApplicationTest {
     private static final String TOOLS_WORK = "python3 -c 'print(1)' && git --version >/dev/null && cc -E -xc /dev/null"
             + " >/dev/null && ls /usr/local/bin /usr/sbin/nologin >/dev/null";
@@ -52,6 +52,12 @@ class HiddenApplicationTest {
                 "/usr/local/gradle/init.d/repository.gradle",
                 "/usr/local/gradle/gradle.properties",
                 "/usr/local/conda/.condarc",
+                "/usr/local/conda/.curlrc",
+                "/usr/local/share/.yarnrc",
+                "/usr/local/bundle/config",
+                "/usr/local/cargo/config",
+                "/usr/lib/R/etc/Rprofile.site",
+                "/etc/java-service/application.yml",
                 "/usr/local/git/etc/gitconfig",
                 "/usr/local/share/nvm/versions/node/v20/etc/npmrc",
                 "/usr/lib/jvm/other/conf/management/jmxremote.password",
@@ -60,7 +66,7 @@ class HiddenApplicationTest {
         String install = """
                 mkdir -p /usr/local/maven/bin /usr/local/gradle/bin /usr/local/conda/bin /usr/local/git/bin \\
                   /usr/local/lib/node_modules/npm/bin /usr/local/share/nvm/versions/node/v20/bin \\
-                  /usr/lib/jvm/other/bin /usr/share/service/lib /usr/src/app/tools
+                  /usr/lib/jvm/other/bin /usr/lib/R/bin /usr/share/service/lib /usr/src/app/tools
                 ln -s /usr/share/java/application.jar /usr/share/service/lib/service.jar
                 echo given >/usr/src/app/tools/file
                 echo shown >/usr/local/maven/conf/toolchains.xml
@@ -122,6 +128,16 @@ class HiddenApplicationTest {
                 .isEqualTo("library\nant\nEXITED\n");
     }
 
+    @ParameterizedTest(name = "as root: {0}")
+    @ValueSource(booleans = {true, false})
+    void aHomeThatIsMadeLaterIsHiddenToo(boolean root) throws Exception {
+        String install = "install -d -o $USER_ID /usr/share/people; OPTIONS=-Duser.home=/usr/share/people/me";
+        String read = "cat /usr/share/people/me/key 2>/dev/null | grep -c canary";
+
+        assertThat(run(root, install, "true", "host:" + plant(List.of("/usr/share/people/me/key")) + read, read))
+                .isEqualTo("EXITED\n1\n0\nEXITED\n");
+    }
+
     private static String plant(List<String> files) {
         return files.stream()
                 .map(file -> "mkdir -p $(dirname %1$s); rm -f %1$s; echo password=canary >%1$s\n".formatted(file))
@@ -135,8 +151,10 @@ class HiddenApplicationTest {
                 umask 022
                 mount -t tmpfs -o mode=755 tmpfs .
                 cd "$PWD"
-                mkdir upper work
-                mount -t overlay -o lowerdir=/usr,upperdir=upper,workdir=work overlay /usr
+                for name in usr etc; do
+                  mkdir $name $name.work
+                  mount -t overlay -o lowerdir=/$name,upperdir=$name,workdir=$name.work overlay /$name
+                done
                 USER_ID=%d
                 %s
                 exec %s %s/bin/java -XX:TieredStopAtLevel=1 -XX:-UsePerfData $OPTIONS -cp %s${CODE:+:$CODE} %s "$@"

@@ -141,6 +141,6 @@ class LayerPoolTest extends LayerFixture {
 
     private static LayerSlot acquire(LayerPool pool, String file) throws IOException {
         Layer layer = Entries.of(file).workspace();
-        return pool.acquire(layer, Manifest.of(layer, List.of()), 0, () -> false);
+        return pool.acquire(layer, LayerManifest.of(layer, List.of()), 0, () -> false);
     }
 }

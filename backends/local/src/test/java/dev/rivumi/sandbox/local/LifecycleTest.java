@@ -64,7 +64,7 @@ class LifecycleTest {
 
         assertThat(state).isEmptyDirectory();
         assertThat(processesWith(id)).isEmpty();
-        for (Cgroups.Place parent :
+        for (Cgroups.Cgroup parent :
                 Cgroups.findParents(Path.of("/proc/self"), null).values()) {
             assertThat(parent.folder()).isDirectoryNotContaining("glob:**" + id + "*");
         }

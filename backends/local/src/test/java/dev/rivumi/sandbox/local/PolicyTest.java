@@ -134,21 +134,21 @@ class PolicyTest {
                         """ + END));
     }
 
-    private static Root root(Root.Part... mounts) {
-        Root.Part usr = part(
+    private static SandboxRoot root(SandboxRoot.Part... mounts) {
+        SandboxRoot.Part usr = part(
                 Bind.ofSystem(Path.of("/usr"), Path.of("/usr")),
                 new Cover(Path.of("/usr/src"), null),
                 new Cover(Path.of("/usr/maven/conf/settings.xml"), "<settings/>"));
         Path alternatives = Path.of("/etc/alternatives");
-        return new Root(
+        return new SandboxRoot(
                 List.of(usr, part(Bind.ofSystem(alternatives, alternatives))),
                 List.of(Path.of("/etc/services")),
                 new TreeMap<>(Map.of("/bin", "usr/bin")),
                 List.of(mounts));
     }
 
-    private static Root.Part part(Bind bind, Cover... covers) {
-        return new Root.Part(bind, List.of(covers));
+    private static SandboxRoot.Part part(Bind bind, Cover... covers) {
+        return new SandboxRoot.Part(bind, List.of(covers));
     }
 
     private static String rootFolder(int firstDescriptor) {

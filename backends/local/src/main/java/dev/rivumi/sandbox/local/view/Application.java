@@ -26,11 +26,11 @@ final class Application {
             Pattern.compile(".*\\.(so(\\..+)?|l?a|o|h(pp)?|jar|py|pth|pm|specs?)|os-release");
     private static final Pattern PREFIX = Pattern.compile("/usr(/local)?");
 
-    private final Survey survey;
+    private final HostFolders host;
     private final Toolchains toolchains;
 
-    Application(Survey survey, Toolchains toolchains) {
-        this.survey = survey;
+    Application(HostFolders host, Toolchains toolchains) {
+        this.host = host;
         this.toolchains = toolchains;
     }
 
@@ -48,7 +48,7 @@ final class Application {
                 .forEach(place -> files.addAll(ownPartOf(place)));
 
         List<Path> code = within(folders, code());
-        List<Path> toolsLibraries = code.isEmpty() ? List.of() : toolchains.libraries(survey);
+        List<Path> toolsLibraries = code.isEmpty() ? List.of() : toolchains.libraries(host);
         for (Path entry : code) {
             if (!toolchains.contain(entry) && !toolsLibraries.contains(entry)) {
                 files.addAll(ownPartOf(entry));
@@ -64,15 +64,15 @@ final class Application {
         if (!shared || !Files.isDirectory(path)) {
             return List.of(path);
         }
-        return survey.list(path).stream()
+        return host.list(path).stream()
                 .filter(entry -> isOwn(path, entry))
-                .flatMap(entry -> Survey.real(entry).stream())
+                .flatMap(entry -> HostFolders.real(entry).stream())
                 .filter(entry -> !Toolchains.isSystemFolder(entry))
                 .toList();
     }
 
     private boolean isOwn(Path folder, Path entry) {
-        String name = Survey.name(entry);
+        String name = HostFolders.name(entry);
         if (toolchains.contain(folder)) {
             return name.startsWith(".");
         }
@@ -92,7 +92,7 @@ final class Application {
     /** An application's settings lie beside its jars, or beside the folder that holds them. */
     private static Path installation(Path code) {
         Path folder = Files.isDirectory(code) ? code : Objects.requireNonNull(code.getParent());
-        boolean nested = CODE_FOLDER.matcher(Survey.name(folder)).matches() && !Toolchains.isSystemFolder(folder);
+        boolean nested = CODE_FOLDER.matcher(HostFolders.name(folder)).matches() && !Toolchains.isSystemFolder(folder);
         return nested ? Objects.requireNonNull(folder.getParent()) : folder;
     }
 
@@ -125,9 +125,9 @@ final class Application {
         return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
     }
 
-    private static List<Path> within(List<Path> folders, Stream<Path> paths) {
+    private List<Path> within(List<Path> folders, Stream<Path> paths) {
         return paths.distinct()
-                .flatMap(path -> Survey.real(path).stream())
+                .flatMap(path -> host.realOrAwaited(path).stream())
                 .filter(path -> folders.stream().anyMatch(path::startsWith))
                 .distinct()
                 .toList();

@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record Cover(Path target, @Nullable String text) {
     /** Says whether the sandbox's user may enter a folder. */
-    public interface Passage {
+    public interface EntryCheck {
         boolean isOpen(Path folder) throws IOException;
     }
 
     /** Returns the fewest covers that hide those of the real paths that lie in a mount. */
-    public static List<Cover> over(Collection<Path> hidden, Path source, Path target, Passage passage)
+    public static List<Cover> over(Collection<Path> hidden, Path source, Path target, EntryCheck entry)
             throws IOException {
         SortedSet<Path> paths = new TreeSet<>();
         for (Path path : hidden) {
             try {
                 if (path.startsWith(source) && Files.exists(path)) {
-                    paths.add(reachable(source, path, passage));
+                    paths.add(reachable(source, path, entry));
                 }
             } catch (NoSuchFileException justRemoved) {
                 // There is nothing left to hide.
@@ -48,10 +48,10 @@ public record Cover(Path target, @Nullable String text) {
     }
 
     /** Bubblewrap cannot mount beyond a folder that it may not enter, so that folder is covered instead. */
-    private static Path reachable(Path source, Path path, Passage passage) throws IOException {
+    private static Path reachable(Path source, Path path, EntryCheck entry) throws IOException {
         Path reached = source;
         for (Path name : source.relativize(path)) {
-            if (!reached.equals(source) && !passage.isOpen(reached)) {
+            if (!reached.equals(source) && !entry.isOpen(reached)) {
                 break;
             }
             reached = reached.resolve(name);

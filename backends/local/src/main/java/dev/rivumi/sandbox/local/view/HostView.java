@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class HostView {
     private static final List<String> ROOT_FOLDERS = List.of("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64");
 
-    private final Survey survey = new Survey();
+    private final HostFolders host = new HostFolders();
     private final Map<Path, Path> folders = new LinkedHashMap<>();
     private final SortedMap<String, String> links = new TreeMap<>();
     private final List<Path> files = new ArrayList<>();
@@ -33,24 +33,24 @@ public final class HostView {
                 folders.put(folder, folder);
             }
         }
-        for (Path folder : find(Etc.FOLDERS)) {
+        for (Path folder : find(SharedEtc.FOLDERS)) {
             folders.put(folder, folder.toRealPath());
-            ToolSettings.in(survey, folder).forEach(settings::add);
+            ToolSettings.in(host, folder).forEach(settings::add);
         }
-        for (Path file : find(Etc.FILES)) {
+        for (Path file : find(SharedEtc.FILES)) {
             addFile(file);
         }
-        toolchains = Toolchains.find(survey);
-        toolchains.homes().forEach(home -> ToolSettings.in(survey, home).forEach(settings::add));
-        find(ToolSettings.SYSTEM_FOLDERS).stream()
-                .filter(folder -> !survey.list(folder).isEmpty())
-                .flatMap(folder -> Survey.real(folder).stream())
+        toolchains = Toolchains.find(host);
+        toolchains.homes().forEach(home -> ToolSettings.in(host, home).forEach(settings::add));
+        find(ToolSettings.FIXED_PATHS).stream()
+                .filter(path -> !Files.isDirectory(path) || !host.list(path).isEmpty())
+                .flatMap(path -> HostFolders.real(path).stream())
                 .forEach(settings::add);
-        application = new Application(survey, toolchains).filesIn(List.copyOf(folders.values()));
+        application = new Application(host, toolchains).filesIn(List.copyOf(folders.values()));
     }
 
     public boolean isCurrent() {
-        return survey.isCurrent();
+        return host.isCurrent();
     }
 
     /** Returns the folders to mount read-only, each with its real path. */
@@ -75,7 +75,7 @@ public final class HostView {
 
     /** Returns the real paths to hide in the system's folders, given more of the application's. */
     public List<Path> hiddenInSystem(Collection<Path> more) {
-        Application own = new Application(new Survey(), toolchains);
+        Application own = new Application(new HostFolders(), toolchains);
         Stream<Path> parts = real(more.stream()).flatMap(path -> own.ownPartOf(path).stream());
         return Stream.concat(Stream.concat(settings.stream(), application.stream()), parts)
                 .toList();
@@ -84,25 +84,26 @@ public final class HostView {
     /** Returns the real paths to hide in a mount. It was asked for, so little is: state, and a tool's settings. */
     public static List<Path> hiddenInMount(Path source, boolean workspace, Collection<Path> state) {
         Stream<Path> settings = !workspace && Toolchains.isHomeOfKnownTool(source)
-                ? ToolSettings.in(new Survey(), source)
+                ? ToolSettings.in(new HostFolders(), source)
                 : Stream.empty();
         Stream<Path> own = real(Stream.concat(state.stream(), Stream.of(Application.temporaryFolder())));
         return Stream.concat(settings, own).filter(path -> !path.equals(source)).toList();
     }
 
     private static Stream<Path> real(Stream<Path> paths) {
-        return paths.flatMap(path -> Survey.real(path).stream());
+        return paths.flatMap(path -> HostFolders.real(path).stream());
     }
 
     private List<Path> find(List<String> patterns) {
         return patterns.stream()
-                .flatMap(pattern -> survey.find(pattern).stream())
+                .flatMap(pattern -> host.find(pattern).stream())
+                .distinct()
                 .toList();
     }
 
     /** Under root the copy is made with root's rights, so it takes only what every user may read. */
     private void addFile(Path file) throws IOException {
-        survey.note(file);
+        host.note(file);
         Path real = file.toRealPath();
         if (Files.isSymbolicLink(file) && real.startsWith("/usr")) {
             links.put(file.toString(), real.toString());

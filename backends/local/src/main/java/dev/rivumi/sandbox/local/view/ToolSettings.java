@@ -9,8 +9,16 @@ import java.util.stream.Stream;
 
 /** The files that tools keep in their own folders, and that may hold a password or a key. */
 final class ToolSettings {
-    /** Hidden whole, since all that lies there is somebody's settings or sources. */
-    static final List<String> SYSTEM_FOLDERS = List.of("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src");
+    static final List<String> FIXED_PATHS = List.of(
+            // All that lies in these is somebody's settings or sources.
+            "/usr/etc",
+            "/usr/local/etc",
+            "/usr/src",
+            "/usr/local/src",
+            // Where Yarn keeps root's settings, and where the official images keep Bundler's and Cargo's.
+            "/usr/local/share/.*rc",
+            "/usr/local/bundle/config*",
+            "/usr/local/cargo/config*");
 
     private static final List<String> PLACES = List.of(
             "",
@@ -31,15 +39,16 @@ final class ToolSettings {
     private static final Pattern SETTINGS = Pattern.compile(String.join(
             "|",
             "\\.?(npmrc|yarnrc(\\.yml)?|gemrc|condarc(\\.d)?|mambarc|netrc|pypirc|gitconfig|git-credentials)",
-            "\\.(env(\\..+)?|m2|gradle|ssh|aws|docker|config|boto)",
+            "\\.?(curlrc|wgetrc|pgpass|pg_service\\.conf|my\\.cnf|mavenrc|ivysettings\\.xml)",
+            "\\.(env(\\..+)?|m2|gradle|ssh|aws|docker|kube|gnupg|config|boto)",
             "pip\\.(conf|ini)|uv\\.toml|config\\.toml|auth\\.json|Renviron\\.site|php\\.ini",
             "settings(-security)?\\.xml|gradle\\.properties|init\\.d|sbtopts|tomcat-users\\.xml",
             "jmxremote\\.password|credentials(\\.(toml|json|xml))?|private|keystore",
             ".*\\.(jks|jceks|p12|pfx|keystore|key)"));
 
     /** Tools need the defaults in these, so they are hidden only once a secret has been put in. */
-    private static final Pattern DEFAULTS =
-            Pattern.compile("(net|management)\\.properties|go\\.env|openssl\\.cnf|server\\.xml|.*\\.pem");
+    private static final Pattern DEFAULTS = Pattern.compile(
+            "(net|management)\\.properties|go\\.env|openssl\\.cnf|(server|context)\\.xml|Rprofile\\.site|.*\\.pem");
 
     private static final Pattern SECRET =
             Pattern.compile("(?im)^[^#\\n]*?(PRIVATE KEY|(?<!challenge)password\\h*[=:]|://[^/\\s]+@)");
@@ -47,11 +56,11 @@ final class ToolSettings {
     private ToolSettings() {}
 
     /** Returns the real paths of those in a tool's folder. */
-    static Stream<Path> in(Survey survey, Path home) {
+    static Stream<Path> in(HostFolders host, Path home) {
         return PLACES.stream()
-                .flatMap(place -> survey.list(home.resolve(place)).stream())
-                .filter(entry -> mayHoldSecret(survey, entry))
-                .flatMap(entry -> Survey.real(entry).stream());
+                .flatMap(place -> host.list(home.resolve(place)).stream())
+                .filter(entry -> mayHoldSecret(host, entry))
+                .flatMap(entry -> HostFolders.real(entry).stream());
     }
 
     /** Returns what a sandbox reads in place of a hidden file. Maven refuses settings that are empty. */
@@ -59,11 +68,11 @@ final class ToolSettings {
         return file.endsWith("settings.xml") ? "<settings/>\n" : "";
     }
 
-    private static boolean mayHoldSecret(Survey survey, Path entry) {
-        String name = Survey.name(entry);
+    private static boolean mayHoldSecret(HostFolders host, Path entry) {
+        String name = HostFolders.name(entry);
         return SETTINGS.matcher(name).matches()
                 || (DEFAULTS.matcher(name).matches()
                         && Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)
-                        && SECRET.matcher(survey.read(entry)).find());
+                        && SECRET.matcher(host.read(entry)).find());
     }
 }

@@ -40,13 +40,13 @@ record Toolchains(Set<Path> homes, Set<Path> inUse) {
 
     private static final int MAX_ENTRIES_SEARCHED = 100;
 
-    static Toolchains find(Survey survey) {
+    static Toolchains find(HostFolders host) {
         Set<Path> inUse = new TreeSet<>();
-        Survey.real(Path.of(System.getProperty("java.home"))).ifPresent(inUse::add);
+        HostFolders.real(Path.of(System.getProperty("java.home"))).ifPresent(inUse::add);
         for (Path programs : List.of(Path.of("/usr/local/bin"), Path.of("/usr/bin"))) {
-            survey.note(programs);
+            host.note(programs);
             PROGRAMS.stream()
-                    .flatMap(program -> Survey.real(programs.resolve(program)).stream())
+                    .flatMap(program -> HostFolders.real(programs.resolve(program)).stream())
                     .map(Path::getParent)
                     .filter(folder -> folder != null && folder.endsWith("bin"))
                     .map(Path::getParent)
@@ -55,8 +55,8 @@ record Toolchains(Set<Path> homes, Set<Path> inUse) {
         }
         Set<Path> homes = new TreeSet<>(inUse);
         homes.add(Path.of("/usr"));
-        SHELVES.forEach(shelf -> search(survey, Path.of(shelf), 1, homes));
-        search(survey, Path.of("/usr/local"), LOCAL_DEPTH, homes);
+        SHELVES.forEach(shelf -> search(host, Path.of(shelf), 1, homes));
+        search(host, Path.of("/usr/local"), LOCAL_DEPTH, homes);
         inUse.removeIf(Toolchains::isSystemFolder);
         return new Toolchains(homes, inUse);
     }
@@ -79,16 +79,16 @@ record Toolchains(Set<Path> homes, Set<Path> inUse) {
     }
 
     /** Returns the libraries that they link to, as Debian's Maven does to those in /usr/share/java. */
-    List<Path> libraries(Survey survey) {
+    List<Path> libraries(HostFolders host) {
         return inUse.stream()
                 .flatMap(home -> Stream.of("boot", "lib", "lib/plugins").map(home::resolve))
-                .flatMap(folder -> survey.list(folder).stream())
-                .flatMap(library -> Survey.real(library).stream())
+                .flatMap(folder -> host.list(folder).stream())
+                .flatMap(library -> HostFolders.real(library).stream())
                 .toList();
     }
 
-    private static void search(Survey survey, Path folder, int depth, Set<Path> homes) {
-        List<Path> entries = survey.list(folder);
+    private static void search(HostFolders host, Path folder, int depth, Set<Path> homes) {
+        List<Path> entries = host.list(folder);
         for (Path entry : entries) {
             if (!Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                 continue;
@@ -99,12 +99,12 @@ record Toolchains(Set<Path> homes, Set<Path> inUse) {
             }
             if (depth > 1
                     && entries.size() <= MAX_ENTRIES_SEARCHED
-                    && !HOLDS_NO_HOME.matcher(Survey.name(entry)).matches()) {
+                    && !HOLDS_NO_HOME.matcher(HostFolders.name(entry)).matches()) {
                 if (!isHome) {
-                    search(survey, entry, depth - 1, homes);
+                    search(host, entry, depth - 1, homes);
                 } else {
                     Stream.of("versions", "candidates", "envs")
-                            .forEach(managed -> search(survey, entry.resolve(managed), 2, homes));
+                            .forEach(managed -> search(host, entry.resolve(managed), 2, homes));
                 }
             }
         }

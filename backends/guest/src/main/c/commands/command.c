@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "confinement/landlock.h"
 #include "keeper.h"
-#include "landlock.h"
 #include "options.h"
-#include "relay.h"
+#include "stream/relay.h"
 #include "terminal.h"
 #include "tree.h"
 #include "usage.h"

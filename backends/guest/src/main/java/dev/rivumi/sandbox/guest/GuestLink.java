@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * The byte stream to one guest, shared by channels. Its reader never waits for anything but the stream, because credit
  * bounds what each channel can be sent. Any frame that an honest guest would not send ends the sandbox.
  */
-final class Link {
+final class GuestLink {
     private static final String GREETING = "rivumi-guest ";
 
     private final String id;
-    private final Duration patience;
+    private final Duration maxWait;
     private final Teardown teardown;
     private final Diagnosis diagnosis;
     private final InputStream in;
@@ -43,9 +43,9 @@ final class Link {
     private final AtomicBoolean diagnosing = new AtomicBoolean();
     private final AtomicReference<@Nullable SandboxException> ending = new AtomicReference<>();
 
-    Link(
+    GuestLink(
             String id,
-            Duration patience,
+            Duration maxWait,
             int window,
             boolean directPipes,
             Teardown teardown,
@@ -53,7 +53,7 @@ final class Link {
             InputStream in,
             OutputStream out) {
         this.id = id;
-        this.patience = patience;
+        this.maxWait = maxWait;
         this.teardown = teardown;
         this.diagnosis = diagnosis;
         this.in = in;
@@ -74,25 +74,24 @@ final class Link {
         return thread;
     }
 
-    /** Returns the patience for one operation. */
-    Patience patience() {
-        return new Patience(patience);
+    WaitBudget newBudget() {
+        return new WaitBudget(maxWait);
     }
 
-    Duration patienceLimit() {
-        return patience;
+    Duration maxWait() {
+        return maxWait;
     }
 
     /** Opens a channel with a request, which is split over frames if it is long. */
     Channel open(Frame.Type type, List<String> words) {
-        Patience.checkInterrupt();
+        WaitBudget.checkInterrupt();
         ByteBuffer request = Frame.words(words);
         Channel channel =
                 new Channel(this, lastChannel.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1), type);
         if (channels.putIfAbsent(channel.id(), channel) != null) {
             return open(type, words); // The ids have wrapped round to one that is still in use.
         }
-        Patience sending = patience();
+        WaitBudget sending = newBudget();
         boolean begun = false;
         try {
             for (; request.remaining() > Frame.MAX_PAYLOAD; begun = true) {
@@ -183,7 +182,7 @@ final class Link {
         }
         outbox.close();
         channels.values().forEach(Channel::wake);
-        dependants.forEach(Link::closeQuietly);
+        dependants.forEach(GuestLink::closeQuietly);
         return true;
     }
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "landlock.h"
+#include "confinement/landlock.h"
 
 enum { MAX_ANCESTORS = 4096 };
 

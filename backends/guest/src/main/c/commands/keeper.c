@@ -9,7 +9,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "confine.h"
+#include "confinement/confine.h"
 #include "layers/renames.h"
 #include "options.h"
 #include "tree.h"

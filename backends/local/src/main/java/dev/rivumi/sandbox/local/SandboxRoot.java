@@ -20,7 +20,7 @@ import java.util.TreeMap;
  * @param links the links to make, and their targets
  * @param mounts the spec's mounts, outermost first
  */
-record Root(List<Part> system, List<Path> files, SortedMap<String, String> links, List<Part> mounts) {
+record SandboxRoot(List<Part> system, List<Path> files, SortedMap<String, String> links, List<Part> mounts) {
     /** Folders that programs expect to be writable. Links cost less than mounts, and add nothing to the disk limit. */
     private static final Map<String, String> SCRATCH =
             Map.of("/var/run", "../run", "/var/tmp", "../tmp", "/run/postgresql", "../tmp");
@@ -35,7 +35,7 @@ record Root(List<Part> system, List<Path> files, SortedMap<String, String> links
      * @param hidden what the spec hides
      * @param asRoot whether the JVM is root, and the sandbox so another user
      */
-    static Root of(HostView host, List<Bind> binds, Path state, Collection<Path> hidden, boolean asRoot)
+    static SandboxRoot of(HostView host, List<Bind> binds, Path state, Collection<Path> hidden, boolean asRoot)
             throws IOException {
         List<Path> own = new ArrayList<>(hidden);
         own.add(state);
@@ -66,7 +66,7 @@ record Root(List<Part> system, List<Path> files, SortedMap<String, String> links
                 .removeIf(link -> Path.of(link).getNameCount() > 1
                         && binds.stream()
                                 .anyMatch(bind -> Path.of(bind.target()).startsWith(link)));
-        return new Root(system, host.files(), links, mounts);
+        return new SandboxRoot(system, host.files(), links, mounts);
     }
 
     private static boolean isCovered(Path path, List<Part> parts) {
@@ -76,7 +76,7 @@ record Root(List<Part> system, List<Path> files, SortedMap<String, String> links
     }
 
     private static Part part(Bind bind, List<Path> hidden, boolean asRoot) throws IOException {
-        Cover.Passage passage = folder -> !asRoot || bind.letsAnotherUserEnter(folder);
-        return new Part(bind, Cover.over(hidden, bind.source(), Path.of(bind.target()), passage));
+        Cover.EntryCheck entry = folder -> !asRoot || bind.letsAnotherUserEnter(folder);
+        return new Part(bind, Cover.over(hidden, bind.source(), Path.of(bind.target()), entry));
     }
 }

@@ -6,13 +6,15 @@ import java.util.List;
  * The host's configuration that programs need. Nothing here is a place for a password: so there is no settings.xml of
  * Maven's, no openssl.cnf, no policy.xml of ImageMagick's, and none of Chromium's flags or keys.
  */
-final class Etc {
+final class SharedEtc {
     /** Each is mounted, and searched for {@link ToolSettings}. */
     static final List<String> FOLDERS = List.of(
             "/etc/alternatives",
             "/etc/crypto-policies",
             "/etc/fonts",
-            "/etc/java*",
+            "/etc/java",
+            "/etc/java-[0-9]*",
+            "/etc/java*-openjdk",
             "/etc/pki/ca-trust/extracted",
             "/etc/pki/java",
             "/etc/pki/tls/certs",
@@ -43,5 +45,5 @@ final class Etc {
             "/etc/R/Makeconf",
             "/usr/local/etc/php/conf.d/docker-php-ext-*.ini");
 
-    private Etc() {}
+    private SharedEtc() {}
 }

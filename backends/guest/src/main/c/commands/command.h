@@ -1,7 +1,7 @@
 /* Channels that run commands, each under a keeper. */
 #pragma once
 
-#include "channel.h"
+#include "stream/channel.h"
 
 /* Prepares the supervisor to run commands. Returns whether they get Landlock. */
 bool commands_open(const char *guest_path);

@@ -1,7 +1,7 @@
 /* Channels that move files. */
 #pragma once
 
-#include "channel.h"
+#include "stream/channel.h"
 
 /* READ: the most bytes of one file, then paths. Each is answered by DATA frames and a NEXT that holds an errno. */
 void files_read(struct channel *channel);

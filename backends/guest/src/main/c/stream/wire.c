@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "commands/usage.h"
 #include "options.h"
-#include "usage.h"
 
 enum { HEADER = 8, BUFFER = 4 * (HEADER + MAX_PAYLOAD), HANDSHAKE_MS = 300000 };
 enum { NARROW_PIPE = 64 << 10, WIDE_PIPE = 512 << 10, WIDE_FOR_MS = 1000 };

@@ -13,8 +13,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** What a layer's folder on the host holds, checked to be a tree. It keeps no content. Immutable once made. */
-final class Manifest {
-    static final Manifest EMPTY = new Manifest("", 0);
+final class LayerManifest {
+    static final LayerManifest EMPTY = new LayerManifest("", 0);
 
     private static final int TYPE = 0170000;
     private static final int FILE = 0100000;
@@ -52,7 +52,7 @@ final class Manifest {
     private String lastFolder = "";
     private long diskBytes;
 
-    private Manifest(String root, int capacity) {
+    private LayerManifest(String root, int capacity) {
         this.root = root;
         this.items = new ArrayList<>(capacity);
     }
@@ -63,12 +63,13 @@ final class Manifest {
      * @param mountTargets the absolute paths of the sandbox's mounts
      * @throws SandboxException {@code BAD_PATH} if they are no tree, or a file or link is in the way of a mount
      */
-    static Manifest of(Layer layer, List<String> mountTargets) {
+    static LayerManifest of(Layer layer, List<String> mountTargets) {
         List<String> mounted = mountTargets.stream()
                 .filter(target -> target.startsWith(layer.folder() + "/"))
                 .map(target -> target.substring(layer.folder().length() + 1))
                 .toList();
-        Manifest manifest = new Manifest(layer.folder(), layer.entries().size());
+        LayerManifest manifest =
+                new LayerManifest(layer.folder(), layer.entries().size());
         String previous = "";
         int index = 0;
         for (Layer.Entry entry : layer.entries()) {
@@ -103,7 +104,7 @@ final class Manifest {
     }
 
     /** Returns the files and links that the other lacks or holds differently, sorted by path. */
-    List<Item> itemsNotIn(Manifest other) {
+    List<Item> itemsNotIn(LayerManifest other) {
         List<Item> missing = new ArrayList<>();
         int next = 0;
         for (Item item : items) {

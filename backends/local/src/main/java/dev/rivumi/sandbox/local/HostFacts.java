@@ -5,22 +5,35 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Facts about this machine. */
-final class Host {
+/**
+ * All that a provider finds out once, before its first sandbox.
+ *
+ * @param bwrap the real path of bubblewrap
+ * @param user who sandboxes run as, if the JVM is root
+ * @param cgroups where their cgroups go
+ */
+record HostFacts(Path bwrap, OptionalInt user, Map<Cgroups.Controller, Cgroups.Cgroup> cgroups) {
     /** Never PATH, which may name a folder that a run can write. */
     private static final List<String> SYSTEM_FOLDERS = List.of("/usr/local/bin", "/usr/bin", "/bin");
 
-    private Host() {}
+    static HostFacts inspect(Settings settings) throws IOException {
+        return new HostFacts(
+                findBwrap(settings.bwrap()),
+                HostProcesses.uid() == 0 ? OptionalInt.of(settings.uid()) : OptionalInt.empty(),
+                settings.useCgroups() ? Cgroups.findParents(Path.of("/proc/self"), settings.cgroup()) : Map.of());
+    }
 
     static boolean isLinux() {
         return "Linux".equals(System.getProperty("os.name"));
     }
 
     /** Returns the real path of bubblewrap. */
-    static Path findBwrap(@Nullable Path configured) throws IOException {
+    private static Path findBwrap(@Nullable Path configured) throws IOException {
         Stream<Path> candidates = configured != null
                 ? Stream.of(configured)
                 : SYSTEM_FOLDERS.stream().map(folder -> Path.of(folder, "bwrap"));

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the host's folders, and can tell later whether any of them has changed. What it cannot read is empty. */
-final class Survey {
+final class HostFolders {
     private static final int MAX_TEXT_BYTES = 1 << 20;
 
     private final Map<File, Long> modified = new HashMap<>();
@@ -34,6 +34,15 @@ final class Survey {
 
     boolean isCurrent() {
         return modified.entrySet().stream().allMatch(seen -> seen.getKey().lastModified() == seen.getValue());
+    }
+
+    /** Returns the real path, and takes note if there is none yet. */
+    Optional<Path> realOrAwaited(Path path) {
+        Optional<Path> real = real(path);
+        if (real.isEmpty()) {
+            note(path);
+        }
+        return real;
     }
 
     List<Path> list(Path folder) {
