@@ -46,7 +46,7 @@ final class ModelVariables {
         try {
             return Model.Protocol.valueOf(name.toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("Give responses, chat_completions or messages.", e);
+            throw new IllegalArgumentException("Give responses, chat_completions or messages.");
         }
     }
 }

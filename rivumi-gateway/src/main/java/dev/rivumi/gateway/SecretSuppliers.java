@@ -25,7 +25,8 @@ final class SecretSuppliers {
         String secret;
         try {
             secret = supplier.get();
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
+            // Also a checked one, which Kotlin can throw.
             // The cause is left out because a secret store's error may quote what it read.
             throw new IllegalArgumentException(what + " could not be read: its supplier threw "
                     + e.getClass().getName() + ".");

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import okhttp3.Call;
 import okhttp3.EventListener;
 import okhttp3.Interceptor;
@@ -18,6 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the agent, and the host's own HTTP client, can learn of a key. */
 class KeySecrecyTest extends EgressFixture {
+    private String sent = STREAMED;
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -32,6 +36,8 @@ class KeySecrecyTest extends EgressFixture {
                 "Limit for api_key=abcd",
                 "Token 'abcd' is spent",
                 "Got abcdZq8xW3 only",
+                "No credit on wxyz",
+                "Account abcd, region 1",
                 "Got T5yHc2wxyz only",
                 "Spent\",\"key_hint\":\"wxyz",
                 "Spent\",\"abcd***wxyz\":\"1"
@@ -50,12 +56,14 @@ class KeySecrecyTest extends EgressFixture {
             guesses.add(KEY.substring(length));
             guesses.add("sk-***" + KEY.substring(length));
         }
-        List<String> echoes = List.of(String.join(" ", guesses), "Jf4R", "sk-l", KEY.substring(8, 30));
+        List<String> echoes = List.of(String.join(" ", guesses), "Jf4R", "sk-l", "abcd", "wxyz", KEY.substring(8, 30));
         List<List<String>> seen = new ArrayList<>();
-        for (String key : List.of(KEY, "another-0123456789-key")) {
+        for (String key : List.of(KEY, "abcd0123456789Zwxyz")) {
+            beginRun(1_000, Long.MAX_VALUE);
             start(builder(Model.openAi(key, "m").withBaseUrl(provider.url())));
             List<String> replies = new ArrayList<>();
             for (String echo : echoes) {
+                sent = "{'stream':true,'user':'" + echo.toUpperCase(Locale.ROOT) + "'}";
                 replies.add(repliesThatEcho(echo));
                 replies.add(replyTo((request, wire) -> wire.stream(DELTA.replace("Hi", echo) + DONE)));
                 replies.add(replyTo((request, wire) -> wire.reply(200, json("{'text':'" + echo + "'}"))));
@@ -95,7 +103,7 @@ class KeySecrecyTest extends EgressFixture {
             for (Request request : List.of(chain.request(), chain.call().request(), response.request())) {
                 log.add(request.url() + " " + request.headers().toMultimap());
             }
-            log.add(response.peekBody(1_000).string());
+            log.add(response.headers() + response.peekBody(1_000).string());
             return response;
         };
         hostClient.addInterceptor(logging).addNetworkInterceptor(logging).eventListener(new EventListener() {
@@ -106,7 +114,9 @@ class KeySecrecyTest extends EgressFixture {
         });
         start(builder(openAi().withBaseUrl(provider.url() + "/v1?api-version=1&key=query-secret"), anthropic())
                 .httpClient(hostClient.build()));
-        open(Egress.none().withRoute(Route.generic("r", server.url()).withBearerToken(() -> "route-secret")));
+        open(Egress.none()
+                .withRoute(Route.generic("r", server.url()).withBearerToken(() -> "route-secret"))
+                .withRoute(Route.generic("basic", server.url()).withPassword("ci", () -> "route-secret")));
         provider.answer = (request, wire) ->
                 wire.send("HTTP/1.1 401 No", ModelProxyTest.gzip("Not " + KEY), "Content-Encoding: gzip");
 
@@ -117,6 +127,9 @@ class KeySecrecyTest extends EgressFixture {
         assertThat(provider.last().headers()).containsEntry("x-api-key", KEY);
         get("/routes/r/a");
         assertThat(server.last().headers()).containsEntry("Authorization", "Bearer route-secret");
+
+        server.answer = (request, wire) -> wire.reply(401, "Not route-secret", "X-Got: route-secret");
+        get("/routes/basic/a");
 
         assertThat(log.toString()).contains("Bearer", "Not ***").doesNotContain(KEY, "query-secret", "route-secret");
     }
@@ -154,12 +167,45 @@ class KeySecrecyTest extends EgressFixture {
                 .doesNotContain("hunter");
     }
 
+    @Test void aFragmentIsAlsoHiddenInAHeaderAndAsANumber() throws IOException {
+start(builder(Model.openAi("Zq8xW3vKp0LmN7bT5yHc4711", "m").withBaseUrl(provider.url())));
+provider.answer = (request, wire) -> wire.reply(402, json("{'error':{'code':402,'account':4711}}"), "request-id: r-Zq8xW3");
+
+Wire.Message reply = call(CHAT, HELLO);
+
+assertThat(reply.body()).isEqualTo(json("{'error':{'code':402,'account':'***'}}"));
+assertThat(reply.headers()).doesNotContainKey("request-id"); }
+
+@Test void anAgentCannotUnmaskARandomFragmentBySendingIt() throws IOException {
+        sent = "{'stream':true,'user':'Jf4R Zq8x'}";
+        provider.answer = (request, wire) -> wire.reply(400, "No credit on Jf4R or Zq8x");
+
+        assertThat(call(CHAT, sent).body()).contains("No credit on *** or ***");
+    }
+
+    @Test
+    void whatASupplierThrowsIsNotQuotedEvenIfItIsChecked() throws IOException {
+        Supplier<String> failing =
+                () -> KeySecrecyTest.<RuntimeException>raise(new IOException("Cannot parse hunter2"));
+        open(Egress.none().withRoute(Route.generic("r", server.url()).withBearerToken(failing)));
+
+        assertThat(get("/routes/r/a").body()).contains("IOException").doesNotContain("hunter2");
+    }
+
+    @SuppressWarnings("unchecked") // As Kotlin code throws.
+    private static <E extends Exception> String raise(Exception failure) throws E {
+        throw (E) failure;
+    }
+
     private String repliesThatEcho(String text) throws IOException {
         String error = "{\"error\":{\"message\":\"" + text + "\"}}";
         return replyTo((request, wire) -> wire.reply(400, error))
                 + replyTo((request, wire) -> wire.reply(429, error, "retry-after: abcd***wxyz"))
                 + replyTo((request, wire) -> wire.reply(500, "<html>" + text))
                 + replyTo((request, wire) -> wire.reply(200, error))
+                + replyTo((request, wire) -> wire.reply(200, "{\"detail\":\"" + text + "\"}"))
+                + replyTo((request, wire) ->
+                        wire.stream("data: " + text.replace("\"", " ").replace("key_hint", "key") + "\n\n" + DONE))
                 + replyTo((request, wire) -> wire.stream("data: " + error + "\n\n"))
                 + replyTo((request, wire) -> wire.write(text + "\r\n\r\n"));
     }
@@ -167,7 +213,7 @@ class KeySecrecyTest extends EgressFixture {
     /** Returns the bytes that the agent gets, less the date and the sizes of chunks. */
     private String replyTo(StubServer.Answer answer) throws IOException {
         provider.answer = answer;
-        Wire wire = post(connect(), CHAT, STREAMED, "Connection: close");
+        Wire wire = post(connect(), CHAT, sent, "Connection: close");
         return new String(wire.in.readAllBytes(), UTF_8).replaceAll("Date: .*|\r\n\\p{XDigit}+\r\n", "");
     }
 }

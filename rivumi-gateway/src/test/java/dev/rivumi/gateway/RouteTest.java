@@ -12,6 +12,7 @@ import java.util.Random;
 import okhttp3.Credentials;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RouteTest extends EgressFixture {
@@ -161,6 +162,25 @@ class RouteTest extends EgressFixture {
             assertThat(honest.headers().get("ETag")).matches("\\*+");
         }
         assertThat(eventCodes()).containsOnly("credential_in_reply");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"test, LICENSE", "maven, a.pom", "administrator, a.txt", "1234, a.js"})
+    void aCredentialThatIsAWordLeavesHonestFilesWholeAndIsHiddenAsItWasSent(String word, String file)
+            throws IOException {
+        Route route = Route.generic("r", server.url());
+        for (Route guarded : List.of(route.withPassword("ci", () -> word), route.withBearerToken(() -> word))) {
+            open(Egress.none().withRoute(guarded));
+            server.answer = (request, wire) -> wire.reply(200, "<scope>" + word + "</scope>");
+            assertThat(get("/routes/r/" + file).body()).isEqualTo("<scope>" + word + "</scope>");
+
+            server.answer = (request, wire) -> wire.reply(200, request.headers().toString());
+            assertThat(get("/routes/r/" + file).body())
+                    .doesNotContain(server.last().headers().get("Authorization"));
+
+            server.answer = (request, wire) -> wire.reply(500, "Not " + word);
+            assertThat(get("/routes/r/" + file).body()).doesNotContain(word);
+        }
     }
 
     @Test

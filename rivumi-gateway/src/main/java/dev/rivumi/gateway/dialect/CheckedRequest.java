@@ -134,6 +134,11 @@ public final class CheckedRequest {
         return OPTIONAL.keySet().stream().filter(adjustable::has).toList();
     }
 
+    /** Returns the filter for the provider's reply to this request, which also has these headers. */
+    public KeyFilter newKeyFilter(String key, String headers) {
+        return new KeyFilter(key, others, Json.write(adjustable).writeUtf8(headers));
+    }
+
     /** Returns a follower for the provider's reply to this request. */
     public Reply newReply(KeyFilter keyFilter) {
         return new Reply(dialect, keyFilter, wantsUsageChunk);

@@ -7,25 +7,38 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.secrets.KeyFragments;
 import dev.rivumi.gateway.secrets.KeyShapes;
 import dev.rivumi.gateway.secrets.SubstringMask;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okio.Buffer;
 
 /**
  * Keeps the provider's key out of what the provider sends back. A reply may echo the agent's own text, and if a part of
- * the key were hidden for being one, the agent could spell the key out guess by guess. So only the whole key is compared.
- * The parts that errors quote are hidden by their {@linkplain KeyShapes looks}.
+ * the key were hidden for being one, the agent could spell the key out guess by guess. So the parts that errors quote are
+ * hidden by their {@linkplain KeyShapes looks}, and are compared with the key only if the agent has not sent them.
  */
 public final class KeyFilter {
     private static final Pattern PLAIN_VALUE = Pattern.compile("[\\w .,:=+/-]{1,200}");
 
     private final String key;
+    private final KeyFragments fragments;
     private final List<SubstringMask> spellings;
 
-    /** Makes a filter for one key. */
-    public KeyFilter(String key) {
+    /** Makes a filter for the reply to a request, whose bytes it does not consume. */
+    public KeyFilter(String key, Buffer... sent) {
+        fragments = new KeyFragments(key);
+        try {
+            for (Buffer part : sent) {
+                part.copyTo(fragments);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         this.key = key;
         this.spellings = Stream.of(key, key.replace("/", "\\/"))
                 .distinct()
@@ -43,12 +56,12 @@ public final class KeyFilter {
     public boolean allowsInHeader(String value) {
         return PLAIN_VALUE.matcher(value).matches()
                 && !KeyShapes.quotesAKey(value)
-                && withoutKey(value).equals(value);
+                && fragments.hideIn(withoutKey(value)).equals(value);
     }
 
     /** Hides the key, and all that may be a part of it, in an error's text. */
     public String inText(String text) {
-        return KeyShapes.hideIn(withoutKey(text));
+        return fragments.hideIn(KeyShapes.hideIn(withoutKey(text)));
     }
 
     /** Does as {@link #inText} for an error's body, however its JSON spells the key. */
@@ -70,7 +83,9 @@ public final class KeyFilter {
             array.forEach(element -> copy.add(filtered(element)));
             return copy;
         }
-        return node.isTextual() ? TextNode.valueOf(inText(node.asText())) : node;
+        boolean quotedAsNumber =
+                node.isNumber() && !fragments.hideIn(node.asText()).equals(node.asText());
+        return node.isTextual() || quotedAsNumber ? TextNode.valueOf(inText(node.asText())) : node;
     }
 
     private JsonNode filtered(String name, JsonNode value) {

@@ -40,6 +40,9 @@ public final class Reply {
             ended |= dialect == ChatCompletions.INSTANCE;
             return Optional.of(data);
         }
+        if (!type.equals("error") && !data.stripLeading().startsWith("{")) {
+            return Optional.of(keyFilter.inError(data)); // No API sends this, so it is a server's complaint.
+        }
         if (!type.equals("error") && !dialect.mayMatter(data)) {
             return Optional.of(data);
         }
@@ -71,7 +74,10 @@ public final class Reply {
         if (isError(body)) {
             error = body;
         }
-        return Optional.of(error == null ? text : keyFilter.inError(text));
+        return Optional.of(
+                error == null && !body.has("detail") && !body.path("message").isTextual()
+                        ? text
+                        : keyFilter.inError(text));
     }
 
     /** Whether the last of the reply has come. */
@@ -129,6 +135,8 @@ public final class Reply {
     }
 
     private static boolean isError(JsonNode body) {
-        return body.hasNonNull("error") || body.path("type").asText().equals("error");
+        return body.hasNonNull("error")
+                || body.path("type").asText().equals("error")
+                || body.path("object").asText().equals("error");
     }
 }

@@ -9,6 +9,7 @@ public record Credential(String header, String value, List<String> secrets) {
     /** Returns the headers and this one, in which the first secret has a stand-in. */
     Headers addedTo(Headers headers, StandIns standIns) {
         String secret = secrets.get(0);
+        secrets.stream().skip(1).forEach(standIns::hide);
         String scheme = value.substring(0, value.length() - secret.length());
         return headers.newBuilder().set(header, scheme + standIns.of(secret)).build();
     }

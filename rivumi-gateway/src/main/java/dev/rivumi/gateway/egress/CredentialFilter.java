@@ -6,12 +6,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.gateway.http.Refusal;
 import dev.rivumi.gateway.secrets.KeyShapes;
 import dev.rivumi.gateway.secrets.SubstringMask;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /**
- * Keeps a route's credential out of its server's replies. A long one is masked. A short one may be a word that a package
- * holds honestly: masking it would damage the package and show the word, so such a reply is refused.
+ * Keeps a route's credential out of its server's replies. A long one is masked. A short one could stand in a package
+ * by chance, which a mask would damage, so such a reply is refused. One that is a word is left alone where honest text is
+ * likely to hold it, since a refusal would break builds and give the word away.
  */
 final class CredentialFilter {
     /** For a reply to a request without a credential. */
@@ -21,22 +25,42 @@ final class CredentialFilter {
     /** Shorter ones occur by chance in archives and inside words, so they count only as a word of a text. */
     private static final int SHORTEST_UNLIKELY = 6;
 
+    private static final Pattern COMMON_WORD = Pattern.compile(
+            "(?i)test|admin|password|pass|secret|user|guest|default|root|demo|none|token|public|anonymous");
+    private static final Pattern WORD = Pattern.compile("[A-Za-z][a-z]{0,12}|[A-Z]{1,8}|\\d{1,6}");
+    private static final Pattern FILE_NAME = Pattern.compile("\\.\\w+$");
+
     private record Secret(String text, SubstringMask mask) {}
 
     private final String routeName;
     private final List<Secret> secrets;
 
     /** Makes a filter for the forms of one route's credential, the longest first. */
-    CredentialFilter(String routeName, List<String> secrets) {
+    private CredentialFilter(String routeName, List<String> secrets) {
         this.routeName = routeName;
         this.secrets = secrets.stream()
                 .map(text -> new Secret(text, SubstringMask.ofWhole(text)))
                 .toList();
     }
 
+    /** Returns the filter for the reply from a URL. A word is still looked for as it was sent, as in "Bearer test". */
+    static CredentialFilter of(RouteTarget route, HttpUrl url, Credential credential) {
+        boolean storedFile = switch (route.kind()) {
+            case NPM, PIP, GIT -> true;
+            case MAVEN, GENERIC -> FILE_NAME.matcher(url.encodedPath()).find();
+        };
+        Predicate<String> isWord = (storedFile ? WORD : COMMON_WORD).asMatchPredicate();
+        List<String> forms = new ArrayList<>(credential.secrets());
+        if (isWord.test(forms.get(0))) {
+            forms.set(0, credential.value());
+        }
+        forms.removeIf(isWord);
+        return new CredentialFilter(route.name(), forms);
+    }
+
     /** Returns whether there is no credential. */
     boolean isEmpty() {
-        return secrets.isEmpty();
+        return routeName.isEmpty();
     }
 
     /** Returns a header's value or a message with the credential masked. */

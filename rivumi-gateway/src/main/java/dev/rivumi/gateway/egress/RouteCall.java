@@ -97,7 +97,7 @@ final class RouteCall {
             return;
         }
         Optional<Credential> credential = credentialOf(route);
-        credential.ifPresent(used -> secrets = new CredentialFilter(route.name(), used.secrets()));
+        credential.ifPresent(used -> secrets = CredentialFilter.of(route, url, used));
         Optional<DownloadCache.Slot> slot = sandbox.cache()
                 .filter(cache -> transfer.isRead())
                 .flatMap(cache -> cache.slot(route, url, asked, credential));

@@ -47,14 +47,14 @@ final class ModelCall {
             ActiveAttempt activity,
             Budget budget,
             CheckedRequest request,
-            String key,
+            KeyFilter keyFilter,
             Limits limits) {
         this.exchange = exchange;
         this.activity = activity;
         this.budget = budget;
         this.request = request;
         this.limits = limits;
-        this.keyFilter = new KeyFilter(key);
+        this.keyFilter = keyFilter;
         this.reply = request.newReply(keyFilter);
     }
 

@@ -156,7 +156,13 @@ public final class ModelProxy {
             call.markGranted();
             String key = keyOf(model, budget);
             transcriber.hide(key);
-            new ModelCall(exchange, activity, budget, request, key, limits)
+            new ModelCall(
+                            exchange,
+                            activity,
+                            budget,
+                            request,
+                            request.newKeyFilter(key, providerRequest.headers()),
+                            limits)
                     .run(providerRequest, () -> calls.send(providerRequest, key, request, budget.cap(), lease));
         }
     }

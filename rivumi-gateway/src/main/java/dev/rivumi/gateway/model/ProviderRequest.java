@@ -85,6 +85,11 @@ final class ProviderRequest {
         return model;
     }
 
+    /** The headers as a text. Until it is sent they hold only what the agent gave. */
+    String headers() {
+        return headers.build().toString();
+    }
+
     /** Says that the provider has been silent for too long, and which one it is. */
     String silence() {
         return url.host() + " was silent for " + (idleTimeout.toMillis() + 999) / 1_000 + " s, so the call timed out.";

@@ -34,7 +34,7 @@ public final class KeyShapes {
     private static final Pattern RUN = Pattern.compile("[A-Za-z0-9]++");
     private static final int LONGEST_WORD = 64;
     /** Words, in any of the ways that identifiers join them, and numbers with their units. */
-    private static final Pattern ORDINARY_RUN = Pattern.compile("[A-Za-z0-9]{1,5}"
+    private static final Pattern ORDINARY_RUN = Pattern.compile("[A-Za-z0-9]{1,3}"
             + "|(?:[a-z]{2,20}+)?+(?:[A-Z]{1,6}+[a-z]{2,20}+)*+(?:[A-Z]{1,20}+|\\d{1,4}+)?+"
             + "|(?:\\d{1,15}+(?:ms|[hmsxkKM]|[bB]$)?+)++");
 
@@ -80,6 +80,11 @@ public final class KeyShapes {
     /** Returns whether a key is a word like "ollama", given to a server that needs none. Honest text holds those too. */
     public static boolean isStandIn(String key) {
         return key.length() < 6 || (key.length() < 12 && key.chars().noneMatch(Character::isDigit));
+    }
+
+    /** Returns a key without its words, such as "live" or "proj", which are no secret and occur in honest text. */
+    static String randomPartsOf(String key) {
+        return RUN.matcher(key).replaceAll(run -> run.group().matches("[a-z]{1,10}") ? "" : run.group());
     }
 
     private static String hideWords(String text) {

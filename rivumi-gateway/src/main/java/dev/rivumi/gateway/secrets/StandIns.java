@@ -1,7 +1,9 @@
 package dev.rivumi.gateway.secrets;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
@@ -24,12 +26,21 @@ public final class StandIns {
             Pattern.compile("key|token|secret|sig|code|pass|auth|credential", Pattern.CASE_INSENSITIVE);
 
     private final Map<String, String> secrets = new LinkedHashMap<>();
+    private final List<String> masked = new ArrayList<>();
 
     /** Returns the text to put in a header in place of the secret. */
     public String of(String secret) {
         String standIn = "[secret-" + (secrets.size() + 1) + "]";
         secrets.put(standIn, secret);
+        hide(secret);
         return standIn;
+    }
+
+    /** Has a secret masked in an error, also one that is sent only in another form. */
+    public void hide(String secret) {
+        if (!KeyShapes.isStandIn(secret)) {
+            masked.add(secret);
+        }
     }
 
     /** Returns the URL with a stand-in for each value of its query that is named like a secret. */
@@ -84,13 +95,20 @@ public final class StandIns {
                     && !body.source().exhausted();
             BufferedSource source = gzip ? Okio.buffer(new GzipSource(body.source())) : body.source();
             String text = source.request(MAX_ERROR_BYTES) ? source.readUtf8(MAX_ERROR_BYTES) : source.readUtf8();
-            for (String secret : secrets.values()) {
-                text = KeyShapes.isStandIn(secret) ? text : text.replace(secret, KeyShapes.HIDDEN);
+            Headers.Builder headers = new Headers.Builder();
+            for (int i = 0; i < response.headers().size(); i++) {
+                headers.addUnsafeNonAscii(
+                        response.headers().name(i), mask(response.headers().value(i)));
             }
-            return hidden.removeHeader("Content-Encoding")
+            return hidden.headers(headers.build())
+                    .removeHeader("Content-Encoding")
                     .removeHeader("Content-Length")
-                    .body(ResponseBody.create(text, body.contentType()))
+                    .body(ResponseBody.create(mask(text), body.contentType()))
                     .build();
         }
+    }
+
+    private String mask(String text) {
+        return masked.stream().reduce(text, (rest, secret) -> rest.replace(secret, KeyShapes.HIDDEN));
     }
 }
