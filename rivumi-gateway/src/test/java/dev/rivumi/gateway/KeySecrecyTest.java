@@ -167,16 +167,20 @@ class KeySecrecyTest extends EgressFixture {
                 .doesNotContain("hunter");
     }
 
-    @Test void aFragmentIsAlsoHiddenInAHeaderAndAsANumber() throws IOException {
-start(builder(Model.openAi("Zq8xW3vKp0LmN7bT5yHc4711", "m").withBaseUrl(provider.url())));
-provider.answer = (request, wire) -> wire.reply(402, json("{'error':{'code':402,'account':4711}}"), "request-id: r-Zq8xW3");
+    @Test
+    void aFragmentIsAlsoHiddenInAHeaderAndAsANumber() throws IOException {
+        start(builder(Model.openAi("Zq8xW3vKp0LmN7bT5yHc4711", "m").withBaseUrl(provider.url())));
+        provider.answer = (request, wire) ->
+                wire.reply(402, json("{'error':{'code':402,'account':4711}}"), "request-id: r-Zq8xW3");
 
-Wire.Message reply = call(CHAT, HELLO);
+        Wire.Message reply = call(CHAT, HELLO);
 
-assertThat(reply.body()).isEqualTo(json("{'error':{'code':402,'account':'***'}}"));
-assertThat(reply.headers()).doesNotContainKey("request-id"); }
+        assertThat(reply.body()).isEqualTo(json("{'error':{'code':402,'account':'***'}}"));
+        assertThat(reply.headers()).doesNotContainKey("request-id");
+    }
 
-@Test void anAgentCannotUnmaskARandomFragmentBySendingIt() throws IOException {
+    @Test
+    void anAgentCannotUnmaskARandomFragmentBySendingIt() throws IOException {
         sent = "{'stream':true,'user':'Jf4R Zq8x'}";
         provider.answer = (request, wire) -> wire.reply(400, "No credit on Jf4R or Zq8x");
 

@@ -72,7 +72,7 @@ public final class DownloadCache {
             try {
                 Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
                 return Optional.of(ReplyFile.read(file));
-            } catch (IOException e) {
+            } catch (IOException | RuntimeException e) {
                 report(e);
                 return Optional.empty();
             }

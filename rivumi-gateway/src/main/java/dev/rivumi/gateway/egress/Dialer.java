@@ -118,15 +118,21 @@ final class Dialer {
         }
         sink.writeUtf8("\r\n").flush();
         farEnd.socket().setSoTimeout(PROXY_REPLY_MILLIS);
-        String status = farEnd.source().readUtf8LineStrict(MAX_LINE_BYTES);
+        Response reply = readReply(farEnd.source(), request);
+        farEnd.socket().setSoTimeout(0);
+        return reply;
+    }
+
+    static Response readReply(BufferedSource source, Request request) throws IOException {
+        String status = source.readUtf8LineStrict(MAX_LINE_BYTES);
         if (!status.matches("HTTP/1\\.[01] \\d{3}( .*)?")) {
             throw new ProtocolException("The host's own proxy does not speak HTTP.");
         }
         Headers.Builder challenges = new Headers.Builder();
         for (int i = 0; i < MAX_HEADERS; i++) {
-            String header = farEnd.source().readUtf8LineStrict(MAX_LINE_BYTES);
+            String header = source.readUtf8LineStrict(MAX_LINE_BYTES);
             if (header.isEmpty()) {
-                farEnd.socket().setSoTimeout(0);
+
                 return reply(request, Integer.parseInt(status.substring(9, 12)), challenges.build());
             }
             if (header.matches("(?i)proxy-authenticate:[ -~]*")) {

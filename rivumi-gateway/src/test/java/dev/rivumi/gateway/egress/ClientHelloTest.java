@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.egress;
 
-import static dev.rivumi.gateway.egress.ClientHelloFuzzer.inRecordsOf;
-import static dev.rivumi.gateway.egress.ClientHelloFuzzer.read;
+import static dev.rivumi.gateway.egress.EgressFuzzer.inRecordsOf;
+import static dev.rivumi.gateway.egress.EgressFuzzer.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -45,7 +45,7 @@ class ClientHelloTest {
         for (int i = 0; i < 2_000; i++) {
             byte[] damaged = hello.clone();
             damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
-            ClientHelloFuzzer.fuzzerTestOneInput(Arrays.copyOfRange(damaged, 4, damaged.length));
+            EgressFuzzer.aHelloReadsTheSameInAnyRecords(Arrays.copyOfRange(damaged, 4, damaged.length));
             refused += read(inRecordsOf(999, damaged)).isEmpty() ? 1 : 0;
         }
         assertThat(refused).isBetween(1, 1_999);
