@@ -14,6 +14,7 @@ import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 
 /** A streamed 30 KB call beside nginx, and 500 streams at once. Arguments: nginx's path and a scratch folder. */
 public final class GatewayBenchmark {
-    private static final int READ_BYTES = 8 << 10;
+    static final int READ_BYTES = 8 << 10;
     private static final int STREAMS = 500;
     private static final Duration WARM_UP = Duration.ofSeconds(15);
     private static final SigningKey KEY = SigningKey.generate("bench");
@@ -52,7 +53,7 @@ public final class GatewayBenchmark {
                 InMemoryLedger.Account account = LEDGER.activate("run", 1, Integer.MAX_VALUE, Long.MAX_VALUE);
                 Peer ours = Peer.connect(gateway.url().getPort(), READ_BYTES);
                 Peer theirs = nginx.connect(READ_BYTES)) {
-            byte[] request = request("run");
+            byte[] request = request(token("run"));
             if (ours.call(request) != theirs.call(request) || account.outputTokens() != 100) {
                 throw new IllegalStateException("The gateway did not relay and count the whole reply.");
             }
@@ -63,6 +64,7 @@ public final class GatewayBenchmark {
             List<Timings> times =
                     Timings.interleave(50, 50 + warmUps / 5, () -> ours.call(request), () -> theirs.call(request));
             Report.time(subject, times.get(0), "nginx", times.get(1), Target.atMost(3));
+            RuntimeCalls.compare(model(provider), theirs, Files.createTempDirectory(folder, "state"));
         }
     }
 
@@ -83,7 +85,7 @@ public final class GatewayBenchmark {
                 LEDGER.activate(run, 1, 1, Long.MAX_VALUE);
                 Peer client = new Peer(
                         gateway.openForAgent(run, 1, Egress.none()).connect().socket(), READ_BYTES);
-                client.write(request(run));
+                client.write(request(token(run)));
                 clients.add(client);
             }
             if (!open.await(2, TimeUnit.MINUTES)) {
@@ -107,14 +109,25 @@ public final class GatewayBenchmark {
     }
 
     private static Gateway start(ServerSocket provider) throws IOException {
-        return builder()
-                .model(Model.openAi("sk-bench-Zq8xW3vKp0LmN7bT5yHc2Ud9Jf4RaE6gS1oI", "m")
-                        .withBaseUrl("http://127.0.0.1:" + provider.getLocalPort()))
-                .start();
+        return builder().model(model(provider)).start();
+    }
+
+    private static Model model(ServerSocket provider) {
+        return Model.openAi("sk-bench-Zq8xW3vKp0LmN7bT5yHc2Ud9Jf4RaE6gS1oI", "m")
+                .withBaseUrl("http://127.0.0.1:" + provider.getLocalPort());
+    }
+
+    private static String token(String run) {
+        RunClaims claims =
+                RunClaims.builder().audience("bench").runId(run).model("m").build();
+        return TokenSigner.builder(KEY)
+                .build()
+                .sign(claims, Duration.ofHours(1))
+                .reveal();
     }
 
     /** Twelve tools and thirty turns of source code, in the proportions of an agent's first few steps. */
-    private static byte[] request(String run) {
+    static byte[] request(String token) {
         String tool = """
                 {"type":"function","function":{"name":"edit","description":"%s","parameters":{"type":"object",\
                 "properties":{"path":{"type":"string"},"text":{"type":"string"}},"required":["path"]}}}""".formatted("Replaces text in a file. ".repeat(25));
@@ -123,12 +136,7 @@ public final class GatewayBenchmark {
         String body = """
                 {"model":"m","stream":true,"stream_options":{"include_usage":true},"tools":[%s],"messages":[%s]}""".formatted(
                 String.join(",", Collections.nCopies(12, tool)), String.join(",", Collections.nCopies(30, message)));
-        RunClaims claims =
-                RunClaims.builder().audience("bench").runId(run).model("m").build();
-        String token = TokenSigner.builder(KEY)
-                .build()
-                .sign(claims, Duration.ofHours(1))
-                .reveal();
+
         return Peer.bytes("POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + token
                 + "\r\nContent-Type: application/json\r\nContent-Length: " + body.length() + "\r\n\r\n" + body);
     }

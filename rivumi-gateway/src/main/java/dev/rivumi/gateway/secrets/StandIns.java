@@ -45,16 +45,16 @@ public final class StandIns {
 
     /** Returns the URL with a stand-in for each value of its query that is named like a secret. */
     public HttpUrl in(HttpUrl url) {
-        HttpUrl.Builder hidden = url.newBuilder();
+        HttpUrl hidden = url;
         for (String name : url.queryParameterNames()) {
             String value = url.queryParameter(name);
             if (value != null
                     && !value.isEmpty()
                     && SECRET_PARAMETER.matcher(name).find()) {
-                hidden.setQueryParameter(name, of(value));
+                hidden = hidden.newBuilder().setQueryParameter(name, of(value)).build();
             }
         }
-        return hidden.build();
+        return hidden;
     }
 
     /** Sends the request with its secrets, and returns a response that leads to neither. */
@@ -78,14 +78,14 @@ public final class StandIns {
             }
             headers.addUnsafeNonAscii(shown.headers().name(i), value);
         }
-        HttpUrl.Builder url = shown.url().newBuilder();
+        HttpUrl url = shown.url();
         for (String name : shown.url().queryParameterNames()) {
             String secret = secrets.get(shown.url().queryParameter(name));
             if (secret != null) {
-                url.setQueryParameter(name, secret);
+                url = url.newBuilder().setQueryParameter(name, secret).build();
             }
         }
-        return shown.newBuilder().url(url.build()).headers(headers.build()).build();
+        return shown.newBuilder().url(url).headers(headers.build()).build();
     }
 
     /** A server that refuses a secret often quotes it, and an interceptor may log bodies. */

@@ -31,6 +31,11 @@ public interface Database extends AutoCloseable {
         });
     }
 
+    /** As {@link #execute}, but a power cut may undo it until the next durable transaction. A killed process does not. */
+    default void executeWithoutSync(Action action) {
+        execute(action);
+    }
+
     /** Returns a text that differs between this database and every copy of it. It may change when a server restarts. */
     String place();
 

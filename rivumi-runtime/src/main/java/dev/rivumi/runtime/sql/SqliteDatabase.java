@@ -31,6 +31,7 @@ public final class SqliteDatabase implements Database {
     private static final Duration MAX_WAIT_TO_OPEN = Duration.ofMinutes(10);
 
     private final Path file;
+    private final boolean durable;
     private final Disk disk;
     private final String url;
     private final Properties settings = new Properties();
@@ -46,6 +47,7 @@ public final class SqliteDatabase implements Database {
     private SqliteDatabase(Path file, boolean durable, boolean exclusive) {
         NativeLibrary.load();
         this.file = file;
+        this.durable = durable;
         disk = new Disk(file);
         url = "jdbc:sqlite:" + file.toUri().toASCIIString();
         readers = exclusive ? writers : new Pool(READERS);
@@ -90,18 +92,20 @@ public final class SqliteDatabase implements Database {
 
     @Override
     public <T> T write(Work<T> work) {
-        return writers.use(connection -> {
-            try {
-                return transact(connection, work);
-            } catch (SQLException | IOException e) {
-                if (!DatabaseException.isSqlite(e, SQLiteErrorCode.SQLITE_FULL)) {
-                    throw e;
-                }
-                rollBack(connection);
-                disk.releaseReserve();
-                emptyLog(connection);
-                return transact(connection, work);
-            }
+        return writers.use(connection -> transactEvenIfFull(connection, work));
+    }
+
+    @Override
+    public void executeWithoutSync(Action action) {
+        writers.use(connection -> {
+            // After a failure the connection is closed, and this setting goes with it.
+            execute(connection, "PRAGMA synchronous = " + (durable ? "NORMAL" : "OFF"));
+            transactEvenIfFull(connection, sql -> {
+                action.run(sql);
+                return true;
+            });
+            execute(connection, "PRAGMA synchronous = " + settings.getProperty("synchronous"));
+            return true;
         });
     }
 
@@ -151,6 +155,20 @@ public final class SqliteDatabase implements Database {
         readers.closeIdle();
         writers.closeIdle();
         anchor.closeIdle();
+    }
+
+    private <T> T transactEvenIfFull(Connection connection, Work<T> work) throws SQLException, IOException {
+        try {
+            return transact(connection, work);
+        } catch (SQLException | IOException e) {
+            if (!DatabaseException.isSqlite(e, SQLiteErrorCode.SQLITE_FULL)) {
+                throw e;
+            }
+            rollBack(connection);
+            disk.releaseReserve();
+            emptyLog(connection);
+            return transact(connection, work);
+        }
     }
 
     private <T> T transact(Connection connection, Work<T> work) throws SQLException, IOException {

@@ -65,7 +65,8 @@ final class WriteBacklog {
     private void make(Write write) {
         AtomicBoolean committing = new AtomicBoolean();
         try {
-            database.execute(sql -> {
+            // A power cut that undoes this leaves the reservation charged, as one just before it does.
+            database.executeWithoutSync(sql -> {
                 write.action().run(sql);
                 committing.set(true);
             });

@@ -37,6 +37,19 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Test
+    void onlyTheTransactionThatAsksForItSkipsTheSync() {
+        Database.Work<Long> syncLevel = sql -> sql.number("SELECT synchronous AS n FROM pragma_synchronous");
+        try (Database file = SqliteDatabase.open(folder.resolve("synced.db"), true)) {
+            file.executeWithoutSync(sql -> assertThat(syncLevel.run(sql)).isEqualTo(1));
+            assertThat(file.write(syncLevel)).isEqualTo(2);
+
+            assertThatThrownBy(() -> file.executeWithoutSync(sql -> sql.update("nonsense")))
+                    .isInstanceOf(DatabaseException.class);
+            assertThat(file.write(syncLevel)).isEqualTo(2);
+        }
+    }
+
+    @Test
     void aLockedFileRefusesWritesStillAnswersReadsAndWorksAgain() throws Exception {
         String id = add("o");
         try (Connection connection = database.connect();
