@@ -3,12 +3,14 @@ package dev.rivumi.examples.gateway;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.gateway.InMemoryLedger;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.gateway.Prices;
 import dev.rivumi.token.RunClaims;
 import dev.rivumi.token.RunToken;
 import dev.rivumi.token.SigningKey;
 import dev.rivumi.token.TokenSigner;
 import dev.rivumi.token.TokenVerifier;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
 import java.util.UUID;
@@ -22,6 +24,15 @@ public final class OwnSandbox {
     }
 
     private OwnSandbox() {}
+
+    public static Model describeModel(String apiKey, String baseUrl) {
+        // snippet model
+        return Model.openAi(apiKey, "qwen3-coder")
+                .withBaseUrl(baseUrl)
+                .withOutputCap(8_000)
+                .withPrices(Prices.perMillionTokens(new BigDecimal("0.50"), new BigDecimal("2")));
+        // end snippet
+    }
 
     /** Returns what the agent used. */
     public static InMemoryLedger.Account runAgent(Model model, Launcher launcher)

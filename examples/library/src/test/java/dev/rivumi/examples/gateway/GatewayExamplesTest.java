@@ -20,7 +20,7 @@ class GatewayExamplesTest {
         try (ScriptedModel provider =
                 ScriptedModel.start(Reply.text("Hello.").withUsage(12, 3)).requireKey("real-key")) {
             Model model =
-                    Model.openAi("real-key", "m").withBaseUrl(provider.baseUrl().toString());
+                    OwnSandbox.describeModel("real-key", provider.baseUrl().toString());
 
             InMemoryLedger.Account used = OwnSandbox.runAgent(model, (baseUrl, token) -> {
                 HttpRequest request = HttpRequest.newBuilder(URI.create(baseUrl + "/chat/completions"))
@@ -35,12 +35,13 @@ class GatewayExamplesTest {
 
             assertThat(used.requests()).isEqualTo(1);
             assertThat(used.outputTokens()).isEqualTo(3);
+            assertThat(used.cost()).isEqualByComparingTo("0.000012");
         }
     }
 
     @Test
     void theEgressHasItsRoutesAndHosts() {
-        Egress egress = CompanyEgress.describe(() -> "password", () -> "token");
+        Egress egress = CompanyEgress.describe(() -> "password", () -> "token").egress();
 
         assertThat(egress.routes()).extracting(Route::path).containsExactly("/routes/libs/", "/routes/npm/");
         assertThat(egress.hosts()).containsExactly("docs.example.com:443", "*.files.example.com:443");
