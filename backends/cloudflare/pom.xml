@@ -12,7 +12,7 @@
 
   <artifactId>rivumi-sandbox-cloudflare</artifactId>
   <name>Rivumi Cloudflare backend</name>
-  <description>Sandboxes on Cloudflare, through the Sandbox bridge.</description>
+  <description>Sandboxes on Cloudflare, through a Worker.</description>
 
   <dependencies>
     <dependency>
@@ -22,10 +22,6 @@
     <dependency>
       <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-sandbox-guest</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.rivumi</groupId>
-      <artifactId>rivumi-sse</artifactId>
     </dependency>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>

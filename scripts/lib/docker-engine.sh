@@ -4,7 +4,8 @@
 # shellcheck source=scripts/lib/sandbox-image.sh
 source "${root:?}/scripts/lib/sandbox-image.sh"
 
-# start_engine docker|gvisor|podman: starts it, imports $engine_image and exports DOCKER_HOST. It stops when the script exits.
+# start_engine docker|gvisor|podman [bridge]: starts it, imports $engine_image and exports DOCKER_HOST. It stops when the
+# script exits. With "bridge", Docker has its default network, which still leads nowhere beyond the engine's namespace.
 start_engine() {
   local tools=${cache:?}/engines/docker rootfs
   [[ $(id -u) == 0 ]] || die "a private engine needs root. Run this with sudo."
@@ -30,7 +31,7 @@ start_engine() {
   unset "${!DOCKER_@}"
   export DOCKER_HOST=unix://$engine_folder/engine.sock DOCKER_CONFIG=$engine_folder/client
   env -i PATH="$path" HOME="$engine_folder" unshare --mount --net --pid --fork --mount-proc --kill-child \
-    "$root/scripts/lib/run-engine" "$1" "$engine_folder" >"$engine_folder/log" 2>&1 </dev/null &
+    "$root/scripts/lib/run-engine" "$1" "$engine_folder" "${2:-}" >"$engine_folder/log" 2>&1 </dev/null &
   engine_process=$!
 
   engine_client=$tools/usr/bin/docker

@@ -1,24 +1,19 @@
-/** Rivumi's Worker: the stock bridge, and the routes that it lacks. docs/backends/cloudflare.md lists them. */
-import { bridge } from "@cloudflare/sandbox/bridge";
-import { type Context, Hono } from "hono";
+/** Rivumi's Worker. docs/backends/cloudflare.md lists its routes, each of which is safe to call twice. */
+import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Env } from "./env";
+import { MAX_PART_BYTES } from "./guest-stream";
 import { refusal } from "./refusal";
 import { type NewSandbox, registry } from "./registry";
-import { MAX_PART_BYTES, receive, send } from "./stream";
+import { ENABLE_INTERNET } from "./sandbox-container";
 
-export { ContainerProxy } from "@cloudflare/sandbox";
+export { Gateway } from "./gateway";
 export { Registry } from "./registry";
-export { Sandbox } from "./sandbox";
+export { SandboxContainer } from "./sandbox-container";
 
-const KEY = ":key{[a-z2-7]+}";
-const CONTAINER = ":container{[0-9a-f-]+}";
-
-const stockBridge = bridge({}, { bindings: { warmPool: "Registry" } }) as unknown as Pick<Hono, "fetch">;
 const app = new Hono<{ Bindings: Env }>();
 
-// The stock bridge lets everyone in when it has no key.
 app.use(async (c, next) => {
   const key = c.env.SANDBOX_API_KEY;
   if (!key) return refusal(503, "no_api_key", "SANDBOX_API_KEY is not set.");
@@ -28,45 +23,43 @@ app.use(async (c, next) => {
 app.use(
   bodyLimit({ maxSize: MAX_PART_BYTES, onError: () => refusal(413, "payload_too_large", "Send smaller parts.") }),
 );
+app.onError((error) => refusal(502, "platform_error", String(error)));
 
-// The bridge's other routes stay closed: its tunnels and mounts would connect a container to the internet.
-app.post(`/v1/sandbox/${KEY}/exec`, toBridge);
-app.delete(`/v1/sandbox/${KEY}`, toBridge);
-
-app.get("/rivumi/deployment", async (c) =>
-  Response.json({ build: c.env.RIVUMI_BUILD, egress: await c.env.Sandbox.getByName("settings").egress() }),
+app.get("/rivumi/deployment", (c) =>
+  Response.json({ build: c.env.RIVUMI_BUILD, internet: ENABLE_INTERNET, gatewayUrl: c.env.RIVUMI_GATEWAY_URL }),
 );
 
 app.get("/rivumi/sandboxes", async (c) => Response.json(await registry(c.env).list()));
 
-app.put(`/rivumi/sandboxes/${KEY}`, async (c) => {
-  const sandbox = parseNewSandbox(await c.req.json().catch(() => null));
-  if (!sandbox) return refusal(400, "invalid_request", "Send an id, a container, labels and a positive lifetimeMs.");
-  const recorded = await registry(c.env).record(c.req.param("key"), sandbox);
-  return recorded ? new Response(null, { status: 204 }) : refusal(409, "id_in_use", "The id is in use.");
+app.put("/rivumi/sandboxes/:id", async (c) => {
+  const sandbox = parseNewSandbox(c.req.param("id"), await c.req.json().catch(() => null));
+  if (!sandbox) return refusal(400, "invalid_request", "Send a container, labels and a positive lifetimeMs.");
+  return registry(c.env).record(sandbox);
 });
 
-app.get(`/rivumi/sandboxes/${KEY}`, async (c) =>
-  Response.json({ gone: await registry(c.env).isGone(c.req.param("key")) }),
+app.delete("/rivumi/sandboxes/:id", async (c) =>
+  Response.json({ gone: await registry(c.env).destroy(c.req.param("id"), c.req.query("container")) }),
 );
 
-app.put(`/rivumi/containers/${CONTAINER}/input/:index{[0-9]+}`, async (c) =>
-  send(c.env, c.req.param("container"), Number(c.req.param("index")), await c.req.arrayBuffer()),
+app.put("/rivumi/sandboxes/:id/containers/:name", async (c) => {
+  const entry = await registry(c.env).find(c.req.param("id"));
+  if (entry?.container !== c.req.param("name")) return refusal(410, "gone", "There is no such sandbox");
+  return c.env.SandboxContainer.getByName(c.req.param("name")).start();
+});
+
+app.put("/rivumi/containers/:name/input/:index{[0-9]+}", async (c) =>
+  c.env.SandboxContainer.getByName(c.req.param("name")).send(Number(c.req.param("index")), await c.req.arrayBuffer()),
 );
 
-app.get(`/rivumi/containers/${CONTAINER}/output/:offset{[0-9]+}`, (c) =>
-  receive(c.env, c.req.param("container"), Number(c.req.param("offset"))),
+app.get("/rivumi/containers/:name/output/:offset{[0-9]+}", (c) =>
+  c.env.SandboxContainer.getByName(c.req.param("name")).receive(Number(c.req.param("offset"))),
 );
 
 export default app;
 
-function toBridge(c: Context<{ Bindings: Env }>): Response | Promise<Response> {
-  return stockBridge.fetch(c.req.raw, c.env, c.executionCtx);
-}
-
-function parseNewSandbox(body: Partial<NewSandbox> | null): NewSandbox | null {
-  const { id, container, labels, lifetimeMs } = body ?? {};
+function parseNewSandbox(id: string, body: Partial<NewSandbox> | null): NewSandbox | null {
+  const { container, labels, lifetimeMs } = body ?? {};
   const labelled = labels && Object.values(labels).every((value) => typeof value === "string");
-  if (typeof id !== "string" || typeof container !== "string" || !labelled) return null;
+  if (typeof container !== "string" || !labelled) return null;
   return typeof lifetimeMs === "number" && lifetimeMs > 0 ? { id, container, labels, lifetimeMs } : null;
 }

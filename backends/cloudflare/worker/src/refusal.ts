@@ -1,4 +1,4 @@
-/** An error in the bridge's own format. */
+/** An error, with a code for the provider and a text for its user. */
 export function refusal(status: number, code: string, error: string): Response {
   return Response.json({ error, code }, { status });
 }

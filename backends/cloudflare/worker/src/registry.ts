@@ -1,11 +1,10 @@
 import { DurableObject } from "cloudflare:workers";
-import type { WarmPool } from "@cloudflare/sandbox/bridge";
 import type { Env } from "./env";
+import { refusal } from "./refusal";
 
 const SWEEP_EVERY_MS = 60_000;
 
 export interface NewSandbox {
-  /** The host's id, which the bridge's alphabet cannot spell. */
   id: string;
   /** Chosen by the host, so that it can repeat a request whose answer was lost. */
   container: string;
@@ -17,74 +16,59 @@ export interface Entry extends NewSandbox {
   created: number;
 }
 
-type Pool = Pick<WarmPool, "configure" | "getContainer" | "lookupContainer" | "reportStopped">;
-
 export function registry(env: Env): DurableObjectStub<Registry> {
-  // The name by which the bridge finds its pool.
-  return env.Registry.getByName("global-pool");
+  return env.Registry.getByName("registry");
 }
 
-/**
- * Every sandbox that may exist, by its id on the bridge. It serves as the bridge's pool, because the stock pool starts
- * a container for any id that it does not know, and forgets one whose destruction failed.
- */
-export class Registry extends DurableObject<Env> implements Pool {
-  /** Records a sandbox, and starts nothing. Returns false if the id belongs to another container. */
-  async record(key: string, sandbox: NewSandbox): Promise<boolean> {
-    const entry = this.#entry(key) ?? { ...sandbox, created: Date.now() };
-    if (entry.container !== sandbox.container) return false;
-    this.ctx.storage.kv.put(key, entry);
-    await Promise.all([this.env.Sandbox.getByName(entry.container).admit(), this.#sweepBy(expiry(entry))]);
-    return true;
+/** Every sandbox that may exist, by its id. One is recorded before it starts, and forgotten only once it is gone. */
+export class Registry extends DurableObject<Env> {
+  async record(sandbox: NewSandbox): Promise<Response> {
+    const known = this.find(sandbox.id);
+    if (known && known.container !== sandbox.container) return refusal(409, "id_in_use", "The id is in use.");
+    const most = this.env.RIVUMI_MAX_SANDBOXES;
+    if (!known && this.list().length >= most) {
+      return refusal(429, "full", `The deployment has ${most} sandboxes. Raise RIVUMI_MAX_SANDBOXES in wrangler.json`);
+    }
+    const entry = known ?? { ...sandbox, created: Date.now() };
+    this.ctx.storage.kv.put(entry.id, entry);
+    await this.#sweepBy(expiry(entry));
+    return new Response(null, { status: 204 });
+  }
+
+  find(id: string): Entry | undefined {
+    return this.ctx.storage.kv.get<Entry>(id);
   }
 
   list(): Entry[] {
-    return this.#entries().map(([, entry]) => entry);
+    return [...this.ctx.storage.kv.list<Entry>()].map(([, entry]) => entry);
   }
 
-  /** Asks the container's own object, and forgets the sandbox only on its word. */
-  async isGone(key: string): Promise<boolean> {
-    const entry = this.#entry(key);
-    if (!entry) return true;
-    if (!(await this.env.Sandbox.getByName(entry.container).isGone())) return false;
-    if (this.#entry(key)?.container === entry.container) this.ctx.storage.kv.delete(key);
-    return true;
+  /** Returns whether the sandbox is gone. If a container is named, a sandbox with another one is left alone. */
+  async destroy(id: string, container?: string): Promise<boolean> {
+    const entry = this.find(id);
+    if (!entry || (container && container !== entry.container)) return true;
+    await this.env.SandboxContainer.getByName(entry.container).destroy();
+    return this.#forgetIfGone(entry);
   }
 
   override async alarm(): Promise<void> {
-    // One that fails stays recorded, and the next sweep tries again.
-    await Promise.allSettled(
-      this.#entries().map(async ([key, entry]) => {
-        if (expiry(entry) <= Date.now()) await this.env.Sandbox.getByName(entry.container).destroy();
-        await this.isGone(key);
-      }),
-    );
+    if (this.list().length === 0) return;
+    // Set first, so that a sandbox whose destruction fails or hangs is tried again.
     const expiries = this.list().map(expiry);
-    if (expiries.length > 0) await this.#sweepBy(Math.min(...expiries));
+    await this.#sweepBy(Math.min(...expiries.filter((time) => time > Date.now())));
+    await Promise.allSettled(this.list().map((entry) => this.#sweep(entry)));
   }
 
-  async getContainer(key: string): Promise<string> {
-    const container = await this.lookupContainer(key);
-    if (!container) throw new Error("There is no such sandbox.");
-    return container;
+  async #sweep(entry: Entry): Promise<void> {
+    const container = this.env.SandboxContainer.getByName(entry.container);
+    if (expiry(entry) <= Date.now() || (await container.isAbandoned())) await container.destroy();
+    await this.#forgetIfGone(entry);
   }
 
-  async lookupContainer(key: string): Promise<string | null> {
-    return this.#entry(key)?.container ?? null;
-  }
-
-  /** Ignored: the bridge reports this even when destroying failed. */
-  async reportStopped(): Promise<void> {}
-
-  /** Ignored: the host keeps the warm sandboxes. */
-  async configure(): Promise<void> {}
-
-  #entry(key: string): Entry | undefined {
-    return this.ctx.storage.kv.get<Entry>(key);
-  }
-
-  #entries(): [string, Entry][] {
-    return [...this.ctx.storage.kv.list<Entry>()];
+  async #forgetIfGone({ id, container }: Entry): Promise<boolean> {
+    if (!(await this.env.SandboxContainer.getByName(container).isGone())) return false;
+    if (this.find(id)?.container === container) this.ctx.storage.kv.delete(id);
+    return true;
   }
 
   async #sweepBy(time: number): Promise<void> {

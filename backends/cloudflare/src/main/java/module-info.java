@@ -3,7 +3,6 @@ module dev.rivumi.sandbox.cloudflare {
     requires static org.jspecify;
     requires com.fasterxml.jackson.databind;
     requires dev.rivumi.sandbox.guest;
-    requires dev.rivumi.sse;
     requires okhttp3;
     requires org.slf4j;
 

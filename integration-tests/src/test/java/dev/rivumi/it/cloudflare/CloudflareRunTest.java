@@ -9,7 +9,17 @@ import dev.rivumi.gateway.Model;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
+import dev.rivumi.runtime.AgentOutcome;
+import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.Rivumi;
+import dev.rivumi.runtime.SandboxOptions;
+import dev.rivumi.runtime.Setup;
+import dev.rivumi.runtime.Snapshot;
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.SandboxProvider;
+import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.IOException;
@@ -19,6 +29,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -32,7 +43,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Whole runs through the real bridge, on the stand-in that scripts/suites/cloudflare starts. */
+/** Whole runs through the Worker, on the workerd that scripts/suites/cloudflare starts. */
 @Tag("cloudflare")
 class CloudflareRunTest {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -69,24 +80,26 @@ class CloudflareRunTest {
                 Reply.toolCall("write_file", Map.of("path", "src/calc.py", "content", FIXED))
                         .andToolCall("run_command", Map.of("command", "echo secrets=[$(ls /run/rivumi)]")),
                 Reply.text("Fixed."));
-        JsonNode before = platform("/state", null);
+        JsonNode before = platform(null);
 
         RunResult result = run(host("plain", Map.of()).agent(Agents.bundled()));
 
         assertVerified(result);
         assertThat(model.requests().get(1).toolResults()).anyMatch(output -> output.contains("secrets=[]"));
-        JsonNode after = platform("/state", null);
+        JsonNode after = platform(null);
         assertThat(after.get("internet")).isEqualTo(before.get("internet"));
         assertThat(after.get("starts"))
                 .hasSizeGreaterThanOrEqualTo(before.get("starts").size() + 2);
-        assertThat(after.get("running")).isSubsetOf(before.get("running"));
+        try (SandboxProvider provider = SandboxProviders.load("cloudflare", settings("plain"))) {
+            assertThat(provider.list(Map.of())).hasValue(List.of());
+        }
     }
 
     @Test
     void anAgentInsideReachesAPublishedGatewayWithOnlyItsTokenFile() throws IOException {
         model.enqueue(Reply.text(FIXED));
         InetSocketAddress address = freeAddress();
-        platform("/switches", Map.of("gatewayPort", address.getPort()));
+        platform(Map.of("gatewayPort", address.getPort()));
         String gatewayUrl = standIn.get("gatewayUrl").asText();
         AtomicReference<String> token = new AtomicReference<>();
         Agent agent = context -> {
@@ -99,22 +112,69 @@ class CloudflareRunTest {
                 .agent(agent));
 
         assertVerified(result);
-        assertThat(platform("/state", null).get("internet").valueStream().map(JsonNode::asText))
+        assertThat(platform(null).get("internet").valueStream().map(JsonNode::asText))
                 .endsWith(gatewayUrl + "/chat/completions");
         assertThat(result.answer())
                 .contains("} False [", "'token'")
                 .doesNotContain(key, standIn.get("apiKey").asText());
         Path log = Path.of(System.getProperty("rivumi.root"), "backends/cloudflare/target/stand-in.log");
         String logged = Files.readString(log);
-        assertThat(logged.contains("wrapper send") && !logged.contains(token.get()) && !logged.contains(key))
-                .as("the log has commands, and neither the token nor the key")
-                .isTrue();
+        assertThat(logged).doesNotContain(token.get(), key);
+    }
+
+    @Test
+    void aSetUpsTreeReachesTheAgentAndTheChecksAndASnapshotUndoesAnEdit() {
+        String[] look = {"sh", "-ec", "cat library; wc -c <~/large"};
+        Agent agent = context -> {
+            try (Snapshot snapshot = Snapshot.of(context.sandbox())) {
+                context.sandbox().write(List.of(SandboxFile.of("library", "spoilt")));
+                snapshot.restore(context.sandbox());
+            }
+            return AgentOutcome.of(context.sandbox().run(Command.of(look)));
+        };
+        Environment environment = Environment.builder()
+                .setup(Setup.of("sh", "-ec", "echo built >library; head -c 9000000 /dev/urandom >~/large"))
+                .allowCheck(look)
+                .build();
+
+        try (Rivumi rivumi =
+                host("plain", Map.of()).environment(environment).agent(agent).build()) {
+            RunResult result = rivumi.run(
+                    rivumi.request("Look.").file("a", "a").check(look).build());
+
+            assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+            assertThat(List.of(result.answer(), result.checks().get(0).output().strip()))
+                    .containsOnly("built\n9000000");
+        }
+    }
+
+    @Test
+    void aConversationsFilesOutliveItsContainer() {
+        SandboxOptions chat = SandboxOptions.defaults().withKey("conversation");
+        try (Rivumi rivumi = host("plain", Map.of()).agent(Agents.bundled()).build()) {
+            ManagedSandbox first = rivumi.openSandbox(chat);
+            first.run(Command.of("sh", "-c", "echo 41 >answer"));
+            first.suspend();
+
+            try (ManagedSandbox second = rivumi.openSandbox(chat)) {
+                assertThat(second.id()).isNotEqualTo(first.id());
+                assertThat(second.run(Command.of("cat", "answer")).stdout().text())
+                        .isEqualTo("41\n");
+            }
+        }
+    }
+
+    private Map<String, String> settings(String deployment) {
+        return Map.of(
+                "url",
+                standIn.get(deployment).asText(),
+                "api-key",
+                standIn.get("apiKey").asText());
     }
 
     private Rivumi.Builder host(String deployment, Map<String, String> more) {
-        Map<String, String> settings = new HashMap<>(more);
-        settings.put("url", standIn.get(deployment).asText());
-        settings.put("api-key", standIn.get("apiKey").asText());
+        Map<String, String> settings = new HashMap<>(settings(deployment));
+        settings.putAll(more);
         return Rivumi.builder()
                 .backend("cloudflare", settings)
                 .model(Model.openAi(key, "pinned").withBaseUrl(model.baseUrl().toString()));
@@ -138,10 +198,12 @@ class CloudflareRunTest {
         assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
     }
 
-    private JsonNode platform(String path, Object body) throws IOException {
+    private JsonNode platform(Object switches) throws IOException {
         Request request = new Request.Builder()
-                .url(standIn.get("platform").asText() + path)
-                .put(RequestBody.create(JSON.writeValueAsBytes(body), null))
+                .url(standIn.get("platform").asText())
+                .method(
+                        switches == null ? "GET" : "PUT",
+                        switches == null ? null : RequestBody.create(JSON.writeValueAsBytes(switches), null))
                 .build();
         try (Response response = new OkHttpClient().newCall(request).execute()) {
             return JSON.readTree(response.body().bytes());

@@ -34,7 +34,7 @@ class DependencyDirectionTest {
         "backends/docker, sandbox sandbox.guest",
         "backends/kubernetes, sandbox sandbox.guest",
         "backends/microvm, sandbox sandbox.guest",
-        "backends/cloudflare, sandbox sandbox.guest sse",
+        "backends/cloudflare, sandbox sandbox.guest",
         "rivumi-jetty, ''",
         "rivumi-gateway, sse token jetty",
         "rivumi-git, core",

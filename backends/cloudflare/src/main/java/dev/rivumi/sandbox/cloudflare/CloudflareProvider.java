@@ -1,107 +1,92 @@
 package dev.rivumi.sandbox.cloudflare;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.rivumi.sandbox.Command;
-import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxInfo;
-import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.guest.GuestConnector;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.GuestProvider;
+import dev.rivumi.sandbox.guest.backend.Launch;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import java.util.UUID;
 
 /** Creates sandboxes through a deployment of Rivumi's Worker. */
-final class CloudflareProvider implements SandboxProvider {
+final class CloudflareProvider extends GuestProvider {
     static final String NAME = "cloudflare";
+
+    /** Where worker/image/wrapper puts the way to a published gateway. */
+    private static final URI GATEWAY_URL = URI.create("http://127.0.0.1:8787/v1");
+
+    /** Longer than the stream goes on trying. */
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(90);
+
+    private static final int DIGEST_LINE_BYTES = "sha256:\n".length() + 64;
 
     private final Settings settings;
     private final WorkerClient worker;
-    private final Registry registry;
-    private final Map<String, Container> live = new ConcurrentHashMap<>();
-    private volatile boolean closed;
+    private final SandboxRegistry registry;
 
     CloudflareProvider(Settings settings) {
+        super(NAME);
         this.settings = settings;
         this.worker = new WorkerClient(settings);
-        this.registry = new Registry(worker);
+        this.registry = new SandboxRegistry(worker);
     }
 
     @Override
-    public String name() {
-        return NAME;
+    protected Sandbox start(Launch launch) throws IOException {
+        Deployment.check(worker, settings);
+        String id = launch.spec().id();
+        String container = UUID.randomUUID().toString();
+        GuestStream stream = new GuestStream(worker, container);
+        launch.onDestroy(deadline -> {
+            stream.close();
+            registry.destroy(id, container, deadline);
+        });
+        if (!launch.provision(() -> registry.record(launch.spec(), container))) {
+            throw Launch.idInUse(id);
+        }
+        registry.start(id, container);
+        GuestConnector connector = launch.connector()
+                .imageDigest(readImageDigest(stream))
+                .protections(Protection.requiredByDefault())
+                .resourceLimits()
+                .patience(SILENCE_LIMIT)
+                .window(GuestStream.MAX_PART_BYTES)
+                .lastWords(stream::lastWords);
+        if (settings.gatewayUrl().isPresent()) {
+            connector.gatewayUrl(GATEWAY_URL);
+        }
+        return connector.connect(stream.fromGuest(DIGEST_LINE_BYTES), stream.toGuest());
     }
 
     @Override
-    public Probe probe() {
-        try (Sandbox sandbox = create(SandboxSpec.builder().build())) {
-            CommandResult result = sandbox.run(Command.of("true").withTimeout(Duration.ofSeconds(30)));
-            if (!result.succeeded()) {
-                throw new SandboxException(Kind.FAILED, "'true' exited " + result.exitCode() + ".");
-            }
-            return Probe.usable(
-                    sandbox.protections(),
-                    "Memory, CPU and disk are the container's, whatever a spec asks for.",
-                    "Choose them with instance_type in the Worker's wrangler.json.");
-        } catch (RuntimeException e) {
-            return Unavailable.probe(e);
-        }
+    protected void destroyLeftover(String id, Deadline deadline) {
+        registry.destroy(id, null, deadline);
     }
 
     @Override
-    public Sandbox create(SandboxSpec spec) {
-        checkOpen();
-        if (spec.image().isPresent() || !spec.mounts().isEmpty()) {
-            throw new SandboxException(
-                    Kind.UNSUPPORTED,
-                    "The cloudflare backend takes no image or mount: its image is fixed when the Worker is deployed."
-                            + " Add what you need to the Worker's Dockerfile.");
-        }
-        checkDeployment();
-        Container container = new Container(worker, settings, spec, gone -> live.remove(spec.id(), gone));
-        if (live.putIfAbsent(spec.id(), container) != null) {
-            throw Container.idInUse(spec.id());
-        }
-        try {
-            checkOpen();
-            return container.start();
-        } catch (IOException | RuntimeException e) {
-            RuntimeException failure =
-                    e instanceof IOException io ? failure("create a sandbox", io) : (RuntimeException) e;
-            try {
-                destroyDespiteInterrupt(container);
-            } catch (RuntimeException notDestroyed) {
-                failure.addSuppressed(notDestroyed);
-            }
-            throw failure;
-        }
+    protected Optional<List<SandboxInfo>> find(Map<String, String> labels) throws IOException {
+        return Optional.of(registry.list());
     }
 
     @Override
-    public void destroy(String id) {
-        Container container = live.get(id);
-        if (container != null) {
-            container.destroy();
-        } else {
-            registry.destroy(id, settings.destroyTimeout());
-        }
-    }
-
-    @Override
-    public Optional<List<SandboxInfo>> list(Map<String, String> labels) {
-        try {
-            return Optional.of(registry.list().stream()
-                    .filter(info -> info.labels().entrySet().containsAll(labels.entrySet()))
-                    .toList());
-        } catch (IOException e) {
-            throw failure("list sandboxes", e);
-        }
+    protected void release() {
+        worker.close();
     }
 
     @Override
@@ -110,57 +95,39 @@ final class CloudflareProvider implements SandboxProvider {
     }
 
     @Override
-    public void close() {
-        closed = true;
-        List<SandboxException> failures = new ArrayList<>();
-        for (Container container : List.copyOf(live.values())) {
-            try {
-                destroyDespiteInterrupt(container);
-            } catch (SandboxException e) {
-                failures.add(e);
-            }
-        }
-        worker.close();
-        if (!failures.isEmpty()) {
-            failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
-            throw failures.get(0);
-        }
+    public Probe probe() {
+        return tryOut(
+                SandboxSpec.builder().build(),
+                Command.of("true"),
+                "Read the Worker's log with 'wrangler tail'. The container must allow bubblewrap's namespaces.");
     }
 
-    private void checkDeployment() {
-        try {
-            Deployment.check(worker, settings);
-        } catch (IOException e) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw failure("check its Worker", e);
-            }
-            throw Unavailable.because(
-                    "Cannot reach the Worker at " + settings.url() + ": " + worker.describe(e) + ".",
-                    "Check the 'url' setting and the network.");
-        }
-    }
-
-    private void checkOpen() {
-        if (closed) {
-            throw new SandboxException(Kind.FAILED, "This provider is closed. Load another.");
-        }
-    }
-
-    private static void destroyDespiteInterrupt(Container container) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            container.destroy();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+    @Override
+    protected String remedyFor(Set<Protection> missing) {
+        return "Memory, CPU and disk are the container's. Choose them with RIVUMI_INSTANCE in wrangler.json.";
     }
 
     /** The cause is left out, because its text comes from the far side. */
-    private SandboxException failure(String action, IOException cause) {
+    @Override
+    protected SandboxException failure(String action, IOException cause) {
         Kind kind = Thread.currentThread().isInterrupted() ? Kind.INTERRUPTED : Kind.FAILED;
         return new SandboxException(
                 kind, "The cloudflare backend cannot " + action + ": " + worker.describe(cause) + ".");
+    }
+
+    /** The wrapper prints this line before it becomes the guest. */
+    private static String readImageDigest(GuestStream stream) throws IOException {
+        try {
+            String line = new String(Arrays.copyOf(stream.firstPart(), DIGEST_LINE_BYTES), US_ASCII);
+            if (!line.matches("sha256:[0-9a-f]{64}\n")) {
+                throw Unavailable.because("The container did not report its image's digest.", Deployment.REDEPLOY);
+            }
+            return line.strip();
+        } catch (ErrorResponse e) {
+            if (e.has("stale_image")) {
+                throw Unavailable.because("The container's image is stale.", Deployment.REDEPLOY);
+            }
+            throw e;
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.cloudflare.WorkerClient.Tries;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,13 +21,24 @@ final class Deployment {
     /** The hash of the Worker's sources when this jar was built. */
     static final String BUILD = readBuild();
 
-    private static final String ROUTE = "rivumi/deployment";
-
     private Deployment() {}
 
     /** Asked before every sandbox, since a Worker can be redeployed at any time. */
-    static void check(WorkerClient worker, Settings settings) throws IOException {
-        JsonNode report = report(worker);
+    static void check(WorkerClient worker, Settings settings) {
+        try {
+            JsonNode report = report(worker);
+            checkBuild(worker, report);
+            checkRefusesStrangers(worker);
+            checkEgress(worker, report, settings.gatewayUrl());
+        } catch (IOException e) {
+            Interrupts.check();
+            throw Unavailable.because(
+                    "Cannot reach the Worker at " + settings.url() + ": " + worker.describe(e) + ".",
+                    "Check the 'url' setting and the network.");
+        }
+    }
+
+    private static void checkBuild(WorkerClient worker, JsonNode report) {
         String build = report.path("build").asText("unknown");
         if (!build.equals(BUILD)) {
             throw Unavailable.because(
@@ -34,49 +46,42 @@ final class Deployment {
                             + ".",
                     REDEPLOY);
         }
-        checkRefusesStrangers(worker);
-        checkEgress(worker, report.path("egress"), settings.gatewayUrl());
     }
 
     private static JsonNode report(WorkerClient worker) throws IOException {
         try {
-            return worker.call(worker.request(ROUTE), Tries.FEW);
-        } catch (Refusal refusal) {
-            if (refusal.has("no_api_key")) {
+            return worker.call(worker.request(worker.url("deployment")), Tries.FEW);
+        } catch (ErrorResponse error) {
+            if (error.has("no_api_key")) {
                 throw noApiKey();
-            } else if (refusal.status() == 401) {
+            } else if (error.status() == 401) {
                 throw Unavailable.because(
                         "The Worker refused the API key.",
                         "Use the key that it was deployed with, or deploy it again.");
-            } else if (refusal.status() == 404) {
-                throw Unavailable.because(
-                        "The 'url' setting does not lead to Rivumi's Worker; the stock bridge is not enough.",
-                        REDEPLOY);
+            } else if (error.status() == 404) {
+                throw Unavailable.because("The 'url' setting does not lead to Rivumi's Worker.", REDEPLOY);
             }
-            throw refusal;
+            throw error;
         }
     }
 
     private static void checkRefusesStrangers(WorkerClient worker) throws IOException {
         try {
-            worker.call(worker.request(ROUTE).removeHeader("Authorization"), Tries.FEW);
-        } catch (Refusal refusal) {
-            if (refusal.status() == 401) {
+            worker.call(worker.request(worker.url("deployment")).removeHeader("Authorization"), Tries.FEW);
+        } catch (ErrorResponse error) {
+            if (error.status() == 401) {
                 return;
             }
-            throw refusal;
+            throw error;
         }
         throw noApiKey();
     }
 
-    private static void checkEgress(WorkerClient worker, JsonNode egress, Optional<HttpUrl> gatewayUrl) {
-        JsonNode hosts = egress.path("hosts");
-        if (egress.path("internet").asBoolean(true) || !hosts.isArray() || !hosts.isEmpty()) {
-            throw Unavailable.because(
-                    "The Worker's containers are open to the internet: " + worker.quote(egress.toString()) + ".",
-                    REDEPLOY);
+    private static void checkEgress(WorkerClient worker, JsonNode report, Optional<HttpUrl> gatewayUrl) {
+        if (report.path("internet").asBoolean(true)) {
+            throw Unavailable.because("The Worker's containers are open to the internet.", REDEPLOY);
         }
-        String deployed = egress.path("gatewayUrl").asText("");
+        String deployed = report.path("gatewayUrl").asText("");
         boolean agreed =
                 gatewayUrl.map(url -> url.equals(HttpUrl.parse(deployed))).orElse(deployed.isEmpty());
         if (!agreed) {

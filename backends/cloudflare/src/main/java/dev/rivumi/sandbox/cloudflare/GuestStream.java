@@ -1,10 +1,7 @@
 package dev.rivumi.sandbox.cloudflare;
 
 import dev.rivumi.sandbox.cloudflare.WorkerClient.Tries;
-import dev.rivumi.sse.FileStreamDecoder;
-import dev.rivumi.sse.SseOptions;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,27 +15,34 @@ import org.jspecify.annotations.Nullable;
  * so a call that fails is repeated and no byte is lost or doubled. One thread may use each direction.
  */
 final class GuestStream {
-    /** The most that one call carries, as in the Worker and the wrapper. */
-    static final int MAX_PART_BYTES = 4 << 20;
+    /** The most that one call carries, as in the Worker. */
+    static final int MAX_PART_BYTES = 1 << 20;
 
-    /** The pauses between these tries add up to about a minute. The wrapper answers within 20 s, if only with nothing. */
+    /** The pauses between these tries add up to about a minute. The Worker answers within 20 s, if only with nothing. */
     private static final Tries TRIES = new Tries(18, Duration.ofSeconds(45));
 
-    private static final SseOptions FRAMING = SseOptions.strict().withMaxStreamBytes(2L * MAX_PART_BYTES);
-
     private final WorkerClient worker;
-    private final String route;
+    private final String container;
     private final Direction receiving = new Direction();
     private final Direction sending = new Direction();
     private volatile String lastWords = "";
 
     GuestStream(WorkerClient worker, String container) {
         this.worker = worker;
-        this.route = "rivumi/containers/" + container;
+        this.container = container;
     }
 
-    InputStream fromGuest() {
-        return new Receiver();
+    /** Returns the start of the output, or nothing if none comes in about a minute. Closing does not interrupt this. */
+    byte[] firstPart() throws IOException {
+        byte[] part = {};
+        for (int asked = 0; asked < 3 && part.length == 0; asked++) {
+            part = worker.download(output(0), TRIES, MAX_PART_BYTES);
+        }
+        return part;
+    }
+
+    InputStream fromGuest(long offset) {
+        return new Receiver(offset);
     }
 
     OutputStream toGuest() {
@@ -56,9 +60,21 @@ final class GuestStream {
         sending.close();
     }
 
+    private Request.Builder output(long offset) {
+        return request("output", offset).header("Accept", "application/octet-stream");
+    }
+
+    private Request.Builder request(String direction, long position) {
+        return worker.request(worker.url("containers", container, direction, Long.toString(position)));
+    }
+
     private final class Receiver extends InputStream {
         private InputStream part = InputStream.nullInputStream();
         private long received;
+
+        Receiver(long offset) {
+            received = offset;
+        }
 
         @Override
         public int read() throws IOException {
@@ -72,11 +88,7 @@ final class GuestStream {
 
         private InputStream nonEmptyPart() throws IOException {
             while (part.available() == 0) {
-                byte[] bytes = receiving.call(worker.request(route + "/output/" + received), body -> {
-                    ByteArrayOutputStream decoded = new ByteArrayOutputStream();
-                    FileStreamDecoder.decode(body, decoded, MAX_PART_BYTES, FRAMING);
-                    return decoded.toByteArray();
-                });
+                byte[] bytes = receiving.call(output(received));
                 received += bytes.length;
                 part = new ByteArrayInputStream(bytes);
             }
@@ -97,7 +109,7 @@ final class GuestStream {
             for (int sent = 0; sent < length; sent += MAX_PART_BYTES) {
                 RequestBody part =
                         RequestBody.create(bytes, null, offset + sent, Math.min(length - sent, MAX_PART_BYTES));
-                sending.call(worker.request(route + "/input/" + parts++).put(part), body -> true);
+                sending.call(request("input", parts++).put(part));
             }
         }
     }
@@ -107,10 +119,10 @@ final class GuestStream {
         private @Nullable Thread caller;
         private boolean closed;
 
-        <T> T call(Request.Builder request, WorkerClient.BodyReader<T> reader) throws IOException {
+        byte[] call(Request.Builder request) throws IOException {
             enter();
             try {
-                return worker.call(request, TRIES, reader);
+                return worker.download(request, TRIES, MAX_PART_BYTES);
             } catch (IOException e) {
                 lastWords = worker.describe(e);
                 throw e;

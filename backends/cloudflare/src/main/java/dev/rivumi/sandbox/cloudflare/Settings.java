@@ -1,5 +1,8 @@
 package dev.rivumi.sandbox.cloudflare;
 
+import static dev.rivumi.sandbox.guest.backend.BackendSettings.require;
+
+import dev.rivumi.sandbox.guest.backend.BackendSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +22,8 @@ final class Settings {
     private final String apiKey;
     private final Duration destroyTimeout;
 
-    Settings(Map<String, String> settings, @Nullable String keyVariable) {
-        for (String name : settings.keySet()) {
-            if (!NAMES.contains(name)) {
-                throw new IllegalArgumentException(
-                        "The cloudflare backend has no setting '" + name + "'. It has " + NAMES + ".");
-            }
-        }
+    Settings(Map<String, String> values, @Nullable String keyVariable) {
+        BackendSettings settings = BackendSettings.of(CloudflareProvider.NAME, values, NAMES);
         url = url(settings, "url");
         require(url == null || url.isHttps() || LOOPBACK.contains(url.host()), "url", "HTTPS, or HTTP on loopback");
         gatewayUrl = url(settings, "gateway-url");
@@ -34,12 +32,11 @@ final class Settings {
                         || (gatewayUrl.isHttps() && gatewayUrl.encodedPath().endsWith("/v1")),
                 "gateway-url",
                 "HTTPS and end in /v1");
-        apiKey = settings.getOrDefault("api-key", keyVariable == null ? "" : keyVariable)
+        apiKey = settings.text("api-key")
+                .orElse(keyVariable == null ? "" : keyVariable)
                 .strip();
         require(apiKey.matches("[!-~]*"), "api-key", "printable ASCII without spaces");
-        String seconds = settings.getOrDefault("destroy-timeout", "20");
-        require(seconds.matches("[1-9][0-9]{0,2}"), "destroy-timeout", "a number from 1 to 999");
-        destroyTimeout = Duration.ofSeconds(Integer.parseInt(seconds));
+        destroyTimeout = settings.seconds("destroy-timeout", 20);
     }
 
     HttpUrl url() {
@@ -69,20 +66,13 @@ final class Settings {
         return destroyTimeout;
     }
 
-    private static @Nullable HttpUrl url(Map<String, String> settings, String name) {
-        String value = settings.get(name);
+    private static @Nullable HttpUrl url(BackendSettings settings, String name) {
+        String value = settings.text(name).orElse(null);
         if (value == null) {
             return null;
         }
         HttpUrl url = HttpUrl.parse(value);
         require(url != null && value.matches("[^@?#]*"), name, "a URL with no user, query or fragment");
         return url;
-    }
-
-    /** The value is not repeated, since a key may have been put in the wrong place. */
-    private static void require(boolean valid, String name, String rule) {
-        if (!valid) {
-            throw new IllegalArgumentException("The setting '" + name + "' must be " + rule + ".");
-        }
     }
 }

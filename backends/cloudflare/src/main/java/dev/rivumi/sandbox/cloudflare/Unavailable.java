@@ -1,6 +1,5 @@
 package dev.rivumi.sandbox.cloudflare;
 
-import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.SandboxException;
 
 /** Says why the backend does not work here, and what to do about it. */
@@ -9,11 +8,5 @@ final class Unavailable {
 
     static SandboxException because(String reason, String remedy) {
         return SandboxException.withRemedy(SandboxException.Kind.UNAVAILABLE, reason, remedy);
-    }
-
-    static Probe probe(RuntimeException failure) {
-        return Probe.failed(
-                failure,
-                "Read the Worker's log with 'wrangler tail'. The container must allow bubblewrap's namespaces.");
     }
 }

@@ -4,12 +4,10 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.rivumi.sse.CappedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
@@ -17,6 +15,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import okhttp3.Call;
+import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -30,12 +29,6 @@ final class WorkerClient implements AutoCloseable {
     /** How often a call is tried, and how long each try may take. Every route may be called twice. */
     record Tries(int count, Duration each) {
         static final Tries FEW = new Tries(3, Duration.ofSeconds(20));
-    }
-
-    /** Reads the body of a success, and must cap it. */
-    @FunctionalInterface
-    interface BodyReader<T> {
-        T read(InputStream body) throws IOException;
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(WorkerClient.class);
@@ -67,11 +60,15 @@ final class WorkerClient implements AutoCloseable {
         this.settings = settings;
     }
 
+    HttpUrl url(String... segments) {
+        HttpUrl.Builder url = settings.url().newBuilder().addPathSegment("rivumi");
+        List.of(segments).forEach(url::addPathSegment);
+        return url.build();
+    }
+
     /** Begins a request that carries the API key. */
-    Request.Builder request(String path) {
-        return new Request.Builder()
-                .url(settings.url().newBuilder().addPathSegments(path).build())
-                .header("Authorization", "Bearer " + settings.apiKey());
+    Request.Builder request(HttpUrl url) {
+        return new Request.Builder().url(url).header("Authorization", "Bearer " + settings.apiKey());
     }
 
     static RequestBody json(Object value) throws IOException {
@@ -80,22 +77,18 @@ final class WorkerClient implements AutoCloseable {
 
     /** Returns the answer's JSON, which is a missing node if the body is anything else. */
     JsonNode call(Request.Builder request, Tries tries) throws IOException {
-        return call(request, tries, body -> {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            body.transferTo(new CappedOutputStream(bytes, MAX_JSON_BYTES));
-            return parse(bytes.toByteArray());
-        });
+        return parse(download(request, tries, MAX_JSON_BYTES));
     }
 
-    <T> T call(Request.Builder builder, Tries tries, BodyReader<T> reader) throws IOException {
+    byte[] download(Request.Builder builder, Tries tries, int maxBytes) throws IOException {
         Request request = builder.build();
         try {
             long pause = FIRST_PAUSE_MILLIS;
             for (int tried = 1; ; tried++) {
                 try {
-                    return once(request, tries.each(), reader);
+                    return once(request, tries.each(), maxBytes);
                 } catch (IOException e) {
-                    if (tried == tries.count() || (e instanceof Refusal refusal && !refusal.mayPass())) {
+                    if (tried == tries.count() || (e instanceof ErrorResponse error && !error.isTransient())) {
                         throw e;
                     }
                     LOG.debug("Repeating a call to {}: {}", request.url().encodedPath(), describe(e));
@@ -119,10 +112,10 @@ final class WorkerClient implements AutoCloseable {
 
     /** Says what went wrong with a call, as the end of a sentence. */
     String describe(IOException failure) {
-        return quote(failure instanceof Refusal ? String.valueOf(failure.getMessage()) : failure.toString());
+        return quote(failure instanceof ErrorResponse ? String.valueOf(failure.getMessage()) : failure.toString());
     }
 
-    static JsonNode parse(byte[] json) throws IOException {
+    private static JsonNode parse(byte[] json) throws IOException {
         try {
             return JSON.readTree(json);
         } catch (JacksonException e) {
@@ -137,17 +130,25 @@ final class WorkerClient implements AutoCloseable {
         http.connectionPool().evictAll();
     }
 
-    private <T> T once(Request request, Duration limit, BodyReader<T> reader) throws IOException, InterruptedException {
+    private byte[] once(Request request, Duration limit, int maxBytes) throws IOException, InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         Call call = http.newCall(request);
-        Future<T> answer = threads.submit(() -> {
+        Future<byte[]> answer = threads.submit(() -> {
             try (Response response = call.execute()) {
                 if (!response.isSuccessful()) {
-                    throw refusal(response);
+                    throw error(response);
                 }
-                return reader.read(response.body().byteStream());
+                String wanted = request.header("Accept");
+                if (wanted != null && !wanted.equals(response.header("Content-Type"))) {
+                    throw new IOException("the answer is not " + wanted);
+                }
+                byte[] bytes = response.body().byteStream().readNBytes(maxBytes + 1);
+                if (bytes.length > maxBytes) {
+                    throw new IOException("the answer has more than " + maxBytes + " bytes");
+                }
+                return bytes;
             }
         });
         try {
@@ -163,9 +164,9 @@ final class WorkerClient implements AutoCloseable {
         }
     }
 
-    private static Refusal refusal(Response response) throws IOException {
+    private static ErrorResponse error(Response response) throws IOException {
         JsonNode error = parse(response.body().byteStream().readNBytes(MAX_ERROR_BYTES));
         String message = "HTTP " + response.code() + " " + error.path("error").asText();
-        return new Refusal(response.code(), error.path("code").asText(), message);
+        return new ErrorResponse(response.code(), error.path("code").asText(), message);
     }
 }

@@ -1,6 +1,5 @@
 package dev.rivumi.sandbox.cloudflare;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.Command;
@@ -10,7 +9,7 @@ import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.Base64;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -31,8 +30,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"plain", "gateway"})
 class ConfinementTest {
-    /** Sends its second argument to a loopback port, and prints the answer. */
-    private static final String SEND = "exec 3<>/dev/tcp/127.0.0.1/$0 && printf \"$1\" >&3 && cat <&3";
+    /** Posts to a loopback port and a path, naming another host, and prints the status. */
+    private static final String POST = """
+            import http.client, sys
+            connection = http.client.HTTPConnection('127.0.0.1', int(sys.argv[1]))
+            connection.request('POST', sys.argv[2], '{}', {'Host': 'other.example.com'})
+            print(connection.getresponse().status, end='')
+            """;
+
+    /** The port of the stand-in for workerd's sidecar, which shares the container's network. */
+    private static final String SIDECAR_PORT = "39001";
 
     private static SandboxProvider provider;
     private static Sandbox sandbox;
@@ -54,53 +61,43 @@ class ConfinementTest {
     }
 
     @Test
-    void theContainerStartsWithoutInternetFromARecordedImage() {
-        assertThat(StandIn.starts().findValuesAsText("enableInternet")).containsOnly("false");
+    void theContainerStartsWithoutInternetFromARecordedImage() throws IOException {
+        String script = "import sys, urllib.request as r; print(r.urlopen(sys.argv[1]).read().decode())";
+        String network = outside("python3 -c \"$0\" http://127.0.0.1:$1/egress", script, SIDECAR_PORT);
+
+        assertThat(StandIn.JSON.readTree(network).at("/internet/enabled").asText())
+                .isEqualTo("false");
         assertThat(sandbox.imageDigest().orElseThrow() + "\n")
                 .isEqualTo(outside("cat /usr/local/lib/rivumi/base-digest"));
     }
 
     @Test
-    void commandsCannotReachTheContainersCommandServer() {
-        String ping = "GET /api/ping HTTP/1.0\\r\\n\\r\\n";
+    void commandsHaveSharedMemoryAndDescriptorLinksThoughTheContainerHasNeither() {
+        String probe = "echo a >/dev/shm/a && cat /dev/shm/a; cat <(echo b); echo end";
 
-        assertThat(outside(SEND, "3000", ping)).startsWith("HTTP/1.1 200");
-        assertThat(inside(SEND, "3000", ping)).isEmpty();
+        assertThat(outside(probe)).isEqualTo("end\n");
+        assertThat(inside(probe)).isEqualTo("a\nb\nend\n");
     }
 
     @Test
-    void commandsSeeNeitherTheServerNorTheSpool() {
-        String probe = "cat /proc/[0-9]*/cmdline | tr -d '\\0' | grep -o 'container-serve[r]'; ls /dev/shm/*";
+    void commandsReachNeitherTheContainersNetworkNorItsProcesses() {
+        String probe = "python3 -c \"$0\" $1 /; grep -qa 'infinit[y]' /proc/[0-9]*/cmdline && echo ' seen'";
 
-        assertThat(outside(probe)).contains("container-server", "output");
-        assertThat(inside(probe)).isEmpty();
+        assertThat(outside(probe, POST, SIDECAR_PORT)).isEqualTo("501 seen\n");
+        assertThat(inside(probe, POST, SIDECAR_PORT)).isEmpty();
     }
 
     @Test
-    void commandsCannotLeaveAProfileForTheServersShells() {
-        String probe = "cat ~/.profile /workspace/.profile /tmp/.profile";
-
-        inside("echo planted | tee ~/.profile /workspace/.profile /tmp/.profile");
-
-        assertThat(inside(probe)).isEqualTo("planted\n".repeat(3));
-        assertThat(outside(probe)).isEmpty();
-    }
-
-    @Test
-    void theTokenFileArrivesWithoutBeingLoggedOrLeftInTheSpool() throws IOException {
+    void theTokenFileLiesOnlyInTheSandboxsMemory() {
         String token = UUID.randomUUID().toString();
-        String control = UUID.randomUUID().toString();
 
         sandbox.write(List.of(SandboxFile.of(Sandbox.SECRETS + "/token", token).withMode(0600)));
+        inside("echo $0 >/workspace/control", token);
 
         assertThat(inside("cd /run/rivumi; stat -c %a token; stat -f -c %T .; wc -c <token"))
                 .isEqualTo("600\ntmpfs\n36\n");
-        assertThat(outside("ls /dev/shm/rivumi /run/rivumi", control)).doesNotContain("in-", "token");
-        assertThat(StandIn.log()).contains(control).doesNotContain(token);
-        for (int shift = 0; shift < 3; shift++) {
-            byte[] aligned = token.substring(shift, shift + 33).getBytes(UTF_8);
-            assertThat(StandIn.log()).doesNotContain(Base64.getEncoder().encodeToString(aligned));
-        }
+        assertThat(outside("grep -rls $0 /tmp /run /home /workspace", token))
+                .isEqualTo("/tmp/sandbox/workspace/control\n");
     }
 
     @Test
@@ -122,13 +119,13 @@ class ConfinementTest {
                 assertThat(StandIn.internet()).hasSize(fetched);
                 return;
             }
-            assertThat(sandbox.gatewayUrl()).hasValue(Wrapper.GATEWAY_URL);
-            assertThat(answer).startsWith("HTTP/1.1 302");
+            assertThat(sandbox.gatewayUrl()).hasValue(URI.create("http://127.0.0.1:8787/v1"));
+            assertThat(answer).isEqualTo("302");
             RecordedRequest received = gateway.takeRequest();
             assertThat(received.getHeaders().get("Host")).isEqualTo("gateway.example.com");
             assertThat(received.getBody().utf8()).isEqualTo("{}");
-            for (String path : List.of("/admin", "/v1/../admin", "/v1/..%%2Fadmin")) {
-                assertThat(post(path)).startsWith("HTTP/1.1 403");
+            for (String path : List.of("/admin", "/v1/../admin", "/v1/..%2Fadmin")) {
+                assertThat(post(path)).isEqualTo("403");
             }
             assertThat(StandIn.internet().stream().skip(fetched))
                     .containsExactly(StandIn.get("gatewayUrl") + "/messages?beta=true");
@@ -136,18 +133,16 @@ class ConfinementTest {
     }
 
     private static String post(String path) {
-        return inside(
-                SEND,
-                Integer.toString(Wrapper.GATEWAY_URL.getPort()),
-                "POST " + path + " HTTP/1.0\\r\\nHost: other.example.com\\r\\nContent-Length: 2\\r\\n\\r\\n{}");
+        return inside("python3 -c \"$0\" 8787 \"$1\"", POST, path);
     }
 
     private static String inside(String script, String... arguments) {
         return sandbox.run(Command.of(bash(script, arguments))).stdout().text();
     }
 
-    private String outside(String script, String... arguments) {
-        return StandIn.stdout(StandIn.exec(deployment, sandbox.id(), bash(script, arguments)));
+    private static String outside(String script, String... arguments) {
+        return StandIn.docker(Stream.concat(Stream.of("exec", StandIn.newest()), Stream.of(bash(script, arguments)))
+                .toArray(String[]::new));
     }
 
     private static String[] bash(String script, String... arguments) {

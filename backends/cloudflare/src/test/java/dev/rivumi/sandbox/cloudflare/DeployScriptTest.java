@@ -48,7 +48,7 @@ class DeployScriptTest {
     void rebuildsEverythingAndPinsTheResolvedDigest() throws Exception {
         String digest = "sha256:"
                 + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest("an image".getBytes(UTF_8)));
-        program("docker", "if [ $1 = image ]; then echo cloudflare/sandbox@" + digest + "; fi");
+        program("docker", "if [ $1 = image ]; then echo node@" + digest + "; fi");
         Path stage = copy.resolve("backends/cloudflare/target/deploy");
         Files.createDirectories(stage.resolve("image"));
         Files.writeString(stage.resolve("image/guest"), "last week's");
@@ -57,21 +57,28 @@ class DeployScriptTest {
         Files.writeString(copy.resolve(WORKER + "src/index.ts"), "// Changed.\n", StandardOpenOption.APPEND);
         String build = run("", WORKER + "build-id").output().strip();
 
-        Outcome outcome = run(KEY, WORKER + "deploy", "--gateway-url", "https://gateway.example.com/v1");
+        Outcome outcome =
+                run(KEY, WORKER + "deploy", "--name", "second", "--gateway-url", "https://gateway.example.com/v1");
 
         assertThat(outcome.exitCode()).as(outcome.output()).isZero();
         assertThat(build).isNotEqualTo(Deployment.BUILD);
         assertThat(calls())
                 .endsWith(
                         "npm ci --omit=dev",
-                        "wrangler deploy --name rivumi-sandbox --var RIVUMI_BUILD:" + build
+                        "wrangler deploy --var RIVUMI_BUILD:" + build
                                 + " --var RIVUMI_GATEWAY_URL:https://gateway.example.com/v1",
-                        "wrangler secret put SANDBOX_API_KEY --name rivumi-sandbox");
+                        "wrangler secret put SANDBOX_API_KEY");
+        // Wrangler names the container application after this, so two deployments must differ in it.
+        assertThat(StandIn.JSON
+                        .readTree(stage.resolve("wrangler.json").toFile())
+                        .path("name")
+                        .asText())
+                .isEqualTo("second");
         assertThat(copy.resolve("secret")).hasContent(KEY);
         assertThat(outcome.output()).doesNotContain(KEY);
         assertThat(stage.resolve("left-over")).doesNotExist();
         assertThat(stage.resolve("src/index.ts")).content().endsWith("// Changed.\n");
-        assertThat(stage.resolve("image/Dockerfile")).content().contains("\nFROM cloudflare/sandbox:0.12.10@" + digest);
+        assertThat(stage.resolve("image/Dockerfile")).content().contains("\nFROM node:24-trixie-slim@" + digest);
         assertThat(stage.resolve("image/base-digest")).hasContent(digest);
         assertThat(stage.resolve("image/build-id")).hasContent(build);
         assertThat(Files.readString(stage.resolve("image/guest"), ISO_8859_1).contains(Guest.buildId()))

@@ -3,9 +3,12 @@ package dev.rivumi.sandbox.cloudflare;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -19,8 +22,6 @@ class DeploymentTest {
     @CsvSource({
         "stale,,, The Worker is stale: its build is an-older-build",
         "keyless,,, The Worker has no API key",
-        "open,,, open to the internet",
-        "allowsHost,,, open to the internet",
         "gateway,,, lets containers reach https://gateway.example.com",
         "gateway, gateway-url, https://other.example.com/v1, lets containers reach https://gateway.example.com",
         "plain, gateway-url, https://other.example.com/v1, lets containers reach no gateway",
@@ -49,16 +50,32 @@ class DeploymentTest {
     }
 
     @Test
-    void aWorkerWithoutAKeyClosesTheBridgeToo() {
-        assertThat(StandIn.exec("keyless", "any", "true").status()).isEqualTo(503);
+    void aWorkerWithoutAKeyRefusesEveryRoute() {
+        assertThat(StandIn.start("keyless", "any", "any").status()).isEqualTo(503);
     }
 
     @Test
-    void theBridgesRoutesThatWouldOpenAContainerAreNotServed() {
-        for (String route : List.of("tunnel/8080", "mount", "session")) {
-            assertThat(StandIn.call("POST", StandIn.get("plain") + "/v1/sandbox/abc/" + route, Map.of())
-                            .status())
-                    .isEqualTo(404);
+    void aFullDeploymentSaysSoAndFreesItsPlaceAgain() {
+        try (SandboxProvider provider = StandIn.provider("small")) {
+            StandIn.record("small", "first", Duration.ofMinutes(1));
+            assertThat(provider.probe().reason()).contains("Raise RIVUMI_MAX_SANDBOXES");
+
+            provider.destroy("first");
+            assertThat(provider.probe().reason()).doesNotContain("RIVUMI_MAX_SANDBOXES");
+        }
+    }
+
+    @Test
+    void twoDeploymentsKeepTheirSandboxesApartEvenUnderOneId() {
+        SandboxSpec spec = SandboxSpec.builder().build();
+        try (SandboxProvider one = StandIn.provider("plain");
+                SandboxProvider other = StandIn.provider("small")) {
+            Sandbox kept = one.create(spec);
+            assertThat(other.list(Map.of())).hasValue(List.of());
+
+            other.create(spec).close();
+
+            assertThat(kept.run(Command.of("true")).succeeded()).isTrue();
         }
     }
 

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
-import java.util.Base64;
 import java.util.Map;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
+import mockwebserver3.QueueDispatcher;
+import mockwebserver3.SocketEffect;
+import okio.Buffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,11 +35,12 @@ class GuestStreamTest {
     }
 
     @Test
-    void theCapCountsDecodedBytes() throws IOException {
-        enqueue(200, fileStream(new byte[GuestStream.MAX_PART_BYTES]));
-        enqueue(200, fileStream(new byte[GuestStream.MAX_PART_BYTES + 1]));
-        enqueue(410, "{\"error\":\"It crashed.\",\"code\":\"gone\"}");
-        InputStream in = stream.fromGuest();
+    void aPartAboveTheCapIsNotTaken() throws IOException {
+        server.enqueue(part(new byte[GuestStream.MAX_PART_BYTES]).build());
+        server.enqueue(part(new byte[GuestStream.MAX_PART_BYTES + 1]).build());
+        String error = StandIn.JSON.writeValueAsString(Map.of("error", "It crashed.", "code", "gone"));
+        server.enqueue(new MockResponse.Builder().code(410).body(error).build());
+        InputStream in = stream.fromGuest(0);
 
         assertThat(in.readNBytes(GuestStream.MAX_PART_BYTES)).hasSize(GuestStream.MAX_PART_BYTES);
         assertThatIOException().isThrownBy(in::read);
@@ -46,31 +49,31 @@ class GuestStreamTest {
 
     @Test
     void aDamagedPartIsAskedForAgainAndAnEmptyOneIsNotTheEnd() throws Exception {
-        String part = fileStream(new byte[] {3, 4});
-        enqueue(200, fileStream(new byte[] {1, 2}));
-        enqueue(200, fileStream(new byte[0]));
-        enqueue(200, part.substring(0, part.lastIndexOf("data:")));
-        enqueue(200, "raw bytes");
-        enqueue(200, part);
+        server.enqueue(part(new byte[] {1, 2}).build());
+        server.enqueue(part(new byte[0]).build());
+        server.enqueue(part(new byte[] {9, 9, 9, 9})
+                .onResponseBody(SocketEffect.ShutdownConnection.INSTANCE)
+                .build());
+        server.enqueue(new MockResponse.Builder().body("<html>Sign in</html>").build());
+        server.enqueue(part(new byte[] {3, 4}).build());
 
-        assertThat(stream.fromGuest().readNBytes(4)).containsExactly(1, 2, 3, 4);
+        assertThat(stream.fromGuest(0).readNBytes(4)).containsExactly(1, 2, 3, 4);
         for (int offset : new int[] {0, 2, 2, 2, 2}) {
             assertThat(server.takeRequest().getTarget()).isEqualTo("/rivumi/containers/c/output/" + offset);
         }
     }
 
-    private void enqueue(int status, String body) {
-        server.enqueue(new MockResponse.Builder().code(status).body(body).build());
+    @Test
+    void theWaitForAContainersFirstOutputEnds() throws IOException {
+        ((QueueDispatcher) server.getDispatcher()).setFailFast(part(new byte[0]).build());
+
+        assertThat(stream.firstPart()).isEmpty();
+        assertThat(server.getRequestCount()).isEqualTo(3);
     }
 
-    private static String fileStream(byte[] content) {
-        return """
-                data: {"type":"metadata","mimeType":"image/png","size":%1$d,"isBinary":true,"encoding":"base64"}
-
-                data: {"type":"chunk","data":"%2$s"}
-
-                data: {"type":"complete","bytesRead":%1$d}
-
-                """.formatted(content.length, Base64.getEncoder().encodeToString(content));
+    private static MockResponse.Builder part(byte[] content) {
+        return new MockResponse.Builder()
+                .setHeader("Content-Type", "application/octet-stream")
+                .body(new Buffer().write(content));
     }
 }

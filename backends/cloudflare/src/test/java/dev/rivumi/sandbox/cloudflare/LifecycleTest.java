@@ -37,15 +37,14 @@ class LifecycleTest {
     @Test
     void noRouteStartsAContainerForADeletedOrUnknownId() {
         String container = StandIn.record("plain", spec.id(), LONG);
-        assertThat(StandIn.stdout(StandIn.exec("plain", spec.id(), "echo", "up")))
-                .isEqualTo("up\n");
+        assertThat(StandIn.start("plain", spec.id(), container).status()).isEqualTo(204);
         provider.destroy(spec.id());
         int starts = StandIn.starts().size();
 
         provider.destroy(spec.id());
         provider.destroy("never-created");
-        assertThat(StandIn.exec("plain", spec.id(), "true").status()).isEqualTo(502);
         for (String name : List.of(container, "0123")) {
+            assertThat(StandIn.start("plain", spec.id(), name).status()).isEqualTo(410);
             String route = StandIn.get("plain") + "/rivumi/containers/" + name;
             assertThat(StandIn.call("GET", route + "/output/0", null).status()).isEqualTo(410);
             assertThat(StandIn.call("PUT", route + "/input/0", new byte[1]).status())
@@ -60,7 +59,7 @@ class LifecycleTest {
         Sandbox sandbox = provider.create(spec);
         int starts = StandIn.starts().size();
 
-        StandIn.call("POST", StandIn.get("platform") + "/containers/" + StandIn.newest() + "/destroy", Map.of());
+        StandIn.docker("rm", "--force", StandIn.newest());
 
         assertThatThrownBy(() -> sandbox.run(Command.of("true")))
                 .hasFieldOrPropertyWithValue("kind", Kind.GONE)
@@ -70,11 +69,10 @@ class LifecycleTest {
 
     @Test
     void aDestructionThatFailsOrHangsIsReportedAndCanBeRepeated() {
-        StandIn.record("plain", spec.id(), LONG);
-        StandIn.exec("plain", spec.id(), "true");
+        start("plain", LONG);
 
-        for (String fault : List.of("fails", "hangs")) {
-            StandIn.switches(Map.of("destroy", fault));
+        for (String fault : List.of("failRemovals", "holdRemovals")) {
+            StandIn.switches(Map.of(fault, true));
             assertThatThrownBy(() -> impatient.destroy(spec.id())).hasMessageContaining("not confirmed gone");
             assertThat(StandIn.running()).contains(StandIn.newest());
             assertThat(listed()).contains(spec.id());
@@ -87,32 +85,22 @@ class LifecycleTest {
     }
 
     @Test
-    void aSandboxThatIsStillStartingIsNotGoneUntilItsContainerIs() {
+    void aSandboxThatIsDestroyedWhileItStartsNeverRuns() {
         int starts = StandIn.starts().size();
         StandIn.switches(Map.of("holdStarts", true));
         CompletableFuture<Sandbox> creation = CompletableFuture.supplyAsync(() -> provider.create(spec));
         eventually(() -> StandIn.starts().size() > starts);
 
-        assertThatThrownBy(() -> impatient.destroy(spec.id())).hasMessageContaining("not confirmed gone");
+        try (SandboxProvider otherHost = StandIn.provider("plain")) {
+            otherHost.destroy(spec.id());
+        }
         StandIn.switches(Map.of());
 
+        // The engine still gets the call that was held, but none to start the container.
+        eventually(() -> StandIn.docker("ps", "--all").contains(StandIn.newest()));
         assertThat(creation).failsWithin(LONG).withThrowableThat().withMessageContaining("SandboxException");
         assertThat(StandIn.running()).doesNotContain(StandIn.newest());
         assertThat(StandIn.starts()).hasSize(starts + 1);
-    }
-
-    @Test
-    void aSandboxThatIsStillBeingRecordedIsNotForgotten() {
-        StandIn.switches(Map.of("holdAdmissions", true));
-        CompletableFuture<Sandbox> creation = CompletableFuture.supplyAsync(() -> provider.create(spec));
-        eventually(() -> listed().contains(spec.id()));
-
-        // The Worker's own sweep asks the same question every minute.
-        String route = StandIn.get("plain") + "/rivumi/sandboxes/" + Registry.key(spec.id());
-        assertThat(StandIn.call("GET", route, null).text()).isEqualTo("{\"gone\":false}");
-        StandIn.switches(Map.of());
-
-        assertThat(creation).succeedsWithin(LONG);
     }
 
     @Test
@@ -128,15 +116,18 @@ class LifecycleTest {
 
     @Test
     void theWorkerEndsAContainerThatIsIdleOrPastItsLifetime() {
-        StandIn.record("sleepy", spec.id(), Duration.ofDays(1));
-        StandIn.exec("sleepy", spec.id(), "true");
-        String idle = StandIn.newest();
-        StandIn.record("plain", spec.id(), Duration.ofSeconds(3));
-        StandIn.exec("plain", spec.id(), "true");
-        String expiring = StandIn.newest();
+        String idle = start("sleepy", Duration.ofDays(1));
+        String expiring = start("plain", Duration.ofSeconds(8));
 
         eventually(() -> !StandIn.running().contains(idle));
         eventually(() -> !StandIn.running().contains(expiring) && !listed().contains(spec.id()));
+    }
+
+    /** Starts a sandbox for a host that then dies, and returns the engine's name for it. */
+    private String start(String deployment, Duration lifetime) {
+        int starts = StandIn.starts().size();
+        StandIn.start(deployment, spec.id(), StandIn.record(deployment, spec.id(), lifetime));
+        return StandIn.starts().get(starts);
     }
 
     private List<String> listed() {

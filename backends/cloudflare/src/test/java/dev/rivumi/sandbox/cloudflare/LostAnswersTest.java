@@ -55,6 +55,7 @@ class LostAnswersTest {
             try (Response response = StandIn.HTTP.newCall(forwarded).execute()) {
                 return new MockResponse.Builder()
                         .code(response.code())
+                        .setHeader("Content-Type", response.header("Content-Type", "text/plain"))
                         .body(new Buffer().write(response.body().bytes()));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

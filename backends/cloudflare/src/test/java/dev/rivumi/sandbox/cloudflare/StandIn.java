@@ -8,24 +8,21 @@ import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** The deployments and containers that scripts/suites/cloudflare starts; worker/stand-in/platform/main.ts names them. */
+/** The deployments and containers that scripts/suites/cloudflare starts; worker/stand-in/main.ts names them. */
 final class StandIn {
     static final ObjectMapper JSON = new ObjectMapper();
     static final OkHttpClient HTTP = new OkHttpClient.Builder()
@@ -83,47 +80,50 @@ final class StandIn {
         }
     }
 
-    /** Records a sandbox as a provider would, and returns its container's name. Nothing starts until an exec. */
+    /** Records a sandbox as a provider would, and returns its container's name. It starts nothing. */
     static String record(String deployment, String id, Duration lifetime) {
         String container = UUID.randomUUID().toString();
         call(
                 "PUT",
-                get(deployment) + "/rivumi/sandboxes/" + Registry.key(id),
-                Map.of("id", id, "container", container, "labels", Map.of(), "lifetimeMs", lifetime.toMillis()));
+                get(deployment) + "/rivumi/sandboxes/" + id,
+                Map.of("container", container, "labels", Map.of(), "lifetimeMs", lifetime.toMillis()));
         return container;
     }
 
-    /** Runs a program through the bridge alone: in the container, but outside the wrapper. */
-    static Answer exec(String deployment, String id, String... argv) {
-        return call("POST", get(deployment) + "/v1/sandbox/" + Registry.key(id) + "/exec", Map.of("argv", argv));
+    static Answer start(String deployment, String id, String container) {
+        return call("PUT", get(deployment) + "/rivumi/sandboxes/" + id + "/containers/" + container, Map.of());
     }
 
-    static String stdout(Answer exec) {
-        StringBuilder text = new StringBuilder();
-        Pattern.compile("event: stdout\ndata: (.*)")
-                .matcher(exec.text())
-                .results()
-                .forEach(event -> text.append(new String(Base64.getDecoder().decode(event.group(1)), UTF_8)));
-        return text.toString();
+    /** Runs Docker's client on the private engine, and returns its standard output. */
+    static String docker(String... arguments) {
+        List<String> argv = new ArrayList<>(List.of(get("docker"), "--host", "unix://" + get("engineSocket")));
+        argv.addAll(List.of(arguments));
+        try {
+            Process process = new ProcessBuilder(argv)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            return new String(process.getInputStream().readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static void switches(Map<String, Object> switches) {
-        call("PUT", get("platform") + "/switches", switches);
+        call("PUT", get("platform"), switches);
     }
 
-    /** Returns every start that the platform was asked for. */
-    static JsonNode starts() {
-        return state().path("starts");
+    /** Returns the engine's name for every container that workerd has asked for. */
+    static List<String> starts() {
+        return texts(state().path("starts"));
     }
 
-    /** Returns the platform's name for the container that started last. */
     static String newest() {
-        JsonNode starts = starts();
-        return starts.get(starts.size() - 1).path("id").asText();
+        List<String> starts = starts();
+        return starts.get(starts.size() - 1);
     }
 
     static List<String> running() {
-        return texts(state().path("running"));
+        return docker("ps", "--format", "{{.Names}}").lines().toList();
     }
 
     /** Returns every URL that a Worker has fetched. */
@@ -131,14 +131,8 @@ final class StandIn {
         return texts(state().path("internet"));
     }
 
-    /** Returns all that the Workers, their objects and the containers' servers have logged, at the debug level. */
-    static String log() throws IOException {
-        Path log = Path.of(System.getProperty("rivumi.root"), "backends/cloudflare/target/stand-in.log");
-        return new String(Files.readAllBytes(log), UTF_8);
-    }
-
     private static JsonNode state() {
-        return call("GET", get("platform") + "/state", null).json();
+        return call("GET", get("platform"), null).json();
     }
 
     private static List<String> texts(JsonNode array) {

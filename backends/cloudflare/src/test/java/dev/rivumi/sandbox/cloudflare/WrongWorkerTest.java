@@ -39,32 +39,32 @@ class WrongWorkerTest {
 
     @Test
     void aWorkerThatAnswersWithoutTheKeyIsRefused() {
-        always(200, "{\"build\":\"" + Deployment.BUILD + "\",\"egress\":{\"internet\":false,\"hosts\":[]}}");
+        always(200, Map.of("build", Deployment.BUILD, "internet", false));
 
         assertThat(provider.probe().reason()).isEqualTo("The Worker has no API key.");
     }
 
     @Test
     void aWorkerThatIsSilentOnEgressCountsAsOpen() {
-        server.enqueue(response(200, "{\"build\":\"" + Deployment.BUILD + "\"}"));
+        server.enqueue(response(200, Map.of("build", Deployment.BUILD)));
         always(401, "");
 
         assertThat(provider.probe().reason()).contains("open to the internet");
     }
 
     @Test
-    void theStockBridgeIsRefused() {
+    void anotherServerIsRefused() {
         always(404, "Not Found");
 
         Probe probe = provider.probe();
 
-        assertThat(probe.reason()).contains("stock bridge");
+        assertThat(probe.reason()).contains("does not lead to Rivumi's Worker");
         assertThat(probe.remedy()).contains(Deployment.SCRIPT);
     }
 
     @Test
     void anErrorCarriesNeitherTheKeyNorControlCharacters() {
-        always(500, "{\"error\":\"bad " + KEY + "\\n\\u001b[2Jforged\"}");
+        always(500, Map.of("error", "bad " + KEY + "\n\u001b[2Jforged"));
 
         assertThat(provider.probe().reason()).endsWith("HTTP 500 bad [API key] [2Jforged.");
         assertThat(server.getRequestCount()).isEqualTo(3);
@@ -84,7 +84,7 @@ class WrongWorkerTest {
 
     @Test
     void onlyTheWorkersWordCountsAsGone() {
-        always(404, "{\"gone\":true}");
+        always(404, Map.of("gone", true));
         assertThatThrownBy(() -> provider.destroy("some-id")).hasMessageContaining("not confirmed gone");
 
         always(200, "<html>Sign in</html>");
@@ -92,11 +92,17 @@ class WrongWorkerTest {
         assertThatThrownBy(() -> provider.list(Map.of())).hasMessageContaining("not a list");
     }
 
-    private void always(int status, String body) {
+    private void always(int status, Object body) {
         ((QueueDispatcher) server.getDispatcher()).setFailFast(response(status, body));
     }
 
-    private static MockResponse response(int status, String body) {
-        return new MockResponse.Builder().code(status).body(body).build();
+    private static MockResponse response(int status, Object body) {
+        return new MockResponse.Builder()
+                .code(status)
+                .body(
+                        body instanceof String text
+                                ? text
+                                : StandIn.JSON.valueToTree(body).toString())
+                .build();
     }
 }

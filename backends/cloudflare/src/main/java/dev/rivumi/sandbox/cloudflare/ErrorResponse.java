@@ -3,13 +3,13 @@ package dev.rivumi.sandbox.cloudflare;
 import java.io.IOException;
 
 /** An answer from the Worker that is not a success. Its message is untrusted: see {@link WorkerClient#describe}. */
-final class Refusal extends IOException {
+final class ErrorResponse extends IOException {
     private static final long serialVersionUID = 1L;
 
     private final int status;
     private final String code;
 
-    Refusal(int status, String code, String message) {
+    ErrorResponse(int status, String code, String message) {
         super(message);
         this.status = status;
         this.code = code;
@@ -23,7 +23,7 @@ final class Refusal extends IOException {
         return this.code.equals(code);
     }
 
-    boolean mayPass() {
+    boolean isTransient() {
         return (status >= 500 && !has("no_api_key")) || status == 429;
     }
 }
