@@ -1,7 +1,8 @@
 package dev.rivumi.agent.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
@@ -10,7 +11,9 @@ import dev.rivumi.agent.model.Reply.ToolCall;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Whatever a provider sends is refused with a reason, or gives calls that are well-formed and can be repeated to it. */
 public final class ModelReplyFuzzer {
@@ -25,30 +28,29 @@ public final class ModelReplyFuzzer {
             try {
                 check(format, ReplyBodies.read(new ByteArrayInputStream(input)));
             } catch (IOException | ModelException refused) {
-                assertThat(refused.getMessage()).isNotBlank();
+                assertFalse(refused.getMessage().isBlank());
             }
             try {
                 check(format, ReplyBodies.assemble(new ByteArrayInputStream(events), format.newAssembly()));
             } catch (IOException | ModelException refused) {
-                assertThat(refused.getMessage()).isNotBlank();
+                assertFalse(refused.getMessage().isBlank());
             }
         }
-        assertThat(ProviderErrors.ofStatus(400, Json.parseOrNull(input), null, Duration.ZERO))
-                .hasMessageContaining("status 400");
+        ModelException error = ProviderErrors.ofStatus(400, Json.parseOrNull(input), null, Duration.ZERO);
+        assertTrue(error.getMessage().contains("status 400"));
     }
 
     private static void check(WireFormat format, Json body) throws ModelException {
         Reply reply = format.reply(body);
-        assertThat(reply.calls())
-                .extracting(ToolCall::id)
-                .doesNotHaveDuplicates()
-                .doesNotContain("");
-        assertThat(reply.calls())
-                .allMatch(call -> call.arguments().isObject() && call.name().matches("[\\w-]{1,64}"));
+        Set<String> ids = new HashSet<>();
+        for (ToolCall call : reply.calls()) {
+            assertTrue(!call.id().isEmpty() && ids.add(call.id()), call::toString);
+            assertTrue(call.arguments().isObject() && call.name().matches("[\\w-]{1,64}"), call::toString);
+        }
         List<ToolResult> results = reply.calls().stream()
                 .map(call -> new ToolResult(call.id(), "Done.", false))
                 .toList();
         Prompt next = new Prompt("system", "", "task", List.of(new Turn(reply, results, "note")), List.of(), true);
-        assertThat(format.request(next, true).toString()).contains("note");
+        assertTrue(format.request(next, true).toString().contains("note"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.rivumi.agent.preset;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rivumi.agent.json.JsonLines;
 import java.io.ByteArrayInputStream;
@@ -21,13 +22,13 @@ public final class PresetFuzzer {
         try {
             preset = Preset.read(new ByteArrayInputStream(input, 0, end));
         } catch (IllegalArgumentException refused) {
-            assertThat(refused).hasMessageStartingWith("The preset ");
+            assertTrue(refused.getMessage().startsWith("The preset "), refused::toString);
             return;
         }
         JsonLines lines = new JsonLines(line -> {
-            assertThat(line.isObject()).isTrue();
-            preset.answerIn(line).ifPresent(answer -> assertThat(answer).isNotEmpty());
-            preset.errorIn(line).ifPresent(error -> assertThat(error).isNotEmpty());
+            assertTrue(line.isObject());
+            preset.answerIn(line).ifPresent(answer -> assertFalse(answer.isEmpty()));
+            preset.errorIn(line).ifPresent(error -> assertFalse(error.isEmpty()));
         });
         lines.add(Arrays.copyOfRange(input, end, input.length));
         lines.endLine();

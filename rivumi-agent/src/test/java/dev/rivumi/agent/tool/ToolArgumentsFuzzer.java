@@ -1,7 +1,7 @@
 package dev.rivumi.agent.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.model.Prompt.ToolResult;
@@ -29,14 +29,13 @@ public final class ToolArgumentsFuzzer {
 
             ToolResult result = toolbox.call(new ToolCallReader().read(Json.NULL, Json.of(tool.name()), arguments));
 
-            assertThat(result.text()).isNotEmpty().hasSizeLessThan(30_000);
-            assertThat(workspace.files.keySet())
-                    .allMatch(path -> path.startsWith("src/")
-                            && !List.of(path.split("/", -1)).contains(".."));
+            assertTrue(!result.text().isEmpty() && result.text().length() < 30_000, tool.name());
+            for (String path : workspace.files.keySet()) {
+                assertTrue(
+                        path.startsWith("src/") && !List.of(path.split("/", -1)).contains(".."), path);
+            }
             if (tool.name().equals("write_file")) {
-                assertThat(workspace.files.get("src/marked.txt"))
-                        .asString(UTF_8)
-                        .startsWith(MARK);
+                assertTrue(new String(workspace.files.get("src/marked.txt"), UTF_8).startsWith(MARK));
             }
         }
     }

@@ -1,7 +1,8 @@
 package dev.rivumi.cli.settings;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,9 +19,9 @@ public final class SettingsFuzzer {
         try {
             new SettingsBinder(VARIABLES).bind(YamlFile.parse(FILE, input));
         } catch (IllegalArgumentException refused) {
-            assertThat(refused).hasMessageContaining("rivumi.yaml");
+            assertTrue(refused.getMessage().contains("rivumi.yaml"), refused::toString);
             if (!new String(input, ISO_8859_1).contains("4815162342")) {
-                assertThat(refused).hasMessageNotContaining("4815162342");
+                assertFalse(refused.getMessage().contains("4815162342"), refused::toString);
             }
         }
     }
