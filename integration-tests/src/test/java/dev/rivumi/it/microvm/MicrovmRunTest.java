@@ -7,6 +7,7 @@ import dev.rivumi.agent.Agents;
 import dev.rivumi.agent.Placement;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.it.ForwardingProvider;
+import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
@@ -107,12 +108,21 @@ class MicrovmRunTest {
         Agent agent = Agent.command("sh", "-c", "tail -c 1000 link >src/end.bin; rm src/0/0.txt; chmod +x src/1/1.txt");
 
         try (SandboxProvider provider = provider("qemu", Map.of());
-                Rivumi rivumi = rivumi(provider).agent(agent).build()) {
+                Rivumi rivumi = rivumi(provider)
+                        .agent(agent)
+                        .policy(RequestPolicy.builder()
+                                .allowCheck("sh", "-e", "hidden.sh")
+                                .build())
+                        .build()) {
             RunResult result = rivumi.run(rivumi.request("Change the files.")
                     .directory(project)
-                    .hiddenFile("hidden.sh", "tail -c 1000 large.bin | cmp - src/end.bin && test -x src/1/1.txt")
+                    .hiddenFile("hidden.sh", """
+                            tail -c 1000 large.bin | cmp - src/end.bin
+                            test -x src/1/1.txt
+                            test $(find src -name '*.txt' | wc -l) = 299
+                            """)
                     .allow("src/**")
-                    .check("sh", "-c", "sh hidden.sh && test $(find src -name '*.txt' | wc -l) = 299")
+                    .check("sh", "-e", "hidden.sh")
                     .build());
 
             assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
@@ -144,6 +154,7 @@ class MicrovmRunTest {
                 }
                 server.interrupt();
                 assertThat(server.result().get().exitCode()).isZero();
+                sandbox.suspend();
             }
             try (ManagedSandbox sandbox = rivumi.openSandbox(chat)) {
                 assertThat(sandbox.resumed()).isTrue();
