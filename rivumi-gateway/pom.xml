@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
+      <artifactId>rivumi-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.rivumi</groupId>
       <artifactId>rivumi-jetty</artifactId>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@ module dev.rivumi.core {
             dev.rivumi.runtime;
     exports dev.rivumi.core.internal to
             dev.rivumi.client,
+            dev.rivumi.gateway,
             dev.rivumi.git,
             dev.rivumi.runtime,
             dev.rivumi.server;

@@ -1,6 +1,7 @@
 /** The model proxy and egress proxy that a sandbox talks to. */
 module dev.rivumi.gateway {
     requires com.fasterxml.jackson.databind;
+    requires dev.rivumi.core;
     requires dev.rivumi.jetty;
     requires dev.rivumi.sse;
     requires jdk.net;

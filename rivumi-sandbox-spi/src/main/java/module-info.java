@@ -3,6 +3,13 @@ module dev.rivumi.sandbox {
     requires static org.jspecify;
 
     exports dev.rivumi.sandbox;
+    exports dev.rivumi.sandbox.internal to
+            dev.rivumi.sandbox.cloudflare,
+            dev.rivumi.sandbox.docker,
+            dev.rivumi.sandbox.guest,
+            dev.rivumi.sandbox.kubernetes,
+            dev.rivumi.sandbox.local,
+            dev.rivumi.testkit;
 
     uses dev.rivumi.sandbox.SandboxProviderFactory;
 }

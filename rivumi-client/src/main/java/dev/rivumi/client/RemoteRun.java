@@ -1,5 +1,6 @@
 package dev.rivumi.client;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
@@ -66,13 +67,11 @@ final class RemoteRun implements RunHandle {
 
     @Override
     public List<RunEvent> events(long afterSequence, Duration maxWait) {
-        long start = System.nanoTime();
-        long maxNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(maxWait));
+        Deadline deadline = Deadline.after(maxWait);
         Retries retries = transport.retries();
         List<RunEvent> events = new ArrayList<>();
         while (true) {
-            long left = Math.max(0, maxNanos - (System.nanoTime() - start));
-            Duration wait = Duration.ofNanos(Math.min(left, LONGEST_POLL_NANOS));
+            Duration wait = Duration.ofNanos(Math.min(deadline.remainingNanos(), LONGEST_POLL_NANOS));
             try (EventFeed feed = new EventFeed(transport, waiting(eventsUrl(), wait), afterSequence)) {
                 for (RunEvent event; events.size() < MOST_EVENTS && (event = feed.next()) != null; ) {
                     events.add(event);

@@ -1,5 +1,6 @@
 package dev.rivumi.client;
 
+import dev.rivumi.core.internal.Deadline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -13,14 +14,14 @@ final class Retries {
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final HttpUrl server;
-    private final Duration patience;
+    private final Duration retryFor;
     private final CountDownLatch closed;
     private long pauseNanos;
-    private long giveUpAt;
+    private Deadline giveUpAt = Deadline.after(Duration.ZERO);
 
-    Retries(HttpUrl server, Duration patience, CountDownLatch closed) {
+    Retries(HttpUrl server, Duration retryFor, CountDownLatch closed) {
         this.server = server;
-        this.patience = patience;
+        this.retryFor = retryFor;
         this.closed = closed;
     }
 
@@ -32,10 +33,10 @@ final class Retries {
     /** Returns when it is time for another attempt, or throws. */
     void pauseAfter(IOException failure) {
         if (pauseNanos == 0) {
-            giveUpAt = System.nanoTime() + patience.toNanos();
+            giveUpAt = Deadline.after(retryFor);
         }
         pauseNanos = Math.min(LONGEST_PAUSE_NANOS, Math.max(FIRST_PAUSE_NANOS, 2 * pauseNanos));
-        long left = giveUpAt - System.nanoTime();
+        long left = giveUpAt.remainingNanos();
         // At random, so that the clients of a restarted server do not all come back together.
         long pause = ThreadLocalRandom.current().nextLong(pauseNanos / 2, pauseNanos);
         try {

@@ -1,5 +1,6 @@
 package dev.rivumi.run;
 
+import dev.rivumi.core.internal.Interrupts;
 import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -85,16 +86,11 @@ public interface Runs extends AutoCloseable {
             return wait.apply(handle);
         } catch (RuntimeException failure) {
             // Cancelling does I/O of its own, which a set interrupt flag would abort.
-            boolean interrupted = Thread.interrupted();
             try {
-                handle.cancel();
+                Interrupts.despite(handle::cancel);
             } catch (RuntimeException e) {
                 if (e != failure) {
                     failure.addSuppressed(e);
-                }
-            } finally {
-                if (interrupted) {
-                    Thread.currentThread().interrupt();
                 }
             }
             throw failure;

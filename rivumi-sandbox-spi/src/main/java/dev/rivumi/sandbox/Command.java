@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox;
 
+import dev.rivumi.sandbox.internal.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox;
 
+import dev.rivumi.sandbox.internal.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

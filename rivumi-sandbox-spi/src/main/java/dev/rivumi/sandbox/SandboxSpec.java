@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox;
 
+import dev.rivumi.sandbox.internal.Texts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

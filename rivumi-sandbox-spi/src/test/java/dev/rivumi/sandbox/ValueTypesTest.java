@@ -56,7 +56,7 @@ class ValueTypesTest {
     void anEntryHasATargetOnlyIfItIsALinkAndPrintsOnOneLine() {
         FileInfo link = FileInfo.of("a\nb", FileInfo.Type.LINK, 0, 0777, "\033[2J");
         assertThat(link.linkTarget()).contains("\033[2J");
-        assertThat(link).hasToString("LINK a?b -> ?[2J (0 bytes, mode 777)");
+        assertThat(link).hasToString("LINK a\\nb -> \\u001b[2J (0 bytes, mode 777)");
         assertThat(FileInfo.of("a", FileInfo.Type.FILE, 0, 0644, "").linkTarget())
                 .isEmpty();
     }
@@ -70,7 +70,7 @@ class ValueTypesTest {
                 .containsExactly(false, "Broken.", "Mend it.");
         assertThat(Probe.failed(new SandboxException(SandboxException.Kind.FAILED, "It\ndied."), "Look."))
                 .extracting(Probe::isUsable, Probe::reason, Probe::remedy)
-                .containsExactly(false, "A trial sandbox failed: It?died.", "Look.");
+                .containsExactly(false, "A trial sandbox failed: It\\ndied.", "Look.");
     }
 
     @Test

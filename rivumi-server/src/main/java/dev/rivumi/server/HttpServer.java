@@ -1,5 +1,6 @@
 package dev.rivumi.server;
 
+import dev.rivumi.core.internal.Interrupts;
 import dev.rivumi.jetty.server.HttpConfiguration;
 import dev.rivumi.jetty.server.HttpConnectionFactory;
 import dev.rivumi.jetty.server.Server;
@@ -57,20 +58,20 @@ final class HttpServer implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        boolean interrupted = false;
         connector.close();
         try {
             shutdown.drain(GRACE);
         } catch (InterruptedException e) {
-            interrupted = true;
+            Thread.currentThread().interrupt();
         }
+        Interrupts.despite(this::stopJetty);
+    }
+
+    private void stopJetty() {
         try {
             server.stop();
         } catch (Exception e) {
             LOG.warn("The server did not stop cleanly.", e);
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.rivumi.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.RunQuery;
@@ -103,11 +104,11 @@ final class Results {
     Optional<RunResult> await(Exchange exchange, Admission.Caller caller, RunHandle run, long maxNanos)
             throws IOException {
         caller.beginWatch();
-        long start = System.nanoTime();
+        Deadline deadline = Deadline.after(Duration.ofNanos(maxNanos));
         CompletableFuture<RunResult> future = runs.result(run);
         try {
             while (!future.isDone()) {
-                long left = maxNanos - (System.nanoTime() - start);
+                long left = deadline.remainingNanos();
                 if (left <= 0) {
                     return Optional.empty();
                 }

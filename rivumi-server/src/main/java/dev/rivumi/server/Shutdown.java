@@ -1,10 +1,10 @@
 package dev.rivumi.server;
 
+import dev.rivumi.core.internal.Deadline;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Lets a stopping server wake its watchers and wait for its other calls. Thread-safe. */
@@ -44,9 +44,6 @@ final class Shutdown {
     synchronized void drain(Duration grace) throws InterruptedException {
         begun = true;
         watching.forEach(Thread::interrupt);
-        long end = System.nanoTime() + grace.toNanos();
-        while (calls > 0 && end - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
-        }
+        Deadline.after(grace).await(this, () -> calls == 0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.server;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.jetty.http.HttpHeader;
 import dev.rivumi.jetty.io.Content;
 import dev.rivumi.jetty.server.Request;
@@ -85,17 +86,15 @@ final class Upload extends InputStream {
         if (ended || broken || neverSent) {
             then.run();
         } else {
-            discard(System.nanoTime() + 2 * limits.idleTimeout().toNanos(), then);
+            discard(Deadline.after(limits.idleTimeout().multipliedBy(2)), then);
         }
     }
 
-    private void discard(long endNanos, Runnable then) {
-        while (!ended
-                && System.nanoTime() - endNanos < 0
-                && received - SPARE_DISCARD_BYTES < limits.maxRequestBytes()) {
+    private void discard(Deadline deadline, Runnable then) {
+        while (!ended && !deadline.passed() && received - SPARE_DISCARD_BYTES < limits.maxRequestBytes()) {
             Content.Chunk next = request.read();
             if (next == null) {
-                request.demand(() -> discard(endNanos, then));
+                request.demand(() -> discard(deadline, then));
                 return;
             }
             received += next.remaining();

@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 final class Utf8 {
     private static final char REPLACEMENT = '\uFFFD';
     private static final int MAX_QUOTED_CHARS = 300;
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
+    /** The rule of {@code UntrustedText} in rivumi-core, on which this module must not depend. */
+    private static final Pattern UNPRINTABLE =
+            Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\x{200C}\\x{200D}]]");
 
     private Utf8() {}
 
@@ -48,6 +50,8 @@ final class Utf8 {
     /** Returns the sender's text in a form that can neither flood nor forge a log line. */
     static String printable(String text) {
         String head = text.length() > MAX_QUOTED_CHARS ? text.substring(0, MAX_QUOTED_CHARS) + "..." : text;
-        return UNPRINTABLE.matcher(head).replaceAll("?");
+        return UNPRINTABLE
+                .matcher(head)
+                .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
     }
 }

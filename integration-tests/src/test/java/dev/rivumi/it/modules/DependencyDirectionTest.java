@@ -36,7 +36,7 @@ class DependencyDirectionTest {
         "backends/microvm, sandbox sandbox.guest",
         "backends/cloudflare, sandbox sandbox.guest",
         "rivumi-jetty, ''",
-        "rivumi-gateway, sse token jetty",
+        "rivumi-gateway, core sse token jetty",
         "rivumi-git, core",
         "rivumi-runtime, core git sandbox token gateway",
         "rivumi-config, agent",

@@ -3,6 +3,7 @@ package dev.rivumi.core.change;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.rivumi.core.internal.Deadline;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
@@ -46,7 +47,7 @@ final class Staging implements AutoCloseable {
 
     static Staging lock(Path root) throws IOException {
         Path folder = root.resolve(NAME).resolve(".git");
-        for (long start = System.nanoTime(); System.nanoTime() - start < MAX_WAIT.toNanos(); pause()) {
+        for (Deadline deadline = Deadline.after(MAX_WAIT); !deadline.passed(); pause()) {
             if (IN_USE.add(folder)) {
                 FileChannel lock = null;
                 try {

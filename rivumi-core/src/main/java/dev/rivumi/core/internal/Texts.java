@@ -6,15 +6,20 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What counts as text, and how untrusted text is shown. */
 public final class Texts {
     private static final int MAX_QUOTED = 300;
     private static final int MOST_NAMED = 10;
+
+    /** What can break a line, drive a terminal, or hide or reorder text. Joiners stay, since scripts and emoji need them. */
+    private static final Pattern UNPRINTABLE =
+            Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\x{200C}\\x{200D}]]");
 
     private Texts() {}
 
@@ -70,26 +75,22 @@ public final class Texts {
         return copy;
     }
 
-    /** Spells out controls and lone surrogates; with {@code keepLayout}, all but tabs and line ends. */
+    /** Spells out what is unprintable; with {@code keepLayout}, not tabs, line ends, and marks such as a file's BOM. */
     public static String escape(String text, boolean keepLayout) {
-        StringBuilder safe = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); ) {
-            int c = text.codePointAt(i);
-            i += Character.charCount(c);
-            boolean layout = c == '\n' || c == '\t' || (c == '\r' && text.startsWith("\n", i));
-            if ((keepLayout && layout) || !(isControl(c) || Character.getType(c) == Character.SURROGATE)) {
-                safe.appendCodePoint(c);
-            } else {
-                safe.append(
-                        switch (c) {
-                            case '\n' -> "\\n";
-                            case '\r' -> "\\r";
-                            case '\t' -> "\\t";
-                            default -> "\\u" + HexFormat.of().toHexDigits((char) c);
-                        });
+        return UNPRINTABLE.matcher(text).replaceAll(found -> {
+            int c = found.group().codePointAt(0);
+            boolean layout = c == '\n' || c == '\t' || text.startsWith("\r\n", found.start());
+            if (keepLayout && (layout || (Character.getType(c) == Character.FORMAT && !isControl(c)))) {
+                return found.group();
             }
-        }
-        return safe.toString();
+            return Matcher.quoteReplacement(
+                    switch (c) {
+                        case '\n' -> "\\n";
+                        case '\r' -> "\\r";
+                        case '\t' -> "\\t";
+                        default -> String.format("\\u%04x", c);
+                    });
+        });
     }
 
     /** Returns at most {@code maxCharacters} code points, and marks a cut. */

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway.egress;
 
-import dev.rivumi.gateway.http.Deadline;
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
 import java.io.InterruptedIOException;

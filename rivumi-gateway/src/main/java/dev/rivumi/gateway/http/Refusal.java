@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.http;
 
+import dev.rivumi.core.internal.Texts;
 import java.io.IOException;
-import java.util.regex.Pattern;
 
 /**
  * The gateway's own answer to a request that it will not or cannot serve. Its message is safe to send and to log. It is
@@ -11,7 +11,6 @@ public final class Refusal extends IOException {
     private static final long serialVersionUID = 1L;
     private static final int MAX_LINE = 500;
     private static final int MAX_QUOTE = 100;
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
 
     private final int status;
     private final String code;
@@ -30,12 +29,12 @@ public final class Refusal extends IOException {
 
     /** Shortens untrusted text, so that it cannot push the remedy out of a message. */
     public static String quote(String text) {
-        return "'" + shorten(text, MAX_QUOTE) + "'";
+        return "'" + Texts.shorten(text, MAX_QUOTE) + "'";
     }
 
     /** Makes untrusted text one short line with no control characters. */
     public static String oneLine(String text) {
-        return UNPRINTABLE.matcher(shorten(text, MAX_LINE)).replaceAll(" ");
+        return Texts.escape(Texts.shorten(text, MAX_LINE), false);
     }
 
     /** The HTTP status. */
@@ -56,9 +55,5 @@ public final class Refusal extends IOException {
     /** Whether the same request may succeed later. */
     public boolean isTemporary() {
         return status == 408 || status == 429 || status >= 500;
-    }
-
-    private static String shorten(String text, int length) {
-        return text.length() > length ? text.substring(0, length) + "..." : text;
     }
 }

@@ -1,5 +1,6 @@
 package dev.rivumi.gateway.http;
 
+import dev.rivumi.core.internal.Deadline;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;

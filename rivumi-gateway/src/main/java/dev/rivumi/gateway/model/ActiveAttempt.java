@@ -1,9 +1,9 @@
 package dev.rivumi.gateway.model;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.gateway.http.Attempt;
 import dev.rivumi.gateway.http.ClientSocket;
-import dev.rivumi.gateway.http.Deadline;
 import dev.rivumi.gateway.http.Refusal;
 import java.time.Duration;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package dev.rivumi.gateway.model;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.http.Attempt;
-import dev.rivumi.gateway.http.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.rivumi.gateway.model;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.Reservation;
@@ -9,7 +10,6 @@ import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.http.Attempt;
 import dev.rivumi.gateway.http.ClientSocket;
-import dev.rivumi.gateway.http.Deadline;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
 import java.io.InterruptedIOException;

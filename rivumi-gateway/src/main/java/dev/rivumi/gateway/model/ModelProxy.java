@@ -1,5 +1,6 @@
 package dev.rivumi.gateway.model;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.dialect.Charge;
@@ -7,7 +8,6 @@ import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.http.Attempt;
-import dev.rivumi.gateway.http.Deadline;
 import dev.rivumi.gateway.http.Exchange;
 import dev.rivumi.gateway.http.Limits;
 import dev.rivumi.gateway.http.Refusal;

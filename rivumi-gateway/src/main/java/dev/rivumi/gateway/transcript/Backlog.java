@@ -1,6 +1,6 @@
 package dev.rivumi.gateway.transcript;
 
-import dev.rivumi.gateway.http.Deadline;
+import dev.rivumi.core.internal.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,9 +1,10 @@
 package dev.rivumi.runtime.content;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ record OwnersFiles(Database database, String owner) {
     }
 
     private <T> T patiently(Database.Work<T> query) {
-        Deadline deadline = Deadline.after(MAX_OUTAGE);
+        Deadline deadline = AwakeClock.deadlineAfter(MAX_OUTAGE);
         while (true) {
             try {
                 return database.read(query);

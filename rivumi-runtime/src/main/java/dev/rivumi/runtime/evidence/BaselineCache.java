@@ -1,8 +1,9 @@
 package dev.rivumi.runtime.evidence;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.runtime.Service;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -44,7 +45,7 @@ public final class BaselineCache {
         if (trial.wasCutShort() || size > MAX_BYTES) {
             return;
         }
-        kept.put(key, new Kept(trial, image, Deadline.after(MAX_AGE), size));
+        kept.put(key, new Kept(trial, image, AwakeClock.deadlineAfter(MAX_AGE), size));
         bytes += size;
         for (Iterator<Kept> oldest = kept.values().iterator(); bytes > MAX_BYTES; oldest.remove()) {
             bytes -= oldest.next().bytes;

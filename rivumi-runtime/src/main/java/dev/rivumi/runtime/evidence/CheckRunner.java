@@ -1,10 +1,10 @@
 package dev.rivumi.runtime.evidence;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.evidence.report.EventLog;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.evidence.report.UnreadableReportException;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.FileInfo;
@@ -37,7 +37,7 @@ public final class CheckRunner {
     private final KnownProjectFiles project;
     private final AtomicLong printed = new AtomicLong();
     private volatile @Nullable Map<String, String> variables;
-    private volatile Deadline nextLookForReports = Deadline.after(LOOK_FOR_REPORTS_EVERY);
+    private volatile Deadline nextLookForReports = AwakeClock.deadlineAfter(LOOK_FOR_REPORTS_EVERY);
     private volatile long inReportFiles;
 
     public CheckRunner(Sandbox sandbox, KnownProjectFiles project) {
@@ -90,7 +90,7 @@ public final class CheckRunner {
                         .sum();
             }
             if (nextLookForReports.passed()) {
-                nextLookForReports = Deadline.after(LOOK_FOR_REPORTS_EVERY);
+                nextLookForReports = AwakeClock.deadlineAfter(LOOK_FOR_REPORTS_EVERY);
                 inReportFiles = new ReportFiles(sandbox, project).progress();
             }
         } catch (SandboxException e) {

@@ -1,7 +1,8 @@
 package dev.rivumi.runtime.health;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.UntrustedText;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
@@ -33,7 +34,7 @@ public final class BackendWatch {
     private final Runnable check;
     private final Threads threads;
     private CompletableFuture<?> probing = CompletableFuture.completedFuture(true);
-    private Deadline nextProbe = Deadline.after(LEAST_FRESH_TIME);
+    private Deadline nextProbe = AwakeClock.deadlineAfter(LEAST_FRESH_TIME);
     private Duration pause = FIRST_PAUSE;
     private @Nullable String fault;
 
@@ -69,7 +70,7 @@ public final class BackendWatch {
     private void probeOnce() {
         long began = System.nanoTime();
         try {
-            threads.start(Executors.callable(check, true)).await(Deadline.after(PROBE_TIME));
+            threads.start(Executors.callable(check, true)).await(AwakeClock.deadlineAfter(PROBE_TIME));
             passed(Duration.ofNanos(System.nanoTime() - began));
         } catch (TimeoutException e) {
             failed("The backend does not answer.");
@@ -91,7 +92,8 @@ public final class BackendWatch {
         }
         fault = null;
         pause = FIRST_PAUSE;
-        nextProbe = Deadline.after(Collections.max(List.of(LEAST_FRESH_TIME, took.multipliedBy(FRESH_FACTOR))));
+        nextProbe =
+                AwakeClock.deadlineAfter(Collections.max(List.of(LEAST_FRESH_TIME, took.multipliedBy(FRESH_FACTOR))));
     }
 
     private synchronized void failed(String cause) {
@@ -100,7 +102,7 @@ public final class BackendWatch {
         if (isNews) {
             LOG.error("This host takes no runs until its backend works again. {}", fault);
         }
-        nextProbe = Deadline.after(pause);
+        nextProbe = AwakeClock.deadlineAfter(pause);
         pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
     }
 }

@@ -1,9 +1,10 @@
 package dev.rivumi.runtime.health;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.Ledger;
 import dev.rivumi.run.Health;
 import dev.rivumi.runtime.store.Store;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
 import java.util.Optional;
@@ -52,7 +53,7 @@ public final class HealthMonitor {
         if (localFault().isEmpty()) {
             hopeEnds = null;
         } else if (hopeEnds == null) {
-            hopeEnds = Deadline.after(patienceAlone);
+            hopeEnds = AwakeClock.deadlineAfter(patienceAlone);
         }
         disk.tend();
     }

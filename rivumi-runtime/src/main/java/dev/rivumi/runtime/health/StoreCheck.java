@@ -1,8 +1,9 @@
 package dev.rivumi.runtime.health;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.RunQueries;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
 import java.util.Optional;
@@ -41,7 +42,7 @@ public final class StoreCheck {
     private synchronized Question question() {
         if (latest == null || latest.fault().isDone()) {
             latest = new Question(
-                    Deadline.after(ANSWER_TIME), CompletableFuture.supplyAsync(this::ask, threads::execute));
+                    AwakeClock.deadlineAfter(ANSWER_TIME), CompletableFuture.supplyAsync(this::ask, threads::execute));
         }
         return latest;
     }

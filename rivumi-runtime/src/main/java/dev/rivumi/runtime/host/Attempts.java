@@ -1,8 +1,8 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.runtime.lifecycle.Attempt;
-import dev.rivumi.runtime.threads.Deadline;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

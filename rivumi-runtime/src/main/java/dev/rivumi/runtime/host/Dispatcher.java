@@ -8,7 +8,7 @@ import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Loop;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
@@ -105,7 +105,7 @@ final class Dispatcher implements AutoCloseable {
     @Override
     public void close() {
         stopped = true;
-        loop.finish(Deadline.after(Duration.ofSeconds(2)));
+        loop.finish(AwakeClock.deadlineAfter(Duration.ofSeconds(2)));
     }
 
     private void fillSoon() {
@@ -158,7 +158,7 @@ final class Dispatcher implements AutoCloseable {
                 try {
                     // Listeners hear that a run is queued before they hear that it started.
                     if (handoff != null) {
-                        Deadline.after(Duration.ofSeconds(5)).await(handoff.announced());
+                        AwakeClock.deadlineAfter(Duration.ofSeconds(5)).await(handoff.announced());
                     }
                     attempt.run(handoff != null ? handoff.request() : null);
                 } finally {

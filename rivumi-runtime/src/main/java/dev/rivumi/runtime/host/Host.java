@@ -22,7 +22,7 @@ import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.RunUpdate;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.Submissions;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.Collection;
@@ -162,7 +162,7 @@ public final class Host implements AutoCloseable {
                 submitting.writeLock().unlock();
             }
             // Nobody can come back for the queue of a temporary store.
-            assembly.drain(Deadline.after(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
+            assembly.drain(AwakeClock.deadlineAfter(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
             assembly.threads().within(Duration.ofSeconds(10), this::settle);
         } finally {
             whollyClosed.countDown();

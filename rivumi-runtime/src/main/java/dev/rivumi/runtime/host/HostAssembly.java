@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.core.internal.Deadline;
+import dev.rivumi.core.internal.Interrupts;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.health.BackendWatch;
@@ -20,7 +22,6 @@ import dev.rivumi.runtime.store.RunUpdate;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TemporaryStores;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Loop;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
@@ -192,7 +193,7 @@ final class HostAssembly implements AutoCloseable {
             LOG.warn("Cannot work off the queue. {}", e.getMessage());
         }
         dispatcher.stopClaiming();
-        Deadline saveBy = Deadline.after(SAVING_TIME);
+        Deadline saveBy = AwakeClock.deadlineAfter(SAVING_TIME);
         attempts.moveAll(saveBy);
         try {
             attempts.awaitNone(saveBy);
@@ -236,7 +237,7 @@ final class HostAssembly implements AutoCloseable {
 
     private Loop repeat(String what, Duration pause, Runnable work) {
         Loop loop = threads.loop(what, pause, work);
-        parts.push(() -> loop.finish(Deadline.after(LAST_ROUND)));
+        parts.push(() -> loop.finish(AwakeClock.deadlineAfter(LAST_ROUND)));
         loop.start();
         return loop;
     }
@@ -266,16 +267,15 @@ final class HostAssembly implements AutoCloseable {
     }
 
     private static void closeAll(Deque<AutoCloseable> parts) {
-        boolean interrupted = Thread.interrupted();
-        while (!parts.isEmpty()) {
-            try {
-                parts.pop().close();
-            } catch (Exception e) {
-                LOG.warn("A part of the runtime did not close cleanly: {}", UntrustedText.line(e.toString(), 1_000));
+        Interrupts.despite(() -> {
+            while (!parts.isEmpty()) {
+                try {
+                    parts.pop().close();
+                } catch (Exception e) {
+                    LOG.warn(
+                            "A part of the runtime did not close cleanly: {}", UntrustedText.line(e.toString(), 1_000));
+                }
             }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        });
     }
 }

@@ -1,9 +1,10 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunListener;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Loop;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
@@ -35,7 +36,7 @@ final class Listeners implements AutoCloseable {
     /** Gives the listeners a moment for the events that they have not yet seen. */
     @Override
     public void close() {
-        Deadline deadline = Deadline.after(LAST_EVENTS_TIME);
+        Deadline deadline = AwakeClock.deadlineAfter(LAST_EVENTS_TIME);
         for (Mailbox mailbox : mailboxes) {
             mailbox.loop.finish(deadline);
             mailbox.waiting.clear();

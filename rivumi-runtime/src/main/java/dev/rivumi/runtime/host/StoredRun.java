@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.host;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.KeptFile;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
@@ -8,7 +9,7 @@ import dev.rivumi.run.TranscriptEntry;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.RunQueries;
 import dev.rivumi.runtime.store.Store;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -82,7 +83,7 @@ final class StoredRun implements RunHandle {
     @Override
     public List<RunEvent> events(long afterSequence, Duration maxWait) {
         followedFrom = afterSequence;
-        Deadline deadline = Deadline.after(maxWait);
+        Deadline deadline = AwakeClock.deadlineAfter(maxWait);
         while (true) {
             // Watching begins before reading, so that no event falls between the two.
             CompletableFuture<Boolean> next = waiters.eventAfter(id, afterSequence);

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.Cleanup;
@@ -19,7 +20,6 @@ import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.resume.Handover;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Requeue;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Threads;
 import java.util.Map;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.managed;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
@@ -8,7 +9,7 @@ import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.runtime.sandboxes.LastUse;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.services.ServedSandbox;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
@@ -88,7 +89,7 @@ final class KeyedSandboxes {
     void close() {
         closed = true;
         List<KeyedSandbox> all = List.copyOf(live.values());
-        Deadline deadline = Deadline.after(SAVING_TIME_AT_CLOSE);
+        Deadline deadline = AwakeClock.deadlineAfter(SAVING_TIME_AT_CLOSE);
         List<Task<?>> saves = all.stream()
                 .<Task<?>>map(sandbox -> inBackground(() -> sandbox.evict("its host was closed")))
                 .toList();

@@ -1,9 +1,10 @@
 package dev.rivumi.runtime.managed;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.keys.KeyHold;
 import dev.rivumi.runtime.keys.SandboxKeys;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
 import java.util.Map;
@@ -36,7 +37,7 @@ final class Keyring {
 
     /** Waits for any other host to hand the key over. */
     Held take(String owner, String id) {
-        Deadline deadline = Deadline.after(patience);
+        Deadline deadline = AwakeClock.deadlineAfter(patience);
         while (true) {
             Optional<Held> held = tryToTake(KeyHold.fresh(owner, id, host.get()));
             if (held.isPresent()) {

@@ -1,7 +1,8 @@
 package dev.rivumi.runtime.managed;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.sandboxes.LastUse;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +23,7 @@ final class SaveSchedule {
     private Duration maxIdle;
     private boolean wanted;
     private Duration pause = Duration.ofMillis(500);
-    private Deadline nextTry = Deadline.after(Duration.ZERO);
+    private Deadline nextTry = AwakeClock.deadlineAfter(Duration.ZERO);
 
     SaveSchedule(LastUse use, Duration maxIdle, Duration lifetime) {
         this.use = use;
@@ -59,7 +60,7 @@ final class SaveSchedule {
     /** Puts the next try off after a failed save, and returns by how much. */
     synchronized Duration putOff() {
         pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-        nextTry = Deadline.after(pause);
+        nextTry = AwakeClock.deadlineAfter(pause);
         return pause;
     }
 }

@@ -2,8 +2,9 @@ package dev.rivumi.runtime.python;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.PythonResult;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.RunningCommand;
@@ -99,7 +100,7 @@ public final class Interpreter {
     }
 
     private boolean await(Duration limit) {
-        Deadline deadline = Deadline.after(limit);
+        Deadline deadline = AwakeClock.deadlineAfter(limit);
         try {
             while (!output.awaitOver(GLANCE)) {
                 process.readStdout(Duration.ZERO); // A cell that is awaited is use of the sandbox.

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.resume;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.RunResult;
@@ -9,7 +10,7 @@ import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.sql.Retries;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SavedTrees;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
@@ -81,7 +82,7 @@ public final class Handover {
 
     /** Saves the work now if its agent has finished, and returns whether the store has it. */
     public boolean saveFinished() {
-        begin(Deadline.after(SAVING_TIME));
+        begin(AwakeClock.deadlineAfter(SAVING_TIME));
         await();
         return finishedIsSaved;
     }

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.store.SandboxRecord;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxSpec;

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.Entrance;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
@@ -9,7 +10,7 @@ import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SandboxRecord;
 import dev.rivumi.runtime.store.SandboxRecords;
 import dev.rivumi.runtime.store.Store;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.Sandbox;
@@ -210,7 +211,7 @@ public final class Sandboxes {
 
     public Deadline destroyDeadline() {
         Duration declared = provider.destroyTimeout();
-        return Deadline.after(declared.compareTo(LEAST_DESTROY_TIME) > 0 ? declared : LEAST_DESTROY_TIME);
+        return AwakeClock.deadlineAfter(declared.compareTo(LEAST_DESTROY_TIME) > 0 ? declared : LEAST_DESTROY_TIME);
     }
 
     /** Returns whether the backend confirmed by the deadline that the sandbox is gone. */

@@ -1,8 +1,9 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Environment;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
@@ -46,7 +47,7 @@ final class WarmPool {
     private final Map<ProvisionedSandbox, Start> starting = new HashMap<>();
     private final Set<Task<?>> ending = new HashSet<>();
     private Duration pause = Duration.ZERO;
-    private Deadline nextStart = Deadline.after(Duration.ZERO);
+    private Deadline nextStart = AwakeClock.deadlineAfter(Duration.ZERO);
     private boolean closed;
 
     WarmPool(Environment environment, Supplier<ProvisionedSandbox> source, Threads threads) {
@@ -57,7 +58,7 @@ final class WarmPool {
 
     /** Takes the oldest sandbox that suits and still answers, if there is one. It never waits for a refill. */
     Optional<ProvisionedSandbox> claim(String host, Predicate<Sandbox> suits) {
-        Deadline deadline = Deadline.after(HEALTH_TIME);
+        Deadline deadline = AwakeClock.deadlineAfter(HEALTH_TIME);
         for (Warm warm; !deadline.passed() && (warm = poll(suits)) != null; ) {
             if (isCurrent(warm, host) && answers(warm.sandbox(), deadline)) {
                 return Optional.of(warm.provision());
@@ -69,7 +70,7 @@ final class WarmPool {
 
     /** Starts retiring and refilling, and never waits. A host without a lease keeps none. */
     synchronized void tend(Optional<String> leaseHolder) {
-        ending.removeIf(task -> task.awaitEnd(Deadline.after(Duration.ZERO)));
+        ending.removeIf(task -> task.awaitEnd(AwakeClock.deadlineAfter(Duration.ZERO)));
         for (Warm warm : List.copyOf(ready)) {
             if (leaseHolder.filter(host -> isCurrent(warm, host)).isEmpty()) {
                 ready.remove(warm);
@@ -91,7 +92,7 @@ final class WarmPool {
                 && starting.size() < mostAtOnce
                 && starting.size() + ready.size() < environment.warmSandboxes()) {
             ProvisionedSandbox provision = source.get();
-            Deadline retirement = Deadline.after(environment.maxWarmAge());
+            Deadline retirement = AwakeClock.deadlineAfter(environment.maxWarmAge());
             Task<?> task = threads.start(Executors.callable(() -> start(provision, retirement), true));
             starting.put(provision, new Start(task, retirement));
         }
@@ -136,7 +137,7 @@ final class WarmPool {
                     UntrustedText.line(cause, 1_000));
         }
         pause = pause.isZero() ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-        nextStart = Deadline.after(pause);
+        nextStart = AwakeClock.deadlineAfter(pause);
     }
 
     private synchronized @Nullable Warm poll(Predicate<Sandbox> suits) {

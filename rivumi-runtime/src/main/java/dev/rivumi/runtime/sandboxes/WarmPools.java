@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.sandboxes;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.Environment;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;

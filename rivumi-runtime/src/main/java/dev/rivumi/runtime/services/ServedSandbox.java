@@ -1,9 +1,10 @@
 package dev.rivumi.runtime.services;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Service;
 import dev.rivumi.runtime.sandboxes.SandboxView;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.PortConnection;
@@ -38,7 +39,7 @@ public final class ServedSandbox extends SandboxView {
 
     /** Returns when to give up on a backend that starts them now. */
     public static Deadline latest(Environment environment) {
-        return Deadline.after(
+        return AwakeClock.deadlineAfter(
                 environment.services().stream().map(Service::timeout).reduce(GRACE, Duration::plus));
     }
 

@@ -1,8 +1,9 @@
 package dev.rivumi.runtime.services;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.Service;
 import dev.rivumi.runtime.setup.SetupFailure;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.RunningCommand;
@@ -37,7 +38,7 @@ final class Server {
         if (ready != null && !ready.result().isDone()) {
             return;
         }
-        Deadline deadline = Deadline.after(service.timeout());
+        Deadline deadline = AwakeClock.deadlineAfter(service.timeout());
         String folder = goodFolder != null ? goodFolder : prepareFolder(deadline);
         goodFolder = null;
         RunningCommand started = sandbox.start(command(service.command(), folder));
@@ -80,7 +81,7 @@ final class Server {
             if (check.succeeded() && !started.result().isDone()) {
                 return;
             }
-            if (Deadline.after(BETWEEN_CHECKS).await(started.result())) {
+            if (AwakeClock.deadlineAfter(BETWEEN_CHECKS).await(started.result())) {
                 CommandResult ended = resultOf(started);
                 throw failure(ending(ended) + " A service must stay in the foreground.", ended);
             }

@@ -1,11 +1,12 @@
 package dev.rivumi.runtime.setup;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Setup;
 import dev.rivumi.runtime.presets.Preset;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.tools.ToolSettings;
 import dev.rivumi.runtime.trees.ListedFiles;
 import dev.rivumi.runtime.trees.TreeReader;
@@ -22,7 +23,7 @@ public record SetupRunner(Environment environment, Sandbox sandbox, Tree inputs)
 
     /** Runs the commands. The message of a failure begins with {@code subject}. */
     public void runCommands(String subject) {
-        Deadline deadline = Deadline.after(setup().timeout());
+        Deadline deadline = AwakeClock.deadlineAfter(setup().timeout());
         sandbox.write(Preset.filesFor(setup().commands(), environment.egress()));
         for (List<String> argv : setup().commands()) {
             CommandResult ran = sandbox.run(

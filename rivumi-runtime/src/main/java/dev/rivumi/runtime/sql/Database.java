@@ -2,7 +2,6 @@ package dev.rivumi.runtime.sql;
 
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.function.Supplier;
 
 /** A database whose every wait is bounded. Thread-safe. Each method throws {@link DatabaseException} on failure. */
 public interface Database extends AutoCloseable {
@@ -47,16 +46,4 @@ public interface Database extends AutoCloseable {
 
     @Override
     void close();
-
-    /** Runs a call with the thread's interrupt put aside, since pools refuse an interrupted thread. */
-    static <T> T uninterrupted(Supplier<T> call) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return call.get();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
 }

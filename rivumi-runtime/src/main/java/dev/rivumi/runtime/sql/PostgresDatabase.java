@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sql;
 
+import dev.rivumi.core.internal.Interrupts;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -57,7 +58,7 @@ public final class PostgresDatabase implements Database {
     public void close() {}
 
     private <T> T use(boolean autoCommit, Use<T> use) {
-        return Database.uninterrupted(() -> {
+        return Interrupts.despite(() -> {
             try (Connection connection = connect();
                     Borrowed borrowed =
                             new Borrowed(connection, connection.getAutoCommit(), connection.getNetworkTimeout())) {

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sql;
 
+import dev.rivumi.core.internal.Interrupts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -310,7 +311,7 @@ public final class SqliteDatabase implements Database {
         }
 
         private void awaitTurn() {
-            boolean granted = Database.uninterrupted(() -> {
+            boolean granted = Interrupts.despite(() -> {
                 try {
                     return turns.tryAcquire(2L * BUSY_MILLIS, TimeUnit.MILLISECONDS);
                 } catch (InterruptedException e) {

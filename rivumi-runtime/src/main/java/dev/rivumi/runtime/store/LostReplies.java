@@ -1,9 +1,10 @@
 package dev.rivumi.runtime.store;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,8 @@ public final class LostReplies {
                 return update;
             });
         } catch (DatabaseException e) {
-            written.forEach(update -> byRun.put(update.runId(), new Doubt(update, Deadline.after(COMMIT_TIME))));
+            written.forEach(
+                    update -> byRun.put(update.runId(), new Doubt(update, AwakeClock.deadlineAfter(COMMIT_TIME))));
             throw e;
         }
     }

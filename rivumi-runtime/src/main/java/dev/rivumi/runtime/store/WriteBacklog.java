@@ -1,8 +1,9 @@
 package dev.rivumi.runtime.store;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -28,7 +29,7 @@ final class WriteBacklog {
     }
 
     void writeNowOrLater(String runId, Database.Action action) {
-        Write write = new Write(runId, action, Deadline.after(KEEP_TIME));
+        Write write = new Write(runId, action, AwakeClock.deadlineAfter(KEEP_TIME));
         try {
             make(write);
         } catch (DatabaseException e) {

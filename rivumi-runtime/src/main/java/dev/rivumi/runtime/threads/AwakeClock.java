@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.threads;
 
+import dev.rivumi.core.internal.Deadline;
 import java.time.Duration;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -25,8 +26,13 @@ public final class AwakeClock {
         addWatchers(1);
         return () -> {
             addWatchers(-1);
-            loop.finish(Deadline.after(TICK));
+            loop.finish(deadlineAfter(TICK));
         };
+    }
+
+    /** Returns a deadline that a pause does not bring nearer. */
+    public static Deadline deadlineAfter(Duration wait) {
+        return Deadline.after(wait, AwakeClock::nanoTime);
     }
 
     public static synchronized long nanoTime() {

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.threads;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.UntrustedText;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.threads;
 
+import dev.rivumi.core.internal.Deadline;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

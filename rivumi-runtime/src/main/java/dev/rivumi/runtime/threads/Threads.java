@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.threads;
 
+import dev.rivumi.core.internal.Deadline;
+import dev.rivumi.core.internal.Interrupts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +35,7 @@ public final class Threads implements AutoCloseable {
     /** Does something that may hang, and returns whether it succeeded in the given time. */
     public boolean within(Duration time, Runnable work) {
         try {
-            return start(Executors.callable(work, true)).await(Deadline.after(time));
+            return start(Executors.callable(work, true)).await(AwakeClock.deadlineAfter(time));
         } catch (TimeoutException | ExecutionException e) {
             return false;
         }
@@ -56,8 +58,11 @@ public final class Threads implements AutoCloseable {
     @Override
     public void close() {
         pool.shutdownNow();
-        Deadline deadline = Deadline.after(GRACE);
-        boolean interrupted = Thread.interrupted();
+        Deadline deadline = AwakeClock.deadlineAfter(GRACE);
+        Interrupts.despite(() -> joinAll(deadline));
+    }
+
+    private void joinAll(Deadline deadline) {
         try {
             for (Thread thread : List.copyOf(threads)) {
                 if (thread != Thread.currentThread()) {
@@ -68,11 +73,7 @@ public final class Threads implements AutoCloseable {
                 }
             }
         } catch (InterruptedException e) {
-            interrupted = true;
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -19,6 +19,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.internal.Texts;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -195,7 +196,7 @@ final class Trial implements AutoCloseable {
     }
 
     static String describe(CommandResult result) {
-        String stderr = result.stderr().text().strip().replaceAll("\\p{Cntrl}", " ");
+        String stderr = Texts.quote(result.stderr().text(), 2_000);
         return result.ending() + " with status " + result.exitCode() + ": "
                 + stderr.substring(0, Math.min(stderr.length(), 500));
     }

@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.docker;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.internal.Texts;
 
 /** Puts what went wrong in the operator's terms. */
 final class Failures {
@@ -15,7 +16,6 @@ final class Failures {
 
     /** Returns an engine's or a registry's words as one short line that cannot steer a terminal. */
     static String quote(String text) {
-        String start = text.substring(0, Math.min(text.length(), MAX_QUOTE));
-        return start.replaceAll("[\\p{C}\\p{Z}]+", " ").strip().replaceFirst("\\.$", "");
+        return Texts.quote(text, MAX_QUOTE);
     }
 }

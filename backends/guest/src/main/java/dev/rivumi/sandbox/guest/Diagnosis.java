@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.guest;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.internal.Texts;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -49,7 +50,7 @@ final class Diagnosis {
     SandboxException stranger(String greeting) {
         return failure(
                 Kind.GONE,
-                "did not start this build's guest, " + Guest.buildId() + ": it said '" + printable(greeting)
+                "did not start this build's guest, " + Guest.buildId() + ": it said '" + Texts.printable(greeting)
                         + "'. Start the guest that Guest.binary gives, not a copy from another build.");
     }
 
@@ -58,26 +59,10 @@ final class Diagnosis {
         return new SandboxException(kind, String.valueOf(failure.getMessage()));
     }
 
-    /** Returns text from a sandbox as one line that cannot steer a terminal or forge a log entry. */
-    static String printable(String text) {
-        StringBuilder safe = new StringBuilder();
-        text.codePoints().forEach(point -> {
-            switch (Character.getType(point)) {
-                case Character.CONTROL,
-                        Character.FORMAT,
-                        Character.SURROGATE,
-                        Character.LINE_SEPARATOR,
-                        Character.PARAGRAPH_SEPARATOR -> safe.append(String.format("\\u%04x", point));
-                default -> safe.appendCodePoint(point);
-            }
-        });
-        return safe.toString();
-    }
-
     private String lastWords() {
         String words = ask(lastWords, "").strip();
         String end = words.substring(Math.max(0, words.length() - MAX_LAST_WORDS));
-        return end.isEmpty() ? "" : " Its last words: " + printable(end.replaceAll("[\r\n]+", " | "));
+        return end.isEmpty() ? "" : " Its last words: " + Texts.printable(end.replaceAll("[\r\n]+", " | "));
     }
 
     private SandboxException failure(Kind kind, String what) {

@@ -5,7 +5,7 @@ import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.TerminalSize;
-import dev.rivumi.sandbox.UnreadOutput;
+import dev.rivumi.sandbox.internal.UnreadOutput;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;

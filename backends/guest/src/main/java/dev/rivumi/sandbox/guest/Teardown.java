@@ -1,5 +1,7 @@
 package dev.rivumi.sandbox.guest;
 
+import dev.rivumi.sandbox.guest.backend.Interrupts;
+
 /** Runs a backend's destroy hook until it has succeeded once. The hook may itself close the sandbox. */
 final class Teardown {
     private final Runnable destroy;
@@ -16,15 +18,11 @@ final class Teardown {
             return;
         }
         running = true;
-        boolean interrupted = Thread.interrupted();
         try {
-            destroy.run();
+            Interrupts.despite(destroy);
             done = true;
         } finally {
             running = false;
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 }

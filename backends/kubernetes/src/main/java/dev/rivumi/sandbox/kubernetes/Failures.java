@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.kubernetes;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
+import dev.rivumi.sandbox.internal.Texts;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +65,6 @@ final class Failures {
 
     /** Returns text from the cluster, which a sandbox may have had a hand in, as one short and printable sentence. */
     static String quote(@Nullable String text) {
-        String line =
-                String.valueOf(text).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]+", " ").strip();
-        return (line.length() > MAX_QUOTED ? line.substring(0, MAX_QUOTED) : line).replaceFirst("\\.?$", ".");
+        return Texts.quote(String.valueOf(text), MAX_QUOTED) + ".";
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -196,6 +197,6 @@ final class LayerManifest {
     private SandboxException refusal(String path, String why) {
         return new SandboxException(
                 SandboxException.Kind.BAD_PATH,
-                "Cannot lay out '" + root + "/" + path.replaceAll("\\p{C}", "?") + "': " + why + ".");
+                "Cannot lay out '" + root + "/" + Texts.printable(path) + "': " + why + ".");
     }
 }

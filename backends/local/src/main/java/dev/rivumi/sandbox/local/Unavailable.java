@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.Texts;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,7 +49,6 @@ final class Unavailable {
                 .filter(symptom -> symptom.signs().stream().anyMatch(printed::contains))
                 .findFirst()
                 .map(symptom -> because(
-                        symptom.reason() + " It said: \"" + printed.strip().replaceAll("\\p{Cc}+", " ") + "\".",
-                        symptom.remedy()));
+                        symptom.reason() + " It said: \"" + Texts.quote(printed, 2_000) + "\".", symptom.remedy()));
     }
 }

@@ -6,7 +6,6 @@ import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.lifecycle.steps.WallClock;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +58,7 @@ final class AgentReviews implements AutoCloseable {
         reviewsLeft--;
         long start = AwakeClock.nanoTime();
         try {
-            return steps.inBackground(() -> reviewAndResume(clock)).await(Deadline.after(UNBOUNDED));
+            return steps.inBackground(() -> reviewAndResume(clock)).await(AwakeClock.deadlineAfter(UNBOUNDED));
         } catch (ExecutionException | TimeoutException e) {
             // If the cause lasts, the final judging meets it too, and reports it.
             LOG.debug("A review could not be made.", LoggableFailure.of(e));

@@ -13,7 +13,7 @@ import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.lifecycle.steps.WallClock;
 import dev.rivumi.runtime.patch.Patch;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.trees.ListedFiles;
 import dev.rivumi.runtime.verdict.MissingPrograms;
@@ -46,7 +46,7 @@ public record AgentRunner(Agent agent, Steps steps, RunLog log, RunTokenMask tok
         Optional<AgentOutcome> outcome = Optional.empty();
         Optional<Failure> failure;
         try {
-            outcome = Optional.of(redacted(task.await(Deadline.after(killed ? GRACE : Duration.ZERO))));
+            outcome = Optional.of(redacted(task.await(AwakeClock.deadlineAfter(killed ? GRACE : Duration.ZERO))));
             failure = outcome.filter(said -> said.exitCode() != 0).map(said -> exited(said, context));
         } catch (TimeoutException e) {
             failure = steps.stopCause().or(() -> Optional.of(timedOut(wallTime)));
@@ -77,7 +77,10 @@ public record AgentRunner(Agent agent, Steps steps, RunLog log, RunTokenMask tok
             return false;
         }
         try {
-            steps.call("stop the agent", Deadline.after(GRACE), Executors.callable(context.sandbox()::killAll, true));
+            steps.call(
+                    "stop the agent",
+                    AwakeClock.deadlineAfter(GRACE),
+                    Executors.callable(context.sandbox()::killAll, true));
             return true;
         } catch (StepFailedException e) {
             // The agent is given up on, and its sandbox is destroyed in any case.

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle.agent;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RunLimits;
 import dev.rivumi.runtime.lifecycle.steps.Failure;
@@ -10,7 +11,7 @@ import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.TokenLedger;
 import dev.rivumi.runtime.store.TokenLedger.Allowance;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.token.RunToken;
 import java.net.URI;
@@ -88,12 +89,12 @@ public final class ModelAccess {
     void revoke() {
         live.remove(claim);
         revocation = steps.startCleanUp(() -> capabilities.revoke(claim));
-        revocation.awaitEnd(Deadline.after(PROMPT_REVOKE_TIME));
+        revocation.awaitEnd(AwakeClock.deadlineAfter(PROMPT_REVOKE_TIME));
     }
 
     /** Gives the store a bounded time to confirm. If it cannot, the commit of the result revokes once more. */
     void awaitRevocation() {
-        if (revocation != null && !revocation.awaitEnd(Deadline.after(REVOKE_TIME))) {
+        if (revocation != null && !revocation.awaitEnd(AwakeClock.deadlineAfter(REVOKE_TIME))) {
             revocation.abandon();
         }
     }

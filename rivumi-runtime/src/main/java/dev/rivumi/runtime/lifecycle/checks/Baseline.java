@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle.checks;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.evidence.BaselineCache;
 import dev.rivumi.runtime.evidence.CheckEvidence;
@@ -11,7 +12,6 @@ import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Deadline;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
@@ -97,7 +97,7 @@ public final class Baseline implements AutoCloseable {
         }
         silenceLimit = silenceToBear;
         try {
-            TreeEvidence trial = settled != null ? settled : task.await(Deadline.after(UNBOUNDED));
+            TreeEvidence trial = settled != null ? settled : task.await(AwakeClock.deadlineAfter(UNBOUNDED));
             BaselineCache.Kept found = cached;
             boolean ofAnotherImage =
                     found != null && !found.isOf(checkSandboxes.sandboxes().currentImage());
@@ -110,7 +110,7 @@ public final class Baseline implements AutoCloseable {
 
     /** Waits likewise, but leaves silent checks running for a later judging, and then tells nothing of them. */
     TreeEvidence awaitWithoutGivingUp(Duration silenceToBear) {
-        while (task != null && !task.awaitRelease(Deadline.after(LOOK_EVERY))) {
+        while (task != null && !task.awaitRelease(AwakeClock.deadlineAfter(LOOK_EVERY))) {
             steps.throwIfStopped();
             if (silence.compareTo(silenceToBear) > 0) {
                 return new TreeEvidence(checkSandboxes.commands().stream()
@@ -143,7 +143,7 @@ public final class Baseline implements AutoCloseable {
     public void close() {
         steps.stop(Failure.CANCELLED);
         if (task != null) {
-            task.awaitEnd(Deadline.after(UNBOUNDED));
+            task.awaitEnd(AwakeClock.deadlineAfter(UNBOUNDED));
         }
     }
 
@@ -166,7 +166,7 @@ public final class Baseline implements AutoCloseable {
         long progress = 0;
         long lastChange = AwakeClock.nanoTime();
         try {
-            while (!check.awaitRelease(Deadline.after(LOOK_EVERY)) && !latest.passed()) {
+            while (!check.awaitRelease(AwakeClock.deadlineAfter(LOOK_EVERY)) && !latest.passed()) {
                 long now = steps.call("watch the baseline", runner::progress);
                 lastChange = now == progress ? lastChange : AwakeClock.nanoTime();
                 progress = now;

@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle.checks;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
@@ -14,7 +15,7 @@ import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.SetupOutput;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.StartingFiles;
 import dev.rivumi.runtime.trees.TreeWriter;
 import dev.rivumi.runtime.verdict.HiddenFiles;
@@ -80,7 +81,8 @@ public record CheckSandboxes(
      * @param ran the checks so far, whose time counts too; each result is added to it
      */
     TreeEvidence runAll(List<CheckEvidence> ran, BiFunction<List<String>, Duration, CheckEvidence> run) {
-        Deadline deadline = Deadline.after(request.limits().checkTime().minus(new TreeEvidence(ran).duration()));
+        Deadline deadline =
+                AwakeClock.deadlineAfter(request.limits().checkTime().minus(new TreeEvidence(ran).duration()));
         for (List<String> argv : commands()) {
             if (ran.stream().noneMatch(CheckEvidence::passedALimit)) {
                 ran.add(run.apply(argv, deadline.remaining()));
@@ -91,7 +93,7 @@ public record CheckSandboxes(
 
     /** Returns when to give up on a backend that was to run a check for this long. */
     static Deadline latest(Duration time) {
-        return Deadline.after(time).plus(GRACE);
+        return AwakeClock.deadlineAfter(time).plus(GRACE);
     }
 
     /**

@@ -1,12 +1,12 @@
 package dev.rivumi.runtime.lifecycle.setup;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SetupOutputs;
-import dev.rivumi.runtime.threads.Deadline;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;

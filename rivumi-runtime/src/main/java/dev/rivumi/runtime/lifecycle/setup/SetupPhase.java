@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle.setup;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.AllowedPaths;
 import dev.rivumi.run.RunEvent;
@@ -13,7 +14,7 @@ import dev.rivumi.runtime.sandboxes.Role;
 import dev.rivumi.runtime.setup.SetupKey;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.setup.SetupRunner;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.StartingFiles;
 import java.time.Duration;
 import java.util.Map;
@@ -34,7 +35,8 @@ public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes
             String key = key(inputs, sandboxes.currentImage());
             return reuse(key, inputs).orElseGet(() -> {
                 sandboxes.releaseUnused();
-                Deadline longestWait = Deadline.after(setup().timeout().plus(OTHER_STEPS));
+                Deadline longestWait =
+                        AwakeClock.deadlineAfter(setup().timeout().plus(OTHER_STEPS));
                 return cache.inTurn(
                         key, longestWait, () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs)));
             });
@@ -81,7 +83,8 @@ public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes
         return sandboxes.use(
                 Role.SETUP, setup().timeout(), new StartingFiles(inputs, Tree.EMPTY), (sandbox, uplink) -> {
                     SetupRunner runner = new SetupRunner(environment, sandbox, inputs);
-                    Deadline latest = Deadline.after(setup().timeout()).plus(GRACE);
+                    Deadline latest =
+                            AwakeClock.deadlineAfter(setup().timeout()).plus(GRACE);
                     steps.call("run the set-up", latest, Executors.callable(() -> runner.runCommands(subject), true));
                     return steps.call("read the set-up's result", () -> runner.readOutput(cache.maxBytes()));
                 });

@@ -1,10 +1,10 @@
 package dev.rivumi.runtime.lifecycle.setup;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.lifecycle.steps.Failure;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.threads.Deadline;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

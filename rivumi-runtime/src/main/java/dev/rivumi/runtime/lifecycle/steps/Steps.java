@@ -1,8 +1,9 @@
 package dev.rivumi.runtime.lifecycle.steps;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.sql.Retries;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
@@ -87,7 +88,7 @@ public final class Steps {
     }
 
     public <T> T call(String what, Callable<T> step) {
-        return call(what, Deadline.after(LONGEST_STEP), step);
+        return call(what, AwakeClock.deadlineAfter(LONGEST_STEP), step);
     }
 
     /** Runs a step. It throws {@link StepFailedException} if that fails or is late, or the attempt is stopped. */

@@ -1,7 +1,8 @@
 package dev.rivumi.runtime.lifecycle.steps;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.request.RunLimits;
-import dev.rivumi.runtime.threads.Deadline;
+import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class WallClock {
     private @Nullable Duration leftAtPause;
 
     public WallClock(Duration wallTime, Duration longest) {
-        end = Deadline.after(wallTime);
+        end = AwakeClock.deadlineAfter(wallTime);
         latest = end.plus(longest.minus(wallTime));
     }
 
@@ -34,7 +35,7 @@ public final class WallClock {
         if (leftAtPause == null) {
             return end;
         }
-        return leftAtPause.toNanos() < latest.remainingNanos() ? Deadline.after(leftAtPause) : latest;
+        return leftAtPause.toNanos() < latest.remainingNanos() ? AwakeClock.deadlineAfter(leftAtPause) : latest;
     }
 
     /** Returns the moment that no pause moves. */

@@ -1,5 +1,8 @@
-package dev.rivumi.sandbox;
+package dev.rivumi.sandbox.internal;
 
+import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.RunningCommand;
+import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
