@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -25,6 +26,7 @@ enum { LOAD = 0x20, IF_EQUAL = 0x15, IF_AT_LEAST = 0x35, IF_ANY_BIT = 0x45, RETU
 enum { AT_NUMBER = 0, AT_ARCHITECTURE = 4, AT_ARGUMENTS = 16 };
 enum { ALLOW = 0x7FFF0000, DENY = 0x00050000, MODE_FILTER = 2, X32_CALLS = 0x40000000 };
 enum { HOLD = 0x7FC00000, SET_FILTER = 1, WITH_LISTENER = 8, IGNORING_SIGNALS = 32 };
+enum { SEARCHED_IN_TURN = 7 };
 enum { UNHELD = 0x52495655 }; /* In a spare argument. It is no secret: a command that uses it only gets no help. */
 enum { TERMINAL_INJECT = 0x5412, TERMINAL_CONSOLE = 0x541C, NEW_TIME_NAMESPACE = 0x80 };
 enum {
@@ -32,7 +34,7 @@ enum {
         CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET
 };
 
-static const uint32_t DENIED[] = {
+static uint32_t denied[] = {
     /* Other processes. */
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, NR_PIDFD_GETFD, NR_PROCESS_MADVISE,
     /* Mounts and namespaces. */
@@ -177,6 +179,25 @@ static void protect_priority(void) {
     end_call(start, ALLOW);
 }
 
+static int compare_calls(const void *left, const void *right) {
+    return (int)*(const uint32_t *)left - (int)*(const uint32_t *)right;
+}
+
+/* A search by halves, because the kernel runs a new filter once for every call that there is. */
+static void deny_among(const uint32_t *sorted, size_t count) {
+    if (count <= SEARCHED_IN_TURN) {
+        for (size_t i = 0; i < count; i++) emit(IF_EQUAL, sorted[i], (uint8_t)(count - i), 0);
+        emit(RETURN, ALLOW, 0, 0);
+        emit(RETURN, DENY | EPERM, 0, 0);
+        return;
+    }
+    uint16_t split = length;
+    emit(IF_AT_LEAST, sorted[count / 2], 0, 0);
+    deny_among(sorted, count / 2);
+    program[split].skip_if_true = (uint8_t)(length - split - 1);
+    deny_among(sorted + count / 2, count - count / 2);
+}
+
 bool seccomp_apply(void) {
     emit(LOAD, AT_ARCHITECTURE, 0, 0);
     answer_unless(IF_EQUAL, ARCHITECTURE, DENY | ENOSYS);
@@ -204,9 +225,8 @@ bool seccomp_apply(void) {
         protect_priority();
     }
 
-    for (size_t i = 0; i < COUNT(DENIED); i++) emit(IF_EQUAL, DENIED[i], (uint8_t)(COUNT(DENIED) - i), 0);
-    emit(RETURN, ALLOW, 0, 0);
-    emit(RETURN, DENY | EPERM, 0, 0);
+    qsort(denied, COUNT(denied), sizeof *denied, compare_calls);
+    deny_among(denied, COUNT(denied));
 
     return prctl(PR_SET_SECCOMP, MODE_FILTER, &(struct filter){length, program}, 0, 0) == 0;
 }

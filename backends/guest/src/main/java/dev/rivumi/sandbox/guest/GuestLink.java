@@ -36,6 +36,7 @@ final class GuestLink {
     private final InputStream in;
     private final OutputStream out;
     private final int window;
+    private final boolean directPipes;
     private final Outbox outbox;
     private final Map<Integer, Channel> channels = new ConcurrentHashMap<>();
     private final Set<Closeable> dependants = ConcurrentHashMap.newKeySet();
@@ -59,11 +60,15 @@ final class GuestLink {
         this.in = in;
         this.out = out;
         this.window = window;
+        this.directPipes = directPipes;
         this.outbox = new Outbox(window, !directPipes);
     }
 
     void start() {
         spawn("reader", this::read);
+        if (directPipes) {
+            spawn("writer", this::write); // The handshake then waits in the pipe for the guest to start.
+        }
     }
 
     /** Starts a thread that belongs to this sandbox. */
@@ -198,7 +203,7 @@ final class GuestLink {
         try {
             DataInputStream frames = new DataInputStream(new BufferedInputStream(in, 32 << 10));
             greeted = readGreeting(frames);
-            if (greeted) {
+            if (greeted && !directPipes) {
                 // Only now, since a serial port may drop what is sent before the guest has opened it.
                 spawn("writer", this::write);
             }
@@ -210,7 +215,7 @@ final class GuestLink {
         } catch (IOException | RuntimeException e) {
             lose(diagnosis::vanished);
         } finally {
-            if (!greeted) {
+            if (!greeted && !directPipes) {
                 closeQuietly(out);
             }
         }

@@ -105,6 +105,8 @@ final class Policy {
     }
 
     private void showSystem(SandboxRoot root) {
+        // First, since bubblewrap reads the whole table of mounts again for each device.
+        add("--dev", "/dev", "--proc", "/proc");
         root.system().forEach(this::mount);
         root.links().forEach((link, target) -> add("--symlink", target, link));
         add("--perms", "0555", "--file", pass("--open", "/proc/self/exe"), GUEST);
@@ -112,7 +114,6 @@ final class Policy {
         root.files().stream()
                 .map(Path::toString)
                 .forEach(file -> add("--perms", "0444", "--file", pass("--open", file), file));
-        add("--proc", "/proc", "--dev", "/dev");
     }
 
     private void showOwnFolders(SandboxSpec spec, Start start) {

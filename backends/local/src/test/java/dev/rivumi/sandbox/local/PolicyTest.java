@@ -38,6 +38,7 @@ class PolicyTest {
             --disable-userns|--cap-drop|ALL
             --uid|1000|--gid|1000|--hostname|sandbox|--clearenv
             --as-pid-1|--die-with-parent
+            --dev|/dev|--proc|/proc
             --ro-bind|/usr|/usr
             --tmpfs|/usr/src
             --ro-bind-data|%d|/usr/maven/conf/settings.xml
@@ -49,7 +50,6 @@ class PolicyTest {
             --perms|0444|--file|%d|/etc/hosts
             --perms|0444|--file|%d|/etc/gitconfig
             --perms|0444|--file|%d|/etc/services
-            --proc|/proc|--dev|/dev
             --size|8000000|--tmpfs|/dev/shm
             --size|8000000|--tmpfs|/tmp
             --size|8000000|--tmpfs|/home/sandbox

@@ -14,16 +14,27 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of this Linux machine, for a backend whose sandboxes are among them. */
 public final class HostProcesses {
     private static final Duration PAUSE = Duration.ofMillis(5);
     private static final Pattern EFFECTIVE_USER = Pattern.compile("\nUid:\\s+\\d+\\s+(\\d+)");
 
+    private static volatile @Nullable Integer ownUser;
+
     private HostProcesses() {}
 
     /** Returns the effective user of this process. */
     public static int uid() throws IOException {
+        Integer known = ownUser;
+        if (known == null) {
+            ownUser = known = readUid();
+        }
+        return known;
+    }
+
+    private static int readUid() throws IOException {
         Matcher user = EFFECTIVE_USER.matcher(read("self", "status"));
         if (!user.find()) {
             throw new IOException("/proc/self/status names no user");

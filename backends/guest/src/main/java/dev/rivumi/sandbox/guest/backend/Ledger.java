@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /**
  * A private folder in which one user's providers record each sandbox of this machine before any of it exists. From
@@ -45,6 +46,11 @@ public final class Ledger {
 
     private static final String SUFFIX = ".sandbox";
     private static final String LABEL = "label.";
+
+    /** No spec has any other id, and an id must not name a path. */
+    private static final Pattern ID = Pattern.compile("[a-z0-9-]{1,48}");
+
+    private static final Pattern MILLIS = Pattern.compile("[0-9]{1,18}");
 
     private final Path folder;
 
@@ -99,8 +105,7 @@ public final class Ledger {
 
     /** Returns the record of an id, if there is one. */
     public Optional<Entry> find(String id) throws IOException {
-        // No spec has any other id, and it must not name a path.
-        if (!id.matches("[a-z0-9-]{1,48}") || !exists()) {
+        if (!ID.matcher(id).matches() || !exists()) {
             return Optional.empty();
         }
         Properties fields = new Properties();
@@ -119,7 +124,7 @@ public final class Ledger {
             }
         }
         String millis = fields.getProperty("created", "");
-        Instant created = Instant.ofEpochMilli(millis.matches("[0-9]{1,18}") ? Long.parseLong(millis) : 0);
+        Instant created = Instant.ofEpochMilli(MILLIS.matcher(millis).matches() ? Long.parseLong(millis) : 0);
         return Optional.of(new Entry(SandboxInfo.of(id, labels, created), fields.getProperty("marker", ""), notes));
     }
 

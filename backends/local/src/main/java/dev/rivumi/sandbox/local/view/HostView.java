@@ -76,7 +76,9 @@ public final class HostView {
     /** Returns the real paths to hide in the system's folders, given more of the application's. */
     public List<Path> hiddenInSystem(Collection<Path> more) {
         Application own = new Application(new HostFolders(), toolchains);
-        Stream<Path> parts = real(more.stream()).flatMap(path -> own.ownPartOf(path).stream());
+        Stream<Path> parts = real(more.stream())
+                .filter(path -> folders.values().stream().anyMatch(path::startsWith))
+                .flatMap(path -> own.ownPartOf(path).stream());
         return Stream.concat(Stream.concat(settings.stream(), application.stream()), parts)
                 .toList();
     }
