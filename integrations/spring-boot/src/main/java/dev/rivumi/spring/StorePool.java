@@ -3,7 +3,7 @@ package dev.rivumi.spring;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
 import dev.rivumi.config.ConnectionPools;
-import dev.rivumi.config.JdbcUrl;
+import dev.rivumi.config.internal.JdbcUrl;
 import java.util.List;
 import java.util.Properties;
 import javax.sql.DataSource;

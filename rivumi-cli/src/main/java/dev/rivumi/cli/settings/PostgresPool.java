@@ -2,7 +2,7 @@ package dev.rivumi.cli.settings;
 
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
-import dev.rivumi.config.JdbcUrl;
+import dev.rivumi.config.internal.JdbcUrl;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;

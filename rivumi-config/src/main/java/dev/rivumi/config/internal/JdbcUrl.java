@@ -1,4 +1,4 @@
-package dev.rivumi.config;
+package dev.rivumi.config.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
