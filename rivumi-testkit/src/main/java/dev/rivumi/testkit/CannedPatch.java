@@ -10,28 +10,32 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the changes that a unified diff of text files, with or without git's headers, makes to a request's files. */
+/** Works out the changes that a unified diff, with or without git's headers, makes to a request's files. */
 final class CannedPatch {
     private static final String NOTHING = "/dev/null";
     private static final Pattern SAME_PATH_TWICE = Pattern.compile("diff --git (\"?)a/(.*)\\1 (\"?b/\\2\"?)");
     private static final Pattern HEADER = Pattern.compile(
-            "(---|\\+\\+\\+|rename from|rename to|new file mode|new mode|deleted file mode|GIT binary|Binary files) ([^\t]*).*");
+            "(---|\\+\\+\\+|rename from|rename to|new file mode|new mode|deleted file mode|index|Binary files) ([^\t]*).*");
 
     private final Deque<String> lines;
+    private final Map<String, SourceFile> given = new HashMap<>();
     private final Map<String, SourceFile> files = new HashMap<>();
+    private final Set<String> touched = new HashSet<>();
 
-    private CannedPatch(String patch, List<SourceFile> given) {
+    private CannedPatch(String patch, List<SourceFile> originals) {
         lines = new ArrayDeque<>(List.of(patch.split("\n")));
-        given.forEach(file -> files.put(file.path(), file));
+        originals.forEach(file -> given.put(file.path(), file));
+        files.putAll(given);
     }
 
     /** Returns nothing if the text is no such diff, or does not fit the files. */
@@ -43,13 +47,23 @@ final class CannedPatch {
         }
     }
 
+    /** A path can come twice, as when a file becomes a link. */
     private Changes read() {
-        List<FileChange> changes = new ArrayList<>();
         while (!lines.isEmpty()) {
             if (next("diff --git ") || next("--- ")) {
-                changes.addAll(readFile(readHeaders()));
+                readFile(readHeaders());
             } else {
                 lines.remove();
+            }
+        }
+        List<FileChange> changes = new ArrayList<>();
+        for (String path : touched) {
+            SourceFile before = given.get(path);
+            SourceFile after = files.get(path);
+            if (before != null) {
+                changes.add(after == null ? FileChange.deleted(before) : FileChange.modified(before, after));
+            } else if (after != null) {
+                changes.add(FileChange.added(after));
             }
         }
         return Changes.of(changes);
@@ -61,42 +75,43 @@ final class CannedPatch {
         if (named.matches()) {
             headers.putAll(Map.of("---", named.group(3), "+++", named.group(3)));
         }
-        while (!lines.isEmpty() && !next("@@") && !next("diff --git ")) {
+        while (!lines.isEmpty() && !next("@@") && !next(BinaryHunks.START) && !next("diff --git ")) {
             Matcher header = HEADER.matcher(lines.remove());
             if (header.matches()) {
                 headers.put(header.group(1), header.group(2));
             }
         }
-        if (headers.containsKey("GIT binary") || headers.containsKey("Binary files")) {
-            throw new IllegalArgumentException("The patch is binary.");
+        if (headers.containsKey("Binary files")) {
+            throw new IllegalArgumentException("The patch leaves a binary file's content out.");
         }
         return headers;
     }
 
-    private List<FileChange> readFile(Map<String, String> headers) {
+    private void readFile(Map<String, String> headers) {
         String from = headers.containsKey("new file mode") ? NOTHING : path(headers, "rename from", "---");
         String to = headers.containsKey("deleted file mode") ? NOTHING : path(headers, "rename to", "+++");
-        SourceFile before = files.get(from);
-        if ((before == null && !from.equals(NOTHING)) || (files.containsKey(to) && !to.equals(from))) {
+        SourceFile before = files.remove(from);
+        if ((before == null && !from.equals(NOTHING)) || files.containsKey(to)) {
             throw new IllegalArgumentException("The patch is for other files.");
         }
-        String text = Hunks.apply(lines, before == null ? "" : textOf(before));
-        SourceFile after = to.equals(NOTHING) ? null : file(to, text, mode(headers, before));
-        if (before != null && after != null && from.equals(to)) {
-            return List.of(FileChange.modified(before, after));
+        byte[] content = before == null ? new byte[0] : bytesOf(before);
+        content = next(BinaryHunks.START)
+                ? BinaryHunks.apply(lines, headers.getOrDefault("index", ""), content)
+                : Hunks.apply(lines, content);
+        if (!to.equals(NOTHING)) {
+            files.put(to, file(to, content, mode(headers, before)));
         }
-        return Stream.concat(
-                        Stream.ofNullable(before).map(FileChange::deleted),
-                        Stream.ofNullable(after).map(FileChange::added))
-                .toList();
+        touched.addAll(List.of(from, to));
     }
 
     private boolean next(String start) {
         return Objects.requireNonNullElse(lines.peek(), "").startsWith(start);
     }
 
-    private static String textOf(SourceFile file) {
-        return file.linkTarget().orElseGet(() -> UTF_8.decode(file.content()).toString());
+    private static byte[] bytesOf(SourceFile file) {
+        return file.linkTarget()
+                .map(target -> target.getBytes(UTF_8))
+                .orElseGet(() -> file.entry().content().toBytes());
     }
 
     private static String mode(Map<String, String> headers, @Nullable SourceFile before) {
@@ -105,10 +120,10 @@ final class CannedPatch {
         return headers.getOrDefault("new mode", headers.getOrDefault("new file mode", kept));
     }
 
-    private static SourceFile file(String path, String text, String mode) {
+    private static SourceFile file(String path, byte[] content, String mode) {
         return mode.equals("120000")
-                ? SourceFile.link(path, text)
-                : SourceFile.text(path, text).withExecutable(mode.equals("100755"));
+                ? SourceFile.link(path, new String(content, UTF_8))
+                : SourceFile.binary(path, content).withExecutable(mode.equals("100755"));
     }
 
     private static String path(Map<String, String> headers, String renamed, String prefixed) {

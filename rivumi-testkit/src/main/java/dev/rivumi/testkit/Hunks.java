@@ -1,5 +1,8 @@
 package dev.rivumi.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
@@ -10,18 +13,19 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the hunks of one file in a unified diff. */
+/** Applies the hunks of one file in a unified diff. Bytes are held as one character each, so any encoding survives. */
 final class Hunks {
     private static final Pattern RANGES = Pattern.compile("@@ -(\\d+)(?:,(\\d+))? \\+\\d+(?:,(\\d+))? @@");
 
     private Hunks() {}
 
     /**
-     * Takes the hunks from the start of a diff's lines, and returns what they make of the text.
+     * Takes the hunks from the start of a diff's lines, and returns what they make of the content.
      *
      * @throws IllegalArgumentException if one is malformed or does not fit
      */
-    static String apply(Deque<String> diff, String text) {
+    static byte[] apply(Deque<String> diff, byte[] content) {
+        String text = new String(content, ISO_8859_1);
         List<String> old = text.isEmpty() ? List.of() : List.of(text.split("(?<=\n)"));
         StringBuilder result = new StringBuilder();
         int done = 0;
@@ -41,7 +45,7 @@ final class Hunks {
             throw new IllegalArgumentException("A hunk does not say how long it is.");
         }
         old.subList(done, old.size()).forEach(result::append);
-        return result.toString();
+        return result.toString().getBytes(ISO_8859_1);
     }
 
     private static void readLine(Deque<String> diff, List<String> before, List<String> after) {
@@ -54,7 +58,7 @@ final class Hunks {
         if (unended) {
             diff.remove();
         }
-        String content = line.substring(1) + (unended ? "" : "\n");
+        String content = new String(line.substring(1).getBytes(UTF_8), ISO_8859_1) + (unended ? "" : "\n");
         if (!line.startsWith("+")) {
             before.add(content);
         }

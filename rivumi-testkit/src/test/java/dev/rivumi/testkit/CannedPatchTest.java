@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.rivumi.request.RunRequest;
+import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import java.io.IOException;
@@ -16,6 +17,47 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CannedPatchTest {
+    /** From {@code git diff --binary}. */
+    private static final String BINARY = """
+            diff --git a/big.bin b/big.bin
+            index 6ddbf2cef503efbbf03156f65db9954efd840b86..94bb9d419d6e67ffe0383429cef350b5abd2f610 100644
+            GIT binary patch
+            delta 18
+            acmcb>e}R9)3ueaulW(zo+kBtpBNG5u^9f7<
+
+            delta 16
+            Ycmcb>e}R9)3+Bl;*}iYS&+?H807pCsOaK4?
+
+            diff --git a/link b/link
+            deleted file mode 100644
+            index 587be6b..0000000
+            --- a/link
+            +++ /dev/null
+            @@ -1 +0,0 @@
+            -x
+            diff --git a/link b/link
+            new file mode 120000
+            index 0000000..87e83af
+            --- /dev/null
+            +++ b/link
+            @@ -0,0 +1 @@
+            +moved
+            \\ No newline at end of file
+            diff --git a/latin b/moved
+            similarity index 100%
+            rename from latin
+            rename to moved
+            diff --git a/new.bin b/new.bin
+            new file mode 100644
+            index 0000000000000000000000000000000000000000..bfa7018e30c510999bbe462316bdd3839a58aa56
+            GIT binary patch
+            literal 5
+            McmZQzWcvRP00RpG0RR91
+
+            literal 0
+            HcmV?d00001
+            """;
+
     @TempDir
     Path project;
 
@@ -90,6 +132,26 @@ class CannedPatchTest {
                 .isEqualTo("0\nx\ny\n");
     }
 
+    @Test
+    void binaryContentAndAChangeOfTypeApplyToTheFilesThatTheyAreFor() throws IOException {
+        byte[] big = new byte[2_000];
+        for (int i = 0; i < big.length; i++) {
+            big[i] = (byte) ((i * i * 7 + i / 3) % 251);
+        }
+        Files.write(project.resolve("big.bin"), big);
+        Files.write(project.resolve("latin"), new byte[] {(byte) 0xe9, '\n'});
+
+        run(Map.of("link", "x\n"), BINARY).changes().applyTo(project);
+
+        big[1_000] = -1;
+        assertThat(project.resolve("big.bin")).hasBinaryContent(big);
+        assertThat(project.resolve("new.bin")).hasBinaryContent(new byte[] {0, 1, 2, -1, -2});
+        assertThat(project.resolve("moved")).hasBinaryContent(new byte[] {(byte) 0xe9, '\n'});
+        assertThat(Files.readSymbolicLink(project.resolve("link"))).hasToString("moved");
+        String onlyTheDelta = BINARY.substring(0, BINARY.indexOf("diff --git a/link"));
+        assertThat(run(Map.of(), onlyTheDelta).changes().isEmpty()).isTrue();
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -113,10 +175,12 @@ class CannedPatchTest {
     private RunResult run(Map<String, String> files, String patch) throws IOException {
         FakeRuns runs = new FakeRuns()
                 .enqueue(FakeRuns.result(RunReason.VERIFIED).patch(patch).build());
-        RunRequest.Builder request = runs.request("Fix it.").allow("**");
         for (Map.Entry<String, String> file : files.entrySet()) {
             Files.writeString(project.resolve(file.getKey()), file.getValue());
-            request.file(file.getKey(), file.getValue());
+        }
+        RunRequest.Builder request = runs.request("Fix it.").allow("**");
+        for (String name : project.toFile().list()) {
+            request.file(SourceFile.binary(name, Files.readAllBytes(project.resolve(name))));
         }
         return runs.run(request.build());
     }
