@@ -110,6 +110,14 @@ class InterruptedApplyTest {
         assertThat(ChangesTest.files(root.resolve(".git"))).isEqualTo(Map.of("victim", "victim"));
     }
 
+    @Test
+    void aJournalThatIsNotTextIsRefusedWithItsRemedy() throws Exception {
+        root = temp.resolve("project");
+        Files.write(Files.createDirectories(root.resolve(STAGING)).resolve("journal"), new byte[] {(byte) 0x84});
+
+        assertThatThrownBy(() -> OTHER.applyTo(root)).hasMessageContaining("Remove the folder");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {".rivumi-apply", ".rivumi-apply/.git", STAGING + "lock"})
     void aLinkInPlaceOfTheWorkingFolderIsNotFollowed(String path) throws Exception {

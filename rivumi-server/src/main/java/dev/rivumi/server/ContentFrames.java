@@ -3,22 +3,23 @@ package dev.rivumi.server;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 
 /** Reads the body of an upload: for each content its size in decimal digits, a line feed, and that many bytes. */
 final class ContentFrames {
     private static final int MAX_DIGITS = 15;
 
-    private final Upload body;
+    private final InputStream body;
     private final byte[] buffer = new byte[16 << 10];
     private long size;
 
-    ContentFrames(Upload body) {
+    ContentFrames(InputStream body) {
         this.body = body;
     }
 
     /** Moves to the next content, once the one before is copied, and returns whether there is one. */
-    boolean next() {
+    boolean next() throws IOException {
         size = 0;
         for (int digits = 0; ; digits++) {
             int next = body.read();

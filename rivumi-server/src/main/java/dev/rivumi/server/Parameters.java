@@ -28,8 +28,12 @@ final class Parameters {
     }
 
     static Parameters of(Request request, List<String> known) {
+        return of(decode(request), known);
+    }
+
+    static Parameters of(Fields query, List<String> known) {
         Map<String, String> values = new LinkedHashMap<>();
-        for (Fields.Field field : decode(request)) {
+        for (Fields.Field field : query) {
             String name = field.getName();
             if (known.stream().noneMatch(one -> one.endsWith(".") ? name.startsWith(one) : name.equals(one))) {
                 throw invalid(name, "is not a parameter here. This call takes " + (known.isEmpty() ? "none" : known));

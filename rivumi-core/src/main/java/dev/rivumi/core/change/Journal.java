@@ -11,6 +11,7 @@ import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.tree.Digest;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,7 +53,7 @@ record Journal(List<Step> steps, List<String> newFolders) {
                     Json.texts(root, "newFolders").stream()
                             .map(Journal::checked)
                             .toList()));
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | CharacterCodingException e) {
             throw new IOException(
                     "Nothing was applied, because " + file + " is not a journal that Rivumi wrote. Remove the folder "
                             + Staging.NAME + ".",

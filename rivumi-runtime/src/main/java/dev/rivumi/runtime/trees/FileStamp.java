@@ -29,24 +29,30 @@ public record FileStamp(String modified, String checksum) {
                 paths.stream().filter(path -> path.indexOf('\n') < 0).toList();
         Map<String, FileStamp> stamps = new HashMap<>();
         for (int from = 0; from < nameable.size(); from += FILES_AT_ONCE) {
-            addAll(sandbox, nameable.subList(from, Math.min(nameable.size(), from + FILES_AT_ONCE)), stamps);
+            List<String> some = nameable.subList(from, Math.min(nameable.size(), from + FILES_AT_ONCE));
+            stamps.putAll(parse(list(sandbox, some), some));
         }
         return stamps;
     }
 
-    private static void addAll(Sandbox sandbox, List<String> paths, Map<String, FileStamp> stamps) {
+    private static String list(Sandbox sandbox, List<String> paths) {
         Command command = Command.of("xargs", "-0", "sh", "-c", SCRIPT, "sh")
                 .withFolder("/")
                 .withStdin(String.join("\0", paths).getBytes(UTF_8))
                 .withMaxOutputBytes(MAX_OUTPUT_BYTES);
+        return sandbox.run(command).stdout().text();
+    }
+
+    static Map<String, FileStamp> parse(String listing, List<String> paths) {
         Map<String, String> times = new HashMap<>();
         Map<String, String> checksums = new HashMap<>();
-        for (String line : sandbox.run(command).stdout().text().split("\n", -1)) {
+        for (String line : listing.split("\n", -1)) {
             Matcher parts = LINE.matcher(line);
             if (parts.matches()) {
                 (parts.group(1) != null ? times : checksums).put(parts.group(3), parts.group(2));
             }
         }
+        Map<String, FileStamp> stamps = new HashMap<>();
         for (String path : paths) {
             String time = times.get(path);
             String checksum = checksums.get(path);
@@ -54,5 +60,6 @@ public record FileStamp(String modified, String checksum) {
                 stamps.put(path, new FileStamp(time, checksum));
             }
         }
+        return stamps;
     }
 }
