@@ -46,7 +46,7 @@ final class McpCommand implements Callable<Integer> {
         if (!offersRuns) {
             terminal.err().println("Only the sandbox's tools are offered. Runs need a model and --dir.");
         }
-        Rivumi.Builder builder = offersRuns ? configuration.builder() : configuration.builderWithoutAgent();
+        Rivumi.Builder builder = offersRuns ? configuration.builder() : configuration.builderWithoutRuns();
         CountDownLatch stop = new CountDownLatch(1);
         terminal.onStopRequest().accept(stop::countDown);
         // Whatever a library prints must not get among the messages.

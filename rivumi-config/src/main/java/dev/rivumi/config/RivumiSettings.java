@@ -42,7 +42,8 @@ public record RivumiSettings(
     }
 
     /**
-     * Applies the settings. Later calls on the builder override them, or add to the models and environments.
+     * Applies the settings. Later calls on the builder override them, or add to the models and environments. With
+     * neither a model nor an agent, the host takes no runs.
      *
      * @param variables where secrets and default models are looked up; usually {@link System#getenv()}
      * @param pools asked last, and only if the store has a JDBC URL
@@ -51,34 +52,18 @@ public record RivumiSettings(
      * @throws IllegalArgumentException if the variables name a model that cannot be used
      */
     public Rivumi.Builder applyTo(Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
-        builder.agent(agent == null ? Agents.bundled() : agent.toAgent(new Section("agent", variables)));
-        return applyAllButTheAgentTo(builder, variables, pools);
-    }
-
-    /**
-     * Does as {@link #applyTo}, for a host that takes no runs and so needs no model.
-     *
-     * @throws InvalidSettingException if a setting cannot be used
-     */
-    public Rivumi.Builder applyAllButTheAgentTo(
-            Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
         Section root = new Section("", variables);
-        toModels(variables).forEach(builder::model);
+        List<Model> all = toModels(variables);
+        if (agent != null) {
+            builder.agent(agent.toAgent(root.at("agent")));
+        } else if (!all.isEmpty()) {
+            builder.agent(Agents.bundled());
+        }
+        all.forEach(builder::model);
         toEnvironments(root).forEach(builder::environment);
         builder.policy(toPolicy(root));
         root.set("limits", limits, given -> given.applyTo(builder, root.at("limits")));
         root.set("gateway", gateway, given -> given.applyTo(builder, root.at("gateway")));
-        return applyBackendAndStoreTo(builder, variables, pools);
-    }
-
-    /**
-     * Applies only what a host needs to look runs up or to open sandboxes. The parameters are those of {@link #applyTo}.
-     *
-     * @throws InvalidSettingException if one of those settings cannot be used
-     */
-    public Rivumi.Builder applyBackendAndStoreTo(
-            Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
-        Section root = new Section("", variables);
         root.set("backend", backend, given -> given.applyTo(builder, root.at("backend")));
         root.set("store", store, given -> given.applyTo(builder, root.at("store"), pools));
         return builder;

@@ -129,8 +129,10 @@ class RivumiSettingsTest {
                  environments: {e: {variables: {A: 'hunter2'}, routes: [{token: 'hunter2', url: 'hunter2'}]}}}
                 """);
 
+        RivumiSettings storeAlone = new RivumiSettings(null, null, null, null, null, null, settings.store(), null);
+
         assertThat(settings.toString()).doesNotContain("hunter2");
-        assertThatThrownBy(() -> settings.applyBackendAndStoreTo(Rivumi.builder(), VARIABLES, (url, user, password) -> {
+        assertThatThrownBy(() -> storeAlone.applyTo(Rivumi.builder(), VARIABLES, (url, user, password) -> {
                     throw new IllegalStateException(String.join(" ", url, user, password));
                 }))
                 .hasMessage("jdbc:postgresql:a?b=hunter2 u hunter2");

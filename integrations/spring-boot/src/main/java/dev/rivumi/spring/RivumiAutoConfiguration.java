@@ -1,5 +1,6 @@
 package dev.rivumi.spring;
 
+import dev.rivumi.agent.Agents;
 import dev.rivumi.config.InvalidSettingException;
 import dev.rivumi.config.RivumiSettings;
 import dev.rivumi.gateway.Model;
@@ -69,15 +70,12 @@ public final class RivumiAutoConfiguration {
     private void apply(RivumiSettings settings, StorePool pool, Rivumi.Builder builder) {
         Map<String, String> variables = variables();
         try {
-            if (settings.agent() != null
-                    || !settings.toModels(variables).isEmpty()
-                    || hasBean(Model.class)
-                    || hasBean(RivumiCustomizer.class)) {
-                settings.applyTo(builder, variables, pool);
-            } else {
+            if (hasBean(Model.class) || hasBean(RivumiCustomizer.class)) {
+                builder.agent(Agents.bundled());
+            } else if (settings.agent() == null && settings.toModels(variables).isEmpty()) {
                 LOG.info("Rivumi has no model, so it takes no runs. Set rivumi.models to give it one.");
-                settings.applyAllButTheAgentTo(builder, variables, pool);
             }
+            settings.applyTo(builder, variables, pool);
         } catch (InvalidSettingException e) {
             throw new InvalidPropertyException(RivumiProperties.PREFIX + "." + e.key(), e.reason());
         }

@@ -8,6 +8,7 @@ import dev.rivumi.request.RequestValidator;
 import dev.rivumi.runtime.Rivumi;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,16 +64,25 @@ public final class Configuration {
         return located(() -> settings.applyTo(Rivumi.builder(), variables, PostgresPool::open));
     }
 
-    /** Returns a builder with every setting but the agent, for a host that only opens sandboxes. */
-    public Rivumi.Builder builderWithoutAgent() {
-        return located(() -> settings.applyAllButTheAgentTo(Rivumi.builder(), variables, PostgresPool::open));
+    /** Returns a builder without the agent, the models and the policy, for a host that only opens sandboxes. */
+    public Rivumi.Builder builderWithoutRuns() {
+        RivumiSettings rest = new RivumiSettings(
+                null,
+                null,
+                settings.backend(),
+                settings.environments(),
+                null,
+                settings.limits(),
+                settings.store(),
+                settings.gateway());
+        Map<String, String> withoutModels = new HashMap<>(variables);
+        Stream.of(Model.Api.values()).forEach(api -> withoutModels.remove(api + "_MODEL"));
+        return located(() -> rest.applyTo(Rivumi.builder(), withoutModels, PostgresPool::open));
     }
 
     /** Returns a host that takes no runs, and deletes none, since it cannot know the store's retention. */
     public Rivumi.Builder reader() {
-        return located(() -> settings.applyBackendAndStoreTo(Rivumi.builder(), variables, PostgresPool::open))
-                .maxRunning(0)
-                .retention(Duration.ofDays(36_500));
+        return builderWithoutRuns().maxRunning(0).retention(Duration.ofDays(36_500));
     }
 
     private <T> T located(Supplier<T> use) {
