@@ -3,6 +3,7 @@ package dev.rivumi.cli;
 import dev.rivumi.cli.settings.PrivateFiles;
 import dev.rivumi.config.internal.Words;
 import dev.rivumi.request.RequestPolicy;
+import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
 import java.math.BigDecimal;
@@ -157,6 +158,10 @@ final class FolderOptions {
         if (checkTimeSeconds != null) {
             request.checkTime(Duration.ofSeconds(checkTimeSeconds));
         }
-        return request.build();
+        try {
+            return request.build();
+        } catch (RequestRefusedException refusal) {
+            throw privateFiles.explain(refusal, directory);
+        }
     }
 }

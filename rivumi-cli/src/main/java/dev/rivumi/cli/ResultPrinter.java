@@ -77,7 +77,6 @@ final class ResultPrinter {
         Usage usage = result.usage();
         out.println();
         row("Changed", String.join(", ", result.changedFiles()));
-        row("Dropped", shortList(result.droppedFiles()));
         result.tests().ifPresent(tests -> {
             row("Fixed", shortList(tests.fixed()));
             row("Broken", shortList(tests.broken()));
@@ -95,6 +94,7 @@ final class ResultPrinter {
                 "Clean-up",
                 (result.cleanup().revoked() ? "token revoked" : "TOKEN NOT CONFIRMED REVOKED") + ", "
                         + (result.cleanup().destroyed() ? "sandboxes destroyed" : "SANDBOXES NOT CONFIRMED GONE"));
+        // These name each dropped file but for junk, such as a test runner's cache.
         result.warnings().forEach(warning -> row("Warning", warning));
         out.println();
         out.println(result.status().id() + ": "

@@ -134,6 +134,25 @@ class RunOnRepositoryTest {
         }
     }
 
+    @Test
+    void aHistoryThatWouldRevealAFileBlamesIgnoreOnlyIfThatLeftItOut() throws Exception {
+        Path config = Files.writeString(project.resolve("rivumi.yaml"), "limits: {max-running: 1}\n");
+        git("add", ".");
+        git("commit", "-qm", "third");
+
+        assertThat(run("true", "--config=" + config, "--history=1").err())
+                .contains("'rivumi.yaml'", "this host's configuration", "give neither --history nor --base")
+                .doesNotContain("ignor");
+        assertRefusedEarly("which --ignore leaves out", "--ignore=a.txt", "--history=1");
+    }
+
+    @Test
+    void aDroppedFileIsShownUnlessItIsJunk() {
+        Cli run = run("mkdir .pytest_cache; echo x | tee -a .pytest_cache/v notes.txt >>a.txt", "--allow=a.txt");
+
+        assertThat(run.out()).contains("notes.txt").doesNotContain(".pytest_cache");
+    }
+
     private void assertRefusedEarly(String cause, String... options) {
         Cli run = run("true", options);
 

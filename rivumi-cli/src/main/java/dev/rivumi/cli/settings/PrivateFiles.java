@@ -4,6 +4,8 @@ import dev.rivumi.config.AgentSettings;
 import dev.rivumi.config.EnvironmentSettings;
 import dev.rivumi.config.RivumiSettings;
 import dev.rivumi.config.StoreSettings;
+import dev.rivumi.request.RequestProblem;
+import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +17,10 @@ import java.util.stream.Stream;
 
 /** Keeps the configuration file and the files of its secrets out of sandboxes, wherever they lie. */
 public final class PrivateFiles {
+    private static final String CALLERS_RULE = "ignore(...) leaves out. Stop ignoring it, ask";
+    private static final String PRIVATE =
+            "no sandbox may see, since it holds this host's configuration, a secret or the store. Ask";
+
     private final List<Path> files;
     private final Optional<Path> store;
 
@@ -44,13 +50,32 @@ public final class PrivateFiles {
 
     /** Returns the rules that leave them, and the store, out of a project. */
     public List<String> ignoreRules(Path project) {
+        return pathsIn(project)
+                .map(path -> IntStream.range(0, path.getNameCount())
+                        .mapToObj(i -> "/" + literally(path.getName(i).toString()))
+                        .collect(Collectors.joining()))
+                .toList();
+    }
+
+    /** The library takes those rules for the caller's, and would tell the caller to drop one. */
+    public RequestRefusedException explain(RequestRefusedException refusal, Path project) {
+        return new RequestRefusedException(refusal.problems().stream()
+                .map(problem -> pathsIn(project).anyMatch(path -> names(problem.message(), path))
+                        ? new RequestProblem(
+                                problem.code(), problem.message().replace(CALLERS_RULE, PRIVATE), problem.field())
+                        : problem)
+                .toList());
+    }
+
+    private static boolean names(String message, Path path) {
+        return message.contains("'" + path + "'") || message.contains("'" + path + "/");
+    }
+
+    private Stream<Path> pathsIn(Path project) {
         Path root = real(project);
         return Stream.concat(files.stream(), store.stream())
                 .filter(file -> file.startsWith(root) && !file.equals(root))
-                .map(file -> IntStream.range(root.getNameCount(), file.getNameCount())
-                        .mapToObj(i -> "/" + literally(file.getName(i).toString()))
-                        .collect(Collectors.joining()))
-                .toList();
+                .map(root::relativize);
     }
 
     private static String literally(String name) {
