@@ -11,6 +11,7 @@
 
   <modules>
     <module>alone</module>
+    <module>starter</module>
     <!-- rows -->
   </modules>
 
