@@ -30,27 +30,23 @@ public final class MavenSample {
 
     public static Environment.Builder environment(PrivateRepository repository) {
         Route route = repository.authenticated(Route.maven("company", repository.url("")));
-        // snippet environment
-        Environment.Builder maven = Environment.builder("maven")
+        return Environment.builder("maven")
+                .sandbox(SandboxSpec.builder()
+                        .variable("MAVEN_OPTS", SHORT_LIVED)
+                        .build())
                 .egress(Egress.none().withRoute(route))
                 .setup(Setup.maven())
                 .allowCheck("mvn", "-B", "test");
-        // end snippet
-        return maven.sandbox(
-                SandboxSpec.builder().variable("MAVEN_OPTS", SHORT_LIVED).build());
     }
 
     public static RunRequest request(Runs rivumi) throws IOException {
         Path project = Path.of(System.getProperty("rivumi.root"), "examples/projects/maven");
-        // snippet request
-        RunRequest request = rivumi.request("Make the tests pass.")
+        return rivumi.request("Make the tests pass.")
                 .environment("maven")
                 .directory(project)
                 .allow("**/src/main/**")
                 .check("mvn", "-B", "test")
                 .build();
-        // end snippet
-        return request;
     }
 
     /** Returns what a model says to the bundled agent to fix {@code a - b} in a file, in any number of runs. */

@@ -3,6 +3,8 @@ package dev.rivumi.it.projects;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.agent.Agents;
+import dev.rivumi.gateway.Egress;
+import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.Route;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunReason;
@@ -14,22 +16,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The bundled agent fixes the projects in examples/projects, whose dependencies are behind a password. */
 @Tag("projects")
 class SampleProjectsTest extends ProjectFixture {
     @Test
-    void aMultiModuleMavenProjectIsFixedAndASecondRunFetchesNothing() throws IOException {
+    void aMultiModuleMavenProjectIsFixedAndASecondRunFetchesNothing(@TempDir Path state) throws IOException {
         model.otherwise(MavenSample.fix(MavenSample.BROKEN_FILE));
-        try (PrivateRepository maven = MavenSample.repository();
-                Rivumi rivumi =
-                        host(Agents.bundled(), MavenSample.environment(maven)).build()) {
-            RunRequest request = MavenSample.request(rivumi);
-
-            assertFixed(rivumi.run(request), MavenSample.BROKEN_FILE, "Tests run: 1, Failures: 0");
+        try (PrivateRepository maven = MavenSample.repository()) {
+            assertFixed(fix(maven, state), MavenSample.BROKEN_FILE, "Tests run: 1, Failures: 0");
             assertThat(maven.takeRequests()).anyMatch(path -> path.matches(".*/junit-jupiter-api-.*\\.jar"));
 
-            assertFixed(rivumi.run(request), MavenSample.BROKEN_FILE, "Tests run: 1, Failures: 0");
+            assertFixed(fix(maven, state), MavenSample.BROKEN_FILE, "Tests run: 1, Failures: 0");
             assertThat(maven.takeRequests()).isEmpty();
         }
     }
@@ -78,6 +77,35 @@ class SampleProjectsTest extends ProjectFixture {
                  "versions": {"1.0.0": {%s, "dist": {"tarball": "%s"}}}}
                 """.formatted(manifest, repository.url("npm/expect-1.0.0.tgz")));
         onHost("tar czf npm/expect-1.0.0.tgz package");
+    }
+
+    private RunResult fix(PrivateRepository upstream, Path state) throws IOException {
+        Model model = Model.openAi("made-up-key", "m")
+                .withBaseUrl(this.model.baseUrl().toString());
+        Path project = Path.of(System.getProperty("rivumi.root"), "examples/projects/maven");
+        String repositoryUrl = upstream.url("");
+        String password = upstream.password();
+        // snippet maven
+        Route company = Route.maven("company", repositoryUrl).withPassword("build", () -> password);
+        Environment maven = Environment.builder("maven")
+                .egress(Egress.none().withRoute(company))
+                .setup(Setup.maven())
+                .allowCheck("mvn", "-B", "test")
+                .build();
+        try (Rivumi rivumi = Rivumi.builder()
+                .model(model)
+                .agent(Agents.bundled())
+                .environment(maven)
+                .stateFolder(state)
+                .build()) {
+            return rivumi.run(rivumi.request("Make the tests pass.")
+                    .environment("maven")
+                    .directory(project)
+                    .allow("**/src/main/**")
+                    .check("mvn", "-B", "test")
+                    .build());
+        }
+        // end snippet
     }
 
     private static void assertFixed(RunResult result, String file, String testOutput) {
