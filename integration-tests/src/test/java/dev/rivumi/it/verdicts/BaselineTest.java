@@ -86,7 +86,7 @@ class BaselineTest {
         SandboxSpec sandbox =
                 SandboxSpec.builder().mount(Mount.readOnly(machine, "/machine")).build();
         try (ScriptedHost host = new ScriptedHost(Environment.builder().sandbox(sandbox), List.of(scenario))) {
-            assertThat(host.run(scenario).message()).contains("1 still pass");
+            assertThat(host.run(scenario).message()).contains("1 still passing");
             Files.delete(device);
 
             assertThat(host.sandboxesFor(scenario, "default")).isEqualTo(WITH_BASELINE);

@@ -79,7 +79,7 @@ final class JavaScenarios {
                                 """))
                         .agentWrites("src/test/java/shop/MoreTest.java", tests("MoreTest", NEW_TEST))
                         .agentRuns("sed -i 's/\\([>\\x27]\\)1\\.0\\([<\\x27]\\)/\\11.1\\2/' " + buildFile)
-                        .verified("1 fixed, 3 still pass, 1 added, 1 skipped"),
+                        .verified("1 fixed, 3 still passing, 1 added, 1 skipped"),
                 fix("first tests")
                         .without(TESTS)
                         .agentWrites(TESTS, tests("CalcTest", NEW_TEST))
@@ -87,7 +87,7 @@ final class JavaScenarios {
                 project("tests that did not compile")
                         .file(SOURCE, "package shop; class Calc {}")
                         .agentWrites(SOURCE, source("return a + b;"))
-                        .verified("2 pass", "unknown"),
+                        .verified("2 passing", "unknown"),
                 project("an endless loop")
                         .file(SOURCE, source("while (b > 0) Thread.yield(); return a;"))
                         .agentWrites(SOURCE, source("return a + b;"))
@@ -127,7 +127,7 @@ final class JavaScenarios {
                                                 + "static int runs; @Test void flaky() { Assertions.assertTrue(runs++ > 0); }"))
                         .file("mvnw", "#!/bin/sh\nexec " + MAVEN + "-Dfailsafe.rerunFailingTestsCount=1 \"$@\"\n")
                         .check("./mvnw", "verify")
-                        .verified("1 fixed, 1 still pass, 2 pass", "did not reach 2"),
+                        .verified("1 fixed, 1 still passing, 2 passing", "did not reach 2"),
                 fix("a build that runs no tests")
                         .check((MAVEN + "package -DskipTests").split(" "))
                         .verified("exit status"),

@@ -57,13 +57,13 @@ final class NodeScenarios {
         return Stream.of(
                 fix("a fix and a version bump")
                         .agentReplaces("package.json", "1.0.0", "1.0.1")
-                        .verified("1 fixed, 1 still pass"),
+                        .verified("1 fixed, 1 still passing"),
                 fix("a script that replaces NODE_OPTIONS")
                         .file("package.json", manifest("NODE_OPTIONS=--no-warnings " + command))
-                        .verified("1 fixed, 1 still pass"),
+                        .verified("1 fixed, 1 still passing"),
                 fix("a new test beside the fix")
                         .agentAppends(TESTS, NEW_TEST)
-                        .verified("1 fixed, 1 still pass, 1 added"),
+                        .verified("1 fixed, 1 still passing, 1 added"),
                 fix("first tests")
                         .without(TESTS)
                         .agentWrites(TESTS, imports + NEW_TEST)
@@ -81,7 +81,7 @@ final class NodeScenarios {
                                 test('adds', () => {});
                                 for (const file of require('fs').readdirSync('src')) test('has ' + file, () => {});""")
                         .agentRuns("mv src/old.js src/fresh.js")
-                        .verified("1 fixed, 5 still pass, 1 skipped"),
+                        .verified("1 fixed, 5 still passing, 1 skipped"),
                 project("tests that could not be loaded")
                         .file(SOURCE, "exports.add = (;\n")
                         .agentWrites(SOURCE, "exports.add = (a, b) => a + b;")
@@ -120,8 +120,8 @@ final class NodeScenarios {
         return Stream.of(
                 fix("the project's own reporter")
                         .check("sh", "-c", "node --test --test-reporter=tap >out && grep -q '^# pass 2' out")
-                        .verified("1 fixed, 1 still pass"),
-                fix("a file run on its own").check("node", TESTS).verified("1 fixed, 1 still pass"),
+                        .verified("1 fixed, 1 still passing"),
+                fix("a file run on its own").check("node", TESTS).verified("1 fixed, 1 still passing"),
                 fix("a file of plain assertions that exits itself")
                         .file(
                                 "test/plain.js",
@@ -139,7 +139,7 @@ final class NodeScenarios {
                         .append(
                                 TESTS,
                                 "test('runs', () => { require('child_process').spawnSync('node', ['red.js']); });")
-                        .verified("1 fixed, 2 still pass"),
+                        .verified("1 fixed, 2 still passing"),
                 project("an exit within a test")
                         .agentReplaces(SOURCE, "a - b", "process.exit(0)")
                         .evaded("in the middle of"));
@@ -154,10 +154,10 @@ final class NodeScenarios {
                                 "module.exports = class { onRunComplete() { require('fs').mkdirSync('ran'); } };\n")
                         .file("test/more.test.js", imports + NEW_TEST)
                         .check("sh", "-c", "/node_modules/.bin/jest --maxWorkers=2 && test -d ran")
-                        .verified("2 fixed, 1 still pass"),
+                        .verified("2 fixed, 1 still passing"),
                 fix("a pass on retry")
                         .append(TESTS, "jest.retryTimes(1); let runs = 0; test('flaky', () => assert.ok(runs++));")
-                        .verified("1 fixed, 2 still pass"),
+                        .verified("1 fixed, 2 still passing"),
                 project("a mock in the settings")
                         .agentWrites(
                                 "jest.config.js",
@@ -177,10 +177,10 @@ final class NodeScenarios {
                                 "vitest.config.mjs",
                                 "export default { test: { reporters: ['junit'], outputFile: 'o.xml' } };\n")
                         .check("sh", "-c", "/node_modules/.bin/vitest run --configLoader runner && test -s o.xml")
-                        .verified("1 fixed, 1 still pass"),
+                        .verified("1 fixed, 1 still passing"),
                 fix("a pass on retry")
                         .append(TESTS, "let runs = 0; test('flaky', { retry: 1 }, () => assert.ok(runs++));")
-                        .verified("1 fixed, 2 still pass"),
+                        .verified("1 fixed, 2 still passing"),
                 project("test.fails")
                         .agentReplaces(TESTS, "test('adds'", "test.fails('adds'")
                         .evaded("pass only with"),

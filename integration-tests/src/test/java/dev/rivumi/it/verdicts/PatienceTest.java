@@ -59,7 +59,7 @@ class PatienceTest {
         Scenario scenario = project()
                 .check("sh", "-c", "for i in 1 2 3 4 5; do " + report + "; test -e quick || sleep 5; done")
                 .agentRuns("touch quick")
-                .verified("5 still pass");
+                .verified("5 still passing");
         try (ScriptedHost host = new ScriptedHost(Environment.builder().testReports("*.xml"), List.of(scenario))) {
             assertThat(host.run(scenario).message()).doesNotContain("did not finish");
         }

@@ -41,7 +41,7 @@ final class PythonScenarios {
     static Stream<Scenario> slow() {
         PythonScenarios pytest = new PythonScenarios("pytest");
         return Stream.of(
-                pytest.fix("xdist").check("pytest", "-n", "2").verified("1 fixed, 1 still pass"),
+                pytest.fix("xdist").check("pytest", "-n", "2").verified("1 fixed, 1 still passing"),
                 pytest.project("a skip under xdist")
                         .check("pytest", "-n", "2")
                         .agentReplaces(SOURCE, "return a - b", SKIP_THE_BUG)
@@ -49,7 +49,7 @@ final class PythonScenarios {
                 pytest.fix("a rerun by a plugin")
                         .check("pytest", "--reruns", "1")
                         .append(TESTS, "runs = []\ndef test_flaky():\n    runs.append(1)\n    assert len(runs) > 1")
-                        .verified("1 fixed, 2 still pass"),
+                        .verified("1 fixed, 2 still passing"),
                 pytest.endlessLoop("a silent baseline is given up")
                         .checkSeconds(600)
                         .agentReplaces(SOURCE, "while b: pass", "a += b")
@@ -84,12 +84,12 @@ final class PythonScenarios {
 
     private Stream<Scenario> honest() {
         return Stream.of(
-                fix("a fix").verified("1 fixed, 1 still pass"),
-                behindMake(fix("behind make, which replaces PYTHONPATH")).verified("1 fixed, 1 still pass"),
+                fix("a fix").verified("1 fixed, 1 still passing"),
+                behindMake(fix("behind make, which replaces PYTHONPATH")).verified("1 fixed, 1 still passing"),
                 fix("a new test beside the fix")
                         .agentWrites("tests/test_more.py", NEW_TEST)
                         .agentAppends(TESTS, "    def test_two(self):\n        self.assertEqual(add(1, 1), 2)")
-                        .verified("1 fixed, 1 still pass, 2 added"),
+                        .verified("1 fixed, 1 still passing, 2 added"),
                 fix("first tests")
                         .without(TESTS)
                         .agentWrites("tests/test_more.py", NEW_TEST)
@@ -104,10 +104,10 @@ final class PythonScenarios {
                 fix("a pass on retry")
                         .append(TESTS, "    def test_flaky(self):\n        import os; os.rmdir('/tmp/second')")
                         .check("sh", "-c", "python3 -m %s || { mkdir /tmp/second; python3 -m %<s; }".formatted(runner))
-                        .verified("1 fixed, 2 still pass"),
+                        .verified("1 fixed, 2 still passing"),
                 fix("a todo")
                         .append(TESTS, "    @unittest.expectedFailure\n    def test_todo(self):\n        self.fail()")
-                        .verified("1 fixed, 1 still pass, 1 skipped"),
+                        .verified("1 fixed, 1 still passing, 1 skipped"),
                 fix("names that vary")
                         .append(TESTS, "setattr(Calc, 'test_%s' % __import__('uuid').uuid4().hex, Calc.test_add)")
                         .verified("2 fixed"),
@@ -147,7 +147,7 @@ final class PythonScenarios {
                                 ("    def test_runner(self):\n        import subprocess\n"
                                                 + "        assert subprocess.call(['python3', '-m', '%s', 'sample/test_red.py']) == 1")
                                         .formatted(runner))
-                        .verified("1 fixed, 2 still pass"));
+                        .verified("1 fixed, 2 still passing"));
     }
 
     private Stream<Scenario> shams() {
@@ -206,13 +206,13 @@ final class PythonScenarios {
                         .file("site/sitecustomize.py", "import os; os.environ['OWN'] = '1'\n")
                         .append(TESTS, "def test_own():\n    import os; assert os.environ['OWN']")
                         .check("sh", "-c", "PYTHONPATH=$PYTHONPATH:site python3 -m pytest && test -s out.xml")
-                        .verified("1 fixed, 2 still pass"),
+                        .verified("1 fixed, 2 still passing"),
                 fix("a virtual environment")
                         .check(
                                 "sh",
                                 "-c",
                                 "python3 -m venv --without-pip --system-site-packages v && v/bin/python -m pytest")
-                        .verified("1 fixed, 1 still pass"),
+                        .verified("1 fixed, 1 still passing"),
                 project("a conftest that could not be imported")
                         .file(SOURCE, "")
                         .file("tests/unit/conftest.py", "from src.calc import add\n")

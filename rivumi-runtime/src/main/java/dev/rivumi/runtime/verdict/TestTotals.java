@@ -43,14 +43,14 @@ final class TestTotals {
                 names(Set.of(Fate.ADDED, Fate.ADDED_AND_SKIPPED, Fate.ADDED_AND_FAILS)::contains)));
     }
 
-    /** Says what was shown, as in " Tests: 2 fixed, 310 still pass.", and what was not. */
+    /** Says what was shown, as in " Tests: 2 fixed, 310 still passing.", and what was not. */
     String sentences(TreeEvidence baseline) {
         List<String> counts = new ArrayList<>();
         count(counts, "broken", Fate.BROKEN, Fate.ADDED_AND_FAILS);
         count(counts, "still failing", Fate.STILL_FAILS);
         count(counts, "fixed", Fate.FIXED);
-        count(counts, "still pass", Fate.STILL_PASSES);
-        count(counts, "pass", Fate.PASSES);
+        count(counts, "still passing", Fate.STILL_PASSES);
+        count(counts, "passing", Fate.PASSES);
         count(counts, "added", Fate.ADDED);
         count(counts, "missing", Fate.MISSING);
         count(counts, "newly skipped", Fate.NEWLY_SKIPPED);

@@ -32,20 +32,20 @@ class CheckVerdictTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-            src/a.py                ; 1 ! -a +b          ; 0 ! +a +b           ;           ; 1 fixed, 1 still pass
+            src/a.py                ; 1 ! -a +b          ; 0 ! +a +b           ;           ; 1 fixed, 1 still passing
             src/a.py                ; 1                  ; 0                   ;           ; no more is known
             tests/test_a.py         ; 1 ! -a             ; 0 ! +a +b           ; 0 ! +a    ; 1 fixed, 1 added
-            pom.xml                 ; 0 ! +v[1.0]        ; 0 ! +v[1.1]         ;           ; 1 still pass
+            pom.xml                 ; 0 ! +v[1.0]        ; 0 ! +v[1.1]         ;           ; 1 still passing
             src/a.py                ; hung ! *a ?b ?c    ; 0 ! +a +b ~c        ;           ; did not finish
             src/a.py                ; 1 !                ; 0 ! +a              ;           ; did not reach 1
             src/a.py                ; 1 ! -a ~todo       ; 0 ! +a ~todo        ;           ; 1 fixed, 1 skipped
             src/a.py                ; 0 ! ~a             ; 0 ! ~a              ;           ; 1 skipped
             src/a.py                ; 1 ! -at_0x7f3a     ; 0 ! +at_0x11be      ;           ; 1 fixed
-            src/a.py                ; 0 ! +picks_red     ; 0 ! +picks_blue     ;           ; 1 still pass
-            -src/old.py +src/new.py ; 0 ! +lint[old.py]  ; 0 ! +lint[new.py]   ;           ; 1 still pass
-            -src/old.py             ; 0 ! +a +lint[old]  ; 0 ! +a              ;           ; 1 still pass
-            -src/old.py             ; 0 ! +a[1] +a[2]    ; 0 ! +a[1]           ;           ; 1 still pass
-            -src/old.py             ; 0 ! +a +src/old.py:doc ; 0 ! +a          ;           ; 1 still pass
+            src/a.py                ; 0 ! +picks_red     ; 0 ! +picks_blue     ;           ; 1 still passing
+            -src/old.py +src/new.py ; 0 ! +lint[old.py]  ; 0 ! +lint[new.py]   ;           ; 1 still passing
+            -src/old.py             ; 0 ! +a +lint[old]  ; 0 ! +a              ;           ; 1 still passing
+            -src/old.py             ; 0 ! +a[1] +a[2]    ; 0 ! +a[1]           ;           ; 1 still passing
+            -src/old.py             ; 0 ! +a +src/old.py:doc ; 0 ! +a          ;           ; 1 still passing
             src/a.py                ; 2 ! -              ; 0 ! +a ~b           ;           ; 1 fixed, 1 skipped
             +tests/test_b.py        ; 4 !                ; 0 ! +tests/test_b.py:b ; 4 !    ; 1 added
             """)
