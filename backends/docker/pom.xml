@@ -40,6 +40,16 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <!-- Commons Compress would need newer Commons Lang and IO than Spring Boot 3 gives an application. This needs nothing. -->
+      <groupId>org.kamranzafar</groupId>
+      <artifactId>jtar</artifactId>
+      <version>2.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -9,6 +9,7 @@ import dev.rivumi.agent.Placement;
 import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.gateway.Route;
+import dev.rivumi.it.live.ContainerScenarios;
 import dev.rivumi.it.projects.PrivateRepository;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
@@ -20,6 +21,7 @@ import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.Setup;
 import dev.rivumi.runtime.Snapshot;
 import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
@@ -57,6 +59,14 @@ class DockerRunTest {
 
     @AutoClose
     final SandboxProvider provider = SandboxProviders.load("docker", settings());
+
+    private final ContainerScenarios scenarios = new ContainerScenarios(() -> {
+        Map<String, String> settings = settings();
+        settings.put("image", IMAGE);
+        return Rivumi.builder()
+                .backend("docker", settings)
+                .model(Model.openAi(key, "scripted").withBaseUrl(model.baseUrl().toString()));
+    });
 
     @ParameterizedTest
     @EnumSource(names = {"AUTOMATIC", "BESIDE"})
@@ -150,6 +160,44 @@ class DockerRunTest {
             assertThat(repository.takeRequests()).containsExactly("library");
         }
         assertThat(provider.list(Map.of())).contains(List.of());
+    }
+
+    @Test
+    void theManualsExampleRunsACommand() {
+        Map<String, String> settings = settings();
+        settings.put("image", IMAGE);
+        // snippet open
+        try (Rivumi rivumi = Rivumi.builder().backend("docker", settings).build();
+                Sandbox sandbox = rivumi.openSandbox()) {
+            String answer = sandbox.run(Command.of("python3", "-c", "print(6 * 7)"))
+                    .stdout()
+                    .text();
+            assertThat(answer).isEqualTo("42\n");
+        }
+        // end snippet
+    }
+
+    @Test
+    void aTreeGoesInAndItsChangesComeOut(@TempDir Path project) throws IOException {
+        scenarios.aTreeGoesInAndItsChangesComeOut(project);
+    }
+
+    @Test
+    void aConversationOutlivesItsHost(@TempDir Path state) {
+        scenarios.aConversationOutlivesItsHost(state);
+    }
+
+    @Test
+    void aTagThatMovesDuringARunChangesNothing() {
+        String client = System.getProperty("rivumi.docker.client");
+        String host = "--host=" + settings().get("host");
+        String tag = "localhost/moving:1";
+        ContainerScenarios.run(client, host, "tag", IMAGE, tag);
+
+        scenarios.aTagThatMovesDuringARunChangesNothing(
+                tag,
+                () -> ContainerScenarios.run(
+                        "sh", "-c", "tar -cT /dev/null | \"$@\"", "sh", client, host, "import", "-", tag));
     }
 
     @Test

@@ -10,11 +10,15 @@ import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Launch;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One container that this process starts, from its creation to its removal. It may be destroyed at any point. */
 final class Container {
+    /** The streams pass through two of the engine's processes, which makes a round trip slow. */
+    private static final int WINDOW_BYTES = 1 << 20;
+
     private final Engine engine;
     private final SandboxSpec spec;
     private final Launch launch;
@@ -35,10 +39,10 @@ final class Container {
         EngineVersion version = engine.version(engine.deadline());
         // The guest runs natively even where the image's programs are emulated, as Landlock and seccomp need.
         byte[] guest = Guest.binary(version.architecture());
-        Policy policy = new Policy(spec, image, settings, version.isPodman());
+        ContainerPolicy policy = new ContainerPolicy(spec, image, settings, version.isPodman());
         Query creation = Query.post("/containers/create", policy.container()).with("name", nameOf(spec.id()));
         launch.onDestroy(this::remove);
-        Answer answer = launch.provision(() -> create(creation));
+        EngineAnswer answer = launch.provision(() -> create(creation));
         if (answer.status() == 404) {
             images.restore(image);
             answer = launch.provision(() -> create(creation));
@@ -54,8 +58,11 @@ final class Container {
                 engine.call(Query.get(path + "/json")).orThrow("describe a container"),
                 engine.runtimes());
 
-        engine.call(Query.tar("PUT", path + "/archive", Tar.ofProgram(Policy.GUEST_NAME, guest))
-                        .with("path", Policy.GUEST_FOLDER)
+        engine.call(Query.tar(
+                                "PUT",
+                                path + "/archive",
+                                TarArchives.ofPrograms(Map.of(ContainerPolicy.GUEST_NAME, guest)))
+                        .with("path", ContainerPolicy.GUEST_FOLDER)
                         .with("copyUIDGID", "false"))
                 .orThrow("take the guest");
         Attachment streams = attachAndStart(path);
@@ -67,13 +74,14 @@ final class Container {
                 .outOfMemoryCounter("/sys/fs/cgroup/memory.events")
                 .outOfMemoryCounter("/sys/fs/cgroup/memory/memory.oom_control")
                 .outOfMemory(() -> Postmortem.ranOutOfMemory(engine, id))
+                .window(WINDOW_BYTES)
                 .lastWords(streams::stderr)
                 .connect(streams.stdout(), streams.stdin());
     }
 
-    private Answer create(Query creation) {
+    private EngineAnswer create(Query creation) {
         unanswered = creation;
-        Answer answer = engine.call(creation);
+        EngineAnswer answer = engine.call(creation);
         if (answer.succeeded()) {
             engineId = answer.json().path("Id").asText();
         }
@@ -90,7 +98,7 @@ final class Container {
         for (String flag : List.of("stream", "stdin", "stdout", "stderr")) {
             attach = attach.with(flag, "true");
         }
-        Attachment streams = new Attachment(engine.upgrade("attach to a container", attach));
+        Attachment streams = engine.attach("attach to a container", attach);
         try {
             engine.call(Query.post(path + "/start")).orThrow("start a container");
             return streams;

@@ -42,7 +42,7 @@ final class DockerProvider extends GuestProvider {
     @Override
     public Probe probe() {
         SandboxSpec.Builder spec = SandboxSpec.builder().lifetime(Duration.ofMinutes(10));
-        Command trial = Command.of(Policy.GUEST, "build-id");
+        Command trial = Command.of(ContainerPolicy.GUEST, "build-id");
         if (settings.image() != null) {
             return tryOut(spec.build(), trial, ADVICE);
         }

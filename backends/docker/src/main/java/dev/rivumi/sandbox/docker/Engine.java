@@ -81,7 +81,7 @@ final class Engine {
         this.endpoint = endpoint;
         this.timeout = timeout;
         OkHttpClient.Builder builder = new OkHttpClient.Builder()
-                .socketFactory(new Sockets(endpoint.socket()))
+                .socketFactory(new EngineSockets(endpoint.socket(), socket -> {}))
                 .proxy(Proxy.NO_PROXY)
                 .protocols(List.of(Protocol.HTTP_1_1))
                 .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
@@ -124,12 +124,12 @@ final class Engine {
         return known;
     }
 
-    Answer call(Query query) {
+    EngineAnswer call(Query query) {
         return call(query, deadline());
     }
 
-    Answer call(Query query, Deadline deadline) {
-        Answer answer = answer(request(query, deadline).build(), deadline);
+    EngineAnswer call(Query query, Deadline deadline) {
+        EngineAnswer answer = answer(request(query, deadline).build(), deadline);
         if (answer.status() == 400 && answer.says("client version")) {
             // The engine was upgraded while this process ran. It has refused the call, so repeating it is safe.
             version = null;
@@ -143,7 +143,7 @@ final class Engine {
         OkHttpClient patient = client.newBuilder().readTimeout(idle).build();
         try (Response response = execute(patient, request(query, deadline).build(), deadline)) {
             if (!response.isSuccessful()) {
-                throw Answer.of(response).refusal(action);
+                throw EngineAnswer.of(response).refusal(action);
             }
             BufferedSource lines = response.body().source();
             for (boolean more = true; more && !lines.exhausted(); ) {
@@ -155,12 +155,25 @@ final class Engine {
     }
 
     /** Turns a call's connection into a stream in both directions, which has no deadline. */
-    Duplex upgrade(String action, Query query) {
+    Attachment attach(String action, Query query) {
         Deadline deadline = deadline();
-        try {
-            return Duplex.open(client, request(query, deadline).build().url(), action, deadline);
+        Request request = UpgradedConnection.request(request(query, deadline));
+        UpgradedConnection connection = new UpgradedConnection();
+        try (Response response = execute(connection.client(client, endpoint.socket()), request, deadline)) {
+            if (response.isSuccessful()) {
+                throw EngineAnswer.of(response.code(), "something on the way did not pass the upgrade on")
+                        .refusal(action);
+            }
+            if (response.code() != 101) {
+                throw EngineAnswer.of(response).refusal(action);
+            }
+            return connection.attachment();
         } catch (IOException e) {
+            connection.close();
             throw failure(e);
+        } catch (RuntimeException e) {
+            connection.close();
+            throw e;
         }
     }
 
@@ -172,9 +185,9 @@ final class Engine {
         return new Request.Builder().url(url.build()).method(query.method(), query.body());
     }
 
-    private Answer answer(Request request, Deadline deadline) {
+    private EngineAnswer answer(Request request, Deadline deadline) {
         try (Response response = execute(client, request, deadline)) {
-            return Answer.of(response);
+            return EngineAnswer.of(response);
         } catch (IOException e) {
             throw failure(e);
         }

@@ -64,7 +64,8 @@ final class Images {
     /** Makes an image with no files, in which the guest alone can run. The caller removes it. */
     Image createEmpty() {
         List<String> statuses = new ArrayList<>();
-        Query query = Query.tar("POST", "/images/create", Tar.empty()).with("fromSrc", "-");
+        Query query = Query.tar("POST", "/images/create", TarArchives.ofPrograms(Map.of()))
+                .with("fromSrc", "-");
         String action = "make an empty image";
         engine.follow(
                 action,
@@ -87,7 +88,7 @@ final class Images {
 
     private Image obtain(ImageName name) {
         Query inspect = Query.get("/images/" + name + "/json");
-        Answer answer = engine.call(inspect);
+        EngineAnswer answer = engine.call(inspect);
         if (answer.status() == 404) {
             pull(name);
             answer = engine.call(inspect);

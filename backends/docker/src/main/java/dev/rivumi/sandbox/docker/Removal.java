@@ -26,7 +26,7 @@ final class Removal {
         boolean mayAppear = unanswered != null;
         String obstacle = "it is still there";
         while (!deadline.hasPassed()) {
-            Answer answer = ask(engine, delete, deadline);
+            EngineAnswer answer = ask(engine, delete, deadline);
             if (answer.succeeded()) {
                 mayAppear = false;
                 answer = ask(engine, Query.get("/containers/" + container + "/json"), deadline);
@@ -35,7 +35,7 @@ final class Removal {
                 obstacle = answer.succeeded() ? obstacle : answer.toString();
             } else if (mayAppear && unanswered != null) {
                 // Only one call can have the name, so after this there is either a container to remove or none to come.
-                Answer repeated = engine.call(unanswered, deadline);
+                EngineAnswer repeated = engine.call(unanswered, deadline);
                 mayAppear = repeated.succeeded() || repeated.isNameInUse();
             } else {
                 return;
@@ -47,7 +47,7 @@ final class Removal {
     }
 
     /** Outlasts a dropped connection, but does not spend the whole deadline on an engine that is down. */
-    private static Answer ask(Engine engine, Query repeatable, Deadline deadline) {
+    private static EngineAnswer ask(Engine engine, Query repeatable, Deadline deadline) {
         for (int tries = 1; ; tries++) {
             try {
                 return engine.call(repeatable, deadline);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -16,25 +17,23 @@ import java.security.PublicKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.OkHttpClient;
-import okio.Buffer;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.encoders.DecoderException;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
 
 /** TLS from a folder as the docker command keeps it: {@code ca.pem}, and {@code cert.pem} with {@code key.pem}. */
 final class Tls {
-    private static final Pattern KEY =
-            Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
     private static final int MAX_FILE_BYTES = 4 << 20;
-    private static final int SEQUENCE = 0x30;
-    private static final int OCTET_STRING = 4;
-    private static final byte[] VERSION_ZERO = {2, 1, 0};
 
     private Tls() {}
 
@@ -83,56 +82,49 @@ final class Tls {
     }
 
     private static Certificate[] certificates(Path file) throws IOException, GeneralSecurityException {
-        String text = text(file);
-        int start = text.indexOf("-----BEGIN CERTIFICATE-----");
-        if (start < 0) {
+        List<Certificate> certificates = new ArrayList<>();
+        for (PemObject block : blocks(file, "CERTIFICATE")) {
+            certificates.add(CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(block.getContent())));
+        }
+        if (certificates.isEmpty()) {
             throw new GeneralSecurityException(file.getFileName() + " holds no PEM certificate");
         }
-        return CertificateFactory.getInstance("X.509")
-                .generateCertificates(
-                        new ByteArrayInputStream(text.substring(start).strip().getBytes(UTF_8)))
-                .toArray(Certificate[]::new);
+        return certificates.toArray(Certificate[]::new);
     }
 
     private static PrivateKey privateKey(Path file, PublicKey publicKey) throws IOException, GeneralSecurityException {
-        Matcher pem = KEY.matcher(text(file));
-        if (!pem.find()) {
-            throw new GeneralSecurityException(file.getFileName() + " holds no unencrypted PEM private key");
-        }
-        byte[] key = Base64.getMimeDecoder().decode(pem.group(2));
-        if (pem.group(1) != null) {
+        PemObject block = blocks(file, "(RSA |EC )?PRIVATE KEY").stream()
+                .filter(key -> key.getHeaders().isEmpty()) // Headers say how it is encrypted.
+                .findFirst()
+                .orElseThrow(() ->
+                        new GeneralSecurityException(file.getFileName() + " holds no unencrypted PEM private key"));
+        byte[] key = block.getContent();
+        if (!block.getType().equals("PRIVATE KEY")) {
             // Java reads only PKCS #8, which is OpenSSL's older forms wrapped with the name of their algorithm.
-            key = der(
-                    SEQUENCE,
-                    new Buffer()
-                            .write(VERSION_ZERO)
-                            .write(algorithmOf(publicKey))
-                            .write(der(OCTET_STRING, key))
-                            .readByteArray());
+            key = new PrivateKeyInfo(
+                            SubjectPublicKeyInfo.getInstance(publicKey.getEncoded())
+                                    .getAlgorithm(),
+                            ASN1Sequence.getInstance(key))
+                    .getEncoded();
         }
         return KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(key));
     }
 
-    /** The first element of the key's encoding, which for RSA and named curves has a length of one byte. */
-    private static byte[] algorithmOf(PublicKey key) {
-        byte[] encoded = key.getEncoded();
-        int start = encoded[1] < 0 ? 2 + (encoded[1] & 0x7f) : 2;
-        return Arrays.copyOfRange(encoded, start, start + 2 + encoded[start + 1]);
-    }
-
-    private static byte[] der(int tag, byte[] content) {
-        Buffer element = new Buffer().writeByte(tag);
-        if (content.length > 0xff) {
-            element.writeByte(0x82).writeByte(content.length >> 8);
-        } else if (content.length > 0x7f) {
-            element.writeByte(0x81);
+    private static List<PemObject> blocks(Path file, String types) throws IOException {
+        List<PemObject> blocks = new ArrayList<>();
+        try (InputStream in = Files.newInputStream(file);
+                // The reader takes a byte order mark or an indentation for a part of the line.
+                PemReader pem = new PemReader(new StringReader(
+                        new String(in.readNBytes(MAX_FILE_BYTES), UTF_8).replaceAll("(?m)^[\\uFEFF \\t]+", "")))) {
+            for (PemObject block; (block = pem.readPemObject()) != null; ) {
+                if (block.getType().matches(types)) {
+                    blocks.add(block);
+                }
+            }
+        } catch (DecoderException e) {
+            throw new IOException(file.getFileName() + " holds a block that is not Base64");
         }
-        return element.writeByte(content.length).write(content).readByteArray();
-    }
-
-    private static String text(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(MAX_FILE_BYTES), UTF_8);
-        }
+        return blocks;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import okio.Buffer;
 import okio.Okio;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,6 @@ class AttachmentTest {
                 return super.read(sink, Math.min(count, chunk));
             }
         };
-        return new Attachment(new Duplex(Okio.buffer(split), new Buffer(), wire));
+        return new Attachment(Okio.buffer(split).inputStream(), OutputStream.nullOutputStream(), () -> {});
     }
 }

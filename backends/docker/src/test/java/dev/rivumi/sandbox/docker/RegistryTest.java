@@ -103,7 +103,8 @@ class RegistryTest {
     }
 
     private void load(String marker, String... changes) throws Exception {
-        Path tar = Files.write(folder.resolve("image.tar"), Tar.ofProgram("marker", marker.getBytes(UTF_8)));
+        Path tar = Files.write(
+                folder.resolve("image.tar"), TarArchives.ofPrograms(Map.of("marker", marker.getBytes(UTF_8))));
         List<String> arguments = new ArrayList<>(List.of("import"));
         Stream.of(changes).forEach(change -> arguments.addAll(List.of("--change", change)));
         arguments.addAll(List.of(tar.toString(), name));

@@ -74,7 +74,9 @@ class TlsTest {
     @Test
     void namesAFileThatItCannotUse() throws IOException {
         certificates.writeClient(folder, "PRIVATE KEY");
-        Files.writeString(folder.resolve("key.pem"), "-----BEGIN ENCRYPTED PRIVATE KEY-----\nAAAA\n-----END");
+        Files.writeString(
+                folder.resolve("key.pem"),
+                "-----BEGIN ENCRYPTED PRIVATE KEY-----\nAAAA\n-----END ENCRYPTED PRIVATE KEY-----\n");
 
         assertThat(provider().probe().reason()).contains("key.pem holds no unencrypted");
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PolicyTest {
+class ContainerPolicyTest {
     private static final SandboxSpec SPEC = SandboxSpec.builder()
             .id("a")
             .label("app", "x")
@@ -26,7 +26,8 @@ class PolicyTest {
     private static final Image IMAGE = new Image("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
     private static final Runtimes PLAIN = new Runtimes(Json.MAPPER.createObjectNode());
 
-    private final Policy policy = new Policy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "crun")), false);
+    private final ContainerPolicy policy =
+            new ContainerPolicy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "crun")), false);
     private final JsonNode description = Json.MAPPER.valueToTree(policy.container());
     private final ObjectNode accepted = (ObjectNode) description.get("HostConfig");
 
@@ -95,8 +96,8 @@ class PolicyTest {
                 {"DefaultRuntime": "safe", "Runtimes": {"safe": {"path": "/usr/bin/runsc"}, "runc": {"path": "runc"}}}"""));
         accepted.put("Runtime", runtime);
 
-        Set<Protection> enforced =
-                new Policy(SPEC, IMAGE, Settings.parse(Map.of()), false).enforced(List.of(), description, runtimes);
+        Set<Protection> enforced = new ContainerPolicy(SPEC, IMAGE, Settings.parse(Map.of()), false)
+                .enforced(List.of(), description, runtimes);
 
         assertThat(enforced.contains(Protection.PROCESS_LIMIT)).isEqualTo(limited);
     }

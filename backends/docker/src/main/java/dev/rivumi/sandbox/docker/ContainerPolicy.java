@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The whole of what a container may see and do, and the check that the engine has accepted it. */
-final class Policy {
+final class ContainerPolicy {
     static final String GUEST_FOLDER = "/.rivumi";
     static final String GUEST_NAME = "guest";
     static final String GUEST = GUEST_FOLDER + "/" + GUEST_NAME;
@@ -42,7 +42,7 @@ final class Policy {
     private final Settings settings;
     private final boolean onPodman;
 
-    Policy(SandboxSpec spec, Image image, Settings settings, boolean onPodman) {
+    ContainerPolicy(SandboxSpec spec, Image image, Settings settings, boolean onPodman) {
         this.spec = spec;
         this.image = image;
         this.settings = settings;

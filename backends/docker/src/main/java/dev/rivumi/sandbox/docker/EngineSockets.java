@@ -6,22 +6,28 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import javax.net.SocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Gives OkHttp sockets that are channels underneath, so that an interrupt ends a wait on them. */
-final class Sockets extends SocketFactory {
+final class EngineSockets extends SocketFactory {
     private final @Nullable Path unixSocket;
+    private final Consumer<Socket> onCreation;
 
-    Sockets(@Nullable Path unixSocket) {
+    EngineSockets(@Nullable Path unixSocket, Consumer<Socket> onCreation) {
         this.unixSocket = unixSocket;
+        this.onCreation = onCreation;
     }
 
     @Override
     public Socket createSocket() throws IOException {
-        if (unixSocket != null) {
-            return new UnixSocket(unixSocket);
-        }
+        Socket socket = unixSocket != null ? new UnixSocket(unixSocket) : tcpSocket();
+        onCreation.accept(socket);
+        return socket;
+    }
+
+    private static Socket tcpSocket() throws IOException {
         Socket socket = SocketChannel.open().socket();
         socket.setTcpNoDelay(true); // The guest's frames are small, and each is waited for.
         return socket;

@@ -11,10 +11,10 @@ import okhttp3.Response;
 import okio.BufferedSource;
 
 /** An engine's whole answer to one call. */
-record Answer(int status, JsonNode json) {
+record EngineAnswer(int status, JsonNode json) {
     private static final int MAX_BYTES = 32 << 20;
 
-    static Answer of(Response response) throws IOException {
+    static EngineAnswer of(Response response) throws IOException {
         BufferedSource body = response.body().source();
         if (body.request(MAX_BYTES + 1)) {
             throw new ProtocolException("it answered with more than " + (MAX_BYTES >> 20) + " MiB");
@@ -22,11 +22,11 @@ record Answer(int status, JsonNode json) {
         return of(response.code(), body.readUtf8());
     }
 
-    static Answer of(int status, String text) {
+    static EngineAnswer of(int status, String text) {
         try {
-            return new Answer(status, Json.MAPPER.readTree(text));
+            return new EngineAnswer(status, Json.MAPPER.readTree(text));
         } catch (JsonProcessingException e) {
-            return new Answer(status, Json.MAPPER.createObjectNode().put("message", text));
+            return new EngineAnswer(status, Json.MAPPER.createObjectNode().put("message", text));
         }
     }
 
