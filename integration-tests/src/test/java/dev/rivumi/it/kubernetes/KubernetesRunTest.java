@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.agent.Agents;
 import dev.rivumi.gateway.Model;
+import dev.rivumi.it.live.ContainerScenarios;
 import dev.rivumi.it.projects.MavenSample;
 import dev.rivumi.it.projects.PrivateRepository;
 import dev.rivumi.run.Cleanup;
@@ -17,13 +18,16 @@ import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole runs on a real cluster, with only the model scripted. */
 @Tag("kubernetes")
@@ -34,8 +38,10 @@ class KubernetesRunTest {
     @AutoClose
     final ScriptedModel model = ScriptedModel.start();
 
+    private final ContainerScenarios scenarios = new ContainerScenarios(() -> host("loopback", "refuse"));
+
     @ParameterizedTest
-    @CsvSource({"loopback, refuse, jvms=1", "open, deny-ip, jvms=0"})
+    @CsvSource({"assigned, refuse, jvms=1", "open, deny-ip, jvms=0"})
     void theBundledAgentFixesATestFromInsideOrWithoutIpSocketsFromBeside(
             String namespace, String openNetwork, String jvms) {
         model.enqueue(
@@ -74,10 +80,38 @@ class KubernetesRunTest {
     }
 
     @Test
-    void aMavenProjectIsFixedThroughAPackageRoute() throws IOException {
+    void aTreeGoesInAndItsChangesComeOut(@TempDir Path project) throws IOException {
+        scenarios.aTreeGoesInAndItsChangesComeOut(project);
+    }
+
+    @Test
+    void aConversationOutlivesItsHost(@TempDir Path state) {
+        scenarios.aConversationOutlivesItsHost(state);
+    }
+
+    /** An image that was pulled has a digest of its registry's, and one that was loaded has only an id. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTagThatMovesDuringARunChangesNothing(boolean asIfPulled) {
+        String tag = "localhost/moving:1";
+        String pulled = "localhost/moving@sha256:" + "1".repeat(64);
+        Cluster.images("tag", "--force", Cluster.SETTINGS.get("image"), tag);
+        if (asIfPulled) {
+            Cluster.images("tag", tag, pulled);
+        }
+        try {
+            scenarios.aTagThatMovesDuringARunChangesNothing(
+                    tag, () -> Cluster.images("tag", "--force", "localhost/pause:test", tag));
+        } finally {
+            Cluster.images("remove", tag, pulled);
+        }
+    }
+
+    @Test
+    void aMavenProjectIsFixedThroughAPackageRouteUnderAUidThatThePlatformAssigns() throws IOException {
         model.otherwise(MavenSample.fix(MavenSample.BROKEN_FILE));
         try (PrivateRepository repository = MavenSample.repository();
-                Rivumi rivumi = host("loopback", "refuse")
+                Rivumi rivumi = host("assigned", "refuse")
                         .environment(MavenSample.environment(repository).build())
                         .build()) {
             RunResult result = rivumi.run(MavenSample.request(rivumi));

@@ -103,7 +103,7 @@ class TwoHostsTest {
                 DoomedHost.class.getName(),
                 model.baseUrl().toString());
         host.environment().keySet().retainAll(Set.of("RIVUMI_TEST_JDBC"));
-        host.environment().put("KUBECONFIG", Cluster.kubeconfig(NAMESPACE));
+        host.environment().put("KUBECONFIG", Cluster.file(NAMESPACE));
         return host.redirectError(folder.resolve("stderr").toFile()).start();
     }
 

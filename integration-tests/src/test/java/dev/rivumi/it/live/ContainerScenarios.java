@@ -73,7 +73,7 @@ public record ContainerScenarios(Supplier<Rivumi.Builder> hosts) {
         }
     }
 
-    /** @param moveTag gives the tag to an image that has no shell, in which the check would fail */
+    /** The agent has the tag moved to an image without a shell, in which the check would fail. */
     public void aTagThatMovesDuringARunChangesNothing(String tag, Runnable moveTag) {
         String[] check = {"sh", "-c", "cat installed"};
         Environment environment = Environment.builder()

@@ -4,6 +4,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -31,6 +33,7 @@ final class Cluster implements AutoCloseable {
     static final Duration PAUSE = Duration.ofMillis(100);
 
     private final KubernetesClient client;
+    private volatile boolean assignsUids;
 
     private Cluster(Config config) {
         config.setRequestTimeout(REQUEST_MILLIS);
@@ -101,6 +104,35 @@ final class Cluster implements AutoCloseable {
 
     String namespace() {
         return client.getNamespace();
+    }
+
+    /** Returns whether the namespace has been seen to refuse the default uid, and to assign one of its own. */
+    boolean assignsUids() {
+        return assignsUids;
+    }
+
+    void noteThatItAssignsUids() {
+        assignsUids = true;
+    }
+
+    boolean isRunning(Pod pod) {
+        return pod(pod.getMetadata().getName())
+                .map(PodState::new)
+                .filter(state -> state.isRunning() && state.ending().isEmpty())
+                .isPresent();
+    }
+
+    Set<String> keysOfConfigMap(String name) {
+        ConfigMap map =
+                call("read a ConfigMap", api -> api.configMaps().withName(name).get());
+        if (map == null) {
+            throw Failures.of(
+                    Kind.UNSUPPORTED,
+                    "The cluster's admission webhooks gave the sandbox the variables of the missing ConfigMap " + name
+                            + ".",
+                    "Turn that injection off for the sandboxes' namespace.");
+        }
+        return map.getData().keySet();
     }
 
     /** @param action what is asked for, as in "list pods" */

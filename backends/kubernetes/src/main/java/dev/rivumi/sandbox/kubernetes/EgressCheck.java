@@ -1,86 +1,105 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Verifies that a pod which has a network cannot use it. Thread-safe. */
 final class EgressCheck {
-    static final String REMEDY =
-            "Apply manifests/network-policy.yaml, and no policy that allows sandboxes more, on a cluster whose"
-                    + " network plugin enforces it. Or set open-network=deny-ip, which denies IP sockets and runs the agent beside the sandbox.";
+    private static final Duration CONCLUSION_STANDS = Duration.ofMinutes(15);
+    private static final Duration FAILURE_STANDS = Duration.ofMinutes(1);
 
-    private static final long TRUSTED_NANOS = Duration.ofMinutes(15).toNanos();
-
-    /** What the canaries showed on one node. Policies are enforced by each node for itself. */
-    private static final class Finding {
-        final long made = System.nanoTime();
-        final Lock trying = new ReentrantLock();
-        Canaries.Outcome outcome = Canaries.Outcome.NO_CONTROL;
+    /** What the latest trial showed on one node. Policies are enforced by each node for itself. */
+    private static final class NodeFinding {
+        final Lock trying = new ReentrantLock(true);
+        volatile Deadline expiry = Deadline.after(Duration.ZERO);
+        Optional<EgressDoubt> doubt = Optional.empty();
+        /** The sandboxes that hold or wait for the lock. */
+        int users;
     }
 
     private final Cluster cluster;
-    private final Canaries canaries;
-    private final Map<String, Finding> byNode = new ConcurrentHashMap<>();
+    private final EgressTrial trial;
+    private final Map<String, NodeFinding> byNode = new HashMap<>();
 
-    EgressCheck(Cluster cluster, Canaries canaries) {
+    EgressCheck(Cluster cluster, EgressTrial trial) {
         this.cluster = cluster;
-        this.canaries = canaries;
+        this.trial = trial;
     }
 
     /** Returns why the denial of this running pod's egress is not verified, if it is not. */
-    Optional<String> doubt(Pod pod) {
-        List<NetworkPolicy> policies = cluster.call(
-                "list network policies",
-                api -> api.network().v1().networkPolicies().list().getItems());
+    Optional<EgressDoubt> doubt(Pod pod) {
+        List<NetworkPolicy> policies;
+        try {
+            policies = cluster.call(
+                    "list network policies",
+                    api -> api.network().v1().networkPolicies().list().getItems());
+        } catch (SandboxException e) {
+            return Optional.of(EgressDoubt.notTried(e));
+        }
         Map<String, String> labels = pod.getMetadata().getLabels();
         return NetworkPolicies.gap(policies, labels)
                 .or(() -> NetworkPolicies.canaryAccepts(policies, labels)
                         ? Optional.empty()
                         : Optional.of(
                                 "the canary pods' NetworkPolicy would turn it away, so a trial would show nothing"))
-                .or(() -> switch (outcomeOnNodeOf(pod)) {
-                    case BLOCKED -> Optional.empty();
-                    case REACHED ->
-                        Optional.of(
-                                "it reached a canary pod in spite of its NetworkPolicy, so the network plugin does not enforce that");
-                    case NO_CONTROL ->
-                        Optional.of(
-                                "one canary pod could not reach another, so the trial of its NetworkPolicy showed nothing");
-                })
-                .map(cause -> "Egress is not verifiably denied: a sandbox pod has a network, and " + cause + ".");
+                .map(EgressDoubt::open)
+                .or(() -> doubtOnNodeOf(pod));
     }
 
-    private Canaries.Outcome outcomeOnNodeOf(Pod pod) {
-        byNode.values().removeIf(old -> System.nanoTime() - old.made > TRUSTED_NANOS);
-        Finding finding = byNode.computeIfAbsent(pod.getSpec().getNodeName(), node -> new Finding());
+    /** Sandboxes that come during a trial share its outcome. Each of a trial's steps is bounded, and so is their wait. */
+    private Optional<EgressDoubt> doubtOnNodeOf(Pod pod) {
+        NodeFinding finding = join(pod.getSpec().getNodeName());
         try {
-            if (!finding.trying.tryLock(canaries.lifetime().toMillis(), TimeUnit.MILLISECONDS)) {
-                throw Failures.of(
-                        Kind.FAILED,
-                        "Other sandboxes' trials of the network on node "
-                                + pod.getSpec().getNodeName() + " have not ended.",
-                        "See why canary pods do not start or cannot reach each other.");
+            finding.trying.lockInterruptibly();
+            try {
+                if (finding.expiry.hasPassed()) {
+                    finding.doubt = tryFrom(pod);
+                    boolean conclusive =
+                            finding.doubt.map(EgressDoubt::isConclusive).orElse(true);
+                    finding.expiry = Deadline.after(conclusive ? CONCLUSION_STANDS : FAILURE_STANDS);
+                }
+                return finding.doubt;
+            } finally {
+                finding.trying.unlock();
             }
         } catch (InterruptedException e) {
             throw Interrupts.failure();
-        }
-        try {
-            if (finding.outcome == Canaries.Outcome.NO_CONTROL) {
-                finding.outcome = canaries.tryFrom(pod);
-            }
-            return finding.outcome;
         } finally {
-            finding.trying.unlock();
+            leave(finding);
         }
+    }
+
+    private Optional<EgressDoubt> tryFrom(Pod pod) {
+        try {
+            return trial.tryFrom(pod);
+        } catch (SandboxException e) {
+            // A trial that ended with its sandbox says nothing about the node.
+            if (e.kind() == Kind.INTERRUPTED || !cluster.isRunning(pod)) {
+                throw e;
+            }
+            return Optional.of(EgressDoubt.notTried(e));
+        }
+    }
+
+    private synchronized NodeFinding join(String node) {
+        byNode.values().removeIf(old -> old.users == 0 && old.expiry.hasPassed());
+        NodeFinding finding = byNode.computeIfAbsent(node, unseen -> new NodeFinding());
+        finding.users++;
+        return finding;
+    }
+
+    private synchronized void leave(NodeFinding finding) {
+        finding.users--;
     }
 }

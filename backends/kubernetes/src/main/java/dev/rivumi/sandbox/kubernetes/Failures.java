@@ -6,6 +6,7 @@ import dev.rivumi.sandbox.guest.backend.Interrupts;
 import dev.rivumi.sandbox.internal.Texts;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what went wrong in the operator's terms. Each failure keeps its remedy apart, for the probe. */
@@ -20,6 +21,13 @@ final class Failures {
 
     static SandboxException of(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
         return SandboxException.withRemedy(kind, reason, remedy, cause);
+    }
+
+    /** Returns whether a rule of the cluster, other than a quota, objected to what was sent. */
+    static boolean isRefusedAdmission(SandboxException failure) {
+        return failure.getCause() instanceof KubernetesClientException answer
+                && Set.of(400, 403, 422).contains(answer.getCode())
+                && !String.valueOf(answer.getMessage()).contains("exceeded quota");
     }
 
     /** Explains a failed call to the API server. */

@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class KubernetesProvider extends GuestProvider {
     static final String NAME = "kubernetes";
 
-    private record Connection(Cluster cluster, GuestMap guest, PodPolicy policy, EgressCheck egress) {}
+    private record Connection(Cluster cluster, GuestConfigMap guest, PodPolicy policy, EgressCheck egress) {}
 
     private final Settings settings;
     private final UnaryOperator<Pod> hook;
-    private volatile Optional<String> latestEgressDoubt = Optional.empty();
+    private volatile Optional<EgressDoubt> latestEgressDoubt = Optional.empty();
     private @Nullable Connection connection;
     private boolean closed;
 
@@ -116,21 +116,21 @@ final class KubernetesProvider extends GuestProvider {
             throw new SandboxException(Kind.FAILED, "This provider is closed. Load another.");
         }
         if (connection == null) {
-            GuestMap guest = new GuestMap(settings.architecture());
+            GuestConfigMap guest = new GuestConfigMap(settings.architecture());
             PodPolicy policy = new PodPolicy(settings, guest.name());
             Cluster cluster = Cluster.find(settings);
             connection = new Connection(
-                    cluster, guest, policy, new EgressCheck(cluster, new Canaries(cluster, settings, policy, hook)));
+                    cluster, guest, policy, new EgressCheck(cluster, new EgressTrial(cluster, settings, policy, hook)));
         }
         return connection;
     }
 
-    private Probe describe(Set<Protection> inForce, String doubt) {
+    private Probe describe(Set<Protection> inForce, EgressDoubt doubt) {
         return settings.denyIp()
                 ? Probe.usable(
                         inForce,
-                        doubt + " So sandboxes have no IP sockets, and no tunnel.",
+                        doubt.reason() + " So sandboxes have no IP sockets, and no tunnel.",
                         "For loopback, package routes and agents inside the sandbox, have manifests/network-policy.yaml enforced.")
-                : Probe.usable(inForce, doubt, EgressCheck.REMEDY);
+                : Probe.usable(inForce, doubt.reason(), doubt.remedy());
     }
 }

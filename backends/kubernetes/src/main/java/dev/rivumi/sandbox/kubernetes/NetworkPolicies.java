@@ -30,7 +30,7 @@ final class NetworkPolicies {
 
     /** Whether a canary accepts a pod with these labels. If not, a failure to reach it says nothing about egress. */
     static boolean canaryAccepts(List<NetworkPolicy> policies, Map<String, String> labels) {
-        List<NetworkPolicy> applying = applying(policies, "Ingress", Canaries.LABELS);
+        List<NetworkPolicy> applying = applying(policies, "Ingress", EgressTrial.LABELS);
         return applying.isEmpty()
                 || applying.stream()
                         .flatMap(policy -> policy.getSpec().getIngress().stream())
@@ -59,7 +59,7 @@ final class NetworkPolicies {
     private static boolean isCanaryPort(NetworkPolicyPort port) {
         return (port.getProtocol() == null || port.getProtocol().equals("TCP"))
                 && (port.getPort() == null
-                        || Canaries.PORT.equals(String.valueOf(port.getPort().getValue())));
+                        || EgressTrial.PORT.equals(String.valueOf(port.getPort().getValue())));
     }
 
     private static boolean selects(@Nullable LabelSelector selector, Map<String, String> labels) {

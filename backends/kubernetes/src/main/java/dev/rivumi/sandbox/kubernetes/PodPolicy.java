@@ -7,10 +7,12 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 
@@ -18,9 +20,10 @@ import java.util.UUID;
 final class PodPolicy {
     static final String CONTAINER = "sandbox";
     static final String GUEST_FOLDER = "/.rivumi";
-    static final String GUEST = GUEST_FOLDER + "/" + GuestMap.KEY;
+    static final String GUEST = GUEST_FOLDER + "/" + GuestConfigMap.KEY;
     static final long GRACE_SECONDS = 1;
 
+    private static final long DEFAULT_UID = 1000;
     private static final long SECRETS_BYTES = 4 << 20;
 
     // Without requests the whole limits would be reserved, though a sandbox mostly waits for its model.
@@ -73,7 +76,7 @@ final class PodPolicy {
                 .endValueFrom()
                 .endEnv()
                 .build();
-        return pod("rivumi-canary-" + UUID.randomUUID(), Canaries.LABELS, lifetime)
+        return pod("rivumi-canary-" + UUID.randomUUID(), EgressTrial.LABELS, lifetime)
                 .editMetadata()
                 .addNewOwnerReference()
                 .withApiVersion("v1")
@@ -106,6 +109,23 @@ final class PodPolicy {
                 .build();
     }
 
+    static boolean hasDefaultUid(Pod pod) {
+        PodSecurityContext security = pod.getSpec().getSecurityContext();
+        return security != null && Objects.equals(security.getRunAsUser(), DEFAULT_UID);
+    }
+
+    /** Returns the pod for a platform to give a uid to. It still refuses to run as root. */
+    static Pod withoutUid(Pod pod) {
+        return new PodBuilder(pod)
+                .editSpec()
+                .editSecurityContext()
+                .withRunAsUser(null)
+                .withRunAsGroup(null)
+                .endSecurityContext()
+                .endSpec()
+                .build();
+    }
+
     /** Returns the size of each writable folder. */
     static Map<String, Long> folders(SandboxSpec spec) {
         Map<String, Long> folders = new TreeMap<>(Map.of(Sandbox.SECRETS, SECRETS_BYTES));
@@ -119,6 +139,7 @@ final class PodPolicy {
     }
 
     private PodBuilder pod(String name, Map<String, String> labels, Duration deadline) {
+        long uid = settings.uid() == null ? DEFAULT_UID : settings.uid();
         return new PodBuilder()
                 .withNewMetadata()
                 .withName(name)
@@ -140,8 +161,8 @@ final class PodPolicy {
                 .endDnsConfig()
                 .withNewSecurityContext()
                 .withRunAsNonRoot(true)
-                .withRunAsUser(settings.uid())
-                .withRunAsGroup(settings.uid())
+                .withRunAsUser(uid)
+                .withRunAsGroup(uid)
                 .withNewSeccompProfile()
                 .withType("RuntimeDefault")
                 .endSeccompProfile()
@@ -160,7 +181,7 @@ final class PodPolicy {
         return new ContainerBuilder()
                 .withName(CONTAINER)
                 .withImage(image)
-                .withImagePullPolicy(settings.pull())
+                .withImagePullPolicy(PodImage.isId(image) ? "Never" : settings.pull())
                 .withCommand(command)
                 .withWorkingDir("/")
                 // This is a writable file on the node's disk. Here Landlock closes it, as most images' /root does.

@@ -8,26 +8,35 @@ import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.SecurityContext;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads what a pod's status says. */
 record PodState(Pod pod) {
-    private static final Pattern DIGEST = Pattern.compile("sha256:[0-9a-f]{64}$");
+
     private static final String SEE_EVENTS = "The namespace's events may say more.";
 
     boolean isRunning() {
         return state().map(ContainerState::getRunning).isPresent();
     }
 
-    Optional<String> imageDigest() {
-        return container()
-                .map(ContainerStatus::getImageID)
-                .flatMap(id -> DIGEST.matcher(id).results().findFirst())
-                .map(match -> match.group());
+    PodImage image(String asked) {
+        return PodImage.of(
+                asked,
+                pod.getSpec().getContainers().get(0).getImage(),
+                container().map(ContainerStatus::getImageID).orElse(""));
+    }
+
+    boolean hasUid() {
+        return Optional.ofNullable(pod.getSpec().getContainers().get(0).getSecurityContext())
+                .map(SecurityContext::getRunAsUser)
+                .or(() ->
+                        Optional.ofNullable(pod.getSpec().getSecurityContext()).map(PodSecurityContext::getRunAsUser))
+                .isPresent();
     }
 
     /** Returns why a pod that is starting never will. One that is unschedulable may yet get a new node. */

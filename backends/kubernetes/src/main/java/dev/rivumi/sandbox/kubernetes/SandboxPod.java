@@ -2,10 +2,10 @@ package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.GuestConnector;
+import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Launch;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
@@ -22,31 +22,33 @@ final class SandboxPod {
     private final Cluster cluster;
     private final Settings settings;
     private final SandboxSpec spec;
-    private final OwnPod pod;
+    private final CreatedPod pod;
     private final Launch launch;
+    private final String askedImage;
     private volatile Optional<PodState> ending = Optional.empty();
-    private Optional<String> egressDoubt = Optional.empty();
+    private Optional<EgressDoubt> egressDoubt = Optional.empty();
 
     SandboxPod(Cluster cluster, Settings settings, Launch launch, Pod asked) {
         this.cluster = cluster;
         this.settings = settings;
         this.spec = launch.spec();
-        this.pod = new OwnPod(cluster, settings, asked);
+        this.pod = new CreatedPod(cluster, settings, asked);
         this.launch = launch;
+        this.askedImage = asked.getSpec().getContainers().get(0).getImage();
     }
 
     Sandbox start(UnaryOperator<Pod> hook, EgressCheck egress) throws IOException {
         launch.onDestroy(deadline -> pod.close());
-        Pod running = launch.provision(() -> pod.create(hook)).awaitRunning();
-        Survey survey = Survey.parse(Exec.ask(cluster, pod.name(), settings.timeout(), "survey"));
+        Pod running = launch.provision(() -> pod.create(hook)).awaitRunning(Deadline.after(settings.startTimeout()));
+        PodSurvey survey = PodSurvey.parse(
+                GuestExec.ask(cluster, pod.name(), settings.timeout(), "survey"), pod.injectedVariables(running));
+        PodImage image = new PodState(running).image(askedImage);
         GuestConnector connector = launch.connector()
-                .protections(Admission.enforced(spec, running))
-                .imageDigest(new PodState(running)
-                        .imageDigest()
-                        .orElseThrow(() -> Failures.of(
-                                Kind.FAILED,
-                                "The node did not report the digest of the image.",
-                                "Use a container runtime that does.")))
+                .protections(PodAudit.enforced(spec, running))
+                .imageDigest(image.digest())
+                .exactImage(image.exactName())
+                // On version 2 cgroups the kubelet has the limit kill every process of the container.
+                .watchMemoryBelowLimit()
                 .variables(TRUST_WORKSPACE)
                 .variables(survey.variables())
                 .patience(settings.timeout())
@@ -58,35 +60,35 @@ final class SandboxPod {
             connector.protections(Set.of(Protection.EGRESS_DENIED));
         } else if (settings.denyIp()) {
             connector.denyIpSockets();
-        } else if (spec.required().contains(Protection.EGRESS_DENIED)) {
-            throw Failures.of(Kind.UNSUPPORTED, egressDoubt.get(), EgressCheck.REMEDY);
+        } else if (spec.required().contains(Protection.EGRESS_DENIED)
+                || egressDoubt.get().finding() == EgressDoubt.Finding.NOT_TRIED) {
+            throw egressDoubt.get().refusal();
         }
-        Exec guest = new Exec(cluster, pod.name());
+        GuestExec guest = new GuestExec(cluster, pod.name());
         return connector.lastWords(() -> lastWords(guest)).connect(guest.stdout(), guest.stdin());
     }
 
     /** Returns, once it has started, why its network does not count as closed, if it does not. */
-    Optional<String> egressDoubt() {
+    Optional<EgressDoubt> egressDoubt() {
         return egressDoubt;
     }
 
-    /** A trial that cannot be held, as under a full quota, stops the sandbox only if there is no other way to deny egress. */
-    private Optional<String> doubt(EgressCheck egress, Pod running) {
-        try {
-            return egress.doubt(running);
-        } catch (SandboxException e) {
-            if (!settings.denyIp() || e.kind() == Kind.INTERRUPTED) {
-                throw e;
-            }
-            return Optional.of("Egress is not verifiably denied, as its trial failed. " + e.getMessage());
+    private Optional<EgressDoubt> doubt(EgressCheck egress, Pod running) {
+        Optional<EgressDoubt> doubt = egress.doubt(running);
+        if (doubt.isEmpty() && !cluster.isRunning(running)) {
+            throw Failures.of(
+                    Kind.FAILED,
+                    "Pod " + pod.name() + " ended while it waited for the trial of its NetworkPolicy.",
+                    "Try again: the trial has ended, and later pods need not wait for it.");
         }
+        return doubt;
     }
 
     private boolean ranOutOfMemory() {
         return ending().filter(PodState::ranOutOfMemory).isPresent();
     }
 
-    private String lastWords(Exec guest) {
+    private String lastWords(GuestExec guest) {
         return guest.stderr()
                 + ending().map(state -> state.ending().orElse("The pod still runs, so the connection to it was lost."))
                         .orElse("The pod was deleted.");

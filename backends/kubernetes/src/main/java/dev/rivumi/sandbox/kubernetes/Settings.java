@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param pull the pods' image pull policy
  * @param runtimeClass the pods' RuntimeClass
  * @param architecture that of the nodes to use, as Kubernetes names it
- * @param uid the user and group of sandboxes
+ * @param uid the user and group of sandboxes, if not the default or the platform's
  * @param denyIp whether IP sockets are denied where egress denial cannot be verified
  * @param startTimeout the longest that scheduling a pod, pulling its image and starting it may take
  * @param timeout the longest that a pod may leave the host waiting, or take to go
@@ -30,7 +30,7 @@ record Settings(
         String pull,
         @Nullable String runtimeClass,
         String architecture,
-        long uid,
+        @Nullable Integer uid,
         boolean denyIp,
         Duration startTimeout,
         Duration timeout) {
@@ -62,7 +62,7 @@ record Settings(
                         .orElse("IfNotPresent"),
                 given.matching("runtime-class", NAME, "a name such as gvisor").orElse(null),
                 given.matching("architecture", "amd64|arm64", "amd64 or arm64").orElse("amd64"),
-                given.positive("uid").orElse(1000),
+                given.positive("uid").orElse(null),
                 given.matching("open-network", "refuse|deny-ip", "refuse or deny-ip")
                         .orElse("refuse")
                         .equals("deny-ip"),

@@ -22,7 +22,10 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -113,11 +116,35 @@ class EgressTest {
         UnaryOperator<Pod> deafen = pod -> {
             // The canary then listens on its own loopback.
             pod.getSpec().getContainers().get(0).setEnv(List.of(new EnvVar("POD_IP", "127.0.0.1", null)));
-            return pod;
+            return countCanaries(pod);
         };
         try (SandboxProvider provider = provider("open", deafen)) {
-            assertThat(refusal(provider, SandboxSpec.builder()))
-                    .hasMessageContaining("one canary pod could not reach another");
+            for (int sandboxes = 0; sandboxes < 2; sandboxes++) {
+                assertThat(refusal(provider, SandboxSpec.builder()))
+                        .hasMessageContaining("one canary pod could not reach another");
+            }
+            assertThat(canaries).as("one trial serves both").hasValue(2);
+        }
+    }
+
+    @Test
+    void sandboxesThatWaitForASlowTrialAreAllToldItsCause() {
+        UnaryOperator<Pod> strandCanaries = pod -> {
+            if (pod.getMetadata().getName().startsWith("rivumi-canary-")) {
+                pod.getSpec().setNodeSelector(Map.of("pool", "none"));
+            }
+            return countCanaries(pod);
+        };
+        try (SandboxProvider provider = provider("enforced", strandCanaries, "start-timeout", "20")) {
+            Supplier<SandboxException> create = () -> refusal(provider, SandboxSpec.builder());
+            CompletableFuture<SandboxException> beside =
+                    CompletableFuture.supplyAsync(create, task -> new Thread(task).start());
+
+            assertThat(List.of(create.get(), beside.join(), create.get()))
+                    .allSatisfy(refusal -> assertThat(refusal)
+                            .hasMessageContainingAll(
+                                    "trial", "rivumi-canary-", "unschedulable", "node affinity/selector"));
+            assertThat(canaries).as("one trial serves all three").hasValue(2);
         }
     }
 

@@ -9,6 +9,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
@@ -35,6 +37,8 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a pod is like, and what is said when it fails, in a namespace that enforces the "restricted" standard. */
 @Tag("kubernetes")
@@ -68,6 +72,93 @@ class PodTest {
         assertThat(pod().getLog()).isEmpty();
         assertThat(pod().get().getStatus().getContainerStatuses().get(0).getImageID())
                 .endsWith(sandbox.imageDigest().orElseThrow());
+    }
+
+    /** On version 2 cgroups, a kill by the kernel would be the end of the whole container. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "python3 -c \"b'x' * (1 << 30)\"",
+                "for i in 1 2 3 4; do python3 -c \"import time; x = b'x' * (200 << 20); time.sleep(60)\" & done; wait",
+                "cat /dev/zero >/tmp/greedy"
+            })
+    void aGreedyCommandIsEndedBeforeTheKernelKillsAnything(String greedy) {
+        Sandbox sandbox = provider.create(spec.memoryBytes(512 << 20).build());
+        RunningCommand bystander = sandbox.start(Command.of("sleep", "600"));
+
+        assertThat(sandbox.run(Command.of("sh", "-c", greedy)).outOfMemory()).isTrue();
+
+        assertThat(sh(sandbox, "rm -f /tmp/greedy; cat /sys/fs/cgroup/memory/memory.oom_control"))
+                .contains("\noom_kill 0\n");
+        assertThat(sh(sandbox, "python3 -c \"print(len(b'x' * (300 << 20)) >> 20)\""))
+                .isEqualTo("300\n");
+        assertThat(bystander.result()).isNotDone();
+    }
+
+    @Test
+    void aLargeProcessThatSpawnsAnotherIsNotCountedTwice() {
+        Sandbox sandbox = provider.create(spec.memoryBytes(512 << 20).build());
+        // The child shares its parent's memory for as long as it waits for the FIFO to open.
+        String spawn = """
+                mkfifo fifo; (sleep 3; echo >fifo) & python3 -c "
+                import os
+                held = b'x' * (250 << 20)
+                os.posix_spawn('/bin/true', ['true'], {}, file_actions=[(os.POSIX_SPAWN_OPEN, 0, 'fifo', os.O_RDONLY, 0)])
+                print('spawned')"
+                """;
+
+        assertThat(sh(sandbox, spawn)).isEqualTo("spawned\n");
+    }
+
+    @Test
+    void whereThePlatformAssignsTheUidNoSettingIsNeeded() {
+        try (SandboxProvider assigned = provider("assigned");
+                SandboxProvider insisting = provider("assigned", "uid", "1000")) {
+            for (int pods = 0; pods < 2; pods++) {
+                Sandbox sandbox = assigned.create(SandboxSpec.builder().build());
+
+                assertThat(sh(sandbox, "id -u; touch a ~/b /tmp/c; git init -q && git status --short"))
+                        .isEqualTo("1000680000\n?? a\n");
+                assertThat(sandbox.protections()).contains(Protection.NON_ROOT);
+            }
+            assertThat(refusal(insisting, spec)).hasMessageContaining("must be in the ranges");
+        }
+    }
+
+    @Test
+    void variablesThatTheClusterInjectsAreWithheldAndThoseOfTheHookAreNot() {
+        UnaryOperator<Pod> hook = pod -> new PodBuilder(pod)
+                .editSpec()
+                .editFirstContainer()
+                .addNewEnv()
+                .withName("OWN")
+                .withValue("from the hook")
+                .endEnv()
+                .addNewEnv()
+                .withName("OWN_NAME")
+                .withNewValueFrom()
+                .withNewFieldRef(null, "metadata.name")
+                .endValueFrom()
+                .endEnv()
+                .endContainer()
+                .endSpec()
+                .build();
+        try (SandboxProvider assigned = provider("assigned", hook);
+                KubernetesClient there = TestCluster.admin("assigned")) {
+            Sandbox sandbox = assigned.create(spec.build());
+
+            assertThat(there.pods()
+                            .withName(Labels.podName(id))
+                            .get()
+                            .getSpec()
+                            .getContainers()
+                            .get(0)
+                            .toString())
+                    .contains("INJECTED_KEY", "injected-settings");
+            assertThat(sh(sandbox, "env; cat /proc/[0-9]*/environ"))
+                    .contains("OWN=from the hook", "OWN_NAME=rivumi-sandbox-", "JAVA_HOME=/opt/jdk")
+                    .doesNotContain("INJECTED");
+        }
     }
 
     @Test
@@ -202,7 +293,7 @@ class PodTest {
     void aGuestThatIsNotThisBuildsIsRefused() {
         var map = admin.resource(new ConfigMapBuilder()
                 .withNewMetadata()
-                .withName(new GuestMap("amd64").name())
+                .withName(new GuestConfigMap("amd64").name())
                 .endMetadata()
                 .withImmutable(true)
                 .addToBinaryData("guest", "AAAA")

@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,9 +89,29 @@ class ReadingsTest {
 
     @Test
     void aSurveyCountsOnlyWhenItIsWhole() {
-        assertThat(Survey.parse("interface eth0\0variable A=b=\nc\0variable KUBERNETES_PORT=1\0end"))
-                .isEqualTo(new Survey(true, Map.of("A", "b=\nc")));
-        assertThatThrownBy(() -> Survey.parse("")).hasMessageContaining("cut short");
+        assertThat(PodSurvey.parse(
+                        "interface eth0\0variable A=b=\nc\0variable KUBERNETES_PORT=1\0variable X=1\0end", Set.of("X")))
+                .isEqualTo(new PodSurvey(true, Map.of("A", "b=\nc")));
+        assertThatThrownBy(() -> PodSurvey.parse("", Set.of())).hasMessageContaining("cut short");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            example.com:5000/box:1, example.com:5000/box@A,                   example.com:5000/box@A, A
+            python,                 docker-pullable://python@A,               python@A,               A
+            docker.io/python:3,     docker.io/library/python@A,               docker.io/python@A,     A
+            team/box:1,             mirror.example.com/team/box@A,            team/box@A,             A
+            example.com/box@B,      example.com/box@A,                        example.com/box@B,      B
+            box:1,                  docker://A,                               A,                      A
+            box:1,                  docker.io/library/import-2026-01-01@A,    box:1,                  A
+            """)
+    void anImageIsAskedForAgainByTheMostExactNameThatANodeCanServe(
+            String asked, String reported, String exact, String digest) {
+        UnaryOperator<String> whole =
+                name -> name.replace("A", "sha256:" + "a".repeat(64)).replace("B", "sha256:" + "b".repeat(64));
+
+        assertThat(PodImage.of(whole.apply(asked), whole.apply(asked), whole.apply(reported)))
+                .isEqualTo(new PodImage(whole.apply(digest), whole.apply(exact)));
     }
 
     private static PodState state(String status) {

@@ -26,7 +26,7 @@ final class TestCluster {
 
     private TestCluster() {}
 
-    /** @param namespace loopback, open or enforced, after what the network does there */
+    /** @param namespace loopback, open or enforced, after what the network does there; or assigned, which changes pods */
     static Map<String, String> settings(String namespace, String... more) {
         Map<String, String> settings =
                 new HashMap<>(Map.of("kubeconfig", kubeconfig(namespace).toString(), "image", IMAGE, "timeout", "90"));

@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The ConfigMap that brings this build's guest into pods, so that an image needs nothing of ours and not even a shell. */
-final class GuestMap {
+final class GuestConfigMap {
     static final String KEY = "guest";
 
     private final ConfigMap wanted;
 
-    GuestMap(String architecture) {
+    GuestConfigMap(String architecture) {
         byte[] guest = Guest.binary(architecture);
         wanted = new ConfigMapBuilder()
                 .withNewMetadata()

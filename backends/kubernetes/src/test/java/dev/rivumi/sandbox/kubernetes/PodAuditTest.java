@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class AdmissionTest {
+class PodAuditTest {
     private final SandboxSpec spec = SandboxSpec.builder()
             .id("one")
             .lifetime(Duration.ofSeconds(100))
@@ -35,12 +35,12 @@ class AdmissionTest {
 
     @Test
     void thePodHasNoTokenNoServiceLinksLimitsAndADeadline() {
-        Admission.check(asked, got, "nothing");
+        PodAudit.check(asked, got, "nothing");
 
         assertThat(got.getSpec().getAutomountServiceAccountToken()).isFalse();
         assertThat(got.getSpec().getEnableServiceLinks()).isFalse();
         assertThat(got.getSpec().getActiveDeadlineSeconds()).isEqualTo(100 + 180 + 1);
-        assertThat(Admission.enforced(spec, got))
+        assertThat(PodAudit.enforced(spec, got))
                 .contains(Protection.MEMORY_LIMIT, Protection.CPU_LIMIT, Protection.DISK_LIMIT);
     }
 
@@ -82,7 +82,7 @@ class AdmissionTest {
     void aFlawedPodIsRefused(String flaw, Consumer<Pod> change) {
         change.accept(got);
 
-        assertThatThrownBy(() -> Admission.check(asked, got, "the hook"))
+        assertThatThrownBy(() -> PodAudit.check(asked, got, "the hook"))
                 .hasMessageContainingAll("After the hook", flaw);
     }
 
@@ -90,7 +90,7 @@ class AdmissionTest {
     void aPodThatHasLostItsRuntimeClassIsRefused() {
         asked.getSpec().setRuntimeClassName("gvisor");
 
-        assertThatThrownBy(() -> Admission.check(asked, got, "the hook")).hasMessageContaining("RuntimeClass gvisor");
+        assertThatThrownBy(() -> PodAudit.check(asked, got, "the hook")).hasMessageContaining("RuntimeClass gvisor");
     }
 
     static Stream<Arguments> injections() {
@@ -127,8 +127,8 @@ class AdmissionTest {
     void onlyTheHookMayHandTheSandboxAVolumeOrASecret(String injected, Consumer<Pod> change) {
         change.accept(got);
 
-        Admission.checkNothingInjected(got, got);
-        assertThatThrownBy(() -> Admission.checkNothingInjected(asked, got)).hasMessageContaining(injected);
+        PodAudit.checkNothingInjected(got, got);
+        assertThatThrownBy(() -> PodAudit.checkNothingInjected(asked, got)).hasMessageContaining(injected);
     }
 
     static Stream<Arguments> loosenings() {
@@ -152,9 +152,9 @@ class AdmissionTest {
     void aLoosenedLimitIsNotClaimed(Protection lost, Consumer<Pod> change) {
         change.accept(got);
 
-        assertThat(Admission.enforced(spec, got))
+        assertThat(PodAudit.enforced(spec, got))
                 .doesNotContain(lost)
-                .hasSize(Admission.enforced(spec, asked).size() - 1);
+                .hasSize(PodAudit.enforced(spec, asked).size() - 1);
     }
 
     private static Arguments change(Object expected, Consumer<Pod> change) {

@@ -4,7 +4,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -13,11 +13,11 @@ import java.util.regex.Pattern;
  * @param networked whether it has an interface other than loopback
  * @param variables those of its image and its container, without the ones that Kubernetes adds to every pod
  */
-record Survey(boolean networked, Map<String, String> variables) {
+record PodSurvey(boolean networked, Map<String, String> variables) {
     private static final Pattern VARIABLE =
             Pattern.compile("variable (?!KUBERNETES_|HOSTNAME=)([^=]+)=(.*)", Pattern.DOTALL);
 
-    static Survey parse(String answer) {
+    static PodSurvey parse(String answer, Set<String> withheld) {
         List<String> records = List.of(answer.split("\0", -1));
         // An answer that was cut short could pass for one with no interface.
         if (!records.get(records.size() - 1).equals("end")) {
@@ -26,8 +26,8 @@ record Survey(boolean networked, Map<String, String> variables) {
         Map<String, String> variables = new HashMap<>();
         records.stream()
                 .map(VARIABLE::matcher)
-                .filter(Matcher::matches)
+                .filter(match -> match.matches() && !withheld.contains(match.group(1)))
                 .forEach(match -> variables.put(match.group(1), match.group(2)));
-        return new Survey(records.stream().anyMatch(line -> line.startsWith("interface ")), variables);
+        return new PodSurvey(records.stream().anyMatch(line -> line.startsWith("interface ")), variables);
     }
 }

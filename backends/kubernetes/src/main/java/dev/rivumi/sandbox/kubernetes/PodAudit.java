@@ -4,6 +4,10 @@ import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvFromSource;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.EnvVarSource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -12,16 +16,19 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.math.BigDecimal;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a pod as the hook and the cluster's webhooks have left it, which need not be as it was asked for. */
-final class Admission {
-    private Admission() {}
+final class PodAudit {
+    private PodAudit() {}
 
     /** Refuses a pod that has lost something that none may lack. */
     static void check(Pod asked, Pod got, String changedBy) {
@@ -43,6 +50,26 @@ final class Admission {
                     "The cluster's admission webhooks gave the sandbox " + String.join(", ", injected) + ".",
                     "Turn that injection off for the sandboxes' namespace.");
         }
+    }
+
+    /** Returns the names of the variables that the cluster has added or changed, which commands must not get. */
+    static Set<String> injectedVariables(Pod sent, Pod got, Function<String, Set<String>> keysOfConfigMap) {
+        Container before = sent.getSpec().getContainers().get(0);
+        Container after = got.getSpec().getContainers().get(0);
+        Set<String> names = new HashSet<>();
+        for (EnvFromSource source : after.getEnvFrom()) {
+            if (source.getConfigMapRef() != null && !before.getEnvFrom().contains(source)) {
+                String prefix = Objects.requireNonNullElse(source.getPrefix(), "");
+                keysOfConfigMap.apply(source.getConfigMapRef().getName()).forEach(key -> names.add(prefix + key));
+            }
+        }
+        before.getEnv().stream()
+                .filter(own -> after.getEnv().stream().anyMatch(kept -> isSame(own, kept)))
+                .forEach(own -> names.remove(own.getName()));
+        after.getEnv().stream()
+                .filter(variable -> before.getEnv().stream().noneMatch(own -> isSame(own, variable)))
+                .forEach(variable -> names.add(variable.getName()));
+        return names;
     }
 
     /** Returns what a checked pod enforces. Egress is not known from its description. */
@@ -98,19 +125,36 @@ final class Admission {
             return Optional.of("shares its processes between containers");
         }
         if (!Boolean.FALSE.equals(spec.getAutomountServiceAccountToken())
-                || spec.getVolumes().stream().anyMatch(Admission::holdsToken)) {
+                || spec.getVolumes().stream().anyMatch(PodAudit::holdsToken)) {
             return Optional.of("has a service-account token");
         }
         SecurityContext security = first.getSecurityContext();
         if (security == null
                 || Boolean.TRUE.equals(security.getPrivileged())
-                || !wanted.getSecurityContext().getCapabilities().equals(security.getCapabilities())) {
+                || security.getCapabilities() == null
+                || !security.getCapabilities().getDrop().contains("ALL")
+                || !security.getCapabilities().getAdd().isEmpty()) {
             return Optional.of("is privileged or has capabilities");
         }
         return Optional.empty();
     }
 
-    /** Plain variables are not among them, since some managed clusters add their own to every pod. */
+    /** The API server leaves out an empty value, and fills in the defaults of a reference. */
+    private static boolean isSame(EnvVar sent, EnvVar got) {
+        return normal(sent).equals(normal(got));
+    }
+
+    private static EnvVar normal(EnvVar variable) {
+        EnvVar copy = new EnvVarBuilder(variable)
+                .withValue(Objects.requireNonNullElse(variable.getValue(), ""))
+                .build();
+        Optional<EnvVarSource> source = Optional.ofNullable(copy.getValueFrom());
+        source.map(EnvVarSource::getFieldRef).ifPresent(field -> field.setApiVersion(null));
+        source.map(EnvVarSource::getResourceFieldRef).ifPresent(field -> field.setDivisor(null));
+        return copy;
+    }
+
+    /** Plain variables are withheld instead, since some managed clusters add their own to every pod. */
     private static Set<String> exposures(Pod pod) {
         Container container = pod.getSpec().getContainers().get(0);
         Set<String> found = new TreeSet<>();

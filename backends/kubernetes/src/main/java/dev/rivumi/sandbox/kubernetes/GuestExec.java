@@ -21,7 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 /** The guest, started in a pod over an exec. An attach would copy the stream, with its files and tokens, into the pod's log. */
-final class Exec implements AutoCloseable {
+final class GuestExec implements AutoCloseable {
     private static final int MAX_ANSWER_BYTES = 1 << 20;
     private static final int MAX_STDERR_BYTES = 4096;
 
@@ -56,7 +56,7 @@ final class Exec implements AutoCloseable {
     private final ExecWatch watch;
 
     /** Starts the supervisor. */
-    Exec(Cluster cluster, String pod) {
+    GuestExec(Cluster cluster, String pod) {
         watch = cluster.call(
                 "exec in a pod",
                 api -> api.pods()
@@ -124,7 +124,7 @@ final class Exec implements AutoCloseable {
             /** The guest sees the end of its input only when the whole exec is closed. */
             @Override
             public void close() {
-                Exec.this.close();
+                GuestExec.this.close();
             }
         };
     }

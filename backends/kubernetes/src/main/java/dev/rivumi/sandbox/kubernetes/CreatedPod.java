@@ -10,11 +10,12 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** One pod that this process creates, from then to its removal. */
-final class OwnPod implements AutoCloseable {
+final class CreatedPod implements AutoCloseable {
     /** Tells this pod from another of its name, also when the answer to its creation was lost. */
     private static final String MARK = "rivumi.dev/creation";
 
@@ -27,7 +28,7 @@ final class OwnPod implements AutoCloseable {
     private Pod adjusted;
     private boolean mayExist;
 
-    OwnPod(Cluster cluster, Settings settings, Pod asked) {
+    CreatedPod(Cluster cluster, Settings settings, Pod asked) {
         this.cluster = cluster;
         this.settings = settings;
         this.asked = asked;
@@ -38,25 +39,31 @@ final class OwnPod implements AutoCloseable {
         return asked.getMetadata().getName();
     }
 
-    OwnPod create(UnaryOperator<Pod> hook) {
+    CreatedPod create(UnaryOperator<Pod> hook) {
         adjusted = Objects.requireNonNull(hook.apply(new PodBuilder(asked).build()), "The pod hook returned null.");
-        Admission.check(asked, adjusted, "the pod hook");
-        send(new PodBuilder(adjusted)
+        PodAudit.check(asked, adjusted, "the pod hook");
+        Pod marked = new PodBuilder(adjusted)
                 .editMetadata()
                 .withNamespace(cluster.namespace())
                 .addToAnnotations(MARK, mark)
                 .endMetadata()
-                .build());
+                .build();
+        if (settings.uid() != null || !PodPolicy.hasDefaultUid(marked)) {
+            send(marked);
+        } else if (cluster.assignsUids()) {
+            send(PodPolicy.withoutUid(marked));
+        } else {
+            sendWithAnyUid(marked);
+        }
         return this;
     }
 
     /** Returns the pod as the cluster runs it. */
-    Pod awaitRunning() {
-        Deadline deadline = Deadline.after(settings.startTimeout());
+    Pod awaitRunning(Deadline deadline) {
         while (true) {
             PodState state = state().orElseThrow(this::destroyedEarly);
-            Admission.check(asked, state.pod(), "the cluster's admission webhooks");
-            Admission.checkNothingInjected(adjusted, state.pod());
+            PodAudit.check(asked, state.pod(), "the cluster's admission webhooks");
+            PodAudit.checkNothingInjected(adjusted, state.pod());
             Optional<SandboxException> failure = state.failureToStart();
             if (failure.isPresent()) {
                 throw failure.get();
@@ -68,6 +75,11 @@ final class OwnPod implements AutoCloseable {
                 throw state.lateToStart(settings.startTimeout());
             }
         }
+    }
+
+    /** Returns the names of the variables that the cluster's webhooks have set in the running pod. */
+    Set<String> injectedVariables(Pod running) {
+        return PodAudit.injectedVariables(adjusted, running, cluster::keysOfConfigMap);
     }
 
     /** Returns the status once it says why the pod ended, which is a little after the fact, or nothing if the pod has gone. */
@@ -85,6 +97,22 @@ final class OwnPod implements AutoCloseable {
     public void close() {
         if (mayExist) {
             Interrupts.despite(() -> cluster.remove(name(), this::isThis, settings.timeout()));
+        }
+    }
+
+    /** A platform such as OpenShift refuses a uid outside the namespace's range, and gives one to a pod that names none. */
+    private void sendWithAnyUid(Pod pod) {
+        try {
+            send(pod);
+        } catch (SandboxException refusal) {
+            if (!Failures.isRefusedAdmission(refusal)) {
+                throw refusal;
+            }
+            send(PodPolicy.withoutUid(pod));
+            if (state().filter(PodState::hasUid).isEmpty()) {
+                throw refusal;
+            }
+            cluster.noteThatItAssignsUids();
         }
     }
 
