@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.rivumi.sandbox.internal.Texts;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -104,10 +105,7 @@ final class WorkerClient implements AutoCloseable {
 
     /** Returns text from the far side as one short line, with no key and nothing that could steer a terminal. */
     String quote(String text) {
-        String line = text.replace(settings.apiKey(), "[API key]")
-                .replaceAll("[\\p{C}\\p{Z}]+", " ")
-                .strip();
-        return line.length() <= MAX_QUOTED ? line : line.substring(0, MAX_QUOTED) + "...";
+        return Texts.quote(text.replace(settings.apiKey(), "[API key]"), MAX_QUOTED);
     }
 
     /** Says what went wrong with a call, as the end of a sentence. */
