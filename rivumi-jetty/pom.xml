@@ -16,7 +16,6 @@
   <properties>
     <jetty.version>12.1.15</jetty.version>
     <relocated>${project.build.directory}/relocated-jetty.jar</relocated>
-    <unpacked>${project.build.directory}/relocated-jetty.unpacked</unpacked>
   </properties>
 
   <dependencies>
@@ -43,27 +42,40 @@
     <!-- Jetty is relocated into target/classes before anything compiles, so `mvn test` needs no package phase. -->
     <plugins>
       <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
         <executions>
           <execution>
             <id>check-whether-relocated</id>
             <phase>initialize</phase>
             <goals>
-              <goal>run</goal>
+              <goal>uptodate-property</goal>
             </goals>
             <configuration>
-              <exportAntProperties>true</exportAntProperties>
-              <target>
-                <condition property="jetty.upToDate" else="false">
-                  <and>
-                    <uptodate srcfile="${project.basedir}/pom.xml" targetfile="${unpacked}"/>
-                    <available file="${project.build.outputDirectory}/dev/rivumi/jetty/server/Server.class"/>
-                  </and>
-                </condition>
-              </target>
+              <name>jetty.upToDate</name>
+              <else>false</else>
+              <fileSet>
+                <directory>${project.basedir}</directory>
+                <includes>
+                  <include>pom.xml</include>
+                </includes>
+                <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+                <mapper>
+                  <!-- The licence is copied last, so its time is that of a whole relocation. -->
+                  <type>glob</type>
+                  <from>pom.xml*</from>
+                  <to>META-INF/LICENSE*</to>
+                </mapper>
+              </fileSet>
             </configuration>
           </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
           <execution>
             <id>unpack-relocated</id>
             <phase>generate-resources</phase>
@@ -75,8 +87,7 @@
               <target>
                 <delete dir="${project.build.outputDirectory}"/>
                 <unzip src="${relocated}" dest="${project.build.outputDirectory}"/>
-                <copy file="${project.basedir}/../LICENSE" todir="${project.build.outputDirectory}/META-INF"/>
-                <touch file="${unpacked}"/>
+                <copy file="${project.basedir}/../LICENSE" todir="${project.build.outputDirectory}/META-INF" overwrite="true"/>
               </target>
             </configuration>
           </execution>
