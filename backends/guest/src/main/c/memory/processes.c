@@ -98,11 +98,23 @@ struct process *processes_find(struct processes list, pid_t pid) {
     return bsearch(&pid, list.all, list.count, sizeof *list.all, compare_pid);
 }
 
+static bool has_exited(const struct process *process) {
+    return !read_any_thread(&(struct process){.pid = process->pid, .thread = process->pid});
+}
+
+bool processes_any_exited(struct processes list) {
+    for (size_t i = 0; i < list.count; i++) {
+        if (has_exited(&list.all[i])) return true;
+    }
+    return false;
+}
+
 int64_t process_fair_share(const struct process *process) {
     if (!process->anonymous) return 0;
     const char *totals = read_file(process, "smaps_rollup");
-    if (!strstr(totals, "\nPss_Anon:")) return process->anonymous;
-    return bytes(totals, "\nPss_Anon:") + bytes(totals, "\nSwapPss:");
+    if (strstr(totals, "\nPss_Anon:")) return bytes(totals, "\nPss_Anon:") + bytes(totals, "\nSwapPss:");
+    /* Either it is closed to us, or it has exited since it was listed and its share has passed to the others. */
+    return has_exited(process) ? 0 : process->anonymous;
 }
 
 int64_t process_faults(const struct process *process) {

@@ -23,6 +23,8 @@ struct processes processes_list(void);
 
 struct process *processes_find(struct processes list, pid_t pid);
 
+bool processes_any_exited(struct processes list);
+
 /* Returns its anonymous bytes, with each page divided among those that share it. Takes milliseconds for a gigabyte. */
 int64_t process_fair_share(const struct process *process);
 

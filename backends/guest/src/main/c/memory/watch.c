@@ -8,6 +8,7 @@
 #include "shared.h"
 
 enum { SOONEST_MS = 10, LATEST_MS = 100, FAST_GROWTH_PER_MS = 4 << 20, REST_PER_WORK = 4, SMALL_BYTES = 4 << 20 };
+enum { MOST_RECOUNTS = 4 };
 
 static int64_t kills, stored_before;
 
@@ -68,11 +69,14 @@ static int64_t enforce(int64_t stored) {
     if (stored <= stored_before && room < SMALL_BYTES) room = SMALL_BYTES;
     stored_before = stored;
 
-    int64_t left = room - charge(processes_list(), room);
-    if (left >= 0) return left;
-    /* Processes are read one by one, so a fork or an exit in between can make one count too high. */
     struct processes list = processes_list();
-    left = room - charge(list, room);
+    int64_t left = room - charge(list, room);
+    /* Processes are read one by one, so a fork or an exit in between can make one count too high. */
+    for (int recount = 0; left < 0 && recount < MOST_RECOUNTS; recount++) {
+        list = processes_list();
+        left = room - charge(list, room);
+        if (!processes_any_exited(list)) break;
+    }
     if (left < 0 && list.count > 0) kill_largest_command(list);
     return left;
 }

@@ -91,6 +91,7 @@ class MemoryWatchTest {
             strings = {
                 "held = b'x' * (80 * MIB); forks(6, lambda: 0, 0.3)",
                 "libc.prctl(4, 0); held = b'x' * (80 * MIB); forks(6, lambda: 0, 0.3)",
+                "held = b'x' * (80 * MIB)\nfor _ in range(40): forks(6, lambda: 0, 0.02)",
                 "m = fill(mmap.mmap(-1, 80 * MIB)); forks(3, lambda: m.find(b'y', 0), 0.3)",
                 "m = fill(mmap.mmap(memfd(80), 0)); time.sleep(0.3)",
                 "f = open('/dev/shm/f', 'w+b'); f.truncate(80 * MIB); m = fill(mmap.mmap(f.fileno(), 0)); time.sleep(0.3)",
