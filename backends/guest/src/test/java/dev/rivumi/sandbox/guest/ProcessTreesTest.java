@@ -110,7 +110,8 @@ class ProcessTreesTest {
             out.write(ScriptedGuest.frame(
                     ScriptedGuest.RUN,
                     2,
-                    String.join("\0", "3600000", "0", "/", "1", "yes", "").getBytes(UTF_8)));
+                    String.join("\0", "3600000", "0", "0", "0", "/", "1", "yes", "")
+                            .getBytes(UTF_8)));
             out.flush();
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> process.getInputStream().available() > 32 << 10);
