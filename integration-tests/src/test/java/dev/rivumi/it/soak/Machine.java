@@ -64,10 +64,10 @@ final class Machine implements AutoCloseable {
         tell("open");
     }
 
-    void pause(Duration time) throws Exception {
+    /** Returns what lets it go on. */
+    AutoCloseable pause() throws Exception {
         jvm().signal("STOP");
-        Thread.sleep(time.toMillis());
-        jvm().signal("CONT");
+        return () -> jvm().signal("CONT");
     }
 
     /** Returns what puts it back. */

@@ -49,6 +49,13 @@ record Site(String store, Path storeDisk, List<Path> hostDisks) {
         }
     }
 
+    long storeBytes() throws SQLException {
+        return number(
+                store.startsWith("jdbc:")
+                        ? "SELECT pg_tablespace_size('small')"
+                        : "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()");
+    }
+
     long temporaryFiles() {
         return hostDisks.stream()
                 .mapToLong(disk -> Leftovers.count(disk.toFile(), name -> true))

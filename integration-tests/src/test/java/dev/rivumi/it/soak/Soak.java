@@ -56,6 +56,7 @@ final class Soak implements AutoCloseable {
             }
             submitUpTo(count, callers);
             runs = callers.awaitAll();
+            System.out.println("The store's files take " + (site.storeBytes() >> 20) + " MiB");
             System.out.printf(
                     "%d runs on %d hosts in %d s%n",
                     runs.size(),

@@ -20,7 +20,9 @@ import java.util.Optional;
  * obeys the lines {@code open}, {@code close}, {@code health} and {@code count}.
  */
 final class SoakHost implements RunObserver {
-    static final Duration LEASE = Duration.ofSeconds(10);
+    /** The default. A shorter one runs out on a machine that is merely busy. */
+    static final Duration LEASE = Duration.ofSeconds(20);
+
     static final int MAX_RUNNING = 10;
     static final String CAN_WORK = "can work";
 

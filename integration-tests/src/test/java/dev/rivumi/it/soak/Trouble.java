@@ -22,6 +22,8 @@ enum Trouble {
     /** Longer than what counts as a pause, and than a store may refuse a whole result. */
     private static final Duration A_WHILE = Duration.ofSeconds(4);
 
+    private static final String LIVE_HOSTS = "SELECT count(*) FROM rivumi_hosts";
+
     @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable
     private final Set<RunReason> endings;
 
@@ -51,8 +53,17 @@ enum Trouble {
                     victim.restart();
                 }
             }
-            case SHORT_PAUSE -> first.pause(A_WHILE);
-            case LONG_PAUSE -> first.pause(SoakHost.LEASE.plus(A_WHILE));
+            case SHORT_PAUSE -> {
+                try (AutoCloseable pause = first.pause()) {
+                    Thread.sleep(A_WHILE.toMillis());
+                }
+            }
+            case LONG_PAUSE -> {
+                long alive = site.number(LIVE_HOSTS);
+                try (AutoCloseable pause = first.pause()) {
+                    await().pollInterval(Duration.ofSeconds(1)).until(() -> site.number(LIVE_HOSTS) < alive);
+                }
+            }
             case FULL_HOST_DISK -> {
                 try (Filler filler = Filler.fill(first.disk())) {
                     gate.open();
