@@ -113,7 +113,7 @@ class SignalTest {
     @Test
     @Tag("hosts")
     void aLoneRunThatIsStoppedForLongerThanItsWallTimeAndItsTokenGoesOn() throws Exception {
-        goesOnAfter(Duration.ofSeconds(25), Duration.ofSeconds(20));
+        goesOnAfter(Duration.ofSeconds(45), Duration.ofSeconds(40));
     }
 
     private void goesOnAfter(Duration pause, Duration wallTime) throws Exception {
