@@ -26,9 +26,13 @@ final class UpgradedConnection implements Closeable {
     private final Queue<Socket> transports = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Socket stream;
 
-    /** With "Connection: Upgrade" alone, newer releases of OkHttp would keep the socket for an API that older ones lack. */
+    /**
+     * Podman upgrades only if the first Connection header is exactly "Upgrade". If the last one were, newer releases of
+     * OkHttp would keep the socket for an API that older ones lack.
+     */
     static Request request(Request.Builder request) {
-        return request.header("Connection", "keep-alive, Upgrade")
+        return request.header("Connection", "Upgrade")
+                .addHeader("Connection", "keep-alive")
                 .header("Upgrade", "tcp")
                 .build();
     }

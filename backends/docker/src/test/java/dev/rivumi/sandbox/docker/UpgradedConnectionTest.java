@@ -72,6 +72,10 @@ class UpgradedConnectionTest {
 
         assertThat(streams.stdout().readNBytes(4)).asString(UTF_8).isEqualTo("ping");
         assertThat(ended).isNotDone();
+        server.takeRequest();
+        assertThat(server.takeRequest().getHeaders().values("Connection"))
+                .as("what Podman looks for")
+                .startsWith("Upgrade");
         streams.close();
         ended.get(1, TimeUnit.MINUTES);
     }
