@@ -53,6 +53,9 @@ static void close_current(struct reading *reading) {
 static int send_bytes(struct channel *channel, struct reading *reading) {
     /* A whole frame cannot pass the cap here, even if the file grows. Smaller pieces are cheaper in a batch. */
     bool whole = reading->size - reading->sent >= MAX_PAYLOAD;
+    if (whole && reading->sent == 0 && reading->size <= INT32_MAX) {
+        channel_send_number(channel, FRAME_READY, (uint32_t)reading->size);
+    }
     ssize_t size = whole ? channel_send_from(channel, reading->fd) : read(reading->fd, wire_reserve(), MAX_PAYLOAD);
     if (size <= 0) return size < 0 ? errno : 0;
     if ((reading->sent += size) > reading->max_bytes) return EFBIG;

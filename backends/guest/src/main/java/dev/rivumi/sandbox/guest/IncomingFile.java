@@ -1,8 +1,10 @@
 package dev.rivumi.sandbox.guest;
 
 import dev.rivumi.sandbox.SandboxException;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** The bytes of one file as the guest sends them, a frame at a time. Reading throws {@link SandboxException}. */
 final class IncomingFile extends InputStream {
@@ -15,6 +17,7 @@ final class IncomingFile extends InputStream {
     private final WaitBudget budget;
     private ByteBuffer piece = NOTHING;
     private long received;
+    private int announcedSize;
     private boolean ended;
     private int errno;
     private volatile boolean abandoned;
@@ -30,7 +33,15 @@ final class IncomingFile extends InputStream {
     /** Waits until there is something to read. Returns false at the end of the file. */
     boolean awaitBytes() {
         if (!piece.hasRemaining() && !ended && !abandoned) {
-            take(channel.take(budget, Frame.Type.DATA, Frame.Type.NEXT, Frame.Type.END));
+            Frame frame = channel.take(budget, Frame.Type.READY, Frame.Type.DATA, Frame.Type.NEXT, Frame.Type.END);
+            if (frame.type() == Frame.Type.READY) {
+                announcedSize = frame.number();
+                if (announcedSize < 0 || announcedSize > maxBytes || received > 0) {
+                    throw link.violation("a file's size that is too large or too late");
+                }
+                frame = channel.take(budget, Frame.Type.DATA, Frame.Type.NEXT, Frame.Type.END);
+            }
+            take(frame);
         }
         if (abandoned) {
             throw GuestPaths.failure(SandboxException.Kind.FAILED, "read", path, "its stream is closed");
@@ -87,6 +98,18 @@ final class IncomingFile extends InputStream {
             piece = NOTHING;
         }
         return count;
+    }
+
+    /** A large file is read into one array of its announced size, unless it has changed since. */
+    @Override
+    public byte[] readAllBytes() throws IOException {
+        byte[] all = new byte[(int) Math.max(0, announcedSize - received) + piece.remaining()];
+        int size = readNBytes(all, 0, all.length);
+        if (!awaitBytes()) {
+            return size == all.length ? all : Arrays.copyOf(all, size);
+        }
+        byte[] more = super.readAllBytes();
+        return ByteBuffer.allocate(size + more.length).put(all).put(more).array();
     }
 
     void skipRest() {

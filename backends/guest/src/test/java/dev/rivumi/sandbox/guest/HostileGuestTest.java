@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HostileGuestTest {
     /** The channel of the first request after the handshake. */
@@ -75,6 +76,7 @@ class HostileGuestTest {
                 argumentSet("a frame out of place", Call.RUNS, frame(NEXT, FIRST, 0)),
                 argumentSet("an unknown ending", Call.RUNS, join(frame(EXIT, FIRST, 3 << 8), frame(END, FIRST, 0))),
                 argumentSet("more than the cap", Call.READS, frame(DATA, FIRST, new byte[11])),
+                argumentSet("a size above the cap", Call.READS, frame(READY, FIRST, 11)),
                 argumentSet("an end before the file", Call.READS, frame(END, FIRST, 0)),
                 argumentSet("the name ..", Call.WALKS, entry(0, "..\0\0")),
                 argumentSet("a name with a slash", Call.WALKS, entry(0, "../etc\0\0")),
@@ -98,6 +100,18 @@ class HostileGuestTest {
         awaitDestroyed(guest);
         sandbox.close();
         assertThat(guest.destroyed).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4, 9})
+    void aFileThatChangesAfterItsSizeWasAnnouncedIsReadAsItWasSent(int announced) {
+        byte[] half = frame(DATA, FIRST, "ab".getBytes(UTF_8));
+        ScriptedGuest guest =
+                answering(frame(READY, FIRST, announced), half, half, frame(NEXT, FIRST, 0), frame(END, FIRST, 0));
+
+        try (Sandbox sandbox = guest.connect()) {
+            assertThat(sandbox.read("file", 10)).asString(UTF_8).isEqualTo("abab");
+        }
     }
 
     @Test
