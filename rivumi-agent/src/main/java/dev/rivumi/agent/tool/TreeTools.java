@@ -63,7 +63,7 @@ final class TreeTools {
 
     private String search(Arguments arguments) throws ToolException {
         LineSearch search = new LineSearch(arguments.text("pattern"), SEARCH_TIME);
-        Predicate<String> wanted = Glob.matching(arguments.optionalText("glob", MAX_GLOB_CHARS));
+        Predicate<String> wanted = SearchFilter.matching(arguments.optionalText("glob", MAX_GLOB_CHARS));
         List<Entry> files = filesAt(arguments.pathOrRoot()).stream()
                 .filter(file -> wanted.test(file.path()))
                 .toList();

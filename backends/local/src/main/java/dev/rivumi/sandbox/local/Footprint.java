@@ -6,7 +6,7 @@ import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.HostProcesses;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** All that a sandbox may leave on the host, as the ledger records it. */
-record Footprint(Ledger.Entry entry) {
+/** All that a sandbox may leave on the host, as it is recorded. */
+record Footprint(RecordFolder.Entry entry) {
     private static final String CGROUP = "cgroup.";
     private static final String GIT_CLAIM = "git";
     private static final Duration PAUSE = Duration.ofMillis(5);
@@ -31,7 +31,8 @@ record Footprint(Ledger.Entry entry) {
         if (gitClaim != null) {
             notes.put(GIT_CLAIM, gitClaim.toString());
         }
-        return new Footprint(new Ledger.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, notes));
+        return new Footprint(
+                new RecordFolder.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, notes));
     }
 
     /** Kills bubblewrap and the guest, whose death takes every command along. */
@@ -41,7 +42,7 @@ record Footprint(Ledger.Entry entry) {
     }
 
     /** Removes what outlives the processes, its record last. The kernel refuses a cgroup that still holds one. */
-    void erase(Ledger ledger, Deadline deadline) throws IOException {
+    void erase(RecordFolder records, Deadline deadline) throws IOException {
         while (true) {
             try {
                 removeFiles();
@@ -54,7 +55,7 @@ record Footprint(Ledger.Entry entry) {
                 }
             }
         }
-        ledger.remove(entry);
+        records.remove(entry);
     }
 
     private void removeFiles() throws IOException {

@@ -10,7 +10,7 @@ import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.GuestProvider;
 import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import dev.rivumi.sandbox.guest.backend.Launch;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import dev.rivumi.sandbox.local.view.HostView;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -62,16 +62,17 @@ final class LocalProvider extends GuestProvider {
 
     @Override
     protected Optional<List<SandboxInfo>> find(Map<String, String> labels) throws IOException {
-        return Optional.of(state().ledger().list());
+        return Optional.of(state().records().list());
     }
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) throws IOException {
-        Optional<Ledger.Entry> left = HostFacts.isLinux() ? state().ledger().find(id) : Optional.empty();
+        Optional<RecordFolder.Entry> left =
+                HostFacts.isLinux() ? state().records().find(id) : Optional.empty();
         if (left.isPresent()) {
             Footprint footprint = new Footprint(left.get());
             footprint.killProcesses(deadline);
-            footprint.erase(state().ledger(), deadline);
+            footprint.erase(state().records(), deadline);
             pool().sweep();
         }
     }

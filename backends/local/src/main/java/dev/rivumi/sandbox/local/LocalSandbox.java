@@ -73,7 +73,7 @@ final class LocalSandbox {
         }
         connected = true;
         // Another process may have destroyed this id before there was anything to kill.
-        if (state.ledger().find(spec.id()).isEmpty()) {
+        if (state.records().find(spec.id()).isEmpty()) {
             throw launch.destroyedMeanwhile();
         }
         return sandbox;
@@ -106,7 +106,7 @@ final class LocalSandbox {
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
         Footprint footprint = Footprint.of(spec, marker, cgroups.folders(), claim);
-        state.ledger().add(footprint.entry());
+        state.records().add(footprint.entry());
         launch.onDestroy(deadline -> remove(footprint, deadline));
 
         cgroups.create(spec);
@@ -134,7 +134,7 @@ final class LocalSandbox {
         if (bubblewrap != null && !(connected && bubblewrap.exitsCleanly(GRACE))) {
             footprint.killProcesses(deadline);
         }
-        footprint.erase(state.ledger(), deadline);
+        footprint.erase(state.records(), deadline);
     }
 
     private Set<Protection> protections() {

@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.guest.Guest;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.DirectoryNotEmptyException;
@@ -29,7 +29,7 @@ final class StateFolder {
 
     private final Path folder;
     private final boolean isDefault;
-    private final Ledger ledger;
+    private final RecordFolder records;
     private final Path launcher;
     private volatile boolean used;
 
@@ -39,7 +39,7 @@ final class StateFolder {
                 : Path.of(System.getProperty("java.io.tmpdir"), "rivumi-local-" + uid)
                         .toAbsolutePath();
         this.isDefault = configured == null;
-        this.ledger = new Ledger(folder);
+        this.records = new RecordFolder(folder);
         this.launcher = folder.resolve(LAUNCHER + ProcessHandle.current().pid() + "-" + UUID.randomUUID());
     }
 
@@ -47,7 +47,7 @@ final class StateFolder {
     synchronized Path launcher() throws IOException {
         for (int attempt = 1; !isPresent() || !Files.exists(launcher); attempt++) {
             try {
-                if (ledger.create()) {
+                if (records.create()) {
                     write(launcher, Guest.binary(System.getProperty("os.arch")));
                     Files.setPosixFilePermissions(launcher, PRIVATE);
                 }
@@ -61,9 +61,9 @@ final class StateFolder {
     }
 
     /** Refuses a folder that is not fit for use. */
-    Ledger ledger() throws IOException {
+    RecordFolder records() throws IOException {
         isPresent();
-        return ledger;
+        return records;
     }
 
     /** Removes this provider's launcher and those of dead processes. A provider that loses its own makes another. */
@@ -95,11 +95,11 @@ final class StateFolder {
     }
 
     List<String> names(String glob) throws IOException {
-        return isPresent() ? ledger.names(glob) : List.of();
+        return isPresent() ? records.names(glob) : List.of();
     }
 
     private boolean isPresent() throws IOException {
-        boolean present = ledger.exists();
+        boolean present = records.exists();
         if (present) {
             used = true;
         }

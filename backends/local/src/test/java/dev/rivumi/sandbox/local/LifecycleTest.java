@@ -16,7 +16,7 @@ import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,7 +132,7 @@ class LifecycleTest {
     @Test
     void aSandboxWhoseBubblewrapIsKilledFailsItsCallsAndRemovesItself() throws IOException {
         Sandbox sandbox = provider.create(spec(id));
-        String marker = new Ledger(state).find(id).orElseThrow().marker();
+        String marker = new RecordFolder(state).find(id).orElseThrow().marker();
         ProcessHandle bubblewrap = ProcessHandle.current()
                 .children()
                 .filter(child -> Local.proc(child, "cmdline").contains(marker))

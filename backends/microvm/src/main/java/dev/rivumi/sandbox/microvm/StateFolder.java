@@ -4,7 +4,7 @@ import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.HostProcesses;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -24,41 +24,41 @@ final class StateFolder {
     private static final Pattern MARKER = Pattern.compile("vm[0-9a-f]{16}");
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    final Ledger ledger;
+    final RecordFolder records;
     private final Path folder;
 
     StateFolder(Path folder) {
         this.folder = folder;
-        this.ledger = new Ledger(folder);
+        this.records = new RecordFolder(folder);
     }
 
     /** The marker is short because a jail's socket has it in its path twice. */
-    static Ledger.Entry newEntry(SandboxSpec spec) {
+    static RecordFolder.Entry newEntry(SandboxSpec spec) {
         String marker = "vm" + HexFormat.of().toHexDigits(RANDOM.nextLong());
-        return new Ledger.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, Map.of());
+        return new RecordFolder.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, Map.of());
     }
 
     /** Records a machine, and returns a new folder for it. */
-    Path add(Ledger.Entry machine) throws IOException {
-        ledger.create();
-        ledger.add(machine);
+    Path add(RecordFolder.Entry machine) throws IOException {
+        records.create();
+        records.add(machine);
         return Files.createDirectory(
                 folder.resolve(machine.marker()),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     /** Removes a machine from the host, its record last. */
-    void erase(Ledger.Entry machine, Set<ProcessHandle> known, Deadline deadline) throws IOException {
+    void erase(RecordFolder.Entry machine, Set<ProcessHandle> known, Deadline deadline) throws IOException {
         String marker = machine.marker();
         if (MARKER.matcher(marker).matches()) {
             // The option is matched too, so that an operator's grep for the marker is spared.
             Pattern monitor = Pattern.compile("\0(--id|-name)\0" + marker + "\0");
             HostProcesses.kill(machine, monitor.asPredicate(), known, deadline);
-            if (ledger.exists()) {
+            if (records.exists()) {
                 delete(folder.resolve(marker));
             }
         }
-        ledger.remove(machine);
+        records.remove(machine);
     }
 
     /** Follows no link, since a jailed monitor owns its folder. */

@@ -6,7 +6,7 @@ import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.backend.Launch;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class Vm {
     private final StateFolder state;
     private final SandboxSpec spec;
     private final Launch launch;
-    private final Ledger.Entry entry;
+    private final RecordFolder.Entry entry;
     private @Nullable MonitorProcess process;
 
     Vm(Settings settings, StateFolder state, Launch launch) {
@@ -59,7 +59,7 @@ final class Vm {
                 .outOfMemoryCounter(BootPlan.OOM_COUNTER)
                 .connect(GuestStreams.awaitInput(channel, startup), GuestStreams.output(channel));
         // Another process may have destroyed this id before there was anything to kill.
-        if (!state.ledger.has(entry)) {
+        if (!state.records.has(entry)) {
             throw launch.destroyedMeanwhile();
         }
         if (!digest.equals(image.digest())) {

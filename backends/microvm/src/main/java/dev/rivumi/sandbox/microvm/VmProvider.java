@@ -11,7 +11,7 @@ import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.GuestProvider;
 import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import dev.rivumi.sandbox.guest.backend.Launch;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,12 +64,12 @@ final class VmProvider extends GuestProvider {
 
     @Override
     protected Optional<List<SandboxInfo>> find(Map<String, String> labels) throws IOException {
-        return Optional.of(state().ledger.list());
+        return Optional.of(state().records.list());
     }
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) throws IOException {
-        Optional<Ledger.Entry> left = Host.isSupported() ? state().ledger.find(id) : Optional.empty();
+        Optional<RecordFolder.Entry> left = Host.isSupported() ? state().records.find(id) : Optional.empty();
         if (left.isPresent()) {
             state().erase(left.get(), Set.of(), deadline);
         }

@@ -14,7 +14,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
-import dev.rivumi.sandbox.guest.backend.Ledger;
+import dev.rivumi.sandbox.guest.backend.RecordFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -164,7 +164,7 @@ class ProviderTest {
     void aFrozenHostsMonitorIsFoundByItsMarkerAndNoOtherProcessIsHarmed() throws IOException {
         Map<String, String> settings = settings("qemu", HANG);
         Process host = startHost(settings);
-        String marker = new Ledger(state).find("orphan").orElseThrow().marker();
+        String marker = new RecordFolder(state).find("orphan").orElseThrow().marker();
         Process bystander = new ProcessBuilder("grep", marker).start();
         try (SandboxProvider reaper = SandboxProviders.load("qemu", settings)) {
             new ProcessBuilder("sh", "-c", "kill -STOP " + host.pid())

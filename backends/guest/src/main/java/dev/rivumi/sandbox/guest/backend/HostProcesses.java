@@ -50,7 +50,7 @@ public final class HostProcesses {
      * @param known processes to kill whatever their command line
      */
     public static void kill(
-            Ledger.Entry sandbox, Predicate<String> isMarked, Set<ProcessHandle> known, Deadline deadline) {
+            RecordFolder.Entry sandbox, Predicate<String> isMarked, Set<ProcessHandle> known, Deadline deadline) {
         // A handle holds the start time, so it cannot kill a later process with the same pid.
         Set<ProcessHandle> dying = new HashSet<>(known);
         // Twice with nothing found, because a process in the middle of an exec shows no command line.

@@ -23,10 +23,10 @@ class LeftoversTest {
     Path folder;
 
     @Test
-    void anotherLedgerFindsARecordAndRefusesItsId() throws IOException {
-        Ledger.Entry entry = entry("first");
-        new Ledger(folder).add(entry);
-        Ledger other = new Ledger(folder);
+    void anotherProcessFindsARecordAndRefusesItsId() throws IOException {
+        RecordFolder.Entry entry = entry("first");
+        new RecordFolder(folder).add(entry);
+        RecordFolder other = new RecordFolder(folder);
 
         assertThat(other.list()).containsExactly(entry.info());
         assertThat(other.find("a")).contains(entry);
@@ -42,15 +42,15 @@ class LeftoversTest {
         Files.writeString(folder.resolve("a.sandbox"), "created=5\nmarker=first\nlabel.host=dead\ngit=/é\\n\n");
         Files.createFile(folder.resolve("b.sandbox"));
 
-        assertThat(new Ledger(folder).find("a")).contains(entry("first"));
-        assertThat(new Ledger(folder).find("b").orElseThrow().marker()).isEmpty();
+        assertThat(new RecordFolder(folder).find("a")).contains(entry("first"));
+        assertThat(new RecordFolder(folder).find("b").orElseThrow().marker()).isEmpty();
     }
 
     @Test
     void aFolderThatOthersCanWriteIsRefused() throws IOException {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
 
-        assertThatThrownBy(new Ledger(folder)::list).hasMessageContaining("only this user can write");
+        assertThatThrownBy(new RecordFolder(folder)::list).hasMessageContaining("only this user can write");
     }
 
     @Test
@@ -73,8 +73,8 @@ class LeftoversTest {
         }
     }
 
-    private static Ledger.Entry entry(String marker) {
-        return new Ledger.Entry(
+    private static RecordFolder.Entry entry(String marker) {
+        return new RecordFolder.Entry(
                 SandboxInfo.of("a", Map.of("host", "dead"), Instant.ofEpochMilli(5)), marker, Map.of("git", "/é\n"));
     }
 }

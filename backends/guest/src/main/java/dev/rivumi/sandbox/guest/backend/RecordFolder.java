@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
  * A private folder in which one user's providers record each sandbox of this machine before any of it exists. From
  * that, another process can list and remove what a dead one left. Thread-safe.
  */
-public final class Ledger {
+public final class RecordFolder {
     /**
      * A recorded sandbox.
      *
@@ -55,7 +55,7 @@ public final class Ledger {
     private final Path folder;
 
     /** Does no I/O. */
-    public Ledger(Path folder) {
+    public RecordFolder(Path folder) {
         this.folder = folder;
     }
 

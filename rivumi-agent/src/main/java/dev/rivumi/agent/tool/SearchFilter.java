@@ -8,10 +8,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A search's filter of paths, as models write them: a pattern may match at any depth, and may hold one {@code {a,b}}. */
-final class Glob {
+final class SearchFilter {
     private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
 
-    private Glob() {}
+    private SearchFilter() {}
 
     static Predicate<String> matching(String glob) throws ToolException {
         if (glob.startsWith("!")) {
