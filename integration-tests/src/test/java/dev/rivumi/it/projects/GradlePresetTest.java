@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 class GradlePresetTest extends PresetFixture {
     /** The check is offline, so the set-up has fetched all that it needs. */
     @Test
-    void subprojectsWithACatalogAndBuildSrcAreBuiltByTheWrapperWithTheMountedGradle() throws IOException {
+    void subprojectsInGroovyAndKotlinWithACatalogAndBuildSrcAreBuiltByTheWrapperWithTheMountedGradle()
+            throws IOException {
         String[] check = {"./gradlew", "--no-daemon", "--offline", "test"};
         try (PrivateRepository maven = MavenSample.repository()) {
             Environment.Builder environment = Environment.builder()
