@@ -115,7 +115,7 @@ class ProviderFaultTest extends GatewayFixture {
         assertThat(reply.headers()).containsEntry("retry-after", "5").doesNotContainKey("openai-organization");
         assertThat(account.requests()).isZero();
         assertThat(account.inputTokens() + account.outputTokens()).isZero();
-        assertThat(account.providerFailure()).contains("The provider answered 429. Slow down.  [31m");
+        assertThat(account.providerFailure()).contains("The provider answered 429. Slow down.\\n\\u001b[31m");
 
         provider.answer = (request, wire) -> wire.reply(200, CHAT_REPLY);
         call(CHAT, HELLO);

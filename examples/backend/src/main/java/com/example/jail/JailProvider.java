@@ -9,7 +9,6 @@ import dev.rivumi.sandbox.guest.backend.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,6 @@ final class JailProvider extends GuestProvider {
         Path guest = Files.createTempFile("jail-guest", "");
         try {
             Files.write(guest, Guest.binary(System.getProperty("os.arch")));
-            Files.setPosixFilePermissions(guest, PosixFilePermissions.fromString("r-xr-xr-x"));
             // snippet connect
             Process jail = launch.provision(() -> {
                 Process started = startBubblewrap(guest);
@@ -44,7 +42,7 @@ final class JailProvider extends GuestProvider {
                     .connect(jail.getInputStream(), jail.getOutputStream());
             // end snippet
         } finally {
-            Files.delete(guest); // The jail's mount keeps the file alive.
+            Files.delete(guest); // The jail has its own copy by now.
         }
     }
 
@@ -55,8 +53,10 @@ final class JailProvider extends GuestProvider {
 
     private static Process startBubblewrap(Path guest) throws IOException {
         boolean root = Files.getAttribute(guest, "unix:uid").equals(0);
-        List<String> argv = new ArrayList<>(List.of(((root ? DROP_ROOT : "") + BUBBLEWRAP).split(" ")));
-        argv.addAll(List.of("--ro-bind", guest.toString(), "/guest", "--remount-ro", "/"));
+        // Bubblewrap copies the guest in. A file that this JVM has just written may still be too busy to run.
+        List<String> argv = new ArrayList<>(List.of("/bin/sh", "-c", "exec \"$@\" 3<\"$0\"", guest.toString()));
+        argv.addAll(List.of(((root ? DROP_ROOT : "") + BUBBLEWRAP).split(" ")));
+        argv.addAll(List.of("--perms", "0555", "--file", "3", "/guest", "--remount-ro", "/"));
         argv.addAll(Guest.serveCommand("/guest"));
         ProcessBuilder launcher = new ProcessBuilder(argv);
         launcher.environment().clear();

@@ -44,7 +44,7 @@ class GuestStreamTest {
 
         assertThat(in.readNBytes(GuestStream.MAX_PART_BYTES)).hasSize(GuestStream.MAX_PART_BYTES);
         assertThatIOException().isThrownBy(in::read);
-        assertThat(stream.lastWords()).isEqualTo("HTTP 410 It crashed.");
+        assertThat(stream.lastWords()).isEqualTo("HTTP 410 It crashed");
     }
 
     @Test

@@ -66,7 +66,7 @@ class WrongWorkerTest {
     void anErrorCarriesNeitherTheKeyNorControlCharacters() {
         always(500, Map.of("error", "bad " + KEY + "\n\u001b[2Jforged"));
 
-        assertThat(provider.probe().reason()).endsWith("HTTP 500 bad [API key] [2Jforged.");
+        assertThat(provider.probe().reason()).endsWith("HTTP 500 bad [API key] \\u001b[2Jforged.");
         assertThat(server.getRequestCount()).isEqualTo(3);
     }
 

@@ -115,7 +115,7 @@ class EngineTest {
 
         assertThatThrownBy(() -> provider("60").list(Map.of()))
                 .message()
-                .contains("one two [2J")
+                .contains("one two\\u001b[2J")
                 .hasSizeLessThan(1000);
     }
 

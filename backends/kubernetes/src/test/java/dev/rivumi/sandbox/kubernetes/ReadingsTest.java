@@ -33,7 +33,7 @@ class ReadingsTest {
         PodState evicted = state("phase: Failed, reason: Evicted, message: \"Low on\\nmemory\\e[2J\", " + KILLED);
 
         assertThat(evicted.ranOutOfMemory()).isFalse();
-        assertThat(evicted.ending()).contains("The pod was evicted: Low on memory [2J.");
+        assertThat(evicted.ending()).contains("The pod was evicted: Low on memory\\u001b[2J.");
     }
 
     @Test
