@@ -81,9 +81,28 @@ clear_model_variables() {
   done
 }
 
+# at_once COMMAND...: runs shell commands side by side. Their output is printed whole, that of any which failed last.
+at_once() {
+  local command logs i jobs=() failed=()
+  logs=$(mktemp -d)
+  for command; do
+    say "started: $command"
+    (eval "$command") &>"$logs/${#jobs[@]}" </dev/null &
+    jobs+=($!)
+  done
+  for i in "${!jobs[@]}"; do
+    if wait "${jobs[i]}"; then cat "$logs/$i"; else failed+=("$logs/$i"); fi
+  done
+  ((${#failed[@]} == 0)) || cat "${failed[@]}"
+  rm -r "$logs"
+  ((${#failed[@]} == 0))
+}
+
 # run_suite TAG MODULE[,MODULE...] [MAVEN ARGUMENTS]: runs the tests that have that JUnit tag, one at a time.
+# RIVUMI_INSTALLED=true says that scripts/test has just run. Then nothing is built, so suites can run side by side.
 run_suite() {
-  local tag=$1 modules=$2
+  local tag=$1 modules=$2 goals=(--also-make test)
   shift 2
-  (cd "$root" && maven --projects "$modules" --also-make "-Dsuite=$tag" -DforkCount=1 "$@" test)
+  [[ -z ${RIVUMI_INSTALLED:-} ]] || goals=("-DtempDir=surefire-$tag" surefire:test)
+  (cd "$root" && maven --projects "$modules" "-Dsuite=$tag" -DforkCount=1 "$@" "${goals[@]}")
 }

@@ -127,8 +127,10 @@ class ConfigurationTest {
     void aSecretInTheFileIsRefusedAndNotShown(String yaml) {
         assertThatThrownBy(() -> load(yaml.replace("%s", SECRET)))
                 .hasMessageContaining(", line ")
-                .hasMessageNotContaining("4815")
-                .hasNoCause();
+                .hasNoCause()
+                .extracting(refusal -> refusal.getMessage().replace(folder.toString(), ""))
+                .asString()
+                .doesNotContain("4815");
     }
 
     @Test

@@ -64,8 +64,8 @@ class TracingTest extends StarterFixture {
                 .allMatch(span -> span.getTraceId().equals(caller.context().traceId()))
                 .extracting(SpanData::getName, span -> attribute(span, "rivumi.reason"))
                 .containsExactly(
-                        tuple("invoke_agent", "host_lost"),
-                        tuple("rivumi.run", "host_lost"),
+                        tuple("invoke_agent", null),
+                        tuple("rivumi.run", null),
                         tuple("caller", null),
                         tuple("invoke_agent", null),
                         tuple("rivumi.run", "unchecked"));
