@@ -83,15 +83,15 @@ clear_model_variables() {
 
 # at_once COMMAND...: runs shell commands side by side. Their output is printed whole, that of any which failed last.
 at_once() {
-  local command logs i jobs=() failed=()
+  local command logs i started=() failed=()
   logs=$(mktemp -d)
   for command; do
     say "started: $command"
-    (eval "$command") &>"$logs/${#jobs[@]}" </dev/null &
-    jobs+=($!)
+    (eval "$command") &>"$logs/${#started[@]}" </dev/null &
+    started+=($!)
   done
-  for i in "${!jobs[@]}"; do
-    if wait "${jobs[i]}"; then cat "$logs/$i"; else failed+=("$logs/$i"); fi
+  for i in "${!started[@]}"; do
+    if wait "${started[i]}"; then cat "$logs/$i"; else failed+=("$logs/$i"); fi
   done
   ((${#failed[@]} == 0)) || cat "${failed[@]}"
   rm -r "$logs"
