@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.ChildJvm;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -214,6 +215,15 @@ class ChangesTest {
 
     private String permissions(String path) throws IOException {
         return PosixFilePermissions.toString(Files.getPosixFilePermissions(root.resolve(path)));
+    }
+
+    @Test
+    void aResultInABrokenEncodingIsRefusedAndIsNoFailureOfItsStream() {
+        byte[] brokenUtf32 = {0, 0, 0, ' ', 's', 's', 's', 's'};
+
+        assertThatThrownBy(() -> RunResult.fromJson(new ByteArrayInputStream(brokenUtf32)))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("not valid JSON");
     }
 
     private Map<String, String> tree() throws IOException {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -129,7 +130,11 @@ public final class Json {
 
     /** Reads a stream to its end, and leaves it open. */
     public static <T> T read(InputStream stream, Reading<T> reading) throws IOException {
-        return read(FACTORY.createParser(stream).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE), reading);
+        try {
+            return read(FACTORY.createParser(stream).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE), reading);
+        } catch (CharConversionException e) {
+            throw invalid();
+        }
     }
 
     /** Reads the value at whose start the parser stands. */
