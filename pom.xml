@@ -70,6 +70,9 @@
     <jazzer.version>0.30.0</jazzer.version>
     <jmh.version>1.37</jmh.version>
     <unpublished>false</unpublished>
+    <!-- What has no API gets no Javadoc: whole modules, and the packages that are exported only to Rivumi's own. -->
+    <undocumented>${unpublished}</undocumented>
+    <internalPackages>dev.rivumi.core.*:dev.rivumi.runtime.policy:dev.rivumi.sandbox.internal:dev.rivumi.sandbox.local.view:dev.rivumi.cli.*</internalPackages>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it saves. -->
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
     <!-- JUnit tags of the suites that need more than bubblewrap; scripts/test SUITE runs them. -->
@@ -485,9 +488,9 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <skip>${unpublished}</skip>
+              <skip>${undocumented}</skip>
               <doclint>all</doclint>
-              <excludePackageNames>dev.rivumi.core.*</excludePackageNames>
+              <excludePackageNames>${internalPackages}</excludePackageNames>
               <additionalOptions>-Xmaxwarns 100000</additionalOptions>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

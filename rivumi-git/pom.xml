@@ -13,6 +13,10 @@
   <name>Rivumi git</name>
   <description>Loads a folder or commit as git sees it, writes patches, and commits them.</description>
 
+  <properties>
+    <undocumented>true</undocumented>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>
