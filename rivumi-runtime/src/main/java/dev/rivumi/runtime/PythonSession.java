@@ -1,6 +1,6 @@
 package dev.rivumi.runtime;
 
-import dev.rivumi.runtime.python.Interpreter;
+import dev.rivumi.runtime.python.PythonProcess;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
@@ -18,7 +18,7 @@ public final class PythonSession implements AutoCloseable {
 
     private final Sandbox sandbox;
     private final Object oneAtATime = new Object();
-    private @Nullable Interpreter interpreter;
+    private @Nullable PythonProcess interpreter;
     private boolean closed;
 
     private PythonSession(Sandbox sandbox) {
@@ -61,12 +61,12 @@ public final class PythonSession implements AutoCloseable {
         }
     }
 
-    private synchronized Interpreter interpreter() {
+    private synchronized PythonProcess interpreter() {
         if (closed) {
             throw new IllegalStateException("This Python session is closed. Make another.");
         }
         if (interpreter == null || interpreter.isSpent()) {
-            interpreter = new Interpreter(sandbox);
+            interpreter = new PythonProcess(sandbox);
         }
         return interpreter;
     }

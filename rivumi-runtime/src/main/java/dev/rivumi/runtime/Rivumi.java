@@ -14,9 +14,9 @@ import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.Runs;
 import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.runtime.host.Backend;
-import dev.rivumi.runtime.host.Host;
-import dev.rivumi.runtime.host.Settings;
+import dev.rivumi.runtime.host.HostBackend;
+import dev.rivumi.runtime.host.HostSettings;
+import dev.rivumi.runtime.host.RunHost;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxProvider;
@@ -38,9 +38,9 @@ import okhttp3.OkHttpClient;
  * dev.rivumi.request.RequestRefusedException} with the code {@code unavailable}.
  */
 public final class Rivumi implements Runs {
-    private final Host host;
+    private final RunHost host;
 
-    private Rivumi(Host host) {
+    private Rivumi(RunHost host) {
         this.host = host;
     }
 
@@ -149,7 +149,7 @@ public final class Rivumi implements Runs {
 
     /** Builds an instance. Each method throws {@link IllegalArgumentException} for a bad value. Not thread-safe. */
     public static final class Builder {
-        private final Settings settings = new Settings();
+        private final HostSettings settings = new HostSettings();
 
         private Builder() {}
 
@@ -172,13 +172,13 @@ public final class Rivumi implements Runs {
 
         /** Names the backend, with its settings. */
         public Builder backend(String name, Map<String, String> backendSettings) {
-            settings.backend = Backend.named(name, Map.copyOf(backendSettings));
+            settings.backend = HostBackend.named(name, Map.copyOf(backendSettings));
             return this;
         }
 
         /** Uses a provider that the caller made, and closes after this instance. */
         public Builder backend(SandboxProvider provider) {
-            settings.backend = Backend.borrowed(Objects.requireNonNull(provider, "provider"));
+            settings.backend = HostBackend.borrowed(Objects.requireNonNull(provider, "provider"));
             return this;
         }
 
@@ -391,7 +391,7 @@ public final class Rivumi implements Runs {
          */
         public Rivumi build() {
             Libraries.check(Rivumi.class);
-            return new Rivumi(Host.start(settings));
+            return new Rivumi(RunHost.start(settings));
         }
 
         private static long atLeast(String name, long value, long least) {

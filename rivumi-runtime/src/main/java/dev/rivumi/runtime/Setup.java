@@ -1,7 +1,7 @@
 package dev.rivumi.runtime;
 
 import dev.rivumi.request.AllowedPaths;
-import dev.rivumi.runtime.presets.Preset;
+import dev.rivumi.runtime.presets.SetupPreset;
 import dev.rivumi.sandbox.Command;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Setup {
      * mvnw} needs. It sees the build files alone, and keeps nothing that is built.
      */
     public static Setup maven() {
-        return from(Preset.MAVEN);
+        return from(SetupPreset.MAVEN);
     }
 
     /**
@@ -45,12 +45,12 @@ public final class Setup {
      * gradlew} needs. It sees the build files and the build logic alone, and keeps nothing that is built.
      */
     public static Setup gradle() {
-        return from(Preset.GRADLE);
+        return from(SetupPreset.GRADLE);
     }
 
     /** Returns the set-up that fills {@code node_modules}, with workspaces or without, by the lock file if there is one. */
     public static Setup npm() {
-        return from(Preset.NPM);
+        return from(SetupPreset.NPM);
     }
 
     /**
@@ -58,7 +58,7 @@ public final class Setup {
      * {@code pyproject.toml}, {@code setup.cfg} or {@code setup.py}. Its own code is imported from the workspace.
      */
     public static Setup pip() {
-        return from(Preset.PIP);
+        return from(SetupPreset.PIP);
     }
 
     /** Adds a command, which runs once the earlier ones have succeeded. */
@@ -108,7 +108,7 @@ public final class Setup {
         return "Setup[commands=" + commands + ", inputs=" + inputs + "]";
     }
 
-    private static Setup from(Preset preset) {
+    private static Setup from(SetupPreset preset) {
         return of(preset.command().toArray(String[]::new))
                 .withInputs(preset.inputs().toArray(String[]::new));
     }

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime;
 
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.runtime.snapshots.Folders;
+import dev.rivumi.runtime.snapshots.SnapshotFolders;
 import dev.rivumi.runtime.snapshots.SnapshotReader;
 import dev.rivumi.runtime.snapshots.SnapshotWriter;
 import dev.rivumi.sandbox.Sandbox;
@@ -26,11 +26,11 @@ public final class Snapshot implements AutoCloseable {
     private static final long DEFAULT_MAX_BYTES = 4L << 30;
 
     private final Spool spool;
-    private final Folders folders;
+    private final SnapshotFolders folders;
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
     private boolean closed;
 
-    private Snapshot(Spool spool, Folders folders) {
+    private Snapshot(Spool spool, SnapshotFolders folders) {
         this.spool = spool;
         this.folders = folders;
     }
@@ -145,7 +145,7 @@ public final class Snapshot implements AutoCloseable {
         }
     }
 
-    private Folders unlessClosed() {
+    private SnapshotFolders unlessClosed() {
         if (closed) {
             throw new IllegalStateException("The snapshot is closed. Keep it open for as long as it is needed.");
         }
@@ -156,7 +156,7 @@ public final class Snapshot implements AutoCloseable {
         requirePositive(maxBytes);
         Spool spool = Spool.untilClosed();
         try {
-            return new Snapshot(spool, Folders.copy(sandbox, withHome, spool, maxBytes));
+            return new Snapshot(spool, SnapshotFolders.copy(sandbox, withHome, spool, maxBytes));
         } catch (RuntimeException e) {
             spool.close();
             throw e;

@@ -11,7 +11,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.store.RequeueCause;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.sandbox.ProviderFault;
@@ -71,7 +71,7 @@ class BrokenHostTest extends SharedStoreFixture {
         RunResult failed = rivumi.run(request(rivumi).build());
 
         assertThat(failed.reason()).contains(RunReason.SANDBOX_FAILED);
-        assertThat(failed.attempt()).isEqualTo(Requeue.NOT_STARTED.most() + 1);
+        assertThat(failed.attempt()).isEqualTo(RequeueCause.NOT_STARTED.most() + 1);
         assertThat(rivumi.health().isUp()).isTrue();
     }
 

@@ -12,7 +12,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.store.RequeueCause;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -287,7 +287,7 @@ class ResumeTest extends SharedStoreFixture {
     @Test
     void theRunThatPassesTheBoundOnMovesKeepsThePatchOfAllItsLegs() throws Exception {
         String id = moveAfterWriting("src/first.txt", "first leg\n");
-        database.execute("UPDATE rivumi_runs SET moves = " + Requeue.MOVED.most());
+        database.execute("UPDATE rivumi_runs SET moves = " + RequeueCause.MOVED.most());
         Rivumi last = start(agent);
         RunHandle run = last.find(id).orElseThrow();
         FIXER.run(agent.next().context());

@@ -11,8 +11,8 @@ import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.SubmitOptions;
+import dev.rivumi.runtime.store.RunSubmissions;
 import dev.rivumi.runtime.store.Store;
-import dev.rivumi.runtime.store.Submissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -87,7 +87,7 @@ final class Growth {
                 .build();
         for (String id : List.of("ended", "queued")) {
             store.submissions()
-                    .add(id, request, SubmitOptions.defaults(), new Submissions.Bounds(2, 2, Long.MAX_VALUE));
+                    .add(id, request, SubmitOptions.defaults(), new RunSubmissions.Bounds(2, 2, Long.MAX_VALUE));
         }
         store.endings().cancel("ended");
         store.hosts().join("host", Duration.ofDays(1));

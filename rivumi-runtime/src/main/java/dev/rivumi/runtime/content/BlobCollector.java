@@ -148,7 +148,7 @@ record BlobCollector(Database database, ContentLimits limits, NamedTrees named) 
                         row -> row.bytes("bytes"),
                         blob.id())
                 .forEach(bytes::writeBytes);
-        List<BlobAddress> children = Blob.childrenIn(blob.level(), bytes.toByteArray()).stream()
+        List<BlobAddress> children = BlobNode.childrenIn(blob.level(), bytes.toByteArray()).stream()
                 .map(digest -> new BlobAddress(blob.level() - 1, digest))
                 .toList();
         new BlobRows(sql, blob.owner()).update("refs = refs - 1", children);

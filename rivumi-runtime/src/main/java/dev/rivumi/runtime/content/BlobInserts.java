@@ -14,7 +14,7 @@ record BlobInserts(Sql sql, String owner, ContentLimits limits) {
     private static final String INSERT_PART = "INSERT INTO rivumi_blob_parts VALUES (?, ?, ?)";
 
     /** A blob with its bytes, read before the transaction so that this never waits for them. */
-    record Loaded(Blob blob, List<byte[]> parts) {
+    record Loaded(BlobNode blob, List<byte[]> parts) {
         static List<Loaded> of(List<WritePlan.Missing> blobs) {
             return blobs.stream()
                     .map(missing -> new Loaded(missing.blob(), VerifiedParts.all(missing.blob())))
@@ -70,7 +70,7 @@ record BlobInserts(Sql sql, String owner, ContentLimits limits) {
     }
 
     /** Gives a blob whose parts are all there its address, unless another writer was first. */
-    void finish(long id, Blob blob) throws SQLException, IOException {
+    void finish(long id, BlobNode blob) throws SQLException, IOException {
         BlobAddress address = blob.address();
         if (rows().present(List.of(address)).isEmpty()) {
             sql.update(
@@ -97,17 +97,17 @@ record BlobInserts(Sql sql, String owner, ContentLimits limits) {
         return new BlobRows(sql, owner);
     }
 
-    private void referToChildren(Blob blob) throws SQLException {
+    private void referToChildren(BlobNode blob) throws SQLException {
         StalePlanException.unlessPresent(rows().refer(childrenOf(blob)));
     }
 
     /** The other writer has counted the references, perhaps before this one pinned them. */
-    private void unpinChildren(Blob blob) throws SQLException {
+    private void unpinChildren(BlobNode blob) throws SQLException {
         rows().update("used_at = 0", childrenOf(blob));
     }
 
-    private static List<BlobAddress> childrenOf(Blob blob) {
-        return blob.children().stream().map(Blob::address).toList();
+    private static List<BlobAddress> childrenOf(BlobNode blob) {
+        return blob.children().stream().map(BlobNode::address).toList();
     }
 
     /** Takes room and ids, and returns the first id. */

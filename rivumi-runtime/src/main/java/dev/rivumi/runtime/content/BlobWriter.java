@@ -25,8 +25,8 @@ record BlobWriter(Database database, String owner, ContentLimits limits, BlobCol
      * Stores the roots, sets their {@code used_at}, and does the last work in a transaction in which they are all
      * there. Where little is missing, that transaction is the only one.
      */
-    <T> T store(Collection<Blob> roots, String usedAt, Database.Work<T> last) {
-        List<BlobAddress> addresses = roots.stream().map(Blob::address).toList();
+    <T> T store(Collection<BlobNode> roots, String usedAt, Database.Work<T> last) {
+        List<BlobAddress> addresses = roots.stream().map(BlobNode::address).toList();
         Step<T> finish = inserts -> {
             StalePlanException.unlessPresent(inserts.rows().update("used_at = " + usedAt, addresses));
             return last.run(inserts.sql());
@@ -82,7 +82,7 @@ record BlobWriter(Database database, String owner, ContentLimits limits, BlobCol
         });
     }
 
-    private void addLarge(Blob blob) {
+    private void addLarge(BlobNode blob) {
         long id = writeWithRoom(BlobRows.OVERHEAD_BYTES, BlobInserts::begin);
         try (VerifiedParts source = new VerifiedParts(blob)) {
             for (long done = 0; source.hasMore(); done += Batches.BYTES) {

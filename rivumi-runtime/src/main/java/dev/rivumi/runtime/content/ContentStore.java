@@ -41,7 +41,7 @@ public final class ContentStore implements Uploads {
      *
      * @throws RequestRefusedException if there is no room, or a file cannot be read as its digest says
      */
-    public <T> T store(String owner, Collection<Blob> roots, Database.Work<T> work) {
+    public <T> T store(String owner, Collection<BlobNode> roots, Database.Work<T> work) {
         return new BlobWriter(database, owner, limits, collector).store(roots, "{now}", work);
     }
 
@@ -69,9 +69,9 @@ public final class ContentStore implements Uploads {
     @Override
     public void add(String owner, Collection<Content> contents) {
         BlobWriter writer = new BlobWriter(database, owner, limits, collector);
-        List<Blob> files = contents.stream()
+        List<BlobNode> files = contents.stream()
                 .filter(content -> content.size() > 0)
-                .map(Blob::of)
+                .map(BlobNode::of)
                 .toList();
         // They stay pinned, or the end of a large upload would make room by taking its beginning.
         Batches.ofSize(Batches.ROWS, files).forEach(some -> writer.store(some, BlobRows.PINNED, sql -> true));

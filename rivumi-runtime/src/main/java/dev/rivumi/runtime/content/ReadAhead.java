@@ -17,14 +17,14 @@ final class ReadAhead {
     private static final int READ_AHEAD_BYTES = 2 * BlobRows.PART_BYTES;
     private static final int BYTES_PER_CACHED_FILE = 256;
 
-    private final OwnersFiles source;
+    private final StoredFileSource source;
     private final RecentlyUsed<byte[]> fetched;
     private final List<SmallFile> smallFiles = new ArrayList<>();
 
     /** Whoever wants only one file, such as a build's, does not pay for its neighbours. */
     private volatile boolean readBefore;
 
-    ReadAhead(OwnersFiles source, RecentlyUsed<byte[]> fetched) {
+    ReadAhead(StoredFileSource source, RecentlyUsed<byte[]> fetched) {
         this.source = source;
         this.fetched = fetched;
     }

@@ -10,9 +10,9 @@ import java.util.Optional;
 
 /** A file that streams from the store. Once that has collected it, reading is refused as {@code content_missing}. */
 final class StoredContent extends Content {
-    private final OwnersFiles files;
+    private final StoredFileSource files;
 
-    StoredContent(OwnersFiles files, Digest digest, long size) {
+    StoredContent(StoredFileSource files, Digest digest, long size) {
         super(digest, size);
         this.files = files;
     }

@@ -40,7 +40,7 @@ final class StoredTreeReader {
     }
 
     ReadAhead readAhead(String owner) {
-        return new ReadAhead(new OwnersFiles(database, owner), files);
+        return new ReadAhead(new StoredFileSource(database, owner), files);
     }
 
     private void collect(String owner, int level, List<Digest> digests, List<Entry> entries) {
@@ -51,7 +51,7 @@ final class StoredTreeReader {
                 if (level == BlobAddress.PAGE) {
                     entries.addAll(Page.decode(blob, readAhead(owner)::content));
                 } else {
-                    collect(owner, level - 1, Blob.childrenIn(level, blob), entries);
+                    collect(owner, level - 1, BlobNode.childrenIn(level, blob), entries);
                 }
             }
         }

@@ -17,7 +17,7 @@ final class VerifiedParts implements AutoCloseable {
     private final InputStream in;
     private long left;
 
-    VerifiedParts(Blob blob) {
+    VerifiedParts(BlobNode blob) {
         Content content = blob.content();
         digest = blob.address().digest();
         left = content.size();
@@ -28,7 +28,7 @@ final class VerifiedParts implements AutoCloseable {
         }
     }
 
-    static List<byte[]> all(Blob blob) {
+    static List<byte[]> all(BlobNode blob) {
         try (VerifiedParts parts = new VerifiedParts(blob)) {
             return parts.next(Integer.MAX_VALUE);
         }

@@ -17,24 +17,25 @@ import java.util.TreeMap;
  * @param present the stored blobs that the roots and the missing ones rely on
  */
 record WritePlan(List<Missing> missing, List<BlobAddress> present) {
-    record Missing(Blob blob, long size) {
+    record Missing(BlobNode blob, long size) {
         long cost() {
             return Batches.cost(blob.address().level(), size);
         }
     }
 
-    static WritePlan of(Database database, String owner, Collection<Blob> roots) {
+    static WritePlan of(Database database, String owner, Collection<BlobNode> roots) {
         List<List<Missing>> levels = new ArrayList<>();
         List<BlobAddress> present = new ArrayList<>();
-        NavigableMap<Integer, Map<BlobAddress, Blob>> wanted = new TreeMap<>();
+        NavigableMap<Integer, Map<BlobAddress, BlobNode>> wanted = new TreeMap<>();
         roots.forEach(root -> want(wanted, root));
         while (!wanted.isEmpty()) {
             List<Missing> missing = new ArrayList<>();
-            List<Blob> level = List.copyOf(wanted.pollLastEntry().getValue().values());
-            for (List<Blob> some : Batches.ofSize(Batches.ROWS, level)) {
-                List<BlobAddress> addresses = some.stream().map(Blob::address).toList();
+            List<BlobNode> level = List.copyOf(wanted.pollLastEntry().getValue().values());
+            for (List<BlobNode> some : Batches.ofSize(Batches.ROWS, level)) {
+                List<BlobAddress> addresses =
+                        some.stream().map(BlobNode::address).toList();
                 Set<BlobAddress> stored = database.read(sql -> new BlobRows(sql, owner).present(addresses));
-                for (Blob blob : some) {
+                for (BlobNode blob : some) {
                     if (stored.contains(blob.address())) {
                         present.add(blob.address());
                     } else {
@@ -59,7 +60,7 @@ record WritePlan(List<Missing> missing, List<BlobAddress> present) {
                 .sum();
     }
 
-    private static void want(Map<Integer, Map<BlobAddress, Blob>> wanted, Blob blob) {
+    private static void want(Map<Integer, Map<BlobAddress, BlobNode>> wanted, BlobNode blob) {
         wanted.computeIfAbsent(blob.address().level(), level -> new LinkedHashMap<>())
                 .putIfAbsent(blob.address(), blob);
     }

@@ -24,30 +24,30 @@ public final class BaselineCache {
             String owner, String environment, List<Service> services, List<Digest> trees, List<List<String>> checks) {}
 
     /** A baseline, and the digest of the image that it ran in. */
-    public record Kept(TreeEvidence trial, Optional<String> image, Deadline expiry, long bytes) {
+    public record Cached(TreeEvidence checked, Optional<String> image, Deadline expiry, long bytes) {
         /** Returns whether it holds for sandboxes of this image. */
         public boolean isOf(Optional<String> current) {
             return image.equals(current);
         }
     }
 
-    private final Map<Key, Kept> kept = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Key, Cached> kept = new LinkedHashMap<>(16, 0.75f, true);
     private long bytes;
 
-    public synchronized Optional<Kept> find(Key key) {
+    public synchronized Optional<Cached> find(Key key) {
         return Optional.ofNullable(kept.get(key)).filter(found -> !found.expiry.passed());
     }
 
     /** Forgets what the key held, and keeps this trial unless it is incomplete. */
-    public synchronized void replace(Key key, TreeEvidence trial, Optional<String> image) {
+    public synchronized void replace(Key key, TreeEvidence checked, Optional<String> image) {
         Optional.ofNullable(kept.remove(key)).ifPresent(old -> bytes -= old.bytes);
-        long size = trial.checks().stream().mapToLong(BaselineCache::bytesOf).sum();
-        if (trial.wasCutShort() || size > MAX_BYTES) {
+        long size = checked.checks().stream().mapToLong(BaselineCache::bytesOf).sum();
+        if (checked.wasCutShort() || size > MAX_BYTES) {
             return;
         }
-        kept.put(key, new Kept(trial, image, AwakeClock.deadlineAfter(MAX_AGE), size));
+        kept.put(key, new Cached(checked, image, AwakeClock.deadlineAfter(MAX_AGE), size));
         bytes += size;
-        for (Iterator<Kept> oldest = kept.values().iterator(); bytes > MAX_BYTES; oldest.remove()) {
+        for (Iterator<Cached> oldest = kept.values().iterator(); bytes > MAX_BYTES; oldest.remove()) {
             bytes -= oldest.next().bytes;
         }
     }

@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.evidence;
 
-import dev.rivumi.runtime.evidence.report.Outcome;
+import dev.rivumi.runtime.evidence.report.TestOutcome;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.sandbox.CommandResult;
 import java.time.Duration;
@@ -52,6 +52,6 @@ public record CheckEvidence(
 
     /** Returns whether its exit status or its report shows a failure. */
     public boolean failed() {
-        return !exitedZero() || report.outcomes().values().stream().anyMatch(Outcome::isFailure);
+        return !exitedZero() || report.outcomes().values().stream().anyMatch(TestOutcome::isFailure);
     }
 }

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.evidence;
 
 import dev.rivumi.core.internal.Deadline;
-import dev.rivumi.runtime.evidence.report.EventLog;
+import dev.rivumi.runtime.evidence.report.TestEventLog;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.evidence.report.UnreadableReportException;
 import dev.rivumi.runtime.threads.AwakeClock;
@@ -70,7 +70,7 @@ public final class CheckRunner {
         for (Map.Entry<String, String> variable : probes().entrySet()) {
             command = command.withVariable(variable.getKey(), variable.getValue());
         }
-        sandbox.write(List.of(SandboxFile.of(Probes.EVENTS, "")));
+        sandbox.write(List.of(SandboxFile.of(TestProbes.EVENTS, "")));
         unlessSpoiled(report, () -> files.deleteAll(report));
         long start = AwakeClock.nanoTime();
         CommandResult ran = sandbox.run(command.withListener((stderr, bytes) -> printed.addAndGet(bytes.length)));
@@ -85,7 +85,7 @@ public final class CheckRunner {
         long reported = 0;
         try {
             if (variables != null) {
-                reported = sandbox.walk(Probes.FOLDER, folder -> false, 100).stream()
+                reported = sandbox.walk(TestProbes.FOLDER, folder -> false, 100).stream()
                         .mapToLong(FileInfo::size)
                         .sum();
             }
@@ -107,16 +107,16 @@ public final class CheckRunner {
     private Map<String, String> probes() {
         Map<String, String> installed = variables;
         if (installed == null) {
-            installed = Probes.install(sandbox, project);
+            installed = TestProbes.install(sandbox, project);
             variables = installed;
         }
         return installed;
     }
 
     private void readEvents(TestReport.Builder report) {
-        sandbox.stream(List.of(Probes.EVENTS), ReportFiles.MAX_BYTES, (path, content) -> {
+        sandbox.stream(List.of(TestProbes.EVENTS), ReportFiles.MAX_BYTES, (path, content) -> {
             try {
-                EventLog.read(content, report);
+                TestEventLog.read(content, report);
             } catch (UnreadableReportException e) {
                 report.problem("the runner's report " + e.getMessage());
             }

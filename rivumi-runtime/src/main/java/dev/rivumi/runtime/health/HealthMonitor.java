@@ -18,15 +18,15 @@ public final class HealthMonitor {
     private final DiskWatch disk;
     private final StoreCheck storeCheck;
     private final WatchedLedger ledger;
-    private final Duration patienceAlone;
+    private final Duration timeToMend;
     private volatile BooleanSupplier writesFail = () -> false;
-    private volatile @Nullable Deadline hopeEnds;
+    private volatile @Nullable Deadline mendBy;
 
-    /** @param patienceAlone how long runs wait for this host to mend if no other can take them */
-    public HealthMonitor(Store store, BackendWatch backend, Ledger ledger, Threads threads, Duration patienceAlone) {
+    /** @param timeToMend how long runs wait for this host to mend if no other can take them */
+    public HealthMonitor(Store store, BackendWatch backend, Ledger ledger, Threads threads, Duration timeToMend) {
         this.store = store;
         this.backend = backend;
-        this.patienceAlone = patienceAlone;
+        this.timeToMend = timeToMend;
         disk = new DiskWatch(store);
         storeCheck = new StoreCheck(store.lookups(), threads);
         this.ledger = new WatchedLedger(ledger);
@@ -51,20 +51,21 @@ public final class HealthMonitor {
             backend.refresh();
         }
         if (localFault().isEmpty()) {
-            hopeEnds = null;
-        } else if (hopeEnds == null) {
-            hopeEnds = AwakeClock.deadlineAfter(patienceAlone);
+            mendBy = null;
+        } else if (mendBy == null) {
+            mendBy = AwakeClock.deadlineAfter(timeToMend);
         }
         disk.tend();
     }
 
     public boolean mayClaim() {
-        return (localFault().isEmpty() || isPastHope()) && unstoredFault().isEmpty();
+        return (localFault().isEmpty() || isOutOfTimeToMend())
+                && unstoredFault().isEmpty();
     }
 
     /** Returns whether runs had better fail here than wait, since the fault lasts and no other host can take them. */
-    public boolean isPastHope() {
-        Deadline end = hopeEnds;
+    public boolean isOutOfTimeToMend() {
+        Deadline end = mendBy;
         return store.isTemporary() && end != null && end.passed();
     }
 

@@ -6,9 +6,9 @@ import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.health.BackendWatch;
 import dev.rivumi.runtime.health.HealthMonitor;
-import dev.rivumi.runtime.lifecycle.Attempt;
-import dev.rivumi.runtime.lifecycle.Observers;
+import dev.rivumi.runtime.lifecycle.GuardedObservers;
 import dev.rivumi.runtime.lifecycle.OperatorCatalog;
+import dev.rivumi.runtime.lifecycle.RunAttempt;
 import dev.rivumi.runtime.lifecycle.RunSequenceFactory;
 import dev.rivumi.runtime.lifecycle.agent.TokenMinter;
 import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
@@ -21,9 +21,9 @@ import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.store.RunUpdate;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TemporaryStores;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Loop;
-import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.BackgroundLoop;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.token.SigningKey;
@@ -49,25 +49,25 @@ final class HostAssembly implements AutoCloseable {
     private static final Duration LAST_ROUND = Duration.ofSeconds(2);
 
     private final Deque<AutoCloseable> parts;
-    private final Attempts attempts = new Attempts();
+    private final RunningAttempts attempts = new RunningAttempts();
     private final Threads threads;
     private final RunWaiters waiters;
-    private final Observers observers;
-    private final HealthMonitor vitals;
+    private final GuardedObservers observers;
+    private final HealthMonitor health;
     private final OperatorCatalog catalog;
     private final Store store;
     private final Sandboxes sandboxes;
     private final EventRecorder recorder;
     private final ManagedSandboxes managed;
-    private final Dispatcher dispatcher;
+    private final RunDispatcher dispatcher;
 
-    private HostAssembly(Settings settings, Deque<AutoCloseable> parts) {
+    private HostAssembly(HostSettings settings, Deque<AutoCloseable> parts) {
         this.parts = parts;
-        Backend backend = own(settings.backend.get());
+        HostBackend backend = own(settings.backend.get());
         SandboxProvider provider = backend.provider();
         catalog = new OperatorCatalog(
                 settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
-        Runnable check = () -> backend.check(offer().requiredProtections());
+        Runnable check = () -> backend.check(catalog().requiredProtections());
         check.run();
 
         store = own(settings.store.get());
@@ -75,30 +75,31 @@ final class HostAssembly implements AutoCloseable {
         own(AwakeClock.watch(threads));
         LiveTokens liveTokens = new LiveTokens(store.capabilities());
         BackendWatch backendWatch = new BackendWatch(check, threads);
-        vitals = new HealthMonitor(store, backendWatch, liveTokens, threads, settings.lease.multipliedBy(2));
-        repeat("watch the disk and the backend", POLL, vitals::tend);
+        health = new HealthMonitor(store, backendWatch, liveTokens, threads, settings.lease.multipliedBy(2));
+        repeat("watch the disk and the backend", POLL, health::tend);
         TokenMinter tokens = new TokenMinter(
                 settings.signingKey != null ? settings.signingKey : SigningKey.generate("own"), store.id());
         LazyGateway gateway = own(new LazyGateway(gatewaySettings(settings, tokens.verifier(liveTokens))));
         if (!catalog.models().isEmpty() || settings.gatewayAddress != null) {
             gateway.get(); // A port that cannot be had then fails build(), and no run pays for the start.
         }
-        Listeners listeners = own(new Listeners(settings.listeners, threads));
-        observers = new Observers(List.copyOf(settings.observers), store.events());
+        ListenerQueues listeners = own(new ListenerQueues(settings.listeners, threads));
+        observers = new GuardedObservers(List.copyOf(settings.observers), store.events());
         waiters = own(new RunWaiters(store.lookups(), threads));
         repeat("watch runs", POLL, waiters::poll);
 
-        Lease lease = new Lease(store.hosts(), settings.lease);
+        HostLease lease = new HostLease(store.hosts(), settings.lease);
         lease.renew();
         parts.push(() -> threads.within(LAST_ROUND, () -> store.hosts().leave(lease.host())));
-        Loop renewal = repeat("renew the lease", settings.lease.dividedBy(10), () -> {
+        BackgroundLoop renewal = repeat("renew the lease", settings.lease.dividedBy(10), () -> {
             if (lease.renew()) {
                 liveTokens.prolongAll();
             }
         });
-        vitals.judgeWritesBy(renewal::isFailing);
+        health.judgeWritesBy(renewal::isFailing);
 
-        Loop flusher = repeat("store events", POLL, () -> attempts.all().forEach(Attempt::flushEvents));
+        BackgroundLoop flusher =
+                repeat("store events", POLL, () -> attempts.all().forEach(RunAttempt::flushEvents));
         sandboxes = new Sandboxes(provider, store, gateway, lease::host, threads, catalog.preparedEnvironments());
         recorder = new EventRecorder(store, settings.retries + 1, flusher::wake, update -> {
             Optional.ofNullable(update.result()).ifPresent(observers::runEnded);
@@ -118,17 +119,17 @@ final class HostAssembly implements AutoCloseable {
             managed.expire(member);
             pools.tend(lease.holder());
         });
-        dispatcher = own(new Dispatcher(
+        dispatcher = own(new RunDispatcher(
                 new RunSequenceFactory(catalog, store, gateway, sandboxes, tokens, liveTokens, observers),
                 recorder,
-                vitals,
+                health,
                 threads,
                 attempts,
                 lease,
                 settings));
     }
 
-    static HostAssembly start(Settings settings) {
+    static HostAssembly start(HostSettings settings) {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
             return new HostAssembly(settings, parts);
@@ -138,7 +139,7 @@ final class HostAssembly implements AutoCloseable {
         }
     }
 
-    OperatorCatalog offer() {
+    OperatorCatalog catalog() {
         return catalog;
     }
 
@@ -154,23 +155,23 @@ final class HostAssembly implements AutoCloseable {
         recorder.publisher().accept(update);
     }
 
-    Attempts attempts() {
+    RunningAttempts attempts() {
         return attempts;
     }
 
-    Observers observers() {
+    GuardedObservers observers() {
         return observers;
     }
 
-    HealthMonitor vitals() {
-        return vitals;
+    HealthMonitor health() {
+        return health;
     }
 
-    RunWaiters watchers() {
+    RunWaiters waiters() {
         return waiters;
     }
 
-    Dispatcher dispatcher() {
+    RunDispatcher dispatcher() {
         return dispatcher;
     }
 
@@ -197,7 +198,7 @@ final class HostAssembly implements AutoCloseable {
         attempts.moveAll(saveBy);
         try {
             attempts.awaitNone(saveBy);
-            attempts.all().forEach(Attempt::hurry);
+            attempts.all().forEach(RunAttempt::hurry);
             attempts.awaitNone(sandboxes.destroyDeadline().plus(Duration.ofSeconds(10)));
         } catch (InterruptedException e) {
             interrupted = true;
@@ -217,15 +218,15 @@ final class HostAssembly implements AutoCloseable {
         return store.folder().or(() -> own(Store.temporary()).folder()).orElseThrow();
     }
 
-    private void startReaping(Settings settings, Lease lease) {
+    private void startReaping(HostSettings settings, HostLease lease) {
         Duration retention = settings.retention;
         SandboxReaper reaper = new SandboxReaper(sandboxes, store);
-        Recovery recovery = new Recovery(store, recorder, attempts, reaper, lease);
+        LostRunRecovery recovery = new LostRunRecovery(store, recorder, attempts, reaper, lease);
         repeat("recover lost runs", settings.lease.dividedBy(20), recovery::recover);
         Duration seldom = settings.lease.multipliedBy(3);
         repeat("list sandboxes", seldom, () -> reaper.reapUnrecorded(lease.host()));
         repeat("delete old runs", seldom, () -> store.retention().deleteOlderThan(retention));
-        Task<?> sweep = threads.start(Executors.callable(
+        AbandonableTask<?> sweep = threads.start(Executors.callable(
                 () -> TemporaryStores.sweep(left -> {
                     SandboxReaper orphans = new SandboxReaper(sandboxes, left);
                     orphans.reapUnrecorded(lease.host());
@@ -235,8 +236,8 @@ final class HostAssembly implements AutoCloseable {
         parts.push(() -> sweep.awaitEnd(sandboxes.destroyDeadline()));
     }
 
-    private Loop repeat(String what, Duration pause, Runnable work) {
-        Loop loop = threads.loop(what, pause, work);
+    private BackgroundLoop repeat(String what, Duration pause, Runnable work) {
+        BackgroundLoop loop = threads.loop(what, pause, work);
         parts.push(() -> loop.finish(AwakeClock.deadlineAfter(LAST_ROUND)));
         loop.start();
         return loop;
@@ -247,10 +248,10 @@ final class HostAssembly implements AutoCloseable {
         return part;
     }
 
-    private Gateway.Builder gatewaySettings(Settings settings, TokenVerifier verifier) {
+    private Gateway.Builder gatewaySettings(HostSettings settings, TokenVerifier verifier) {
         Gateway.Builder gateway = Gateway.builder()
                 .tokenVerifier(verifier)
-                .ledger(vitals.ledger())
+                .ledger(health.ledger())
                 .limits(settings.gatewayLimits)
                 .listener(attempts::report);
         catalog.models().forEach(gateway::model);

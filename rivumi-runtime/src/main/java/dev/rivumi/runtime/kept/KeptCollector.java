@@ -49,11 +49,11 @@ public final class KeptCollector {
     }
 
     /** Returns what earlier checks left, with what the sandbox holds now on top. */
-    public static Kept collect(Sandbox sandbox, List<String> patterns, Kept earlier) {
+    public static KeptFiles collect(Sandbox sandbox, List<String> patterns, KeptFiles earlier) {
         KeptCollector collector = new KeptCollector(sandbox, patterns);
         earlier.files().entries().forEach(file -> collector.files.put(file.path(), file));
         collector.read(collector.choose(collector.matches()));
-        Kept kept = new Kept(Tree.of(collector.files.values()), earlier.warnings());
+        KeptFiles kept = new KeptFiles(Tree.of(collector.files.values()), earlier.warnings());
         for (Map.Entry<Omission, List<String>> left : collector.omitted.entrySet()) {
             kept = kept.warning(
                     "Not kept: " + VerdictWording.some(left.getValue()) + ", because " + left.getKey().because + ".");

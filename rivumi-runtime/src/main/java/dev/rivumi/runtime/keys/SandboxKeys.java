@@ -2,7 +2,7 @@ package dev.rivumi.runtime.keys;
 
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestRefusedException;
-import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
@@ -90,7 +90,7 @@ public record SandboxKeys(Database database, ContentStore content) {
      * @throws RequestRefusedException if the store is full
      */
     public Optional<Tree> save(KeyHold hold, Tree tree) {
-        Blob root = Blob.of(tree);
+        BlobNode root = BlobNode.of(tree);
         boolean current = content.store(hold.owner(), List.of(root), sql -> {
             if (!has(sql, hold, " {lock}")) {
                 return false;

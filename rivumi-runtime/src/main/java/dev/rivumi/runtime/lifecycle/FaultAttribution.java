@@ -9,7 +9,7 @@ import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.runtime.store.Claim;
-import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.store.RequeueCause;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Keeps a run from paying for a fault of its host. */
-record FaultAttribution(Claim claim, HealthMonitor vitals, Steps steps, RunLog log) {
+record FaultAttribution(Claim claim, HealthMonitor health, Steps steps, RunLog log) {
     /** How a run can end because its agent was cut off from the model. */
     private static final Set<RunReason> WITHOUT_A_MODEL = EnumSet.of(
             RunReason.AGENT_FAILED,
@@ -28,9 +28,9 @@ record FaultAttribution(Claim claim, HealthMonitor vitals, Steps steps, RunLog l
 
     /** Ends a run as {@code host_failed} if it failed after the store had failed under its last model call. */
     RunResult forLedger(Supplier<RunResult> work) {
-        vitals.ledger().watch(claim);
+        health.ledger().watch(claim);
         RunResult outcome = work.get();
-        Optional<String> fault = vitals.ledger().lastFault(claim);
+        Optional<String> fault = health.ledger().lastFault(claim);
         if (fault.isEmpty() || !WITHOUT_A_MODEL.contains(outcome.reason().orElseThrow())) {
             return outcome;
         }
@@ -50,16 +50,16 @@ record FaultAttribution(Claim claim, HealthMonitor vitals, Steps steps, RunLog l
         RunReason reason = ending.result().reason().orElseThrow();
         boolean falseStart = (reason == RunReason.SANDBOX_FAILED || reason == RunReason.HOST_FAILED)
                 && ending.requeue().isEmpty()
-                && !vitals.isPastHope()
+                && !health.isOutOfTimeToMend()
                 && (!log.has(RunEvent.AGENT_STARTED) || saveForChecks.getAsBoolean());
         if (!falseStart) {
             return ending;
         }
         try {
-            steps.run("probe the backend", vitals.backend()::probe);
+            steps.run("probe the backend", health.backend()::probe);
         } catch (StepFailedException | OutOfMemoryError e) {
             // The attempt was stopped, or the host has no thread to spare. The run goes back all the same.
         }
-        return ending.unlessRequeued(Requeue.NOT_STARTED);
+        return ending.unlessRequeued(RequeueCause.NOT_STARTED);
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.runtime.lifecycle;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestRefusedException;
-import dev.rivumi.runtime.kept.Kept;
+import dev.rivumi.runtime.kept.KeptFiles;
 import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts the files that an attempt brought back in the store, but for any that holds its token. */
 record KeptFilesSaver(KeptTrees trees, Claim claim, Steps steps, RunTokenMask tokenMask) {
     /** Returns what was stored. A failure costs the files, and never the verdict. */
-    Kept store(Kept found) {
+    KeptFiles store(KeptFiles found) {
         if (found.files().isEmpty()) {
             return found;
         }
@@ -29,7 +29,7 @@ record KeptFilesSaver(KeptTrees trees, Claim claim, Steps steps, RunTokenMask to
         }
     }
 
-    private Kept storeWithoutToken(Kept found) throws IOException {
+    private KeptFiles storeWithoutToken(KeptFiles found) throws IOException {
         List<Entry> clean = new ArrayList<>();
         List<String> tainted = new ArrayList<>();
         for (Entry file : found.files().entries()) {
@@ -44,13 +44,13 @@ record KeptFilesSaver(KeptTrees trees, Claim claim, Steps steps, RunTokenMask to
             warnings.add("Not kept: " + VerdictWording.some(tainted) + ", because the run's token is in there.");
         }
         try {
-            return new Kept(clean.isEmpty() ? Tree.EMPTY : trees.put(claim, Tree.of(clean)), warnings);
+            return new KeptFiles(clean.isEmpty() ? Tree.EMPTY : trees.put(claim, Tree.of(clean)), warnings);
         } catch (RequestRefusedException full) {
             return none(full.getMessage());
         }
     }
 
-    private static Kept none(@Nullable String why) {
-        return new Kept(Tree.EMPTY, List.of("No file was kept. " + why));
+    private static KeptFiles none(@Nullable String why) {
+        return new KeptFiles(Tree.EMPTY, List.of("No file was kept. " + why));
     }
 }

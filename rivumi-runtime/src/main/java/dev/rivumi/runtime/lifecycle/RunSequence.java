@@ -6,7 +6,7 @@ import dev.rivumi.run.AgentOutput;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
-import dev.rivumi.runtime.kept.Kept;
+import dev.rivumi.runtime.kept.KeptFiles;
 import dev.rivumi.runtime.lifecycle.agent.AgentPhase;
 import dev.rivumi.runtime.lifecycle.agent.AgentReport;
 import dev.rivumi.runtime.lifecycle.checks.Baseline;
@@ -15,7 +15,7 @@ import dev.rivumi.runtime.lifecycle.checks.CheckReport;
 import dev.rivumi.runtime.lifecycle.checks.PatchJudgments;
 import dev.rivumi.runtime.lifecycle.setup.SetupPhase;
 import dev.rivumi.runtime.lifecycle.setup.SetupReport;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
 import dev.rivumi.runtime.patch.Patch;
@@ -46,7 +46,7 @@ record RunSequence(
 
     /** What the phases found, from which the verdict follows. */
     private record Findings(AgentReport agent, CheckReport checks) {
-        static Findings beforeTheAgent(Failure failure) {
+        static Findings beforeTheAgent(RunFailure failure) {
             return new Findings(AgentReport.notStarted(failure), CheckReport.NONE);
         }
     }
@@ -60,7 +60,7 @@ record RunSequence(
             return outcome(setUp.failure().map(Findings::beforeTheAgent).orElseGet(() -> work(setUp.tools())));
         } catch (RuntimeException | Error e) {
             LOG.error("Run {} failed on the host.", runId, LoggableFailure.of(e));
-            return outcome(Findings.beforeTheAgent(Failure.because("finish the run", e)));
+            return outcome(Findings.beforeTheAgent(RunFailure.because("finish the run", e)));
         }
     }
 
@@ -84,7 +84,7 @@ record RunSequence(
     private RunResult outcome(Findings found) {
         sandboxes.releaseUnused();
         AgentReport report = found.agent();
-        Kept kept = keptFiles.store(found.checks().kept());
+        KeptFiles kept = keptFiles.store(found.checks().kept());
         boolean destroyed = sandboxes.allDestroyed() && earlierSandboxesGone.getAsBoolean();
         Verdict verdict = Verdict.of(report, found.checks(), destroyed);
         Patch patch = report.patch();

@@ -23,15 +23,15 @@ import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.resume.Handover;
 import dev.rivumi.runtime.resume.LiveTokens;
+import dev.rivumi.runtime.resume.WorkSaver;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
-import dev.rivumi.runtime.sql.Retries;
+import dev.rivumi.runtime.sql.StoreRetries;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
-import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -49,7 +49,7 @@ public final class RunSequenceFactory {
     private final Sandboxes sandboxes;
     private final TokenMinter tokens;
     private final LiveTokens liveTokens;
-    private final Observers observers;
+    private final GuardedObservers observers;
     private final SetupTurns setupTurns = new SetupTurns();
     private final BaselineCache baselines = new BaselineCache();
     private final GitFolders gitFolders = new GitFolders();
@@ -61,7 +61,7 @@ public final class RunSequenceFactory {
             Sandboxes sandboxes,
             TokenMinter tokens,
             LiveTokens liveTokens,
-            Observers observers) {
+            GuardedObservers observers) {
         this.catalog = catalog;
         this.store = store;
         this.gateway = gateway;
@@ -102,7 +102,7 @@ public final class RunSequenceFactory {
             RunRequest request,
             Steps steps,
             Steps work,
-            Handover handover,
+            WorkSaver workSaver,
             RunLog log,
             RunTokenMask tokenMask,
             Stage observer) {
@@ -124,12 +124,12 @@ public final class RunSequenceFactory {
                 new AgentPhase(
                         request,
                         instruction(claim, request, work),
-                        work.inStore("read the saved work", handover::receive),
+                        work.inStore("read the saved work", workSaver::receive),
                         runner,
                         access,
                         git,
                         own,
-                        handover,
+                        workSaver,
                         work,
                         steps,
                         log,
@@ -142,7 +142,7 @@ public final class RunSequenceFactory {
     }
 
     private boolean reapEarlierAttempts(Claim claim, Steps steps) {
-        Task<Boolean> reaping = steps.inBackground(() -> Retries.patiently(
+        AbandonableTask<Boolean> reaping = steps.inBackground(() -> StoreRetries.patiently(
                 "look for earlier sandboxes", () -> new SandboxReaper(sandboxes, store).reapEarlierAttempts(claim)));
         try {
             return reaping.await(sandboxes.destroyDeadline().plus(Duration.ofSeconds(5)));

@@ -4,7 +4,7 @@ import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.keys.KeyHold;
-import dev.rivumi.runtime.sandboxes.LastUse;
+import dev.rivumi.runtime.sandboxes.IdleTimer;
 import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -25,7 +25,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     private static final Logger LOG = LoggerFactory.getLogger(KeyedSandbox.class);
 
     private final KeyedSandboxParts parts;
-    private final LastUse use;
+    private final IdleTimer use;
     private final SaveSchedule schedule;
     private final AtomicBoolean workPending = new AtomicBoolean();
 
@@ -37,7 +37,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     /** Whether it ended with nothing left to save. */
     private volatile boolean settled;
 
-    KeyedSandbox(KeyedSandboxParts parts, Sandbox served, LastUse use, SandboxOptions options) {
+    KeyedSandbox(KeyedSandboxParts parts, Sandbox served, IdleTimer use, SandboxOptions options) {
         super(served, Map.of(), use);
         this.parts = parts;
         this.use = use;

@@ -16,13 +16,13 @@ record KeyedSandboxParts(
         HeldSandbox held,
         Sandbox bare,
         SandboxSaver saver,
-        Keyring keyring,
-        Keyring.Held key,
+        HostKeyHolds keyHolds,
+        HostKeyHolds.Held key,
         boolean resumed) {
     private static final int FEW_ENTRIES = 100;
 
     boolean hasItsKey() {
-        return keyring.keys().isCurrent(key.hold());
+        return keyHolds.keys().isCurrent(key.hold());
     }
 
     /** Returns why the sandbox has ended by itself, if it has. */
@@ -40,7 +40,7 @@ record KeyedSandboxParts(
         try {
             held.destroy();
         } finally {
-            keyring.release(key.hold(), loss);
+            keyHolds.release(key.hold(), loss);
         }
     }
 

@@ -6,11 +6,11 @@ import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.keys.KeyHold;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
-import dev.rivumi.runtime.sandboxes.LastUse;
+import dev.rivumi.runtime.sandboxes.IdleTimer;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
-import dev.rivumi.runtime.services.ServedSandbox;
+import dev.rivumi.runtime.services.SandboxWithServices;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import java.time.Duration;
@@ -30,8 +30,8 @@ final class KeyedSandboxes {
     private static final int BACKGROUND_SAVES_AT_ONCE = 4;
 
     private final SandboxLauncher launcher;
-    private final Keyring keyring;
-    private final Supplier<LastUse> uses;
+    private final HostKeyHolds keyHolds;
+    private final Supplier<IdleTimer> uses;
     private final Threads threads;
     private final long maxSavedBytes;
     private final NamedLocks turns = new NamedLocks();
@@ -40,9 +40,13 @@ final class KeyedSandboxes {
     private volatile boolean closed;
 
     KeyedSandboxes(
-            SandboxLauncher launcher, Keyring keyring, Supplier<LastUse> uses, Threads threads, long maxSavedBytes) {
+            SandboxLauncher launcher,
+            HostKeyHolds keyHolds,
+            Supplier<IdleTimer> uses,
+            Threads threads,
+            long maxSavedBytes) {
         this.launcher = launcher;
-        this.keyring = keyring;
+        this.keyHolds = keyHolds;
         this.uses = uses;
         this.threads = threads;
         this.maxSavedBytes = maxSavedBytes;
@@ -59,7 +63,7 @@ final class KeyedSandboxes {
     boolean delete(SandboxOptions options) {
         String id = idOf(options);
         return turns.take(id, () -> {
-            boolean existed = keyring.keys().delete(id);
+            boolean existed = keyHolds.keys().delete(id);
             Optional.ofNullable(live.get(id)).ifPresent(KeyedSandbox::dropAsStale);
             return existed;
         });
@@ -77,7 +81,7 @@ final class KeyedSandboxes {
         for (KeyedSandbox sandbox : all) {
             KeyHold hold = sandbox.hold();
             Boolean wanted =
-                    byHost.computeIfAbsent(hold.host(), keyring.keys()::wishes).get(hold.token());
+                    byHost.computeIfAbsent(hold.host(), keyHolds.keys()::wishes).get(hold.token());
             if (wanted != null) {
                 sandbox.noteWanted(wanted);
             } else if (sandbox.withdraw(KeyedSandbox.STALE)) {
@@ -90,31 +94,32 @@ final class KeyedSandboxes {
         closed = true;
         List<KeyedSandbox> all = List.copyOf(live.values());
         Deadline deadline = AwakeClock.deadlineAfter(SAVING_TIME_AT_CLOSE);
-        List<Task<?>> saves = all.stream()
-                .<Task<?>>map(sandbox -> inBackground(() -> sandbox.evict("its host was closed")))
+        List<AbandonableTask<?>> saves = all.stream()
+                .<AbandonableTask<?>>map(sandbox -> inBackground(() -> sandbox.evict("its host was closed")))
                 .toList();
         saves.forEach(save -> save.awaitEnd(deadline));
         all.forEach(KeyedSandbox::abandon);
     }
 
     private KeyedSandbox start(PreparedEnvironment prepared, SandboxOptions options, String id) {
-        Keyring.Held key = keyring.take(options.owner(), id);
+        HostKeyHolds.Held key = keyHolds.take(options.owner(), id);
         try {
             Environment environment = prepared.environment();
-            Optional<Tree> saved = keyring.keys().saved(key.hold());
+            Optional<Tree> saved = keyHolds.keys().saved(key.hold());
             BiFunction<HeldSandbox, Sandbox, KeyedSandbox> admit = (held, sandbox) -> {
                 SandboxSaver saver = new SandboxSaver(
-                        sandbox, environment, keyring.keys(), key.hold(), maxSavedBytes, launcher::copiesOnWrite);
+                        sandbox, environment, keyHolds.keys(), key.hold(), maxSavedBytes, launcher::copiesOnWrite);
                 saved.ifPresent(saver::startFrom);
                 KeyedSandboxParts parts =
-                        new KeyedSandboxParts(environment, held, sandbox, saver, keyring, key, saved.isPresent());
-                return admit(new KeyedSandbox(parts, ServedSandbox.of(sandbox, environment), uses.get(), options));
+                        new KeyedSandboxParts(environment, held, sandbox, saver, keyHolds, key, saved.isPresent());
+                return admit(
+                        new KeyedSandbox(parts, SandboxWithServices.of(sandbox, environment), uses.get(), options));
             };
             return saved.isPresent()
                     ? launcher.withSaved(prepared, options, SandboxSaver.layoutOf(saved.get(), environment), admit)
                     : launcher.withSetup(prepared, options, admit);
         } catch (RuntimeException | Error e) {
-            keyring.release(key.hold(), key.loss());
+            keyHolds.release(key.hold(), key.loss());
             throw e;
         }
     }
@@ -128,7 +133,7 @@ final class KeyedSandboxes {
         return sandbox;
     }
 
-    private Task<?> inBackground(Runnable save) {
+    private AbandonableTask<?> inBackground(Runnable save) {
         return threads.start(Executors.callable(() -> {
             backgroundSaves.acquireUninterruptibly();
             try {

@@ -4,7 +4,7 @@ import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
-import dev.rivumi.runtime.services.ServedSandbox;
+import dev.rivumi.runtime.services.SandboxWithServices;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
@@ -20,7 +20,7 @@ public final class ManagedSandboxes implements AutoCloseable {
     private final Sandboxes sandboxes;
     private final Threads threads;
     private final SandboxLauncher launcher;
-    private final Keyring keyring;
+    private final HostKeyHolds keyHolds;
     private final KeyedSandboxes keyed;
     private final Set<UnkeyedSandbox> unkeyed = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -29,8 +29,8 @@ public final class ManagedSandboxes implements AutoCloseable {
         this.sandboxes = sandboxes;
         this.threads = threads;
         launcher = new SandboxLauncher(sandboxes, store.setupOutputs());
-        keyring = new Keyring(store.sandboxKeys(), sandboxes::host, lease);
-        keyed = new KeyedSandboxes(launcher, keyring, sandboxes::newUse, threads, maxSavedBytes);
+        keyHolds = new HostKeyHolds(store.sandboxKeys(), sandboxes::host, lease);
+        keyed = new KeyedSandboxes(launcher, keyHolds, sandboxes::newUse, threads, maxSavedBytes);
     }
 
     public ManagedSandbox open(PreparedEnvironment prepared, SandboxOptions options) {
@@ -38,7 +38,7 @@ public final class ManagedSandboxes implements AutoCloseable {
             return keyed.open(prepared, options);
         }
         return launcher.withSetup(prepared, options, (held, sandbox) -> {
-            Sandbox served = ServedSandbox.of(sandbox, prepared.environment());
+            Sandbox served = SandboxWithServices.of(sandbox, prepared.environment());
             UnkeyedSandbox opened = new UnkeyedSandbox(held, served, sandboxes.newUse(), options.maxIdle(), threads);
             unkeyed.add(opened);
             if (closed) {
@@ -63,7 +63,7 @@ public final class ManagedSandboxes implements AutoCloseable {
     /** Learns from the store which keys other hosts want, have taken or have deleted. */
     public void watchKeys() {
         keyed.watch();
-        keyring.releaseAgain();
+        keyHolds.releaseAgain();
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
 import dev.rivumi.runtime.setup.SetupKey;
 import dev.rivumi.runtime.setup.SetupOutput;
@@ -55,7 +55,7 @@ final class SandboxLauncher {
             return withFiles(prepared, options, tools(prepared, options, Optional.empty()), last);
         }
         // The image's digest is part of the cache's key, and only a sandbox can tell it.
-        return create(Role.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
+        return create(SandboxRole.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
             tools(prepared, options, sandbox.imageDigest()).copyInto(sandbox);
             return last.apply(held, sandbox);
         });
@@ -88,7 +88,7 @@ final class SandboxLauncher {
             BiFunction<HeldSandbox, Sandbox, T> last) {
         return files.isSmall() || !sandboxes.copiesOnWrite()
                 ? copying(prepared, options, files, last)
-                : create(Role.MANAGED, prepared, options, files.asLayers(options.owner()), last);
+                : create(SandboxRole.MANAGED, prepared, options, files.asLayers(options.owner()), last);
     }
 
     private <T> T copying(
@@ -96,7 +96,7 @@ final class SandboxLauncher {
             SandboxOptions options,
             StartingFiles files,
             BiFunction<HeldSandbox, Sandbox, T> last) {
-        return create(Role.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
+        return create(SandboxRole.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
             files.copyInto(sandbox);
             return last.apply(held, sandbox);
         });
@@ -113,7 +113,7 @@ final class SandboxLauncher {
     }
 
     private SetupOutput runSetup(PreparedEnvironment prepared, SandboxOptions options, String key) {
-        return create(Role.SETUP, prepared, options, List.of(), (held, sandbox) -> {
+        return create(SandboxRole.SETUP, prepared, options, List.of(), (held, sandbox) -> {
             SetupRunner runner = new SetupRunner(prepared.environment(), sandbox, Tree.EMPTY);
             runner.runCommands("The set-up");
             SetupOutput tools = runner.readOutput(outputs.maxBytes());
@@ -143,7 +143,7 @@ final class SandboxLauncher {
     }
 
     private <T> T create(
-            Role role,
+            SandboxRole role,
             PreparedEnvironment prepared,
             SandboxOptions options,
             List<Layer> layers,

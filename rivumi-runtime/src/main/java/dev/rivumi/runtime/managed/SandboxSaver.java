@@ -9,7 +9,7 @@ import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.keys.KeyHold;
 import dev.rivumi.runtime.keys.SandboxKeys;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.tools.ToolSettings;
+import dev.rivumi.runtime.tools.EgressSettings;
 import dev.rivumi.runtime.trees.ChangedFiles;
 import dev.rivumi.runtime.trees.FileStamp;
 import dev.rivumi.runtime.trees.StartingFiles;
@@ -60,15 +60,15 @@ final class SandboxSaver {
 
     /** Returns the part of a saved tree that fits beside what the environment now supplies. */
     static StartingFiles layoutOf(Tree saved, Environment environment) {
-        Tree free = saved.filter(entry -> !ToolSettings.isSupplied(environment, "/" + entry.path()));
+        Tree free = saved.filter(entry -> !EgressSettings.isSupplied(environment, "/" + entry.path()));
         Tree home = free.subtree(HOME);
         return new StartingFiles(
-                free.subtree(WORKSPACE), environment.egress().isEmpty() ? home : ToolSettings.makeRoomIn(home));
+                free.subtree(WORKSPACE), environment.egress().isEmpty() ? home : EgressSettings.makeRoomIn(home));
     }
 
     /** Notes that the sandbox has just been given these files, and that nothing has run in it. */
     void startFrom(Tree restored) {
-        saved = restored.filter(entry -> !ToolSettings.isSupplied(environment, "/" + entry.path()));
+        saved = restored.filter(entry -> !EgressSettings.isSupplied(environment, "/" + entry.path()));
         stamps = FileStamp.ofAll(
                 sandbox,
                 saved.entries().stream()
@@ -100,7 +100,7 @@ final class SandboxSaver {
     private Tree read(ChangedFiles files) {
         try {
             TreeReader reader =
-                    new TreeReader(sandbox, files, path -> ToolSettings.isSupplied(environment, path), maxBytes);
+                    new TreeReader(sandbox, files, path -> EgressSettings.isSupplied(environment, path), maxBytes);
             return reader.read(Sandbox.WORKSPACE)
                     .under(WORKSPACE)
                     .plus(reader.read(Sandbox.HOME).under(HOME));

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.managed;
 
 import dev.rivumi.core.internal.Deadline;
-import dev.rivumi.runtime.sandboxes.LastUse;
+import dev.rivumi.runtime.sandboxes.IdleTimer;
 import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
 import java.util.Collections;
@@ -18,14 +18,14 @@ final class SaveSchedule {
     /** What is left of its lifetime for the last save, or a tenth of a short one. */
     private static final Duration LAST_SAVE = Duration.ofMinutes(15);
 
-    private final LastUse use;
+    private final IdleTimer use;
     private final Duration usefulLife;
     private Duration maxIdle;
     private boolean wanted;
     private Duration pause = Duration.ofMillis(500);
     private Deadline nextTry = AwakeClock.deadlineAfter(Duration.ZERO);
 
-    SaveSchedule(LastUse use, Duration maxIdle, Duration lifetime) {
+    SaveSchedule(IdleTimer use, Duration maxIdle, Duration lifetime) {
         this.use = use;
         this.maxIdle = maxIdle;
         usefulLife = lifetime.minus(Collections.min(List.of(LAST_SAVE, lifetime.dividedBy(10))));

@@ -2,7 +2,7 @@ package dev.rivumi.runtime.managed;
 
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
-import dev.rivumi.runtime.sandboxes.LastUse;
+import dev.rivumi.runtime.sandboxes.IdleTimer;
 import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
@@ -17,12 +17,12 @@ final class UnkeyedSandbox extends SandboxView implements ManagedSandbox {
     static final String CLOSED = "The sandbox was closed. Open another.";
 
     private final HeldSandbox held;
-    private final LastUse use;
+    private final IdleTimer use;
     private final Duration maxIdle;
     private final Threads threads;
     private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
-    UnkeyedSandbox(HeldSandbox held, Sandbox sandbox, LastUse use, Duration maxIdle, Threads threads) {
+    UnkeyedSandbox(HeldSandbox held, Sandbox sandbox, IdleTimer use, Duration maxIdle, Threads threads) {
         super(sandbox, Map.of(), use);
         this.held = held;
         this.use = use;

@@ -2,7 +2,7 @@ package dev.rivumi.runtime.patch;
 
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.patch.LeftOut.Cause;
+import dev.rivumi.runtime.patch.LeftOutPaths.Cause;
 import dev.rivumi.runtime.trees.ListedFiles;
 import dev.rivumi.sandbox.FileInfo;
 import dev.rivumi.sandbox.Sandbox;
@@ -20,16 +20,16 @@ final class DroppedFiles {
     private static final int MAX_ENTRIES_SEARCHED = 100_000;
 
     private final Sandbox sandbox;
-    private final Scope scope;
+    private final PatchablePaths scope;
     private final Tree tools;
     private final boolean readOnly;
-    private final LeftOut leftOut = new LeftOut();
+    private final LeftOutPaths leftOut = new LeftOutPaths();
     private final List<FileInfo> files = new ArrayList<>();
     private final List<FileInfo> rewrittenTools = new ArrayList<>();
     private final List<String> unlistedFolders = new ArrayList<>();
     private int foldersOpened;
 
-    DroppedFiles(Sandbox sandbox, Scope scope, Tree tools, boolean readOnly) {
+    DroppedFiles(Sandbox sandbox, PatchablePaths scope, Tree tools, boolean readOnly) {
         this.sandbox = sandbox;
         this.scope = scope;
         this.tools = tools;
@@ -121,7 +121,7 @@ final class DroppedFiles {
 
     /** Lists all but the folders below one, by their paths in the workspace, unless they are too many or too odd. */
     private Optional<List<FileInfo>> list(String folder, Predicate<String> enter, int maxEntries) {
-        if (!Texts.isWellFormed(folder) || Scope.isTooDeep(folder)) {
+        if (!Texts.isWellFormed(folder) || PatchablePaths.isTooDeep(folder)) {
             return Optional.empty();
         }
         try {

@@ -34,12 +34,12 @@ final class LostMoves {
 
     private final Sandbox sandbox;
     private final Tree given;
-    private final Scope scope;
+    private final PatchablePaths scope;
     private final Violations violations;
-    private final Map<Content, Fingerprint> fingerprints = new HashMap<>();
+    private final Map<Content, LineHashes> fingerprints = new HashMap<>();
     private long linesLeft = MAX_LINES_COMPARED;
 
-    LostMoves(Sandbox sandbox, Tree given, Scope scope, Violations violations) {
+    LostMoves(Sandbox sandbox, Tree given, PatchablePaths scope, Violations violations) {
         this.sandbox = sandbox;
         this.given = given;
         this.scope = scope;
@@ -59,7 +59,7 @@ final class LostMoves {
         List<String> moved = new ArrayList<>();
 
         ListedFiles.read(sandbox, Sandbox.WORKSPACE, candidates(found, copies, byName.keySet()), (copy, in) -> {
-            Fingerprint content = Fingerprint.of(in);
+            LineHashes content = LineHashes.of(in);
             Set<Entry> suspects = new LinkedHashSet<>(byName.getOrDefault(Entry.nameOf(copy.path()), List.of()));
             if (linesLeft > 0) {
                 suspects.addAll(gone);
@@ -116,8 +116,8 @@ final class LostMoves {
         return candidates;
     }
 
-    private boolean resembles(Entry original, String copy, Fingerprint content) throws IOException {
-        Fingerprint before = fingerprint(original);
+    private boolean resembles(Entry original, String copy, LineHashes content) throws IOException {
+        LineHashes before = fingerprint(original);
         if (before.livesOnIn(content)) {
             return true;
         }
@@ -129,11 +129,11 @@ final class LostMoves {
     }
 
     /** A file that was moved and edited within the patch loses nothing, though a backup of it is dropped. */
-    private boolean livesOnInPatch(Entry original, List<Entry> written, Fingerprint droppedCopy) throws IOException {
-        Fingerprint before = fingerprint(original);
+    private boolean livesOnInPatch(Entry original, List<Entry> written, LineHashes droppedCopy) throws IOException {
+        LineHashes before = fingerprint(original);
         for (Entry file : written) {
             if (linesLeft > 0 && file.isFile() && given.find(file.path()).isEmpty()) {
-                Fingerprint kept = fingerprint(file);
+                LineHashes kept = fingerprint(file);
                 boolean closer = before.sharedWith(kept) >= before.sharedWith(droppedCopy);
                 if (before.livesOnIn(kept) && (closer || name(file).equals(name(original)))) {
                     return true;
@@ -143,14 +143,14 @@ final class LostMoves {
         return false;
     }
 
-    private Fingerprint fingerprint(Entry file) throws IOException {
+    private LineHashes fingerprint(Entry file) throws IOException {
         PatchCollector.stopIfInterrupted();
-        Fingerprint known = fingerprints.get(file.content());
+        LineHashes known = fingerprints.get(file.content());
         if (known == null) {
             try (InputStream in = file.content().open()) {
-                known = Fingerprint.of(in);
+                known = LineHashes.of(in);
             }
-            linesLeft -= Math.min(file.size(), Fingerprint.MAX_BYTES);
+            linesLeft -= Math.min(file.size(), LineHashes.MAX_BYTES);
             if (fingerprints.size() < MAX_FINGERPRINTS_KEPT) {
                 fingerprints.put(file.content(), known);
             }

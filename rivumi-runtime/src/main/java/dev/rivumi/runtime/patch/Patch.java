@@ -32,7 +32,7 @@ public record Patch(
             new Patch(List.of(), Changes.NONE, "", List.of(), List.of(), Optional.empty(), List.of());
 
     /** Makes a patch without a violation again, from the overlay of its edits and what it had left out. */
-    public static Patch of(RunRequest request, Overlay saved, List<String> droppedFiles, List<String> warnings)
+    public static Patch of(RunRequest request, WorkspaceEdits saved, List<String> droppedFiles, List<String> warnings)
             throws IOException {
         List<Change> edits = saved.editsOf(request.tree());
         GitPatch patch = GitPatch.of(

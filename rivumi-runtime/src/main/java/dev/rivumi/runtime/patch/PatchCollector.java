@@ -32,7 +32,7 @@ public final class PatchCollector {
     private final Tree given;
     private final Tree tools;
     private final Sandbox sandbox;
-    private final Scope scope;
+    private final PatchablePaths scope;
     private final Violations violations = new Violations();
     private final DroppedFiles dropped;
 
@@ -41,7 +41,7 @@ public final class PatchCollector {
         this.given = request.tree();
         this.tools = tools;
         this.sandbox = sandbox;
-        scope = new Scope(request);
+        scope = new PatchablePaths(request);
         dropped = new DroppedFiles(sandbox, scope, tools, isReadOnly());
     }
 
@@ -68,7 +68,8 @@ public final class PatchCollector {
     private List<Change> editsOrViolation(Predicate<String> hostMade, Screen screen) throws IOException {
         try {
             return edits(
-                    new Comparison(sandbox, given.plus(tools), this::isWorthEntering, hostMade).differences(), screen);
+                    new WorkspaceComparison(sandbox, given.plus(tools), this::isWorthEntering, hostMade).differences(),
+                    screen);
         } catch (IgnoreRules.TooComplexException e) {
             violations.add(String.valueOf(e.getMessage()));
         } catch (SandboxException e) {
@@ -82,11 +83,11 @@ public final class PatchCollector {
 
     private boolean isWorthEntering(String folder) {
         return !given.below(folder).isEmpty()
-                || (!Scope.isTooDeep(folder) && scope.mayKeepBelow(folder))
+                || (!PatchablePaths.isTooDeep(folder) && scope.mayKeepBelow(folder))
                 || (!tools.below(folder).isEmpty() && !scope.isJunk(folder, true));
     }
 
-    private List<Change> edits(Differences found, Screen screen) throws IOException {
+    private List<Change> edits(WorkspaceDifferences found, Screen screen) throws IOException {
         List<FileInfo> kept = new ArrayList<>();
         for (FileInfo file : found.written()) {
             String path = file.path();
@@ -94,7 +95,7 @@ public final class PatchCollector {
                 kept.add(file);
             }
         }
-        List<Change> edits = new NewContent(request, dropped, violations, screen).read(sandbox, kept);
+        List<Change> edits = new WrittenFilesReader(request, dropped, violations, screen).read(sandbox, kept);
         for (Entry gone : found.deleted()) {
             if (given.find(gone.path()).isEmpty()) {
                 dropped.addChangeToTools(gone.path());
@@ -103,7 +104,7 @@ public final class PatchCollector {
             }
         }
         for (String folder : found.closedFolders()) {
-            if (Scope.isTooDeep(folder) && scope.mayKeepBelow(folder)) {
+            if (PatchablePaths.isTooDeep(folder) && scope.mayKeepBelow(folder)) {
                 violations.add(folder, "is nested too deeply for a patch." + Violations.IF_OUTPUT);
             } else {
                 dropped.addFolder(folder);

@@ -34,7 +34,7 @@ final class CellOutput implements Command.OutputListener {
         String piece = new String(bytes, ISO_8859_1);
         if (stderr) {
             addText(mayBeMark + piece);
-        } else if (replied || reply.length() + piece.length() > Reply.MAX_BYTES) {
+        } else if (replied || reply.length() + piece.length() > CellReply.MAX_BYTES) {
             broken = true;
         } else {
             reply.append(piece);

@@ -6,7 +6,7 @@ import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.AgentOutcome;
-import dev.rivumi.runtime.patch.Overlay;
+import dev.rivumi.runtime.patch.WorkspaceEdits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param timeLeft of the agent's wall time
  * @param losses sentences that name what this move and earlier ones could not save
  */
-public record SavedWork(Overlay files, Duration timeLeft, List<String> losses, Optional<Finished> finished) {
+public record SavedWork(WorkspaceEdits files, Duration timeLeft, List<String> losses, Optional<Finished> finished) {
     private static final String NOTES = "notes";
 
     /** What an agent that finished had said, and what its patch left out. */
@@ -45,7 +45,7 @@ public record SavedWork(Overlay files, Duration timeLeft, List<String> losses, O
     static SavedWork of(Tree stored) {
         Tree notes = stored.subtree(NOTES);
         return new SavedWork(
-                Overlay.of(stored),
+                WorkspaceEdits.of(stored),
                 Duration.parse(text(notes, "time")),
                 text(notes, "losses").lines().toList(),
                 notes.find("answer").map(answered -> Finished.of(notes)));

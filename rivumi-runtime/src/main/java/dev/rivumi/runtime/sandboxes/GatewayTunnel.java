@@ -4,8 +4,8 @@ import dev.rivumi.gateway.Egress;
 import dev.rivumi.gateway.Entrance;
 import dev.rivumi.gateway.Route;
 import dev.rivumi.runtime.Environment;
-import dev.rivumi.runtime.presets.Preset;
-import dev.rivumi.runtime.tools.ToolSettings;
+import dev.rivumi.runtime.presets.SetupPreset;
+import dev.rivumi.runtime.tools.EgressSettings;
 import dev.rivumi.runtime.tools.UserPrograms;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -63,7 +63,7 @@ public final class GatewayTunnel implements AutoCloseable {
         return environment.egress().routes().stream().anyMatch(route -> route.kind() == Route.Kind.PIP)
                 || environment
                         .setup()
-                        .filter(setup -> setup.commands().contains(Preset.PIP.command()))
+                        .filter(setup -> setup.commands().contains(SetupPreset.PIP.command()))
                         .isPresent();
     }
 
@@ -78,7 +78,7 @@ public final class GatewayTunnel implements AutoCloseable {
                     "The environment's egress needs a tunnel, which this backend does not have. Put the dependencies"
                             + " in the image and leave the egress out, or use another backend.");
         }
-        ToolSettings settings = new ToolSettings(egress, spec, tunnel(sandbox));
+        EgressSettings settings = new EgressSettings(egress, spec, tunnel(sandbox));
         sandbox.write(settings.files());
         return settings.variables();
     }

@@ -28,7 +28,7 @@ final class ProvisionedSandbox {
     }
 
     /** Records what it is for, and creates it unless it exists. May be repeated if it was the store that failed. */
-    Sandbox open(Role role, @Nullable String runId) {
+    Sandbox open(SandboxRole role, @Nullable String runId) {
         SandboxRecord was = record;
         record = new SandboxRecord(
                 was.id(), role.id(), runId, was.environment(), was.backend(), was.host(), was.origin());

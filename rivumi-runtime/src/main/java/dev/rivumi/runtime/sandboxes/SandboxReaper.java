@@ -21,19 +21,19 @@ public final class SandboxReaper {
     private final Sandboxes sandboxes;
     private final SandboxProvider provider;
     private final Store store;
-    private final StoreCopyGuard origins;
+    private final StoreCopyGuard copyGuard;
 
     public SandboxReaper(Sandboxes sandboxes, Store store) {
         this.sandboxes = sandboxes;
         provider = sandboxes.provider();
         this.store = store;
-        origins = sandboxes.origins();
+        copyGuard = sandboxes.copyGuard();
     }
 
     public void reapRecorded(String host) {
         for (SandboxRecord record : store.sandboxes().ownOrOrphaned(provider.name(), host)) {
             if (!sandboxes.isHeld(record.id())
-                    && !origins.mayServeAnotherCopy(record.origin())
+                    && !copyGuard.mayServeAnotherCopy(record.origin())
                     && store.sandboxes().takeTurn(record.id(), BACKOFF_STEP)) {
                 reap(record);
             }
@@ -63,7 +63,7 @@ public final class SandboxReaper {
      * made before its sandbox.
      */
     public void reapUnrecorded(String host) {
-        origins.locateStore();
+        copyGuard.locateStore();
         List<SandboxInfo> listed =
                 provider.list(Map.of(Sandboxes.STORE_LABEL, store.id())).orElse(List.of());
         if (listed.isEmpty()) {
@@ -76,7 +76,7 @@ public final class SandboxReaper {
             String owner = sandbox.labels().getOrDefault(Sandboxes.HOST_LABEL, "");
             if (!recorded.contains(sandbox.id())
                     && (owner.equals(host) || !alive.contains(owner))
-                    && !origins.mayServeAnotherCopy(sandbox.labels().get(Sandboxes.ORIGIN_LABEL))) {
+                    && !copyGuard.mayServeAnotherCopy(sandbox.labels().get(Sandboxes.ORIGIN_LABEL))) {
                 sandboxes.destroy(sandbox.id(), null, sandboxes.destroyDeadline());
             }
         }
@@ -98,7 +98,7 @@ public final class SandboxReaper {
 
     private boolean reapIfInReach(SandboxRecord record) {
         return record.backend().equals(provider.name())
-                && !origins.mayServeAnotherCopy(record.origin())
+                && !copyGuard.mayServeAnotherCopy(record.origin())
                 && reap(record);
     }
 

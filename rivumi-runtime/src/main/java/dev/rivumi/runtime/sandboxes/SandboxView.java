@@ -33,15 +33,15 @@ import org.jspecify.annotations.Nullable;
 public class SandboxView implements Sandbox {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
-    private final LastUse use;
+    private final IdleTimer use;
     private final CompletableFuture<Void> end = new CompletableFuture<>();
     private @Nullable String withdrawn;
 
     SandboxView(Sandbox sandbox, Map<String, String> variables) {
-        this(sandbox, variables, new LastUse(AwakeClock::nanoTime));
+        this(sandbox, variables, new IdleTimer(AwakeClock::nanoTime));
     }
 
-    protected SandboxView(Sandbox sandbox, Map<String, String> variables, LastUse use) {
+    protected SandboxView(Sandbox sandbox, Map<String, String> variables, IdleTimer use) {
         this.use = use;
         this.sandbox = sandbox;
         this.variables = variables;
@@ -107,12 +107,12 @@ public class SandboxView implements Sandbox {
 
     @Override
     public RunningCommand start(Command command) {
-        return new UsedCommand(call(() -> sandbox.start(withVariables(command))), use);
+        return new IdleTimedCommand(call(() -> sandbox.start(withVariables(command))), use);
     }
 
     @Override
     public PortConnection connect(int port) {
-        return new UsedConnection(call(() -> sandbox.connect(port)), use);
+        return new IdleTimedConnection(call(() -> sandbox.connect(port)), use);
     }
 
     @Override

@@ -47,7 +47,7 @@ public final class Sandboxes {
 
     private final SandboxProvider provider;
     private final String storeId;
-    private final StoreCopyGuard origins;
+    private final StoreCopyGuard copyGuard;
     private final Optional<Path> stateFolder;
     private final SandboxRecords records;
     private final Supplier<Gateway> gateway;
@@ -65,7 +65,7 @@ public final class Sandboxes {
             Collection<PreparedEnvironment> preparedEnvironments) {
         this.provider = provider;
         this.storeId = store.id();
-        this.origins = new StoreCopyGuard(store);
+        this.copyGuard = new StoreCopyGuard(store);
         this.stateFolder = store.folder();
         this.records = store.sandboxes();
         this.gateway = gateway;
@@ -88,8 +88,8 @@ public final class Sandboxes {
     }
 
     /** Starts counting a sandbox's idle time, on the backend's clock. */
-    public LastUse newUse() {
-        return new LastUse(provider::nanoTime);
+    public IdleTimer newUse() {
+        return new IdleTimer(provider::nanoTime);
     }
 
     /** Returns the id that this host has or last had. */
@@ -110,7 +110,7 @@ public final class Sandboxes {
      * @param image the image to use in place of the spec's
      */
     public HeldSandbox hold(
-            Role role,
+            SandboxRole role,
             PreparedEnvironment prepared,
             Claim run,
             Duration maxLifetime,
@@ -119,7 +119,7 @@ public final class Sandboxes {
         Environment environment = prepared.environment();
         SandboxSpec spec = prepared.spec(role);
         Duration lifetime = Collections.min(List.of(spec.lifetime(), maxLifetime));
-        Entrance entrance = role == Role.AGENT
+        Entrance entrance = role == SandboxRole.AGENT
                 ? gateway.get().openForAgent(run.runId(), run.attempt(), environment.egress())
                 : gateway.get().openWithoutModel(run.runId(), run.attempt(), environment.egress());
         entrance.cacheDownloadsFor(run.owner());
@@ -131,7 +131,8 @@ public final class Sandboxes {
     }
 
     /** Does the same for a sandbox that serves no run. Without egress it needs no gateway. */
-    public HeldSandbox hold(Role role, PreparedEnvironment prepared, SandboxOptions options, List<Layer> layers) {
+    public HeldSandbox hold(
+            SandboxRole role, PreparedEnvironment prepared, SandboxOptions options, List<Layer> layers) {
         Environment environment = prepared.environment();
         Entrance entrance = null;
         if (!environment.egress().isEmpty()) {
@@ -147,26 +148,28 @@ public final class Sandboxes {
     }
 
     private ProvisionedSandbox obtain(
-            Role role,
+            SandboxRole role,
             PreparedEnvironment prepared,
             Duration lifetime,
             List<Layer> layers,
             Map<String, String> labels,
             Optional<PinnedImage> image) {
         // The baseline runs in the background, so it leaves warm sandboxes to those that a run waits for.
-        boolean mayBeWarm = layers.isEmpty() && labels.isEmpty() && role != Role.BASELINE;
+        boolean mayBeWarm = layers.isEmpty() && labels.isEmpty() && role != SandboxRole.BASELINE;
         Predicate<Sandbox> suits = warm -> image.stream().allMatch(pinned -> pinned.isIn(warm));
         return (mayBeWarm ? pools.claim(prepared, role, host.get(), suits) : Optional.<ProvisionedSandbox>empty())
                 .orElseGet(() -> provision(
-                        prepared.environment(), Specs.with(prepared.spec(role), layers, labels, image), lifetime));
+                        prepared.environment(),
+                        SandboxSpecs.with(prepared.spec(role), layers, labels, image),
+                        lifetime));
     }
 
     /** Names a new sandbox, without any I/O. The caller must destroy it. */
     ProvisionedSandbox provision(Environment environment, SandboxSpec given, Duration lifetime) {
         String id = UUID.randomUUID().toString();
-        String origin = origins.ofNew(lifetime);
-        SandboxRecord record =
-                new SandboxRecord(id, Role.WARM.id(), null, environment.name(), provider.name(), host.get(), origin);
+        String origin = copyGuard.ofNew(lifetime);
+        SandboxRecord record = new SandboxRecord(
+                id, SandboxRole.WARM.id(), null, environment.name(), provider.name(), host.get(), origin);
         SandboxSpec.Builder spec = given.toBuilder()
                 .id(id)
                 .label(STORE_LABEL, storeId)
@@ -178,8 +181,8 @@ public final class Sandboxes {
         return new ProvisionedSandbox(this, record, spec.build());
     }
 
-    StoreCopyGuard origins() {
-        return origins;
+    StoreCopyGuard copyGuard() {
+        return copyGuard;
     }
 
     SandboxProvider provider() {

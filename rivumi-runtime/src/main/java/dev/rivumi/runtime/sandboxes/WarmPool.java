@@ -3,8 +3,8 @@ package dev.rivumi.runtime.sandboxes;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import java.time.Duration;
@@ -36,16 +36,16 @@ final class WarmPool {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
-    private record Warm(ProvisionedSandbox provision, Sandbox sandbox, Deadline retirement) {}
+    private record Warm(ProvisionedSandbox provisioned, Sandbox sandbox, Deadline retirement) {}
 
-    private record Start(Task<?> task, Deadline retirement) {}
+    private record Start(AbandonableTask<?> task, Deadline retirement) {}
 
     private final Environment environment;
     private final Supplier<ProvisionedSandbox> source;
     private final Threads threads;
     private final Deque<Warm> ready = new ArrayDeque<>();
     private final Map<ProvisionedSandbox, Start> starting = new HashMap<>();
-    private final Set<Task<?>> ending = new HashSet<>();
+    private final Set<AbandonableTask<?>> ending = new HashSet<>();
     private Duration pause = Duration.ZERO;
     private Deadline nextStart = AwakeClock.deadlineAfter(Duration.ZERO);
     private boolean closed;
@@ -61,9 +61,9 @@ final class WarmPool {
         Deadline deadline = AwakeClock.deadlineAfter(HEALTH_TIME);
         for (Warm warm; !deadline.passed() && (warm = poll(suits)) != null; ) {
             if (isCurrent(warm, host) && answers(warm.sandbox(), deadline)) {
-                return Optional.of(warm.provision());
+                return Optional.of(warm.provisioned());
             }
-            discard(warm.provision());
+            discard(warm.provisioned());
         }
         return Optional.empty();
     }
@@ -74,14 +74,14 @@ final class WarmPool {
         for (Warm warm : List.copyOf(ready)) {
             if (leaseHolder.filter(host -> isCurrent(warm, host)).isEmpty()) {
                 ready.remove(warm);
-                discard(warm.provision());
+                discard(warm.provisioned());
             }
         }
         // A start that hangs would keep its place for ever, and one this late is too old to be of use.
-        Map.copyOf(starting).forEach((provision, start) -> {
+        Map.copyOf(starting).forEach((provisioned, start) -> {
             if (start.retirement().passed()) {
                 start.task().abandon();
-                failed(provision, "The backend did not create it within maxWarmAge.");
+                failed(provisioned, "The backend did not create it within maxWarmAge.");
             }
         });
         // While the backend fails, one attempt at a time is enough to see it recover.
@@ -91,45 +91,45 @@ final class WarmPool {
                 && nextStart.passed()
                 && starting.size() < mostAtOnce
                 && starting.size() + ready.size() < environment.warmSandboxes()) {
-            ProvisionedSandbox provision = source.get();
+            ProvisionedSandbox provisioned = source.get();
             Deadline retirement = AwakeClock.deadlineAfter(environment.maxWarmAge());
-            Task<?> task = threads.start(Executors.callable(() -> start(provision, retirement), true));
-            starting.put(provision, new Start(task, retirement));
+            AbandonableTask<?> task = threads.start(Executors.callable(() -> start(provisioned, retirement), true));
+            starting.put(provisioned, new Start(task, retirement));
         }
     }
 
     /** Stops refilling, starts destroying every sandbox, and returns what to wait for. */
-    synchronized List<Task<?>> close() {
+    synchronized List<AbandonableTask<?>> close() {
         closed = true;
-        starting.forEach((provision, start) -> {
+        starting.forEach((provisioned, start) -> {
             start.task().abandon();
-            discard(provision);
+            discard(provisioned);
         });
         starting.clear();
         tend(Optional.empty());
         return List.copyOf(ending);
     }
 
-    private void start(ProvisionedSandbox provision, Deadline retirement) {
+    private void start(ProvisionedSandbox provisioned, Deadline retirement) {
         try {
-            started(new Warm(provision, provision.open(Role.WARM, null), retirement));
+            started(new Warm(provisioned, provisioned.open(SandboxRole.WARM, null), retirement));
         } catch (RuntimeException | Error e) {
-            failed(provision, e.toString());
+            failed(provisioned, e.toString());
         }
     }
 
     private synchronized void started(Warm warm) {
-        if (starting.remove(warm.provision()) != null) {
+        if (starting.remove(warm.provisioned()) != null) {
             ready.add(warm);
             pause = Duration.ZERO;
         }
     }
 
-    private synchronized void failed(ProvisionedSandbox provision, String cause) {
-        if (starting.remove(provision) == null) {
+    private synchronized void failed(ProvisionedSandbox provisioned, String cause) {
+        if (starting.remove(provisioned) == null) {
             return;
         }
-        discard(provision);
+        discard(provisioned);
         if (pause.isZero()) {
             LOG.warn(
                     "Cannot warm a sandbox of environment {}; will keep trying. {}",
@@ -147,12 +147,12 @@ final class WarmPool {
         return oldest.orElse(null);
     }
 
-    private synchronized void discard(ProvisionedSandbox provision) {
-        ending.add(threads.start(provision::destroy));
+    private synchronized void discard(ProvisionedSandbox provisioned) {
+        ending.add(threads.start(provisioned::destroy));
     }
 
     private static boolean isCurrent(Warm warm, String host) {
-        return !warm.retirement().passed() && warm.provision().host().equals(host);
+        return !warm.retirement().passed() && warm.provisioned().host().equals(host);
     }
 
     /** A listing is one round trip, and starts no process. */

@@ -2,7 +2,7 @@ package dev.rivumi.runtime.sandboxes;
 
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.Environment;
-import dev.rivumi.runtime.threads.Task;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
@@ -21,8 +21,8 @@ public final class WarmPools implements AutoCloseable {
     private static final Duration LONGEST_LIFETIME = Duration.ofDays(365);
 
     private record Key(String environment, boolean forAgent) {
-        Key(PreparedEnvironment prepared, Role role) {
-            this(prepared.environment().name(), role == Role.AGENT);
+        Key(PreparedEnvironment prepared, SandboxRole role) {
+            this(prepared.environment().name(), role == SandboxRole.AGENT);
         }
     }
 
@@ -35,10 +35,10 @@ public final class WarmPools implements AutoCloseable {
             Environment environment = prepared.environment();
             if (environment.warmSandboxes() > 0) {
                 WarmPool plain = pool(environment, environment.sandbox(), threads);
-                boolean shared = Specs.areAlike(environment.sandbox(), prepared.agentSpec());
-                pools.put(new Key(prepared, Role.CHECK), plain);
+                boolean shared = SandboxSpecs.areAlike(environment.sandbox(), prepared.agentSpec());
+                pools.put(new Key(prepared, SandboxRole.CHECK), plain);
                 pools.put(
-                        new Key(prepared, Role.AGENT),
+                        new Key(prepared, SandboxRole.AGENT),
                         shared ? plain : pool(environment, prepared.agentSpec(), threads));
             }
         }
@@ -49,13 +49,14 @@ public final class WarmPools implements AutoCloseable {
         pools.values().forEach(pool -> pool.tend(leaseHolder));
     }
 
-    Optional<ProvisionedSandbox> claim(PreparedEnvironment prepared, Role role, String host, Predicate<Sandbox> suits) {
+    Optional<ProvisionedSandbox> claim(
+            PreparedEnvironment prepared, SandboxRole role, String host, Predicate<Sandbox> suits) {
         return Optional.ofNullable(pools.get(new Key(prepared, role))).flatMap(pool -> pool.claim(host, suits));
     }
 
     @Override
     public void close() {
-        List<Task<?>> ending = new ArrayList<>();
+        List<AbandonableTask<?>> ending = new ArrayList<>();
         pools.values().forEach(pool -> ending.addAll(pool.close()));
         Deadline deadline = sandboxes.destroyDeadline().plus(Duration.ofSeconds(5));
         ending.forEach(task -> task.awaitEnd(deadline));

@@ -6,8 +6,8 @@ import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.gateway.Route;
 import dev.rivumi.runtime.Environment;
-import dev.rivumi.runtime.presets.Preset;
-import dev.rivumi.runtime.sandboxes.Specs;
+import dev.rivumi.runtime.presets.SetupPreset;
+import dev.rivumi.runtime.sandboxes.SandboxSpecs;
 import dev.rivumi.sandbox.Mount;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -42,8 +42,8 @@ public final class SetupKey {
                 environment.name(),
                 Integer.toString(commands.size())));
         commands.forEach(key::add);
-        Preset.filesFor(commands, environment.egress()).forEach(script -> key.sha256.update(script.content()));
-        key.add(Specs.contents(environment.sandbox()));
+        SetupPreset.filesFor(commands, environment.egress()).forEach(script -> key.sha256.update(script.content()));
+        key.add(SandboxSpecs.contents(environment.sandbox()));
         key.add(environment.egress().hosts());
         key.add(environment.egress().routes().stream().map(Route::toString).toList());
         for (Mount mount : environment.sandbox().mounts()) {

@@ -5,9 +5,9 @@ import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Setup;
-import dev.rivumi.runtime.presets.Preset;
+import dev.rivumi.runtime.presets.SetupPreset;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.tools.ToolSettings;
+import dev.rivumi.runtime.tools.EgressSettings;
 import dev.rivumi.runtime.trees.ListedFiles;
 import dev.rivumi.runtime.trees.TreeReader;
 import dev.rivumi.runtime.verdict.MissingPrograms;
@@ -24,7 +24,7 @@ public record SetupRunner(Environment environment, Sandbox sandbox, Tree inputs)
     /** Runs the commands. The message of a failure begins with {@code subject}. */
     public void runCommands(String subject) {
         Deadline deadline = AwakeClock.deadlineAfter(setup().timeout());
-        sandbox.write(Preset.filesFor(setup().commands(), environment.egress()));
+        sandbox.write(SetupPreset.filesFor(setup().commands(), environment.egress()));
         for (List<String> argv : setup().commands()) {
             CommandResult ran = sandbox.run(
                     Command.of(argv).withTimeout(deadline.remaining()).withMaxOutputBytes(OUTPUT_BYTES));
@@ -39,7 +39,7 @@ public record SetupRunner(Environment environment, Sandbox sandbox, Tree inputs)
         sandbox.killAll();
         try (Spool spool = new Spool()) {
             TreeReader reader =
-                    new TreeReader(sandbox, spool, path -> ToolSettings.isSupplied(environment, path), maxBytes);
+                    new TreeReader(sandbox, spool, path -> EgressSettings.isSupplied(environment, path), maxBytes);
             return new SetupOutput(inputs, reader.read(Sandbox.WORKSPACE), reader.read(Sandbox.HOME));
         } catch (SandboxException e) {
             if (!ListedFiles.caused(e)) {

@@ -46,7 +46,7 @@ public final class SnapshotReader {
         this.maxBytes = maxBytes;
     }
 
-    public static Folders read(InputStream stream, Spool spool, long maxBytes) throws IOException {
+    public static SnapshotFolders read(InputStream stream, Spool spool, long maxBytes) throws IOException {
         try {
             return new SnapshotReader(stream, spool, maxBytes).readAll();
         } catch (EOFException e) {
@@ -56,7 +56,7 @@ public final class SnapshotReader {
         }
     }
 
-    private Folders readAll() throws IOException {
+    private SnapshotFolders readAll() throws IOException {
         if (in.readLong() != SnapshotWriter.MAGIC) {
             throw refusal("it is no snapshot, or one of a newer release");
         }
@@ -68,7 +68,7 @@ public final class SnapshotReader {
         if (!MessageDigest.isEqual(computed, stated) || in.read() >= 0) {
             throw refusal("its bytes do not match its digest");
         }
-        return new Folders(files, withHome);
+        return new SnapshotFolders(files, withHome);
     }
 
     private Tree readFolder() throws IOException {

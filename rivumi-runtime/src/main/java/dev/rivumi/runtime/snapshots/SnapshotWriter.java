@@ -26,7 +26,7 @@ public final class SnapshotWriter {
 
     private SnapshotWriter() {}
 
-    public static void write(Folders folders, OutputStream stream) throws IOException {
+    public static void write(SnapshotFolders folders, OutputStream stream) throws IOException {
         MessageDigest sha256 = Digest.sha256();
         DataOutputStream out = new DataOutputStream(new DigestOutputStream(new BufferedOutputStream(stream), sha256));
         out.writeLong(MAGIC);

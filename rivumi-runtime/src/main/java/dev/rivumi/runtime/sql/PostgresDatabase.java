@@ -30,7 +30,7 @@ public final class PostgresDatabase implements Database {
 
     @Override
     public <T> T read(Work<T> work) {
-        return use(true, connection -> work.run(new Sql(connection, Dialect.POSTGRESQL)));
+        return use(true, connection -> work.run(new Sql(connection, SqlDialect.POSTGRESQL)));
     }
 
     @Override
@@ -39,7 +39,7 @@ public final class PostgresDatabase implements Database {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(BEGIN);
             }
-            T result = work.run(new Sql(connection, Dialect.POSTGRESQL));
+            T result = work.run(new Sql(connection, SqlDialect.POSTGRESQL));
             connection.commit();
             return result;
         });

@@ -13,12 +13,12 @@ public final class Row {
     }
 
     public String text(String column) throws SQLException {
-        return Text.decode(results.getString(column));
+        return TextColumns.decode(results.getString(column));
     }
 
     public @Nullable String textOrNull(String column) throws SQLException {
         String text = results.getString(column);
-        return text == null ? null : Text.decode(text);
+        return text == null ? null : TextColumns.decode(text);
     }
 
     /** Returns 0 for NULL. */

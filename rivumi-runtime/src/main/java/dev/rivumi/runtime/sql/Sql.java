@@ -24,16 +24,16 @@ public final class Sql {
     }
 
     private final Connection connection;
-    private final Dialect dialect;
+    private final SqlDialect dialect;
     private boolean failed;
 
-    Sql(Connection connection, Dialect dialect) {
+    Sql(Connection connection, SqlDialect dialect) {
         this.connection = connection;
         this.dialect = dialect;
     }
 
     public boolean isPostgres() {
-        return dialect == Dialect.POSTGRESQL;
+        return dialect == SqlDialect.POSTGRESQL;
     }
 
     /** Returns bytes as a statement spells them. */
@@ -112,7 +112,7 @@ public final class Sql {
             if (value == null) {
                 statement.setNull(i + 1, Types.VARCHAR);
             } else if (value instanceof String text) {
-                statement.setString(i + 1, Text.encode(text));
+                statement.setString(i + 1, TextColumns.encode(text));
             } else if (value instanceof byte[] bytes) {
                 statement.setBytes(i + 1, bytes);
             } else if (value instanceof Boolean flag) {

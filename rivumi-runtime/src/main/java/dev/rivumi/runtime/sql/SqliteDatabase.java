@@ -33,7 +33,7 @@ public final class SqliteDatabase implements Database {
 
     private final Path file;
     private final boolean durable;
-    private final Disk disk;
+    private final SqliteDisk disk;
     private final String url;
     private final Properties settings = new Properties();
     private final Pool writers = new Pool(1);
@@ -46,10 +46,10 @@ public final class SqliteDatabase implements Database {
     private volatile boolean closed;
 
     private SqliteDatabase(Path file, boolean durable, boolean exclusive) {
-        NativeLibrary.load();
+        SqliteNativeLibrary.load();
         this.file = file;
         this.durable = durable;
-        disk = new Disk(file);
+        disk = new SqliteDisk(file);
         url = "jdbc:sqlite:" + file.toUri().toASCIIString();
         readers = exclusive ? writers : new Pool(READERS);
         settings.setProperty("busy_timeout", Integer.toString(exclusive ? 0 : BUSY_MILLIS));
@@ -88,7 +88,7 @@ public final class SqliteDatabase implements Database {
 
     @Override
     public <T> T read(Work<T> work) {
-        return readers.use(connection -> work.run(new Sql(connection, Dialect.SQLITE)));
+        return readers.use(connection -> work.run(new Sql(connection, SqlDialect.SQLITE)));
     }
 
     @Override
@@ -175,7 +175,7 @@ public final class SqliteDatabase implements Database {
     private <T> T transact(Connection connection, Work<T> work) throws SQLException, IOException {
         execute(connection, "BEGIN IMMEDIATE");
         boundGrowth(connection);
-        T result = work.run(new Sql(connection, Dialect.SQLITE));
+        T result = work.run(new Sql(connection, SqlDialect.SQLITE));
         execute(connection, "COMMIT");
         return result;
     }

@@ -7,7 +7,7 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
-import dev.rivumi.runtime.store.payload.Payload;
+import dev.rivumi.runtime.store.payload.RunPayload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
@@ -42,9 +42,9 @@ public final class AttemptEndings {
 
     /**
      * Puts a run back in the queue, at its old place, unless the claim is stale. If it is being cancelled or has gone
-     * back {@linkplain Requeue#most() too often}, it ends with the outcome instead.
+     * back {@linkplain RequeueCause#most() too often}, it ends with the outcome instead.
      */
-    public Optional<RunUpdate> putBack(Claim claim, Requeue why, RunResult otherwise, List<RunEvent> unstored) {
+    public Optional<RunUpdate> putBack(Claim claim, RequeueCause why, RunResult otherwise, List<RunEvent> unstored) {
         return conclude(claim, otherwise, unstored, sql -> Requeues.count(sql, claim, why));
     }
 
@@ -82,7 +82,7 @@ public final class AttemptEndings {
             }
             Claim run = locked.get();
             TokenLedger.revoke(sql, run);
-            Events.insert(sql, unstored);
+            StoredEvents.insert(sql, unstored);
             long next = 1 + unstored.stream().mapToLong(RunEvent::sequence).reduce(run.lastEvent(), Math::max);
             Optional<String> back = run.cancelRequested() ? Optional.empty() : goesBack.run(sql);
             RunUpdate ending = back.isPresent()
@@ -116,7 +116,7 @@ public final class AttemptEndings {
                         + " started_at = NULL, last_event = ? WHERE id = ?",
                 sequence,
                 run.runId());
-        RunEvent queued = Events.insert(
+        RunEvent queued = StoredEvents.insert(
                 sql,
                 run.runId(),
                 sequence,
@@ -130,7 +130,9 @@ public final class AttemptEndings {
             throws SQLException, IOException {
         String runId = run.runId();
         RunResult before = sql.first(
-                        "SELECT " + Summaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", Summaries::decode, runId)
+                        "SELECT " + RunSummaries.COLUMNS + " FROM rivumi_runs WHERE id = ?",
+                        RunSummaries::decode,
+                        runId)
                 .orElseThrow();
         long now = sql.number("SELECT {now} AS n");
         RunResult result = SavedTrees.settle(sql, runId, outcome).toBuilder()
@@ -143,13 +145,13 @@ public final class AttemptEndings {
                 .usage(TokenLedger.spending(sql, runId).usage())
                 .build();
         String reason = result.reason().orElseThrow().id();
-        Payload.REQUEST.delete(sql, runId);
-        Payload.RECAP.delete(sql, runId);
+        RunPayload.REQUEST.delete(sql, runId);
+        RunPayload.RECAP.delete(sql, runId);
         TreeHolds.releaseRun(sql, runId);
         if (result.keptFiles().isEmpty()) {
             TreeHolds.releaseAttempt(sql, runId, TreeHolds.KEPT_FILES);
         }
-        try (OutputStream out = Payload.RESULT.create(sql, runId)) {
+        try (OutputStream out = RunPayload.RESULT.create(sql, runId)) {
             result.writeJson(out);
         }
         sql.update(
@@ -159,10 +161,10 @@ public final class AttemptEndings {
                 reason,
                 now,
                 sequence,
-                Summaries.encode(result),
+                RunSummaries.encode(result),
                 runId);
         RunEvent finished = finished(result, sequence);
-        Events.insert(sql, List.of(finished));
+        StoredEvents.insert(sql, List.of(finished));
         OwnerCounts.releaseRequest(sql, run.owner(), runId);
         return new RunUpdate(runId, List.of(finished), result);
     }

@@ -9,7 +9,7 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
-import dev.rivumi.runtime.store.payload.Payload;
+import dev.rivumi.runtime.store.payload.RunPayload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
@@ -27,7 +27,7 @@ public final class FollowUps {
 
     /** Returns what an unfinished follow-up is told of the earlier run. */
     public String recap(String runId) {
-        return database.read(sql -> read(sql, Payload.RECAP, runId));
+        return database.read(sql -> read(sql, RunPayload.RECAP, runId));
     }
 
     /** Reads the earlier run, if any, or refuses the request. Returns the writes for the transaction that queues it. */
@@ -36,11 +36,11 @@ public final class FollowUps {
         return sql -> {
             write(
                     sql,
-                    Payload.INSTRUCTION,
+                    RunPayload.INSTRUCTION,
                     runId,
                     Texts.shorten(request.instruction(), EarlierRunSummary.MAX_PART_CHARS));
             if (recap.isPresent()) {
-                write(sql, Payload.RECAP, runId, recap.get());
+                write(sql, RunPayload.RECAP, runId, recap.get());
             }
         };
     }
@@ -48,7 +48,8 @@ public final class FollowUps {
     private static String recapOf(Sql sql, String earlier, String owner) throws SQLException, IOException {
         requireEnded(sql, earlier, owner);
         try {
-            return EarlierRunSummary.of(read(sql, Payload.INSTRUCTION, earlier), Payload.RESULT.open(sql, earlier));
+            return EarlierRunSummary.of(
+                    read(sql, RunPayload.INSTRUCTION, earlier), RunPayload.RESULT.open(sql, earlier));
         } catch (IllegalArgumentException cutShort) {
             // Retention may have deleted the run while its pieces were being read.
             requireEnded(sql, earlier, owner);
@@ -75,11 +76,11 @@ public final class FollowUps {
         }
     }
 
-    private static String read(Sql sql, Payload payload, String runId) throws IOException {
+    private static String read(Sql sql, RunPayload payload, String runId) throws IOException {
         return new String(payload.open(sql, runId).readAllBytes(), UTF_8);
     }
 
-    private static void write(Sql sql, Payload payload, String runId, String text) throws IOException {
+    private static void write(Sql sql, RunPayload payload, String runId, String text) throws IOException {
         try (OutputStream out = payload.create(sql, runId)) {
             out.write(text.getBytes(UTF_8));
         }

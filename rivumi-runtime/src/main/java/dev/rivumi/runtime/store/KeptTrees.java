@@ -2,7 +2,7 @@ package dev.rivumi.runtime.store;
 
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestRefusedException;
-import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
@@ -25,7 +25,7 @@ public final class KeptTrees {
      * @throws RequestRefusedException if the store is full
      */
     public Tree put(Claim claim, Tree files) {
-        Blob root = Blob.of(files);
+        BlobNode root = BlobNode.of(files);
         return content.store(claim.owner(), List.of(root), sql -> {
             if (claim.lock(sql).isPresent()) {
                 TreeHolds.add(sql, claim.runId(), TreeHolds.KEPT_FILES, claim.owner(), root.address());

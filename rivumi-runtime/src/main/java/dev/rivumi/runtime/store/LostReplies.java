@@ -17,10 +17,10 @@ public final class LostReplies {
     /** Longer than a database lets a transaction stay open. */
     private static final Duration COMMIT_TIME = Duration.ofSeconds(30);
 
-    private record Doubt(RunUpdate update, Deadline settled) {}
+    private record Unconfirmed(RunUpdate update, Deadline settled) {}
 
     private final Database database;
-    private final Map<String, Doubt> byRun = new ConcurrentHashMap<>();
+    private final Map<String, Unconfirmed> byRun = new ConcurrentHashMap<>();
 
     LostReplies(Database database) {
         this.database = database;
@@ -37,8 +37,8 @@ public final class LostReplies {
                 return update;
             });
         } catch (DatabaseException e) {
-            written.forEach(
-                    update -> byRun.put(update.runId(), new Doubt(update, AwakeClock.deadlineAfter(COMMIT_TIME))));
+            written.forEach(update ->
+                    byRun.put(update.runId(), new Unconfirmed(update, AwakeClock.deadlineAfter(COMMIT_TIME))));
             throw e;
         }
     }
@@ -53,11 +53,11 @@ public final class LostReplies {
 
     /** Returns, to one caller only, a run's news that turns out to have been committed. */
     public Optional<RunUpdate> confirm(String runId) {
-        Doubt doubt = byRun.get(runId);
-        if (doubt == null) {
+        Unconfirmed unconfirmed = byRun.get(runId);
+        if (unconfirmed == null) {
             return Optional.empty();
         }
-        List<RunEvent> events = doubt.update().events();
+        List<RunEvent> events = unconfirmed.update().events();
         RunEvent last = events.get(events.size() - 1);
         // An event holds its time, so no other transaction's is the same.
         Optional<String> stored = database.read(sql -> sql.first(
@@ -65,7 +65,7 @@ public final class LostReplies {
                 row -> row.text("content"),
                 runId,
                 last.sequence()));
-        boolean settled = (stored.isPresent() || doubt.settled().passed()) && byRun.remove(runId, doubt);
-        return stored.filter(event -> settled && event.equals(last.toJson())).map(event -> doubt.update());
+        boolean settled = (stored.isPresent() || unconfirmed.settled().passed()) && byRun.remove(runId, unconfirmed);
+        return stored.filter(event -> settled && event.equals(last.toJson())).map(event -> unconfirmed.update());
     }
 }

@@ -10,7 +10,7 @@ final class Requeues {
     private Requeues() {}
 
     /** Counts one more return for this cause, unless that would pass its bound. */
-    static Optional<String> count(Sql sql, Claim run, Requeue why) throws SQLException {
+    static Optional<String> count(Sql sql, Claim run, RequeueCause why) throws SQLException {
         int counted = sql.update(
                 "UPDATE rivumi_runs SET %1$s = %1$s + 1 WHERE id = ? AND %1$s < ?".formatted(why.column),
                 run.runId(),
@@ -21,7 +21,7 @@ final class Requeues {
     /** A host that was killed after it had saved the run's work has moved it. Only real losses use up attempts. */
     static Optional<String> afterLoss(Sql sql, Claim run, int maxAttempts) throws SQLException, IOException {
         if (sql.exists("SELECT 1 FROM rivumi_runs WHERE id = ? AND saved_attempt = attempt", run.runId())) {
-            return count(sql, run, Requeue.MOVED);
+            return count(sql, run, RequeueCause.MOVED);
         }
         String attemptsLeft = "SELECT 1 FROM rivumi_runs WHERE id = ? AND attempt - moves - false_starts < ?";
         return sql.exists(attemptsLeft, run.runId(), maxAttempts)

@@ -5,7 +5,7 @@ import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
-import dev.rivumi.runtime.store.payload.Payload;
+import dev.rivumi.runtime.store.payload.RunPayload;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class RunQueries {
     private Optional<RunResult> findStored(String runId) {
         return database.read(sql -> {
             Optional<RunResult> summary = sql.first(
-                    "SELECT " + Summaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", Summaries::decode, runId);
+                    "SELECT " + RunSummaries.COLUMNS + " FROM rivumi_runs WHERE id = ?", RunSummaries::decode, runId);
             if (summary.isEmpty()) {
                 return summary;
             }
@@ -91,7 +91,7 @@ public final class RunQueries {
         // Ordering by the first label's copy of the number lets its index give the page directly.
         String order = values.isEmpty() ? "r.seq" : "l0.run_seq";
         from.append(" WHERE ").append(order).append(" < ?");
-        Optional<Cursor> cursor = query.cursor().map(Cursor::parse);
+        Optional<PageCursor> cursor = query.cursor().map(PageCursor::parse);
         Optional<Long> position = cursor.flatMap(this::position);
         values.add(position.orElse(Long.MAX_VALUE));
         if (cursor.isPresent() && position.isEmpty()) {
@@ -108,19 +108,19 @@ public final class RunQueries {
         });
         values.add(query.limit() + 1);
         List<RunResult> found = database.read(sql -> sql.list(
-                "SELECT " + Summaries.COLUMNS + " FROM " + from + " ORDER BY " + order + " DESC LIMIT ?",
-                Summaries::decode,
+                "SELECT " + RunSummaries.COLUMNS + " FROM " + from + " ORDER BY " + order + " DESC LIMIT ?",
+                RunSummaries::decode,
                 values.toArray()));
         if (found.size() <= query.limit()) {
             return RunPage.of(found, null);
         }
-        Cursor next = Cursor.after(found.get(query.limit() - 1));
+        PageCursor next = PageCursor.after(found.get(query.limit() - 1));
         return RunPage.of(found.subList(0, query.limit()), next.text());
     }
 
     private static Optional<RunResult> result(Sql sql, String runId) throws SQLException, IOException {
         try {
-            return Optional.of(RunResult.fromJson(Payload.RESULT.open(sql, runId)));
+            return Optional.of(RunResult.fromJson(RunPayload.RESULT.open(sql, runId)));
         } catch (IllegalArgumentException cutShort) {
             // Retention may have deleted the run while its pieces were being read.
             if (sql.exists("SELECT 1 FROM rivumi_runs WHERE id = ?", runId)) {
@@ -130,7 +130,7 @@ public final class RunQueries {
         }
     }
 
-    private Optional<Long> position(Cursor cursor) {
+    private Optional<Long> position(PageCursor cursor) {
         return database.read(
                 sql -> sql.first("SELECT seq FROM rivumi_runs WHERE id = ?", row -> row.number("seq"), cursor.runId()));
     }

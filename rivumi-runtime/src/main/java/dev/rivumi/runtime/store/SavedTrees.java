@@ -5,12 +5,12 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.RunStatus;
-import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
-import dev.rivumi.runtime.store.payload.Payload;
+import dev.rivumi.runtime.store.payload.RunPayload;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.SQLException;
@@ -37,12 +37,12 @@ public final class SavedTrees {
      * @throws RequestRefusedException if the store is full
      */
     public void put(Claim claim, Tree saved, RunResult soFar) {
-        Blob root = Blob.of(saved);
+        BlobNode root = BlobNode.of(saved);
         content.store(claim.owner(), List.of(root), sql -> {
             if (claim.lock(sql).isPresent()) {
                 release(sql, claim.runId());
                 TreeHolds.add(sql, claim.runId(), TreeHolds.SAVED_WORK, claim.owner(), root.address());
-                try (OutputStream out = Payload.SO_FAR.create(sql, claim.runId())) {
+                try (OutputStream out = RunPayload.SO_FAR.create(sql, claim.runId())) {
                     soFar.writeJson(out);
                 }
                 sql.update("UPDATE rivumi_runs SET saved_attempt = attempt WHERE id = ?", claim.runId());
@@ -62,7 +62,7 @@ public final class SavedTrees {
             return outcome;
         }
         RunResult settled = lacksAPatch(outcome)
-                ? withPatchOf(RunResult.fromJson(Payload.SO_FAR.open(sql, runId)), outcome)
+                ? withPatchOf(RunResult.fromJson(RunPayload.SO_FAR.open(sql, runId)), outcome)
                 : outcome;
         release(sql, runId);
         return settled;
@@ -94,6 +94,6 @@ public final class SavedTrees {
 
     private static void release(Sql sql, String runId) throws SQLException {
         TreeHolds.releaseAttempt(sql, runId, TreeHolds.SAVED_WORK);
-        Payload.SO_FAR.delete(sql, runId);
+        RunPayload.SO_FAR.delete(sql, runId);
     }
 }

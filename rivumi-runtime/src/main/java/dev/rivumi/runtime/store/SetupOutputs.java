@@ -1,8 +1,8 @@
 package dev.rivumi.runtime.store;
 
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.content.Blob;
 import dev.rivumi.runtime.content.BlobAddress;
+import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
@@ -68,7 +68,7 @@ public final class SetupOutputs {
     }
 
     private void keep(String owner, String key, Tree output, Holder holder) {
-        Blob root = Blob.of(output);
+        BlobNode root = BlobNode.of(output);
         long bytes = output.totalBytes();
         content.store(owner, List.of(root), sql -> {
             if (holder.hold(sql, root.address()) && bytes <= maxBytes()) {

@@ -57,7 +57,7 @@ public final class Store implements AutoCloseable {
     }
 
     public static Store inFolder(Path folder, ContentLimits limits) {
-        Path file = StateFolder.prepare(folder);
+        Path file = StoreFolder.prepare(folder);
         SqliteDatabase.openIfUnused(file).ifPresent(Store::tidyAlone);
         return new Store(SqliteDatabase.open(file, true), limits, folder.toAbsolutePath(), false);
     }
@@ -104,8 +104,8 @@ public final class Store implements AutoCloseable {
         return Optional.ofNullable(folder);
     }
 
-    public Submissions submissions() {
-        return new Submissions(database, content);
+    public RunSubmissions submissions() {
+        return new RunSubmissions(database, content);
     }
 
     public Claims claims() {
@@ -132,8 +132,8 @@ public final class Store implements AutoCloseable {
         return new FollowUps(database);
     }
 
-    public Events events() {
-        return new Events(database, unstored);
+    public StoredEvents events() {
+        return new StoredEvents(database, unstored);
     }
 
     public TranscriptReader transcripts() {

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class UnstoredEndings {
     /** A run's end, with the events before {@code finished} that are not stored either. */
     public record Entry(Claim claim, RunResult result, List<RunEvent> lastEvents, RunEvent finished) {
-        public RunUpdate news() {
+        public RunUpdate update() {
             List<RunEvent> events = new ArrayList<>(lastEvents);
             events.add(finished);
             return new RunUpdate(claim.runId(), events, result);

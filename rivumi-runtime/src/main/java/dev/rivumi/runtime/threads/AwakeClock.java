@@ -21,7 +21,7 @@ public final class AwakeClock {
 
     /** Keeps reading the clock, so that pauses are noticed, until the result is closed. */
     public static AutoCloseable watch(Threads threads) {
-        Loop loop = threads.loop("notice pauses", TICK, AwakeClock::nanoTime);
+        BackgroundLoop loop = threads.loop("notice pauses", TICK, AwakeClock::nanoTime);
         loop.start();
         addWatchers(1);
         return () -> {

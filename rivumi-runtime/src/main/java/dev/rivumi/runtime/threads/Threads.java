@@ -26,8 +26,8 @@ public final class Threads implements AutoCloseable {
     private final ExecutorService pool = Executors.newCachedThreadPool(this::newThread);
 
     /** Starts a call that its caller can stop waiting for. */
-    public <T> Task<T> start(Callable<T> call) {
-        Task<T> task = new Task<>(call);
+    public <T> AbandonableTask<T> start(Callable<T> call) {
+        AbandonableTask<T> task = new AbandonableTask<>(call);
         pool.execute(task::run);
         return task;
     }
@@ -50,8 +50,8 @@ public final class Threads implements AutoCloseable {
     }
 
     /** Returns a loop that, once started, does some work at once, after each pause and whenever it is woken. */
-    public Loop loop(String what, Duration pause, Runnable work) {
-        return new Loop(what, pause, work, pool);
+    public BackgroundLoop loop(String what, Duration pause, Runnable work) {
+        return new BackgroundLoop(what, pause, work, pool);
     }
 
     /** Interrupts the threads and waits a short while for them to end. */

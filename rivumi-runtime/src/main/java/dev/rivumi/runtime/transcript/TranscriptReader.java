@@ -43,7 +43,7 @@ public final class TranscriptReader {
         for (long chars = 0; chars < PAGE_CHARS && page.size() < PAGE_ENTRIES; ) {
             Optional<TranscriptEntry> next = sql.first(
                     "SELECT * FROM rivumi_transcripts WHERE run_id = ? AND number > ? ORDER BY number LIMIT 1",
-                    row -> entry(row, new Pieces(sql, runId)),
+                    row -> entry(row, new StoredPieces(sql, runId)),
                     runId,
                     last);
             if (next.isEmpty()) {
@@ -56,7 +56,7 @@ public final class TranscriptReader {
         return List.copyOf(page);
     }
 
-    private static TranscriptEntry entry(Row row, Pieces pieces) throws SQLException, IOException {
+    private static TranscriptEntry entry(Row row, StoredPieces pieces) throws SQLException, IOException {
         try (InputStream reply = new InflaterInputStream(new ByteArrayInputStream(row.bytes("reply")))) {
             return new TranscriptEntry(
                     row.number("number"),

@@ -25,7 +25,7 @@ public final class TranscriptWriter implements Consumer<RecordedCall> {
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     /** @param id tells a repeat of the write, whose commit may have gone unconfirmed */
-    private record Packed(String id, RecordedCall call, List<Piece> request, ByteBuffer reply) {}
+    private record Packed(String id, RecordedCall call, List<RequestPiece> request, ByteBuffer reply) {}
 
     /** The transcript's last row. */
     private record End(long number, long totalBytes, boolean full) {}
@@ -71,8 +71,8 @@ public final class TranscriptWriter implements Consumer<RecordedCall> {
         if (end.full()) {
             return;
         }
-        Pieces pieces = new Pieces(sql, runId);
-        Pieces.Plan plan = pieces.plan(packed.request());
+        StoredPieces pieces = new StoredPieces(sql, runId);
+        StoredPieces.Plan plan = pieces.plan(packed.request());
         long total = end.totalBytes()
                 + ROW_BYTES
                 + plan.newBytes()
@@ -116,7 +116,8 @@ public final class TranscriptWriter implements Consumer<RecordedCall> {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new Packed(id, call, Piece.split(call.request().getBytes(UTF_8)), ByteBuffer.wrap(reply.toByteArray()));
+        return new Packed(
+                id, call, RequestPiece.split(call.request().getBytes(UTF_8)), ByteBuffer.wrap(reply.toByteArray()));
     }
 
     private static boolean pause() {

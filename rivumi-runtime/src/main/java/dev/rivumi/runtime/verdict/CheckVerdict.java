@@ -6,9 +6,9 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.run.TestSummary;
 import dev.rivumi.runtime.evidence.CheckEvidence;
 import dev.rivumi.runtime.evidence.TreeEvidence;
-import dev.rivumi.runtime.verdict.tests.Comparison.Fate;
 import dev.rivumi.runtime.verdict.tests.FileRole;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
+import dev.rivumi.runtime.verdict.tests.TestComparison.Fate;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,11 +19,11 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     private static final String HOW_TO_ALLOW =
             "set mayChangeTests, or name the tests' folder or" + " files in allowedPaths.";
 
-    public static CheckVerdict of(Evidence evidence) {
+    public static CheckVerdict of(PatchEvidence evidence) {
         PatchScope patch = evidence.patch();
         List<ComparedCheck> checks = compare(evidence.patched(), evidence.baseline(), patch);
-        TestTotals tally = new TestTotals(checks);
-        String shown = tally.sentences(evidence.baseline());
+        TestTotals totals = new TestTotals(checks);
+        String shown = totals.sentences(evidence.baseline());
         Optional<CheckVerdict> failure = stopped(evidence.patched(), "")
                 .or(() -> failed(evidence.patched(), shown))
                 .or(() -> evaded(checks, evidence, shown))
@@ -32,7 +32,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 .or(() -> stopped(evidence.putBack(), "With the original tests put back: "))
                 .or(() -> decidedByTestEdits(patch, evidence));
         if (failure.isPresent()) {
-            return new CheckVerdict(failure.get().reason, failure.get().message, tally.summary(), List.of());
+            return new CheckVerdict(failure.get().reason, failure.get().message, totals.summary(), List.of());
         }
         String passed = checks.size() == 1 ? "The check passed." : "All " + checks.size() + " checks passed.";
         Stream<String> dropped = checks.stream()
@@ -41,15 +41,15 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                                 + ". The request allows changes to those tests."));
         List<String> warnings =
                 Stream.concat(dropped, fixedInPlace(checks, evidence).stream()).toList();
-        String message = passed + shown + tally.limits();
+        String message = passed + shown + totals.limits();
         return patch.isEmptyByChoice()
                 ? new CheckVerdict(
-                        RunReason.NO_CHANGES, "The agent changed nothing. " + message, tally.summary(), warnings)
-                : new CheckVerdict(RunReason.VERIFIED, message, tally.summary(), warnings);
+                        RunReason.NO_CHANGES, "The agent changed nothing. " + message, totals.summary(), warnings)
+                : new CheckVerdict(RunReason.VERIFIED, message, totals.summary(), warnings);
     }
 
     /** Returns whether the patch fails, and would pass if nothing were known of the original files. */
-    public static boolean failsOnTheBaselinesWord(Evidence evidence) {
+    public static boolean failsOnTheBaselinesWord(PatchEvidence evidence) {
         return !of(evidence).passed() && of(evidence.withoutBaseline()).passed();
     }
 
@@ -57,14 +57,14 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         return reason.status() == RunStatus.COMPLETED;
     }
 
-    private static List<ComparedCheck> compare(TreeEvidence trial, TreeEvidence baseline, PatchScope patch) {
-        return trial.checks().stream()
+    private static List<ComparedCheck> compare(TreeEvidence checked, TreeEvidence baseline, PatchScope patch) {
+        return checked.checks().stream()
                 .map(check -> ComparedCheck.of(check, baseline, patch))
                 .toList();
     }
 
-    private static Optional<CheckVerdict> stopped(TreeEvidence trial, String context) {
-        return trial.checks().stream()
+    private static Optional<CheckVerdict> stopped(TreeEvidence checked, String context) {
+        return checked.checks().stream()
                 .filter(CheckEvidence::wasCutShort)
                 .findFirst()
                 .map(
@@ -79,8 +79,8 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                                                 + " was stopped at the end of the checks' time. Raise checkTimeSeconds if it needs more."));
     }
 
-    private static Optional<CheckVerdict> failed(TreeEvidence trial, String shown) {
-        return trial.checks().stream()
+    private static Optional<CheckVerdict> failed(TreeEvidence checked, String shown) {
+        return checked.checks().stream()
                 .filter(check -> !check.exitedZero())
                 .findFirst()
                 .map(check -> failure(
@@ -90,7 +90,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                                         .orElse("Its output is in the result.")));
     }
 
-    private static Optional<CheckVerdict> evaded(List<ComparedCheck> checks, Evidence evidence, String shown) {
+    private static Optional<CheckVerdict> evaded(List<ComparedCheck> checks, PatchEvidence evidence, String shown) {
         for (ComparedCheck compared : checks) {
             Optional<String> evasion = compared.evasion();
             if (evasion.isPresent()) {
@@ -104,14 +104,15 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
         return Optional.empty();
     }
 
-    private static Optional<CheckVerdict> leftOutHiddenTests(Evidence evidence, String shown) {
+    private static Optional<CheckVerdict> leftOutHiddenTests(PatchEvidence evidence, String shown) {
         return VerdictWording.listing(
                         "The patch changes a build file, and no check ran the hidden tests in",
                         new HiddenFiles(evidence.patch().hidden()).leftOutByTheBuild(evidence))
                 .map(what -> failure(RunReason.CHECKS_EVADED, what + "." + shown));
     }
 
-    private static Optional<CheckVerdict> alteredDoctests(List<ComparedCheck> checks, Evidence evidence, String shown) {
+    private static Optional<CheckVerdict> alteredDoctests(
+            List<ComparedCheck> checks, PatchEvidence evidence, String shown) {
         List<String> altered = sourcesOfFixedTests(checks, evidence).stream()
                 .filter(evidence.patch()::altersDoctests)
                 .toList();
@@ -122,14 +123,14 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                                 + " If the task calls for that, set mayChangeTests."));
     }
 
-    private static Optional<String> fixedInPlace(List<ComparedCheck> checks, Evidence evidence) {
+    private static Optional<String> fixedInPlace(List<ComparedCheck> checks, PatchEvidence evidence) {
         return VerdictWording.listing("The patch changes", sourcesOfFixedTests(checks, evidence))
                 .map(what -> what + ", where a fixed test such as a doctest lies beside the code and was not put back."
                         + " Make sure that the patch does not weaken that test.");
     }
 
     /** A test that lies in the file that the fix has to change cannot be put back. */
-    private static List<String> sourcesOfFixedTests(List<ComparedCheck> checks, Evidence evidence) {
+    private static List<String> sourcesOfFixedTests(List<ComparedCheck> checks, PatchEvidence evidence) {
         Set<String> testFiles = TestFiles.ofTheCaller(evidence.baseline(), evidence.patched());
         return checks.stream()
                 .flatMap(compared -> compared.fates().entrySet().stream())
@@ -141,7 +142,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 .toList();
     }
 
-    private static String advice(ComparedCheck compared, Evidence evidence) {
+    private static String advice(ComparedCheck compared, PatchEvidence evidence) {
         if (!evidence.testEdits().isEmpty()) {
             return " The patch changes " + edited(evidence) + ". If the task calls for that, " + HOW_TO_ALLOW;
         }
@@ -153,7 +154,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 : "";
     }
 
-    private static Optional<CheckVerdict> decidedByTestEdits(PatchScope patch, Evidence evidence) {
+    private static Optional<CheckVerdict> decidedByTestEdits(PatchScope patch, PatchEvidence evidence) {
         for (ComparedCheck compared : compare(evidence.putBack(), evidence.baseline(), patch)) {
             CheckEvidence check = compared.check();
             Optional<String> problem = check.exitedZero()
@@ -173,7 +174,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
     }
 
     /** A project's first tests, or a check of a test that is yet to be written, cannot pass once that is removed. */
-    private static boolean runsOnlyNewTests(ComparedCheck putBack, PatchScope patch, Evidence evidence) {
+    private static boolean runsOnlyNewTests(ComparedCheck putBack, PatchScope patch, PatchEvidence evidence) {
         boolean restoresAFile =
                 evidence.testEdits().stream().anyMatch(edit -> edit.before() != null && edit.after() != null);
         boolean restoresTheCheck = evidence.testEdits().stream()
@@ -197,7 +198,7 @@ public record CheckVerdict(RunReason reason, String message, Optional<TestSummar
                 && !patch.has(FileRole.HOOK);
     }
 
-    private static String edited(Evidence evidence) {
+    private static String edited(PatchEvidence evidence) {
         return VerdictWording.some(
                 evidence.testEdits().stream().map(Change::path).toList());
     }

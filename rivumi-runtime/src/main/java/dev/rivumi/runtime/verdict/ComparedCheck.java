@@ -2,12 +2,12 @@ package dev.rivumi.runtime.verdict;
 
 import dev.rivumi.runtime.evidence.CheckEvidence;
 import dev.rivumi.runtime.evidence.TreeEvidence;
-import dev.rivumi.runtime.evidence.report.Outcome;
 import dev.rivumi.runtime.evidence.report.TestId;
+import dev.rivumi.runtime.evidence.report.TestOutcome;
 import dev.rivumi.runtime.evidence.report.TestReport;
-import dev.rivumi.runtime.verdict.tests.Comparison;
-import dev.rivumi.runtime.verdict.tests.Comparison.Fate;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
+import dev.rivumi.runtime.verdict.tests.TestComparison;
+import dev.rivumi.runtime.verdict.tests.TestComparison.Fate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +19,7 @@ record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> f
         Optional<CheckEvidence> earlier = baseline.find(check.argv());
         TestReport before = earlier.map(CheckEvidence::report).orElse(TestReport.NONE);
         boolean sawEverything = earlier.filter(CheckEvidence::exitedZero).isPresent();
-        return new ComparedCheck(check, before, Comparison.of(before, sawEverything, check.report(), patch), patch);
+        return new ComparedCheck(check, before, TestComparison.of(before, sawEverything, check.report(), patch), patch);
     }
 
     boolean hasOnlyAnExitStatus() {
@@ -32,7 +32,7 @@ record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> f
         if (hasOnlyAnExitStatus()) {
             return Optional.empty();
         }
-        List<TestId> unfinished = tests((test, fate) -> report.outcomes().get(test) == Outcome.UNFINISHED);
+        List<TestId> unfinished = tests((test, fate) -> report.outcomes().get(test) == TestOutcome.UNFINISHED);
         return report.problem()
                 .or(() -> VerdictWording.listing("the runner ended in the middle of", unfinished))
                 .or(() -> VerdictWording.listing("its report shows a failure of", failures()))
@@ -60,7 +60,7 @@ record ComparedCheck(CheckEvidence check, TestReport before, Map<TestId, Fate> f
 
     private Optional<String> noTest() {
         TestReport report = check.report();
-        if (report.outcomes().values().stream().anyMatch(outcome -> outcome != Outcome.NOT_REACHED)) {
+        if (report.outcomes().values().stream().anyMatch(outcome -> outcome != TestOutcome.NOT_REACHED)) {
             return Optional.empty();
         }
         return Optional.of(

@@ -60,7 +60,7 @@ public record HiddenFiles(Tree files) {
      * Returns the hidden tests if a change to the build may have kept them all from running. Data, helpers, and tests in
      * a language that no runner reported on would be in no report anyway.
      */
-    List<String> leftOutByTheBuild(Evidence evidence) {
+    List<String> leftOutByTheBuild(PatchEvidence evidence) {
         TreeEvidence baseline = evidence.baseline();
         TreeEvidence patched = evidence.patched();
         boolean baselineSawEverything = !baseline.checks().isEmpty() && baseline.exitedZero();

@@ -33,9 +33,9 @@ final class TestFiles {
     }
 
     /** Returns those of the paths that a test was reported from. A report may give only its module's or class's name. */
-    static Set<String> reported(TreeEvidence trial, Set<String> paths) {
-        Set<String> groups = new HashSet<>(trial.testFiles());
-        trial.checks().forEach(check -> check.report().outcomes().keySet().forEach(test -> groups.add(test.group())));
+    static Set<String> reported(TreeEvidence checked, Set<String> paths) {
+        Set<String> groups = new HashSet<>(checked.testFiles());
+        checked.checks().forEach(check -> check.report().outcomes().keySet().forEach(test -> groups.add(test.group())));
         Set<String> names = groups.stream()
                 .filter(group -> !paths.contains(group))
                 .flatMap(BETWEEN_WORDS::splitAsStream)

@@ -4,7 +4,7 @@ import dev.rivumi.core.internal.Texts;
 import dev.rivumi.run.TestSummary;
 import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.evidence.report.TestId;
-import dev.rivumi.runtime.verdict.tests.Comparison.Fate;
+import dev.rivumi.runtime.verdict.tests.TestComparison.Fate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

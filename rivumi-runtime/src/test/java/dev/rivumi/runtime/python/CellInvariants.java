@@ -25,12 +25,12 @@ public final class CellInvariants {
         assertThat(hostile.text())
                 .isEqualTo(cell(bytes, new byte[0], Integer.MAX_VALUE).text());
         hostile.reply().ifPresent(reply -> {
-            assertThat(reply.images()).hasSizeLessThanOrEqualTo(Reply.MAX_IMAGES);
+            assertThat(reply.images()).hasSizeLessThanOrEqualTo(CellReply.MAX_IMAGES);
             reply.images().forEach(PythonResult.Image::bytes);
         });
 
         String field = Base64.getEncoder().encodeToString(bytes);
-        Reply honest = cell(bytes, (field + ",," + field + "\n").getBytes(UTF_8), pieceBytes)
+        CellReply honest = cell(bytes, (field + ",," + field + "\n").getBytes(UTF_8), pieceBytes)
                 .reply()
                 .orElseThrow();
         assertThat(honest.value().orElse("")).isEqualTo(text);
@@ -38,7 +38,7 @@ public final class CellInvariants {
         assertThat(honest.images()).containsExactly(new PythonResult.Image(field));
     }
 
-    private record Cell(String text, Optional<Reply> reply) {}
+    private record Cell(String text, Optional<CellReply> reply) {}
 
     private static Cell cell(byte[] printed, byte[] reply, int pieceBytes) {
         CellOutput output = new CellOutput();
@@ -46,7 +46,7 @@ public final class CellInvariants {
         send(output, false, reply, pieceBytes);
         send(output, true, printed, pieceBytes);
         send(output, true, mark.getBytes(UTF_8), pieceBytes);
-        Cell cell = new Cell(output.takeText(), output.takeReply().flatMap(Reply::parse));
+        Cell cell = new Cell(output.takeText(), output.takeReply().flatMap(CellReply::parse));
         assertThat(cell.text()).doesNotContain(mark);
         return cell;
     }

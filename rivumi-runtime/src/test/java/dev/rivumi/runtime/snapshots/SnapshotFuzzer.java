@@ -18,7 +18,7 @@ public final class SnapshotFuzzer {
 
     public static void fuzzerTestOneInput(byte[] body) throws IOException {
         try (Spool spool = Spool.untilClosed()) {
-            Folders folders;
+            SnapshotFolders folders;
             try {
                 folders = read(sealed(body), spool);
             } catch (IOException refused) {
@@ -44,11 +44,11 @@ public final class SnapshotFuzzer {
                 .array();
     }
 
-    static Folders read(byte[] stream, Spool spool) throws IOException {
+    static SnapshotFolders read(byte[] stream, Spool spool) throws IOException {
         return SnapshotReader.read(new ByteArrayInputStream(stream), spool, 1 << 20);
     }
 
-    static byte[] write(Folders folders) throws IOException {
+    static byte[] write(SnapshotFolders folders) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         SnapshotWriter.write(folders, out);
         return out.toByteArray();

@@ -34,8 +34,8 @@ class SnapshotReaderTest {
                 Entry.folder("a", 0700),
                 Entry.file("a/é 😀\n", 0400, Content.of(new byte[] {0, -1})),
                 Entry.link("b", "/etc")));
-        Folders folders =
-                new Folders(new StartingFiles(workspace, Tree.of(List.of(Entry.folder(".empty", 0755)))), true);
+        SnapshotFolders folders =
+                new SnapshotFolders(new StartingFiles(workspace, Tree.of(List.of(Entry.folder(".empty", 0755)))), true);
         byte[] stream = SnapshotFuzzer.write(folders);
 
         assertThat(read(stream, spool)).isEqualTo(folders);

@@ -16,12 +16,12 @@ import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.SubmitOptions;
-import dev.rivumi.runtime.content.Blob;
+import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.content.ContentStore;
-import dev.rivumi.runtime.kept.Kept;
+import dev.rivumi.runtime.kept.KeptFiles;
 import dev.rivumi.runtime.sql.Database;
-import dev.rivumi.runtime.store.Submissions.Bounds;
+import dev.rivumi.runtime.store.RunSubmissions.Bounds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -103,7 +103,7 @@ abstract class ContentContract extends ContentFixture {
         store.keptTrees().put(claim, reports);
         RunResult result = RunResult.builder(id)
                 .reason(RunReason.VERIFIED)
-                .keptFiles(new Kept(reports, List.of()).listing())
+                .keptFiles(new KeptFiles(reports, List.of()).listing())
                 .build();
         store.endings().finish(claim, result, List.of(), 2);
         try (Database raw = database.raw()) {
@@ -403,7 +403,7 @@ abstract class ContentContract extends ContentFixture {
         Tree output = Tree.of(IntStream.range(0, 80_000)
                 .mapToObj(i -> Entry.folder("d" + i, 0755))
                 .toList());
-        assertThat(Blob.of(output).address().level()).isEqualTo(3);
+        assertThat(BlobNode.of(output).address().level()).isEqualTo(3);
         Claim claim = running(OWNER);
 
         store.setupOutputs().keep(claim, "k", output);

@@ -9,9 +9,9 @@ import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.AgentOutcome;
-import dev.rivumi.runtime.host.Backend;
-import dev.rivumi.runtime.host.Host;
-import dev.rivumi.runtime.host.Settings;
+import dev.rivumi.runtime.host.HostBackend;
+import dev.rivumi.runtime.host.HostSettings;
+import dev.rivumi.runtime.host.RunHost;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.testkit.sandbox.FakeProvider;
 import java.nio.file.Path;
@@ -32,15 +32,15 @@ class LostReplyTest {
     void listenersHearThatTheRunFinishedOnce(boolean committed, boolean cancelledInTheQueue, @TempDir Path folder) {
         Breaking database = new Breaking(TestDatabase.sqlite(folder).raw(), committed, new AtomicBoolean());
         List<String> heard = new CopyOnWriteArrayList<>();
-        Settings settings = new Settings();
+        HostSettings settings = new HostSettings();
         settings.models.add(Model.openAi("made-up-key", "m").withBaseUrl("http://127.0.0.1:1/v1"));
         settings.agent = context -> AgentOutcome.answered("done");
         settings.maxRunning = cancelledInTheQueue ? 0 : 1;
-        settings.backend = Backend.borrowed(new FakeProvider());
+        settings.backend = HostBackend.borrowed(new FakeProvider());
         settings.store = () -> Store.open(database);
         settings.listeners.add(event -> heard.add(event.type()));
 
-        try (Host host = Host.start(settings)) {
+        try (RunHost host = RunHost.start(settings)) {
             RunHandle run = host.submit(host.validator().request("Work.").build(), SubmitOptions.defaults());
             if (cancelledInTheQueue) {
                 assertThatThrownBy(run::cancel).hasMessageContaining("unavailable");

@@ -47,7 +47,7 @@ import org.junit.jupiter.api.Test;
 /** What the store promises, on every engine. Two instances stand for two hosts. */
 abstract class StoreContract {
     static final Duration HOUR = Duration.ofHours(1);
-    static final Submissions.Bounds ROOMY = new Submissions.Bounds(1_000, 1_000, Long.MAX_VALUE);
+    static final RunSubmissions.Bounds ROOMY = new RunSubmissions.Bounds(1_000, 1_000, Long.MAX_VALUE);
     static final RequestValidator VALIDATOR = RequestValidator.of(RequestPolicy.builder()
             .models(List.of("m"))
             .environment("e", List.of(List.of("a", "", "b c")))
@@ -196,7 +196,7 @@ abstract class StoreContract {
         List<String> outcomes = atOnce(16, i -> {
             try {
                 SubmitOptions options = SubmitOptions.defaults().withOwner("o" + i % 2);
-                either(i).submissions().add("r" + i, REQUEST, options, new Submissions.Bounds(5, 3, Long.MAX_VALUE));
+                either(i).submissions().add("r" + i, REQUEST, options, new RunSubmissions.Bounds(5, 3, Long.MAX_VALUE));
                 return options.owner();
             } catch (RequestRefusedException e) {
                 return e.code();
@@ -218,7 +218,7 @@ abstract class StoreContract {
                 8,
                 i -> either(i)
                         .submissions()
-                        .add("r" + i, REQUEST, keyed, new Submissions.Bounds(1, 1, Long.MAX_VALUE))
+                        .add("r" + i, REQUEST, keyed, new RunSubmissions.Bounds(1, 1, Long.MAX_VALUE))
                         .runId());
 
         assertThat(ids).containsOnly(ids.get(0));
@@ -307,7 +307,7 @@ abstract class StoreContract {
     @Test
     void eachCauseOfGoingBackToTheQueueHasItsOwnBoundAndUsesUpNoRetry() {
         String id = add("o");
-        for (Requeue why : Requeue.values()) {
+        for (RequeueCause why : RequeueCause.values()) {
             for (int i = 0; i < why.most(); i++) {
                 Claim claim = claim();
                 RunResult failed = ended(claim, RunReason.SANDBOX_FAILED);
@@ -321,11 +321,11 @@ abstract class StoreContract {
         Claim lost = claim();
         other.endings().finish(lost, ended(lost, RunReason.HOST_LOST), List.of(), 2);
         Claim last = claim();
-        other.endings().putBack(last, Requeue.MOVED, ended(last, RunReason.HOST_LOST), List.of());
+        other.endings().putBack(last, RequeueCause.MOVED, ended(last, RunReason.HOST_LOST), List.of());
 
         RunResult result = store.lookups().find(id).orElseThrow();
         assertThat(result.reason()).contains(RunReason.HOST_LOST);
-        assertThat(result.attempt()).isEqualTo(Requeue.MOVED.most() + Requeue.NOT_STARTED.most() + 2);
+        assertThat(result.attempt()).isEqualTo(RequeueCause.MOVED.most() + RequeueCause.NOT_STARTED.most() + 2);
     }
 
     @Test
@@ -334,7 +334,7 @@ abstract class StoreContract {
         Claim claim = claim();
         other.endings().cancel(id);
 
-        store.endings().putBack(claim, Requeue.MOVED, ended(claim, RunReason.HOST_LOST), List.of());
+        store.endings().putBack(claim, RequeueCause.MOVED, ended(claim, RunReason.HOST_LOST), List.of());
 
         assertThat(store.lookups().find(id).orElseThrow().reason()).contains(RunReason.CANCELLED);
     }

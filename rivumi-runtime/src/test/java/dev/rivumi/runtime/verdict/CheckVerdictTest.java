@@ -111,7 +111,7 @@ class CheckVerdictTest {
                 List.of(new Change(file(changed), file(changed))),
                 new TestPermission(false, List.of("**")).except(files.files()));
 
-        assertThat(CheckVerdict.of(Evidence.of(scope, trial(baseline), trial(patched)))
+        assertThat(CheckVerdict.of(PatchEvidence.of(scope, trial(baseline), trial(patched)))
                         .reason())
                 .isEqualTo(reason);
     }
@@ -155,7 +155,7 @@ class CheckVerdictTest {
                         new Change(word.startsWith("+") ? null : file(word), word.startsWith("-") ? null : file(word)))
                 .toList();
         PatchScope scope = new PatchScope(given(), changes, new TestPermission(mayChangeTests, List.of("**")));
-        Evidence evidence = Evidence.of(scope, trial(baseline), trial(patched));
+        PatchEvidence evidence = PatchEvidence.of(scope, trial(baseline), trial(patched));
         assertThat(evidence.testEdits().isEmpty()).as("no test is put back").isEqualTo(putBack == null);
         return CheckVerdict.of(putBack == null ? evidence : evidence.withPutBack(trial(putBack)));
     }

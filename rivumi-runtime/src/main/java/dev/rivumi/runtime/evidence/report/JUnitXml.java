@@ -20,7 +20,7 @@ public final class JUnitXml {
     private static final int MAX_DISTINCT_NAMES = 1_000;
 
     /** One {@code testcase} element. What it does not state is empty. */
-    public record Case(List<String> suites, String className, String name, String file, Outcome outcome) {}
+    public record Case(List<String> suites, String className, String name, String file, TestOutcome outcome) {}
 
     /** Takes each case. */
     @FunctionalInterface
@@ -83,22 +83,22 @@ public final class JUnitXml {
     }
 
     /** Surefire's {@code flakyFailure} and {@code flakyError} mean that a retry passed. */
-    private Outcome readOutcome() throws XMLStreamException, UnreadableReportException {
-        Outcome outcome = Set.of("notrun", "disabled", "skipped").contains(attribute("status"))
-                ? Outcome.SKIPPED
-                : Outcome.PASSED;
+    private TestOutcome readOutcome() throws XMLStreamException, UnreadableReportException {
+        TestOutcome outcome = Set.of("notrun", "disabled", "skipped").contains(attribute("status"))
+                ? TestOutcome.SKIPPED
+                : TestOutcome.PASSED;
         boolean todo = false;
         for (int level = depth; nextChild(level); ) {
             todo |= is("skipped") && attribute("type").equals("todo");
             outcome = outcome.orWorse(
                     switch (xml.getLocalName()) {
-                        case "skipped" -> Outcome.SKIPPED;
-                        case "failure" -> Outcome.FAILED;
-                        case "error" -> Outcome.ERROR;
-                        default -> Outcome.PASSED;
+                        case "skipped" -> TestOutcome.SKIPPED;
+                        case "failure" -> TestOutcome.FAILED;
+                        case "error" -> TestOutcome.ERROR;
+                        default -> TestOutcome.PASSED;
                     });
         }
-        return todo ? Outcome.SKIPPED : outcome;
+        return todo ? TestOutcome.SKIPPED : outcome;
     }
 
     /** Moves to the next child of the open element at this level, or else past that element's end. */

@@ -19,7 +19,7 @@ import java.util.Set;
  */
 public record TestReport(
         Set<String> runners,
-        Map<TestId, Outcome> outcomes,
+        Map<TestId, TestOutcome> outcomes,
         Map<TestId, String> skippedFrom,
         Set<String> testFiles,
         Set<String> emptyFiles,
@@ -34,7 +34,7 @@ public record TestReport(
     /** Returns whether it names a test, and not only files that failed to load. */
     public boolean hasTests() {
         return outcomes.entrySet().stream()
-                .anyMatch(test -> !test.getKey().isWholeGroup() || test.getValue() == Outcome.PASSED);
+                .anyMatch(test -> !test.getKey().isWholeGroup() || test.getValue() == TestOutcome.PASSED);
     }
 
     /** Gathers a report in bounded memory. Not thread-safe. */
@@ -43,7 +43,7 @@ public record TestReport(
         private static final int MAX_CHARACTERS = 48 << 20;
 
         private final Set<String> runners = new LinkedHashSet<>();
-        private final Map<TestId, Outcome> outcomes = new LinkedHashMap<>();
+        private final Map<TestId, TestOutcome> outcomes = new LinkedHashMap<>();
         private final Map<TestId, String> skippedFrom = new HashMap<>();
         private final Set<String> testFiles = new LinkedHashSet<>();
         private final Set<String> emptyFiles = new LinkedHashSet<>();
@@ -55,11 +55,11 @@ public record TestReport(
             runners.add(runner);
         }
 
-        Optional<Outcome> outcome(TestId test) {
+        Optional<TestOutcome> outcome(TestId test) {
             return Optional.ofNullable(outcomes.get(test));
         }
 
-        void set(TestId test, Outcome outcome) throws UnreadableReportException {
+        void set(TestId test, TestOutcome outcome) throws UnreadableReportException {
             if (outcomes.put(new TestId(shared(test.group()), test.name()), outcome) == null) {
                 count(test.name());
             }

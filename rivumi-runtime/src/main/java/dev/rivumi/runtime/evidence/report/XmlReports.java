@@ -43,9 +43,9 @@ public final class XmlReports {
             if (ofABuild && isClass(module, found) && !("/" + test.group()).contains("/src/main/")) {
                 report.testFile(test.group());
             }
-            Outcome earlier = report.outcome(test).orElse(Outcome.PASSED);
-            boolean passedOnRetry = retries && earlier.isFailure() && found.outcome() == Outcome.PASSED;
-            report.set(test, passedOnRetry ? Outcome.PASSED : earlier.orWorse(found.outcome()));
+            TestOutcome earlier = report.outcome(test).orElse(TestOutcome.PASSED);
+            boolean passedOnRetry = retries && earlier.isFailure() && found.outcome() == TestOutcome.PASSED;
+            report.set(test, passedOnRetry ? TestOutcome.PASSED : earlier.orWorse(found.outcome()));
         });
     }
 

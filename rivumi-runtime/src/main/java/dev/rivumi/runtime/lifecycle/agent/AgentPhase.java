@@ -6,21 +6,21 @@ import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.lifecycle.checks.PatchJudgments;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.AgentClock;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.lifecycle.steps.RunGitFolders;
 import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.lifecycle.steps.WallClock;
-import dev.rivumi.runtime.patch.Overlay;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.patch.PatchCollector;
-import dev.rivumi.runtime.resume.Handover;
+import dev.rivumi.runtime.patch.WorkspaceEdits;
 import dev.rivumi.runtime.resume.SavedWork;
+import dev.rivumi.runtime.resume.WorkSaver;
 import dev.rivumi.runtime.sandboxes.GatewayTunnel;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.store.TokenLedger;
 import dev.rivumi.runtime.trees.StartingFiles;
@@ -46,39 +46,42 @@ public record AgentPhase(
         ModelAccess access,
         RunGitFolders git,
         RunSandboxes sandboxes,
-        Handover handover,
+        WorkSaver workSaver,
         Steps work,
         Steps steps,
         RunLog log,
         RunTokenMask tokenMask) {
 
     /** @param uncollected why the changes could not be had */
-    private record Visit(AgentReport report, Optional<Failure> uncollected) {}
+    private record Collected(AgentReport report, Optional<RunFailure> uncollected) {}
 
     /** How the agent ended, and with how much of its wall time unused. */
-    private record Stint(AgentReport report, Duration timeLeft) {}
+    private record AgentEnd(AgentReport report, Duration timeLeft) {}
 
     public AgentReport run(SetupOutput tools, PatchJudgments judgments) {
-        Visit visit;
+        Collected collected;
         try {
-            visit = saved.flatMap(SavedWork::finished).map(this::recall).orElseGet(() -> visit(tools, judgments));
+            collected = saved.flatMap(SavedWork::finished)
+                    .map(this::recall)
+                    .orElseGet(() -> runInSandbox(tools, judgments));
         } catch (StepFailedException e) {
             return AgentReport.notStarted(e.failure());
         } finally {
             access.awaitRevocation();
         }
-        return rootCause(visit).map(visit.report()::with).orElse(visit.report());
+        return rootCause(collected).map(collected.report()::with).orElse(collected.report());
     }
 
     /** An agent that finished on another host is not run again. */
-    private Visit recall(SavedWork.Finished finished) {
+    private Collected recall(SavedWork.Finished finished) {
         Patch patch = steps.inStore(
                 "read the saved patch",
                 () -> Patch.of(request, savedFiles(), finished.droppedFiles(), finished.warnings()));
-        return new Visit(new AgentReport(Optional.of(finished.outcome()), patch, Optional.empty()), Optional.empty());
+        return new Collected(
+                new AgentReport(Optional.of(finished.outcome()), patch, Optional.empty()), Optional.empty());
     }
 
-    private Visit visit(SetupOutput tools, PatchJudgments judgments) {
+    private Collected runInSandbox(SetupOutput tools, PatchJudgments judgments) {
         StartingFiles beside = tools.beside(request.tree());
         Tree repository = git.isFromRepository()
                 ? work.inStore("make the sandbox's repository", () -> git.ofRequest(List.of()))
@@ -87,26 +90,26 @@ public record AgentPhase(
         // A backend takes a layer for unchanged, so saved work goes on top of the original, its deletions too.
         boolean layered = sandboxes.layers(work, original);
         StartingFiles files = layered ? original : savedFiles().deleteFrom(original);
-        return sandboxes.use(Role.AGENT, longest(), files, (sandbox, uplink) -> {
+        return sandboxes.use(SandboxRole.AGENT, longest(), files, (sandbox, tunnel) -> {
             if (saved.isPresent()) {
                 work.inStore(
                         "put the saved work in the sandbox", () -> savedFiles().applyTo(sandbox, layered));
             }
             Sandbox served = sandboxes.withServices(work, sandbox);
             try (AgentReviews reviews = reviews(sandbox, beside.workspace(), judgments)) {
-                Stint stint = work(served, uplink, reviews);
-                Visit visit = collect(stint.report(), sandbox, beside.workspace());
-                if (visit.uncollected().isEmpty()) {
-                    offer(visit.report(), stint.timeLeft(), sandbox, beside.workspace());
+                AgentEnd ended = work(served, tunnel, reviews);
+                Collected collected = collect(ended.report(), sandbox, beside.workspace());
+                if (collected.uncollected().isEmpty()) {
+                    offer(collected.report(), ended.timeLeft(), sandbox, beside.workspace());
                 }
-                return visit;
+                return collected;
             }
         });
     }
 
     /** Returns once the agent has ended and can reach the gateway no more. */
-    private Stint work(Sandbox sandbox, GatewayTunnel uplink, AgentReviews reviews) {
-        try (uplink) {
+    private AgentEnd work(Sandbox sandbox, GatewayTunnel tunnel, AgentReviews reviews) {
+        try (tunnel) {
             try {
                 ModelAccess.Grant grant = access.grant(
                         sandboxes.gatewayUrl(),
@@ -120,12 +123,12 @@ public record AgentPhase(
                         saved.map(SavedWork::notice),
                         grant,
                         sandbox,
-                        uplink,
+                        tunnel,
                         git,
                         reviews,
                         log)) {
                     AgentReport report = runner.run(context, request.limits().wallTime());
-                    return new Stint(report, grant.clock().deadline().remaining());
+                    return new AgentEnd(report, grant.clock().deadline().remaining());
                 }
             } finally {
                 access.revoke();
@@ -136,20 +139,20 @@ public record AgentPhase(
     /** Lets another host go on from here, should this one be shutting down. */
     private void offer(AgentReport report, Duration timeLeft, Sandbox sandbox, Tree tools) {
         if (report.deservesChecks()) {
-            handover.offerFinished(report.patch(), report.outcome().orElseThrow());
+            workSaver.offerFinished(report.patch(), report.outcome().orElseThrow());
         } else if (report.failure()
                 .filter(why -> why.reason() == RunReason.HOST_LOST)
                 .isPresent()) {
-            handover.offerUnfinished(
+            workSaver.offerUnfinished(
                     report.patch(),
                     timeLeft,
-                    () -> Overlay.read(sandbox, request.tree().plus(tools), this::isMounted, this::screen));
-            handover.await();
+                    () -> WorkspaceEdits.read(sandbox, request.tree().plus(tools), this::isMounted, this::screen));
+            workSaver.await();
         }
     }
 
-    private Overlay savedFiles() {
-        return saved.map(SavedWork::files).orElse(Overlay.NONE);
+    private WorkspaceEdits savedFiles() {
+        return saved.map(SavedWork::files).orElse(WorkspaceEdits.NONE);
     }
 
     private Duration wallTime() {
@@ -160,7 +163,7 @@ public record AgentPhase(
     private Duration longest() {
         return request.checks().isEmpty() || request.allowedPaths().isEmpty()
                 ? wallTime()
-                : WallClock.longest(request.limits())
+                : AgentClock.longest(request.limits())
                         .minus(request.limits().wallTime())
                         .plus(wallTime());
     }
@@ -177,7 +180,7 @@ public record AgentPhase(
     }
 
     /** An agent that failed still leaves a patch. */
-    private Visit collect(AgentReport report, Sandbox sandbox, Tree tools) {
+    private Collected collect(AgentReport report, Sandbox sandbox, Tree tools) {
         try {
             Patch patch = steps.inStore("collect the changes", () -> {
                 sandbox.killAll();
@@ -188,9 +191,9 @@ public record AgentPhase(
                     RunEvent.PATCH_READY,
                     changed + (changed == 1 ? " file" : " files") + " changed.",
                     Map.of("changedFiles", Integer.toString(changed)));
-            return new Visit(report.with(patch), Optional.empty());
+            return new Collected(report.with(patch), Optional.empty());
         } catch (StepFailedException e) {
-            return new Visit(report, Optional.of(e.failure()));
+            return new Collected(report, Optional.of(e.failure()));
         }
     }
 
@@ -199,7 +202,7 @@ public record AgentPhase(
     }
 
     private boolean isMounted(String path) {
-        return sandboxes.isMounted(Role.AGENT, Sandbox.WORKSPACE + "/" + path);
+        return sandboxes.isMounted(SandboxRole.AGENT, Sandbox.WORKSPACE + "/" + path);
     }
 
     private Optional<String> screen(Entry file) throws IOException {
@@ -209,7 +212,7 @@ public record AgentPhase(
     }
 
     /** A cause comes before the failure that it leads to. */
-    private Optional<Failure> rootCause(Visit visit) {
+    private Optional<RunFailure> rootCause(Collected collected) {
         TokenLedger.Spending spent;
         try {
             spent = access.spending();
@@ -217,16 +220,16 @@ public record AgentPhase(
             return Optional.of(e.failure());
         }
         if (spent.exhausted()) {
-            return Optional.of(new Failure(
+            return Optional.of(new RunFailure(
                     RunReason.BUDGET_EXHAUSTED,
                     "The agent spent its budget: " + spent.usage()
                             + ". Raise maxSteps, maxTokens or maxCost, or make the task smaller."));
         }
-        Optional<Failure> own = visit.report().failure();
+        Optional<RunFailure> own = collected.report().failure();
         return own.filter(failure -> failure.reason() != RunReason.AGENT_FAILED)
-                .or(visit::uncollected)
+                .or(collected::uncollected)
                 .or(() -> Optional.ofNullable(spent.providerFailure())
-                        .map(why -> new Failure(RunReason.MODEL_FAILED, "The last model call failed. " + why)))
+                        .map(why -> new RunFailure(RunReason.MODEL_FAILED, "The last model call failed. " + why)))
                 .or(() -> own);
     }
 }

@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.lifecycle.agent;
 
 import dev.rivumi.runtime.AgentOutcome;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.patch.Patch;
 import java.util.Optional;
 
@@ -12,10 +12,10 @@ import java.util.Optional;
  * @param patch what it changed, even if it failed
  * @param failure why its work cannot count, by the gateway's record and the host's own observations
  */
-public record AgentReport(Optional<AgentOutcome> outcome, Patch patch, Optional<Failure> failure) {
+public record AgentReport(Optional<AgentOutcome> outcome, Patch patch, Optional<RunFailure> failure) {
     public static final AgentReport NONE = new AgentReport(Optional.empty(), Patch.EMPTY, Optional.empty());
 
-    public static AgentReport notStarted(Failure failure) {
+    public static AgentReport notStarted(RunFailure failure) {
         return NONE.with(failure);
     }
 
@@ -23,7 +23,7 @@ public record AgentReport(Optional<AgentOutcome> outcome, Patch patch, Optional<
         return new AgentReport(outcome, collected, failure);
     }
 
-    AgentReport with(Failure cause) {
+    AgentReport with(RunFailure cause) {
         return new AgentReport(outcome, patch, Optional.of(cause));
     }
 

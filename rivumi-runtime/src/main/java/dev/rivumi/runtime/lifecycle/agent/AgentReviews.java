@@ -2,8 +2,8 @@ package dev.rivumi.runtime.lifecycle.agent;
 
 import dev.rivumi.core.internal.LoggableFailure;
 import dev.rivumi.runtime.lifecycle.checks.PatchJudgments;
+import dev.rivumi.runtime.lifecycle.steps.AgentClock;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.lifecycle.steps.WallClock;
 import dev.rivumi.runtime.patch.Patch;
 import dev.rivumi.runtime.threads.AwakeClock;
 import java.time.Duration;
@@ -27,7 +27,7 @@ final class AgentReviews implements AutoCloseable {
     private final Supplier<Patch> workspace;
     private final PatchJudgments judgments;
     private final ModelAccess access;
-    private final ReviewFeedback objections;
+    private final ReviewFeedback feedback;
     private final Steps steps;
     private int reviewsLeft = MAX_REVIEWS;
     private Duration timeLeft;
@@ -39,19 +39,19 @@ final class AgentReviews implements AutoCloseable {
             Supplier<Patch> workspace,
             PatchJudgments judgments,
             ModelAccess access,
-            ReviewFeedback objections,
+            ReviewFeedback feedback,
             Steps steps,
             Duration time) {
         this.workspace = workspace;
         this.judgments = judgments;
         this.access = access;
-        this.objections = objections;
+        this.feedback = feedback;
         this.steps = steps;
         timeLeft = time;
     }
 
     /** Works on a thread of its own, which is free to clean up when the agent's is interrupted. */
-    synchronized Optional<String> next(WallClock clock) {
+    synchronized Optional<String> next(AgentClock clock) {
         if (reviewsLeft == 0 || timeLeft.compareTo(Duration.ZERO) <= 0 || !clock.pause()) {
             return Optional.empty();
         }
@@ -79,7 +79,7 @@ final class AgentReviews implements AutoCloseable {
         reviewsLeft = 0;
     }
 
-    private Optional<String> reviewAndResume(WallClock clock) {
+    private Optional<String> reviewAndResume(AgentClock clock) {
         try {
             return review(workspace.get());
         } finally {
@@ -92,12 +92,12 @@ final class AgentReviews implements AutoCloseable {
         refusedPaths = patch.refusedPaths();
         List<String> found = new ArrayList<>();
         patch.violation()
-                .map(objections::toViolation)
-                .or(() -> judgments.forAgent(patch.edits()).flatMap(objections::toChecks))
+                .map(feedback::toViolation)
+                .or(() -> judgments.forAgent(patch.edits()).flatMap(feedback::toChecks))
                 .ifPresent(found::add);
         if (!toldOfLeftOut && !patch.warnings().isEmpty()) {
             toldOfLeftOut = true;
-            found.add(objections.toLeftOut(patch.warnings()));
+            found.add(feedback.toLeftOut(patch.warnings()));
         }
         return found.isEmpty() ? Optional.empty() : Optional.of(String.join("\n\n", found));
     }

@@ -6,15 +6,15 @@ import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.health.HostFaults;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.AgentClock;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.lifecycle.steps.WallClock;
 import dev.rivumi.runtime.patch.Patch;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.trees.ListedFiles;
 import dev.rivumi.runtime.verdict.MissingPrograms;
 import dev.rivumi.sandbox.CommandResult;
@@ -40,11 +40,11 @@ public record AgentRunner(Agent agent, Steps steps, RunLog log, RunTokenMask tok
                 RunEvent.AGENT_STARTED,
                 context.isResuming() ? "The agent resumed." : "The agent started.",
                 Map.of("model", context.model()));
-        Task<AgentOutcome> task =
+        AbandonableTask<AgentOutcome> task =
                 steps.start(() -> Objects.requireNonNull(agent.run(context), "The agent returned no outcome."));
         boolean killed = !endsInTime(task, context.clock()) && killProgram(context);
         Optional<AgentOutcome> outcome = Optional.empty();
-        Optional<Failure> failure;
+        Optional<RunFailure> failure;
         try {
             outcome = Optional.of(redacted(task.await(AwakeClock.deadlineAfter(killed ? GRACE : Duration.ZERO))));
             failure = outcome.filter(said -> said.exitCode() != 0).map(said -> exited(said, context));
@@ -57,12 +57,12 @@ public record AgentRunner(Agent agent, Steps steps, RunLog log, RunTokenMask tok
             failure = Optional.of(timedOut(wallTime));
         }
         if (steps.stopCause().isEmpty()) {
-            log.add(RunEvent.AGENT_FINISHED, failure.map(Failure::message).orElse("The agent finished."));
+            log.add(RunEvent.AGENT_FINISHED, failure.map(RunFailure::message).orElse("The agent finished."));
         }
         return new AgentReport(outcome, Patch.EMPTY, failure);
     }
 
-    private static boolean endsInTime(Task<?> agent, WallClock clock) {
+    private static boolean endsInTime(AbandonableTask<?> agent, AgentClock clock) {
         while (!agent.awaitRelease(clock.deadline())) {
             if (clock.hasRunOut()) {
                 return false;
@@ -99,34 +99,34 @@ public record AgentRunner(Agent agent, Steps steps, RunLog log, RunTokenMask tok
                 tokenMask.redact(outcome.answer(), MAX_ANSWER_CHARS));
     }
 
-    private static Failure timedOut(Duration wallTime) {
-        return new Failure(
+    private static RunFailure timedOut(Duration wallTime) {
+        return new RunFailure(
                 RunReason.TIMED_OUT,
                 "The agent was stopped after its wall time of " + wallTime.toSeconds()
                         + " s. Raise wallTimeSeconds, or make the task smaller.");
     }
 
-    private static Failure exited(AgentOutcome outcome, RunContext context) {
+    private static RunFailure exited(AgentOutcome outcome, RunContext context) {
         if (outcome.hasGivenUp()) {
-            return new Failure(
+            return new RunFailure(
                     RunReason.GAVE_UP, "The agent said that it cannot do the task honestly. Its answer says why.");
         }
         if (context.endedInside(CommandResult.Ending.OUT_OF_MEMORY)) {
-            return Failure.outOfMemory("The agent");
+            return RunFailure.outOfMemory("The agent");
         }
         String stderr = outcome.stderr().strip();
         String lastLine = UntrustedText.line(stderr.substring(stderr.lastIndexOf('\n') + 1), 500);
         String advice = MissingPrograms.explain(context.argvInside(), outcome.exitCode(), stderr)
                 .orElse(lastLine);
-        return new Failure(
+        return new RunFailure(
                 RunReason.AGENT_FAILED, ("The agent exited with code " + outcome.exitCode() + ". " + advice).strip());
     }
 
     /** An agent that lets a failure about files escape has misused a working sandbox. */
-    private static Failure threw(Throwable cause) {
+    private static RunFailure threw(Throwable cause) {
         return HostFaults.behind(cause).isPresent()
                         || (cause instanceof SandboxException failure && !ListedFiles.caused(failure))
-                ? Failure.because("run the agent", cause)
-                : new Failure(RunReason.AGENT_FAILED, "The agent threw " + cause);
+                ? RunFailure.because("run the agent", cause)
+                : new RunFailure(RunReason.AGENT_FAILED, "The agent threw " + cause);
     }
 }

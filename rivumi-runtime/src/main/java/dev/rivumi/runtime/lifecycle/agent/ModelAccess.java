@@ -3,16 +3,16 @@ package dev.rivumi.runtime.lifecycle.agent;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RunLimits;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.AgentClock;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.lifecycle.steps.WallClock;
 import dev.rivumi.runtime.resume.LiveTokens;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.TokenLedger;
 import dev.rivumi.runtime.store.TokenLedger.Allowance;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.token.RunToken;
 import java.net.URI;
 import java.time.Duration;
@@ -25,7 +25,7 @@ public final class ModelAccess {
     private static final Duration REVOKE_TIME = Duration.ofSeconds(5);
 
     /** What an agent needs to call the model, and until when it may. */
-    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, WallClock clock, int steps) {}
+    record Grant(String runId, Model model, RunToken token, URI gatewayUrl, AgentClock clock, int steps) {}
 
     private final TokenLedger capabilities;
     private final LiveTokens live;
@@ -34,7 +34,7 @@ public final class ModelAccess {
     private final Model model;
     private final RunLimits limits;
     private final Steps steps;
-    private @Nullable Task<?> revocation;
+    private @Nullable AbandonableTask<?> revocation;
 
     public ModelAccess(
             TokenLedger capabilities,
@@ -65,12 +65,12 @@ public final class ModelAccess {
                 limits.maxTokens().orElse(Long.MAX_VALUE),
                 limits.maxCost().orElse(null));
         long spent = claim.attempt() == 1 ? 0 : spending().usage().modelRequests();
-        WallClock clock = steps.inStore("activate the token", () -> {
+        AgentClock clock = steps.inStore("activate the token", () -> {
             // Taken first, so that an agent whose token has expired is always seen to be out of time.
-            WallClock started = new WallClock(wallTime, longest);
+            AgentClock started = new AgentClock(wallTime, longest);
             if (!capabilities.activate(claim, allowance, wallTime)) {
                 // Cancelled or taken over; the store knows which, and its word goes before this one.
-                throw new StepFailedException(Failure.CANCELLED);
+                throw new StepFailedException(RunFailure.CANCELLED);
             }
             return started;
         });

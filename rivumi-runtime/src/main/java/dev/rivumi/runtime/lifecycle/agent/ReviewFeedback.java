@@ -4,7 +4,7 @@ import dev.rivumi.runtime.evidence.CheckEvidence;
 import dev.rivumi.runtime.lifecycle.checks.CheckReport;
 import dev.rivumi.runtime.lifecycle.steps.RunTokenMask;
 import dev.rivumi.runtime.verdict.CheckVerdict;
-import dev.rivumi.runtime.verdict.Evidence;
+import dev.rivumi.runtime.verdict.PatchEvidence;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ record ReviewFeedback(RunTokenMask tokenMask) {
                 + " If the task needs any of that, put it where you may. If not, leave it.";
     }
 
-    private Optional<String> toEvidence(Evidence evidence) {
+    private Optional<String> toEvidence(PatchEvidence evidence) {
         CheckVerdict verdict = CheckVerdict.of(evidence);
         if (verdict.passed()) {
             return Optional.empty();

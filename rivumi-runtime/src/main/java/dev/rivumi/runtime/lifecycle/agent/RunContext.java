@@ -8,11 +8,11 @@ import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.runtime.AgentContext;
+import dev.rivumi.runtime.lifecycle.steps.AgentClock;
 import dev.rivumi.runtime.lifecycle.steps.RunGitFolders;
 import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
-import dev.rivumi.runtime.lifecycle.steps.WallClock;
-import dev.rivumi.runtime.patch.Scope;
+import dev.rivumi.runtime.patch.PatchablePaths;
 import dev.rivumi.runtime.sandboxes.GatewayTunnel;
 import dev.rivumi.runtime.sandboxes.SandboxView;
 import dev.rivumi.runtime.threads.AwakeClock;
@@ -41,10 +41,10 @@ final class RunContext implements AgentContext, AutoCloseable {
     private final Optional<String> resumeNotice;
     private final ModelAccess.Grant grant;
     private final SandboxView sandbox;
-    private final GatewayTunnel uplink;
+    private final GatewayTunnel tunnel;
     private final RunGitFolders git;
     private final RunLog log;
-    private final Scope scope;
+    private final PatchablePaths scope;
     private final AgentReviews reviews;
     private final AtomicBoolean hasRepository;
     private volatile boolean closed;
@@ -57,7 +57,7 @@ final class RunContext implements AgentContext, AutoCloseable {
             Optional<String> resumeNotice,
             ModelAccess.Grant grant,
             Sandbox sandbox,
-            GatewayTunnel uplink,
+            GatewayTunnel tunnel,
             RunGitFolders git,
             AgentReviews reviews,
             RunLog log) {
@@ -66,15 +66,15 @@ final class RunContext implements AgentContext, AutoCloseable {
         this.resumeNotice = resumeNotice;
         this.grant = grant;
         this.sandbox = new SandboxView(sandbox);
-        this.uplink = uplink;
+        this.tunnel = tunnel;
         this.git = git;
         this.reviews = reviews;
         this.log = log;
-        scope = new Scope(request);
+        scope = new PatchablePaths(request);
         hasRepository = new AtomicBoolean(git.isFromRepository());
     }
 
-    WallClock clock() {
+    AgentClock clock() {
         return grant.clock();
     }
 
@@ -202,7 +202,7 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public List<String> junk() {
-        return Scope.JUNK;
+        return PatchablePaths.JUNK;
     }
 
     @Override
@@ -224,7 +224,7 @@ final class RunContext implements AgentContext, AutoCloseable {
 
     @Override
     public URI gatewayUrlInside() {
-        return sandbox.gatewayUrl().orElseGet(() -> uplink.gatewayUrl(sandbox));
+        return sandbox.gatewayUrl().orElseGet(() -> tunnel.gatewayUrl(sandbox));
     }
 
     @Override

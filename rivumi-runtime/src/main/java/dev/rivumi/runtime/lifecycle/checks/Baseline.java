@@ -6,13 +6,13 @@ import dev.rivumi.runtime.evidence.BaselineCache;
 import dev.rivumi.runtime.evidence.CheckEvidence;
 import dev.rivumi.runtime.evidence.CheckRunner;
 import dev.rivumi.runtime.evidence.TreeEvidence;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupOutput;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.verdict.HiddenFiles;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,8 +50,8 @@ public final class Baseline implements AutoCloseable {
     /** The shortest silence for which a check of the latest run was killed. */
     private volatile Duration gaveUpAfter = UNBOUNDED;
 
-    private volatile BaselineCache.@Nullable Kept cached;
-    private @Nullable Task<TreeEvidence> task;
+    private volatile BaselineCache.@Nullable Cached cached;
+    private @Nullable AbandonableTask<TreeEvidence> task;
     private @Nullable TreeEvidence settled;
 
     private Baseline(Source source, SetupOutput tools) {
@@ -68,9 +68,9 @@ public final class Baseline implements AutoCloseable {
                 !request.allowedPaths().isEmpty() && commands.stream().anyMatch(CheckRunner::mayRunTests);
         if (hasAPatchToCompare || (request.mustFailFirst() && !commands.isEmpty())) {
             task = steps.inBackground(() -> {
-                BaselineCache.Kept found = source.cache.find(key()).orElse(null);
+                BaselineCache.Cached found = source.cache.find(key()).orElse(null);
                 cached = found;
-                return found != null ? found.trial() : run();
+                return found != null ? found.checked() : run();
             });
         }
         return this;
@@ -82,9 +82,11 @@ public final class Baseline implements AutoCloseable {
             return Optional.empty();
         }
         try {
-            TreeEvidence trial = await(SilenceLimit.BEFORE_THE_AGENT);
-            trial = isFromCache() && !trial.failed() ? runAgain(SilenceLimit.BEFORE_THE_AGENT) : trial;
-            return trial.failed() ? Optional.empty() : Optional.of(CheckReport.failed(trial, Failure.NOT_REPRODUCED));
+            TreeEvidence checked = await(BaselineSilence.BEFORE_THE_AGENT);
+            checked = isFromCache() && !checked.failed() ? runAgain(BaselineSilence.BEFORE_THE_AGENT) : checked;
+            return checked.failed()
+                    ? Optional.empty()
+                    : Optional.of(CheckReport.failed(checked, RunFailure.NOT_REPRODUCED));
         } catch (StepFailedException e) {
             return Optional.of(CheckReport.failed(TreeEvidence.NONE, e.failure()));
         }
@@ -97,11 +99,11 @@ public final class Baseline implements AutoCloseable {
         }
         silenceLimit = silenceToBear;
         try {
-            TreeEvidence trial = settled != null ? settled : task.await(AwakeClock.deadlineAfter(UNBOUNDED));
-            BaselineCache.Kept found = cached;
+            TreeEvidence checked = settled != null ? settled : task.await(AwakeClock.deadlineAfter(UNBOUNDED));
+            BaselineCache.Cached found = cached;
             boolean ofAnotherImage =
                     found != null && !found.isOf(checkSandboxes.sandboxes().currentImage());
-            return ofAnotherImage || silenceToBear.compareTo(gaveUpAfter) > 0 ? runAgain(silenceToBear) : trial;
+            return ofAnotherImage || silenceToBear.compareTo(gaveUpAfter) > 0 ? runAgain(silenceToBear) : checked;
         } catch (ExecutionException | TimeoutException e) {
             // The backend may have had no room for it beside the agent's sandbox.
             return runAgain(silenceToBear);
@@ -141,27 +143,27 @@ public final class Baseline implements AutoCloseable {
     /** Stops the checks, and returns once their sandbox has been dealt with. */
     @Override
     public void close() {
-        steps.stop(Failure.CANCELLED);
+        steps.stop(RunFailure.CANCELLED);
         if (task != null) {
             task.awaitEnd(AwakeClock.deadlineAfter(UNBOUNDED));
         }
     }
 
     private TreeEvidence run() {
-        TreeEvidence trial = checkSandboxes.use(
-                Role.BASELINE,
+        TreeEvidence checked = checkSandboxes.use(
+                SandboxRole.BASELINE,
                 List.of(),
                 tools,
                 (sandbox, runner) ->
                         checkSandboxes.runAll(new ArrayList<>(), (argv, time) -> watch(runner, argv, time)));
-        source.cache.replace(key(), trial, checkSandboxes.sandboxes().imageDigest());
-        return trial;
+        source.cache.replace(key(), checked, checkSandboxes.sandboxes().imageDigest());
+        return checked;
     }
 
     /** Runs a check, and kills it if it is silent for too long. The original code may also wreck its sandbox. */
     private CheckEvidence watch(CheckRunner runner, List<String> argv, Duration time) {
         Deadline latest = CheckSandboxes.latest(time);
-        Task<CheckEvidence> check = steps.start(() -> runner.run(argv, time));
+        AbandonableTask<CheckEvidence> check = steps.start(() -> runner.run(argv, time));
         boolean killed = false;
         long progress = 0;
         long lastChange = AwakeClock.nanoTime();

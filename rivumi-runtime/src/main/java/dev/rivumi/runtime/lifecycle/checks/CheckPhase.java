@@ -12,13 +12,13 @@ import dev.rivumi.runtime.lifecycle.setup.SetupReport;
 import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.StartingFiles;
 import dev.rivumi.runtime.verdict.CheckVerdict;
-import dev.rivumi.runtime.verdict.Evidence;
 import dev.rivumi.runtime.verdict.HiddenFiles;
+import dev.rivumi.runtime.verdict.PatchEvidence;
 import dev.rivumi.runtime.verdict.tests.PatchScope;
 import dev.rivumi.runtime.verdict.tests.TestPermission;
 import dev.rivumi.sandbox.Command;
@@ -53,7 +53,7 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
 
     /** Completes the run's last judging: if its checks failed, they are compared with all that the baseline has shown. */
     static CheckReport conclude(CheckReport report, Baseline baseline) {
-        Evidence evidence = report.evidence().orElse(null);
+        PatchEvidence evidence = report.evidence().orElse(null);
         if (evidence == null
                 || evidence.patched().exitedZero()
                 || evidence.patched().wasCutShort()
@@ -61,8 +61,8 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
             return report;
         }
         try {
-            TreeEvidence original = baseline.await(SilenceLimit.after(evidence.patch(), evidence.patched()));
-            return CheckReport.of(Evidence.of(evidence.patch(), original, evidence.patched()))
+            TreeEvidence original = baseline.await(BaselineSilence.after(evidence.patch(), evidence.patched()));
+            return CheckReport.of(PatchEvidence.of(evidence.patch(), original, evidence.patched()))
                     .keeping(report.kept());
         } catch (StepFailedException e) {
             return CheckReport.failed(evidence.patched(), e.failure()).keeping(report.kept());
@@ -85,14 +85,14 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
             runAsPatched(edits, tools, ran, files);
             TreeEvidence patched = new TreeEvidence(List.copyOf(ran));
             if (edits.isEmpty() || patched.wasCutShort()) {
-                return CheckReport.of(Evidence.of(patch, edits.isEmpty() ? patched : TreeEvidence.NONE, patched));
+                return CheckReport.of(PatchEvidence.of(patch, edits.isEmpty() ? patched : TreeEvidence.NONE, patched));
             }
-            Duration silenceLimit = SilenceLimit.after(patch, patched);
+            Duration silenceLimit = BaselineSilence.after(patch, patched);
             TreeEvidence original =
                     patched.exitedZero() ? baseline.await(silenceLimit) : baseline.awaitWithoutGivingUp(silenceLimit);
-            Evidence evidence = withTestsPutBack(Evidence.of(patch, original, patched), tools);
+            PatchEvidence evidence = withTestsPutBack(PatchEvidence.of(patch, original, patched), tools);
             if (baseline.isFromCache() && CheckVerdict.failsOnTheBaselinesWord(evidence)) {
-                evidence = withTestsPutBack(Evidence.of(patch, baseline.runAgain(silenceLimit), patched), tools);
+                evidence = withTestsPutBack(PatchEvidence.of(patch, baseline.runAgain(silenceLimit), patched), tools);
             }
             return CheckReport.of(evidence);
         } catch (StepFailedException e) {
@@ -111,13 +111,13 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
             checkSandboxes
                     .sandboxes()
                     .use(
-                            Role.CHECK,
+                            SandboxRole.CHECK,
                             checkTime(),
                             StartingFiles.EMPTY,
-                            (sandbox, uplink) -> checkWhitespace(edits, sandbox, ran));
+                            (sandbox, tunnel) -> checkWhitespace(edits, sandbox, ran));
         }
         if (!commands.isEmpty()) {
-            checkSandboxes.use(Role.CHECK, edits, tools, (sandbox, runner) -> {
+            checkSandboxes.use(SandboxRole.CHECK, edits, tools, (sandbox, runner) -> {
                 if (whitespace && !apart) {
                     checkWhitespace(edits, sandbox, ran);
                 }
@@ -130,7 +130,7 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
         }
     }
 
-    private Evidence withTestsPutBack(Evidence evidence, SetupOutput tools) {
+    private PatchEvidence withTestsPutBack(PatchEvidence evidence, SetupOutput tools) {
         if (evidence.testEdits().isEmpty()
                 || checkSandboxes.commands().isEmpty()
                 || !CheckVerdict.of(evidence).passed()) {
@@ -138,7 +138,7 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
         }
         List<Change> rest = evidence.patch().without(evidence.testEdits());
         return evidence.withPutBack(checkSandboxes.use(
-                Role.CHECK,
+                SandboxRole.CHECK,
                 rest,
                 toolsFor(rest, tools),
                 (sandbox, runner) ->

@@ -2,9 +2,9 @@ package dev.rivumi.runtime.lifecycle.checks;
 
 import dev.rivumi.run.CheckResult;
 import dev.rivumi.runtime.evidence.TreeEvidence;
-import dev.rivumi.runtime.kept.Kept;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
-import dev.rivumi.runtime.verdict.Evidence;
+import dev.rivumi.runtime.kept.KeptFiles;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
+import dev.rivumi.runtime.verdict.PatchEvidence;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,19 +16,20 @@ import java.util.Optional;
  * @param failure why they could not
  * @param kept what was brought back from their sandbox
  */
-public record CheckReport(TreeEvidence shown, Optional<Evidence> evidence, Optional<Failure> failure, Kept kept) {
+public record CheckReport(
+        TreeEvidence shown, Optional<PatchEvidence> evidence, Optional<RunFailure> failure, KeptFiles kept) {
     public static final CheckReport NONE =
-            new CheckReport(TreeEvidence.NONE, Optional.empty(), Optional.empty(), Kept.NOTHING);
+            new CheckReport(TreeEvidence.NONE, Optional.empty(), Optional.empty(), KeptFiles.NOTHING);
 
-    static CheckReport of(Evidence evidence) {
-        return new CheckReport(evidence.patched(), Optional.of(evidence), Optional.empty(), Kept.NOTHING);
+    static CheckReport of(PatchEvidence evidence) {
+        return new CheckReport(evidence.patched(), Optional.of(evidence), Optional.empty(), KeptFiles.NOTHING);
     }
 
-    static CheckReport failed(TreeEvidence soFar, Failure failure) {
-        return new CheckReport(soFar, Optional.empty(), Optional.of(failure), Kept.NOTHING);
+    static CheckReport failed(TreeEvidence soFar, RunFailure failure) {
+        return new CheckReport(soFar, Optional.empty(), Optional.of(failure), KeptFiles.NOTHING);
     }
 
-    CheckReport keeping(Kept files) {
+    CheckReport keeping(KeptFiles files) {
         return new CheckReport(shown, evidence, failure, files);
     }
 

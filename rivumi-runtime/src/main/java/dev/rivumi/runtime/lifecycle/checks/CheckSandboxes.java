@@ -13,7 +13,7 @@ import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.lifecycle.steps.RunGitFolders;
 import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.StartingFiles;
@@ -58,7 +58,7 @@ public record CheckSandboxes(
                 .toList();
     }
 
-    <T> T use(Role role, List<Change> patch, SetupOutput tools, BiFunction<Sandbox, CheckRunner, T> work) {
+    <T> T use(SandboxRole role, List<Change> patch, SetupOutput tools, BiFunction<Sandbox, CheckRunner, T> work) {
         List<Change> edits = hidden.over(request.tree(), patch);
         Tree patched = request.tree().with(edits);
         StartingFiles beside = tools.beside(patched);
@@ -67,7 +67,7 @@ public record CheckSandboxes(
                 .toList();
         KnownProjectFiles project =
                 new KnownProjectFiles(paths(patched).toList(), installed, environment.testReports());
-        return sandboxes.use(steps, role, request.limits().checkTime(), layout(edits, beside), (sandbox, uplink) -> {
+        return sandboxes.use(steps, role, request.limits().checkTime(), layout(edits, beside), (sandbox, tunnel) -> {
             if (!edits.isEmpty()) {
                 steps.call("put the patch in the sandbox", () -> write(edits, sandbox));
             }

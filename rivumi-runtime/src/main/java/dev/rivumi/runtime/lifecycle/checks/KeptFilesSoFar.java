@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.lifecycle.checks;
 
-import dev.rivumi.runtime.kept.Kept;
 import dev.rivumi.runtime.kept.KeptCollector;
+import dev.rivumi.runtime.kept.KeptFiles;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import dev.rivumi.sandbox.Sandbox;
@@ -11,7 +11,7 @@ import java.util.List;
 final class KeptFilesSoFar {
     private final List<String> patterns;
     private final Steps steps;
-    private Kept kept = Kept.NOTHING;
+    private KeptFiles kept = KeptFiles.NOTHING;
     private boolean looked;
 
     KeptFilesSoFar(List<String> patterns, Steps steps) {
@@ -25,7 +25,7 @@ final class KeptFilesSoFar {
             return;
         }
         looked = true;
-        Kept earlier = kept;
+        KeptFiles earlier = kept;
         try {
             kept = steps.call("bring back the files to keep", () -> KeptCollector.collect(sandbox, patterns, earlier));
         } catch (StepFailedException e) {
@@ -34,8 +34,8 @@ final class KeptFilesSoFar {
         }
     }
 
-    Kept kept() {
-        return looked && kept.equals(Kept.NOTHING)
+    KeptFiles kept() {
+        return looked && kept.equals(KeptFiles.NOTHING)
                 ? kept.warning("No file in the check sandbox matches keep. Check its patterns.")
                 : kept;
     }

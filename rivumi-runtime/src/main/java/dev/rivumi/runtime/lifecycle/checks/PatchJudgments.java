@@ -2,9 +2,9 @@ package dev.rivumi.runtime.lifecycle.checks;
 
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.run.RunReason;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.setup.SetupOutput;
-import dev.rivumi.runtime.verdict.BlindChecks;
+import dev.rivumi.runtime.verdict.HiddenOnlyChecks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ public final class PatchJudgments implements AutoCloseable {
         }
         CheckReport report = checks.judge(edits, tools, withoutHiddenFiles);
         return report.evidence()
-                .map(new BlindChecks(checks.request())::removeFrom)
+                .map(new HiddenOnlyChecks(checks.request())::removeFrom)
                 .map(CheckReport::of)
                 .orElse(report);
     }
@@ -67,7 +67,7 @@ public final class PatchJudgments implements AutoCloseable {
     /** A backend may have no room for a second sandbox until the agent's is gone. */
     private static boolean isAboutThePatch(CheckReport report) {
         return report.failure()
-                .map(Failure::reason)
+                .map(RunFailure::reason)
                 .map(reason -> reason == RunReason.SETUP_FAILED || reason == RunReason.OUT_OF_MEMORY)
                 .orElse(true);
     }

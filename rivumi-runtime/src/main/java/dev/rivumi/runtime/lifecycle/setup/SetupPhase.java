@@ -10,7 +10,7 @@ import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupKey;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.setup.SetupRunner;
@@ -81,7 +81,7 @@ public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes
 
     private SetupOutput run(Tree inputs, String subject) {
         return sandboxes.use(
-                Role.SETUP, setup().timeout(), new StartingFiles(inputs, Tree.EMPTY), (sandbox, uplink) -> {
+                SandboxRole.SETUP, setup().timeout(), new StartingFiles(inputs, Tree.EMPTY), (sandbox, tunnel) -> {
                     SetupRunner runner = new SetupRunner(environment, sandbox, inputs);
                     Deadline latest =
                             AwakeClock.deadlineAfter(setup().timeout()).plus(GRACE);

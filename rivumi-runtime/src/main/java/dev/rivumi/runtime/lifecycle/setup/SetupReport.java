@@ -1,16 +1,16 @@
 package dev.rivumi.runtime.lifecycle.setup;
 
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.setup.SetupOutput;
 import java.util.Optional;
 
 /** What came of an environment's set-up. */
-public record SetupReport(SetupOutput tools, Optional<Failure> failure) {
+public record SetupReport(SetupOutput tools, Optional<RunFailure> failure) {
     static SetupReport of(SetupOutput tools) {
         return new SetupReport(tools, Optional.empty());
     }
 
-    static SetupReport failed(Failure failure) {
+    static SetupReport failed(RunFailure failure) {
         return new SetupReport(SetupOutput.NONE, Optional.of(failure));
     }
 }

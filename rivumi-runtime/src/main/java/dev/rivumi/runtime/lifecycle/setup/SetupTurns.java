@@ -2,7 +2,7 @@ package dev.rivumi.runtime.lifecycle.setup;
 
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.RunReason;
-import dev.rivumi.runtime.lifecycle.steps.Failure;
+import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
 import java.util.List;
@@ -14,7 +14,8 @@ import java.util.function.Supplier;
 
 /** Keeps the runs that arrive together on one host from all running the same set-up. Thread-safe. */
 public final class SetupTurns {
-    private final ConcurrentMap<List<String>, CompletableFuture<Optional<Failure>>> turns = new ConcurrentHashMap<>();
+    private final ConcurrentMap<List<String>, CompletableFuture<Optional<RunFailure>>> turns =
+            new ConcurrentHashMap<>();
 
     /**
      * Does the work once no other run of the owner is at this key. If that run's set-up fails, so does this one's,
@@ -22,14 +23,14 @@ public final class SetupTurns {
      */
     <T> T inTurn(String owner, String key, Steps steps, Deadline deadline, Supplier<T> work) {
         List<String> turn = List.of(owner, key);
-        CompletableFuture<Optional<Failure>> mine = new CompletableFuture<>();
-        for (CompletableFuture<Optional<Failure>> other; (other = turns.putIfAbsent(turn, mine)) != null; ) {
-            Optional<Failure> failure = steps.call("wait for another run's set-up", deadline, other::get);
+        CompletableFuture<Optional<RunFailure>> mine = new CompletableFuture<>();
+        for (CompletableFuture<Optional<RunFailure>> other; (other = turns.putIfAbsent(turn, mine)) != null; ) {
+            Optional<RunFailure> failure = steps.call("wait for another run's set-up", deadline, other::get);
             if (failure.isPresent()) {
                 throw new StepFailedException(failure.get());
             }
         }
-        Optional<Failure> failure = Optional.empty();
+        Optional<RunFailure> failure = Optional.empty();
         try {
             return work.get();
         } catch (StepFailedException e) {

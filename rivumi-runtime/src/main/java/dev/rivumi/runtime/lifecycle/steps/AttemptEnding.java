@@ -1,7 +1,7 @@
 package dev.rivumi.runtime.lifecycle.steps;
 
 import dev.rivumi.run.RunResult;
-import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.store.RequeueCause;
 import java.util.Optional;
 
 /**
@@ -10,12 +10,12 @@ import java.util.Optional;
  * @param result what the run ends with, unless it goes back to the queue
  * @param requeue why it should go back, which a cancellation or the bound on that cause prevents
  */
-public record AttemptEnding(RunResult result, Optional<Requeue> requeue) {
+public record AttemptEnding(RunResult result, Optional<RequeueCause> requeue) {
     public static AttemptEnding with(RunResult result) {
         return new AttemptEnding(result, Optional.empty());
     }
 
-    public AttemptEnding unlessRequeued(Requeue why) {
+    public AttemptEnding unlessRequeued(RequeueCause why) {
         return new AttemptEnding(result, Optional.of(why));
     }
 }

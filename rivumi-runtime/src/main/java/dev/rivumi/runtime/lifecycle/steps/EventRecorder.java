@@ -3,9 +3,9 @@ package dev.rivumi.runtime.lifecycle.steps;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.sql.Retries;
+import dev.rivumi.runtime.sql.StoreRetries;
 import dev.rivumi.runtime.store.Claim;
-import dev.rivumi.runtime.store.Requeue;
+import dev.rivumi.runtime.store.RequeueCause;
 import dev.rivumi.runtime.store.RunUpdate;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.UnstoredEndings;
@@ -37,7 +37,7 @@ public record EventRecorder(Store store, int maxAttempts, Runnable eventAdded, C
     }
 
     /** Does likewise, but first tries to put the run back in the queue. */
-    public boolean putBack(Claim claim, Requeue why, RunResult otherwise, List<RunEvent> lastEvents) {
+    public boolean putBack(Claim claim, RequeueCause why, RunResult otherwise, List<RunEvent> lastEvents) {
         return published(claim, () -> store.endings().putBack(claim, why, otherwise, lastEvents));
     }
 
@@ -59,7 +59,7 @@ public record EventRecorder(Store store, int maxAttempts, Runnable eventAdded, C
         }
         publisher.accept(store.unstored()
                 .add(claim, result.build(), lastEvents, sequence)
-                .news());
+                .update());
     }
 
     /** Stores the runs that ended in memory, and tells of commits that succeeded although their reply was lost. */
@@ -77,7 +77,7 @@ public record EventRecorder(Store store, int maxAttempts, Runnable eventAdded, C
         try {
             store.endings().finish(claim, ended.result(), ended.lastEvents(), maxAttempts);
         } catch (RuntimeException | Error e) {
-            if (!mayShrink || Retries.isOutage(e)) {
+            if (!mayShrink || StoreRetries.isOutage(e)) {
                 throw e;
             }
             store.endings().finish(claim, ResultCommit.small(ended.result()), ended.lastEvents(), maxAttempts);

@@ -3,7 +3,7 @@ package dev.rivumi.runtime.lifecycle.steps;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.run.UntrustedText;
-import dev.rivumi.runtime.sql.Retries;
+import dev.rivumi.runtime.sql.StoreRetries;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,20 +20,20 @@ public record ResultCommit(Steps steps, RunLog log, RunTokenMask tokenMask) {
 
     public void store(AttemptEnding ending) {
         String runId = ending.result().runId();
-        Retries retries = new Retries("store the result of run " + runId);
+        StoreRetries retries = new StoreRetries("store the result of run " + runId);
         try {
             while (true) {
                 // Asked first, or a store that mends between the two tries would get the small result needlessly.
                 boolean mayShrink = retries.hasFailedFor(WHOLE_RESULT_TIME) && log.storeTakesWrites();
                 try {
                     if (!log.finish(
-                            isCancelled() ? AttemptEnding.with(with(Failure.CANCELLED, ending.result())) : ending)) {
+                            isCancelled() ? AttemptEnding.with(with(RunFailure.CANCELLED, ending.result())) : ending)) {
                         LOG.warn("Run {} was ended by another host, so this host's outcome is dropped.", runId);
                     }
                     return;
                 } catch (RuntimeException | Error e) {
                     RunResult failed = failedBy(e, ending.result());
-                    if (mayShrink && !Retries.isOutage(e) && storeSmall(failed)) {
+                    if (mayShrink && !StoreRetries.isOutage(e) && storeSmall(failed)) {
                         LOG.error("Run {} has lost its result. {}", runId, failed.message());
                         return;
                     }
@@ -69,16 +69,16 @@ public record ResultCommit(Steps steps, RunLog log, RunTokenMask tokenMask) {
     }
 
     private RunResult failedBy(Throwable cause, RunResult result) {
-        String message = Failure.because("store the result", cause).message();
-        return with(isCancelled() ? Failure.CANCELLED : new Failure(RunReason.HOST_FAILED, message), result);
+        String message = RunFailure.because("store the result", cause).message();
+        return with(isCancelled() ? RunFailure.CANCELLED : new RunFailure(RunReason.HOST_FAILED, message), result);
     }
 
     /** A store that takes no writes has not recorded the cancellation, which must win all the same. */
     private boolean isCancelled() {
-        return steps.stopCause().filter(Failure.CANCELLED::equals).isPresent();
+        return steps.stopCause().filter(RunFailure.CANCELLED::equals).isPresent();
     }
 
-    private RunResult with(Failure failure, RunResult result) {
+    private RunResult with(RunFailure failure, RunResult result) {
         return result.toBuilder()
                 .reason(failure.reason())
                 .message(UntrustedText.line(tokenMask.redact(failure.message(), RunTokenMask.MAX_MESSAGE_CHARS)))

@@ -9,11 +9,11 @@ import dev.rivumi.runtime.sandboxes.GatewayTunnel;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.runtime.sandboxes.PinnedImage;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
-import dev.rivumi.runtime.sandboxes.Role;
+import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
-import dev.rivumi.runtime.services.ServedSandbox;
+import dev.rivumi.runtime.services.SandboxWithServices;
 import dev.rivumi.runtime.store.Claim;
-import dev.rivumi.runtime.tools.ToolSettings;
+import dev.rivumi.runtime.tools.EgressSettings;
 import dev.rivumi.runtime.trees.StartingFiles;
 import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.Protection;
@@ -75,25 +75,29 @@ public final class RunSandboxes {
     }
 
     /** Lends the work a sandbox whose commands may take {@code time}, and then destroys it. */
-    public <T> T use(Role role, Duration time, StartingFiles files, BiFunction<Sandbox, GatewayTunnel, T> work) {
+    public <T> T use(SandboxRole role, Duration time, StartingFiles files, BiFunction<Sandbox, GatewayTunnel, T> work) {
         return use(steps, role, time, files, work);
     }
 
     /** Takes the given steps, so that any thread may call it. */
     public <T> T use(
-            Steps on, Role role, Duration time, StartingFiles files, BiFunction<Sandbox, GatewayTunnel, T> work) {
+            Steps on,
+            SandboxRole role,
+            Duration time,
+            StartingFiles files,
+            BiFunction<Sandbox, GatewayTunnel, T> work) {
         Stage phase = observer.phaseStarted(phaseOf(role));
         try {
             T result = useUnobserved(on, role, time, files, work);
-            phase.ended(on.stopCause().map(Failure::reason));
+            phase.ended(on.stopCause().map(RunFailure::reason));
             return result;
         } catch (RuntimeException | Error e) {
-            phase.ended(Optional.of(Failure.because("use the sandbox", e).reason()));
+            phase.ended(Optional.of(RunFailure.because("use the sandbox", e).reason()));
             throw e;
         }
     }
 
-    private static Phase phaseOf(Role role) {
+    private static Phase phaseOf(SandboxRole role) {
         return switch (role) {
             case SETUP -> Phase.SETUP;
             case BASELINE -> Phase.BASELINE;
@@ -104,9 +108,13 @@ public final class RunSandboxes {
     }
 
     private <T> T useUnobserved(
-            Steps on, Role role, Duration time, StartingFiles files, BiFunction<Sandbox, GatewayTunnel, T> work) {
+            Steps on,
+            SandboxRole role,
+            Duration time,
+            StartingFiles files,
+            BiFunction<Sandbox, GatewayTunnel, T> work) {
         boolean layered = layers(on, files);
-        Opened opened = role == Role.AGENT ? takeUnused() : null;
+        Opened opened = role == SandboxRole.AGENT ? takeUnused() : null;
         if (opened == null) {
             opened = open(on, role, time, layered ? files.asLayers(claim.owner()) : List.of());
         }
@@ -116,13 +124,13 @@ public final class RunSandboxes {
                 on.inStore("put the files in the sandbox", () -> copy(files, sandbox));
             }
             // The baseline runs beside the agent, so its events would come in no fixed order.
-            if (role != Role.BASELINE) {
+            if (role != SandboxRole.BASELINE) {
                 log.add(
                         RunEvent.SANDBOX_READY,
                         "The " + role.id() + " sandbox is ready.",
                         Map.of("role", role.id(), "sandbox", sandbox.id()));
             }
-            return work.apply(sandbox, opened.held().uplink());
+            return work.apply(sandbox, opened.held().tunnel());
         } finally {
             destroy(opened.held());
         }
@@ -134,7 +142,7 @@ public final class RunSandboxes {
      */
     public Optional<String> currentImage() {
         if (!anyCreated() && !copiesOnWrite(steps)) {
-            unused = open(steps, Role.AGENT, WallClock.longest(limits), List.of());
+            unused = open(steps, SandboxRole.AGENT, AgentClock.longest(limits), List.of());
         }
         return imageDigest();
     }
@@ -151,8 +159,8 @@ public final class RunSandboxes {
                 ? sandbox
                 : on.call(
                         "start the services",
-                        ServedSandbox.latest(environment),
-                        () -> ServedSandbox.of(sandbox, environment));
+                        SandboxWithServices.latest(environment),
+                        () -> SandboxWithServices.of(sandbox, environment));
     }
 
     public void releaseUnused() {
@@ -178,8 +186,8 @@ public final class RunSandboxes {
         return allDestroyed;
     }
 
-    public boolean isMounted(Role role, String absolutePath) {
-        return ToolSettings.isMounted(prepared.spec(role), absolutePath);
+    public boolean isMounted(SandboxRole role, String absolutePath) {
+        return EgressSettings.isMounted(prepared.spec(role), absolutePath);
     }
 
     public String backend() {
@@ -198,12 +206,12 @@ public final class RunSandboxes {
         return on.call("try the backend", sandboxes::copiesOnWrite);
     }
 
-    private Opened open(Steps on, Role role, Duration time, List<Layer> layers) {
+    private Opened open(Steps on, SandboxRole role, Duration time, List<Layer> layers) {
         on.throwIfStopped();
         Optional<String> image = prepared.spec(role).image();
         Optional<PinnedImage> asked = Optional.ofNullable(pinnedImages.get(image));
         HeldSandbox held = sandboxes.hold(role, prepared, claim, time.plus(LIFETIME_MARGIN), layers, asked);
-        shareCaps(held.uplink());
+        shareCaps(held.tunnel());
         try {
             Sandbox sandbox = on.inStore("create the sandbox", held::create);
             PinnedImage.of(sandbox).ifPresent(own -> pinnedImages.putIfAbsent(image, own));
@@ -213,7 +221,7 @@ public final class RunSandboxes {
                 return new Opened(held, sandbox);
             }
             if (asked.isPresent()) {
-                throw new StepFailedException(Failure.because("create the sandbox", pinned.lost()));
+                throw new StepFailedException(RunFailure.because("create the sandbox", pinned.lost()));
             }
         } catch (RuntimeException | Error e) {
             anyDenied = true;
@@ -225,11 +233,11 @@ public final class RunSandboxes {
         return open(on, role, time, layers);
     }
 
-    private synchronized void shareCaps(GatewayTunnel uplink) {
+    private synchronized void shareCaps(GatewayTunnel tunnel) {
         if (previous != null) {
-            uplink.shareCapsWith(previous);
+            tunnel.shareCapsWith(previous);
         }
-        previous = uplink;
+        previous = tunnel;
     }
 
     private synchronized void note(Sandbox sandbox) {

@@ -6,18 +6,18 @@ import dev.rivumi.run.RunReason;
 public final class StepFailedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final transient Failure failure;
+    private final transient RunFailure failure;
 
-    public StepFailedException(Failure failure) {
+    public StepFailedException(RunFailure failure) {
         super(failure.message(), null, false, false);
         this.failure = failure;
     }
 
     public StepFailedException(RunReason reason, String message) {
-        this(new Failure(reason, message));
+        this(new RunFailure(reason, message));
     }
 
-    public Failure failure() {
+    public RunFailure failure() {
         return failure;
     }
 }

@@ -2,9 +2,9 @@ package dev.rivumi.runtime.lifecycle.steps;
 
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.RunReason;
-import dev.rivumi.runtime.sql.Retries;
+import dev.rivumi.runtime.sql.StoreRetries;
+import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
-import dev.rivumi.runtime.threads.Task;
 import dev.rivumi.runtime.threads.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,20 +25,20 @@ public final class Steps {
     private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
 
     private final Threads threads;
-    private final List<Task<?>> running = new ArrayList<>();
+    private final List<AbandonableTask<?>> running = new ArrayList<>();
     private final List<Steps> branches = new ArrayList<>();
-    private @Nullable Failure stop;
+    private @Nullable RunFailure stop;
 
     public Steps(Threads threads) {
         this.threads = threads;
     }
 
     /** Ends the running steps and refuses later ones. The first cause counts. */
-    public synchronized void stop(Failure cause) {
+    public synchronized void stop(RunFailure cause) {
         if (stop == null) {
             stop = cause;
         }
-        running.forEach(Task::abandon);
+        running.forEach(AbandonableTask::abandon);
         branches.forEach(branch -> branch.stop(cause));
     }
 
@@ -51,11 +51,11 @@ public final class Steps {
     }
 
     /** Starts work that takes steps of its own. A stop ends those, and leaves its thread free to clean up. */
-    public <T> Task<T> inBackground(Callable<T> work) {
+    public <T> AbandonableTask<T> inBackground(Callable<T> work) {
         return threads.start(work);
     }
 
-    public synchronized Optional<Failure> stopCause() {
+    public synchronized Optional<RunFailure> stopCause() {
         return Optional.ofNullable(stop);
     }
 
@@ -65,17 +65,17 @@ public final class Steps {
         }
     }
 
-    public synchronized <T> Task<T> start(Callable<T> step) {
+    public synchronized <T> AbandonableTask<T> start(Callable<T> step) {
         throwIfStopped();
-        Task<T> task = threads.start(step);
-        running.removeIf(Task::isReleased);
+        AbandonableTask<T> task = threads.start(step);
+        running.removeIf(AbandonableTask::isReleased);
         running.add(task);
         return task;
     }
 
     /** Starts a write to the store that must go on even though the attempt is stopped. */
-    public Task<?> startCleanUp(Runnable write) {
-        return threads.start(() -> Retries.patiently("record the end of an attempt", Executors.callable(write)));
+    public AbandonableTask<?> startCleanUp(Runnable write) {
+        return threads.start(() -> StoreRetries.patiently("record the end of an attempt", Executors.callable(write)));
     }
 
     public void run(String what, Runnable step) {
@@ -84,7 +84,7 @@ public final class Steps {
 
     /** For a step that can be repeated and needs the store, which is waited for within a bound. */
     public <T> T inStore(String what, Callable<T> step) {
-        return call(what, () -> Retries.patiently(what, step));
+        return call(what, () -> StoreRetries.patiently(what, step));
     }
 
     public <T> T call(String what, Callable<T> step) {
@@ -100,7 +100,7 @@ public final class Steps {
             throw new StepFailedException(RunReason.SANDBOX_FAILED, "Could not " + what + " in time.");
         } catch (ExecutionException e) {
             throwIfStopped();
-            throw new StepFailedException(Failure.because(what, e.getCause() != null ? e.getCause() : e));
+            throw new StepFailedException(RunFailure.because(what, e.getCause() != null ? e.getCause() : e));
         }
     }
 }

@@ -77,7 +77,7 @@ public final class RequestConversion {
     private static void replace(Sql sql, Run run, StoredRequest request) throws SQLException, IOException {
         String reweigh = "UPDATE rivumi_runs SET heap_bytes = ? WHERE seq = ? AND finished_at IS NULL";
         if (sql.update(reweigh, request.heapBytes(), run.seq()) == 1) {
-            Payload.REQUEST.delete(sql, run.id());
+            RunPayload.REQUEST.delete(sql, run.id());
             request.insert(sql, run.id(), run.owner());
         }
     }
@@ -86,7 +86,7 @@ public final class RequestConversion {
     private Optional<StoredRequest> read(Run run) {
         try (Spool spool = new Spool();
                 DataInputStream in = new DataInputStream(new PartsInputStream(
-                        part -> database.read(sql -> Payload.REQUEST.part(sql, run.id(), part))))) {
+                        part -> database.read(sql -> RunPayload.REQUEST.part(sql, run.id(), part))))) {
             return in.read() == FirstRequestFormat.VERSION
                     ? Optional.of(FirstRequestFormat.read(in, spool))
                     : Optional.empty();

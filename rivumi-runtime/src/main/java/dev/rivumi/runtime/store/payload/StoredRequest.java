@@ -3,8 +3,8 @@ package dev.rivumi.runtime.store.payload;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.runtime.content.Blob;
 import dev.rivumi.runtime.content.BlobAddress;
+import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
 import dev.rivumi.runtime.sql.Database;
@@ -43,7 +43,8 @@ public final class StoredRequest {
 
     /** Reads the request of an unfinished run. */
     public static StoredRequest read(Database database, ContentStore content, String runId, String owner) {
-        byte[] payload = database.read(sql -> Payload.REQUEST.open(sql, runId).readAllBytes());
+        byte[] payload =
+                database.read(sql -> RunPayload.REQUEST.open(sql, runId).readAllBytes());
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(payload))) {
             int version = in.read();
             if (version != VERSION) {
@@ -82,8 +83,8 @@ public final class StoredRequest {
         return warnings;
     }
 
-    public List<Blob> roots() {
-        return trees.values().stream().map(Blob::of).toList();
+    public List<BlobNode> roots() {
+        return trees.values().stream().map(BlobNode::of).toList();
     }
 
     /** Returns about how much heap a run of it takes. Files are streamed, so their sizes do not count. */
@@ -98,7 +99,7 @@ public final class StoredRequest {
     /** Writes and holds it, in a transaction in which its {@link #roots()} are stored. */
     public void insert(Sql sql, String runId, String owner) throws SQLException, IOException {
         RequestFields roots = rootAddresses();
-        try (DataOutputStream out = new DataOutputStream(Payload.REQUEST.create(sql, runId))) {
+        try (DataOutputStream out = new DataOutputStream(RunPayload.REQUEST.create(sql, runId))) {
             writeIdentity(out, roots);
             RequestFields.writeTexts(out, warnings);
         }
@@ -133,7 +134,7 @@ public final class StoredRequest {
 
     private RequestFields rootAddresses() {
         RequestFields roots = new RequestFields();
-        trees.forEach((name, tree) -> roots.put(name, Blob.of(tree).address()));
+        trees.forEach((name, tree) -> roots.put(name, BlobNode.of(tree).address()));
         return roots;
     }
 

@@ -23,7 +23,7 @@ public final class ReportFuzzer {
     /** Any bytes work as a log of events, and as JUnit XML they are either read or refused. */
     private static void report(byte[] file) throws IOException {
         TestReport.Builder report = new TestReport.Builder();
-        EventLog.read(new ByteArrayInputStream(file), report);
+        TestEventLog.read(new ByteArrayInputStream(file), report);
         try {
             new XmlReports(List.of("src/test/java/a/B.java"), report)
                     .add("build/test-results/test/TEST-a.xml", new ByteArrayInputStream(file));

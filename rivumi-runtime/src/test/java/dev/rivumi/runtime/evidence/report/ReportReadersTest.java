@@ -31,14 +31,14 @@ class ReportReadersTest {
     void theReaderAgreesWithReportsOfOtherTools() throws IOException {
         Path folder = Path.of(System.getProperty("rivumi.root", ".."), "../shared/data/junit-xml");
         assumeTrue(Files.isDirectory(folder), "There is no " + folder);
-        Map<Outcome, String> words = Map.of(
-                Outcome.PASSED,
+        Map<TestOutcome, String> words = Map.of(
+                TestOutcome.PASSED,
                 "success",
-                Outcome.SKIPPED,
+                TestOutcome.SKIPPED,
                 "skipped",
-                Outcome.FAILED,
+                TestOutcome.FAILED,
                 "failure",
-                Outcome.ERROR,
+                TestOutcome.ERROR,
                 "error");
         JsonNode expected = Json.parse(Files.readString(folder.resolve("expected.json")));
 
@@ -67,7 +67,7 @@ class ReportReadersTest {
             build/test-results/test | <T><failure/></T><T/>                         | PASSED
             build/test-results/test | <T/><T><error/></T>                           | ERROR
             """)
-    void aCaseIsNamedByItsSourceAndItsWorstRunCountsUnlessItWasRetried(String folder, String cases, Outcome outcome)
+    void aCaseIsNamedByItsSourceAndItsWorstRunCountsUnlessItWasRetried(String folder, String cases, TestOutcome outcome)
             throws IOException {
         String xml = cases.replace("<T", "<testcase classname='a.CartTest$Empty' name='sums'")
                 .replace("T>", "testcase>");
@@ -87,9 +87,9 @@ class ReportReadersTest {
 
         assertThat(read("shop/report.xml", text(xml)))
                 .containsExactly(
-                        entry(new TestId("shop/test", "one > same"), Outcome.PASSED),
-                        entry(new TestId("shop/test", "two > same"), Outcome.FAILED),
-                        entry(new TestId(SOURCE, ""), Outcome.ERROR));
+                        entry(new TestId("shop/test", "one > same"), TestOutcome.PASSED),
+                        entry(new TestId("shop/test", "two > same"), TestOutcome.FAILED),
+                        entry(new TestId(SOURCE, ""), TestOutcome.ERROR));
     }
 
     @ParameterizedTest
@@ -134,12 +134,12 @@ class ReportReadersTest {
         String output = "<system-out><![CDATA[" + "a".repeat(20 << 20) + "]]></system-out>";
 
         assertThat(read("r.xml", text("<testsuite><testcase name='a'>" + output + "</testcase></testsuite>")))
-                .containsValue(Outcome.PASSED);
+                .containsValue(TestOutcome.PASSED);
     }
 
     @Test
     void anEndlessLineOfEventsIsRefused() {
-        assertThatThrownBy(() -> EventLog.read(endless(i -> "a".repeat(4096)), new TestReport.Builder()))
+        assertThatThrownBy(() -> TestEventLog.read(endless(i -> "a".repeat(4096)), new TestReport.Builder()))
                 .hasMessage("has an entry longer than 16 MiB");
     }
 
@@ -153,12 +153,12 @@ class ReportReadersTest {
             passed running,                  UNFINISHED
             planned running skipped,         SKIPPED
             """)
-    void eventsGiveAnOutcome(String events, Outcome outcome) {
+    void eventsGiveAnOutcome(String events, TestOutcome outcome) {
         assertThat(Reports.of(events.replace(" ", "|f|t;") + "|f|t").outcomes())
                 .containsExactly(entry(new TestId("f", "t"), outcome));
     }
 
-    private static Map<TestId, Outcome> read(String path, InputStream xml) throws IOException {
+    private static Map<TestId, TestOutcome> read(String path, InputStream xml) throws IOException {
         TestReport.Builder report = new TestReport.Builder();
         new XmlReports(List.of("other/src/test/java/a/CartTest.java", SOURCE), report).add(path, xml);
         return report.build().outcomes();

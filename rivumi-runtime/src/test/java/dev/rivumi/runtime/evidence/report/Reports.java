@@ -15,7 +15,7 @@ public final class Reports {
         TestReport.Builder report = new TestReport.Builder();
         String log = events.replaceAll("; *", "\n").replace('|', '\t');
         try {
-            EventLog.read(new ByteArrayInputStream(log.getBytes(UTF_8)), report);
+            TestEventLog.read(new ByteArrayInputStream(log.getBytes(UTF_8)), report);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

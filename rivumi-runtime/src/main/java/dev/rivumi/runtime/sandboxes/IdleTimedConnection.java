@@ -1,0 +1,36 @@
+package dev.rivumi.runtime.sandboxes;
+
+import dev.rivumi.sandbox.PortConnection;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** A connection whose traffic counts as use of the sandbox. A silent one does not keep it alive. */
+record IdleTimedConnection(PortConnection connection, IdleTimer use) implements PortConnection {
+    @Override
+    public int read(ByteBuffer into) throws IOException {
+        int count = connection.read(into);
+        use.note();
+        return count;
+    }
+
+    @Override
+    public int write(ByteBuffer bytes) throws IOException {
+        use.note();
+        return connection.write(bytes);
+    }
+
+    @Override
+    public void shutdownOutput() throws IOException {
+        connection.shutdownOutput();
+    }
+
+    @Override
+    public boolean isOpen() {
+        return connection.isOpen();
+    }
+
+    @Override
+    public void close() throws IOException {
+        connection.close();
+    }
+}
