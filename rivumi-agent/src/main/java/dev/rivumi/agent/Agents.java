@@ -1,6 +1,6 @@
 package dev.rivumi.agent;
 
-import dev.rivumi.agent.preset.Preset;
+import dev.rivumi.agent.preset.CliPreset;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -43,7 +43,7 @@ public final class Agents {
      * @throws IllegalArgumentException if it is not a valid preset, saying where and why
      */
     public static CliAgent fromPreset(InputStream json) throws IOException {
-        return new CliAgent(Preset.read(json), List.of());
+        return new CliAgent(CliPreset.read(json), List.of());
     }
 
     private static CliAgent preset(String resource) {

@@ -4,8 +4,8 @@ import dev.rivumi.agent.bundled.EmbeddedJar;
 import dev.rivumi.agent.bundled.LoopInSandbox;
 import dev.rivumi.agent.bundled.LoopOnHost;
 import dev.rivumi.agent.bundled.SandboxJava;
-import dev.rivumi.agent.loop.Task;
-import dev.rivumi.agent.model.Model;
+import dev.rivumi.agent.loop.AgentTask;
+import dev.rivumi.agent.model.ModelClient;
 import dev.rivumi.agent.workspace.BaselineRepository;
 import dev.rivumi.runtime.Agent;
 import dev.rivumi.runtime.AgentContext;
@@ -100,17 +100,17 @@ public final class BundledAgent implements Agent {
                 || (placement == Placement.INSIDE && sandbox.gatewayUrl().isPresent());
     }
 
-    private static Task task(AgentContext context) {
+    private static AgentTask task(AgentContext context) {
         if (BaselineRepository.isNeeded(context)) {
             BaselineRepository.create(context);
         }
-        return new Task(
+        return new AgentTask(
                 context.instruction(),
                 context.allowedPaths(),
                 context.checks(),
                 context.testRules(),
                 context.maxSteps(),
                 context.model(),
-                Model.Api.valueOf(context.modelProtocol().name()));
+                ModelClient.Api.valueOf(context.modelProtocol().name()));
     }
 }

@@ -1,6 +1,6 @@
 package dev.rivumi.agent;
 
-import dev.rivumi.agent.preset.Preset;
+import dev.rivumi.agent.preset.CliPreset;
 import dev.rivumi.agent.preset.PresetRun;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.runtime.Agent;
@@ -24,10 +24,10 @@ import java.util.stream.Stream;
 public final class CliAgent implements Agent {
     private static final List<String> PROGRAM_FOLDERS = List.of("/node_modules/.bin", "/bin", "");
 
-    private final Preset preset;
+    private final CliPreset preset;
     private final List<Path> folders;
 
-    CliAgent(Preset preset, List<Path> folders) {
+    CliAgent(CliPreset preset, List<Path> folders) {
         this.preset = preset;
         this.folders = List.copyOf(folders);
     }

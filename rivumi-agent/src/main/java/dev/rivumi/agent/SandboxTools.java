@@ -1,8 +1,8 @@
 package dev.rivumi.agent;
 
-import dev.rivumi.agent.conversation.Conversation;
-import dev.rivumi.agent.conversation.Conversations;
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.conversation.ConversationRegistry;
+import dev.rivumi.agent.conversation.ConversationTools;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.runtime.PythonResult;
 import dev.rivumi.runtime.Rivumi;
@@ -21,8 +21,8 @@ import java.util.Objects;
 public final class SandboxTools {
     private final Rivumi rivumi;
     private final SandboxOptions options;
-    private final Conversations conversations = new Conversations();
-    private final List<ToolDefinition> definitions = Conversation.specs().stream()
+    private final ConversationRegistry conversations = new ConversationRegistry();
+    private final List<ToolDefinition> definitions = ConversationTools.specs().stream()
             .map(spec -> new ToolDefinition(
                     spec.name(), spec.description(), spec.parameters().toString()))
             .toList();
@@ -76,6 +76,8 @@ public final class SandboxTools {
     /** Runs Python in the key's session, as a {@link #call} of {@code run_python} does. */
     public ToolOutput runPython(String key, String code) {
         return call(
-                key, Conversation.RUN_PYTHON, Json.object().with("code", code).toString());
+                key,
+                ConversationTools.RUN_PYTHON,
+                JsonValue.object().with("code", code).toString());
     }
 }

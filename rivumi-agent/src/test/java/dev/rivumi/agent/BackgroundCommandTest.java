@@ -1,7 +1,7 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
-import static dev.rivumi.agent.Host.command;
+import static dev.rivumi.agent.AgentFixture.DONE;
+import static dev.rivumi.agent.AgentFixture.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.run.RunReason;
@@ -19,7 +19,7 @@ class BackgroundCommandTest {
             + " print(r.urlopen(\"http://127.0.0.1:8000/note.txt\").read())' 2>/dev/null";
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     @ParameterizedTest
     @EnumSource(names = {"INSIDE", "BESIDE"})

@@ -1,7 +1,7 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
-import static dev.rivumi.agent.Host.command;
+import static dev.rivumi.agent.AgentFixture.DONE;
+import static dev.rivumi.agent.AgentFixture.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -41,7 +41,7 @@ class BundledAgentTest {
             """;
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     private final BundledAgent agent;
 
@@ -108,7 +108,7 @@ class BundledAgentTest {
     void stopsWaitingForTheModelWhenCancelled() throws Exception {
         host.model.enqueue(DONE.withFault(Fault.stall(Fault.Point.BEFORE_HEADERS)));
         CountDownLatch returned = new CountDownLatch(1);
-        Agent watched = Host.around(agent, run -> {
+        Agent watched = AgentFixture.around(agent, run -> {
             try {
                 return agent.run(run);
             } finally {

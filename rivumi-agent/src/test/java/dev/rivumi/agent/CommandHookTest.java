@@ -1,7 +1,7 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
-import static dev.rivumi.agent.Host.command;
+import static dev.rivumi.agent.AgentFixture.DONE;
+import static dev.rivumi.agent.AgentFixture.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 class CommandHookTest {
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     private final List<String> asked = new CopyOnWriteArrayList<>();
 

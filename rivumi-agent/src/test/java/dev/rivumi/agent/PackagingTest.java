@@ -28,9 +28,11 @@ class PackagingTest {
 
     /** The host application. */
     public static void main(String[] arguments) {
-        try (Host host = new Host()) {
-            RunResult result =
-                    host.run(Agents.bundled(), Host.command("cat /proc/[0-9]*/cmdline | tr '\\0' ' '"), Host.DONE);
+        try (AgentFixture host = new AgentFixture()) {
+            RunResult result = host.run(
+                    Agents.bundled(),
+                    AgentFixture.command("cat /proc/[0-9]*/cmdline | tr '\\0' ' '"),
+                    AgentFixture.DONE);
             System.out.println(result.message() + "\n" + (host.model.requestCount() > 0 ? host.toolResults() : ""));
         }
     }

@@ -1,8 +1,8 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
-import static dev.rivumi.agent.Host.around;
-import static dev.rivumi.agent.Host.command;
+import static dev.rivumi.agent.AgentFixture.DONE;
+import static dev.rivumi.agent.AgentFixture.around;
+import static dev.rivumi.agent.AgentFixture.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.run.RunReason;
@@ -29,7 +29,7 @@ class PlacementTest {
     private static final Reply LOOK_AROUND = command("cat /proc/[0-9]*/comm; ls /run/rivumi; env");
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     @Test
     void insideIsTheDefaultOnTheLocalBackend() {

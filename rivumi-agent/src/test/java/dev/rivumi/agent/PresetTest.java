@@ -53,7 +53,7 @@ class PresetTest {
             """;
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     @TempDir
     Path prefix;
@@ -63,7 +63,7 @@ class PresetTest {
         host.modelName = "odd\"$1\\{{tokenFile}}";
         String instruction = "--help $(touch expanded) `id` {{model}} '\"\n" + "長".repeat(90_000);
 
-        RunResult result = host.run(installed(), instruction, request -> request.allow("**"), Host.DONE);
+        RunResult result = host.run(installed(), instruction, request -> request.allow("**"), AgentFixture.DONE);
 
         assertThat(result.answer().lines())
                 .as(result.message())

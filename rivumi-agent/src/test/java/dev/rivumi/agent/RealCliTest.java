@@ -39,7 +39,7 @@ class RealCliTest {
     private static final String INSTRUCTION = "/help --version $(touch expanded) Make note.txt say new.";
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     private final CliAgent agent;
     private final String path;
@@ -107,7 +107,7 @@ class RealCliTest {
             String base = "http://127.0.0.1:" + files.getAddress().getPort();
             host.egress = Egress.none().withRoute(Route.generic("files", base));
 
-            RunResult result = host.run(agent, shell.apply(FETCH), Host.DONE);
+            RunResult result = host.run(agent, shell.apply(FETCH), AgentFixture.DONE);
 
             assertThat(result.reason()).as(result.toJson()).contains(RunReason.UNCHECKED);
             assertThat(result.patch()).as(host.toolResults().toString()).endsWith("-old\n+fetched\n");

@@ -1,7 +1,7 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
-import static dev.rivumi.agent.Host.command;
+import static dev.rivumi.agent.AgentFixture.DONE;
+import static dev.rivumi.agent.AgentFixture.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.request.RunRequest;
@@ -30,7 +30,7 @@ class ReviewTest {
     private static final String IS_FIXED = "grep -qx new note.txt || { echo still $(cat note.txt); exit 1; }";
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     private final BundledAgent agent;
 
@@ -80,7 +80,7 @@ class ReviewTest {
     @Test
     void aChangeAfterTheReviewIsJudgedAfresh() {
         RunResult result = host.run(
-                Host.around(agent, run -> {
+                AgentFixture.around(agent, run -> {
                     var outcome = agent.run(run);
                     run.restore("note.txt");
                     return outcome;

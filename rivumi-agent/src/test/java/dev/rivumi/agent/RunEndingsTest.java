@@ -1,6 +1,6 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
+import static dev.rivumi.agent.AgentFixture.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.run.RunReason;
@@ -18,7 +18,7 @@ class RunEndingsTest {
     private static final Agent AGENT = Agents.bundled().withPlacement(Placement.BESIDE);
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     @Test
     void aSilentCallIsCutAndAskedAgainWithinTheWallTime() {

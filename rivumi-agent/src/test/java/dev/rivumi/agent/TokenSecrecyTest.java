@@ -1,9 +1,9 @@
 package dev.rivumi.agent;
 
-import static dev.rivumi.agent.Host.DONE;
-import static dev.rivumi.agent.Host.around;
-import static dev.rivumi.agent.Host.command;
-import static dev.rivumi.agent.Host.preparing;
+import static dev.rivumi.agent.AgentFixture.DONE;
+import static dev.rivumi.agent.AgentFixture.around;
+import static dev.rivumi.agent.AgentFixture.command;
+import static dev.rivumi.agent.AgentFixture.preparing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,7 +42,7 @@ class TokenSecrecyTest {
     private static final Agent INSIDE = Agents.bundled().withPlacement(Placement.INSIDE);
 
     @AutoClose
-    private final Host host = new Host();
+    private final AgentFixture host = new AgentFixture();
 
     @Test
     void everyProbeFindsTheTokenOfACarelessAgent() {

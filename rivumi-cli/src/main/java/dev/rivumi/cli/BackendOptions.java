@@ -1,6 +1,6 @@
 package dev.rivumi.cli;
 
-import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.cli.settings.SettingOverrides;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,9 +23,9 @@ final class BackendOptions {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting of the backend.")
     Map<String, String> settings = new LinkedHashMap<>();
 
-    Overrides overrides() {
-        Overrides overrides = Overrides.of(file);
-        Overrides.Key named = overrides.at("backend.name");
+    SettingOverrides overrides() {
+        SettingOverrides overrides = SettingOverrides.of(file);
+        SettingOverrides.Key named = overrides.at("backend.name");
         if (name != null && !(named.isGiven() ? named.is(name) : name.equals("local"))) {
             // The file's settings are for another backend.
             overrides.at("backend").remove();

@@ -2,14 +2,14 @@ package dev.rivumi.cli;
 
 import static java.util.Map.entry;
 
-import dev.rivumi.config.internal.Remedies;
+import dev.rivumi.config.internal.RemedyWording;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The flag or key for each remedy that the library gives. {@code RemediesTest} finds any that is missing. */
 final class CommandLineTerms {
     /** For a run whose request is a file, in which the names of its fields are the caller's own. */
-    static final Remedies FOR_REQUEST_FILE = inConfigurationFile(Remedies.AS_KEYS)
+    static final RemedyWording FOR_REQUEST_FILE = inConfigurationFile(RemedyWording.AS_KEYS)
             .with(Map.ofEntries(
                     entry("Model.openAi", "an OpenAI model"),
                     entry("Model.anthropic", "an Anthropic model"),
@@ -20,7 +20,7 @@ final class CommandLineTerms {
                     entry("Only the operator can allow another.", "Allow another with --allow-check.")));
 
     /** For a run whose request is given as options. */
-    static final Remedies FOR_OPTIONS = FOR_REQUEST_FILE.with(Map.ofEntries(
+    static final RemedyWording FOR_OPTIONS = FOR_REQUEST_FILE.with(Map.ofEntries(
             entry("commit(repository, \"HEAD\")", "--commit HEAD"),
             entry("ignore(...)", "--ignore"),
             entry("ignore(\"!path\")", "--ignore '!path'"),
@@ -45,9 +45,9 @@ final class CommandLineTerms {
 
     private CommandLineTerms() {}
 
-    private static Remedies inConfigurationFile(Remedies keys) {
+    private static RemedyWording inConfigurationFile(RemedyWording keys) {
         Map<String, String> terms = new LinkedHashMap<>(keys.terms());
         terms.replaceAll((phrase, key) -> key + " in --config");
-        return new Remedies(terms);
+        return new RemedyWording(terms);
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.cli.settings.Configuration;
-import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.cli.settings.SettingOverrides;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.testkit.model.Reply;
@@ -42,7 +42,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Overrides settings = host.overrides(agentArgv);
+        SettingOverrides settings = host.overrides(agentArgv);
         if (live) {
             Configuration configuration = settings.bind(terminal.variables());
             terminal.err()

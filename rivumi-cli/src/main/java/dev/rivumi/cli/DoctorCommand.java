@@ -3,7 +3,7 @@ package dev.rivumi.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.rivumi.cli.settings.Configuration;
-import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.cli.settings.SettingOverrides;
 import dev.rivumi.config.BackendSettings;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.run.UntrustedText;
@@ -33,7 +33,7 @@ final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Overrides settings = options.overrides();
+        SettingOverrides settings = options.overrides();
         if (!options.settings.isEmpty() && !settings.at("backend.name").isGiven()) {
             throw new IllegalArgumentException("--set belongs to one backend. Name it with --backend.");
         }

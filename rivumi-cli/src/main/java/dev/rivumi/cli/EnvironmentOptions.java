@@ -1,6 +1,6 @@
 package dev.rivumi.cli;
 
-import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.cli.settings.SettingOverrides;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,7 +44,7 @@ final class EnvironmentOptions {
             description = "Where a test runner that Rivumi does not know leaves JUnit XML.")
     List<String> testReports = new ArrayList<>();
 
-    void override(Overrides.Key environment) {
+    void override(SettingOverrides.Key environment) {
         environment.child("image").set("--image", image);
         environment.child("mounts").add("--mount", mounts);
         environment.child("variables").add("--env", variables);

@@ -1,7 +1,7 @@
 package dev.rivumi.cli;
 
 import dev.rivumi.cli.settings.PrivateFiles;
-import dev.rivumi.config.internal.Words;
+import dev.rivumi.config.internal.CommandWords;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -132,7 +132,7 @@ final class FolderOptions {
         if (!readOnly) {
             request.allow(allowed.isEmpty() ? new String[] {"**"} : allowed.toArray(String[]::new));
         }
-        checks.forEach(check -> request.check(Words.split(check)));
+        checks.forEach(check -> request.check(CommandWords.split(check)));
         request.mayChangeTests(mayChangeTests).mustFailFirst(mustFailFirst);
         if (followUp != null) {
             request.followUp(followUp);

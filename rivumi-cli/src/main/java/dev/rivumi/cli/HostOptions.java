@@ -1,7 +1,7 @@
 package dev.rivumi.cli;
 
-import dev.rivumi.cli.settings.Overrides;
-import dev.rivumi.config.internal.Words;
+import dev.rivumi.cli.settings.SettingOverrides;
+import dev.rivumi.config.internal.CommandWords;
 import dev.rivumi.request.RequestPolicy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,26 +45,26 @@ final class HostOptions {
     @Mixin
     EnvironmentOptions environment = new EnvironmentOptions();
 
-    Overrides overrides(List<String> agentArgv) {
+    SettingOverrides overrides(List<String> agentArgv) {
         return overrides(agentArgv, RequestPolicy.DEFAULT_ENVIRONMENT);
     }
 
     /** The options that describe a sandbox change the named environment, if the file has it, or else the default. */
-    Overrides overrides(List<String> agentArgv, String environmentName) {
-        Overrides settings = backend.overrides();
+    SettingOverrides overrides(List<String> agentArgv, String environmentName) {
+        SettingOverrides settings = backend.overrides();
         overrideStore(settings);
         settings.at("policy.preset").set("--policy", policy);
         settings.at("policy.checks").add("--allow-check", checks);
         settings.at("policy.check-parameters").add("--check-parameter", checkParameters);
-        Overrides.Key named = settings.at("environments").child(environmentName);
+        SettingOverrides.Key named = settings.at("environments").child(environmentName);
         environment.override(named.isGiven() ? named : settings.at("environments.default"));
         if (!agentArgv.isEmpty()) {
-            settings.at("agent").set("The agent's command", Map.of("command", Words.join(agentArgv)));
+            settings.at("agent").set("The agent's command", Map.of("command", CommandWords.join(agentArgv)));
         }
         return settings;
     }
 
-    private void overrideStore(Overrides settings) {
+    private void overrideStore(SettingOverrides settings) {
         if (state != null && jdbcUrl != null) {
             throw new IllegalArgumentException("--state and --jdbc each name a store. Give one.");
         }

@@ -1,8 +1,8 @@
 package dev.rivumi.cli;
 
 import dev.rivumi.cli.settings.Configuration;
-import dev.rivumi.cli.settings.Overrides;
 import dev.rivumi.cli.settings.PrivateFiles;
+import dev.rivumi.cli.settings.SettingOverrides;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -89,7 +89,7 @@ final class RunCommand implements Callable<Integer> {
         if (folder == null) {
             return host.overrides(agentArgv).bind(terminal.variables());
         }
-        Overrides settings = host.overrides(agentArgv, folder.environment());
+        SettingOverrides settings = host.overrides(agentArgv, folder.environment());
         // Whoever types the command is the operator.
         settings.at("policy.checks").add("--check", folder.checks);
         return settings.bind(terminal.variables());

@@ -1,7 +1,7 @@
 package dev.rivumi.cli;
 
 import dev.rivumi.cli.settings.Configuration;
-import dev.rivumi.cli.settings.Overrides;
+import dev.rivumi.cli.settings.SettingOverrides;
 import dev.rivumi.run.SubmitOptions;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.server.RivumiServer;
@@ -101,7 +101,7 @@ final class ServeCommand implements Callable<Integer> {
     }
 
     private Configuration configuration() {
-        Overrides settings = host.overrides(agentArgv);
+        SettingOverrides settings = host.overrides(agentArgv);
         settings.at("limits.max-running").set("--max-running", maxRunning);
         // The one key is one owner, so both bounds are the same queue's.
         settings.at("limits.max-queued").set("--max-queued", maxQueued);

@@ -2,7 +2,7 @@ package dev.rivumi.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.config.internal.Remedies;
+import dev.rivumi.config.internal.RemedyWording;
 import dev.rivumi.run.UntrustedText;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -22,7 +22,7 @@ record Terminal(
         PrintWriter err,
         Map<String, String> variables,
         Consumer<Runnable> onStopRequest,
-        Remedies remedies) {
+        RemedyWording remedies) {
     Terminal(PrintWriter out, PrintWriter err, Map<String, String> variables, Consumer<Runnable> onStopRequest) {
         this(out, err, variables, onStopRequest, CommandLineTerms.FOR_REQUEST_FILE);
     }
@@ -33,10 +33,10 @@ record Terminal(
                 new PrintWriter(System.out, true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
                 System.getenv(),
-                Signals::onStopRequest);
+                StopSignals::onStopRequest);
     }
 
-    Terminal with(Remedies other) {
+    Terminal with(RemedyWording other) {
         return new Terminal(out, err, variables, onStopRequest, other);
     }
 

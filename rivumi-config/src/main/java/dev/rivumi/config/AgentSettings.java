@@ -6,7 +6,7 @@ import dev.rivumi.agent.Agents;
 import dev.rivumi.agent.BundledAgent;
 import dev.rivumi.agent.CliAgent;
 import dev.rivumi.agent.Placement;
-import dev.rivumi.config.internal.Words;
+import dev.rivumi.config.internal.CommandWords;
 import dev.rivumi.runtime.Agent;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,10 +45,10 @@ public record AgentSettings(
         OPENCODE
     }
 
-    Agent toAgent(Section at) {
+    Agent toAgent(SettingPath at) {
         at.atMostOne("preset, preset-file and command", preset, presetFile, command);
         Agent agent = at.with(ofPreset(), "preset-file", presetFile, (unused, file) -> read(file));
-        agent = at.with(agent, "command", command, (unused, line) -> Agent.command(Words.split(line)));
+        agent = at.with(agent, "command", command, (unused, line) -> Agent.command(CommandWords.split(line)));
         agent = at.with(agent, "installed-in", installedIn, AgentSettings::installed);
         return at.with(agent, "placement", placement, AgentSettings::placed);
     }

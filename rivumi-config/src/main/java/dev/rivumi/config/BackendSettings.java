@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record BackendSettings(
         @Nullable String name, @Nullable Map<String, String> settings) {
-    void applyTo(Rivumi.Builder builder, Section at) {
+    void applyTo(Rivumi.Builder builder, SettingPath at) {
         if (name != null || settings != null) {
             at.set(
                     "name",

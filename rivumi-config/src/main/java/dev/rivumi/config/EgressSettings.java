@@ -16,7 +16,7 @@ public record EgressSettings(
         @Nullable List<String> hosts,
         @Nullable String maxBytes,
         @Nullable Integer maxConnections) {
-    Egress toEgress(Section at) {
+    Egress toEgress(SettingPath at) {
         Egress egress = at.fold(Egress.none(), "hosts", hosts, (item, soFar, rule) -> soFar.withHost(rule));
         egress = at.with(egress, "max-bytes", maxBytes, (it, size) -> it.withMaxBytes(Quantities.bytes(size)));
         return at.with(egress, "max-connections", maxConnections, Egress::withMaxConnections);

@@ -55,10 +55,10 @@ public record EnvironmentSettings(
         @Nullable Integer warmSandboxes,
         @Nullable String maxWarmAge) {
 
-    Environment toEnvironment(String name, Section at) {
+    Environment toEnvironment(String name, SettingPath at) {
         Environment.Builder builder =
                 Environment.builder(name).sandbox(toSpec(at)).egress(toEgress(at));
-        Checks.allow(at, checks, checkParameters, builder::allowCheck, builder::allowCheck);
+        AllowedChecks.allow(at, checks, checkParameters, builder::allowCheck, builder::allowCheck);
         at.set("test-reports", testReports, patterns -> builder.testReports(patterns.toArray(String[]::new)));
         at.set("setup", setup, given -> builder.setup(given.toSetup(at.at("setup"))));
         at.each("services", services, (item, service) -> builder.service(service.toService(item)));
@@ -67,7 +67,7 @@ public record EnvironmentSettings(
         return builder.build();
     }
 
-    private SandboxSpec toSpec(Section at) {
+    private SandboxSpec toSpec(SettingPath at) {
         SandboxSpec.Builder spec = SandboxSpec.builder();
         at.set("image", image, spec::image);
         at.each("mounts", mounts, (item, mount) -> spec.mount(mount.toMount(item)));
@@ -84,7 +84,7 @@ public record EnvironmentSettings(
         return spec.build();
     }
 
-    private Egress toEgress(Section at) {
+    private Egress toEgress(SettingPath at) {
         Egress all = egress == null ? Egress.none() : egress.toEgress(at.at("egress"));
         return at.fold(all, "routes", routes, (item, soFar, route) -> soFar.withRoute(route.toRoute(item)));
     }

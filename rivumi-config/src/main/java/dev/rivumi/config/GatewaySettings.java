@@ -35,9 +35,9 @@ public record GatewaySettings(
         @Nullable Integer maxConnectionsPerRun) {
     private static final Pattern ADDRESS = Pattern.compile("(\\[[0-9A-Fa-f:.]+]|[\\w.-]+):(\\d{1,5})");
 
-    void applyTo(Rivumi.Builder builder, Section at) {
+    void applyTo(Rivumi.Builder builder, SettingPath at) {
         at.set("address", address, text -> builder.gatewayAddress(socketAddress(text)));
-        Secrets.find(at, "token-secret", tokenSecret, tokenSecretEnv, tokenSecretFile)
+        SecretSources.find(at, "token-secret", tokenSecret, tokenSecretEnv, tokenSecretFile)
                 .ifPresent(secret -> at.set("token-secret", secret.get().getBytes(UTF_8), builder::tokenSecret));
         GatewayLimits limits = GatewayLimits.defaults();
         limits = at.with(

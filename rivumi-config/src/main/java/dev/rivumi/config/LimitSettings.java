@@ -37,7 +37,7 @@ public record LimitSettings(
         @Nullable String lease,
         @Nullable String drainTimeout) {
 
-    void applyTo(Rivumi.Builder builder, Section at) {
+    void applyTo(Rivumi.Builder builder, SettingPath at) {
         at.set("max-running", maxRunning, builder::maxRunning);
         at.set("max-running-per-owner", maxRunningPerOwner, builder::maxRunningPerOwner);
         at.set("max-queued", maxQueued, builder::maxQueued);

@@ -38,10 +38,11 @@ public record ModelSettings(
         @Nullable List<SideDoor> sideDoors,
         @Nullable List<String> extraFields) {
 
-    Model toModel(Section at) {
+    Model toModel(SettingPath at) {
         String named = at.require("name", name, "Give the provider's name for the model.");
         Model.Api family = at.require("api", api, "Give openai or anthropic.");
-        Supplier<String> secret = Secrets.find(at, "key", key, keyEnv, keyFile).orElseGet(() -> usualKey(at, family));
+        Supplier<String> secret =
+                SecretSources.find(at, "key", key, keyEnv, keyFile).orElseGet(() -> usualKey(at, family));
         Model model = at.at("name")
                 .get(() -> family == Model.Api.OPENAI ? Model.openAi(secret, named) : Model.anthropic(secret, named));
         model = at.with(
@@ -57,7 +58,7 @@ public record ModelSettings(
     }
 
     /** The provider's own key goes to no other server unasked. */
-    private Supplier<String> usualKey(Section at, Model.Api family) {
+    private Supplier<String> usualKey(SettingPath at, Model.Api family) {
         String variable = family + "_API_KEY";
         String usual = at.variables().getOrDefault(variable, "");
         if (baseUrl != null || usual.isBlank()) {

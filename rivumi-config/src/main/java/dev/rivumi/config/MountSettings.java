@@ -16,7 +16,7 @@ public record MountSettings(@Nullable Path source, @Nullable String target) {
         return new MountSettings(Path.of(source), null);
     }
 
-    Mount toMount(Section at) {
+    Mount toMount(SettingPath at) {
         Path path = at.require("source", source, "Give a path of this machine.");
         return target == null ? Mount.readOnly(path) : at.at("target").get(() -> Mount.readOnly(path, target));
     }

@@ -66,10 +66,10 @@ public record PolicySettings(
         NARROW
     }
 
-    RequestPolicy toPolicy(Section at) {
+    RequestPolicy toPolicy(SettingPath at) {
         RequestPolicy start = preset == Preset.NARROW ? RequestPolicy.narrow() : RequestPolicy.defaults();
         RequestPolicy.Builder policy = start.toBuilder();
-        Checks.allow(at, checks, checkParameters, policy::allowCheck, policy::allowCheck);
+        AllowedChecks.allow(at, checks, checkParameters, policy::allowCheck, policy::allowCheck);
         setBudgets(policy, at, start.defaultLimits(), start.maxLimits());
         at.set("max-files", maxFiles, policy::maxFiles);
         at.set("max-file-bytes", maxFileBytes, size -> policy.maxFileBytes(Quantities.intBytes(size)));
@@ -84,7 +84,7 @@ public record PolicySettings(
     }
 
     /** Each most is set first, and lowers its default if it must. A default that is given has to lie within it. */
-    private void setBudgets(RequestPolicy.Builder policy, Section at, RunLimits usual, RunLimits highest) {
+    private void setBudgets(RequestPolicy.Builder policy, SettingPath at, RunLimits usual, RunLimits highest) {
         at.set("max-steps", maxSteps, most -> policy.steps(Math.min(usual.maxSteps(), most), most));
         at.set(
                 "default-steps",

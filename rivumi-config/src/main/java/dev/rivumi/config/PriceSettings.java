@@ -17,7 +17,7 @@ public record PriceSettings(
         @Nullable BigDecimal output,
         @Nullable BigDecimal cachedInput,
         @Nullable BigDecimal cacheWrite) {
-    Prices toPrices(Section at) {
+    Prices toPrices(SettingPath at) {
         String remedy = "Give the price of a million tokens.";
         Prices prices =
                 Prices.perMillionTokens(at.require("input", input, remedy), at.require("output", output, remedy));

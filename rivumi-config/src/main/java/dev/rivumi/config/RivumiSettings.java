@@ -52,7 +52,7 @@ public record RivumiSettings(
      * @throws IllegalArgumentException if the variables name a model that cannot be used
      */
     public Rivumi.Builder applyTo(Rivumi.Builder builder, Map<String, String> variables, ConnectionPools pools) {
-        Section root = new Section("", variables);
+        SettingPath root = new SettingPath("", variables);
         List<Model> all = toModels(variables);
         if (agent != null) {
             builder.agent(agent.toAgent(root.at("agent")));
@@ -79,7 +79,7 @@ public record RivumiSettings(
             return Model.fromEnvironment(variables);
         }
         Map<String, Model> named = new LinkedHashMap<>();
-        new Section("", variables).each("models", models, (at, settings) -> {
+        new SettingPath("", variables).each("models", models, (at, settings) -> {
             Model model = settings.toModel(at);
             if (named.putIfAbsent(model.name(), model) != null) {
                 throw at.at("name").refusal("An earlier model has the same name. Remove one.");
@@ -94,15 +94,15 @@ public record RivumiSettings(
      * @throws IllegalArgumentException if a setting cannot be used
      */
     public RequestValidator toValidator(Map<String, String> variables) {
-        Section root = new Section("", variables);
+        SettingPath root = new SettingPath("", variables);
         return RequestValidator.of(HostPolicy.of(toPolicy(root), toModels(variables), toEnvironments(root)));
     }
 
-    private RequestPolicy toPolicy(Section root) {
+    private RequestPolicy toPolicy(SettingPath root) {
         return policy == null ? RequestPolicy.defaults() : policy.toPolicy(root.at("policy"));
     }
 
-    private List<Environment> toEnvironments(Section root) {
+    private List<Environment> toEnvironments(SettingPath root) {
         List<Environment> all = new ArrayList<>();
         root.entries(
                 "environments",

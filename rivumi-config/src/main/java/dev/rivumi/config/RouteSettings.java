@@ -35,7 +35,7 @@ public record RouteSettings(
         @Nullable String header,
         @Nullable Boolean writable) {
 
-    Route toRoute(Section at) {
+    Route toRoute(SettingPath at) {
         String named = at.require("name", name, "Give the route a name, like company-maven.");
         String base = at.require("url", url, "Give the repository's base URL.");
         Route route = switch (at.require("kind", kind, "Give maven, npm, pip, git or generic.")) {
@@ -48,11 +48,11 @@ public record RouteSettings(
         return withCredential(Boolean.TRUE.equals(writable) ? route.allowingWrites() : route, at);
     }
 
-    private Route withCredential(Route route, Section at) {
-        Supplier<String> basic = Secrets.find(at, "password", password, passwordEnv, passwordFile)
+    private Route withCredential(Route route, SettingPath at) {
+        Supplier<String> basic = SecretSources.find(at, "password", password, passwordEnv, passwordFile)
                 .orElse(null);
         Supplier<String> bearer =
-                Secrets.find(at, "token", token, tokenEnv, tokenFile).orElse(null);
+                SecretSources.find(at, "token", token, tokenEnv, tokenFile).orElse(null);
         at.atMostOne("a password and a token", basic, bearer);
         at.atMostOne("user and header", user, header);
         if (user != null || basic != null) {

@@ -1,7 +1,7 @@
 package dev.rivumi.config;
 
+import dev.rivumi.config.internal.CommandWords;
 import dev.rivumi.config.internal.Quantities;
-import dev.rivumi.config.internal.Words;
 import dev.rivumi.runtime.Service;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public record ServiceSettings(
         @Nullable String readinessCheck,
         @Nullable String timeout) {
 
-    Service toService(Section at) {
+    Service toService(SettingPath at) {
         String named = at.require("name", name, "Give the service a name.");
         String server = at.require("command", command, "Give the command that runs the server.");
         String check = at.require("readiness-check", readinessCheck, "Give a command that exits 0 once it is ready.");
@@ -32,6 +32,6 @@ public record ServiceSettings(
     }
 
     private static String[] words(String line) {
-        return Words.split(line).toArray(String[]::new);
+        return CommandWords.split(line).toArray(String[]::new);
     }
 }

@@ -1,7 +1,7 @@
 package dev.rivumi.config;
 
+import dev.rivumi.config.internal.CommandWords;
 import dev.rivumi.config.internal.Quantities;
-import dev.rivumi.config.internal.Words;
 import dev.rivumi.runtime.Setup;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,9 +33,12 @@ public record SetupSettings(
         PIP
     }
 
-    Setup toSetup(Section at) {
+    Setup toSetup(SettingPath at) {
         List<String[]> all = new ArrayList<>();
-        at.each("commands", commands, (item, line) -> all.add(Words.split(line).toArray(String[]::new)));
+        at.each(
+                "commands",
+                commands,
+                (item, line) -> all.add(CommandWords.split(line).toArray(String[]::new)));
         if (preset == null && all.isEmpty()) {
             throw at.refusal("It has nothing to run. Give a preset or commands.");
         }

@@ -32,7 +32,7 @@ public record StoreSettings(
         @Nullable Boolean transcripts,
         @Nullable String maxTranscriptBytes) {
 
-    void applyTo(Rivumi.Builder builder, Section at, ConnectionPools pools) {
+    void applyTo(Rivumi.Builder builder, SettingPath at, ConnectionPools pools) {
         at.atMostOne("folder and jdbc-url", folder, jdbcUrl);
         at.set("retention", retention, time -> builder.retention(Quantities.duration(time)));
         if (Boolean.TRUE.equals(transcripts)) {
@@ -43,12 +43,12 @@ public record StoreSettings(
         at.set("jdbc-url", jdbcUrl, url -> builder.dataSource(connect(url, at, pools)));
     }
 
-    private DataSource connect(String url, Section at, ConnectionPools pools) {
+    private DataSource connect(String url, SettingPath at, ConnectionPools pools) {
         if (!url.startsWith("jdbc:postgresql:")) {
             throw new IllegalArgumentException(
                     "Give a URL like jdbc:postgresql://db.example.com/rivumi. For SQLite, set store.folder.");
         }
-        Optional<Supplier<String>> secret = Secrets.find(at, "password", password, passwordEnv, passwordFile);
+        Optional<Supplier<String>> secret = SecretSources.find(at, "password", password, passwordEnv, passwordFile);
         return pools.open(url, user, secret.map(Supplier::get).orElse(null));
     }
 

@@ -35,7 +35,7 @@ class RivumiSettingsTest {
             .enable(JsonParser.Feature.ALLOW_SINGLE_QUOTES)
             .enable(JsonParser.Feature.ALLOW_UNQUOTED_FIELD_NAMES);
 
-    private final Section root = new Section("", VARIABLES);
+    private final SettingPath root = new SettingPath("", VARIABLES);
 
     @Test
     void anEnvironmentGetsEachOfItsSettings() throws IOException {
@@ -111,7 +111,8 @@ class RivumiSettingsTest {
     @Test
     void aSecretsFileIsReadEachTimeWithoutWhatEditorsAdd(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("key"), "\uFEFFfirst\r\n");
-        Supplier<String> secret = Secrets.find(root, "key", null, null, file).orElseThrow();
+        Supplier<String> secret =
+                SecretSources.find(root, "key", null, null, file).orElseThrow();
 
         assertThat(secret.get()).isEqualTo("first");
         Files.writeString(file, "second\n");

@@ -63,8 +63,8 @@ public final class RivumiAutoConfiguration {
     }
 
     @Bean
-    Drain rivumiDrain(Rivumi rivumi) {
-        return new Drain(rivumi, context);
+    ShutdownDrain rivumiDrain(Rivumi rivumi) {
+        return new ShutdownDrain(rivumi, context);
     }
 
     private void apply(RivumiSettings settings, StorePool pool, Rivumi.Builder builder) {

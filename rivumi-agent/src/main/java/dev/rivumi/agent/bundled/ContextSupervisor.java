@@ -1,13 +1,13 @@
 package dev.rivumi.agent.bundled;
 
-import dev.rivumi.agent.loop.Supervisor;
+import dev.rivumi.agent.loop.RunSupervisor;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Instant;
 import java.util.Optional;
 
 /** What the loop asks of the host, answered from the run's context. */
-record ContextSupervisor(AgentContext context) implements Supervisor {
+record ContextSupervisor(AgentContext context) implements RunSupervisor {
     @Override
     public Instant deadline() {
         return context.deadline();

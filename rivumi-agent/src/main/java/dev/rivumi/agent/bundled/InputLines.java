@@ -2,7 +2,7 @@ package dev.rivumi.agent.bundled;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -17,7 +17,7 @@ final class InputLines extends InputStream {
     private ByteBuffer current = ByteBuffer.wrap(END);
 
     /** The loop reads each line before it asks for another, so what a flood of questions adds is dropped. */
-    void add(Json line) {
+    void add(JsonValue line) {
         lines.offer((line + "\n").getBytes(UTF_8));
     }
 

@@ -1,7 +1,7 @@
 package dev.rivumi.agent.bundled;
 
-import dev.rivumi.agent.json.Json;
-import dev.rivumi.agent.loop.Supervisor;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.loop.RunSupervisor;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.sandbox.CommandResult;
 import java.time.Duration;
@@ -9,39 +9,39 @@ import java.time.Instant;
 
 /** The host's end of the lines that it exchanges with the loop in the sandbox. */
 final class LoopConnection {
-    private final Supervisor supervisor;
+    private final RunSupervisor supervisor;
     private final InputLines input;
-    private volatile Json last = Json.NULL;
+    private volatile JsonValue last = JsonValue.NULL;
 
-    LoopConnection(Supervisor supervisor, InputLines input) {
+    LoopConnection(RunSupervisor supervisor, InputLines input) {
         this.supervisor = supervisor;
         this.input = input;
     }
 
     /** Adds the time that is left, because a sandbox may have a clock of its own. */
-    void send(Json line) {
+    void send(JsonValue line) {
         input.add(line.with(
                 "millisLeft",
                 Duration.between(Instant.now(), supervisor.deadline()).toMillis()));
     }
 
-    void receive(Json line) {
+    void receive(JsonValue line) {
         if (line.get("progress").isString()) {
             supervisor.progress(line.get("progress").text());
         } else if (line.get("review").isString()) {
-            send(Json.object().with("reply", supervisor.review().orElse("")));
+            send(JsonValue.object().with("reply", supervisor.review().orElse("")));
         } else if (line.get("restore").isString()) {
-            send(Json.object()
+            send(JsonValue.object()
                     .with("reply", supervisor.restore(line.get("restore").text())));
         } else if (line.get("time").isString()) {
-            send(Json.object().with("reply", ""));
+            send(JsonValue.object().with("reply", ""));
         } else {
             last = line;
         }
     }
 
     AgentOutcome outcome(CommandResult result) {
-        Json said = last;
+        JsonValue said = last;
         return result.succeeded() && said.get("gaveUp").isString()
                 ? AgentOutcome.gaveUp(said.get("gaveUp").text())
                 : AgentOutcome.of(

@@ -1,7 +1,7 @@
 package dev.rivumi.agent.bundled;
 
 import dev.rivumi.agent.json.JsonLines;
-import dev.rivumi.agent.loop.Task;
+import dev.rivumi.agent.loop.AgentTask;
 import dev.rivumi.runtime.AgentContext;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.sandbox.Command;
@@ -41,7 +41,7 @@ public final class LoopInSandbox {
 
     private LoopInSandbox() {}
 
-    public static AgentOutcome run(AgentContext context, Task task, String java) {
+    public static AgentOutcome run(AgentContext context, AgentTask task, String java) {
         String staged = "/tmp/rivumi-agent-" + UUID.randomUUID();
         context.sandbox().write(List.of(SandboxFile.of(staged + ".jar", EmbeddedJar.bytes())));
         List<String> argv = new ArrayList<>(List.of("/bin/sh", "-c", LAUNCH, staged + ".variables", java));

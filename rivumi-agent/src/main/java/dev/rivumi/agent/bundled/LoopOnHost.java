@@ -1,8 +1,8 @@
 package dev.rivumi.agent.bundled;
 
 import dev.rivumi.agent.loop.AgentLoop;
-import dev.rivumi.agent.loop.Answer;
-import dev.rivumi.agent.loop.Task;
+import dev.rivumi.agent.loop.AgentTask;
+import dev.rivumi.agent.loop.FinalAnswer;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.tool.Workspace;
 import dev.rivumi.agent.workspace.SandboxWorkspace;
@@ -16,11 +16,12 @@ import java.util.function.Function;
 public final class LoopOnHost {
     private LoopOnHost() {}
 
-    public static AgentOutcome run(AgentContext context, Task task, Function<Command, Optional<String>> reasonToDeny)
+    public static AgentOutcome run(
+            AgentContext context, AgentTask task, Function<Command, Optional<String>> reasonToDeny)
             throws InterruptedException {
         Workspace workspace = new SandboxWorkspace(context::sandbox, context::keeps, reasonToDeny);
         try {
-            Answer answer = AgentLoop.run(
+            FinalAnswer answer = AgentLoop.run(
                     task, context.gatewayUrl().toString(), context.token(), workspace, new ContextSupervisor(context));
             return answer.gaveUp() ? AgentOutcome.gaveUp(answer.text()) : AgentOutcome.answered(answer.text());
         } catch (ModelException e) {

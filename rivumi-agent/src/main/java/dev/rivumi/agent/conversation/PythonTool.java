@@ -4,9 +4,9 @@ import static dev.rivumi.agent.tool.Tool.Parameter.optional;
 import static dev.rivumi.agent.tool.Tool.Parameter.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.tool.Arguments;
 import dev.rivumi.agent.tool.OutputExcerpt;
 import dev.rivumi.agent.tool.Tool;
+import dev.rivumi.agent.tool.ToolArguments;
 import dev.rivumi.agent.tool.ToolException;
 import dev.rivumi.runtime.PythonResult;
 import dev.rivumi.runtime.PythonSession;
@@ -33,7 +33,7 @@ final class PythonTool {
     /** Returns the tool, which also hands over each cell's whole result. */
     Tool tool(Consumer<PythonResult> cells) {
         return new Tool(
-                Conversation.RUN_PYTHON,
+                ConversationTools.RUN_PYTHON,
                 "Runs Python in the workspace as a notebook's cell, keeping variables between calls. Shows what it"
                         + " prints and its last expression. Open matplotlib figures are returned as images.",
                 List.of(
@@ -42,10 +42,10 @@ final class PythonTool {
                 arguments -> run(arguments, cells));
     }
 
-    private synchronized String run(Arguments arguments, Consumer<PythonResult> cells) throws ToolException {
+    private synchronized String run(ToolArguments arguments, Consumer<PythonResult> cells) throws ToolException {
         String code = arguments.text("code");
-        long seconds =
-                Math.min(arguments.number("timeout_seconds", DEFAULT_SECONDS), Conversation.LONGEST_CALL.toSeconds());
+        long seconds = Math.min(
+                arguments.number("timeout_seconds", DEFAULT_SECONDS), ConversationTools.LONGEST_CALL.toSeconds());
         boolean first = session == null;
         if (session == null) {
             session = PythonSession.in(sandbox.get());

@@ -2,9 +2,9 @@ package dev.rivumi.agent.inside;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.json.Json;
-import dev.rivumi.agent.loop.Answer;
-import dev.rivumi.agent.loop.Supervisor;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.loop.FinalAnswer;
+import dev.rivumi.agent.loop.RunSupervisor;
 import dev.rivumi.agent.tool.OutputExcerpt;
 import java.io.BufferedReader;
 import java.io.EOFException;
@@ -20,7 +20,7 @@ import java.util.Optional;
  * sends the task, and then a {@code reply} to each {@code review}, {@code restore} and {@code time}, always
  * with the time that is left.
  */
-final class HostConnection implements Supervisor {
+final class HostConnection implements RunSupervisor {
     private static final int MAX_REPORT_CHARS = 100_000;
     private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
 
@@ -28,13 +28,13 @@ final class HostConnection implements Supervisor {
     private Instant heardAt = Instant.now();
     private Instant deadline = heardAt;
 
-    Json receive() {
+    JsonValue receive() {
         try {
             String line = input.readLine();
             if (line == null) {
                 throw new EOFException("The host has stopped answering.");
             }
-            Json json = Json.parseOrNull(line);
+            JsonValue json = JsonValue.parseOrNull(line);
             heardAt = Instant.now();
             deadline = heardAt.plusMillis(Long.parseLong(json.get("millisLeft").text()));
             return json;
@@ -43,7 +43,7 @@ final class HostConnection implements Supervisor {
         }
     }
 
-    void finish(Answer answer) {
+    void finish(FinalAnswer answer) {
         send(answer.gaveUp() ? "gaveUp" : "answer", answer.text());
     }
 
@@ -77,6 +77,6 @@ final class HostConnection implements Supervisor {
     }
 
     private static void send(String kind, String text) {
-        System.out.println(Json.object().with(kind, OutputExcerpt.shorten(text, MAX_REPORT_CHARS)));
+        System.out.println(JsonValue.object().with(kind, OutputExcerpt.shorten(text, MAX_REPORT_CHARS)));
     }
 }

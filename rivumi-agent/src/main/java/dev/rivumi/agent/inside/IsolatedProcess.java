@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.OptionalInt;
 
 /** One program under the guest's {@code isolate}, which, asked to end, first kills all that the program started. */
-final class IsolatedProcess implements Workspace.Started {
+final class IsolatedProcess implements Workspace.BackgroundProcess {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final Process process;

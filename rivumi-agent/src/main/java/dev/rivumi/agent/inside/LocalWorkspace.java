@@ -95,7 +95,7 @@ final class LocalWorkspace implements Workspace {
     }
 
     @Override
-    public Started start(List<String> argv, OutputStream output) throws ToolException {
+    public BackgroundProcess start(List<String> argv, OutputStream output) throws ToolException {
         return processes.start(argv, output);
     }
 

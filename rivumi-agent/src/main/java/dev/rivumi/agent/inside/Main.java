@@ -2,9 +2,9 @@ package dev.rivumi.agent.inside;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.loop.AgentLoop;
-import dev.rivumi.agent.loop.Task;
+import dev.rivumi.agent.loop.AgentTask;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.tool.Workspace;
 import java.io.IOException;
@@ -23,8 +23,8 @@ public final class Main {
         Map<String, String> variables = variables(take(arguments[0]));
         String token = take(required(variables, "RIVUMI_TOKEN_FILE")).strip();
         HostConnection host = new HostConnection();
-        Json input = host.receive();
-        Task task = Task.fromJson(input);
+        JsonValue input = host.receive();
+        AgentTask task = AgentTask.fromJson(input);
         Path root = Path.of(Workspace.ROOT);
         IsolatedProcesses processes = new IsolatedProcesses(required(variables, "RIVUMI_GUEST"), root, variables);
         IgnoredPaths ignored = new IgnoredPaths(

@@ -7,10 +7,10 @@ import java.util.function.Consumer;
 public final class JsonLines {
     private static final int MAX_LINE_BYTES = 2 << 20;
 
-    private final Consumer<Json> consumer;
+    private final Consumer<JsonValue> consumer;
     private final ByteArrayOutputStream line = new ByteArrayOutputStream();
 
-    public JsonLines(Consumer<Json> consumer) {
+    public JsonLines(Consumer<JsonValue> consumer) {
         this.consumer = consumer;
     }
 
@@ -31,7 +31,7 @@ public final class JsonLines {
         byte[] bytes = line.toByteArray();
         line.reset();
         if (bytes.length > 0 && bytes.length <= MAX_LINE_BYTES && bytes[0] == '{') {
-            Json json = Json.parseOrNull(bytes);
+            JsonValue json = JsonValue.parseOrNull(bytes);
             if (json.isObject()) {
                 consumer.accept(json);
             }

@@ -1,15 +1,15 @@
 package dev.rivumi.agent.loop;
 
 import dev.rivumi.agent.model.GatewayClient;
-import dev.rivumi.agent.model.Model;
+import dev.rivumi.agent.model.ModelClient;
 import dev.rivumi.agent.model.ModelException;
+import dev.rivumi.agent.model.ModelReply;
+import dev.rivumi.agent.model.ModelReply.ToolCall;
 import dev.rivumi.agent.model.Prompt;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.Turn;
-import dev.rivumi.agent.model.Reply;
-import dev.rivumi.agent.model.Reply.ToolCall;
 import dev.rivumi.agent.tool.CommandTools;
-import dev.rivumi.agent.tool.RunTools;
+import dev.rivumi.agent.tool.RestoreAndGiveUpTools;
 import dev.rivumi.agent.tool.Toolbox;
 import dev.rivumi.agent.tool.Workspace;
 import dev.rivumi.request.AllowedPaths;
@@ -21,21 +21,21 @@ import java.util.Optional;
 public final class AgentLoop {
     private static final int MAX_CALLS_PER_STEP = 32;
 
-    private final Task task;
-    private final Supervisor supervisor;
+    private final AgentTask task;
+    private final RunSupervisor supervisor;
     private final CommandTools commands;
-    private final RunTools runTools;
+    private final RestoreAndGiveUpTools runTools;
     private final Toolbox toolbox;
-    private final History history = new History();
+    private final TurnHistory history = new TurnHistory();
     private final ModelCalls model;
     private final String firstMessage;
     private int step;
 
-    AgentLoop(Task task, Model model, Workspace workspace, Supervisor supervisor) {
+    AgentLoop(AgentTask task, ModelClient model, Workspace workspace, RunSupervisor supervisor) {
         this.task = task;
         this.supervisor = supervisor;
         this.commands = new CommandTools(workspace, supervisor::deadline);
-        this.runTools = new RunTools(supervisor::restore);
+        this.runTools = new RestoreAndGiveUpTools(supervisor::restore);
         this.toolbox = Toolbox.forFiles(workspace, AllowedPaths.of(task.allowedPaths())::allows)
                 .with(commands.toolsNamingTheShell())
                 .with(runTools.tools());
@@ -44,14 +44,15 @@ public final class AgentLoop {
     }
 
     /** Does the task through a gateway, and returns the model's final answer. */
-    public static Answer run(Task task, String gatewayUrl, String token, Workspace workspace, Supervisor supervisor)
+    public static FinalAnswer run(
+            AgentTask task, String gatewayUrl, String token, Workspace workspace, RunSupervisor supervisor)
             throws ModelException, InterruptedException {
         GatewayClient gateway = new GatewayClient(gatewayUrl, token, supervisor::deadline);
-        Model model = new Model(gateway, task.model(), task.api());
+        ModelClient model = new ModelClient(gateway, task.model(), task.api());
         return new AgentLoop(task, model, workspace, supervisor).run();
     }
 
-    Answer run() throws ModelException, InterruptedException {
+    FinalAnswer run() throws ModelException, InterruptedException {
         String system = PromptTexts.system(task, supervisor.deadline());
         String reminder = PromptTexts.reminder(task);
         ToolCallsInText callsInText = new ToolCallsInText(toolbox.specs());
@@ -62,14 +63,14 @@ public final class AgentLoop {
             step++;
             supervisor.progress(
                     mayAct ? "step " + step + " of " + task.maxSteps() : "out of steps: asking for an answer");
-            Reply reply = model.ask(
+            ModelReply reply = model.ask(
                     () -> new Prompt(system, reminder, firstMessage, history.turns(), toolbox.specs(), mayAct));
             if (!reply.calls().isEmpty()) {
                 worthReviewing = true;
                 remember(reply, callTools(reply, mayAct), "");
                 Optional<String> reason = runTools.reasonForGivingUp();
                 if (reason.isPresent()) {
-                    return new Answer(reason.get(), true);
+                    return new FinalAnswer(reason.get(), true);
                 }
             } else if (reply.text().isBlank()) {
                 remember(reply, List.of(), reply.truncated() ? PromptTexts.CUT_OFF : PromptTexts.EMPTY);
@@ -80,7 +81,7 @@ public final class AgentLoop {
             } else {
                 Optional<String> objections = worthReviewing && stepsLeft() > 0 ? review() : Optional.empty();
                 if (objections.isEmpty()) {
-                    return new Answer(reply.text().strip(), false);
+                    return new FinalAnswer(reply.text().strip(), false);
                 }
                 worthReviewing = false;
                 remember(reply, List.of(), PromptTexts.objections(objections.get()));
@@ -99,14 +100,14 @@ public final class AgentLoop {
         return Math.min(task.maxSteps() - step, model.callsLeft() - 1);
     }
 
-    private void remember(Reply reply, List<ToolResult> results, String note) {
+    private void remember(ModelReply reply, List<ToolResult> results, String note) {
         history.add(new Turn(reply, results, (note + "\n\n" + PromptTexts.stepsLeft(stepsLeft())).strip()));
     }
 
-    private List<ToolResult> callTools(Reply reply, boolean mayAct) {
+    private List<ToolResult> callTools(ModelReply reply, boolean mayAct) {
         List<ToolResult> results = new ArrayList<>();
         for (ToolCall call : reply.calls()) {
-            if (runTools.reasonForGivingUp().isPresent() || !(mayAct || RunTools.givesUp(call))) {
+            if (runTools.reasonForGivingUp().isPresent() || !(mayAct || RestoreAndGiveUpTools.givesUp(call))) {
                 results.add(Toolbox.failure(call, "Not run."));
             } else if (results.size() >= MAX_CALLS_PER_STEP) {
                 results.add(Toolbox.failure(call, "Not run: a reply may make " + MAX_CALLS_PER_STEP + " calls."));

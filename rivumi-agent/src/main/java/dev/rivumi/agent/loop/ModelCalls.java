@@ -1,10 +1,10 @@
 package dev.rivumi.agent.loop;
 
-import dev.rivumi.agent.model.Model;
+import dev.rivumi.agent.model.ModelClient;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.model.ModelException.Kind;
+import dev.rivumi.agent.model.ModelReply;
 import dev.rivumi.agent.model.Prompt;
-import dev.rivumi.agent.model.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,13 +21,13 @@ final class ModelCalls {
     private static final long LONGEST_PAUSE_MILLIS = 20_000;
     private static final long LEAST_MILLIS_FOR_A_CALL = 4_000;
 
-    private final Model model;
-    private final History history;
-    private final Supervisor supervisor;
+    private final ModelClient model;
+    private final TurnHistory history;
+    private final RunSupervisor supervisor;
     private int callsLeft;
     private int turnedAway;
 
-    ModelCalls(Model model, Task task, History history, Supervisor supervisor) {
+    ModelCalls(ModelClient model, AgentTask task, TurnHistory history, RunSupervisor supervisor) {
         this.model = model;
         this.history = history;
         this.supervisor = supervisor;
@@ -43,7 +43,7 @@ final class ModelCalls {
      * Returns the model's reply. With no calls left it still asks once: the gateway refuses, and its record of that is
      * what tells the host why the run ended.
      */
-    Reply ask(Supplier<Prompt> prompt) throws ModelException, InterruptedException {
+    ModelReply ask(Supplier<Prompt> prompt) throws ModelException, InterruptedException {
         if (callsLeft < 0) {
             throw new ModelException(Kind.FINAL, "The model gave no answer within the run's steps.");
         }
@@ -53,7 +53,7 @@ final class ModelCalls {
                 throw new InterruptedException();
             }
             try {
-                Reply reply = model.complete(prompt.get());
+                ModelReply reply = model.complete(prompt.get());
                 callsLeft--;
                 return reply;
             } catch (ModelException e) {

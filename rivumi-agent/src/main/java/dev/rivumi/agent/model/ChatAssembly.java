@@ -1,6 +1,6 @@
 package dev.rivumi.agent.model;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,9 +11,9 @@ import java.util.Optional;
 final class ChatAssembly implements WireFormat.Assembly {
     private record Call(StreamedObject head, StreamedObject function) {
         /** Gemini gives every call the same index or none, so a new id or a second name also starts another. */
-        boolean isContinuedBy(Json piece) {
+        boolean isContinuedBy(JsonValue piece) {
             String id = piece.get("id").text();
-            Json more = piece.get("function");
+            JsonValue more = piece.get("function");
             if (!id.isEmpty() && !head.get("id").isNull()) {
                 return id.equals(head.get("id").text());
             }
@@ -23,10 +23,11 @@ final class ChatAssembly implements WireFormat.Assembly {
         }
 
         private boolean hasWholeArguments() {
-            return Json.parseOrNull(function.whole().get("arguments").text()).isObject();
+            return JsonValue.parseOrNull(function.whole().get("arguments").text())
+                    .isObject();
         }
 
-        Json whole() {
+        JsonValue whole() {
             return head.whole().with("function", function.whole());
         }
     }
@@ -39,14 +40,14 @@ final class ChatAssembly implements WireFormat.Assembly {
     private boolean ended;
 
     @Override
-    public void add(Json chunk) {
-        List<Json> choices = chunk.get("choices").items();
+    public void add(JsonValue chunk) {
+        List<JsonValue> choices = chunk.get("choices").items();
         // Some servers end with the usage, and send no [DONE].
         ended |= choices.isEmpty() && chunk.get("usage").isObject();
         if (!choices.isEmpty()) {
-            Json delta = choices.get(0).get("delta");
+            JsonValue delta = choices.get(0).get("delta");
             choice.add(choices.get(0));
-            message.add(delta.with("content", ChatCompletions.text(delta.get("content"))));
+            message.add(delta.with("content", ChatCompletionsFormat.text(delta.get("content"))));
             delta.get("tool_calls").items().forEach(this::addToCall);
             delta.get("reasoning_details").items().forEach(this::addToDetail);
         }
@@ -58,8 +59,8 @@ final class ChatAssembly implements WireFormat.Assembly {
     }
 
     @Override
-    public Optional<Json> whole() {
-        Json said = message.whole()
+    public Optional<JsonValue> whole() {
+        JsonValue said = message.whole()
                 .without("reasoning_details")
                 .with("tool_calls", calls.stream().map(Call::whole).toList());
         if (!details.isEmpty()) {
@@ -67,11 +68,12 @@ final class ChatAssembly implements WireFormat.Assembly {
                     "reasoning_details",
                     details.stream().map(StreamedObject::whole).toList());
         }
-        Json body = Json.object().with("choices", List.of(choice.whole().with("message", said)));
+        JsonValue body =
+                JsonValue.object().with("choices", List.of(choice.whole().with("message", said)));
         return ended ? Optional.of(body) : Optional.empty();
     }
 
-    private void addToCall(Json piece) {
+    private void addToCall(JsonValue piece) {
         String index = piece.get("index").text();
         Call call = callsByIndex.get(index);
         if (call == null || !call.isContinuedBy(piece)) {
@@ -84,7 +86,7 @@ final class ChatAssembly implements WireFormat.Assembly {
     }
 
     /** Text and summaries come in pieces, and encrypted reasoning whole. */
-    private void addToDetail(Json piece) {
+    private void addToDetail(JsonValue piece) {
         boolean continues = !details.isEmpty()
                 && piece.get("data").isNull()
                 && List.of("type", "index").stream()

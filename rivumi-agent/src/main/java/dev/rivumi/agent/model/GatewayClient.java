@@ -1,6 +1,6 @@
 package dev.rivumi.agent.model;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.ModelException.Kind;
 import dev.rivumi.agent.model.WireFormat.Assembly;
 import java.io.IOException;
@@ -22,17 +22,17 @@ public final class GatewayClient {
     private final String baseUrl;
     private final String token;
     private final Supplier<Instant> deadline;
-    private final SilenceLimit silence;
+    private final ProviderSilenceLimit silence;
 
     public GatewayClient(String baseUrl, String token, Supplier<Instant> deadline) {
         this.baseUrl = baseUrl;
         this.token = token;
         this.deadline = deadline;
-        this.silence = new SilenceLimit(deadline);
+        this.silence = new ProviderSilenceLimit(deadline);
     }
 
     /** Returns the whole reply, whether or not it came as a stream. */
-    Json post(String path, Json request, Assembly assembly) throws ModelException {
+    JsonValue post(String path, JsonValue request, Assembly assembly) throws ModelException {
         try {
             // No proxy and no redirect, so that the token goes to the gateway and nowhere else.
             HttpURLConnection http =
@@ -40,7 +40,7 @@ public final class GatewayClient {
             http.setInstanceFollowRedirects(false);
             try {
                 send(http, request.toBytes());
-                Json reply = receive(http, assembly);
+                JsonValue reply = receive(http, assembly);
                 silence.onReply();
                 return reply;
             } finally {
@@ -71,14 +71,14 @@ public final class GatewayClient {
         }
     }
 
-    private static Json receive(HttpURLConnection http, Assembly assembly) throws IOException, ModelException {
+    private static JsonValue receive(HttpURLConnection http, Assembly assembly) throws IOException, ModelException {
         int status = http.getResponseCode();
         if (status != 200) {
-            Json error = ReplyBodies.read(http.getErrorStream());
+            JsonValue error = ReplyBodies.read(http.getErrorStream());
             throw ProviderErrors.ofStatus(status, error, http.getHeaderField("x-should-retry"), retryAfter(http));
         }
         boolean streamed = String.valueOf(http.getContentType()).contains("event-stream");
-        Json reply = streamed
+        JsonValue reply = streamed
                 ? ReplyBodies.assemble(http.getInputStream(), assembly)
                 : ReplyBodies.read(http.getInputStream());
         ProviderErrors.requireNoError(reply);

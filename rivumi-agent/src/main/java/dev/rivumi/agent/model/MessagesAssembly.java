@@ -1,6 +1,6 @@
 package dev.rivumi.agent.model;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +12,7 @@ final class MessagesAssembly implements WireFormat.Assembly {
     private boolean ended;
 
     @Override
-    public void add(Json event) {
+    public void add(JsonValue event) {
         switch (event.get("type").text()) {
             case "content_block_start" -> block(event).add(event.get("content_block"));
             case "content_block_delta" -> block(event).add(event.get("delta").without("type"));
@@ -23,20 +23,20 @@ final class MessagesAssembly implements WireFormat.Assembly {
     }
 
     @Override
-    public Optional<Json> whole() {
-        Json content =
-                Json.of(blocks.values().stream().map(MessagesAssembly::whole).toList());
+    public Optional<JsonValue> whole() {
+        JsonValue content = JsonValue.of(
+                blocks.values().stream().map(MessagesAssembly::whole).toList());
         return ended ? Optional.of(message.whole().with("content", content)) : Optional.empty();
     }
 
-    private StreamedObject block(Json event) {
+    private StreamedObject block(JsonValue event) {
         return blocks.computeIfAbsent(
                 event.get("index").text(),
                 index -> new StreamedObject("text", "thinking", "signature", "partial_json"));
     }
 
-    private static Json whole(StreamedObject pieces) {
-        Json block = pieces.whole();
+    private static JsonValue whole(StreamedObject pieces) {
+        JsonValue block = pieces.whole();
         return block.get("partial_json").text().isEmpty() ? block : block.with("input", block.get("partial_json"));
     }
 }

@@ -1,6 +1,6 @@
 package dev.rivumi.agent.model;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.util.List;
 
 /**
@@ -16,9 +16,9 @@ public record Prompt(
         List<ToolSpec> tools,
         boolean toolsAllowed) {
     /** A tool as the model sees it; {@code parameters} is a JSON Schema. */
-    public record ToolSpec(String name, String description, Json parameters) {
-        Json toJson(String schemaField) {
-            return Json.object()
+    public record ToolSpec(String name, String description, JsonValue parameters) {
+        JsonValue toJson(String schemaField) {
+            return JsonValue.object()
                     .with("name", name)
                     .with("description", description)
                     .with(schemaField, parameters);
@@ -29,5 +29,5 @@ public record Prompt(
     public record ToolResult(String callId, String text, boolean failed) {}
 
     /** A reply and what the agent said to it: one result for each of its calls, then a note unless that is empty. */
-    public record Turn(Reply reply, List<ToolResult> results, String note) {}
+    public record Turn(ModelReply reply, List<ToolResult> results, String note) {}
 }

@@ -2,7 +2,7 @@ package dev.rivumi.agent.model;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.ModelException.Kind;
 import java.time.Duration;
 import java.util.List;
@@ -71,7 +71,7 @@ final class ProviderErrors {
     private ProviderErrors() {}
 
     /** Returns the failure that a response with an error's status stands for. */
-    static ModelException ofStatus(int status, Json body, @Nullable String shouldRetry, Duration retryAfter) {
+    static ModelException ofStatus(int status, JsonValue body, @Nullable String shouldRetry, Duration retryAfter) {
         Kind kind = kind(status, body);
         if (kind == Kind.TRANSIENT || kind == Kind.TURNED_AWAY) {
             kind = "false".equals(shouldRetry) ? Kind.FINAL : kind;
@@ -80,9 +80,10 @@ final class ProviderErrors {
     }
 
     /** Throws if a reply, a part of one or an event is an error. */
-    static void requireNoError(Json said) throws ModelException {
+    static void requireNoError(JsonValue said) throws ModelException {
         if (!said.get("error").isNull() || said.get("type").text().equals("error")) {
-            Json error = said.get("error").isNull() ? said : Json.object().with("error", said.get("error"));
+            JsonValue error =
+                    said.get("error").isNull() ? said : JsonValue.object().with("error", said.get("error"));
             throw new ModelException(kind(200, error), "The provider failed in its reply" + detail(error));
         }
     }
@@ -106,7 +107,7 @@ final class ProviderErrors {
         return new ModelException(Kind.TRANSIENT, how);
     }
 
-    private static Kind kind(int status, Json body) {
+    private static Kind kind(int status, JsonValue body) {
         String text = body.toString();
         return RULES.stream()
                 .filter(rule -> rule.holds(status, text))
@@ -115,8 +116,8 @@ final class ProviderErrors {
                 .orElse(status == 200 || status == 408 || status == 409 || status >= 500 ? Kind.TRANSIENT : Kind.FINAL);
     }
 
-    private static String detail(Json body) {
-        Json error = body.get("error").isNull() ? body : body.get("error");
+    private static String detail(JsonValue body) {
+        JsonValue error = body.get("error").isNull() ? body : body.get("error");
         String detail = error.isObject() ? error.get("message").text() : error.text();
         return detail.isEmpty() ? "." : ": " + detail;
     }

@@ -1,6 +1,6 @@
 package dev.rivumi.agent.model;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.ModelException.Kind;
 import dev.rivumi.agent.model.WireFormat.Assembly;
 import dev.rivumi.sse.SseDecoder;
@@ -22,7 +22,7 @@ final class ReplyBodies {
 
     private ReplyBodies() {}
 
-    static Json assemble(InputStream stream, Assembly assembly) throws IOException, ModelException {
+    static JsonValue assemble(InputStream stream, Assembly assembly) throws IOException, ModelException {
         List<SseEvent> arrived = new ArrayList<>();
         SseDecoder decoder = SseDecoder.create(STREAM_LIMITS, arrived::add);
         byte[] chunk = new byte[8 << 10];
@@ -41,7 +41,7 @@ final class ReplyBodies {
         if (event.data().equals("[DONE]")) {
             assembly.addDone();
         } else if (!event.data().isBlank()) {
-            Json json = Json.parseOrNull(event.data());
+            JsonValue json = JsonValue.parseOrNull(event.data());
             if (json.isNull() && !event.type().equals("ping")) {
                 throw new IOException("An event is not JSON, so a part of the reply may be lost.");
             }
@@ -50,16 +50,16 @@ final class ReplyBodies {
         }
     }
 
-    static Json read(@Nullable InputStream stream) throws IOException, ModelException {
+    static JsonValue read(@Nullable InputStream stream) throws IOException, ModelException {
         if (stream == null) {
-            return Json.NULL;
+            return JsonValue.NULL;
         }
         try (stream) {
             byte[] bytes = stream.readNBytes(MAX_REPLY_BYTES + 1);
             if (bytes.length > MAX_REPLY_BYTES) {
                 throw new ModelException(Kind.FINAL, "The model's reply is longer than " + MAX_REPLY_BYTES + " bytes.");
             }
-            return Json.parseOrNull(bytes);
+            return JsonValue.parseOrNull(bytes);
         }
     }
 }

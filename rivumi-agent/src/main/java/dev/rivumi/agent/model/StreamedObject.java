@@ -1,6 +1,6 @@
 package dev.rivumi.agent.model;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -9,14 +9,14 @@ import java.util.Set;
 final class StreamedObject {
     private final Set<String> growing;
     private final Map<String, StringBuilder> texts = new LinkedHashMap<>();
-    private final Map<String, Json> others = new LinkedHashMap<>();
+    private final Map<String, JsonValue> others = new LinkedHashMap<>();
 
     StreamedObject(String... growing) {
         this.growing = Set.of(growing);
     }
 
     /** A member that is null, or repeated as an empty text, changes nothing. */
-    StreamedObject add(Json piece) {
+    StreamedObject add(JsonValue piece) {
         piece.members().forEach((name, value) -> {
             if (value.isString() && growing.contains(name)) {
                 texts.computeIfAbsent(name, unused -> new StringBuilder()).append(value.text());
@@ -28,14 +28,14 @@ final class StreamedObject {
     }
 
     /** Returns a member that does not grow. */
-    Json get(String name) {
-        return others.getOrDefault(name, Json.NULL);
+    JsonValue get(String name) {
+        return others.getOrDefault(name, JsonValue.NULL);
     }
 
-    Json whole() {
-        Map<String, Json> members = new LinkedHashMap<>();
-        texts.forEach((name, text) -> members.put(name, Json.of(text.toString())));
+    JsonValue whole() {
+        Map<String, JsonValue> members = new LinkedHashMap<>();
+        texts.forEach((name, text) -> members.put(name, JsonValue.of(text.toString())));
         members.putAll(others);
-        return Json.object(members);
+        return JsonValue.object(members);
     }
 }

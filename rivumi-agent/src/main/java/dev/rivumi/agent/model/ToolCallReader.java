@@ -2,8 +2,8 @@ package dev.rivumi.agent.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.json.Json;
-import dev.rivumi.agent.model.Reply.ToolCall;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.model.ModelReply.ToolCall;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,7 +15,7 @@ public final class ToolCallReader {
     private final Set<String> ids = new HashSet<>();
 
     /** Takes the arguments as an object or as a string that holds one: servers differ. */
-    public ToolCall read(Json id, Json name, Json arguments) {
+    public ToolCall read(JsonValue id, JsonValue name, JsonValue arguments) {
         String unique = id.text();
         for (int n = ids.size(); unique.isEmpty() || !ids.add(unique); n++) {
             // Mistral takes only nine letters and digits.
@@ -23,15 +23,17 @@ public final class ToolCallReader {
         }
         String tool = NAME.matcher(name.text()).matches() ? name.text() : "unnamed";
         if (arguments.isNull() || (arguments.isString() && arguments.text().isBlank())) {
-            return new ToolCall(unique, tool, Json.object(), "");
+            return new ToolCall(unique, tool, JsonValue.object(), "");
         }
         try {
-            Json parsed = arguments.isString() ? Json.parse(arguments.text().getBytes(UTF_8)) : arguments;
+            JsonValue parsed =
+                    arguments.isString() ? JsonValue.parse(arguments.text().getBytes(UTF_8)) : arguments;
             return parsed.isObject()
                     ? new ToolCall(unique, tool, parsed, "")
-                    : new ToolCall(unique, tool, Json.object(), "The arguments must be a JSON object.");
-        } catch (Json.MalformedException e) {
-            return new ToolCall(unique, tool, Json.object(), "The arguments are not valid JSON: " + e.getMessage());
+                    : new ToolCall(unique, tool, JsonValue.object(), "The arguments must be a JSON object.");
+        } catch (JsonValue.MalformedException e) {
+            return new ToolCall(
+                    unique, tool, JsonValue.object(), "The arguments are not valid JSON: " + e.getMessage());
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.rivumi.agent.preset;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,19 +19,19 @@ record OutputSelector(Map<String, String> when, String text) {
                 field.get("when").members(PresetField::text), field.get("text").text());
     }
 
-    Optional<String> select(Json line) {
+    Optional<String> select(JsonValue line) {
         boolean matches = when.entrySet().stream()
                 .allMatch(wanted -> textsAt(wanted.getKey(), line).contains(wanted.getValue()));
         String selected = matches ? String.join("\n", textsAt(text, line)).strip() : "";
         return selected.isEmpty() ? Optional.empty() : Optional.of(selected);
     }
 
-    private static List<String> textsAt(String path, Json line) {
-        Stream<Json> values = Stream.of(line);
+    private static List<String> textsAt(String path, JsonValue line) {
+        Stream<JsonValue> values = Stream.of(line);
         for (String name : path.split("\\.", -1)) {
             values = values.map(value -> value.get(name))
                     .flatMap(value -> value.isArray() ? value.items().stream() : Stream.of(value));
         }
-        return values.map(Json::text).filter(found -> !found.isEmpty()).toList();
+        return values.map(JsonValue::text).filter(found -> !found.isEmpty()).toList();
     }
 }

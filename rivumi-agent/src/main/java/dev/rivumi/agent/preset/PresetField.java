@@ -1,6 +1,6 @@
 package dev.rivumi.agent.preset;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A value of a preset that knows where it is, and refuses to be read as what it is not. Missing ones read as empty. */
-record PresetField(String pointer, Json json) {
+record PresetField(String pointer, JsonValue json) {
     IllegalArgumentException invalid(String problem) {
         return new IllegalArgumentException(
                 "The preset is invalid" + (pointer.isEmpty() ? "" : " at " + pointer) + ": " + problem);
@@ -46,7 +46,7 @@ record PresetField(String pointer, Json json) {
             throw invalid("a list is required.");
         }
         List<T> items = new ArrayList<>();
-        for (Json item : json.items()) {
+        for (JsonValue item : json.items()) {
             items.add(reader.apply(new PresetField(pointer + "/" + items.size(), item)));
         }
         return List.copyOf(items);

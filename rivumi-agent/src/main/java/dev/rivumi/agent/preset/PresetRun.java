@@ -2,8 +2,8 @@ package dev.rivumi.agent.preset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.json.Json;
 import dev.rivumi.agent.json.JsonLines;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.loop.PromptTexts;
 import dev.rivumi.agent.workspace.BaselineRepository;
 import dev.rivumi.runtime.AgentContext;
@@ -21,12 +21,12 @@ public final class PresetRun {
 
     private static final int NOT_FOUND = 127;
 
-    private final Preset preset;
+    private final CliPreset preset;
     private final AgentContext context;
     private volatile String answer = "";
     private volatile String error = "";
 
-    public PresetRun(Preset preset, AgentContext context) {
+    public PresetRun(CliPreset preset, AgentContext context) {
         this.preset = preset;
         this.context = context;
     }
@@ -36,7 +36,7 @@ public final class PresetRun {
         if (preset.wantsBaselineCommit() || BaselineRepository.isNeeded(context)) {
             BaselineRepository.create(context);
         }
-        Preset.Filled filled = preset.fill(context);
+        CliPreset.Filled filled = preset.fill(context);
         context.sandbox().write(filled.files());
         JsonLines lines = new JsonLines(this::read);
         CommandResult result = context.runInside(command(filled, programFolders).withListener((stderr, bytes) -> {
@@ -48,7 +48,7 @@ public final class PresetRun {
         return outcome(result, filled.argv().get(0));
     }
 
-    private Command command(Preset.Filled filled, List<String> programFolders) {
+    private Command command(CliPreset.Filled filled, List<String> programFolders) {
         List<String> argv = new ArrayList<>();
         if (!programFolders.isEmpty()) {
             argv.addAll(List.of("sh", "-c", WITH_PATH, String.join(":", programFolders) + ":"));
@@ -67,7 +67,7 @@ public final class PresetRun {
                 + PromptTexts.timeAndHonesty(context.deadline()) + "The task:\n\n" + context.instruction();
     }
 
-    private void read(Json line) {
+    private void read(JsonValue line) {
         preset.progressIn(line).ifPresent(context::progress);
         preset.answerIn(line).ifPresent(text -> {
             answer = text;

@@ -14,7 +14,7 @@ final class BackgroundCommands {
     /** Ended commands can still be read, until they are the oldest of this many. */
     private static final int MAX_REMEMBERED = 32;
 
-    private record Job(Workspace.Started program, OutputExcerpt unread) {
+    private record Job(Workspace.BackgroundProcess program, OutputExcerpt unread) {
         boolean isRunning() throws ToolException {
             return program.await(Duration.ZERO).isEmpty();
         }

@@ -79,12 +79,12 @@ public final class CommandTools {
                         arguments -> background.stop(arguments.number("id", 0))));
     }
 
-    private String runForModel(Arguments arguments) throws ToolException {
+    private String runForModel(ToolArguments arguments) throws ToolException {
         int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
         return run(approved(arguments), seconds).report();
     }
 
-    private List<String> approved(Arguments arguments) throws ToolException {
+    private List<String> approved(ToolArguments arguments) throws ToolException {
         String command = arguments.systemText("command");
         if (command.getBytes(UTF_8).length > MAX_COMMAND_BYTES) {
             throw new ToolException("The command is too long. Put its data in a file.");

@@ -52,7 +52,7 @@ final class FileTools {
                         this::replace));
     }
 
-    private String read(Arguments arguments) throws ToolException {
+    private String read(ToolArguments arguments) throws ToolException {
         int first = arguments.number("offset", 1);
         int limit = arguments.number("limit", Integer.MAX_VALUE);
         String text = open(arguments.file()).shown();
@@ -78,7 +78,7 @@ final class FileTools {
         return shown.toString();
     }
 
-    private synchronized String write(Arguments arguments) throws ToolException {
+    private synchronized String write(ToolArguments arguments) throws ToolException {
         String path = changeable(arguments);
         String text = arguments.text("content");
         Optional<TextFile> old = openIfText(path);
@@ -95,7 +95,7 @@ final class FileTools {
                 + warning;
     }
 
-    private synchronized String replace(Arguments arguments) throws ToolException {
+    private synchronized String replace(ToolArguments arguments) throws ToolException {
         String path = changeable(arguments);
         String oldText = arguments.text("old_text");
         String newText = arguments.text("new_text");
@@ -132,7 +132,7 @@ final class FileTools {
                 : " It will not be kept: the path is ignored, so neither the patch nor the final checks will have it.";
     }
 
-    private String changeable(Arguments arguments) throws ToolException {
+    private String changeable(ToolArguments arguments) throws ToolException {
         String path = arguments.file();
         if (!mayChange.test(path)) {
             throw new ToolException("'" + path + "' is not among the paths that you may change."

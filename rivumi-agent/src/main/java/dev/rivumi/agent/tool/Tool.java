@@ -7,7 +7,7 @@ public record Tool(String name, String description, List<Parameter> parameters, 
     /** What a call does. It returns the text for the model. */
     @FunctionalInterface
     public interface Action {
-        String run(Arguments arguments) throws ToolException;
+        String run(ToolArguments arguments) throws ToolException;
     }
 
     /** One argument; {@code type} is a JSON Schema type. */

@@ -1,9 +1,9 @@
 package dev.rivumi.agent.tool;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.model.ModelReply.ToolCall;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.ToolSpec;
-import dev.rivumi.agent.model.Reply.ToolCall;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ public final class Toolbox {
 
     /** Returns the tools that list, search, read and change files. */
     public static Toolbox forFiles(Workspace workspace, Predicate<String> mayChange) {
-        return new Toolbox(new TreeTools(workspace).tools(), new FileTools(workspace, mayChange).tools());
+        return new Toolbox(new FolderTools(workspace).tools(), new FileTools(workspace, mayChange).tools());
     }
 
     /** Returns a copy with more tools. */
@@ -58,24 +58,24 @@ public final class Toolbox {
             return failure(call, call.problem());
         }
         try {
-            return new ToolResult(call.id(), tool.action().run(new Arguments(call.arguments())), false);
+            return new ToolResult(call.id(), tool.action().run(new ToolArguments(call.arguments())), false);
         } catch (ToolException e) {
             return failure(call, String.valueOf(e.getMessage()));
         }
     }
 
     private static ToolSpec spec(Tool tool) {
-        Json properties = Json.object();
+        JsonValue properties = JsonValue.object();
         List<String> required = new ArrayList<>();
         for (Tool.Parameter parameter : tool.parameters()) {
             properties = properties.with(
                     parameter.name(),
-                    Json.object().with("type", parameter.type()).with("description", parameter.description()));
+                    JsonValue.object().with("type", parameter.type()).with("description", parameter.description()));
             if (parameter.isRequired()) {
                 required.add(parameter.name());
             }
         }
-        Json schema = Json.object()
+        JsonValue schema = JsonValue.object()
                 .with("type", "object")
                 .with("properties", properties)
                 .with("required", required);

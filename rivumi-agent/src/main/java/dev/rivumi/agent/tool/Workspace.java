@@ -30,7 +30,7 @@ public interface Workspace {
     record Entry(String path, Type type, long size) {}
 
     /** A program that was left running. */
-    interface Started {
+    interface BackgroundProcess {
         /** Waits for it to end and for all its output. Returns its exit status, or nothing if it is still running. */
         OptionalInt await(Duration wait) throws ToolException;
 
@@ -68,7 +68,7 @@ public interface Workspace {
     OptionalInt run(List<String> argv, Duration timeout, OutputStream output) throws ToolException;
 
     /** Starts a program as {@link #run} does, but without a time limit, and does not wait for it. */
-    Started start(List<String> argv, OutputStream output) throws ToolException;
+    BackgroundProcess start(List<String> argv, OutputStream output) throws ToolException;
 
     /** Throws, with the reason, if the model may not run this. */
     default void approve(List<String> argv) throws ToolException {}

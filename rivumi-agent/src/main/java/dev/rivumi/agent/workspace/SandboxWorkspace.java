@@ -91,9 +91,9 @@ public final class SandboxWorkspace implements Workspace {
     }
 
     @Override
-    public Started start(List<String> argv, OutputStream output) throws ToolException {
+    public BackgroundProcess start(List<String> argv, OutputStream output) throws ToolException {
         try {
-            return new StartedCommand(
+            return new SandboxProcess(
                     sandbox.get().start(writingTo(output, argv).withStdin(new byte[0])));
         } catch (SandboxException e) {
             throw switch (e.kind()) {

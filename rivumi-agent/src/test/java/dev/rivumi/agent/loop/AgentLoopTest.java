@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.rivumi.agent.json.Json;
-import dev.rivumi.agent.model.Model.Api;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.model.ModelClient.Api;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.tool.MemoryWorkspace;
 import dev.rivumi.testkit.model.Fault;
@@ -258,13 +258,13 @@ class AgentLoopTest {
         assertThat(files).containsOnlyKeys("src/a", "src/b");
         String third = model.requests().get(2).body();
         assertThat(third).contains("No steps are left");
-        assertThat(Json.parse(third.getBytes(UTF_8)).get("tool_choice").toString())
+        assertThat(JsonValue.parse(third.getBytes(UTF_8)).get("tool_choice").toString())
                 .contains("none");
     }
 
     private String run(Reply... script) throws ModelException, InterruptedException {
         model.enqueue(script);
-        Task task = new Task("Do the thing.", allowedPaths, checks, "", maxSteps, "m", api);
+        AgentTask task = new AgentTask("Do the thing.", allowedPaths, checks, "", maxSteps, "m", api);
         return AgentLoop.run(task, model.baseUrl().toString(), "the-token", workspace, supervisor)
                 .text();
     }

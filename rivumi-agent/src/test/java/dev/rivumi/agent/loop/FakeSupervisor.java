@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Queue;
 
 /** A host whose reviews are scripted. */
-final class FakeSupervisor implements Supervisor {
+final class FakeSupervisor implements RunSupervisor {
     final Queue<String> objections = new ArrayDeque<>();
     private final Instant deadline = Instant.now().plusSeconds(240);
     private final List<String> progress;

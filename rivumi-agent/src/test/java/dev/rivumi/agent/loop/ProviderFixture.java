@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.rivumi.agent.model.Model.Api;
+import dev.rivumi.agent.model.ModelClient.Api;
 import dev.rivumi.agent.model.ModelException;
 import dev.rivumi.agent.tool.MemoryWorkspace;
 import dev.rivumi.gateway.Gateway;
@@ -97,7 +97,7 @@ abstract class ProviderFixture {
     }
 
     String run(Api api) throws ModelException, InterruptedException {
-        Task task = new Task(INSTRUCTION, List.of("**"), List.of(), "", maxSteps, "m", api);
+        AgentTask task = new AgentTask(INSTRUCTION, List.of("**"), List.of(), "", maxSteps, "m", api);
         return AgentLoop.run(task, gateway.url().toString(), beginRun(), workspace, new FakeSupervisor(progress))
                 .text();
     }

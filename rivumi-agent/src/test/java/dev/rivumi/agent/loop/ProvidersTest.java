@@ -1,8 +1,8 @@
 package dev.rivumi.agent.loop;
 
-import static dev.rivumi.agent.model.Model.Api.CHAT_COMPLETIONS;
-import static dev.rivumi.agent.model.Model.Api.MESSAGES;
-import static dev.rivumi.agent.model.Model.Api.RESPONSES;
+import static dev.rivumi.agent.model.ModelClient.Api.CHAT_COMPLETIONS;
+import static dev.rivumi.agent.model.ModelClient.Api.MESSAGES;
+import static dev.rivumi.agent.model.ModelClient.Api.RESPONSES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.openai.core.ObjectMappers;
 import com.openai.models.responses.ResponseCreateParams;
 import com.openai.models.responses.ResponseInputItem;
-import dev.rivumi.agent.model.Model.Api;
+import dev.rivumi.agent.model.ModelClient.Api;
 import dev.rivumi.agent.model.ModelException;
 import java.util.List;
 import java.util.stream.Stream;

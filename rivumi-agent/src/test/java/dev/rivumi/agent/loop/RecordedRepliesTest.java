@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.agent.model.GatewayClient;
-import dev.rivumi.agent.model.Model;
+import dev.rivumi.agent.model.ModelClient;
 import dev.rivumi.agent.model.ModelException;
+import dev.rivumi.agent.model.ModelReply;
 import dev.rivumi.agent.model.Prompt;
-import dev.rivumi.agent.model.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,8 +25,13 @@ import org.junit.jupiter.api.TestFactory;
 class RecordedRepliesTest extends ProviderFixture {
     private static final Path DATA =
             Path.of(System.getProperty("rivumi.root", ".."), "../shared/data/model-replies.jsonl");
-    private static final Map<String, Model.Api> APIS = Map.of(
-            "chat", Model.Api.CHAT_COMPLETIONS, "responses", Model.Api.RESPONSES, "messages", Model.Api.MESSAGES);
+    private static final Map<String, ModelClient.Api> APIS = Map.of(
+            "chat",
+            ModelClient.Api.CHAT_COMPLETIONS,
+            "responses",
+            ModelClient.Api.RESPONSES,
+            "messages",
+            ModelClient.Api.MESSAGES);
 
     @TestFactory
     List<DynamicTest> eachIsChargedAsRecordedAndRead() throws IOException {
@@ -44,7 +49,8 @@ class RecordedRepliesTest extends ProviderFixture {
                 recording.path("status").asInt(), recording.path("body").asText()));
         GatewayClient endpoint = new GatewayClient(
                 gateway.url().toString(), beginRun(), () -> Instant.now().plusSeconds(120));
-        Model model = new Model(endpoint, "m", APIS.get(recording.path("api").asText()));
+        ModelClient model =
+                new ModelClient(endpoint, "m", APIS.get(recording.path("api").asText()));
         Prompt prompt = new Prompt("", "", INSTRUCTION, List.of(), List.of(), true);
         if (!recording.has("inputTokens")) {
             assertThatThrownBy(() -> model.complete(prompt)).isInstanceOf(ModelException.class);
@@ -52,7 +58,7 @@ class RecordedRepliesTest extends ProviderFixture {
             return;
         }
 
-        Reply reply = model.complete(prompt);
+        ModelReply reply = model.complete(prompt);
 
         assertThat(account.inputTokens())
                 .isEqualTo(recording.path("inputTokens").asLong());
@@ -61,9 +67,9 @@ class RecordedRepliesTest extends ProviderFixture {
         assertThat(account.providerFailure()).isEmpty();
         Said said = new Said(recording);
         assertThat(reply.text()).isEqualToIgnoringWhitespace(said.text.toString());
-        assertThat(reply.calls()).extracting(Reply.ToolCall::name).isEqualTo(said.tools);
+        assertThat(reply.calls()).extracting(ModelReply.ToolCall::name).isEqualTo(said.tools);
         List<JsonNode> arguments = new ArrayList<>();
-        for (Reply.ToolCall call : reply.calls()) {
+        for (ModelReply.ToolCall call : reply.calls()) {
             arguments.add(JSON.readTree(call.arguments().toString()));
         }
         assertThat(arguments)

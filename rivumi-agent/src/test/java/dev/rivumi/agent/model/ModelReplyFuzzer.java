@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.model.ModelReply.ToolCall;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.Turn;
-import dev.rivumi.agent.model.Reply.ToolCall;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,7 +24,7 @@ public final class ModelReplyFuzzer {
         byte[] events = ("data: " + new String(input, UTF_8).replace("\n", "\n\ndata: ") + "\n\n").getBytes(UTF_8);
         ToolCallReader calls = new ToolCallReader();
         for (WireFormat format :
-                List.of(new ChatCompletions(calls), new Responses(calls), new AnthropicMessages(calls))) {
+                List.of(new ChatCompletionsFormat(calls), new ResponsesFormat(calls), new MessagesFormat(calls))) {
             try {
                 check(format, ReplyBodies.read(new ByteArrayInputStream(input)));
             } catch (IOException | ModelException refused) {
@@ -36,12 +36,12 @@ public final class ModelReplyFuzzer {
                 assertFalse(refused.getMessage().isBlank());
             }
         }
-        ModelException error = ProviderErrors.ofStatus(400, Json.parseOrNull(input), null, Duration.ZERO);
+        ModelException error = ProviderErrors.ofStatus(400, JsonValue.parseOrNull(input), null, Duration.ZERO);
         assertTrue(error.getMessage().contains("status 400"));
     }
 
-    private static void check(WireFormat format, Json body) throws ModelException {
-        Reply reply = format.reply(body);
+    private static void check(WireFormat format, JsonValue body) throws ModelException {
+        ModelReply reply = format.reply(body);
         Set<String> ids = new HashSet<>();
         for (ToolCall call : reply.calls()) {
             assertTrue(!call.id().isEmpty() && ids.add(call.id()), call::toString);

@@ -48,7 +48,7 @@ public final class MemoryWorkspace implements Workspace {
     }
 
     @Override
-    public Started start(List<String> argv, OutputStream output) throws ToolException {
+    public BackgroundProcess start(List<String> argv, OutputStream output) throws ToolException {
         throw new ToolException("It has no processes.");
     }
 

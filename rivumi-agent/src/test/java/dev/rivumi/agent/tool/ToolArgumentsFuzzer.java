@@ -3,7 +3,7 @@ package dev.rivumi.agent.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.rivumi.agent.json.Json;
+import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.ToolSpec;
 import dev.rivumi.agent.model.ToolCallReader;
@@ -21,13 +21,14 @@ public final class ToolArgumentsFuzzer {
         MemoryWorkspace workspace = new MemoryWorkspace();
         Toolbox toolbox = Toolbox.forFiles(workspace, path -> path.startsWith("src/"))
                 .with(new CommandTools(workspace, Instant::now).tools());
-        Json arguments = Json.of(new String(input, UTF_8));
+        JsonValue arguments = JsonValue.of(new String(input, UTF_8));
         for (ToolSpec tool : toolbox.specs()) {
             workspace.files.clear();
             workspace.write("src/a.txt", "one\r\ntwo\nthr\u00e9e\rtwo".getBytes(UTF_8));
             workspace.write("src/marked.txt", (MARK + "one\r\n").getBytes(UTF_8));
 
-            ToolResult result = toolbox.call(new ToolCallReader().read(Json.NULL, Json.of(tool.name()), arguments));
+            ToolResult result =
+                    toolbox.call(new ToolCallReader().read(JsonValue.NULL, JsonValue.of(tool.name()), arguments));
 
             assertTrue(!result.text().isEmpty() && result.text().length() < 30_000, tool.name());
             for (String path : workspace.files.keySet()) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.agent.json.Json;
-import dev.rivumi.agent.model.Reply.ToolCall;
+import dev.rivumi.agent.json.JsonValue;
+import dev.rivumi.agent.model.ModelReply.ToolCall;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -124,7 +124,7 @@ class ToolboxTest {
     }
 
     private String call(String tool, String... namesAndValues) {
-        Json arguments = Json.object();
+        JsonValue arguments = JsonValue.object();
         for (int i = 0; i < namesAndValues.length; i += 2) {
             arguments = arguments.with(namesAndValues[i], namesAndValues[i + 1]);
         }

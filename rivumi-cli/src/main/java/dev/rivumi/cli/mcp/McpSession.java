@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivumi.agent.SandboxTools;
 import dev.rivumi.agent.ToolDefinition;
 import dev.rivumi.agent.ToolOutput;
-import dev.rivumi.config.internal.Remedies;
+import dev.rivumi.config.internal.RemedyWording;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.SandboxOptions;
@@ -32,10 +32,10 @@ public final class McpSession implements AutoCloseable {
     private final String key = "mcp-" + UUID.randomUUID();
     private final List<McpTool> tools = new ArrayList<>();
     private final Rivumi rivumi;
-    private final Remedies remedies;
-    private @Nullable RunTools runs;
+    private final RemedyWording remedies;
+    private @Nullable McpRunTools runs;
 
-    public McpSession(Rivumi rivumi, Remedies remedies) {
+    public McpSession(Rivumi rivumi, RemedyWording remedies) {
         this.rivumi = rivumi;
         this.remedies = remedies;
         SandboxTools sandbox = SandboxTools.of(rivumi);
@@ -50,7 +50,7 @@ public final class McpSession implements AutoCloseable {
 
     /** Adds the tools that submit, follow and cancel runs on these folders. */
     public void offerRuns(NamedFolders folders, Function<RunResult, String> describe) {
-        runs = new RunTools(rivumi, folders, describe);
+        runs = new McpRunTools(rivumi, folders, describe);
         tools.addAll(runs.tools());
     }
 

@@ -130,7 +130,10 @@ final class SettingsBinder {
                 refuseWrittenSecret(key, given.text(), type);
             }
             return typed(
-                    key, origin.isFile() ? Scalars.withVariables(given.text(), variables) : given.text(), type, origin);
+                    key,
+                    origin.isFile() ? ScalarReader.withVariables(given.text(), variables) : given.text(),
+                    type,
+                    origin);
         } catch (IllegalArgumentException e) {
             throw origin.refusal(key, String.valueOf(e.getMessage()));
         }
@@ -150,7 +153,7 @@ final class SettingsBinder {
         // A backend's settings are text, so only their names or their form show which are paths.
         boolean backendPath = BACKEND_PATH.matcher(key).matches()
                 || (key.startsWith("backend.settings.") && text.matches("\\.\\.?/.*"));
-        return backendPath && origin.isFile() ? path(text, origin).toString() : Scalars.read(text, type);
+        return backendPath && origin.isFile() ? path(text, origin).toString() : ScalarReader.read(text, type);
     }
 
     private Path path(String text, SettingOrigin origin) {
@@ -167,7 +170,7 @@ final class SettingsBinder {
     /** Files of settings get committed, copied and shown. */
     private static void refuseWrittenSecret(String key, String text, Class<?> type) {
         String name = key.substring(key.lastIndexOf('.') + 1);
-        if ((type == Secret.class || key.equals("backend.settings.api-key")) && !Scalars.isOnePlaceholder(text)) {
+        if ((type == Secret.class || key.equals("backend.settings.api-key")) && !ScalarReader.isOnePlaceholder(text)) {
             throw new IllegalArgumentException("A secret does not belong in this file. Write ${VARIABLE}"
                     + (type == Secret.class ? ", or give " + name + "-env or " + name + "-file." : "."));
         }

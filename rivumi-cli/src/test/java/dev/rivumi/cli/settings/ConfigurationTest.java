@@ -164,7 +164,7 @@ class ConfigurationTest {
 
     @Test
     void aMergedKeyYieldsToAWrittenOneAndAFlagChangesOnlyOneUserOfAnAlias() throws IOException {
-        Overrides settings = Overrides.of(write("""
+        SettingOverrides settings = SettingOverrides.of(write("""
                 environments:
                   default: &small {memory: 1GB, disk: 1GB}
                   same: *small
@@ -209,7 +209,7 @@ class ConfigurationTest {
     void aFileFromWindowsLoads(String encoding) throws IOException {
         Path file = write("\uFEFFenvironments:\r\n  default:\r\n    image: é\r\n".getBytes(Charset.forName(encoding)));
 
-        assertThat(Overrides.of(file)
+        assertThat(SettingOverrides.of(file)
                         .bind(VARIABLES)
                         .settings()
                         .environments()
@@ -222,7 +222,7 @@ class ConfigurationTest {
     void brokenTextIsRefused() throws IOException {
         Path file = write("store: {folder: é}".getBytes(ISO_8859_1));
 
-        assertThatThrownBy(() -> Overrides.of(file)).hasMessageContaining("Save it as UTF-8");
+        assertThatThrownBy(() -> SettingOverrides.of(file)).hasMessageContaining("Save it as UTF-8");
     }
 
     @ParameterizedTest
@@ -232,7 +232,8 @@ class ConfigurationTest {
     }
 
     private Configuration load(String yaml) throws IOException {
-        Configuration configuration = Overrides.of(write(yaml.getBytes(UTF_8))).bind(VARIABLES);
+        Configuration configuration =
+                SettingOverrides.of(write(yaml.getBytes(UTF_8))).bind(VARIABLES);
         configuration.builder();
         return configuration;
     }

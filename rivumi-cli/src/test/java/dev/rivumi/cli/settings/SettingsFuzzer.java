@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.rivumi.config.internal.CommandWords;
 import dev.rivumi.config.internal.JdbcUrl;
 import dev.rivumi.config.internal.Quantities;
-import dev.rivumi.config.internal.Words;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +51,10 @@ public final class SettingsFuzzer {
             assertThat(taken(() -> (long) Quantities.intBytes(text)))
                     .isEqualTo(Optional.of(bytes).filter(size -> size <= Integer.MAX_VALUE));
         });
-        taken(() -> Words.split(text))
-                .ifPresent(argv -> assertThat(Words.split(Words.join(argv))).isEqualTo(argv));
-        assertThat(Words.split(Words.join(List.of("echo", text)))).containsExactly("echo", text);
+        taken(() -> CommandWords.split(text))
+                .ifPresent(argv ->
+                        assertThat(CommandWords.split(CommandWords.join(argv))).isEqualTo(argv));
+        assertThat(CommandWords.split(CommandWords.join(List.of("echo", text)))).containsExactly("echo", text);
         taken(() -> JdbcUrl.parse(text)).ifPresent(url -> {
             assertThat(url.address()).doesNotContain("?", "@", "=");
             taken(() -> url.properties(null, "given"))

@@ -40,13 +40,15 @@ record RunMeters(MeterRegistry registry) implements RunObserver, RunObserver.Sta
 
     @Override
     public void modelCalled(GatewayEvent.Call call) {
-        Tags tags = Tags.of(GenAi.OPERATION, GenAi.CHAT)
-                .and(GenAi.attributesOf(call.model()).entrySet().stream()
+        Tags tags = Tags.of(GenAiConventions.OPERATION, GenAiConventions.CHAT)
+                .and(GenAiConventions.attributesOf(call.model()).entrySet().stream()
                         .map(attribute -> Tag.of(attribute.getKey(), attribute.getValue()))
                         .toList());
         Timer.builder("gen_ai.client.operation.duration")
                 .description("How long model calls took")
-                .tags(tags.and(GenAi.ERROR_TYPE, GenAi.errorTypeOf(call).orElse("none")))
+                .tags(tags.and(
+                        GenAiConventions.ERROR_TYPE,
+                        GenAiConventions.errorTypeOf(call).orElse("none")))
                 .register(registry)
                 .record(call.duration());
         tokensOfACall(tags, "input").record((double) call.settlement().inputTokens());

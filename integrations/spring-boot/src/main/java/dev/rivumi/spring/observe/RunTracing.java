@@ -44,7 +44,7 @@ record RunTracing(Tracer tracer) implements RunObserver {
     }
 
     private static void fail(Span span, String type) {
-        span.tag(GenAi.ERROR_TYPE, type).error(new Failed(type));
+        span.tag(GenAiConventions.ERROR_TYPE, type).error(new Failed(type));
     }
 
     private static long micros(Instant time) {
@@ -65,8 +65,8 @@ record RunTracing(Tracer tracer) implements RunObserver {
                 return new PhaseSpan(childOf(attempt, "rivumi." + phase.name().toLowerCase(Locale.ROOT))
                         .start());
             }
-            Span span = childOf(attempt, GenAi.INVOKE_AGENT)
-                    .tag(GenAi.OPERATION, GenAi.INVOKE_AGENT)
+            Span span = childOf(attempt, GenAiConventions.INVOKE_AGENT)
+                    .tag(GenAiConventions.OPERATION, GenAiConventions.INVOKE_AGENT)
                     .start();
             agent = span;
             return new PhaseSpan(span);
@@ -76,10 +76,11 @@ record RunTracing(Tracer tracer) implements RunObserver {
         public void modelCalled(GatewayEvent.Call call) {
             Span caller = Optional.ofNullable(agent).orElse(attempt);
             Settlement used = call.settlement();
-            Span span = childOf(caller, GenAi.CHAT + " " + call.model().name())
+            Span span = childOf(
+                            caller, GenAiConventions.CHAT + " " + call.model().name())
                     .kind(Span.Kind.CLIENT)
                     .startTimestamp(micros(call.started()), MICROSECONDS)
-                    .tag(GenAi.OPERATION, GenAi.CHAT)
+                    .tag(GenAiConventions.OPERATION, GenAiConventions.CHAT)
                     .tag("server.address", call.model().baseUrl().getHost())
                     .tag("gen_ai.usage.input_tokens", used.inputTokens())
                     .tag("gen_ai.usage.output_tokens", used.outputTokens())
@@ -87,9 +88,9 @@ record RunTracing(Tracer tracer) implements RunObserver {
                     .tag("gen_ai.usage.cache_creation.input_tokens", used.cacheWriteTokens())
                     .tag("gen_ai.usage.reasoning.output_tokens", used.reasoningTokens())
                     .start();
-            GenAi.attributesOf(call.model()).forEach(span::tag);
-            GenAi.attributesOf(call.model()).forEach(caller::tag);
-            GenAi.errorTypeOf(call).ifPresent(type -> fail(span, type));
+            GenAiConventions.attributesOf(call.model()).forEach(span::tag);
+            GenAiConventions.attributesOf(call.model()).forEach(caller::tag);
+            GenAiConventions.errorTypeOf(call).ifPresent(type -> fail(span, type));
             span.end(micros(call.started().plus(call.duration())), MICROSECONDS);
         }
 

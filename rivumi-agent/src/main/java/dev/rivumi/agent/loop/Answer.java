@@ -1,4 +1,0 @@
-package dev.rivumi.agent.loop;
-
-/** The model's last words: what it did, or why it gave up. */
-public record Answer(String text, boolean gaveUp) {}
