@@ -21,6 +21,6 @@ module dev.rivumi.core {
             dev.rivumi.server,
             dev.rivumi.testkit;
 
-    uses dev.rivumi.core.change.Repositories;
+    uses dev.rivumi.core.change.GitOperations;
     uses dev.rivumi.core.internal.RepositoryLoader;
 }

@@ -11,8 +11,8 @@ module dev.rivumi.git {
     exports dev.rivumi.git.ignore to
             dev.rivumi.runtime;
 
-    provides dev.rivumi.core.change.Repositories with
-            dev.rivumi.git.commit.GitRepositories;
+    provides dev.rivumi.core.change.GitOperations with
+            dev.rivumi.git.commit.JGitOperations;
     provides dev.rivumi.core.internal.RepositoryLoader with
             dev.rivumi.git.load.GitAwareLoader;
 }

@@ -28,10 +28,10 @@ final class ContentSender {
     /** What a broken connection can cost, unless one file is larger. */
     private static final long BYTES_PER_UPLOAD = 16 << 20;
 
-    private final Transport transport;
+    private final HttpTransport transport;
     private final List<Content> contents;
 
-    ContentSender(Transport transport, RunRequest request) {
+    ContentSender(HttpTransport transport, RunRequest request) {
         this.transport = transport;
         this.contents = Stream.of(request.tree(), request.repository(), request.hiddenTree())
                 .flatMap(tree -> tree.entries().stream())
@@ -63,7 +63,7 @@ final class ContentSender {
         });
         return transport
                 .callIfServed(
-                        post("/missing", RequestBody.create(question.getBytes(UTF_8), Submission.JSON)),
+                        post("/missing", RequestBody.create(question.getBytes(UTF_8), RunSubmission.JSON)),
                         ContentSender::missing)
                 .map(missing -> asked.stream()
                         .filter(content -> missing.contains(sha256(content)))

@@ -30,7 +30,7 @@ final class EventFeed extends EventSourceListener implements AutoCloseable {
     private volatile @Nullable Long openedAt;
     private volatile boolean runEnded;
 
-    EventFeed(Transport transport, HttpUrl.Builder url, long afterSequence) {
+    EventFeed(HttpTransport transport, HttpUrl.Builder url, long afterSequence) {
         first = Math.max(0, afterSequence);
         last = first;
         source = transport.stream(
@@ -55,7 +55,7 @@ final class EventFeed extends EventSourceListener implements AutoCloseable {
             return null;
         }
         room.release();
-        RunEvent event = Answers.parse(item.data(), RunEvent::fromJson);
+        RunEvent event = ServerResponses.parse(item.data(), RunEvent::fromJson);
         if (event.sequence() != last + 1) {
             throw new IOException("Event " + event.sequence() + " came after event " + last + ".");
         }
@@ -106,7 +106,7 @@ final class EventFeed extends EventSourceListener implements AutoCloseable {
         }
         try {
             boolean refused = response != null && openedAt == null && !(failure instanceof IOException);
-            items.add(new Item(null, refused ? Answers.failure(Objects.requireNonNull(response)) : failure));
+            items.add(new Item(null, refused ? ServerResponses.failure(Objects.requireNonNull(response)) : failure));
         } catch (IOException e) {
             items.add(new Item(null, e));
         }
@@ -116,7 +116,7 @@ final class EventFeed extends EventSourceListener implements AutoCloseable {
         try {
             return items.take();
         } catch (InterruptedException e) {
-            throw Answers.interrupted();
+            throw ServerResponses.interrupted();
         }
     }
 }

@@ -28,11 +28,11 @@ final class RemoteRun implements RunHandle {
     private static final int MOST_EVENTS = 1_000;
 
     private final String id;
-    private final Transport transport;
+    private final HttpTransport transport;
     private final ResultWaits waits;
     private volatile @Nullable RunResult terminal;
 
-    RemoteRun(String id, Transport transport, ResultWaits waits) {
+    RemoteRun(String id, HttpTransport transport, ResultWaits waits) {
         this.id = id;
         this.transport = transport;
         this.waits = waits;
@@ -68,7 +68,7 @@ final class RemoteRun implements RunHandle {
     @Override
     public List<RunEvent> events(long afterSequence, Duration maxWait) {
         Deadline deadline = Deadline.after(maxWait);
-        Retries retries = transport.retries();
+        RetryBackoff retries = transport.retries();
         List<RunEvent> events = new ArrayList<>();
         while (true) {
             Duration wait = Duration.ofNanos(Math.min(deadline.remainingNanos(), LONGEST_POLL_NANOS));
@@ -92,7 +92,7 @@ final class RemoteRun implements RunHandle {
     /** Keeps one stream open, and opens it again after the last event that the listener got. */
     @Override
     public RunResult follow(long afterSequence, RunListener listener) {
-        Retries retries = transport.retries();
+        RetryBackoff retries = transport.retries();
         long seen = afterSequence;
         while (true) {
             EventFeed feed = new EventFeed(transport, eventsUrl(), seen);

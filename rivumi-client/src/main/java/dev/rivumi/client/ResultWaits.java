@@ -22,9 +22,9 @@ final class ResultWaits implements AutoCloseable {
 
     private final Map<Long, CompletableFuture<RunResult>> pending = new ConcurrentHashMap<>();
     private final AtomicLong numbers = new AtomicLong();
-    private final ExecutorService deliveries = Executors.newCachedThreadPool(Transport::newThread);
+    private final ExecutorService deliveries = Executors.newCachedThreadPool(HttpTransport::newThread);
     private final ThreadPoolExecutor polls = new ThreadPoolExecutor(
-            THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Transport::newThread);
+            THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), HttpTransport::newThread);
 
     ResultWaits() {
         polls.allowCoreThreadTimeOut(true);
@@ -44,7 +44,7 @@ final class ResultWaits implements AutoCloseable {
     public void close() {
         polls.shutdown();
         deliveries.shutdown();
-        pending.values().forEach(future -> future.completeExceptionally(Answers.closed()));
+        pending.values().forEach(future -> future.completeExceptionally(ServerResponses.closed()));
     }
 
     /** Completing a future runs the caller's code, which must not hold up the polls. */
@@ -68,7 +68,7 @@ final class ResultWaits implements AutoCloseable {
         try {
             executor.execute(work);
         } catch (RejectedExecutionException e) {
-            future.completeExceptionally(Answers.closed());
+            future.completeExceptionally(ServerResponses.closed());
         }
     }
 }

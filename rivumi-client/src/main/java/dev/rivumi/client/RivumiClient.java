@@ -1,6 +1,6 @@
 package dev.rivumi.client;
 
-import dev.rivumi.core.internal.Libraries;
+import dev.rivumi.core.internal.LibraryVersions;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RequestValidator;
@@ -34,10 +34,10 @@ public final class RivumiClient implements Runs {
     private static final Pattern RUN_ID = Pattern.compile("[\\w~-][\\w.~-]{0,254}");
 
     private final RequestValidator validator;
-    private final Transport transport;
+    private final HttpTransport transport;
     private final ResultWaits waits = new ResultWaits();
 
-    private RivumiClient(RequestValidator validator, Transport transport) {
+    private RivumiClient(RequestValidator validator, HttpTransport transport) {
         this.validator = validator;
         this.transport = transport;
     }
@@ -67,7 +67,7 @@ public final class RivumiClient implements Runs {
      */
     @Override
     public RunHandle submit(RunRequest request, SubmitOptions options) {
-        return new RemoteRun(Submission.send(transport, request, options), transport, waits);
+        return new RemoteRun(RunSubmission.send(transport, request, options), transport, waits);
     }
 
     @Override
@@ -173,7 +173,7 @@ public final class RivumiClient implements Runs {
          * @throws IllegalStateException if the address is plain HTTP beyond loopback, and that was not allowed
          */
         public RivumiClient build() {
-            Libraries.check(RivumiClient.class);
+            LibraryVersions.check(RivumiClient.class);
             if (!server.isHttps()
                     && !allowPlainHttp
                     && !LOOPBACK.matcher(server.host()).matches()) {
@@ -183,7 +183,7 @@ public final class RivumiClient implements Runs {
             OkHttpClient.Builder http = httpClient == null ? new OkHttpClient.Builder() : httpClient.newBuilder();
             return new RivumiClient(
                     RequestValidator.of(policy.leftToServer()),
-                    new Transport(key.sentBy(http), server, retryFor, maxResponseBytes));
+                    new HttpTransport(key.sentBy(http), server, retryFor, maxResponseBytes));
         }
     }
 }

@@ -89,6 +89,6 @@ public final class CheckTemplate {
     /** Gives the command and the pattern, as a refusal shows them. */
     @Override
     public String toString() {
-        return RequestDraft.show(argv) + " where " + parameter + " matches " + pattern;
+        return RequestValidation.show(argv) + " where " + parameter + " matches " + pattern;
     }
 }

@@ -5,12 +5,12 @@ import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
 import static dev.rivumi.request.RequestProblem.SOURCE_FILE_TOO_LARGE;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.rivumi.core.internal.ServerIntake;
+import dev.rivumi.core.internal.ServerHooks;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
-import dev.rivumi.request.DraftFiles.Place;
+import dev.rivumi.request.FileValidation.FilePosition;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
@@ -43,23 +43,23 @@ final class FilesReader {
     private final JsonCursor json;
     private final ContentReader contents;
     private final HeapMeter heap;
-    private final DraftFiles files;
-    private final Problems problems;
+    private final FileValidation files;
+    private final ProblemList problems;
     private final UploadedFiles uploaded;
 
     FilesReader(
             JsonCursor json,
             ContentReader contents,
             HeapMeter heap,
-            ServerIntake intake,
-            DraftFiles files,
-            Problems problems) {
+            ServerHooks server,
+            FileValidation files,
+            ProblemList problems) {
         this.json = json;
         this.contents = contents;
         this.heap = heap;
         this.files = files;
         this.problems = problems;
-        this.uploaded = new UploadedFiles(files, intake);
+        this.uploaded = new UploadedFiles(files, server);
     }
 
     /** Returns whether the value was a map or a list. */
@@ -79,7 +79,7 @@ final class FilesReader {
         if (files.admitsAnother()) {
             Members file = new Members();
             readValue(file, "content");
-            add(Place.inMap(path), file);
+            add(FilePosition.inMap(path), file);
         }
     }
 
@@ -98,13 +98,13 @@ final class FilesReader {
             problems.add(INVALID_SOURCE_PATH, pointer + "/path", "A file needs a path, as a short string.");
         } else if (KINDS.stream().filter(given::contains).count() != 1
                 || given.contains("size") != given.contains("sha256")) {
-            files.addPath(new Place(index, file.path));
+            files.addPath(new FilePosition(index, file.path));
             problems.add(
                     INVALID_FILE_CONTENT,
                     pointer,
                     "A file needs exactly one of content, base64, link, and sha256 with size.");
         } else {
-            add(new Place(index, file.path), file);
+            add(new FilePosition(index, file.path), file);
         }
     }
 
@@ -141,7 +141,7 @@ final class FilesReader {
         }
     }
 
-    private void add(Place place, Members file) {
+    private void add(FilePosition place, Members file) {
         heap.addFile();
         String path = place.path();
         if (!file.isString) {
@@ -166,7 +166,7 @@ final class FilesReader {
         }
     }
 
-    private void addUploaded(Place place, String sha256, Members file) {
+    private void addUploaded(FilePosition place, String sha256, Members file) {
         if (!SHA256.matcher(sha256).matches()) {
             refuse(place, "sha256", "A sha256 is 64 hexadecimal digits.");
         } else if (file.size == null || file.size < 0) {
@@ -178,7 +178,7 @@ final class FilesReader {
         }
     }
 
-    private void refuse(Place place, String member, String message) {
+    private void refuse(FilePosition place, String member, String message) {
         files.refuse(place, member, INVALID_FILE_CONTENT, message);
     }
 }

@@ -1,6 +1,6 @@
 package dev.rivumi.request;
 
-import dev.rivumi.core.internal.ServerIntake;
+import dev.rivumi.core.internal.ServerHooks;
 
 /** Estimates the heap that a request takes while it is read. Content goes to disk, so it hardly counts. */
 final class HeapMeter {
@@ -11,20 +11,20 @@ final class HeapMeter {
 
     private static final int REPORT_EVERY = 4 << 10;
 
-    private final ServerIntake intake;
+    private final ServerHooks server;
     private long total;
     private long reported;
     private long spooled;
 
-    HeapMeter(ServerIntake intake) {
-        this.intake = intake;
+    HeapMeter(ServerHooks server) {
+        this.server = server;
     }
 
     void add(long bytes) {
         total += bytes;
         if (total - reported >= REPORT_EVERY) {
             reported = total;
-            intake.hold(total);
+            server.hold(total);
         }
     }
 

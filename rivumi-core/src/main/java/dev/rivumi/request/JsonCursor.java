@@ -29,19 +29,19 @@ final class JsonCursor {
     }
 
     private final JsonParser parser;
-    private final StringTap tap;
-    private final Problems problems;
+    private final StringBypassReader bypass;
+    private final ProblemList problems;
     private int streamedLine;
     private long drawnBeforeThatLine;
 
-    JsonCursor(JsonParser parser, StringTap tap, Problems problems) {
+    JsonCursor(JsonParser parser, StringBypassReader bypass, ProblemList problems) {
         this.parser = parser;
-        this.tap = tap;
+        this.bypass = bypass;
         this.problems = problems;
     }
 
     void skipByteOrderMarks() throws IOException {
-        tap.skipAll('\uFEFF');
+        bypass.skipAll('\uFEFF');
     }
 
     boolean is(JsonToken token) {
@@ -59,9 +59,9 @@ final class JsonCursor {
         int line = parser.currentLocation().getLineNr();
         if (line != streamedLine) {
             streamedLine = line;
-            drawnBeforeThatLine = tap.drawn();
+            drawnBeforeThatLine = bypass.drawn();
         }
-        tap.drawInto(out, hasRoom);
+        bypass.drawInto(out, hasRoom);
         // The parser reads what is left of the string, and throws if that is malformed or far too long.
         if (parser.getTextLength() > 0 && hasRoom.getAsBoolean()) {
             throw new JsonParseException(parser, "Unrecognized character escape");
@@ -71,7 +71,7 @@ final class JsonCursor {
     /** Returns the line and column of the cursor, in words. */
     String location() {
         JsonLocation at = parser.currentLocation();
-        long unseen = at.getLineNr() == streamedLine ? tap.drawn() - drawnBeforeThatLine : 0;
+        long unseen = at.getLineNr() == streamedLine ? bypass.drawn() - drawnBeforeThatLine : 0;
         return "line " + at.getLineNr() + ", column " + (at.getColumnNr() + unseen);
     }
 

@@ -268,7 +268,7 @@ public final class RequestPolicy {
 
         /** Sets the steps of a request that asks for none, and the most that one may ask for. */
         public Builder steps(int byDefault, int most) {
-            return limit(Limit.STEPS, byDefault, most);
+            return limit(LimitField.STEPS, byDefault, most);
         }
 
         /**
@@ -276,21 +276,22 @@ public final class RequestPolicy {
          * is also the most check time.
          */
         public Builder wallTime(Duration byDefault, Duration most) {
-            return limit(Limit.WALL_TIME, byDefault.toSeconds(), most.toSeconds());
+            return limit(LimitField.WALL_TIME, byDefault.toSeconds(), most.toSeconds());
         }
 
         /** Sets the token budget of a request that asks for none, and the most. Without this there is neither. */
         public Builder tokens(long byDefault, long most) {
-            return limit(Limit.TOKENS, byDefault, most);
+            return limit(LimitField.TOKENS, byDefault, most);
         }
 
         /** Sets the budget of money of a request that asks for none, and the most. Every model then needs prices. */
         public Builder cost(BigDecimal byDefault, BigDecimal most) {
-            if (Limit.countOf(byDefault) == 0 || Limit.countOf(byDefault) > Limit.countOf(most)) {
-                throw new IllegalArgumentException("The default for maxCost must be at least " + Limit.COST.written(1)
-                        + " and within the most, which is at most " + Limit.COST.written(Limit.COST.ceiling) + ".");
+            if (LimitField.countOf(byDefault) == 0 || LimitField.countOf(byDefault) > LimitField.countOf(most)) {
+                throw new IllegalArgumentException("The default for maxCost must be at least "
+                        + LimitField.COST.written(1) + " and within the most, which is at most "
+                        + LimitField.COST.written(LimitField.COST.ceiling) + ".");
             }
-            return limit(Limit.COST, Limit.countOf(byDefault), Limit.countOf(most));
+            return limit(LimitField.COST, LimitField.countOf(byDefault), LimitField.countOf(most));
         }
 
         /** Names the models with which a request cannot have a {@code maxCost}. A host sets this from its models. */
@@ -351,7 +352,7 @@ public final class RequestPolicy {
             return this;
         }
 
-        private Builder limit(Limit limit, long byDefault, long most) {
+        private Builder limit(LimitField limit, long byDefault, long most) {
             within("The most for " + limit.jsonName, most, 1, limit.ceiling);
             within("The default for " + limit.jsonName, byDefault, 1, most);
             defaultLimits = defaultLimits.with(limit, byDefault);

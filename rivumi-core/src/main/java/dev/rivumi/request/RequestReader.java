@@ -20,7 +20,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import dev.rivumi.core.internal.ServerIntake;
+import dev.rivumi.core.internal.ServerHooks;
 import dev.rivumi.core.internal.Texts;
 import java.io.IOException;
 import java.io.Reader;
@@ -32,13 +32,13 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a JSON request into a {@link RequestDraft}. */
+/** Streams a JSON request into a {@link RequestValidation}. */
 final class RequestReader {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_NAME_LENGTH = 4096;
     private static final int MAX_CHECK_LENGTH = 128 * 1024;
     private static final List<String> LIMITS =
-            Stream.of(Limit.values()).map(limit -> limit.jsonName).toList();
+            Stream.of(LimitField.values()).map(limit -> limit.jsonName).toList();
 
     /** The request's fields, each with the code and the words for a value that is missing or of the wrong type. */
     private enum Field {
@@ -81,25 +81,30 @@ final class RequestReader {
 
     private final JsonParser parser;
     private final HeapMeter heap;
-    private final ServerIntake intake;
-    private final RequestDraft draft;
-    private final Problems problems;
+    private final ServerHooks server;
+    private final RequestValidation validation;
+    private final ProblemList problems;
     private final JsonCursor json;
     private final ContentReader contents;
     private int labelCount;
     private long checkLength;
 
-    private RequestReader(JsonParser parser, StringTap tap, HeapMeter heap, ServerIntake intake, RequestDraft draft) {
+    private RequestReader(
+            JsonParser parser,
+            StringBypassReader bypass,
+            HeapMeter heap,
+            ServerHooks server,
+            RequestValidation validation) {
         this.parser = parser;
         this.heap = heap;
-        this.intake = intake;
-        this.draft = draft;
-        this.problems = draft.problems;
-        this.json = new JsonCursor(parser, tap, problems);
+        this.server = server;
+        this.validation = validation;
+        this.problems = validation.problems;
+        this.json = new JsonCursor(parser, bypass, problems);
         this.contents = new ContentReader(json, heap);
     }
 
-    static RunRequest read(Reader body, RequestPolicy policy, ServerIntake intake) throws IOException {
+    static RunRequest read(Reader body, RequestPolicy policy, ServerHooks server) throws IOException {
         // Content bypasses the parser, so this is the longest string that it must hold. Past that it gives up.
         long longest = policy.maxInstructionCharacters() * 2L;
         JsonFactory factory = JsonFactory.builder()
@@ -109,14 +114,14 @@ final class RequestReader {
                         .maxStringLength((int) Math.max(longest, 1 << 20))
                         .build())
                 .build();
-        HeapMeter heap = new HeapMeter(intake);
-        StringTap tap = new StringTap(body, heap::add);
-        try (JsonParser parser = factory.createParser(tap)) {
-            return new RequestReader(parser, tap, heap, intake, new RequestDraft(policy)).read();
+        HeapMeter heap = new HeapMeter(server);
+        StringBypassReader bypass = new StringBypassReader(body, heap::add);
+        try (JsonParser parser = factory.createParser(bypass)) {
+            return new RequestReader(parser, bypass, heap, server, new RequestValidation(policy)).read();
         }
     }
 
-    static RequestRefusedException tooLarge(Problems problems, RequestPolicy policy) {
+    static RequestRefusedException tooLarge(ProblemList problems, RequestPolicy policy) {
         return problems.fatal(
                 REQUEST_TOO_LARGE,
                 "",
@@ -138,29 +143,29 @@ final class RequestReader {
                     refuse(field, " is required. Give ");
                 }
             }
-        } catch (RequestBody.TooLargeException e) {
-            throw tooLarge(problems, draft.policy);
+        } catch (CappedRequestBody.TooLargeException e) {
+            throw tooLarge(problems, validation.policy);
         } catch (StreamConstraintsException e) {
             throw overflow();
         } catch (JsonProcessingException e) {
             throw malformed(SyntaxErrors.explain(e));
         }
-        return draft.finish();
+        return validation.finish();
     }
 
     private void read(Field field) throws IOException {
         boolean wellTyped = switch (field) {
-            case INSTRUCTION -> string(Integer.MAX_VALUE, draft::instruction);
-            case FILES -> files(draft.files);
-            case HIDDEN_FILES -> files(draft.hiddenFiles);
+            case INSTRUCTION -> string(Integer.MAX_VALUE, validation::instruction);
+            case FILES -> files(validation.files);
+            case HIDDEN_FILES -> files(validation.hiddenFiles);
             case ALLOWED_PATHS -> list(this::allowedPath);
             case CHECKS -> list(this::check);
             case KEEP -> list(this::keep);
-            case MAY_CHANGE_TESTS -> flag(value -> draft.mayChangeTests = value);
-            case MUST_FAIL_FIRST -> flag(value -> draft.mustFailFirst = value);
-            case MODEL -> string(MAX_NAME_LENGTH, draft::model);
-            case ENVIRONMENT -> string(MAX_NAME_LENGTH, draft::environment);
-            case FOLLOW_UP -> string(MAX_NAME_LENGTH, draft::followUp);
+            case MAY_CHANGE_TESTS -> flag(value -> validation.mayChangeTests = value);
+            case MUST_FAIL_FIRST -> flag(value -> validation.mustFailFirst = value);
+            case MODEL -> string(MAX_NAME_LENGTH, validation::model);
+            case ENVIRONMENT -> string(MAX_NAME_LENGTH, validation::environment);
+            case FOLLOW_UP -> string(MAX_NAME_LENGTH, validation::followUp);
             case LABELS -> labels();
             case LIMITS -> limits();
             case REPOSITORY -> repository();
@@ -192,35 +197,36 @@ final class RequestReader {
         return true;
     }
 
-    private boolean files(DraftFiles files) throws IOException {
-        return new FilesReader(json, contents, heap, intake, files, problems).read();
+    private boolean files(FileValidation files) throws IOException {
+        return new FilesReader(json, contents, heap, server, files, problems).read();
     }
 
     private boolean repository() throws IOException {
-        DraftFiles files = DraftFiles.ofRepository(draft.policy, problems);
+        FileValidation files = FileValidation.ofRepository(validation.policy, problems);
         boolean wellTyped = files(files);
-        draft.repository = files.finish();
+        validation.repository = files.finish();
         return wellTyped;
     }
 
     private void warning(int index) throws IOException {
-        if (!draft.admitsWarning(index)) {
+        if (!validation.admitsWarning(index)) {
             return;
         }
-        String warning = json.string(2 * Warnings.MAX_LENGTH);
-        if (warning != null && Warnings.isValid(warning)) {
-            draft.warnings.add(warning);
+        String warning = json.string(2 * WarningBounds.MAX_LENGTH);
+        if (warning != null && WarningBounds.isValid(warning)) {
+            validation.warnings.add(warning);
         } else {
             problems.add(
                     INVALID_WARNINGS,
                     "/warnings/" + index,
-                    "A warning is a string of at most " + Texts.number(Warnings.MAX_LENGTH)
+                    "A warning is a string of at most " + Texts.number(WarningBounds.MAX_LENGTH)
                             + " characters, without control characters.");
         }
     }
 
     private void allowedPath(int index) throws IOException {
-        if (draft.admitsAllowedPath(index) && !string(MAX_NAME_LENGTH, pattern -> draft.allowedPath(index, pattern))) {
+        if (validation.admitsAllowedPath(index)
+                && !string(MAX_NAME_LENGTH, pattern -> validation.allowedPath(index, pattern))) {
             problems.add(
                     INVALID_ALLOWED_PATH,
                     "/allowedPaths/" + index,
@@ -229,13 +235,13 @@ final class RequestReader {
     }
 
     private void keep(int index) throws IOException {
-        if (draft.admitsKeep(index) && !string(MAX_NAME_LENGTH, pattern -> draft.keep(index, pattern))) {
-            draft.refuseKeep(index, "must be a short string such as \"reports/**\"");
+        if (validation.admitsKeep(index) && !string(MAX_NAME_LENGTH, pattern -> validation.keep(index, pattern))) {
+            validation.refuseKeep(index, "must be a short string such as \"reports/**\"");
         }
     }
 
     private void check(int index) throws IOException {
-        if (!draft.admitsCheck(index)) {
+        if (!validation.admitsCheck(index)) {
             return;
         }
         List<String> argv = new ArrayList<>();
@@ -248,7 +254,7 @@ final class RequestReader {
             }
         });
         if (isList && checkLength <= MAX_CHECK_LENGTH) {
-            draft.check(index, argv);
+            validation.check(index, argv);
         } else {
             problems.add(
                     CHECK_ARGV_NOT_ALLOWED,
@@ -262,13 +268,13 @@ final class RequestReader {
             return false;
         }
         json.members(name -> {
-            if (labelCount > RequestDraft.MAX_LABELS || !draft.admitsLabel(labelCount++)) {
+            if (labelCount > RequestValidation.MAX_LABELS || !validation.admitsLabel(labelCount++)) {
                 return;
             }
-            if (draft.labels.containsKey(name)) {
+            if (validation.labels.containsKey(name)) {
                 json.refuseRepeat("/labels", name);
-            } else if (!string(MAX_NAME_LENGTH, value -> draft.label(name, value))) {
-                draft.refuseLabel(name);
+            } else if (!string(MAX_NAME_LENGTH, value -> validation.label(name, value))) {
+                validation.refuseLabel(name);
             }
         });
         return true;
@@ -279,12 +285,12 @@ final class RequestReader {
             return false;
         }
         json.fields("/limits", LIMITS, name -> {
-            Limit limit = List.of(Limit.values()).get(LIMITS.indexOf(name));
-            Long value = limit == Limit.COST ? money() : json.wholeNumber();
+            LimitField limit = List.of(LimitField.values()).get(LIMITS.indexOf(name));
+            Long value = limit == LimitField.COST ? money() : json.wholeNumber();
             if (value == null) {
-                draft.refuseLimit(limit);
+                validation.refuseLimit(limit);
             } else {
-                draft.limit(limit, value);
+                validation.limit(limit, value);
             }
         });
         return true;
@@ -292,7 +298,7 @@ final class RequestReader {
 
     private @Nullable Long money() throws IOException {
         BigDecimal amount = json.decimal();
-        return amount == null ? null : Limit.countOf(amount);
+        return amount == null ? null : LimitField.countOf(amount);
     }
 
     private void refuse(Field field, String verb) {
@@ -303,10 +309,10 @@ final class RequestReader {
     private RequestRefusedException overflow() {
         String field = here();
         if (json.is(JsonToken.VALUE_STRING) && field.equals("/instruction")) {
-            return problems.fatal(INVALID_INSTRUCTION, field, draft.instructionTooLong());
+            return problems.fatal(INVALID_INSTRUCTION, field, validation.instructionTooLong());
         }
         if (json.is(JsonToken.VALUE_STRING) && (field.startsWith("/files/") || field.startsWith("/hiddenFiles/"))) {
-            return problems.fatal(RequestProblem.SOURCE_FILE_TOO_LARGE, field, draft.files.tooLarge("This file"));
+            return problems.fatal(RequestProblem.SOURCE_FILE_TOO_LARGE, field, validation.files.tooLarge("This file"));
         }
         return malformed(
                 parser.getParsingContext().getNestingDepth() > MAX_DEPTH

@@ -2,7 +2,7 @@ package dev.rivumi.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.ServerIntake;
+import dev.rivumi.core.internal.ServerHooks;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,18 +56,18 @@ public final class RequestValidator {
      * @throws IOException only if the stream itself fails, or the temporary folder is full
      */
     public RunRequest parse(InputStream json) throws IOException {
-        return parse(json, ServerIntake.NONE);
+        return parse(json, ServerHooks.NONE);
     }
 
     /** Reads a request whose files may be given by digest. It is for Rivumi's own modules. */
-    public RunRequest parse(InputStream json, ServerIntake intake) throws IOException {
-        return RequestReader.read(RequestBody.text(json, policy.maxRequestBytes()), policy, intake);
+    public RunRequest parse(InputStream json, ServerHooks server) throws IOException {
+        return RequestReader.read(CappedRequestBody.text(json, policy.maxRequestBytes()), policy, server);
     }
 
     /** Reads a request from a file, as {@link #parse(InputStream)} does. */
     public RunRequest parse(Path file) throws IOException {
         if (Files.size(file) > policy.maxRequestBytes()) {
-            throw RequestReader.tooLarge(new Problems(), policy);
+            throw RequestReader.tooLarge(new ProblemList(), policy);
         }
         try (InputStream json = Files.newInputStream(file)) {
             return parse(json);
@@ -77,7 +77,7 @@ public final class RequestValidator {
     /** Reads a request from its bytes, as {@link #parse(InputStream)} does. */
     public RunRequest parse(byte[] json) {
         if (json.length > policy.maxRequestBytes()) {
-            throw RequestReader.tooLarge(new Problems(), policy);
+            throw RequestReader.tooLarge(new ProblemList(), policy);
         }
         try {
             return parse(new ByteArrayInputStream(json));
@@ -89,10 +89,10 @@ public final class RequestValidator {
     /** Reads a request from JSON text, whose size is taken as that of its UTF-8. */
     public RunRequest parse(String json) {
         if (json.length() > policy.maxRequestBytes() || json.getBytes(UTF_8).length > policy.maxRequestBytes()) {
-            throw RequestReader.tooLarge(new Problems(), policy);
+            throw RequestReader.tooLarge(new ProblemList(), policy);
         }
         try {
-            return RequestReader.read(new StringReader(json), policy, ServerIntake.NONE);
+            return RequestReader.read(new StringReader(json), policy, ServerHooks.NONE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

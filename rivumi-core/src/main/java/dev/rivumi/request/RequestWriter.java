@@ -42,7 +42,7 @@ final class RequestWriter {
         }
         Json.writeMap(out, "labels", request.labels());
         out.writeObjectFieldStart("limits");
-        for (Map.Entry<Limit, Long> limit : request.askedLimits().entrySet()) {
+        for (Map.Entry<LimitField, Long> limit : request.askedLimits().entrySet()) {
             out.writeFieldName(limit.getKey().jsonName);
             out.writeNumber(limit.getKey().written(limit.getValue()));
         }

@@ -44,7 +44,7 @@ public final class RunLimits {
 
     /** Returns how long the checks may take together, each time that they run. By default it equals the wall time. */
     public Duration checkTime() {
-        return Duration.ofSeconds(get(Limit.CHECK_TIME));
+        return Duration.ofSeconds(get(LimitField.CHECK_TIME));
     }
 
     /** Returns how many input and output tokens the run may use together, if that is limited. */
@@ -54,10 +54,10 @@ public final class RunLimits {
 
     /** Returns what the run's model calls may cost, in the currency of the model's prices, if that is limited. */
     public Optional<BigDecimal> maxCost() {
-        return maxCost == UNLIMITED ? Optional.empty() : Optional.of(Limit.amountOf(maxCost));
+        return maxCost == UNLIMITED ? Optional.empty() : Optional.of(LimitField.amountOf(maxCost));
     }
 
-    long get(Limit limit) {
+    long get(LimitField limit) {
         return switch (limit) {
             case STEPS -> maxSteps;
             case WALL_TIME -> wallTimeSeconds;
@@ -67,13 +67,13 @@ public final class RunLimits {
         };
     }
 
-    RunLimits with(Limit limit, long value) {
+    RunLimits with(LimitField limit, long value) {
         return new RunLimits(
-                limit == Limit.STEPS ? value : maxSteps,
-                limit == Limit.WALL_TIME ? value : wallTimeSeconds,
-                limit == Limit.CHECK_TIME ? value : checkTimeSeconds,
-                limit == Limit.TOKENS ? value : maxTokens,
-                limit == Limit.COST ? value : maxCost);
+                limit == LimitField.STEPS ? value : maxSteps,
+                limit == LimitField.WALL_TIME ? value : wallTimeSeconds,
+                limit == LimitField.CHECK_TIME ? value : checkTimeSeconds,
+                limit == LimitField.TOKENS ? value : maxTokens,
+                limit == LimitField.COST ? value : maxCost);
     }
 
     @Override
@@ -95,6 +95,6 @@ public final class RunLimits {
     public String toString() {
         return maxSteps + " steps, " + wallTimeSeconds + " s"
                 + (maxTokens == UNLIMITED ? "" : ", " + maxTokens + " tokens")
-                + (maxCost == UNLIMITED ? "" : ", a cost of " + Limit.COST.written(maxCost));
+                + (maxCost == UNLIMITED ? "" : ", a cost of " + LimitField.COST.written(maxCost));
     }
 }

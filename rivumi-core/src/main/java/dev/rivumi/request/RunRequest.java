@@ -40,25 +40,25 @@ public final class RunRequest {
     private final @Nullable String environment;
     private final @Nullable String followUp;
     private final Map<String, String> labels;
-    private final Map<Limit, Long> askedLimits;
+    private final Map<LimitField, Long> askedLimits;
 
-    RunRequest(RequestDraft draft, Tree tree) {
-        this.policy = draft.policy;
-        this.instruction = draft.instruction;
+    RunRequest(RequestValidation validation, Tree tree) {
+        this.policy = validation.policy;
+        this.instruction = validation.instruction;
         this.tree = tree;
-        this.repository = draft.repository;
-        this.hiddenTree = draft.hiddenTree;
-        this.warnings = Warnings.fit(draft.warnings);
-        this.allowedPaths = AllowedPaths.of(List.copyOf(draft.allowedPaths.values()));
-        this.checks = List.copyOf(draft.checks.values());
-        this.keep = List.copyOf(draft.keep);
-        this.mayChangeTests = draft.mayChangeTests;
-        this.mustFailFirst = draft.mustFailFirst;
-        this.model = draft.model;
-        this.environment = draft.environment;
-        this.followUp = draft.followUp;
-        this.labels = Collections.unmodifiableMap(new TreeMap<>(draft.labels));
-        this.askedLimits = Collections.unmodifiableMap(draft.limits);
+        this.repository = validation.repository;
+        this.hiddenTree = validation.hiddenTree;
+        this.warnings = WarningBounds.fit(validation.warnings);
+        this.allowedPaths = AllowedPaths.of(List.copyOf(validation.allowedPaths.values()));
+        this.checks = List.copyOf(validation.checks.values());
+        this.keep = List.copyOf(validation.keep);
+        this.mayChangeTests = validation.mayChangeTests;
+        this.mustFailFirst = validation.mustFailFirst;
+        this.model = validation.model;
+        this.environment = validation.environment;
+        this.followUp = validation.followUp;
+        this.labels = Collections.unmodifiableMap(new TreeMap<>(validation.labels));
+        this.askedLimits = Collections.unmodifiableMap(validation.limits);
     }
 
     /** Returns what the agent is told to do. */
@@ -159,7 +159,7 @@ public final class RunRequest {
     /** Returns its limits, with the policy's defaults filled in. */
     public RunLimits limits() {
         RunLimits limits = policy.defaultLimits();
-        for (Map.Entry<Limit, Long> asked : askedLimits.entrySet()) {
+        for (Map.Entry<LimitField, Long> asked : askedLimits.entrySet()) {
             limits = limits.with(asked.getKey(), asked.getValue());
         }
         return limits;
@@ -205,7 +205,7 @@ public final class RunRequest {
         return builder;
     }
 
-    Map<Limit, Long> askedLimits() {
+    Map<LimitField, Long> askedLimits() {
         return askedLimits;
     }
 
@@ -220,12 +220,12 @@ public final class RunRequest {
     public static final class Builder {
         private final RequestPolicy policy;
         private final String instruction;
-        private final Sources sources = new Sources();
+        private final FileSources sources = new FileSources();
         private final List<String> allowedPaths = new ArrayList<>();
         private final List<List<String>> checks = new ArrayList<>();
         private final List<String> keep = new ArrayList<>();
         private final Map<String, String> labels = new LinkedHashMap<>();
-        private final Map<Limit, Long> limits = new EnumMap<>(Limit.class);
+        private final Map<LimitField, Long> limits = new EnumMap<>(LimitField.class);
         private boolean mayChangeTests;
         private boolean mustFailFirst;
         private @Nullable String model;
@@ -335,7 +335,7 @@ public final class RunRequest {
          * @throws IllegalStateException if {@code rivumi-git}, which {@code rivumi-runtime} brings, is missing
          */
         public Builder hiddenDirectory(Path folder) {
-            sources.hidden.addFolder(Objects.requireNonNull(folder, "folder"), Sources.loader());
+            sources.hidden.addFolder(Objects.requireNonNull(folder, "folder"), FileSources.loader());
             return this;
         }
 
@@ -425,31 +425,31 @@ public final class RunRequest {
 
         /** Sets how many turns the agent may take. */
         public Builder maxSteps(int steps) {
-            limits.put(Limit.STEPS, (long) steps);
+            limits.put(LimitField.STEPS, (long) steps);
             return this;
         }
 
         /** Sets how long the agent may work, rounded down to whole seconds. */
         public Builder wallTime(Duration time) {
-            limits.put(Limit.WALL_TIME, time.toSeconds());
+            limits.put(LimitField.WALL_TIME, time.toSeconds());
             return this;
         }
 
         /** Sets how long the checks may take together, rounded down to whole seconds; by default, the wall time. */
         public Builder checkTime(Duration time) {
-            limits.put(Limit.CHECK_TIME, time.toSeconds());
+            limits.put(LimitField.CHECK_TIME, time.toSeconds());
             return this;
         }
 
         /** Sets how many input and output tokens the run may use together. */
         public Builder maxTokens(long tokens) {
-            limits.put(Limit.TOKENS, tokens);
+            limits.put(LimitField.TOKENS, tokens);
             return this;
         }
 
         /** Sets what the run's model calls may cost, rounded down to nine decimals. The model must have prices. */
         public Builder maxCost(BigDecimal amount) {
-            limits.put(Limit.COST, Limit.countOf(amount));
+            limits.put(LimitField.COST, LimitField.countOf(amount));
             return this;
         }
 
@@ -459,37 +459,37 @@ public final class RunRequest {
          * @throws RequestRefusedException with every problem found
          */
         public RunRequest build() {
-            RequestDraft draft = new RequestDraft(policy);
-            draft.instruction(instruction);
-            sources.addTo(draft);
-            for (int i = 0; i < allowedPaths.size() && draft.admitsAllowedPath(i); i++) {
-                draft.allowedPath(i, allowedPaths.get(i));
+            RequestValidation validation = new RequestValidation(policy);
+            validation.instruction(instruction);
+            sources.addTo(validation);
+            for (int i = 0; i < allowedPaths.size() && validation.admitsAllowedPath(i); i++) {
+                validation.allowedPath(i, allowedPaths.get(i));
             }
-            for (int i = 0; i < checks.size() && draft.admitsCheck(i); i++) {
-                draft.check(i, checks.get(i));
+            for (int i = 0; i < checks.size() && validation.admitsCheck(i); i++) {
+                validation.check(i, checks.get(i));
             }
-            for (int i = 0; i < keep.size() && draft.admitsKeep(i); i++) {
-                draft.keep(i, keep.get(i));
+            for (int i = 0; i < keep.size() && validation.admitsKeep(i); i++) {
+                validation.keep(i, keep.get(i));
             }
-            draft.mayChangeTests = mayChangeTests;
-            draft.mustFailFirst = mustFailFirst;
+            validation.mayChangeTests = mayChangeTests;
+            validation.mustFailFirst = mustFailFirst;
             if (model != null) {
-                draft.model(model);
+                validation.model(model);
             }
             if (environment != null) {
-                draft.environment(environment);
+                validation.environment(environment);
             }
             if (followUp != null) {
-                draft.followUp(followUp);
+                validation.followUp(followUp);
             }
             int index = 0;
             for (Map.Entry<String, String> label : labels.entrySet()) {
-                if (draft.admitsLabel(index++)) {
-                    draft.label(label.getKey(), label.getValue());
+                if (validation.admitsLabel(index++)) {
+                    validation.label(label.getKey(), label.getValue());
                 }
             }
-            limits.forEach(draft::limit);
-            return draft.finish();
+            limits.forEach(validation::limit);
+            return validation.finish();
         }
     }
 }

@@ -3,11 +3,11 @@ package dev.rivumi.request;
 import static dev.rivumi.core.internal.Texts.number;
 import static dev.rivumi.core.internal.Texts.quote;
 
-import dev.rivumi.core.internal.ServerIntake;
+import dev.rivumi.core.internal.ServerHooks;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
-import dev.rivumi.request.DraftFiles.Place;
+import dev.rivumi.request.FileValidation.FilePosition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,31 +17,31 @@ import java.util.stream.Collectors;
 final class UploadedFiles {
     private static final int BATCH = 5_000;
 
-    private record Reference(Place place, boolean executable, Digest digest, long size) {}
+    private record Reference(FilePosition place, boolean executable, Digest digest, long size) {}
 
-    private final DraftFiles files;
-    private final ServerIntake intake;
+    private final FileValidation files;
+    private final ServerHooks server;
     private final List<Reference> pending = new ArrayList<>();
 
-    UploadedFiles(DraftFiles files, ServerIntake intake) {
+    UploadedFiles(FileValidation files, ServerHooks server) {
         this.files = files;
-        this.intake = intake;
+        this.server = server;
     }
 
-    void add(Place place, boolean executable, Digest digest, long size) {
+    void add(FilePosition place, boolean executable, Digest digest, long size) {
         pending.add(new Reference(place, executable, digest, size));
         if (pending.size() == BATCH) {
             resolve();
         }
     }
 
-    /** Adds to the draft all that are waiting. */
+    /** Looks up and adds all that are waiting. */
     void resolve() {
         if (pending.isEmpty()) {
             return;
         }
         Map<Digest, Content> found =
-                intake.find(pending.stream().map(Reference::digest).collect(Collectors.toSet()));
+                server.find(pending.stream().map(Reference::digest).collect(Collectors.toSet()));
         for (Reference file : pending) {
             boolean empty = file.digest().equals(Content.EMPTY.digest());
             Content content = empty ? Content.EMPTY : found.get(file.digest());

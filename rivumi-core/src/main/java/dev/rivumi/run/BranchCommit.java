@@ -1,6 +1,6 @@
 package dev.rivumi.run;
 
-import dev.rivumi.core.change.Repositories;
+import dev.rivumi.core.change.GitOperations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,8 +26,8 @@ public final class BranchCommit {
         git().checkBranch(repository, branch);
     }
 
-    static Repositories git() {
-        return Repositories.find()
+    static GitOperations git() {
+        return GitOperations.find()
                 .orElseThrow(() -> new IllegalStateException(
                         "Committing needs dev.rivumi:rivumi-git. Add it to the application's dependencies."));
     }

@@ -3,9 +3,9 @@ package dev.rivumi.run;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.rivumi.core.change.ChangesDoNotFitException;
-import dev.rivumi.core.change.Edit;
+import dev.rivumi.core.change.FileEdit;
 import dev.rivumi.core.change.FolderUpdate;
-import dev.rivumi.core.change.Repositories;
+import dev.rivumi.core.change.GitOperations;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Tree;
@@ -57,7 +57,7 @@ public final class Changes {
     /** Returns the changes between two trees. It is for Rivumi's own modules. */
     public static Changes of(List<Change> changes, Tree repository) {
         Changes all = of(changes.stream()
-                .map(change -> new FileChange(Edit.between(change.before(), change.after())))
+                .map(change -> new FileChange(FileEdit.between(change.before(), change.after())))
                 .toList());
         return repository
                 .find("commit")
@@ -119,12 +119,12 @@ public final class Changes {
      * @throws IllegalStateException if the result does not carry its changes, as one from {@link Runs#list} does not
      */
     public BranchCommit commitTo(Path repository, String branch, String message) throws IOException {
-        Repositories.Proposal proposal = new Repositories.Proposal(edits(), commit, branch, message);
-        Repositories.Committed made = BranchCommit.git().commit(repository, proposal);
+        GitOperations.Proposal proposal = new GitOperations.Proposal(edits(), commit, branch, message);
+        GitOperations.Committed made = BranchCommit.git().commit(repository, proposal);
         return new BranchCommit(made.id(), branch, made.warnings());
     }
 
-    private List<Edit> edits() {
+    private List<FileEdit> edits() {
         if (leftOut) {
             throw new IllegalStateException("This result does not carry its changes. If it is from a listing, get the"
                     + " whole run with Runs.find. If it was built by hand, set its changes, or give FakeRuns a"

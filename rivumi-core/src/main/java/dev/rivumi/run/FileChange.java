@@ -1,6 +1,6 @@
 package dev.rivumi.run;
 
-import dev.rivumi.core.change.Edit;
+import dev.rivumi.core.change.FileEdit;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.request.SourceFile;
@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  * <p>The factories throw {@link IllegalArgumentException} for a path or a link's target that a request could not hold.
  */
 public final class FileChange {
-    private final Edit edit;
+    private final FileEdit edit;
 
-    FileChange(Edit edit) {
+    FileChange(FileEdit edit) {
         this.edit = edit;
     }
 
     /** Returns the addition of a file. */
     public static FileChange added(SourceFile file) {
-        return new FileChange(Edit.between(null, file.entry()));
+        return new FileChange(FileEdit.between(null, file.entry()));
     }
 
     /** Returns a change to a file's bytes or executable bit, to a link's target, or from one kind to the other. */
@@ -32,12 +32,12 @@ public final class FileChange {
         if (!before.path().equals(after.path())) {
             throw new IllegalArgumentException("A file keeps its path. Give a rename as a deletion and an addition.");
         }
-        return new FileChange(Edit.between(before.entry(), after.entry()));
+        return new FileChange(FileEdit.between(before.entry(), after.entry()));
     }
 
     /** Returns the deletion of a file. */
     public static FileChange deleted(SourceFile before) {
-        return new FileChange(Edit.between(before.entry(), null));
+        return new FileChange(FileEdit.between(before.entry(), null));
     }
 
     /** Returns its path from the root of the tree. */
@@ -83,7 +83,7 @@ public final class FileChange {
     }
 
     /** Returns what it does to its path. It is for Rivumi's own modules. */
-    public Edit edit() {
+    public FileEdit edit() {
         return edit;
     }
 

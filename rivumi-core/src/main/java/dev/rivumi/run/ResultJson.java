@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rivumi.core.change.EditJson;
+import dev.rivumi.core.change.FileEditJson;
 import dev.rivumi.core.internal.Json;
 import java.io.IOException;
 import java.time.Duration;
@@ -69,7 +69,7 @@ final class ResultJson {
         }
         out.writeArrayFieldStart("changes");
         for (FileChange change : result.changes().files()) {
-            EditJson.write(out, change.edit());
+            FileEditJson.write(out, change.edit());
         }
         out.writeEndArray();
         out.writeEndObject();
@@ -83,7 +83,7 @@ final class ResultJson {
         }
         for (String name; (name = in.nextFieldName()) != null; ) {
             if (in.nextToken() != JsonToken.VALUE_NULL && name.equals("changes")) {
-                EditJson.readAll(in).forEach(edit -> files.add(new FileChange(edit)));
+                FileEditJson.readAll(in).forEach(edit -> files.add(new FileChange(edit)));
             } else {
                 root.set(name, Json.readValue(in));
             }

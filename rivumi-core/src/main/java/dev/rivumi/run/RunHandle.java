@@ -1,6 +1,6 @@
 package dev.rivumi.run;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -63,7 +63,7 @@ public interface RunHandle {
     default void saveKeptFiles(Path folder) throws IOException {
         Files.createDirectories(folder);
         for (KeptFile file : await().keptFiles()) {
-            Path target = HostNames.resolve(folder.toAbsolutePath(), file.path());
+            Path target = HostPaths.resolve(folder.toAbsolutePath(), file.path());
             Files.createDirectories(Objects.requireNonNull(target.getParent()));
             try (InputStream in = openKeptFile(file.path())) {
                 Files.copy(in, target);

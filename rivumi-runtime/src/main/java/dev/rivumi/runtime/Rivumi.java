@@ -1,6 +1,6 @@
 package dev.rivumi.runtime;
 
-import dev.rivumi.core.internal.Libraries;
+import dev.rivumi.core.internal.LibraryVersions;
 import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.gateway.GatewayLimits;
 import dev.rivumi.gateway.Model;
@@ -390,7 +390,7 @@ public final class Rivumi implements Runs {
          * @throws IllegalStateException if the settings contradict each other, or the store cannot be opened
          */
         public Rivumi build() {
-            Libraries.check(Rivumi.class);
+            LibraryVersions.check(Rivumi.class);
             return new Rivumi(RunHost.start(settings));
         }
 

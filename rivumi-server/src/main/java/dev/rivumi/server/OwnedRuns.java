@@ -27,31 +27,31 @@ final class OwnedRuns {
 
     private final Runs runs;
     private final Semaphore loading;
-    private final Duration patience;
+    private final Duration maxWait;
 
-    OwnedRuns(Runs runs, Limits limits) {
+    OwnedRuns(Runs runs, ServerLimits limits) {
         this.runs = runs;
         long fit = limits.maxHeapBytes()
                 / COPIES_WHILE_LOADING
                 / runs.validator().policy().maxChangedBytes();
         loading = new Semaphore((int) Math.max(2, Math.min(16, fit)), true);
-        patience = limits.idleTimeout();
+        maxWait = limits.idleTimeout();
     }
 
-    RunResult current(Admission.Caller caller, String runId) {
+    RunResult current(CallQuotas.Caller caller, String runId) {
         return inTurn(() -> runs.find(runId).map(RunHandle::current))
                 .filter(run -> run.owner().equals(caller.owner()))
-                .orElseThrow(Refusal::noSuchRun);
+                .orElseThrow(ApiError::noSuchRun);
     }
 
     /** Returns a handle that has not loaded the result, so that holding it is cheap. */
-    Found find(Admission.Caller caller, String runId) {
+    Found find(CallQuotas.Caller caller, String runId) {
         boolean ended = current(caller, runId).status().isTerminal();
-        return new Found(runs.find(runId).orElseThrow(Refusal::noSuchRun), ended);
+        return new Found(runs.find(runId).orElseThrow(ApiError::noSuchRun), ended);
     }
 
     /** Returns the page as JSON. */
-    byte[] list(Admission.Caller caller, RunQuery query) {
+    byte[] list(CallQuotas.Caller caller, RunQuery query) {
         if (!query.owner().map(caller.owner()::equals).orElse(true)) {
             return RunPage.of(List.of(), null).toJson().getBytes(UTF_8);
         }
@@ -62,12 +62,12 @@ final class OwnedRuns {
             if (query.cursor().isEmpty()) {
                 throw e;
             }
-            throw Refusal.INVALID_CURSOR.because("That is not a cursor. Pass the nextCursor of the page before.");
+            throw ApiError.INVALID_CURSOR.because("That is not a cursor. Pass the nextCursor of the page before.");
         }
     }
 
     /** Returns a page of the run's transcript as JSON. */
-    byte[] transcript(Admission.Caller caller, String runId, long afterNumber) {
+    byte[] transcript(CallQuotas.Caller caller, String runId, long afterNumber) {
         RunHandle run = find(caller, runId).handle();
         return inTurn(() -> run.transcript(afterNumber).stream()
                 .map(TranscriptEntry::toJson)
@@ -81,21 +81,21 @@ final class OwnedRuns {
     }
 
     /** Works with a run while it is this caller's turn to hold a result, which the work must then let go. */
-    <T> T read(Admission.Caller caller, String runId, Function<RunHandle, T> work) {
+    <T> T read(CallQuotas.Caller caller, String runId, Function<RunHandle, T> work) {
         return inTurn(() -> runs.find(runId)
                         .filter(run -> run.current().owner().equals(caller.owner()))
                         .map(work))
-                .orElseThrow(Refusal::noSuchRun);
+                .orElseThrow(ApiError::noSuchRun);
     }
 
     private <T> T inTurn(Supplier<T> load) {
         try {
-            if (!loading.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-                throw Refusal.UNAVAILABLE.because("The store is too slow to answer. Try again shortly.");
+            if (!loading.tryAcquire(maxWait.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw ApiError.UNAVAILABLE.because("The store is too slow to answer. Try again shortly.");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Refusal.stopping();
+            throw ApiError.stopping();
         }
         try {
             return load.get();

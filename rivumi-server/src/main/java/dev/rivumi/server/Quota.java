@@ -41,14 +41,14 @@ final class Quota {
             growTo(amount, 0);
         }
 
-        /** Waits for room while the patience lasts, and returns what is left of that. */
-        long growTo(long amount, long patienceNanos) {
+        /** Waits for room for at most the given time, and returns what is left of that. */
+        long growTo(long amount, long waitLeftNanos) {
             synchronized (Quota.this) {
                 long more = amount - held;
                 if (more <= 0) {
-                    return patienceNanos;
+                    return waitLeftNanos;
                 }
-                long end = System.nanoTime() + patienceNanos;
+                long end = System.nanoTime() + waitLeftNanos;
                 while (!mayTake(more)) {
                     awaitRoom(end - System.nanoTime());
                 }
@@ -76,13 +76,13 @@ final class Quota {
 
         private void awaitRoom(long nanos) {
             if (nanos <= 0) {
-                throw Refusal.SERVER_BUSY.because("There are too many " + what + " at once. Try again shortly.");
+                throw ApiError.SERVER_BUSY.because("There are too many " + what + " at once. Try again shortly.");
             }
             try {
                 TimeUnit.NANOSECONDS.timedWait(Quota.this, nanos);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw Refusal.stopping();
+                throw ApiError.stopping();
             }
         }
 

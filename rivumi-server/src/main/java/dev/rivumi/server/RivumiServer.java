@@ -13,9 +13,9 @@ import java.util.Objects;
  * in front before it leaves loopback. Thread-safe.
  */
 public final class RivumiServer implements AutoCloseable {
-    private final HttpServer http;
+    private final JettyApiServer http;
 
-    private RivumiServer(HttpServer http) {
+    private RivumiServer(JettyApiServer http) {
         this.http = http;
     }
 
@@ -43,7 +43,7 @@ public final class RivumiServer implements AutoCloseable {
         private static final int MOST_WATCHERS = 30_000;
 
         private final Runs runs;
-        private Keys keys = Keys.NONE;
+        private BearerKeys keys = BearerKeys.NONE;
         private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         private int maxWatchers = 1_024;
         private long maxHeapBytes = Runtime.getRuntime().maxMemory() / 4;
@@ -122,9 +122,9 @@ public final class RivumiServer implements AutoCloseable {
                 throw new IllegalStateException(
                         "The server does not start without a key. Add one with key(owner, key).");
             }
-            Limits limits = new Limits(
+            ServerLimits limits = new ServerLimits(
                     maxWatchers, maxHeapBytes, runs.validator().policy().maxRequestBytes(), heartbeat, idleTimeout);
-            return new RivumiServer(new HttpServer(address, runs, keys, limits));
+            return new RivumiServer(new JettyApiServer(address, runs, keys, limits));
         }
 
         private static Duration withinRange(String name, Duration value) {

@@ -53,7 +53,7 @@ public final class CallFuzzer {
             String[] nameAndValue = parameter.split("=", 2);
             fields.add(nameAndValue[0], nameAndValue.length == 2 ? nameAndValue[1] : "");
         }
-        Parameters parameters = Parameters.of(fields, List.of("n", "l.", Parameters.WAIT_MILLIS));
+        QueryParameters parameters = QueryParameters.of(fields, List.of("n", "l.", QueryParameters.WAIT_MILLIS));
 
         for (Fields.Field field : fields) {
             assertThat(field.getName()).matches("(?s)n|l\\..*|waitMillis");

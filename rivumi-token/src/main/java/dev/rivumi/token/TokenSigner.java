@@ -18,7 +18,7 @@ public final class TokenSigner {
 
     private TokenSigner(Builder builder) {
         keyId = builder.key.id();
-        header = Header.encode(keyId);
+        header = TokenHeader.encode(keyId);
         hmac = builder.key.hmac(builder.provider);
         clock = builder.clock;
     }
@@ -37,13 +37,13 @@ public final class TokenSigner {
         Instant now = clock.instant();
         if (lifetime.isNegative()
                 || lifetime.isZero()
-                || lifetime.toSeconds() >= Payload.LATEST_TIME - now.getEpochSecond() - 1) {
+                || lifetime.toSeconds() >= TokenPayload.LATEST_TIME - now.getEpochSecond() - 1) {
             throw new IllegalArgumentException(
                     "A token's lifetime must be positive and end before the year 10000, but is " + lifetime);
         }
         Instant end = now.plus(lifetime);
         long expiresAt = end.getEpochSecond() + (end.getNano() == 0 ? 0 : 1);
-        String signed = header + '.' + Payload.encode(claims, now.getEpochSecond(), expiresAt);
+        String signed = header + '.' + TokenPayload.encode(claims, now.getEpochSecond(), expiresAt);
         String text = signed + '.' + Base64Url.encode(hmac.of(signed.getBytes(US_ASCII), signed.length()));
         if (text.length() > TokenVerifier.MAX_TOKEN_LENGTH) {
             throw new IllegalArgumentException("The token would have " + text.length() + " characters, and at most "

@@ -37,7 +37,7 @@ public final class TokenVerifier {
     private TokenVerifier(Builder builder) {
         audience = builder.audience;
         keys = builder.keys.values().stream()
-                .map(key -> new Accepted(key.id(), Header.encode(key.id()), key.hmac(builder.provider)))
+                .map(key -> new Accepted(key.id(), TokenHeader.encode(key.id()), key.hmac(builder.provider)))
                 .toList();
         clock = builder.clock;
         clockSkew = builder.clockSkew;
@@ -74,7 +74,7 @@ public final class TokenVerifier {
         if (!MessageDigest.isEqual(key.hmac().of(text, payloadEnd), signature)) {
             throw new TokenRefusedException(Reason.BAD_SIGNATURE, "has a wrong signature");
         }
-        return checkClaims(Payload.parse(payload));
+        return checkClaims(TokenPayload.parse(payload));
     }
 
     private Accepted findKey(String token, byte[] text, int headerEnd) throws TokenRefusedException {
@@ -85,7 +85,7 @@ public final class TokenVerifier {
                 return key;
             }
         }
-        String id = Header.keyId(Base64Url.decode(text, 0, headerEnd));
+        String id = TokenHeader.keyId(Base64Url.decode(text, 0, headerEnd));
         for (Accepted key : keys) {
             if (key.id().equals(id)) {
                 return key;
@@ -94,7 +94,7 @@ public final class TokenVerifier {
         throw new TokenRefusedException(Reason.UNKNOWN_KEY, "does not name a key that is accepted here");
     }
 
-    private VerifiedToken checkClaims(Payload payload) throws TokenRefusedException {
+    private VerifiedToken checkClaims(TokenPayload payload) throws TokenRefusedException {
         RunClaims claims = payload.claims();
         if (!claims.audience().equals(audience)) {
             throw new TokenRefusedException(Reason.WRONG_AUDIENCE, "is for another audience");

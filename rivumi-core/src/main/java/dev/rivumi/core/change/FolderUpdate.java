@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
-import dev.rivumi.core.change.Journal.Step;
+import dev.rivumi.core.change.UpdateJournal.Step;
 import dev.rivumi.core.tree.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,21 +23,21 @@ import java.util.TreeSet;
  * process or else by the next update.
  */
 public final class FolderUpdate {
-    private final Folder folder;
-    private final Staging staging;
+    private final TargetFolder folder;
+    private final StagingArea staging;
 
-    private FolderUpdate(Path root, Staging staging) {
-        this.folder = new Folder(root);
+    private FolderUpdate(Path root, StagingArea staging) {
+        this.folder = new TargetFolder(root);
         this.staging = staging;
     }
 
     /** Makes the changes, or throws {@link ChangesDoNotFitException} if they do not fit. */
-    public static void apply(List<Edit> edits, Path folder) throws IOException {
+    public static void apply(List<FileEdit> edits, Path folder) throws IOException {
         Path root = folder.toRealPath();
-        if (edits.isEmpty() && Files.notExists(root.resolve(Staging.NAME), NOFOLLOW_LINKS)) {
+        if (edits.isEmpty() && Files.notExists(root.resolve(StagingArea.NAME), NOFOLLOW_LINKS)) {
             return;
         }
-        try (Staging staging = Staging.lock(root)) {
+        try (StagingArea staging = StagingArea.lock(root)) {
             if (!new FolderUpdate(root, staging).settleEarlierUpdate(edits)) {
                 new FolderUpdate(root, staging).apply(edits);
             }
@@ -45,27 +45,27 @@ public final class FolderUpdate {
     }
 
     /** Returns whether the earlier update had made these very changes. */
-    private boolean settleEarlierUpdate(List<Edit> edits) throws IOException {
-        Optional<Journal> unfinished = Journal.read(staging.journal());
+    private boolean settleEarlierUpdate(List<FileEdit> edits) throws IOException {
+        Optional<UpdateJournal> unfinished = UpdateJournal.read(staging.journal());
         if (unfinished.isPresent()) {
             undo(unfinished.get());
         }
-        Optional<Journal> finished = Journal.read(staging.finishedJournal());
+        Optional<UpdateJournal> finished = UpdateJournal.read(staging.finishedJournal());
         boolean made = finished.isPresent() && madeAll(finished.get(), edits);
         finished.ifPresent(this::removeEmptiedFolders);
         staging.discardFiles();
         return made;
     }
 
-    private boolean madeAll(Journal journal, List<Edit> edits) throws IOException {
+    private boolean madeAll(UpdateJournal journal, List<FileEdit> edits) throws IOException {
         if (!journal.steps().equals(edits.stream().map(Step::of).toList())) {
             return false;
         }
         for (Step step : journal.steps()) {
             boolean made = step.written() != null
                     ? folder.holds(step.path(), step.written())
-                    : folder.kindAt(step.path()) == Folder.Kind.NOTHING
-                            || folder.kindAt(step.path()) == Folder.Kind.FOLDER;
+                    : folder.kindAt(step.path()) == TargetFolder.Kind.NOTHING
+                            || folder.kindAt(step.path()) == TargetFolder.Kind.FOLDER;
             if (!made) {
                 return false;
             }
@@ -73,9 +73,9 @@ public final class FolderUpdate {
         return true;
     }
 
-    private void apply(List<Edit> edits) throws IOException {
-        new Conflicts(folder, edits).requireNone();
-        Journal journal = new Journal(List.of(), List.of());
+    private void apply(List<FileEdit> edits) throws IOException {
+        new ConflictFinder(folder, edits).requireNone();
+        UpdateJournal journal = new UpdateJournal(List.of(), List.of());
         try {
             journal = stage(edits);
             journal.write(staging.journal());
@@ -93,17 +93,17 @@ public final class FolderUpdate {
         }
     }
 
-    private Journal stage(List<Edit> edits) throws IOException {
+    private UpdateJournal stage(List<FileEdit> edits) throws IOException {
         List<Step> steps = new ArrayList<>();
         Set<String> newFolders = new TreeSet<>();
-        for (Edit edit : edits) {
+        for (FileEdit edit : edits) {
             Entry after = edit.after();
             if (after == null) {
                 steps.add(Step.of(edit));
                 continue;
             }
             Path target = folder.resolve(edit.path());
-            Fingerprint written = NewFiles.write(after, staging.newFile(steps.size()), edit.original(), target);
+            FileVersion written = NewFiles.write(after, staging.newFile(steps.size()), edit.original(), target);
             if (edit.original() != null) {
                 keep(target, staging.oldFile(steps.size()));
             } else {
@@ -111,11 +111,11 @@ public final class FolderUpdate {
             }
             steps.add(new Step(edit.path(), edit.original(), written));
         }
-        return new Journal(steps, List.copyOf(newFolders));
+        return new UpdateJournal(steps, List.copyOf(newFolders));
     }
 
     private List<String> foldersToMake(String path) throws IOException {
-        List<String> steps = Folder.steps(path);
+        List<String> steps = TargetFolder.steps(path);
         return steps.subList(
                 steps.indexOf(folder.firstAlias(path).orElse(folder.firstNonFolder(path))), steps.size() - 1);
     }
@@ -159,26 +159,26 @@ public final class FolderUpdate {
         }
     }
 
-    private void rollBack(Journal journal, Exception failure) throws IOException {
+    private void rollBack(UpdateJournal journal, Exception failure) throws IOException {
         try {
             undo(journal);
             staging.discardFiles();
         } catch (IOException e) {
             failure.addSuppressed(e);
             throw new IOException(
-                    "The changes failed and could not all be undone. Leave the folder " + Staging.NAME
+                    "The changes failed and could not all be undone. Leave the folder " + StagingArea.NAME
                             + " in place: the next applyTo undoes the rest.",
                     failure);
         }
     }
 
     /** It may itself be cut short and repeated. A file that someone has changed since is left as it is. */
-    private void undo(Journal journal) throws IOException {
+    private void undo(UpdateJournal journal) throws IOException {
         List<Step> steps = journal.steps();
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             boolean installed = step.written() != null
-                    && Folder.kindOf(staging.newFile(i)) == Folder.Kind.NOTHING
+                    && TargetFolder.kindOf(staging.newFile(i)) == TargetFolder.Kind.NOTHING
                     && folder.holds(step.path(), step.written());
             if (installed && step.original() == null) {
                 folder.moveOut(step.path(), staging.newFile(i));
@@ -199,12 +199,12 @@ public final class FolderUpdate {
     }
 
     private boolean hasOldFile(int index) throws IOException {
-        Folder.Kind kind = Folder.kindOf(staging.oldFile(index));
-        return kind == Folder.Kind.FILE || kind == Folder.Kind.LINK;
+        TargetFolder.Kind kind = TargetFolder.kindOf(staging.oldFile(index));
+        return kind == TargetFolder.Kind.FILE || kind == TargetFolder.Kind.LINK;
     }
 
     /** As git does. */
-    private void removeEmptiedFolders(Journal journal) {
+    private void removeEmptiedFolders(UpdateJournal journal) {
         for (Step step : journal.steps()) {
             String parent = step.written() == null ? Entry.parentOf(step.path()) : "";
             while (!parent.isEmpty() && folder.removeIfEmpty(parent)) {

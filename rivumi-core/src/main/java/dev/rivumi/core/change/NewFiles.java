@@ -8,7 +8,7 @@ import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_EXECUTE;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.tree.Entry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,9 +30,9 @@ final class NewFiles {
     private NewFiles() {}
 
     /** Keeps the permissions of the file that it will replace, and touches the executable bits only if the run did. */
-    static Fingerprint write(Entry after, Path file, @Nullable Fingerprint original, Path replaced) throws IOException {
+    static FileVersion write(Entry after, Path file, @Nullable FileVersion original, Path replaced) throws IOException {
         if (after.isLink()) {
-            return Folder.ofLink(Files.createSymbolicLink(file, HostNames.linkTarget(file, after.linkTarget())));
+            return TargetFolder.ofLink(Files.createSymbolicLink(file, HostPaths.linkTarget(file, after.linkTarget())));
         }
         try (InputStream in = after.content().open();
                 OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
@@ -47,7 +47,7 @@ final class NewFiles {
             }
             in.transferTo(out);
         }
-        return Fingerprint.of(after);
+        return FileVersion.of(after);
     }
 
     private static void setExecutable(Set<PosixFilePermission> permissions, boolean executable) {

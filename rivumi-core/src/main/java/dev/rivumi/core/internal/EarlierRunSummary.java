@@ -22,11 +22,11 @@ public final class EarlierRunSummary {
 
     /** Streams through the result's JSON, so that its patch is never in the heap. The instruction may be empty. */
     public static String of(String instruction, InputStream resultJson) throws IOException {
-        EarlierRunSummary recap = Json.read(resultJson, new EarlierRunSummary()::read);
+        EarlierRunSummary summary = Json.read(resultJson, new EarlierRunSummary()::read);
         return PREFACE
                 + (instruction.isEmpty() ? "" : part("instruction", instruction))
-                + part("answer", recap.answer)
-                + part("changed files", recap.changedFiles.toString());
+                + part("answer", summary.answer)
+                + part("changed files", summary.changedFiles.toString());
     }
 
     private EarlierRunSummary read(JsonParser in) throws IOException {

@@ -16,18 +16,18 @@ public final class JournalInvariants {
         Path folder = Files.createTempDirectory("rivumi-journal");
         Path file = Files.write(folder.resolve("journal"), bytes);
         try {
-            Journal journal;
+            UpdateJournal journal;
             try {
-                journal = Journal.read(file).orElseThrow();
+                journal = UpdateJournal.read(file).orElseThrow();
             } catch (IOException refused) {
                 assertThat(refused).hasMessageContaining("Remove the folder");
                 return;
             }
-            Stream.concat(journal.steps().stream().map(Journal.Step::path), journal.newFolders().stream())
+            Stream.concat(journal.steps().stream().map(UpdateJournal.Step::path), journal.newFolders().stream())
                     .forEach(path -> assertThat("/" + path.toLowerCase(Locale.ROOT) + "/")
                             .doesNotContain("//", "/./", "/../", "/.git/", "\0"));
             journal.write(file);
-            assertThat(Journal.read(file)).contains(journal);
+            assertThat(UpdateJournal.read(file)).contains(journal);
         } finally {
             Files.delete(file);
             Files.delete(folder);

@@ -2,15 +2,15 @@ package dev.rivumi.git.commit;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.rivumi.core.change.Edit;
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.change.FileEdit;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.git.diff.Blob;
-import dev.rivumi.git.eol.Conversion;
+import dev.rivumi.git.diff.StoredFile;
 import dev.rivumi.git.eol.LineEndCapture;
+import dev.rivumi.git.eol.LineEndConversion;
 import dev.rivumi.git.eol.LineEnds;
 import dev.rivumi.git.repository.GitRepository;
 import dev.rivumi.request.RequestPolicy;
@@ -41,7 +41,7 @@ final class DirtyFiles {
         this.head = head;
     }
 
-    List<String> warnings(Path folder, List<Edit> patched) throws IOException {
+    List<String> warnings(Path folder, List<FileEdit> patched) throws IOException {
         Tree files;
         try {
             files = RequestValidator.of(RequestPolicy.defaults())
@@ -91,20 +91,20 @@ final class DirtyFiles {
 
     /** A file with a filter cannot be compared without running it, and is taken to be clean. */
     private boolean isCommitted(Entry file, TreeWalk committed, LineEnds lineEnds) throws IOException {
-        Blob asItIs = Blob.of(file, Conversion.NONE);
+        StoredFile asItIs = StoredFile.of(file, LineEndConversion.NONE);
         if (!asItIs.mode().equals(committed.getRawMode(0))
                 && repository.config().getBoolean("core", "fileMode", true)) {
             return false;
         }
         String id = committed.getObjectId(0).name();
         return asItIs.id(sha1).equals(id)
-                || Blob.of(file, lineEnds).id(sha1).equals(id)
+                || StoredFile.of(file, lineEnds).id(sha1).equals(id)
                 || lineEnds.otherConversion(file.path()).isPresent();
     }
 
     private boolean wasDeleted(Path folder, String path) throws IOException {
         return PathRules.problem(path).isEmpty()
-                && !Files.exists(HostNames.resolve(folder, path), NOFOLLOW_LINKS)
+                && !Files.exists(HostPaths.resolve(folder, path), NOFOLLOW_LINKS)
                 && !SparseCheckout.leavesOut(repository, repository.prefix() + path);
     }
 }

@@ -1,13 +1,13 @@
 package dev.rivumi.git.commit;
 
-import dev.rivumi.core.change.Edit;
-import dev.rivumi.core.change.Fingerprint;
-import dev.rivumi.core.change.Repositories.Committed;
-import dev.rivumi.core.change.Repositories.Proposal;
+import dev.rivumi.core.change.FileEdit;
+import dev.rivumi.core.change.FileVersion;
+import dev.rivumi.core.change.GitOperations.Committed;
+import dev.rivumi.core.change.GitOperations.Proposal;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.git.diff.Blob;
+import dev.rivumi.git.diff.StoredFile;
 import dev.rivumi.git.repository.GitRepository;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -52,7 +52,8 @@ final class PatchCommit {
         try (RevWalk commits = new RevWalk(repository.jgit());
                 Spool spool = new Spool()) {
             RevCommit parent = parent(commits);
-            Base base = new Base(repository, commits.getObjectReader(), spool, parent, checkout, proposal.edits());
+            ParentCommit base =
+                    new ParentCommit(repository, commits.getObjectReader(), spool, parent, checkout, proposal.edits());
             TreeEditor tree = TreeEditor.of(commits.getObjectReader(), parent.getTree());
             requirePlainFiles(base);
             removeOriginals(base, tree);
@@ -81,8 +82,8 @@ final class PatchCommit {
         }
     }
 
-    private void requirePlainFiles(Base base) throws IOException {
-        for (Edit edit : proposal.edits()) {
+    private void requirePlainFiles(ParentCommit base) throws IOException {
+        for (FileEdit edit : proposal.edits()) {
             String path = Texts.quote(edit.path());
             if (base.isInSubmodule(edit.path())) {
                 throw refusal(path + " lies in a submodule", "Use applyTo, and commit in the submodule.");
@@ -97,17 +98,17 @@ final class PatchCommit {
     }
 
     /** Leaves the tree with room for each new file, or refuses. */
-    private void removeOriginals(Base base, TreeEditor tree) throws IOException {
+    private void removeOriginals(ParentCommit base, TreeEditor tree) throws IOException {
         List<String> uncommitted = new ArrayList<>();
-        for (Edit edit : proposal.edits()) {
-            Fingerprint original = edit.original();
+        for (FileEdit edit : proposal.edits()) {
+            FileVersion original = edit.original();
             if (original != null && base.holds(edit.path(), original)) {
                 tree.remove(repository.prefix() + edit.path());
             } else if (original != null) {
                 uncommitted.add(edit.path());
             }
         }
-        for (Edit edit : proposal.edits()) {
+        for (FileEdit edit : proposal.edits()) {
             if (edit.original() == null
                     && tree.obstacle(repository.prefix() + edit.path()).isPresent()) {
                 uncommitted.add(edit.path());
@@ -121,8 +122,8 @@ final class PatchCommit {
         }
     }
 
-    private ObjectId addNewFiles(Base base, TreeEditor tree) throws IOException {
-        for (Edit edit : proposal.edits()) {
+    private ObjectId addNewFiles(ParentCommit base, TreeEditor tree) throws IOException {
+        for (FileEdit edit : proposal.edits()) {
             Entry after = edit.after();
             if (after == null) {
                 continue;
@@ -131,7 +132,7 @@ final class PatchCommit {
             if (tree.obstacle(path).isPresent()) {
                 throw refusal("another changed file stands in the way of " + Texts.quote(edit.path()), "Run again.");
             }
-            Blob blob = Blob.of(after, base.conversion(edit.path()));
+            StoredFile blob = StoredFile.of(after, base.conversion(edit.path()));
             // Where the file system keeps no executable bit, only the commit knows it.
             boolean sameMode = edit.original() != null && edit.original().mode() == after.mode();
             FileMode mode = sameMode ? base.find(edit.path()).orElseThrow().mode() : blob.mode();
@@ -151,8 +152,8 @@ final class PatchCommit {
         CommitBuilder commit = new CommitBuilder();
         commit.setTreeId(tree);
         commit.setParentId(parent);
-        commit.setAuthor(Identity.of(repository, "author"));
-        commit.setCommitter(Identity.of(repository, "committer"));
+        commit.setAuthor(CommitIdentity.of(repository, "author"));
+        commit.setCommitter(CommitIdentity.of(repository, "committer"));
         commit.setMessage(proposal.message().strip() + "\n");
         byte[] bytes = commit.build();
         return repository.store(Constants.OBJ_COMMIT, bytes.length, new ByteArrayInputStream(bytes));

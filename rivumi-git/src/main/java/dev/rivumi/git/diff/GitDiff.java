@@ -29,7 +29,7 @@ final class GitDiff {
     }
 
     /** Adds the change from one blob to another of the same type. Two with different paths have the same content. */
-    void add(Blob before, Blob after) throws IOException {
+    void add(StoredFile before, StoredFile after) throws IOException {
         if (!before.exists() || !after.exists() || !before.content().equals(after.content())) {
             addEdit(before, after);
         } else if (!before.path().equals(after.path())) {
@@ -52,7 +52,7 @@ final class GitDiff {
         return text.finish();
     }
 
-    private void addEdit(Blob before, Blob after) throws IOException {
+    private void addEdit(StoredFile before, StoredFile after) throws IOException {
         Optional<TextHunks> hunks =
                 after.exists() || before.content().size() <= maxShownDeletion || before.mustShowCrlf()
                         ? TextHunks.between(before.content(), after.content(), lines)
@@ -71,13 +71,13 @@ final class GitDiff {
     }
 
     /** A later change to the same path starts from what git read for this one. */
-    private void showCrlf(Blob blob) throws IOException {
+    private void showCrlf(StoredFile blob) throws IOException {
         if (blob.mustShowCrlf()) {
             addUnchanged(blob);
         }
     }
 
-    private boolean addUnchanged(Blob blob) throws IOException {
+    private boolean addUnchanged(StoredFile blob) throws IOException {
         Optional<TextHunks> hunk = TextHunks.unchanged(blob.content());
         if (hunk.isPresent()) {
             addText(blob, blob, hunk.get());
@@ -85,7 +85,7 @@ final class GitDiff {
         return hunk.isPresent();
     }
 
-    private void addText(Blob before, Blob after, TextHunks hunks) throws IOException {
+    private void addText(StoredFile before, StoredFile after, TextHunks hunks) throws IOException {
         header(before, after);
         ids(before, after, SHORT_ID);
         if (!hunks.edits().isEmpty()) {
@@ -97,13 +97,13 @@ final class GitDiff {
         }
     }
 
-    private void addBinary(Blob before, Blob after) throws IOException {
+    private void addBinary(StoredFile before, StoredFile after) throws IOException {
         header(before, after);
         ids(before, after, 2 * hash.getDigestLength());
         BinaryHunk.write(before.content(), after.content(), text);
     }
 
-    private void header(Blob before, Blob after) throws IOException {
+    private void header(StoredFile before, StoredFile after) throws IOException {
         text.line("diff --git " + quoted("a/" + before.path()) + " " + quoted("b/" + after.path()));
         if (!before.exists()) {
             text.line("new file mode " + after.mode());
@@ -116,7 +116,7 @@ final class GitDiff {
     }
 
     /** By these {@code git apply --3way} finds the original, and any {@code git apply} checks a binary file. */
-    private void ids(Blob before, Blob after, int digits) throws IOException {
+    private void ids(StoredFile before, StoredFile after, int digits) throws IOException {
         text.line("index " + before.id(hash).substring(0, digits) + ".."
                 + after.id(hash).substring(0, digits) + (before.mode().equals(after.mode()) ? " " + after.mode() : ""));
     }

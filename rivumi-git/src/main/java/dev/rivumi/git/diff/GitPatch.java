@@ -28,7 +28,7 @@ import org.eclipse.jgit.lib.FileMode;
 public record GitPatch(String text, Changes changes) {
     private static final long MAX_SHOWN_DELETION = 1 << 20;
 
-    private record Pair(Blob before, Blob after) {}
+    private record Pair(StoredFile before, StoredFile after) {}
 
     /**
      * Writes the patch, or returns nothing if its text would pass {@code maxBytes}.
@@ -71,15 +71,15 @@ public record GitPatch(String text, Changes changes) {
             Entry before = change.before();
             Entry after = change.after();
             if (before != null && after != null && before.isLink() == after.isLink()) {
-                pairs.add(new Pair(Blob.of(before, lineEnds), Blob.of(after, lineEnds)));
+                pairs.add(new Pair(StoredFile.of(before, lineEnds), StoredFile.of(after, lineEnds)));
                 continue;
             }
             if (before != null) {
-                Blob deleted = Blob.of(before, lineEnds);
+                StoredFile deleted = StoredFile.of(before, lineEnds);
                 pairs.add(new Pair(deleted, deleted.missing()));
             }
             if (after != null) {
-                Blob added = Blob.of(after, lineEnds);
+                StoredFile added = StoredFile.of(after, lineEnds);
                 pairs.add(new Pair(added.missing(), added));
             }
         }
@@ -94,7 +94,7 @@ public record GitPatch(String text, Changes changes) {
                 .map(pair -> pair.before().path())
                 .filter(path -> !seen.add(path))
                 .forEach(retyped::add);
-        Map<Content, Deque<Blob>> deleted = new HashMap<>();
+        Map<Content, Deque<StoredFile>> deleted = new HashMap<>();
         for (Pair pair : pairs) {
             if (!pair.after().exists()
                     && canMove(pair.before(), retyped)
@@ -106,7 +106,7 @@ public record GitPatch(String text, Changes changes) {
         Set<String> moved = new HashSet<>();
         List<Pair> joined = new ArrayList<>();
         for (Pair pair : pairs) {
-            Deque<Blob> sources = deleted.get(pair.after().content());
+            Deque<StoredFile> sources = deleted.get(pair.after().content());
             if (!pair.before().exists() && canMove(pair.after(), retyped) && sources != null && !sources.isEmpty()) {
                 moved.add(sources.element().path());
                 joined.add(new Pair(sources.remove(), pair.after()));
@@ -119,7 +119,7 @@ public record GitPatch(String text, Changes changes) {
         return joined;
     }
 
-    private static boolean canMove(Blob blob, Set<String> retyped) {
+    private static boolean canMove(StoredFile blob, Set<String> retyped) {
         return !blob.mode().equals(FileMode.SYMLINK) && blob.content().size() > 0 && !retyped.contains(blob.path());
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.git.eol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
@@ -49,14 +49,14 @@ public final class LineEndCapture {
         Path top = repository.workTree().orElseThrow();
         Tree settings = settings(
                 repository,
-                folder -> read(HostNames.locate(top, folder).resolve(Attributes.FILE_NAME), NOFOLLOW_LINKS));
+                folder -> read(HostPaths.locate(top, folder).resolve(GitAttributes.FILE_NAME), NOFOLLOW_LINKS));
         return withCrlfBlobs(settings, files, file -> countInIndex(repository, file));
     }
 
     /** Notes it for a commit's files below the repository's prefix, as they are stored. */
     public static Tree ofCommit(GitRepository repository, ObjectId commit, Tree blobs) throws IOException {
         Tree settings = settings(repository, folder -> {
-            String path = folder.isEmpty() ? Attributes.FILE_NAME : folder + "/" + Attributes.FILE_NAME;
+            String path = folder.isEmpty() ? GitAttributes.FILE_NAME : folder + "/" + GitAttributes.FILE_NAME;
             return read(repository.openCommitted(commit, path));
         });
         return withCrlfBlobs(settings, blobs, file -> Optional.of(count(file)));
@@ -89,9 +89,9 @@ public final class LineEndCapture {
         List<String> paths = new ArrayList<>();
         for (Entry file : lineEnds.mayConvert() ? files.entries() : List.<Entry>of()) {
             LineCounts known = COUNTED.get(file.content().digest());
-            Conversion conversion =
-                    known != null && known.crlf() == 0 ? Conversion.NONE : lineEnds.conversion(file.path());
-            if (conversion.kind() != Conversion.Kind.BINARY
+            LineEndConversion conversion =
+                    known != null && known.crlf() == 0 ? LineEndConversion.NONE : lineEnds.conversion(file.path());
+            if (conversion.kind() != LineEndConversion.Kind.BINARY
                     && count(file).crlf() > 0
                     && blobs.count(file).filter(conversion::normalizes).isPresent()) {
                 paths.add(file.path());
@@ -151,7 +151,7 @@ public final class LineEndCapture {
     /** One byte past the cap is enough for the file to be refused. */
     private static Content read(InputStream attributes) throws IOException {
         try (attributes) {
-            return Content.of(attributes.readNBytes(Attributes.MAX_BYTES + 1));
+            return Content.of(attributes.readNBytes(GitAttributes.MAX_BYTES + 1));
         }
     }
 

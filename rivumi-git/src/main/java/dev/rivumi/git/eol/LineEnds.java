@@ -6,7 +6,7 @@ import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.git.eol.Conversion.Kind;
+import dev.rivumi.git.eol.LineEndConversion.Kind;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class LineEnds {
 
     private static final int MAX_CRLF_BLOBS_BYTES = 16 << 20;
 
-    private final Attributes attributes = new Attributes();
+    private final GitAttributes attributes = new GitAttributes();
     private final String prefix;
     private final String autocrlf;
     private final boolean textIsCrlf;
@@ -59,8 +59,8 @@ public final class LineEnds {
             attributes.add(above.get(depth), content(repository, ATTRIBUTES_AT_DEPTH + depth));
         }
         for (Entry entry : files.entries()) {
-            if (entry.path().endsWith(Attributes.FILE_NAME)
-                    && Entry.nameOf(entry.path()).equals(Attributes.FILE_NAME)) {
+            if (entry.path().endsWith(GitAttributes.FILE_NAME)
+                    && Entry.nameOf(entry.path()).equals(GitAttributes.FILE_NAME)) {
                 attributes.add(Entry.parentOf(prefix + entry.path()), entry.content());
             }
         }
@@ -94,23 +94,23 @@ public final class LineEnds {
     }
 
     /** Returns how git converts the file, which must not be a link, at a path in the folder. */
-    public Conversion conversion(String path) throws IOException {
+    public LineEndConversion conversion(String path) throws IOException {
         if (!mayConvert()) {
-            return Conversion.NONE;
+            return LineEndConversion.NONE;
         }
         Map<String, String> found = attributes.of(prefix + path);
         String text = Stream.of("text", "crlf")
                 .map(name -> found.getOrDefault(name, ""))
-                .filter(List.of(Attributes.SET, Attributes.UNSET, "auto", "input")::contains)
+                .filter(List.of(GitAttributes.SET, GitAttributes.UNSET, "auto", "input")::contains)
                 .findFirst()
                 .orElse("");
         String eol = found.getOrDefault("eol", "");
         boolean hasEol = eol.equals("lf") || eol.equals("crlf");
         boolean unspecified = text.isEmpty() && !hasEol;
-        if (text.equals(Attributes.UNSET) || (unspecified && autocrlf.isEmpty())) {
-            return Conversion.NONE;
+        if (text.equals(GitAttributes.UNSET) || (unspecified && autocrlf.isEmpty())) {
+            return LineEndConversion.NONE;
         }
-        return new Conversion(
+        return new LineEndConversion(
                 unspecified || text.equals("auto") ? Kind.GUESSED : Kind.TEXT,
                 hasEol ? eol.equals("crlf") : textIsCrlf && !text.equals("input"),
                 Collections.binarySearch(crlfBlobs, path) >= 0);
@@ -120,9 +120,9 @@ public final class LineEnds {
     public Optional<String> otherConversion(String path) throws IOException {
         Map<String, String> found = attributes.of(prefix + path);
         return Stream.of("filter", "working-tree-encoding")
-                .filter(name ->
-                        !List.of(Attributes.UNSET, Attributes.UNSPECIFIED, "").contains(found.getOrDefault(name, "")))
-                .map(name -> (name + "=" + found.get(name)).replace("=" + Attributes.SET, ""))
+                .filter(name -> !List.of(GitAttributes.UNSET, GitAttributes.UNSPECIFIED, "")
+                        .contains(found.getOrDefault(name, "")))
+                .map(name -> (name + "=" + found.get(name)).replace("=" + GitAttributes.SET, ""))
                 .findFirst();
     }
 

@@ -28,15 +28,15 @@ public final class SandboxLineEnds {
     /** Reads the rules from the files and from a request's repository tree, which is not trusted. */
     public SandboxLineEnds(Tree files, Tree repository) throws IOException {
         settings = repository.filter(entry -> SETTINGS.contains(entry.path()));
-        attributeFiles = files.filter(entry -> entry.path().endsWith(Attributes.FILE_NAME)
-                && Entry.nameOf(entry.path()).equals(Attributes.FILE_NAME));
+        attributeFiles = files.filter(entry -> entry.path().endsWith(GitAttributes.FILE_NAME)
+                && Entry.nameOf(entry.path()).equals(GitAttributes.FILE_NAME));
         lineEnds = LineEnds.of(files, settings);
         boolean mayHaveEncodings =
                 attributeFiles.entries().stream().anyMatch(file -> text(file).contains(ENCODING));
         if (mayHaveEncodings || settings.find(LineEnds.CRLF_BLOBS).isPresent()) {
             for (Entry file : files.entries()) {
-                Conversion conversion = lineEnds.conversion(file.path());
-                if ((conversion.kind() == Conversion.Kind.TEXT && conversion.blobHasCrlf())
+                LineEndConversion conversion = lineEnds.conversion(file.path());
+                if ((conversion.kind() == LineEndConversion.Kind.TEXT && conversion.blobHasCrlf())
                         || (mayHaveEncodings
                                 && lineEnds.otherConversion(file.path()).isPresent())) {
                     verbatim.add(file.path());
@@ -50,8 +50,8 @@ public final class SandboxLineEnds {
         return attributeFiles.under("files").plus(settings).digest();
     }
 
-    public synchronized Conversion conversion(String path) throws IOException {
-        return verbatim.contains(path) ? Conversion.NONE : lineEnds.conversion(path);
+    public synchronized LineEndConversion conversion(String path) throws IOException {
+        return verbatim.contains(path) ? LineEndConversion.NONE : lineEnds.conversion(path);
     }
 
     /** Returns lines for the {@code [core]} section of the sandbox's config. */

@@ -3,7 +3,7 @@ package dev.rivumi.git.inside;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.git.pack.Batch;
+import dev.rivumi.git.pack.FileBatch;
 import dev.rivumi.git.pack.PackedBlobs;
 import dev.rivumi.git.pack.Packer;
 import java.io.IOException;
@@ -25,12 +25,12 @@ import java.util.zip.Deflater;
 final class BatchPacker {
     private static final int MAX_THREADS = 4;
 
-    private final Queue<Batch> waiting;
+    private final Queue<FileBatch> waiting;
     private final StoredForm form;
     private final Map<String, PackedBlobs> earlierVersions = new HashMap<>();
-    private final Map<Digest, Batch.Blobs> packed = new ConcurrentHashMap<>();
+    private final Map<Digest, FileBatch.Blobs> packed = new ConcurrentHashMap<>();
 
-    private BatchPacker(List<Batch> batches, StoredForm form, List<GitFolder> earlier) {
+    private BatchPacker(List<FileBatch> batches, StoredForm form, List<GitFolder> earlier) {
         this.waiting = new ConcurrentLinkedQueue<>(batches);
         this.form = form;
         for (GitFolder folder : earlier) {
@@ -39,12 +39,12 @@ final class BatchPacker {
     }
 
     /** Returns the blobs of each batch, by its key. */
-    static Map<Digest, Batch.Blobs> pack(List<Batch> batches, StoredForm form, List<GitFolder> earlier)
+    static Map<Digest, FileBatch.Blobs> pack(List<FileBatch> batches, StoredForm form, List<GitFolder> earlier)
             throws IOException {
         return batches.isEmpty() ? Map.of() : new BatchPacker(batches, form, earlier).packAll();
     }
 
-    private Map<Digest, Batch.Blobs> packAll() throws IOException {
+    private Map<Digest, FileBatch.Blobs> packAll() throws IOException {
         int threads = Math.min(
                 waiting.size(), Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()));
         List<FutureTask<Boolean>> helpers = new ArrayList<>();
@@ -82,11 +82,11 @@ final class BatchPacker {
     private void packWaiting() throws IOException {
         try (Spool spool = new Spool();
                 Packer packer = new Packer(spool, Deflater.BEST_SPEED)) {
-            for (Batch batch; (batch = waiting.poll()) != null; ) {
+            for (FileBatch batch; (batch = waiting.poll()) != null; ) {
                 List<Content> blobs = form.of(batch.entries());
                 PackedBlobs earlier = earlierVersions.getOrDefault(batch.lastPath(), PackedBlobs.NONE);
                 PackedBlobs result = packer.pack(new LinkedHashSet<>(blobs), List.of(), earlier);
-                packed.put(batch.key(), new Batch.Blobs(batch.lastPath(), result, result.idsOf(blobs)));
+                packed.put(batch.key(), new FileBatch.Blobs(batch.lastPath(), result, result.idsOf(blobs)));
             }
         } finally {
             waiting.clear(); // After a failure, the other threads stop too.

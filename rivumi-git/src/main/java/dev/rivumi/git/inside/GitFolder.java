@@ -6,7 +6,7 @@ import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.git.pack.Batch;
+import dev.rivumi.git.pack.FileBatch;
 import java.util.Map;
 
 /**
@@ -15,7 +15,7 @@ import java.util.Map;
  * @param lineEndRules a digest of the rules that the blobs were made under
  * @param blobs by their batch's key
  */
-record GitFolder(Tree entries, Digest lineEndRules, Map<Digest, Batch.Blobs> blobs) {
+record GitFolder(Tree entries, Digest lineEndRules, Map<Digest, FileBatch.Blobs> blobs) {
     static Entry textFile(String name, String text) {
         return Entry.file(".git/" + name, false, Content.of(text.getBytes(UTF_8)));
     }

@@ -6,7 +6,7 @@ import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.eol.SandboxLineEnds;
-import dev.rivumi.git.pack.Batch;
+import dev.rivumi.git.pack.FileBatch;
 import dev.rivumi.git.pack.GitObject;
 import dev.rivumi.git.pack.Pack;
 import dev.rivumi.git.pack.PackedBlobs;
@@ -30,17 +30,17 @@ final class GitFolderMaker {
     private static final long TINY_BYTES = 32 << 10;
 
     private final Tree files;
-    private final Origin origin;
+    private final RepositoryOrigin origin;
     private final Map<String, ObjectId> submodules;
     private final StoredForm form;
     private final List<TrackedFile> committed = new ArrayList<>();
-    private final Map<Digest, Batch.Blobs> blobs = new HashMap<>();
+    private final Map<Digest, FileBatch.Blobs> blobs = new HashMap<>();
 
     /** What goes into the one pack that is never reused. */
     private final Map<ObjectId, GitObject> objects = new LinkedHashMap<>();
 
     private GitFolderMaker(Tree all, Tree repository) throws IOException {
-        this.origin = Origin.read(repository);
+        this.origin = RepositoryOrigin.read(repository);
         this.submodules = origin.submodulesAmong(all);
         this.files = submodules.isEmpty()
                 ? all
@@ -60,7 +60,7 @@ final class GitFolderMaker {
     }
 
     private void addFiles(List<GitFolder> earlier) throws IOException {
-        List<Batch> batches = Batch.split(files);
+        List<FileBatch> batches = FileBatch.split(files);
         if (batches.size() == 1 && files.totalBytes() <= TINY_BYTES) {
             List<Entry> entries = batches.get(0).entries();
             track(
@@ -75,9 +75,9 @@ final class GitFolderMaker {
         committed.sort(TrackedFile.GIT_ORDER);
     }
 
-    private void pack(List<Batch> batches, List<GitFolder> earlier) throws IOException {
-        List<Batch> unseen = new ArrayList<>();
-        for (Batch batch : batches) {
+    private void pack(List<FileBatch> batches, List<GitFolder> earlier) throws IOException {
+        List<FileBatch> unseen = new ArrayList<>();
+        for (FileBatch batch : batches) {
             earlier.stream()
                     .map(folder -> folder.blobs().get(batch.key()))
                     .filter(Objects::nonNull)
@@ -85,7 +85,7 @@ final class GitFolderMaker {
                     .ifPresentOrElse(known -> blobs.put(batch.key(), known), () -> unseen.add(batch));
         }
         blobs.putAll(BatchPacker.pack(unseen, form, earlier));
-        for (Batch batch : batches) {
+        for (FileBatch batch : batches) {
             track(
                     batch.entries(),
                     Objects.requireNonNull(blobs.get(batch.key())).ids());
@@ -100,7 +100,7 @@ final class GitFolderMaker {
 
     private Tree entries(List<String> intentToAdd) throws IOException {
         ObjectId root = TreeObjects.write(committed, this::add);
-        List<Entry> entries = new ArrayList<>(Refs.entries(root, origin, this::add));
+        List<Entry> entries = new ArrayList<>(SandboxRefs.entries(root, origin, this::add));
         entries.addAll(SettingsFiles.entries(form.lineEnds()));
         Set<String> added = intentToAdd.stream()
                 .filter(path -> files.find(path).isEmpty() && !IndexWriter.isAtOrBelow(path, submodules.keySet()))

@@ -21,14 +21,14 @@ import org.eclipse.jgit.revwalk.RevWalk;
  *
  * @param files the request's, which share {@code maxTotalBytes} with the history
  */
-record HistoryCapture(GitRepository repository, Tree files, LeftOut leftOut, long maxTotalBytes) {
+record HistoryCapture(GitRepository repository, Tree files, Exclusions exclusions, long maxTotalBytes) {
     private record Question(Path repository, HistoryPack objects, long maxTotalBytes) {}
 
     /** So that further requests on the same commits neither pack nor upload them again. */
     private static final RecentAnswers<Question, Pack> PACKS = new RecentAnswers<>(4);
 
     /** @throws dev.rivumi.request.RequestRefusedException if the commits cannot or must not be sent */
-    History take(ObjectId headId, Source source, Tags tags) throws IOException {
+    SentHistory take(ObjectId headId, Source source, RepositoryTags tags) throws IOException {
         String baseName = source.base();
         Optional<ObjectId> base = baseName == null ? Optional.empty() : Optional.of(repository.resolveCommit(baseName));
         try (RevWalk walk = new RevWalk(repository.jgit())) {
@@ -42,7 +42,7 @@ record HistoryCapture(GitRepository repository, Tree files, LeftOut leftOut, lon
             ObjectReader reader = walk.getObjectReader();
             CommittedFiles committed = new CommittedFiles(reader, commits.all(), files, repository.prefix());
             refuseSubfolder(committed);
-            Disclosures.refuseAny(committed.absent(), files, leftOut, reader);
+            HistoryLeakCheck.refuseAny(committed.absent(), files, exclusions, reader);
 
             Map<String, ObjectId> sentTags = tags.of(Set.copyOf(commits.all()));
             HistoryRefusals.requireFewTags(sentTags.size());
@@ -50,9 +50,9 @@ record HistoryCapture(GitRepository repository, Tree files, LeftOut leftOut, lon
             tips.add(head.copy());
             base.ifPresent(tips::add);
             HistoryPack objects = new HistoryPack(tips, commits.shallow());
-            return new History(
+            return new SentHistory(
                     pack(objects, committed, reader),
-                    new History.Head(head.copy(), head.getTree().copy(), Math.max(0, head.getCommitTime())),
+                    new SentHistory.Head(head.copy(), head.getTree().copy(), Math.max(0, head.getCommitTime())),
                     commits.oldest(),
                     base,
                     objects.shallow(),

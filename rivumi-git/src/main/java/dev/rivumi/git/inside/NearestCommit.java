@@ -46,7 +46,7 @@ final class NearestCommit {
 
     static Optional<ObjectId> among(Set<ObjectId> tagged, ObjectId head, RevWalk walk) throws IOException {
         List<Candidate> candidates = new ArrayList<>();
-        NewestFirst commits = new NewestFirst(walk.parseCommit(head), walk);
+        NewestFirstWalk commits = new NewestFirstWalk(walk.parseCommit(head), walk);
         for (int visited = 0; commits.hasNext() && visited < MAX_COMMITS; visited++) {
             RevCommit commit = commits.next();
             if (tagged.contains(commit)) {

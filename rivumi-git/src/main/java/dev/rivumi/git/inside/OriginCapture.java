@@ -32,7 +32,7 @@ public final class OriginCapture {
             Optional<ObjectId> head,
             Source source,
             Tree files,
-            LeftOut leftOut,
+            Exclusions exclusions,
             RequestPolicy policy)
             throws IOException {
         boolean wantsHistory = source.history() > 0 || source.base() != null;
@@ -40,13 +40,13 @@ public final class OriginCapture {
             if (wantsHistory) {
                 throw repository.usesSha256() ? HistoryRefusals.sha256() : HistoryRefusals.noCommit();
             }
-            return new Origin(Optional.empty(), Optional.empty()).toTree();
+            return new RepositoryOrigin(Optional.empty(), Optional.empty()).toTree();
         }
-        Tags tags = new Tags(repository.jgit());
-        HistoryCapture capture = new HistoryCapture(repository, files, leftOut, policy.maxTotalBytes());
-        Optional<History> history =
+        RepositoryTags tags = new RepositoryTags(repository.jgit());
+        HistoryCapture capture = new HistoryCapture(repository, files, exclusions, policy.maxTotalBytes());
+        Optional<SentHistory> history =
                 wantsHistory ? Optional.of(capture.take(head.get(), source, tags)) : Optional.empty();
-        Tree origin = new Origin(tags.nearest(head.get()), history).toTree();
+        Tree origin = new RepositoryOrigin(tags.nearest(head.get()), history).toTree();
         Entry commit = Entry.file(COMMIT, false, Content.of(head.get().name().getBytes(US_ASCII)));
         return source.revision() == null ? origin : origin.plus(Tree.of(List.of(commit)));
     }

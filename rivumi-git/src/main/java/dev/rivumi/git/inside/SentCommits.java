@@ -29,7 +29,7 @@ final class SentCommits {
     /** Adds what {@code git log -n} shows. */
     void addLast(int count) throws IOException {
         Set<RevCommit> last = new LinkedHashSet<>();
-        for (NewestFirst log = new NewestFirst(head, walk); log.hasNext() && last.size() < count; ) {
+        for (NewestFirstWalk log = new NewestFirstWalk(head, walk); log.hasNext() && last.size() < count; ) {
             last.add(log.next());
             HistoryRefusals.requireFewCommits(last.size());
         }
@@ -58,7 +58,7 @@ final class SentCommits {
         unreached.removeAll(ahead);
         unreached.remove(base);
         commits.add(base);
-        for (NewestFirst log = new NewestFirst(base, walk); log.hasNext() && !unreached.isEmpty(); ) {
+        for (NewestFirstWalk log = new NewestFirstWalk(base, walk); log.hasNext() && !unreached.isEmpty(); ) {
             RevCommit commit = log.next();
             follow(commit);
             Arrays.stream(commit.getParents()).forEach(unreached::remove);

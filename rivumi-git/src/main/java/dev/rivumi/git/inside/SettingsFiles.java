@@ -21,7 +21,7 @@ final class SettingsFiles {
             \tbare = false
             \tsafecrlf = false
             \twhitespace = cr-at-eol
-            """.formatted(Refs.NAME, Refs.EMAIL);
+            """.formatted(SandboxRefs.NAME, SandboxRefs.EMAIL);
 
     private SettingsFiles() {}
 

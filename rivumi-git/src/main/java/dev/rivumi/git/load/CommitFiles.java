@@ -4,7 +4,7 @@ import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.git.load.ReadCache.Known;
+import dev.rivumi.git.load.ReadCache.CachedFile;
 import dev.rivumi.git.repository.GitRepository;
 import dev.rivumi.request.RequestPolicy;
 import java.io.IOException;
@@ -29,7 +29,7 @@ final class CommitFiles {
 
     private final ObjectReader objects;
     private final CacheKey key;
-    private final Map<String, Known> cached;
+    private final Map<String, CachedFile> cached;
     private final List<String> submodules = new ArrayList<>();
 
     private CommitFiles(ObjectReader objects, CacheKey key) {
@@ -60,7 +60,7 @@ final class CommitFiles {
             }
             try (TreeWalk folder = TreeWalk.forPath(objects, key.prefix(), root)) {
                 if (folder == null || !folder.isSubtree()) {
-                    throw Refusals.of("The commit " + commit.name() + " has no folder " + Texts.quote(key.prefix())
+                    throw LoadRefusals.of("The commit " + commit.name() + " has no folder " + Texts.quote(key.prefix())
                             + ". Give another commit, or the repository's root.");
                 }
                 return folder.getObjectId(0);
@@ -69,15 +69,15 @@ final class CommitFiles {
     }
 
     private List<Blob> list(ObjectId root, CallerRules callerRules, RequestPolicy policy) throws IOException {
-        PolicyTally<Blob> admission = new PolicyTally<>(policy);
+        PolicyTally<Blob> tally = new PolicyTally<>(policy);
         try (TreeWalk walk = new TreeWalk(objects)) {
             walk.addTree(root);
             while (walk.next()) {
                 String path = walk.getPathString();
                 boolean isSubmodule = FileMode.GITLINK.equals(walk.getRawMode(0));
-                admission.visit(Entry.parentOf(path));
+                tally.visit(Entry.parentOf(path));
                 if (callerRules.leaveOut(path, walk.isSubtree() || isSubmodule)
-                        || !admission.acceptsName(path, Texts.isText(ByteBuffer.wrap(walk.getRawPath())))) {
+                        || !tally.acceptsName(path, Texts.isText(ByteBuffer.wrap(walk.getRawPath())))) {
                     continue;
                 }
                 if (walk.isSubtree()) {
@@ -85,15 +85,15 @@ final class CommitFiles {
                 } else if (isSubmodule) {
                     submodules.add(path);
                 } else {
-                    admission.add(Entry.parentOf(path), List.of(blob(path, walk.getObjectId(0), walk.getFileMode(0))));
+                    tally.add(Entry.parentOf(path), List.of(blob(path, walk.getObjectId(0), walk.getFileMode(0))));
                 }
             }
         }
-        return admission.admitted();
+        return tally.admitted();
     }
 
     private Blob blob(String path, ObjectId id, FileMode mode) throws IOException {
-        Optional<Known> known = recall(path, id);
+        Optional<CachedFile> known = recall(path, id);
         long size = known.isPresent() ? known.get().entry().size() : objects.getObjectSize(id, Constants.OBJ_BLOB);
         return new Blob(path, id, mode, size);
     }
@@ -103,22 +103,22 @@ final class CommitFiles {
         long bytesRead = 0;
         try (Spool spool = new Spool()) {
             for (Blob blob : blobs) {
-                Known known = recall(blob.path(), blob.id()).orElse(null);
+                CachedFile known = recall(blob.path(), blob.id()).orElse(null);
                 if (known == null) {
                     Entry entry = Entry.file(
                             blob.path(), false, spool.write(objects.open(blob.id(), Constants.OBJ_BLOB)::copyTo));
-                    known = new Known(blob.id(), entry, false);
+                    known = new CachedFile(blob.id(), entry, false);
                     cached.put(blob.path(), known);
                     bytesRead += entry.size();
                 }
-                entries.add(Entries.withMode(known.entry(), blob.mode()));
+                entries.add(GitEntries.withMode(known.entry(), blob.mode()));
             }
         }
         ReadCache.SHARED.remember(key, cached, blobs, bytesRead);
         return Tree.of(entries);
     }
 
-    private Optional<Known> recall(String path, ObjectId id) {
+    private Optional<CachedFile> recall(String path, ObjectId id) {
         return Optional.ofNullable(cached.get(path))
                 .filter(known -> known.version().equals(id));
     }

@@ -2,13 +2,13 @@ package dev.rivumi.git.load;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.git.load.FolderScan.Found;
-import dev.rivumi.git.load.ReadCache.Known;
+import dev.rivumi.git.load.FolderScan.FoundFile;
+import dev.rivumi.git.load.ReadCache.CachedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,11 +26,11 @@ final class DiskFile {
     private DiskFile() {}
 
     /** Returns nothing if it has vanished. One that changes while it is read is read again. */
-    static Optional<Known> read(Found file, Spool spool, long maxBytes) throws IOException {
+    static Optional<CachedFile> read(FoundFile file, Spool spool, long maxBytes) throws IOException {
         FileStatus before = file.stat();
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             Object version = before.isRacyAt(System.currentTimeMillis()) ? RACY : before;
-            Known known;
+            CachedFile known;
             try {
                 known = before.isLink() ? readLink(file, version) : readFile(file, before, version, spool);
             } catch (NoSuchFileException e) {
@@ -49,19 +49,20 @@ final class DiskFile {
             }
             before = after;
         }
-        throw Refusals.of(Texts.quote(file.path()) + " kept changing while it was read. Try again, or ignore it.");
+        throw LoadRefusals.of(Texts.quote(file.path()) + " kept changing while it was read. Try again, or ignore it.");
     }
 
-    private static Known readLink(Found file, Object version) throws IOException {
-        byte[] target = HostNames.bytesOf(Files.readSymbolicLink(file.file()));
-        return new Known(version, Entries.link(file.path(), target), false);
+    private static CachedFile readLink(FoundFile file, Object version) throws IOException {
+        byte[] target = HostPaths.bytesOf(Files.readSymbolicLink(file.file()));
+        return new CachedFile(version, GitEntries.link(file.path(), target), false);
     }
 
-    private static Known readFile(Found file, FileStatus stat, Object version, Spool spool) throws IOException {
+    private static CachedFile readFile(FoundFile file, FileStatus stat, Object version, Spool spool)
+            throws IOException {
         try (InputStream in = Files.newInputStream(file.file(), NOFOLLOW_LINKS)) {
             byte[] buffer = new byte[(int) Math.min(stat.size(), BUFFER_BYTES)];
             int head = in.readNBytes(buffer, 0, buffer.length);
-            boolean credential = Credentials.isPlainlyOne(file.path(), buffer);
+            boolean credential = CredentialFiles.isPlainlyOne(file.path(), buffer);
             Content content = spool.write(out -> {
                 long left = stat.size();
                 for (int count = head;
@@ -71,7 +72,7 @@ final class DiskFile {
                     left -= count;
                 }
             });
-            return new Known(version, Entry.file(file.path(), stat.isExecutable(), content), credential);
+            return new CachedFile(version, Entry.file(file.path(), stat.isExecutable(), content), credential);
         }
     }
 }

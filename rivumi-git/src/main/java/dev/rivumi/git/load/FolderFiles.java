@@ -4,8 +4,8 @@ import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.ignore.IgnoreRules;
-import dev.rivumi.git.load.FolderScan.Found;
-import dev.rivumi.git.load.ReadCache.Known;
+import dev.rivumi.git.load.FolderScan.FoundFile;
+import dev.rivumi.git.load.ReadCache.CachedFile;
 import dev.rivumi.request.RequestPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,16 +27,16 @@ final class FolderFiles {
 
     static LoadedFiles read(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
         FolderScan.Result scan = FolderScan.scan(root, view, callerRules, policy);
-        @Nullable Known[] contents = contentsOf(root, scan.files(), policy);
+        @Nullable CachedFile[] contents = contentsOf(root, scan.files(), policy);
         List<Entry> entries = new ArrayList<>(contents.length);
         List<String> credentials = new ArrayList<>();
         for (int i = 0; i < contents.length; i++) {
-            Found file = scan.files().get(i);
-            Known known = contents[i];
+            FoundFile file = scan.files().get(i);
+            CachedFile known = contents[i];
             if (known != null && known.credential() && !file.tracked() && !callerRules.insistOn(file.path())) {
                 credentials.add(file.path());
             } else if (known != null) {
-                entries.add(Entries.withMode(known.entry(), file.mode()));
+                entries.add(GitEntries.withMode(known.entry(), file.mode()));
             }
         }
         List<String> warnings = new ArrayList<>(LoadedFiles.leftOut(
@@ -58,15 +58,16 @@ final class FolderFiles {
     }
 
     /** Returns them in the same order, with null for a file that vanished meanwhile. */
-    private static @Nullable Known[] contentsOf(Path root, List<Found> files, RequestPolicy policy) throws IOException {
-        Map<String, Known> cached = ReadCache.SHARED.recall(root);
-        @Nullable Known[] contents = new Known[files.size()];
+    private static @Nullable CachedFile[] contentsOf(Path root, List<FoundFile> files, RequestPolicy policy)
+            throws IOException {
+        Map<String, CachedFile> cached = ReadCache.SHARED.recall(root);
+        @Nullable CachedFile[] contents = new CachedFile[files.size()];
         AtomicLong bytesRead = new AtomicLong();
         Parallel.run(IntStream.range(0, files.size()).boxed().toList(), FILES_PER_WORKER, share -> {
             try (Spool spool = new Spool()) {
                 for (Integer index; (index = share.get()) != null; ) {
-                    Found file = files.get(index);
-                    Known known = cached.get(file.path());
+                    FoundFile file = files.get(index);
+                    CachedFile known = cached.get(file.path());
                     if (known == null || !known.version().equals(file.stat())) {
                         known = DiskFile.read(file, spool, policy.maxFileBytes())
                                 .orElse(null);

@@ -2,7 +2,7 @@ package dev.rivumi.git.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.repository.GitIndex.Tracked;
@@ -26,7 +26,7 @@ final class FolderScan {
     private static final int FOLDERS_PER_WORKER = 1;
 
     /** A file or link, with its path from the loaded folder. */
-    record Found(String path, Path file, FileStatus stat, FileMode mode, boolean tracked)
+    record FoundFile(String path, Path file, FileStatus stat, FileMode mode, boolean tracked)
             implements PolicyTally.Candidate {
         @Override
         public long size() {
@@ -34,7 +34,7 @@ final class FolderScan {
         }
     }
 
-    record Result(List<Found> files, Collection<String> outsideSparseCheckout, boolean ignoredAny) {}
+    record Result(List<FoundFile> files, Collection<String> outsideSparseCheckout, boolean ignoredAny) {}
 
     private record Folder(String path, Path location, GitView view) {
         String child(String name) {
@@ -43,14 +43,14 @@ final class FolderScan {
     }
 
     private final CallerRules callerRules;
-    private final PolicyTally<Found> admission;
+    private final PolicyTally<FoundFile> tally;
     private final Queue<Folder> nextLevel = new ConcurrentLinkedQueue<>();
     private final Queue<String> outsideSparseCheckout = new ConcurrentLinkedQueue<>();
     private volatile boolean ignoredAny;
 
     private FolderScan(CallerRules callerRules, RequestPolicy policy) {
         this.callerRules = callerRules;
-        this.admission = new PolicyTally<>(policy);
+        this.tally = new PolicyTally<>(policy);
     }
 
     static Result scan(Path root, GitView view, CallerRules callerRules, RequestPolicy policy) throws IOException {
@@ -65,29 +65,29 @@ final class FolderScan {
                 }
             });
         }
-        return new Result(scan.admission.admitted(), scan.outsideSparseCheckout, scan.ignoredAny);
+        return new Result(scan.tally.admitted(), scan.outsideSparseCheckout, scan.ignoredAny);
     }
 
     private void list(Folder unlisted) throws IOException {
         List<Path> names = new ArrayList<>();
         try (DirectoryStream<Path> listing = Files.newDirectoryStream(unlisted.location())) {
             for (Path entry : listing) {
-                admission.visit(unlisted.path());
+                tally.visit(unlisted.path());
                 names.add(entry.getFileName());
             }
         }
         names.sort(null);
         Folder folder = withOwnRules(unlisted, names);
         Parallel.run(names, ENTRIES_PER_WORKER, share -> {
-            List<Found> files = new ArrayList<>();
+            List<FoundFile> files = new ArrayList<>();
             for (Path name; (name = share.get()) != null; ) {
                 visit(folder, name).ifPresent(files::add);
                 if (files.size() == ENTRIES_PER_WORKER) {
-                    admission.add(folder.path(), files);
+                    tally.add(folder.path(), files);
                     files.clear();
                 }
             }
-            admission.add(folder.path(), files);
+            tally.add(folder.path(), files);
         });
     }
 
@@ -104,8 +104,8 @@ final class FolderScan {
     }
 
     /** Returns a file that git would add. A folder is put off to the next level. */
-    private Optional<Found> visit(Folder folder, Path rawName) throws IOException {
-        byte[] nameBytes = HostNames.bytesOf(rawName);
+    private Optional<FoundFile> visit(Folder folder, Path rawName) throws IOException {
+        byte[] nameBytes = HostPaths.bytesOf(rawName);
         String name = new String(nameBytes, UTF_8);
         Path file = folder.location().resolve(rawName);
         FileStatus stat = name.equals(".git") ? null : FileStatus.of(file).orElse(null);
@@ -122,7 +122,7 @@ final class FolderScan {
             GitView view = folder.view().enter(name);
             if (view.isEmpty()) {
                 ignoredAny = true;
-            } else if (admission.acceptsName(path, isUtf8)) {
+            } else if (tally.acceptsName(path, isUtf8)) {
                 nextLevel.add(new Folder(path, file, view));
             }
             return Optional.empty();
@@ -130,11 +130,11 @@ final class FolderScan {
         // Git has no place for a FIFO, socket or device.
         return (stat.isFile() || stat.isLink()
                         ? asGitSees(folder.view(), name, path, file, stat)
-                        : Optional.<Found>empty())
-                .filter(found -> admission.acceptsName(path, isUtf8));
+                        : Optional.<FoundFile>empty())
+                .filter(found -> tally.acceptsName(path, isUtf8));
     }
 
-    private Optional<Found> asGitSees(GitView view, String name, String path, Path file, FileStatus stat)
+    private Optional<FoundFile> asGitSees(GitView view, String name, String path, Path file, FileStatus stat)
             throws IOException {
         String inCheckout = view.child(name);
         Optional<Tracked> tracked = view.checkout().tracked(inCheckout);
@@ -146,6 +146,6 @@ final class FolderScan {
             outsideSparseCheckout.add(path);
             return Optional.empty();
         }
-        return Optional.of(new Found(path, file, stat, view.checkout().modeOf(stat, tracked), tracked.isPresent()));
+        return Optional.of(new FoundFile(path, file, stat, view.checkout().modeOf(stat, tracked), tracked.isPresent()));
     }
 }

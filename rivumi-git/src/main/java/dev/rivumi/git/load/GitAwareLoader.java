@@ -2,7 +2,7 @@ package dev.rivumi.git.load;
 
 import static dev.rivumi.core.internal.Texts.quote;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.RepositoryLoader;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
@@ -48,7 +48,7 @@ public final class GitAwareLoader implements RepositoryLoader {
 
     private Loaded load(Source source, RequestPolicy policy, boolean alone) {
         if (!Files.isDirectory(source.location())) {
-            throw Refusals.of(quote(source.location().toString()) + " is not a folder. Give the "
+            throw LoadRefusals.of(quote(source.location().toString()) + " is not a folder. Give the "
                     + (alone ? "folder of the files." : "project's folder."));
         }
         try {
@@ -69,7 +69,7 @@ public final class GitAwareLoader implements RepositoryLoader {
                 | LargeObjectException
                 | IgnoreRules.TooComplexException
                 | IllegalArgumentException e) { // The last is JGit's answer to a bad value in git's settings.
-            throw Refusals.unreadable(source.location(), e);
+            throw LoadRefusals.unreadable(source.location(), e);
         }
     }
 
@@ -94,13 +94,13 @@ public final class GitAwareLoader implements RepositoryLoader {
         Tree lineEnds = LineEndCapture.ofFolder(repository, selection.files());
         Path top = repository.workTree().orElseThrow();
         Tree above = RulesAbove.capture(
-                Entry.parentOf(repository.prefix()), at -> IgnoreFiles.ofFolder(HostNames.locate(top, at)));
+                Entry.parentOf(repository.prefix()), at -> IgnoreFiles.ofFolder(HostPaths.locate(top, at)));
         return assemble(repository, repository.head(), selection, lineEnds.plus(above), source, policy);
     }
 
     private Loaded loadOutsideRepository(Path folder, Source source, RequestPolicy policy) throws IOException {
         if (source.revision() != null || source.history() > 0 || source.base() != null) {
-            throw Refusals.of(quote(folder.toString()) + " is no part of a git repository, so it has no commit,"
+            throw LoadRefusals.of(quote(folder.toString()) + " is no part of a git repository, so it has no commit,"
                     + " history or base. Give a repository, or load the folder without them.");
         }
         GitView view = GitView.outside(folder, environment);
@@ -118,8 +118,8 @@ public final class GitAwareLoader implements RepositoryLoader {
             RequestPolicy policy)
             throws IOException {
         Tree files = selection.files();
-        Tree origin =
-                OriginCapture.of(repository, head, source, files, new Omissions(repository, source, files), policy);
+        Tree origin = OriginCapture.of(
+                repository, head, source, files, new LoadExclusions(repository, source, files), policy);
         return new Loaded(files, origin.plus(settings), selection.warnings());
     }
 }

@@ -15,18 +15,18 @@ import java.util.Optional;
  * @param rules the ignore rules in force; the folder's own join them through {@link #withIgnoreFileOf}
  * @param ignored whether the folder is itself ignored, so that only tracked files count
  */
-record GitView(Checkout checkout, String path, IgnoreRules rules, boolean ignored) {
+record GitView(WorkTree checkout, String path, IgnoreRules rules, boolean ignored) {
     static GitView outside(Path folder, GitEnvironment environment) throws IOException {
-        return atRootOf(new Checkout(folder, null, environment, IgnoreRules.none()));
+        return atRootOf(new WorkTree(folder, null, environment, IgnoreRules.none()));
     }
 
     /** Returns nothing for a project that merely lies in a folder which the repository ignores. */
     static Optional<GitView> inside(GitRepository repository, Path folder) throws IOException {
         Path at = repository
                 .workTree()
-                .orElseThrow(() -> Refusals.of(Texts.quote(folder.toString()) + " is a bare repository or git's own"
+                .orElseThrow(() -> LoadRefusals.of(Texts.quote(folder.toString()) + " is a bare repository or git's own"
                         + " folder, and has no work tree. Load it with commit(repository, \"HEAD\")."));
-        GitView view = atRootOf(new Checkout(at, repository, repository.environment(), IgnoreRules.none()));
+        GitView view = atRootOf(new WorkTree(at, repository, repository.environment(), IgnoreRules.none()));
         for (String name : repository.prefix().split("/", -1)) {
             if (!name.isEmpty()) {
                 view = view.withIgnoreFileOf(at).enter(name);
@@ -43,7 +43,7 @@ record GitView(Checkout checkout, String path, IgnoreRules rules, boolean ignore
         }
         try (GitRepository nested =
                 GitRepository.rootedAt(folder, checkout.environment()).orElse(null)) {
-            return nested == null ? this : atRootOf(new Checkout(folder, nested, checkout.environment(), rules));
+            return nested == null ? this : atRootOf(new WorkTree(folder, nested, checkout.environment(), rules));
         }
     }
 
@@ -71,7 +71,7 @@ record GitView(Checkout checkout, String path, IgnoreRules rules, boolean ignore
         return path.isEmpty() ? name : path + "/" + name;
     }
 
-    private static GitView atRootOf(Checkout checkout) {
+    private static GitView atRootOf(WorkTree checkout) {
         return new GitView(checkout, "", checkout.exclusions(), false);
     }
 }

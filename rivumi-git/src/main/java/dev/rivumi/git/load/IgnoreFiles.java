@@ -67,6 +67,6 @@ final class IgnoreFiles {
     }
 
     private static RequestRefusedException refusal(Path file, String problem) {
-        return Refusals.of("The ignore file " + Texts.quote(file.toString()) + " " + problem + ".");
+        return LoadRefusals.of("The ignore file " + Texts.quote(file.toString()) + " " + problem + ".");
     }
 }

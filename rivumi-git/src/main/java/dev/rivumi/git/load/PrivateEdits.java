@@ -6,9 +6,9 @@ import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.git.diff.Blob;
-import dev.rivumi.git.eol.Conversion;
+import dev.rivumi.git.diff.StoredFile;
 import dev.rivumi.git.eol.LineEndCapture;
+import dev.rivumi.git.eol.LineEndConversion;
 import dev.rivumi.git.eol.LineEnds;
 import dev.rivumi.git.repository.GitIndex.Tracked;
 import dev.rivumi.git.repository.GitRepository;
@@ -73,8 +73,8 @@ record PrivateEdits(GitRepository repository, RequestPolicy policy) {
         MessageDigest hash = repository.usesSha256() ? Digest.sha256() : Constants.newMessageDigest();
         String id = tracked.id().name();
         return lineEnds.otherConversion(file.path()).isEmpty()
-                && !Blob.of(file, Conversion.NONE).id(hash).startsWith(id)
-                && !Blob.of(file, lineEnds).id(hash).startsWith(id);
+                && !StoredFile.of(file, LineEndConversion.NONE).id(hash).startsWith(id)
+                && !StoredFile.of(file, lineEnds).id(hash).startsWith(id);
     }
 
     /** Returns nothing where git's version cannot be had, so that the whole file is left out. */

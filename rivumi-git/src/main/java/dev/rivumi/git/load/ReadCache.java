@@ -28,10 +28,10 @@ final class ReadCache {
      * @param version equal for as long as the file is the same: its {@link FileStatus}, or its blob's id
      * @param credential whether it is plainly one
      */
-    record Known(Object version, Entry entry, boolean credential) {}
+    record CachedFile(Object version, Entry entry, boolean credential) {}
 
     /** The bytes include those of replaced files, which hold their space for as long as their neighbours do. */
-    private record Load(SoftReference<Map<String, Known>> files, int count, long bytes, long nanos) {}
+    private record Load(SoftReference<Map<String, CachedFile>> files, int count, long bytes, long nanos) {}
 
     private final int maxFiles;
     private final long maxBytes;
@@ -47,22 +47,22 @@ final class ReadCache {
     }
 
     /** Returns the source's files by path, in a concurrent map that the caller brings up to date. */
-    synchronized Map<String, Known> recall(Object source) {
+    synchronized Map<String, CachedFile> recall(Object source) {
         forgetExcess();
         Load load = oldestFirst.get(source);
-        Map<String, Known> files = load == null ? null : load.files().get();
+        Map<String, CachedFile> files = load == null ? null : load.files().get();
         return files == null ? new ConcurrentHashMap<>() : files;
     }
 
     /** Keeps a map from {@link #recall}, less the files that the load did not find, given the bytes that it added. */
-    void remember(Object source, Map<String, Known> files, List<? extends Candidate> found, long bytesRead) {
+    void remember(Object source, Map<String, CachedFile> files, List<? extends Candidate> found, long bytesRead) {
         if (files.size() > found.size()) {
             files.keySet().retainAll(found.stream().map(Candidate::path).collect(Collectors.toSet()));
         }
         keep(source, files, found.stream().mapToLong(Candidate::size).sum(), bytesRead);
     }
 
-    private synchronized void keep(Object source, Map<String, Known> files, long bytesFound, long bytesRead) {
+    private synchronized void keep(Object source, Map<String, CachedFile> files, long bytesFound, long bytesRead) {
         Load before = oldestFirst.remove(source);
         long bytes = Math.max(bytesFound, bytesRead + (before == null ? 0 : before.bytes()));
         if (files.size() <= maxFiles && bytes <= maxBytes) {

@@ -1,6 +1,6 @@
 package dev.rivumi.git.pack;
 
-import dev.rivumi.git.pack.PackedBlobs.Place;
+import dev.rivumi.git.pack.PackedBlobs.PackedObject;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -14,9 +14,9 @@ final class PackIndexFile {
 
     private PackIndexFile() {}
 
-    static void write(List<Place> unsorted, byte[] packChecksum, OutputStream out) throws IOException {
-        List<Place> places =
-                unsorted.stream().sorted(Comparator.comparing(Place::id)).toList();
+    static void write(List<PackedObject> unsorted, byte[] packChecksum, OutputStream out) throws IOException {
+        List<PackedObject> places =
+                unsorted.stream().sorted(Comparator.comparing(PackedObject::id)).toList();
         ByteBuffer index = ByteBuffer.allocate(
                 Pack.INDEX_HEADER_BYTES + places.size() * (ID_BYTES + 2 * Integer.BYTES) + packChecksum.length);
         index.putInt(Pack.INDEX_SIGNATURE).putInt(Pack.VERSION);

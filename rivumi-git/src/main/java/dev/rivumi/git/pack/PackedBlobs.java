@@ -13,10 +13,10 @@ import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
 
 /** A pack, and where each blob lies in it, by the digest of the blob's bytes. */
-public record PackedBlobs(Pack pack, Map<Digest, Place> places) {
+public record PackedBlobs(Pack pack, Map<Digest, PackedObject> places) {
     public static final PackedBlobs NONE = new PackedBlobs(new Pack(Content.EMPTY, Content.EMPTY), Map.of());
 
-    record Place(ObjectId id, int offset, int length, int crc) {}
+    record PackedObject(ObjectId id, int offset, int length, int crc) {}
 
     public List<ObjectId> idsOf(List<Content> blobs) {
         return blobs.stream()
@@ -30,19 +30,19 @@ public record PackedBlobs(Pack pack, Map<Digest, Place> places) {
 
     /** Copies blobs out of the pack without compressing them again. It only moves forward. */
     static final class Copier implements Closeable {
-        private final Map<Digest, Place> places;
+        private final Map<Digest, PackedObject> places;
         private final InputStream in;
         private int position;
 
-        private Copier(Map<Digest, Place> places, InputStream in) {
+        private Copier(Map<Digest, PackedObject> places, InputStream in) {
             this.places = places;
             this.in = in;
         }
 
         /** Returns the blob's id; nothing if it is not in the rest of the pack, and so was not copied. */
         Optional<ObjectId> copy(Content blob, OutputStream out) throws IOException {
-            Place place = places.get(blob.digest());
-            if (place == null || place.offset() < position || place.length() > 2 * Batch.LARGE_BYTES) {
+            PackedObject place = places.get(blob.digest());
+            if (place == null || place.offset() < position || place.length() > 2 * FileBatch.LARGE_BYTES) {
                 return Optional.empty();
             }
             in.skipNBytes(place.offset() - position);

@@ -3,7 +3,7 @@ package dev.rivumi.git.pack;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.git.pack.PackedBlobs.Place;
+import dev.rivumi.git.pack.PackedBlobs.PackedObject;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,8 +49,8 @@ public final class Packer implements AutoCloseable {
      * @param earlier a pack that may hold some of the blobs, compressed already
      */
     public PackedBlobs pack(Set<Content> blobs, Collection<GitObject> others, PackedBlobs earlier) throws IOException {
-        Map<Digest, Place> ofBlobs = new HashMap<>();
-        List<Place> places = new ArrayList<>();
+        Map<Digest, PackedObject> ofBlobs = new HashMap<>();
+        List<PackedObject> places = new ArrayList<>();
         byte[] checksum = new byte[Constants.OBJECT_ID_LENGTH];
         Content objects = spool.write(target -> {
             MessageDigest sha1 = Constants.newMessageDigest();
@@ -65,7 +65,8 @@ public final class Packer implements AutoCloseable {
                     long offset = counted.getCount();
                     crc.reset();
                     Optional<ObjectId> copied = copier.copy(blob, out);
-                    Place place = place(copied.isPresent() ? copied.get() : write(blob, out), offset, counted, crc);
+                    PackedObject place =
+                            place(copied.isPresent() ? copied.get() : write(blob, out), offset, counted, crc);
                     ofBlobs.put(blob.digest(), place);
                     places.add(place);
                 }
@@ -131,7 +132,8 @@ public final class Packer implements AutoCloseable {
         }
     }
 
-    private static Place place(ObjectId id, long offset, CountingOutputStream end, CRC32 crc) {
-        return new Place(id, Math.toIntExact(offset), Math.toIntExact(end.getCount() - offset), (int) crc.getValue());
+    private static PackedObject place(ObjectId id, long offset, CountingOutputStream end, CRC32 crc) {
+        return new PackedObject(
+                id, Math.toIntExact(offset), Math.toIntExact(end.getCount() - offset), (int) crc.getValue());
     }
 }

@@ -2,7 +2,7 @@ package dev.rivumi.git.repository;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.git.ignore.IgnoreRules;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -132,7 +132,7 @@ final class GitConfiguration {
     }
 
     private static String spell(Path path) {
-        return new String(HostNames.bytesOf(path), UTF_8);
+        return new String(HostPaths.bytesOf(path), UTF_8);
     }
 
     private static boolean matches(String pattern, String path, boolean ignoreCase) {

@@ -1,6 +1,6 @@
 package dev.rivumi.git.repository;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,11 +23,11 @@ public record GitEnvironment(Map<String, String> variables) {
     /** Returns the file that a setting names, which may start with {@code ~/} or be relative to the folder. */
     public Path locate(Path folder, String path) throws IOException {
         if (!path.startsWith("~")) {
-            return HostNames.locate(folder, path);
+            return HostPaths.locate(folder, path);
         }
         String user = path.substring(1).split("/", 2)[0];
         boolean own = user.isEmpty() || user.equals(System.getProperty("user.name"));
-        return HostNames.locate(own ? home() : home().resolveSibling(user), "." + path.substring(1 + user.length()));
+        return HostPaths.locate(own ? home() : home().resolveSibling(user), "." + path.substring(1 + user.length()));
     }
 
     /** Returns a file such as {@code ~/.config/git/ignore}. */
@@ -70,7 +70,7 @@ public record GitEnvironment(Map<String, String> variables) {
     }
 
     private Path home() throws IOException {
-        return HostNames.locate(WORKING_FOLDER, get("HOME").isEmpty() ? System.getProperty("user.home") : get("HOME"));
+        return HostPaths.locate(WORKING_FOLDER, get("HOME").isEmpty() ? System.getProperty("user.home") : get("HOME"));
     }
 
     private Optional<Path> file(String variable) throws IOException {
@@ -78,7 +78,7 @@ public record GitEnvironment(Map<String, String> variables) {
     }
 
     private Path named(String variable) throws IOException {
-        return HostNames.locate(WORKING_FOLDER, get(variable));
+        return HostPaths.locate(WORKING_FOLDER, get(variable));
     }
 
     /** Gives no variable, because some hold keys. */

@@ -4,7 +4,7 @@ import static dev.rivumi.core.internal.Texts.quote;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.request.RequestProblem;
 import dev.rivumi.request.RequestRefusedException;
 import java.io.IOException;
@@ -47,7 +47,7 @@ public final class GitRepository implements AutoCloseable {
         Path top = isBare() ? null : layout.top();
         this.prefix = top == null || top.equals(folder)
                 ? ""
-                : new String(HostNames.bytesOf(top.relativize(folder)), UTF_8) + "/";
+                : new String(HostPaths.bytesOf(top.relativize(folder)), UTF_8) + "/";
     }
 
     /** Finds the repository of a work tree or any folder in it, of a submodule, or a bare one. */
@@ -61,7 +61,7 @@ public final class GitRepository implements AutoCloseable {
             Optional<RepositoryPaths> layout = RepositoryPaths.ofWorkTree(at);
             layout = layout.isPresent() ? layout : RepositoryPaths.ofGitFolder(at);
             if (layout.isPresent()) {
-                Ownership.requireTrusted(at, real, environment);
+                SafeDirectoryCheck.requireTrusted(at, real, environment);
                 return Optional.of(new GitRepository(layout.get(), real, environment));
             }
         }
@@ -206,8 +206,8 @@ public final class GitRepository implements AutoCloseable {
     /** Makes a branch under git's own lock. It never moves one that exists. */
     public void createBranch(String branch, ObjectId commit) throws IOException {
         requireFree(branch);
-        Path file = HostNames.locate(layout.commonFolder(), Constants.R_HEADS + branch);
-        Path lock = HostNames.locate(layout.commonFolder(), Constants.R_HEADS + branch + ".lock");
+        Path file = HostPaths.locate(layout.commonFolder(), Constants.R_HEADS + branch);
+        Path lock = HostPaths.locate(layout.commonFolder(), Constants.R_HEADS + branch + ".lock");
         Files.createDirectories(file.resolveSibling(""));
         Files.createFile(lock);
         try {

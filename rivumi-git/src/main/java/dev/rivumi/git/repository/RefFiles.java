@@ -2,7 +2,7 @@ package dev.rivumi.git.repository;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -32,7 +32,7 @@ final class RefFiles {
     private RefFiles() {}
 
     static Optional<Ref> loose(Path folder, String name) throws IOException {
-        String text = SmallFiles.text(HostNames.locate(folder, name));
+        String text = SmallFiles.text(HostPaths.locate(folder, name));
         if (text.startsWith(SYMBOLIC)) {
             return Optional.of(new SymbolicRef(
                     name, unborn(text.substring(SYMBOLIC.length()).strip())));
@@ -41,13 +41,13 @@ final class RefFiles {
     }
 
     static List<String> looseNames(Path folder, String prefix) throws IOException {
-        Path start = HostNames.locate(folder, prefix.substring(0, prefix.lastIndexOf('/')));
+        Path start = HostPaths.locate(folder, prefix.substring(0, prefix.lastIndexOf('/')));
         if (!Files.isDirectory(start)) {
             return List.of();
         }
         try (Stream<Path> files =
                 Files.find(start, Integer.MAX_VALUE, (file, attributes) -> !attributes.isDirectory())) {
-            return files.map(file -> new String(HostNames.bytesOf(folder.relativize(file)), UTF_8))
+            return files.map(file -> new String(HostPaths.bytesOf(folder.relativize(file)), UTF_8))
                     .filter(name -> name.startsWith(prefix))
                     .toList();
         }
@@ -84,7 +84,7 @@ final class RefFiles {
         NavigableMap<String, Ref> refs = new TreeMap<>();
         for (String name :
                 SmallFiles.text(folder.resolve("reftable/tables.list")).lines().toList()) {
-            try (FileChannel file = FileChannel.open(HostNames.locate(folder, "reftable/" + name));
+            try (FileChannel file = FileChannel.open(HostPaths.locate(folder, "reftable/" + name));
                     ReftableReader table = new ReftableReader(BlockSource.from(file))) {
                 table.setIncludeDeletes(true);
                 try (RefCursor cursor = table.allRefs()) {

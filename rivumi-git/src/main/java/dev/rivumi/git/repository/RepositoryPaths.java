@@ -1,6 +1,6 @@
 package dev.rivumi.git.repository;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ record RepositoryPaths(@Nullable Path top, Path gitFolder, Path commonFolder) {
         // In a linked work tree or a submodule, .git is a file that names the real folder.
         String pointer = SmallFiles.text(dotGit).strip();
         return pointer.startsWith(POINTER)
-                ? of(top, HostNames.locate(top, pointer.substring(POINTER.length())))
+                ? of(top, HostPaths.locate(top, pointer.substring(POINTER.length())))
                 : Optional.empty();
     }
 
@@ -37,7 +37,7 @@ record RepositoryPaths(@Nullable Path top, Path gitFolder, Path commonFolder) {
         if (!Files.isRegularFile(gitFolder.resolve("HEAD"))) {
             return Optional.empty();
         }
-        Path common = HostNames.locate(
+        Path common = HostPaths.locate(
                 gitFolder, SmallFiles.text(gitFolder.resolve("commondir")).strip());
         return Files.isDirectory(common.resolve("objects")) && Files.isDirectory(common.resolve("refs"))
                 ? Optional.of(new RepositoryPaths(top, gitFolder.toRealPath(), common.toRealPath()))

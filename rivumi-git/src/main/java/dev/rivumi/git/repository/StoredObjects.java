@@ -1,6 +1,6 @@
 package dev.rivumi.git.repository;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ final class StoredObjects extends ObjectDatabase {
 
     private final Path commonFolder;
     private final List<Path> folders = new ArrayList<>();
-    private final Packs packs;
+    private final PackFiles packs;
 
     StoredObjects(Path commonFolder) throws IOException {
         this.commonFolder = commonFolder;
@@ -36,13 +36,13 @@ final class StoredObjects extends ObjectDatabase {
             for (String line : SmallFiles.text(folders.get(i).resolve("info/alternates"))
                     .lines()
                     .toList()) {
-                Path other = HostNames.locate(folders.get(i), line);
+                Path other = HostPaths.locate(folders.get(i), line);
                 if (Files.isDirectory(other) && !folders.contains(other.toRealPath()) && folders.size() < MAX_FOLDERS) {
                     folders.add(other.toRealPath());
                 }
             }
         }
-        packs = new Packs(folders);
+        packs = new PackFiles(folders);
     }
 
     @Override

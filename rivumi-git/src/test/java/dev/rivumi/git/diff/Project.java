@@ -3,7 +3,7 @@ package dev.rivumi.git.diff;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
@@ -79,11 +79,11 @@ public record Project(Path folder) {
     public Project write(Tree files) throws IOException {
         Files.createDirectories(folder);
         for (Entry entry : files.entries()) {
-            Path target = HostNames.resolve(folder, entry.path());
+            Path target = HostPaths.resolve(folder, entry.path());
             Files.createDirectories(target.getParent());
             Files.deleteIfExists(target);
             if (entry.isLink()) {
-                Files.createSymbolicLink(target, HostNames.linkTarget(target, entry.linkTarget()));
+                Files.createSymbolicLink(target, HostPaths.linkTarget(target, entry.linkTarget()));
             } else {
                 Files.write(target, entry.content().toBytes());
                 Files.setPosixFilePermissions(

@@ -102,7 +102,7 @@ class LineEndsTest {
         project.write(file(".git/info/attributes", "* -text")).git("checkout-index", "--all", "--prefix=../blobs/");
 
         for (Entry file : files) {
-            Conversion conversion = lineEnds.conversion(file.path());
+            LineEndConversion conversion = lineEnds.conversion(file.path());
             Content stored = conversion.toStored(file.content());
             assertThat(text(stored))
                     .as("%s %s", file.path(), conversion)
@@ -118,8 +118,8 @@ class LineEndsTest {
         LineEnds lineEnds =
                 LineEnds.of(tree(file(".gitattributes", "*a".repeat(100) + "*b* text\n[attr]x x\n* x")), Tree.EMPTY);
 
-        assertThat(lineEnds.conversion("a".repeat(250))).isEqualTo(Conversion.NONE);
-        assertThat(lineEnds.conversion("a".repeat(250) + "b").kind()).isEqualTo(Conversion.Kind.TEXT);
+        assertThat(lineEnds.conversion("a".repeat(250))).isEqualTo(LineEndConversion.NONE);
+        assertThat(lineEnds.conversion("a".repeat(250) + "b").kind()).isEqualTo(LineEndConversion.Kind.TEXT);
     }
 
     @Test

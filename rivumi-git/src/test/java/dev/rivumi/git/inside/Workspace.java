@@ -3,7 +3,7 @@ package dev.rivumi.git.inside;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
@@ -29,7 +29,7 @@ record Workspace(Path root) {
     static Workspace layOut(Path parent, Tree tree) throws IOException {
         Path root = Files.createTempDirectory(parent, "workspace");
         for (Entry entry : tree.entries()) {
-            Path target = HostNames.resolve(root, entry.path());
+            Path target = HostPaths.resolve(root, entry.path());
             Files.createDirectories(target.getParent());
             if (entry.isLink()) {
                 Files.createSymbolicLink(target, Path.of(entry.linkTarget()));

@@ -5,7 +5,7 @@ import static dev.rivumi.git.load.RealGit.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.request.SourceFile;
 import java.io.IOException;
@@ -83,7 +83,7 @@ class GitAddAllPropertyTest {
                 byte[] bytes = new byte[random.nextInt(20) == 0 ? 70_000 : random.nextInt(20)];
                 random.nextBytes(bytes);
                 write(project, List.of(SourceFile.binary(path, bytes).withExecutable(random.nextBoolean())));
-                Path file = HostNames.resolve(project, path);
+                Path file = HostPaths.resolve(project, path);
                 int fate = random.nextInt(10);
                 if (fate < 2) {
                     Files.delete(file);

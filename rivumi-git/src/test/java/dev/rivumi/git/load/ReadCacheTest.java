@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
-import dev.rivumi.git.load.FolderScan.Found;
-import dev.rivumi.git.load.ReadCache.Known;
+import dev.rivumi.git.load.FolderScan.FoundFile;
+import dev.rivumi.git.load.ReadCache.CachedFile;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
@@ -76,7 +76,7 @@ class ReadCacheTest {
     @Test
     void aFileThatChangesAfterItWasFoundIsReadAgainWithinItsCap() throws Exception {
         Path file = Files.writeString(folder.resolve("a"), "old");
-        Found found = new Found("a", file, FileStatus.of(file).orElseThrow(), FileMode.REGULAR_FILE, false);
+        FoundFile found = new FoundFile("a", file, FileStatus.of(file).orElseThrow(), FileMode.REGULAR_FILE, false);
         Files.writeString(file, "longer");
 
         try (Spool spool = new Spool()) {
@@ -97,10 +97,11 @@ class ReadCacheTest {
     void itIsBoundedInFilesBytesAndTime() {
         AtomicLong now = new AtomicLong();
         ReadCache cache = new ReadCache(2, 10, Duration.ofNanos(100), now::get);
-        Map<String, Known> file = Map.of("a", new Known(1, Entry.file("a", false, Content.of(new byte[3])), false));
+        Map<String, CachedFile> file =
+                Map.of("a", new CachedFile(1, Entry.file("a", false, Content.of(new byte[3])), false));
 
-        List<Found> found =
-                List.of(new Found("a", folder, new FileStatus(0, 3, 0, 0, 0), FileMode.REGULAR_FILE, false));
+        List<FoundFile> found =
+                List.of(new FoundFile("a", folder, new FileStatus(0, 3, 0, 0, 0), FileMode.REGULAR_FILE, false));
         Stream.of("first", "second", "third").forEach(source -> cache.remember(source, file, found, 3));
         assertThat(cache.recall("first")).isEmpty();
         assertThat(cache.recall("second")).isSameAs(file);

@@ -3,7 +3,7 @@ package dev.rivumi.git.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.core.internal.HostNames;
+import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.request.SourceFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -62,7 +62,7 @@ public final class RealGit {
 
     public static void write(Path root, Collection<SourceFile> files) throws IOException {
         for (SourceFile file : files) {
-            Path target = HostNames.resolve(root, file.path());
+            Path target = HostPaths.resolve(root, file.path());
             Files.createDirectories(target.getParent());
             Files.deleteIfExists(target);
             try (FileChannel out = FileChannel.open(target, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {

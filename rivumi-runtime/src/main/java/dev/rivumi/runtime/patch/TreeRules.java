@@ -1,6 +1,6 @@
 package dev.rivumi.runtime.patch;
 
-import dev.rivumi.core.internal.Links;
+import dev.rivumi.core.internal.LinkRules;
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Change;
@@ -52,7 +52,7 @@ record TreeRules(Tree given, RequestPolicy policy, Violations violations) {
     }
 
     private static Optional<String> problem(String path, Map<String, String> targets) {
-        return Links.targetProblem(targets.getOrDefault(path, "")).or(() -> Links.problem(path, targets));
+        return LinkRules.targetProblem(targets.getOrDefault(path, "")).or(() -> LinkRules.problem(path, targets));
     }
 
     private static Map<String, String> targets(Tree tree) {
