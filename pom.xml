@@ -406,7 +406,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- Spotless and Error Prone on all Java, NullAway on main sources. scripts/test turns it on. -->
+      <!-- Spotless and Error Prone on all Java, NullAway on main sources. scripts/test lint turns it on. -->
       <id>lint</id>
       <build>
         <plugins>
