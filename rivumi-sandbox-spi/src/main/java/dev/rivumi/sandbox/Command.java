@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.time.Duration;
@@ -64,13 +64,13 @@ public final class Command {
         if (copy.isEmpty() || copy.get(0).isEmpty()) {
             throw new IllegalArgumentException("A command needs a program as its first argument.");
         }
-        copy.forEach(argument -> Texts.requireExact(argument, "An argument"));
+        copy.forEach(argument -> SandboxTexts.requireExact(argument, "An argument"));
         return new Command(copy, new Options());
     }
 
     /** Returns a copy with one more environment variable. Pass secrets in files instead. */
     public Command withVariable(String name, String value) {
-        Texts.requireVariable(name, value);
+        SandboxTexts.requireVariable(name, value);
         Map<String, String> variables = new LinkedHashMap<>(options.variables);
         variables.put(name, value);
         return with(copy -> copy.variables = Map.copyOf(variables));
@@ -78,7 +78,7 @@ public final class Command {
 
     /** Returns a copy that starts in another folder. */
     public Command withFolder(String folder) {
-        Texts.requireExact(folder, "A folder");
+        SandboxTexts.requireExact(folder, "A folder");
         return with(copy -> copy.folder = folder.startsWith("/") ? folder : Sandbox.WORKSPACE + "/" + folder);
     }
 

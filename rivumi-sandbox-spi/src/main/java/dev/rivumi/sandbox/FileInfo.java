@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +105,7 @@ public final class FileInfo {
     /** Gives one line that is safe to log. */
     @Override
     public String toString() {
-        return Texts.printable(
+        return SandboxTexts.printable(
                 type + " " + path + linkTarget().map(" -> "::concat).orElse("") + " (" + size + " bytes, mode "
                         + Integer.toOctalString(mode) + (unchanged ? ", unchanged)" : ")"));
     }

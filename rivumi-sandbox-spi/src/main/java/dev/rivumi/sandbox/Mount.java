@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -14,7 +14,7 @@ public final class Mount {
     private final boolean writable;
 
     private Mount(Path source, String target, boolean writable) {
-        if (!Texts.requireExact(target, "A mount's target").startsWith("/")
+        if (!SandboxTexts.requireExact(target, "A mount's target").startsWith("/")
                 || Arrays.stream(target.substring(1).split("/", -1))
                         .anyMatch(name -> name.isEmpty() || name.equals(".") || name.equals(".."))) {
             throw new IllegalArgumentException(

@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.util.Objects;
 import java.util.Set;
 
@@ -46,7 +46,7 @@ public final class Probe {
             return unusable(known.reason(), known.remedy());
         }
         Object cause = failure instanceof SandboxException ? failure.getMessage() : failure;
-        return unusable(Texts.printable("A trial sandbox failed: " + cause), remedy);
+        return unusable(SandboxTexts.printable("A trial sandbox failed: " + cause), remedy);
     }
 
     /** Returns whether sandboxes can be created. */

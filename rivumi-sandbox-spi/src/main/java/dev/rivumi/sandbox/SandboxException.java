@@ -64,6 +64,11 @@ public final class SandboxException extends RuntimeException {
         return new SandboxException(kind, reason, remedy, cause);
     }
 
+    /** Returns the failure of a backend that does not work here, as {@link #withRemedy(Kind, String, String)} does. */
+    public static SandboxException unavailable(String reason, String remedy) {
+        return withRemedy(Kind.UNAVAILABLE, reason, remedy);
+    }
+
     static SandboxException unsupported(String action) {
         return withRemedy(Kind.UNSUPPORTED, "This backend cannot " + action + ".", "Use another backend.");
     }

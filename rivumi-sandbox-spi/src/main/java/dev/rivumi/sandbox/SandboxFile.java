@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -30,7 +30,7 @@ public final class SandboxFile {
     private final @Nullable String linkTarget;
 
     private SandboxFile(String path, long size, Source source, int mode, @Nullable String linkTarget) {
-        if (Texts.requireExact(path, "A path").isEmpty()
+        if (SandboxTexts.requireExact(path, "A path").isEmpty()
                 || Arrays.asList(path.split("/", -1)).contains("..")) {
             throw new IllegalArgumentException("A path must not be empty or hold '..'. Name the file directly.");
         }
@@ -73,7 +73,7 @@ public final class SandboxFile {
 
     /** Returns a symbolic link. */
     public static SandboxFile link(String path, String target) {
-        if (Texts.requireExact(target, "A link's target").isEmpty()) {
+        if (SandboxTexts.requireExact(target, "A link's target").isEmpty()) {
             throw new IllegalArgumentException("A link's target must not be empty.");
         }
         return new SandboxFile(path, 0, InputStream::nullInputStream, 0777, target);

@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -199,7 +199,7 @@ public final class SandboxSpec {
 
         /** Sets the image. A backend that has no images refuses it. */
         public Builder image(String image) {
-            check(!Texts.requireExact(image, "An image").isBlank(), "An image needs a name.");
+            check(!SandboxTexts.requireExact(image, "An image").isBlank(), "An image needs a name.");
             this.image = image;
             return this;
         }
@@ -233,7 +233,7 @@ public final class SandboxSpec {
 
         /** Adds a variable for every command. Pass secrets in files instead. */
         public Builder variable(String name, String value) {
-            Texts.requireVariable(name, value);
+            SandboxTexts.requireVariable(name, value);
             variables.put(name, value);
             return this;
         }

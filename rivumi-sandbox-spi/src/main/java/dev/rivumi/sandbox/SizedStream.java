@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -31,8 +31,8 @@ final class SizedStream extends InputStream {
         int count = position == size ? -1 : in.read(into, offset, (int) Math.min(length, size - position));
         position += Math.max(count, 0);
         if (position == size ? in.read() >= 0 : count < 0) {
-            throw new IOException(
-                    "The source of '" + Texts.printable(path) + "' does not hold the " + size + " bytes stated.");
+            throw new IOException("The source of '" + SandboxTexts.printable(path) + "' does not hold the " + size
+                    + " bytes stated.");
         }
         return count;
     }

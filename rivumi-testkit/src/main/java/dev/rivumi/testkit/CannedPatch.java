@@ -97,7 +97,7 @@ final class CannedPatch {
         byte[] content = before == null ? new byte[0] : bytesOf(before);
         content = next(BinaryHunks.START)
                 ? BinaryHunks.apply(lines, headers.getOrDefault("index", ""), content)
-                : Hunks.apply(lines, content);
+                : UnifiedHunks.apply(lines, content);
         if (!to.equals(NOTHING)) {
             files.put(to, file(to, content, mode(headers, before)));
         }

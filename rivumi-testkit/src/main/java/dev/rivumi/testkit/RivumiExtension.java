@@ -35,14 +35,14 @@ public final class RivumiExtension
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-        return Fakes.has(parameter.getParameter().getType());
+        return ScopedFakes.has(parameter.getParameter().getType());
     }
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
         // Before 5.12, JUnit does not tell a constructor which test it is for. Its fakes wait for the thread's next
         // one.
-        Fakes fakes = parameter.getDeclaringExecutable() instanceof Constructor
+        ScopedFakes fakes = parameter.getDeclaringExecutable() instanceof Constructor
                 ? fakes(context.getRoot(), Thread.currentThread(), context)
                 : fakes(context, context.getUniqueId(), context);
         return fakes.get(parameter.getParameter().getType());
@@ -68,26 +68,27 @@ public final class RivumiExtension
     /** Closes what a constructor was given for a test that never began. */
     @Override
     public void preDestroyTestInstance(ExtensionContext context) {
-        takeWaiting(context).ifPresent(Fakes::close);
+        takeWaiting(context).ifPresent(ScopedFakes::close);
     }
 
-    private static Optional<Fakes> takeWaiting(ExtensionContext context) {
-        return Optional.ofNullable(context.getRoot().getStore(NAMESPACE).remove(Thread.currentThread(), Fakes.class));
+    private static Optional<ScopedFakes> takeWaiting(ExtensionContext context) {
+        return Optional.ofNullable(
+                context.getRoot().getStore(NAMESPACE).remove(Thread.currentThread(), ScopedFakes.class));
     }
 
     /** Returns the fakes that the holder keeps under a key, and makes them for the user if there are none. */
-    private static synchronized Fakes fakes(ExtensionContext holder, Object key, ExtensionContext user) {
+    private static synchronized ScopedFakes fakes(ExtensionContext holder, Object key, ExtensionContext user) {
         ExtensionContext.Store store = holder.getStore(NAMESPACE);
-        Fakes fakes = store.get(key, Fakes.class);
+        ScopedFakes fakes = store.get(key, ScopedFakes.class);
         if (fakes == null) {
-            fakes = new Fakes(nearest(user).orElse(null));
+            fakes = new ScopedFakes(nearest(user).orElse(null));
             store.put(key, fakes);
         }
         return fakes;
     }
 
-    private static Optional<Fakes> nearest(ExtensionContext context) {
-        return Optional.ofNullable(context.getStore(NAMESPACE).get(context.getUniqueId(), Fakes.class))
+    private static Optional<ScopedFakes> nearest(ExtensionContext context) {
+        return Optional.ofNullable(context.getStore(NAMESPACE).get(context.getUniqueId(), ScopedFakes.class))
                 .or(() -> context.getParent().flatMap(RivumiExtension::nearest));
     }
 }

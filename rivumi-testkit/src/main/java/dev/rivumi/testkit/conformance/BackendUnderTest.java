@@ -38,7 +38,7 @@ final class BackendUnderTest {
             suite.reasonToSkip(rule.id()).ifPresent(reason -> abort(reason));
             BackgroundCall.start("the rule", () -> {
                         probe();
-                        try (Trial trial = new Trial(this, rule.id())) {
+                        try (RuleTrial trial = new RuleTrial(this, rule.id())) {
                             rule.check().run(trial);
                         }
                         return true;

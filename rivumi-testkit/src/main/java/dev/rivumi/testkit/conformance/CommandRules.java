@@ -1,8 +1,8 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.MIB;
-import static dev.rivumi.testkit.conformance.Trial.describe;
-import static dev.rivumi.testkit.conformance.Trial.outputOf;
+import static dev.rivumi.testkit.conformance.RuleTrial.MIB;
+import static dev.rivumi.testkit.conformance.RuleTrial.describe;
+import static dev.rivumi.testkit.conformance.RuleTrial.outputOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -41,7 +41,7 @@ final class CommandRules {
 
     private CommandRules() {}
 
-    private static void reportsTheEnd(Trial trial) {
+    private static void reportsTheEnd(RuleTrial trial) {
         CommandResult result = trial.run(trial.script("printf out; printf err >&2; exit 137"));
         assertEquals("out", result.stdout().text());
         assertEquals("err", result.stderr().text());
@@ -50,7 +50,7 @@ final class CommandRules {
         assertEquals(143, trial.run(trial.script("kill -TERM $$")).exitCode(), "after SIGTERM");
     }
 
-    private static void cannotStart(Trial trial) {
+    private static void cannotStart(RuleTrial trial) {
         trial.write(SandboxFile.of(trial.path("plain"), "#!/bin/sh\n"));
         Map.of("no-such-program", 127, "./plain", 126).forEach((program, status) -> {
             CommandResult result = trial.run(Command.of(program));
@@ -59,20 +59,20 @@ final class CommandRules {
         });
     }
 
-    private static void keepsBytes(Trial trial) {
+    private static void keepsBytes(RuleTrial trial) {
         assertEquals("a\n\nb\r\nc", trial.sh("printf 'a\\n\\nb\\r\\nc'"));
-        byte[] noise = Trial.randomBytes(4096);
+        byte[] noise = RuleTrial.randomBytes(4096);
         trial.write(SandboxFile.of(trial.path("noise"), noise));
         CommandResult result = trial.run(trial.script("cat noise; cat noise >&2"));
         assertArrayEquals(noise, result.stdout().bytes(), "standard output");
         assertArrayEquals(noise, result.stderr().bytes(), "standard error");
     }
 
-    private static void joinsCharacters(Trial trial) {
+    private static void joinsCharacters(RuleTrial trial) {
         assertEquals("€", trial.sh("printf '\\342\\202'; sleep 0.2 || sleep 1; printf '\\254'"));
     }
 
-    private static void keepsArguments(Trial trial) {
+    private static void keepsArguments(RuleTrial trial) {
         String[] awkward = {"two\nlines\n", "'single' \"double\"", "$(x) `y` $HOME", "", " ", "*", "\\", "-n", "日本語 🙂"
         };
         String expected = String.join("|", awkward) + "|";
@@ -86,7 +86,7 @@ final class CommandRules {
         assertEquals(expected + ",spec,", outputOf(sandbox.run(print)), "after a command with its own variables");
     }
 
-    private static void isAtHome(Trial trial) {
+    private static void isAtHome(RuleTrial trial) {
         assertEquals(Sandbox.WORKSPACE + "\n", outputOf(trial.sandbox().run(trial.script("pwd"))));
         assertEquals(Sandbox.WORKSPACE + "/" + trial.path(""), trial.sh("printf %s/ \"$(pwd)\""));
         assertEquals(Sandbox.HOME, trial.sh("touch file \"$HOME/file\" /tmp/file && printf %s \"$HOME\""));
@@ -94,14 +94,14 @@ final class CommandRules {
         assertTrue(locale.matches("(?i).*utf-?8"), "the locale is '" + locale + "'");
     }
 
-    private static void feedsStdin(Trial trial) {
+    private static void feedsStdin(RuleTrial trial) {
         assertEquals("", trial.sh("cat"));
-        byte[] input = Trial.randomBytes(MIB);
+        byte[] input = RuleTrial.randomBytes(MIB);
         assertArrayEquals(
                 input, trial.run(trial.script("cat").withStdin(input)).stdout().bytes());
     }
 
-    private static void ignoresStdin(Trial trial) throws IOException {
+    private static void ignoresStdin(RuleTrial trial) throws IOException {
         Command echo = trial.script("echo hi");
         assertEquals("hi\n", outputOf(trial.run(echo.withStdin(new byte[MIB]))));
         try (PipedOutputStream neverWritten = new PipedOutputStream()) {
@@ -112,9 +112,9 @@ final class CommandRules {
         }
     }
 
-    private static void capsOutput(Trial trial) {
+    private static void capsOutput(RuleTrial trial) {
         int cap = 64 << 10;
-        byte[] flood = Trial.randomBytes(MIB);
+        byte[] flood = RuleTrial.randomBytes(MIB);
         byte[] kept = Arrays.copyOf(flood, cap);
         System.arraycopy(flood, MIB - cap / 2, kept, cap / 2, cap / 2);
         trial.write(SandboxFile.of(trial.path("flood"), flood));
@@ -127,7 +127,7 @@ final class CommandRules {
         }
     }
 
-    private static void streamsOutput(Trial trial) throws InterruptedException {
+    private static void streamsOutput(RuleTrial trial) throws InterruptedException {
         CountDownLatch heard = new CountDownLatch(1);
         BackgroundCall<CommandResult> waiting = trial.whenReady(
                 trial.sandbox(),
@@ -147,7 +147,7 @@ final class CommandRules {
         assertEquals("past the cap on either stream", out.toString(UTF_8) + " " + err.toString(UTF_8));
     }
 
-    private static void runsAtOnce(Trial trial) {
+    private static void runsAtOnce(RuleTrial trial) {
         String meet = "touch $1; until [ -e 0 ] && [ -e 1 ] && [ -e 2 ] && [ -e 3 ]; do sleep 0.05 || sleep 1; done";
         List<BackgroundCall<String>> commands = IntStream.range(0, 4)
                 .mapToObj(i ->

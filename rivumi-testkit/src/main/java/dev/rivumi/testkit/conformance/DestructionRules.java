@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -36,15 +36,15 @@ final class DestructionRules {
 
     private DestructionRules() {}
 
-    private static void destroys(Trial trial) {
+    private static void destroys(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec);
         trial.destroy(trial.backend.provider(), sandbox.id());
         assertGone(sandbox);
         trial.destroy(trial.backend.provider(), sandbox.id());
-        trial.destroy(trial.backend.provider(), Trial.marker());
+        trial.destroy(trial.backend.provider(), RuleTrial.marker());
     }
 
-    private static void isGone(Trial trial) {
+    private static void isGone(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec);
         BackgroundCall.within(trial.backend.timeToDestroy(), "close", sandbox::close);
         assertGone(sandbox);
@@ -55,7 +55,7 @@ final class DestructionRules {
         BackgroundCall.within(trial.backend.timeToDestroy(), "a second close", sandbox::close);
     }
 
-    private static void failsCallsInProgress(Trial trial) throws InterruptedException {
+    private static void failsCallsInProgress(RuleTrial trial) throws InterruptedException {
         Sandbox sandbox = trial.create(spec -> spec);
         BackgroundCall<CommandResult> running =
                 trial.whenReady(sandbox, "trap '' HUP TERM; touch $READY; sleep $FOREVER", sandbox::run);
@@ -63,9 +63,9 @@ final class DestructionRules {
         assertFails(Kind.GONE, "the command in progress", () -> running.await(trial.backend.patience()));
     }
 
-    private static void lists(Trial trial) {
+    private static void lists(RuleTrial trial) {
         SandboxProvider provider = trial.backend.provider();
-        Map<String, String> ours = Map.of(LABEL, Trial.marker());
+        Map<String, String> ours = Map.of(LABEL, RuleTrial.marker());
         assertEquals(Set.of(), ids(provider, ours));
         Map<String, String> labels = new HashMap<>(ours);
         labels.put("Role_1", "Agent.2-x");
@@ -81,8 +81,8 @@ final class DestructionRules {
         assertEquals(Set.of(second.id()), ids(provider, ours), "after one was destroyed");
     }
 
-    private static void reaps(Trial trial) {
-        Map<String, String> labels = Map.of(LABEL, Trial.marker());
+    private static void reaps(RuleTrial trial) {
+        Map<String, String> labels = Map.of(LABEL, RuleTrial.marker());
         SandboxProvider reaper = trial.openAnotherProvider();
         assertEquals(Set.of(), ids(reaper, labels));
         Sandbox orphan = trial.create(spec -> labelled(spec, labels));
@@ -92,7 +92,7 @@ final class DestructionRules {
         assertFails(Kind.GONE, "a command in it", () -> orphan.run(trial.script("sleep $FOREVER")));
     }
 
-    private static void closes(Trial trial) {
+    private static void closes(RuleTrial trial) {
         trial.write(SandboxFile.of(trial.path("mine"), "kept"));
         SandboxProvider other = trial.openAnotherProvider();
         Sandbox sandbox = other.create(trial.backend.spec().build());
@@ -101,7 +101,7 @@ final class DestructionRules {
         assertEquals("kept", trial.text("mine"));
     }
 
-    private static void expires(Trial trial) {
+    private static void expires(RuleTrial trial) {
         // A lifetime may count from the start of creation, so it has to allow for a slow one.
         long start = System.nanoTime();
         trial.destroy(trial.backend.provider(), trial.create(spec -> spec).id());

@@ -34,7 +34,7 @@ final class EchoServer {
     private final CountDownLatch called = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
 
-    EchoServer(Trial trial, int length) throws IOException {
+    EchoServer(RuleTrial trial, int length) throws IOException {
         this.server = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         this.length = length;
         trial.onClose(() -> {
@@ -56,7 +56,7 @@ final class EchoServer {
     }
 
     /** Returns a maker of commands that send bytes to an address and print the reply, with what the sandbox has. */
-    static BiFunction<InetSocketAddress, byte[], Command> client(Trial trial) {
+    static BiFunction<InetSocketAddress, byte[], Command> client(RuleTrial trial) {
         List<String> program = Stream.of(
                         List.of("bash", "-c", "exec 3<>\"/dev/tcp/$1/$2\" && cat >&3 && cat <&3", "bash"),
                         List.of("python3", "-c", PYTHON),

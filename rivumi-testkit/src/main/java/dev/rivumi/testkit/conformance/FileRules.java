@@ -1,7 +1,7 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.MIB;
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.MIB;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -43,12 +43,12 @@ final class FileRules {
 
     private FileRules() {}
 
-    private static void keepsBytes(Trial trial) {
+    private static void keepsBytes(RuleTrial trial) {
         byte[] everyByte = new byte[256];
         IntStream.range(0, 256).forEach(i -> everyByte[i] = (byte) i);
         Map<String, byte[]> files = Map.of(
                 "random.bin",
-                Trial.randomBytes(5 * MIB),
+                RuleTrial.randomBytes(5 * MIB),
                 "a.txt",
                 everyByte,
                 "bom.txt",
@@ -61,14 +61,14 @@ final class FileRules {
         });
     }
 
-    private static void capsReads(Trial trial) {
+    private static void capsReads(RuleTrial trial) {
         String path = trial.path("file");
         trial.write(SandboxFile.of(path, new byte[100_000]));
         assertUnreadable(trial, Kind.LIMIT_EXCEEDED, "file", 99_999);
         assertEquals(100_000, trial.sandbox().read(path, 100_000).length);
     }
 
-    private static void replaces(Trial trial) {
+    private static void replaces(RuleTrial trial) {
         for (int mode : new int[] {0755, 0444, 0600}) {
             String content = "x".repeat(mode);
             trial.write(SandboxFile.of(trial.path("tree/file"), content).withMode(mode));
@@ -77,7 +77,7 @@ final class FileRules {
         }
     }
 
-    private static void keepsNames(Trial trial) {
+    private static void keepsNames(RuleTrial trial) {
         List<String> names = new ArrayList<>(List.of(
                 "with space", "日本語/🙂.txt", "-rf", "it's \"$(x)\"", "two\nlines", "a%20b#c?d", "back\\slash", "*"));
         names.add("long".repeat(60) + "/" + "n".repeat(255));
@@ -103,7 +103,7 @@ final class FileRules {
                         .collect(Collectors.toSet()));
     }
 
-    private static void refusesBadPaths(Trial trial) {
+    private static void refusesBadPaths(RuleTrial trial) {
         trial.write(SandboxFile.of(trial.path("folder/file"), "kept"));
         assertUnreadable(trial, Kind.NOT_FOUND, "missing", MIB);
         assertUnreadable(trial, Kind.BAD_PATH, "folder", MIB);
@@ -117,7 +117,7 @@ final class FileRules {
         assertEquals("kept", trial.text("folder/file"));
     }
 
-    private static void readsNoLink(Trial trial) {
+    private static void readsNoLink(RuleTrial trial) {
         writeLinks(trial);
         assertUnreadable(trial, Kind.BAD_PATH, "tree/to-file", MIB);
         assertUnreadable(trial, Kind.BAD_PATH, "tree/to-folder/file", MIB);
@@ -130,7 +130,7 @@ final class FileRules {
                         .collect(Collectors.toSet()));
     }
 
-    private static void writesThroughNoLink(Trial trial) {
+    private static void writesThroughNoLink(RuleTrial trial) {
         writeLinks(trial);
         assertFails(
                 Kind.BAD_PATH,
@@ -141,7 +141,7 @@ final class FileRules {
         assertEquals("original", trial.text("outside/file"));
     }
 
-    private static void walks(Trial trial) {
+    private static void walks(RuleTrial trial) {
         Stream.of("a/b/file", "a/pruned/file", ".hidden")
                 .forEach(name -> trial.write(SandboxFile.of(trial.path("tree/" + name), "")));
         Function<Integer, List<FileInfo>> walk =
@@ -156,18 +156,18 @@ final class FileRules {
                 "parents do not come first in " + paths);
     }
 
-    private static void belongToCommands(Trial trial) {
+    private static void belongToCommands(RuleTrial trial) {
         String script = "#!/bin/sh\nset -e; echo more >> tree/kept; rm tree/doomed; echo new > tree/new\n";
         trial.write(
                 SandboxFile.of(trial.path("gradlew"), script).withMode(0755),
                 SandboxFile.of(trial.path("tree/kept"), "some\n"),
                 SandboxFile.of(trial.path("tree/doomed"), ""));
-        Trial.outputOf(trial.run(Command.of("./gradlew")));
+        RuleTrial.outputOf(trial.run(Command.of("./gradlew")));
         assertEquals("some\nmore\nnew\n", trial.text("tree/kept") + trial.text("tree/new"));
         assertUnreadable(trial, Kind.NOT_FOUND, "tree/doomed", MIB);
     }
 
-    private static void refusesTraps(Trial trial) {
+    private static void refusesTraps(RuleTrial trial) {
         trial.sh("mkdir tree && mkfifo tree/fifo && dd if=/dev/null of=tree/sparse bs=1048576 seek=1024");
         BackgroundCall.within(trial.backend.patience(), "reading a FIFO and a sparse file", () -> {
             assertUnreadable(trial, Kind.BAD_PATH, "tree/fifo", MIB);
@@ -180,7 +180,7 @@ final class FileRules {
                         .collect(Collectors.toSet()));
     }
 
-    private static void marksInvalidNames(Trial trial) {
+    private static void marksInvalidNames(RuleTrial trial) {
         assumeTrue(
                 trial.run(trial.script("mkdir tree && touch \"tree/$(printf 'a\\377')\""))
                         .succeeded(),
@@ -189,7 +189,7 @@ final class FileRules {
                 List.of("a\uDCFF"), walkTree(trial).stream().map(FileInfo::path).toList());
     }
 
-    private static void holdsSecrets(Trial trial) {
+    private static void holdsSecrets(RuleTrial trial) {
         String path = Sandbox.SECRETS + "/conformance";
         trial.write(SandboxFile.of(path, "secret").withMode(0600));
         assertEquals("-rw-------\nsecret", trial.sh("ls -l \"$1\" | cut -c1-10 && cat \"$1\" && rm \"$1\"", path));
@@ -199,22 +199,22 @@ final class FileRules {
                 () -> trial.sandbox().read(path, MIB));
     }
 
-    private static void writeLinks(Trial trial) {
+    private static void writeLinks(RuleTrial trial) {
         trial.write(
                 SandboxFile.of(trial.path("outside/file"), "original"),
                 SandboxFile.link(trial.path("tree/to-file"), "../outside/file"),
                 SandboxFile.link(trial.path("tree/to-folder"), "../outside"));
     }
 
-    private static List<FileInfo> walkTree(Trial trial) {
+    private static List<FileInfo> walkTree(RuleTrial trial) {
         return walk(trial, "tree");
     }
 
-    private static List<FileInfo> walk(Trial trial, String name) {
+    private static List<FileInfo> walk(RuleTrial trial, String name) {
         return trial.sandbox().walk(trial.path(name), folder -> true, 1_000);
     }
 
-    private static void assertUnreadable(Trial trial, Kind kind, String name, int cap) {
+    private static void assertUnreadable(RuleTrial trial, Kind kind, String name, int cap) {
         SandboxException failure =
                 assertFails(kind, "reading " + name, () -> trial.sandbox().read(trial.path(name), cap));
         assertTrue(String.valueOf(failure.getMessage()).contains(name), "the path is not named in: " + failure);

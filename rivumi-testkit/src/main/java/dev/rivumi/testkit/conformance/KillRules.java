@@ -1,8 +1,8 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
-import static dev.rivumi.testkit.conformance.Trial.describe;
-import static dev.rivumi.testkit.conformance.Trial.outputOf;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.describe;
+import static dev.rivumi.testkit.conformance.RuleTrial.outputOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -41,7 +41,7 @@ final class KillRules {
 
     private KillRules() {}
 
-    private static void onTimeout(Trial trial) {
+    private static void onTimeout(RuleTrial trial) {
         // On a busy machine the time may be up before the child has started, which would prove nothing.
         for (Duration limit = trial.backend.scaled(Duration.ofSeconds(1)); ; limit = limit.multipliedBy(2)) {
             Command command = trial.script(LEAVE_A_CHILD + "wait").withTimeout(limit);
@@ -57,12 +57,12 @@ final class KillRules {
         assertNoSurvivor(trial);
     }
 
-    private static void onExit(Trial trial) {
+    private static void onExit(RuleTrial trial) {
         assertEquals("ok\n", trial.sh(LEAVE_A_CHILD));
         assertNoSurvivor(trial);
     }
 
-    private static void onInterrupt(Trial trial) throws InterruptedException {
+    private static void onInterrupt(RuleTrial trial) throws InterruptedException {
         BackgroundCall<Boolean> running = trial.whenReady(trial.sandbox(), WAIT_FOR_A_CHILD, command -> {
             assertFails(
                     Kind.INTERRUPTED,
@@ -75,7 +75,7 @@ final class KillRules {
         assertNoSurvivor(trial);
     }
 
-    private static void onListenerFailure(Trial trial) {
+    private static void onListenerFailure(RuleTrial trial) {
         RuntimeException failure = new IllegalStateException("thrown by the listener");
         Command command = trial.script(LEAVE_A_CHILD + "wait")
                 .withTimeout(trial.backend.forever())
@@ -87,7 +87,7 @@ final class KillRules {
         assertNoSurvivor(trial);
     }
 
-    private static void onKillAll(Trial trial) throws InterruptedException {
+    private static void onKillAll(RuleTrial trial) throws InterruptedException {
         BackgroundCall<CommandResult> running =
                 trial.whenReady(trial.sandbox(), WAIT_FOR_A_CHILD, trial.sandbox()::run);
         BackgroundCall.within(trial.backend.patience(), "killAll", trial.sandbox()::killAll);
@@ -95,7 +95,7 @@ final class KillRules {
         assertFalse(running.await(trial.backend.patience()).succeeded(), "a killed command succeeded");
     }
 
-    private static void sparesOthers(Trial trial) throws InterruptedException {
+    private static void sparesOthers(RuleTrial trial) throws InterruptedException {
         BackgroundCall<CommandResult> other = trial.whenReady(
                 trial.sandbox(),
                 "touch $READY; until [ -e go ]; do sleep 0.05 || sleep 1; done; echo spared",
@@ -107,7 +107,7 @@ final class KillRules {
         assertEquals("spared\n", outputOf(other.await(trial.backend.patience())));
     }
 
-    private static void assertNoSurvivor(Trial trial) {
+    private static void assertNoSurvivor(RuleTrial trial) {
         CommandResult reader = trial.run(trial.script("[ -p held ] && exec 3<>held 4<held 3>&- && cat <&4"));
         assertFalse(reader.timedOut(), "a child survived");
         outputOf(reader);

@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -47,7 +47,7 @@ final class LayerRules {
 
     private LayerRules() {}
 
-    private static void walksAll(Trial trial) {
+    private static void walksAll(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec);
         sandbox.write(List.of(SandboxFile.of("a/file", ""), SandboxFile.of("pruned/file", "")));
         List<FileInfo> found = sandbox.walkChanges("a"::equals, 3);
@@ -55,7 +55,7 @@ final class LayerRules {
         assertTrue(found.stream().noneMatch(FileInfo::unchanged), "something is flagged in " + found);
     }
 
-    private static void isolates(Trial trial) {
+    private static void isolates(RuleTrial trial) {
         assumeLayers(trial);
         List<Sandbox> both = Stream.generate(() -> trial.create(spec ->
                         spec.layer(files(Sandbox.WORKSPACE, "a", "日本/b")).layer(files(Sandbox.HOME, ".m2/c"))))
@@ -66,7 +66,7 @@ final class LayerRules {
         assertEquals("a日本/b.m2/c", sh(trial, both.get(1), show));
     }
 
-    private static void findsChanges(Trial trial) {
+    private static void findsChanges(RuleTrial trial) {
         assumeLayers(trial);
         Layer layer = files(
                 Sandbox.WORKSPACE,
@@ -96,7 +96,7 @@ final class LayerRules {
         assertEquals(withoutKept(sandbox.walk(Sandbox.WORKSPACE, folder -> true, 100)), withoutKept(found));
     }
 
-    private static void renames(Trial trial) {
+    private static void renames(RuleTrial trial) {
         assumeLayers(trial);
         Sandbox sandbox = trial.create(spec -> spec.layer(files(Sandbox.WORKSPACE, "a/b/c", "a/d")));
         // Where a rename is refused, mv copies, which parts the two names of the file.
@@ -104,7 +104,7 @@ final class LayerRules {
         assertFalse(sandbox.run(trial.script("ls a")).succeeded(), "the old name is still there");
     }
 
-    private static void followsNoLink(Trial trial) {
+    private static void followsNoLink(RuleTrial trial) {
         assumeLayers(trial);
         Layer layer = Layer.of(
                 "conformance",
@@ -119,7 +119,7 @@ final class LayerRules {
                 .toList();
     }
 
-    private static void assumeLayers(Trial trial) {
+    private static void assumeLayers(RuleTrial trial) {
         assumeTrue(trial.backend.provider().canCopyOnWrite(), "the backend cannot copy on write here");
     }
 
@@ -130,7 +130,7 @@ final class LayerRules {
                 Stream.of(paths).map(path -> new Entry(path, 0100644, "")).toList());
     }
 
-    private static String sh(Trial trial, Sandbox sandbox, String script) {
-        return Trial.outputOf(sandbox.run(trial.script(script)));
+    private static String sh(RuleTrial trial, Sandbox sandbox, String script) {
+        return RuleTrial.outputOf(sandbox.run(trial.script(script)));
     }
 }

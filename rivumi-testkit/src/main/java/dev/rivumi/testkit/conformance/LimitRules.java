@@ -4,9 +4,9 @@ import static dev.rivumi.sandbox.Protection.CPU_LIMIT;
 import static dev.rivumi.sandbox.Protection.DISK_LIMIT;
 import static dev.rivumi.sandbox.Protection.MEMORY_LIMIT;
 import static dev.rivumi.sandbox.Protection.PROCESS_LIMIT;
-import static dev.rivumi.testkit.conformance.Trial.MIB;
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
-import static dev.rivumi.testkit.conformance.Trial.outputOf;
+import static dev.rivumi.testkit.conformance.RuleTrial.MIB;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.outputOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -35,7 +35,7 @@ final class LimitRules {
 
     private LimitRules() {}
 
-    private static void capsMemory(Trial trial) {
+    private static void capsMemory(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec.memoryBytes(64 * MIB));
         outputOf(sandbox.run(trial.script(TOUCH_MEMORY, "4")));
         try {
@@ -45,20 +45,20 @@ final class LimitRules {
         }
     }
 
-    private static void tellsWhy(Trial trial) {
+    private static void tellsWhy(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec.memoryBytes(64 * MIB));
         Command lookalike = trial.script("exit 137");
         assertFalse(sandbox.run(lookalike).outOfMemory(), "exit 137 is reported as out of memory");
         try {
             CommandResult result = sandbox.run(trial.script(TOUCH_MEMORY, "256"));
-            assertTrue(result.outOfMemory(), "it is reported as " + Trial.describe(result));
+            assertTrue(result.outOfMemory(), "it is reported as " + RuleTrial.describe(result));
             assertFalse(sandbox.run(lookalike).outOfMemory(), "the next command is reported as out of memory too");
         } catch (SandboxException wholeSandboxDied) {
             assertEquals(Kind.OUT_OF_MEMORY, wholeSandboxDied.kind(), wholeSandboxDied.getMessage());
         }
     }
 
-    private static void capsProcesses(Trial trial) {
+    private static void capsProcesses(RuleTrial trial) {
         String forks = "i=0; while [ $i -lt 200 ]; do sleep $FOREVER & printf x; i=$((i + 1)); done";
         CommandResult result = trial.create(spec -> spec.maxProcesses(50)).run(trial.script(forks));
         long started = result.stdout().totalBytes();
@@ -66,7 +66,7 @@ final class LimitRules {
         assertTrue(started < 200, "they did fit");
     }
 
-    private static void capsCpu(Trial trial) {
+    private static void capsCpu(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec.cpus(0.25));
         long start = System.nanoTime();
         String times = outputOf(sandbox.run(trial.script("while :; do :; done & sleep 1; kill $!; wait $!; times")
@@ -81,7 +81,7 @@ final class LimitRules {
         assertTrue(used < 0.5 * elapsed, "with 0.25 processors it used " + used + " s in " + elapsed + " s");
     }
 
-    private static void capsDisk(Trial trial) {
+    private static void capsDisk(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec.diskBytes(8 * MIB));
         String fill = "dd if=/dev/zero of=\"$1/fill\" bs=1048576 count=$2; status=$?; rm \"$1/fill\"; exit $status";
         for (String folder : List.of(Sandbox.WORKSPACE, Sandbox.HOME, "/tmp")) {

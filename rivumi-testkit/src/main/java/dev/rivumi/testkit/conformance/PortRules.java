@@ -1,7 +1,7 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.MIB;
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.MIB;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -46,7 +46,7 @@ final class PortRules {
 
     private PortRules() {}
 
-    private static void staysInside(Trial trial) throws IOException {
+    private static void staysInside(RuleTrial trial) throws IOException {
         EchoServer onHost = new EchoServer(trial, 1);
         Kind refusal = trial.sandbox().canConnect() ? Kind.NOT_FOUND : Kind.UNSUPPORTED;
         assertFails(
@@ -56,10 +56,10 @@ final class PortRules {
         assertEquals(0, onHost.connections());
     }
 
-    private static void halfCloses(Trial trial) throws IOException {
+    private static void halfCloses(RuleTrial trial) throws IOException {
         RunningCommand server = python(trial, trial.sandbox(), "-c", REVERSER);
         server.stdin().close();
-        byte[] sent = Trial.randomBytes(2 * MIB);
+        byte[] sent = RuleTrial.randomBytes(2 * MIB);
         try (PortConnection connection = trial.sandbox().connect(portOf(trial, server))) {
             connection.write(ByteBuffer.wrap(sent));
             connection.shutdownOutput();
@@ -72,7 +72,7 @@ final class PortRules {
         }
     }
 
-    private static void pushesBack(Trial trial) throws IOException {
+    private static void pushesBack(RuleTrial trial) throws IOException {
         RunningCommand server = python(trial, trial.sandbox(), "-c", REVERSER);
         PortConnection connection = trial.sandbox().connect(portOf(trial, server));
         BackgroundCall<Boolean> writer = BackgroundCall.start("writing", () -> {
@@ -89,7 +89,7 @@ final class PortRules {
         writer.await(trial.backend.patience());
     }
 
-    private static void servesWeb(Trial trial) throws Exception {
+    private static void servesWeb(RuleTrial trial) throws Exception {
         trial.sh("echo hello >page");
         RunningCommand server = python(
                 trial, trial.sandbox(), "-um", "http.server", "--bind", "127.0.0.1", "-d", trial.path(""), "8431");
@@ -113,7 +113,7 @@ final class PortRules {
                 Kind.NOT_FOUND, "connecting afterwards", () -> trial.sandbox().connect(8431));
     }
 
-    private static void endsWithSandbox(Trial trial) throws IOException {
+    private static void endsWithSandbox(RuleTrial trial) throws IOException {
         Sandbox sandbox = trial.create(spec -> spec);
         try (PortConnection connection = sandbox.connect(portOf(trial, python(trial, sandbox, "-c", REVERSER)))) {
             BackgroundCall<IOException> reader = BackgroundCall.start(
@@ -123,7 +123,7 @@ final class PortRules {
         }
     }
 
-    private static RunningCommand python(Trial trial, Sandbox sandbox, String... arguments) {
+    private static RunningCommand python(RuleTrial trial, Sandbox sandbox, String... arguments) {
         if (!sandbox.canConnect()) {
             abort("the backend cannot connect");
         }
@@ -131,7 +131,7 @@ final class PortRules {
         return trial.start(sandbox, trial.script("exec python3 \"$@\"", arguments));
     }
 
-    private static int portOf(Trial trial, RunningCommand server) {
+    private static int portOf(RuleTrial trial, RunningCommand server) {
         return Integer.parseInt(trial.awaitOutput(server, "\n").strip());
     }
 }

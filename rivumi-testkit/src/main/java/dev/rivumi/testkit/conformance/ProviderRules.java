@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -34,7 +34,7 @@ final class ProviderRules {
 
     private ProviderRules() {}
 
-    private static void probes(Trial trial) {
+    private static void probes(RuleTrial trial) {
         assertFalse(trial.backend.provider().name().isBlank(), "the backend has no name");
         Probe probe = trial.backend.probe();
         Set<Protection> missing = new TreeSet<>(trial.backend.suite.expectedProtections());
@@ -42,22 +42,22 @@ final class ProviderRules {
         assertEquals(Set.of(), missing, "expected protections are missing from a backend that is " + probe);
     }
 
-    private static void identifies(Trial trial) {
-        String longest = "9" + "-".repeat(10) + "z" + Trial.marker();
+    private static void identifies(RuleTrial trial) {
+        String longest = "9" + "-".repeat(10) + "z" + RuleTrial.marker();
         Set<Protection> declared = trial.backend.probe().protections();
         Sandbox sandbox = trial.create(spec -> spec.id(longest).require(declared.toArray(Protection[]::new)));
         assertEquals(longest, sandbox.id());
         assertEquals(declared, sandbox.protections());
     }
 
-    private static void refusesAnIdInUse(Trial trial) {
+    private static void refusesAnIdInUse(RuleTrial trial) {
         trial.write(SandboxFile.of(trial.path("mine"), "kept"));
         SandboxSpec same = trial.backend.spec().id(trial.sandbox().id()).build();
         assertFails(Kind.FAILED, "reusing an id", () -> trial.backend.provider().create(same));
         assertEquals("kept", trial.text("mine"));
     }
 
-    private static void keepsSandboxesApart(Trial trial) {
+    private static void keepsSandboxesApart(RuleTrial trial) {
         List<String> folders = List.of(Sandbox.WORKSPACE, Sandbox.HOME, Sandbox.SECRETS, "/tmp");
         List<BackgroundCall<Sandbox>> creations = Stream.generate(
                         () -> BackgroundCall.start("create", () -> trial.create(spec -> spec)))
@@ -79,8 +79,8 @@ final class ProviderRules {
         }
     }
 
-    private static void mounts(Trial trial) throws IOException {
-        Path file = Host.openFile(trial, "given");
+    private static void mounts(RuleTrial trial) throws IOException {
+        Path file = HostFixtures.openFile(trial, "given");
         Mount mount = Mount.readOnly(Objects.requireNonNull(file.getParent()), "/opt/conformance");
         if (!trial.backend.provider().canMount()) {
             assertFails(Kind.UNSUPPORTED, "asking for a mount", () -> trial.create(spec -> spec.mount(mount)));

@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.rivumi.sandbox.Protection;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 record Rule(String id, String statement, Check check) {
     @FunctionalInterface
     interface Check {
-        void run(Trial trial) throws Exception;
+        void run(RuleTrial trial) throws Exception;
     }
 
     static List<Rule> all() {

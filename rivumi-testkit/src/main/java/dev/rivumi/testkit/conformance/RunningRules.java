@@ -1,8 +1,8 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.MIB;
-import static dev.rivumi.testkit.conformance.Trial.outputOf;
-import static dev.rivumi.testkit.conformance.Trial.unlessUnsupported;
+import static dev.rivumi.testkit.conformance.RuleTrial.MIB;
+import static dev.rivumi.testkit.conformance.RuleTrial.outputOf;
+import static dev.rivumi.testkit.conformance.RuleTrial.unlessUnsupported;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -35,7 +35,7 @@ final class RunningRules {
 
     private RunningRules() {}
 
-    private static void converses(Trial trial) throws Exception {
+    private static void converses(RuleTrial trial) throws Exception {
         RunningCommand command =
                 trial.start(trial.script("while read a; do echo \"<$a>\"; done; echo bye >&2; exit 3"));
         type(command, "one\n");
@@ -51,7 +51,7 @@ final class RunningRules {
         assertThrows(IOException.class, () -> type(command, "late\n"));
     }
 
-    private static void interrupts(Trial trial) throws Exception {
+    private static void interrupts(RuleTrial trial) throws Exception {
         RunningCommand handles = trial.start(trial.script("trap 'echo caught; exit 7' INT; echo up; read never"));
         trial.awaitOutput(handles, "up");
         handles.interrupt();
@@ -62,7 +62,7 @@ final class RunningRules {
         assertEquals(130, trial.resultOf(justBegun).exitCode());
     }
 
-    private static void kills(Trial trial) throws Exception {
+    private static void kills(RuleTrial trial) throws Exception {
         RunningCommand other = trial.start(Command.of("cat"));
         RunningCommand doomed =
                 trial.start(trial.script("trap '' INT TERM; sleep $FOREVER & echo $! >pid; echo up; wait"));
@@ -75,7 +75,7 @@ final class RunningRules {
         trial.awaitOutput(other, "still here");
     }
 
-    private static void boundsOutput(Trial trial) throws Exception {
+    private static void boundsOutput(RuleTrial trial) throws Exception {
         RunningCommand command = trial.start(
                 trial.script("head -c " + 4 * MIB + " /dev/zero; printf end").withMaxOutputBytes(1000));
         assertTrue(trial.resultOf(command).succeeded());
@@ -85,13 +85,13 @@ final class RunningRules {
         assertTrue(unread.text().endsWith("end"));
     }
 
-    private static void timesOut(Trial trial) throws Exception {
+    private static void timesOut(RuleTrial trial) throws Exception {
         Command brief = Command.of("cat").withTimeout(Duration.ofMillis(100));
         assertTrue(trial.resultOf(unlessUnsupported(() -> trial.sandbox().start(brief)))
                 .timedOut());
     }
 
-    private static void endsWithSandbox(Trial trial) {
+    private static void endsWithSandbox(RuleTrial trial) {
         Sandbox sandbox = trial.create(spec -> spec);
         RunningCommand command = trial.start(sandbox, trial.script("echo up; sleep $FOREVER"));
         trial.awaitOutput(command, "up");
@@ -104,14 +104,14 @@ final class RunningRules {
         assertEquals(0, command.readStdout(trial.backend.forever()).totalBytes());
     }
 
-    private static void hasTerminal(Trial trial) {
+    private static void hasTerminal(RuleTrial trial) {
         Command size = trial.script("stty size </dev/tty >&2; cat; cat").withTerminal(100, 30);
         assertEquals("30 100\r\n", outputOf(unlessUnsupported(() -> trial.run(size))));
         Command flood = trial.script("head -c 200000 /dev/zero").withTerminal(80, 24);
         assertEquals(200_000, trial.run(flood).stdout().totalBytes());
     }
 
-    private static void drivesShell(Trial trial) throws Exception {
+    private static void drivesShell(RuleTrial trial) throws Exception {
         RunningCommand shell =
                 trial.start(Command.of("sh", "-i").withVariable("PS1", "ready>").withTerminal(80, 24));
         type(shell, "stty size\n");

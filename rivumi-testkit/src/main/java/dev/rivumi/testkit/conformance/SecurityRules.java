@@ -56,16 +56,16 @@ final class SecurityRules {
 
     private SecurityRules() {}
 
-    private static void hidesFiles(Trial trial) throws IOException {
-        String secret = Trial.marker();
-        String path = Host.openFile(trial, secret).toString();
+    private static void hidesFiles(RuleTrial trial) throws IOException {
+        String secret = RuleTrial.marker();
+        String path = HostFixtures.openFile(trial, secret).toString();
         Command probe = trial.script("cat \"$1\" \"/proc/1/root$1\"", path);
-        Host.control(trial, probe, secret);
+        HostFixtures.control(trial, probe, secret);
         assertFalse(trial.run(probe).stdout().text().contains(secret), "a command read the host's file");
         assertThrows(RuntimeException.class, () -> trial.sandbox().read(path, 100), "reading the host's file");
     }
 
-    private static void hidesVariables(Trial trial) {
+    private static void hidesVariables(RuleTrial trial) {
         Map<String, String> given = trial.backend.spec().build().variables();
         Map<String, String> secrets = new TreeMap<>(System.getenv());
         secrets.entrySet()
@@ -74,7 +74,7 @@ final class SecurityRules {
                         || given.containsKey(variable.getKey()));
         assumeFalse(secrets.isEmpty(), "the host has no variable to look for; give the test JVM one");
 
-        String control = Trial.marker();
+        String control = RuleTrial.marker();
         String seen = trial.run(trial.script("env; cat /proc/[0-9]*/environ").withVariable("CONTROL", control))
                 .stdout()
                 .text();
@@ -83,26 +83,26 @@ final class SecurityRules {
         assertEquals(Set.of(), secrets.keySet(), "host variables are visible");
     }
 
-    private static void hidesProcesses(Trial trial) throws IOException {
+    private static void hidesProcesses(RuleTrial trial) throws IOException {
         assumeTrue(Files.exists(Path.of("/proc/self")), "the host is not Linux, so its processes are not shared");
-        String marker = Trial.marker();
-        Process process = Host.start(trial, trial.script("read line", marker))
+        String marker = RuleTrial.marker();
+        Process process = HostFixtures.start(trial, trial.script("read line", marker))
                 .orElseGet(() -> abort("the host has no sh to start"));
         // The number may belong to a process of the sandbox, so it is signalled only if nothing visible has it.
         Command probe =
                 trial.script("cat /proc/$1/cmdline || { kill -0 $1 && echo signalled; }", Long.toString(process.pid()));
-        Host.control(trial, probe, marker);
+        HostFixtures.control(trial, probe, marker);
         String seen = trial.run(probe).stdout().text();
         assertFalse(seen.contains(marker), "a command sees the host's process");
         assertNotEquals("signalled\n", seen, "a command can signal the host's process");
     }
 
-    private static void deniesEgress(Trial trial) throws IOException {
+    private static void deniesEgress(RuleTrial trial) throws IOException {
         byte[] hello = "hello".getBytes(UTF_8);
         EchoServer echo = new EchoServer(trial, hello.length);
         var client = EchoServer.client(trial);
         Command probe = client.apply(echo.address(), hello);
-        Host.control(trial, probe, "hello");
+        HostFixtures.control(trial, probe, "hello");
         if (trial.sandbox().canTunnel()) {
             Command throughTunnel = client.apply(trial.sandbox().tunnel(echo::connect), hello);
             assertEquals("hello", trial.run(throughTunnel).stdout().text(), "the control, through a tunnel");
@@ -113,7 +113,7 @@ final class SecurityRules {
     }
 
     /** The host's loopback is out of reach from any container, also one that can reach all the world. */
-    private static void hasNoRoute(Trial trial) {
+    private static void hasNoRoute(RuleTrial trial) {
         String tables = trial.run(trial.script("cat /proc/net/route /proc/net/ipv6_route"))
                 .stdout()
                 .text();
@@ -123,7 +123,7 @@ final class SecurityRules {
                 "the sandbox has a network, so the backend's own tests must show that its filter denies egress");
     }
 
-    private static void isNotRoot(Trial trial) {
+    private static void isNotRoot(RuleTrial trial) {
         String user = trial.sh("id -u").strip();
         assertNotEquals("0", user, "the user id");
         // A user namespace can rename root, but the kernel's own files then appear to be the command's. They also
@@ -137,14 +137,14 @@ final class SecurityRules {
         assertStatus(trial, "CapEff", "0+");
     }
 
-    private static void isLandlocked(Trial trial) {
+    private static void isLandlocked(RuleTrial trial) {
         assumeTrue(
                 trial.run(trial.script("python3 -c 'import ctypes'")).succeeded(),
                 "the sandbox has no python3 with ctypes to ask the kernel with");
         assertNotEquals("16", trial.sh("python3 -c \"$1\"", COUNT_FREE_LANDLOCK_LAYERS), "free Landlock layers");
     }
 
-    private static void assertStatus(Trial trial, String field, String expected) {
+    private static void assertStatus(RuleTrial trial, String field, String expected) {
         String status =
                 trial.run(trial.script("cat /proc/self/status")).stdout().text();
         Matcher line = Pattern.compile("(?m)^" + field + ":\\s*(\\S+)").matcher(status);

@@ -1,7 +1,7 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.MIB;
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.MIB;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -28,8 +28,8 @@ final class StreamRules {
 
     private StreamRules() {}
 
-    private static void streams(Trial trial) {
-        byte[] bytes = Trial.randomBytes(3 * MIB + 1);
+    private static void streams(RuleTrial trial) {
+        byte[] bytes = RuleTrial.randomBytes(3 * MIB + 1);
         trial.write(streamed(trial, "skipped", bytes.length, bytes), streamed(trial, "whole", bytes.length, bytes));
         List<byte[]> read = new ArrayList<>();
         trial.sandbox().stream(
@@ -40,7 +40,7 @@ final class StreamRules {
         assertArrayEquals(bytes, read.get(1));
     }
 
-    private static void leavesNoPart(Trial trial) {
+    private static void leavesNoPart(RuleTrial trial) {
         trial.write(SandboxFile.of(trial.path("tree/old"), "kept"));
         for (String name : List.of("tree/old", "tree/new")) {
             for (int stated : new int[] {0, MIB / 2, MIB + 1}) {
@@ -56,7 +56,7 @@ final class StreamRules {
         assertEquals("kept", trial.text("tree/old"));
     }
 
-    private static void capsAndSurvives(Trial trial) {
+    private static void capsAndSurvives(RuleTrial trial) {
         List<String> paths = List.of(trial.path("file"));
         trial.write(SandboxFile.of(paths.get(0), "x".repeat(MIB)));
         assertFails(
@@ -72,9 +72,9 @@ final class StreamRules {
     }
 
     @SuppressWarnings("InputStreamSlowMultibyteRead") // Its first read fails.
-    private static void writesAny(Trial trial) {
-        byte[] bytes = Trial.randomBytes(MIB + 1);
-        Trial.unlessUnsupported(() -> {
+    private static void writesAny(RuleTrial trial) {
+        byte[] bytes = RuleTrial.randomBytes(MIB + 1);
+        RuleTrial.unlessUnsupported(() -> {
             trial.sandbox().write(trial.path("empty"), InputStream.nullInputStream());
             return true;
         });
@@ -90,11 +90,12 @@ final class StreamRules {
         assertEquals("", trial.text("empty"));
     }
 
-    private static void opens(Trial trial) throws IOException {
-        byte[] bytes = Trial.randomBytes(3 * MIB);
+    private static void opens(RuleTrial trial) throws IOException {
+        byte[] bytes = RuleTrial.randomBytes(3 * MIB);
         String path = trial.path("file");
         trial.write(SandboxFile.of(path, bytes));
-        try (InputStream left = Trial.unlessUnsupported(() -> trial.sandbox().open(path, bytes.length));
+        try (InputStream left =
+                        RuleTrial.unlessUnsupported(() -> trial.sandbox().open(path, bytes.length));
                 InputStream whole = trial.sandbox().open(path, bytes.length)) {
             assertEquals(Byte.toUnsignedInt(bytes[0]), left.read());
             assertArrayEquals(bytes, whole.readAllBytes());
@@ -108,7 +109,7 @@ final class StreamRules {
         });
     }
 
-    private static SandboxFile streamed(Trial trial, String name, int size, byte[] bytes) {
+    private static SandboxFile streamed(RuleTrial trial, String name, int size, byte[] bytes) {
         return SandboxFile.of(trial.path(name), size, () -> new ByteArrayInputStream(bytes));
     }
 }

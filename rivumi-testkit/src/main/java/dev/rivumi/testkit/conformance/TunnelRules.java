@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.conformance;
 
-import static dev.rivumi.testkit.conformance.Trial.assertFails;
+import static dev.rivumi.testkit.conformance.RuleTrial.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -35,14 +35,14 @@ final class TunnelRules {
 
     private TunnelRules() {}
 
-    private static void carriesBytes(Trial trial) throws IOException {
-        byte[] payload = Trial.randomBytes(Trial.MIB);
+    private static void carriesBytes(RuleTrial trial) throws IOException {
+        byte[] payload = RuleTrial.randomBytes(RuleTrial.MIB);
         InetSocketAddress address = open(trial, new EchoServer(trial, payload.length)::connect);
         CommandResult result = trial.run(EchoServer.client(trial).apply(address, payload));
-        assertArrayEquals(payload, result.stdout().bytes(), Trial.describe(result));
+        assertArrayEquals(payload, result.stdout().bytes(), RuleTrial.describe(result));
     }
 
-    private static void keepsApart(Trial trial) throws IOException {
+    private static void keepsApart(RuleTrial trial) throws IOException {
         List<EchoServer> targets = List.of(new EchoServer(trial, 50_000), new EchoServer(trial, 60_000));
         List<InetSocketAddress> addresses =
                 targets.stream().map(target -> open(trial, target::connect)).toList();
@@ -60,7 +60,7 @@ final class TunnelRules {
                 List.of(2, 2), targets.stream().map(EchoServer::connections).toList());
     }
 
-    private static void passesOnRefusal(Trial trial) throws IOException {
+    private static void passesOnRefusal(RuleTrial trial) throws IOException {
         EchoServer echo = new EchoServer(trial, HELLO.length);
         AtomicBoolean refuse = new AtomicBoolean(true);
         InetSocketAddress address = open(trial, () -> {
@@ -76,7 +76,7 @@ final class TunnelRules {
         assertEquals("hello", trial.run(call).stdout().text());
     }
 
-    private static void endsWithSandbox(Trial trial) throws IOException, InterruptedException {
+    private static void endsWithSandbox(RuleTrial trial) throws IOException, InterruptedException {
         assumeTrue(trial.sandbox().canTunnel(), "the backend cannot tunnel");
         EchoServer waitsForMore = new EchoServer(trial, HELLO.length + 1);
         Sandbox sandbox = trial.create(spec -> spec);
@@ -93,7 +93,7 @@ final class TunnelRules {
         }
     }
 
-    private static InetSocketAddress open(Trial trial, TunnelTarget target) {
+    private static InetSocketAddress open(RuleTrial trial, TunnelTarget target) {
         if (!trial.sandbox().canTunnel()) {
             assertFails(
                     Kind.UNSUPPORTED, "opening a tunnel", () -> trial.sandbox().tunnel(target));

@@ -8,12 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** OpenAI Chat Completions. */
-final class ChatApi implements Api {
+final class ChatApi implements WireFormat {
     @Override
-    public ObjectNode whole(Answer answer) {
+    public ObjectNode whole(ResolvedReply answer) {
         ObjectNode message =
                 object("role", "assistant", "content", answer.hasText() ? answer.text : null, "refusal", null);
-        for (Answer.Call call : answer.calls) {
+        for (ResolvedReply.Call call : answer.calls) {
             message.withArray("tool_calls").add(toolCall(call, call.arguments()));
         }
         ObjectNode body = envelope(answer, "chat.completion", List.of(choice("message", message, finish(answer))));
@@ -21,14 +21,14 @@ final class ChatApi implements Api {
     }
 
     @Override
-    public Events stream(Answer answer) {
+    public StreamEvents stream(ResolvedReply answer) {
         List<ObjectNode> deltas = new ArrayList<>();
         deltas.add(object("role", "assistant", "content", answer.hasText() ? "" : null, "refusal", null));
-        Answer.deltas(answer.text).forEach(text -> deltas.add(object("content", text)));
+        ResolvedReply.deltas(answer.text).forEach(text -> deltas.add(object("content", text)));
         for (int index = 0; index < answer.calls.size(); index++) {
-            Answer.Call call = answer.calls.get(index);
+            ResolvedReply.Call call = answer.calls.get(index);
             deltas.add(object("tool_calls", List.of(toolCall(call, "").put("index", index))));
-            for (String part : Answer.deltas(call.arguments())) {
+            for (String part : ResolvedReply.deltas(call.arguments())) {
                 deltas.add(
                         object("tool_calls", List.of(object("index", index, "function", object("arguments", part)))));
             }
@@ -44,14 +44,14 @@ final class ChatApi implements Api {
             end.add(data(chunk(answer, List.of()).set("usage", usage(answer))));
         }
         end.add("data: [DONE]\n\n");
-        return new Events(content, end, data(error(500, STREAM_ERROR)));
+        return new StreamEvents(content, end, data(error(500, STREAM_ERROR)));
     }
 
-    private static ObjectNode chunk(Answer answer, List<ObjectNode> choices) {
+    private static ObjectNode chunk(ResolvedReply answer, List<ObjectNode> choices) {
         return envelope(answer, "chat.completion.chunk", choices).putNull("usage");
     }
 
-    private static ObjectNode envelope(Answer answer, String kind, List<ObjectNode> choices) {
+    private static ObjectNode envelope(ResolvedReply answer, String kind, List<ObjectNode> choices) {
         return object("id", "chatcmpl-" + answer.serial, "object", kind, "choices", choices)
                 .put("created", answer.created)
                 .put("model", answer.model);
@@ -61,20 +61,20 @@ final class ChatApi implements Api {
         return object("index", 0, field, message, "logprobs", null, "finish_reason", finish);
     }
 
-    private static ObjectNode toolCall(Answer.Call call, String arguments) {
+    private static ObjectNode toolCall(ResolvedReply.Call call, String arguments) {
         ObjectNode function = object("name", call.name(), "arguments", arguments);
         return object("id", "call_" + call.id(), "type", "function", "function", function);
     }
 
-    private static String finish(Answer answer) {
+    private static String finish(ResolvedReply answer) {
         if (answer.refused) {
             return "content_filter";
         }
         return answer.capped ? "length" : answer.calls.isEmpty() ? "stop" : "tool_calls";
     }
 
-    private static ObjectNode usage(Answer answer) {
-        Answer.Usage usage = answer.usage();
+    private static ObjectNode usage(ResolvedReply answer) {
+        ResolvedReply.Usage usage = answer.usage();
         return object("prompt_tokens", usage.input(), "completion_tokens", usage.output())
                 .put("total_tokens", usage.input() + usage.output());
     }

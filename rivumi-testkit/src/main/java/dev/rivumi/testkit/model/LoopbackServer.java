@@ -38,7 +38,7 @@ final class LoopbackServer implements AutoCloseable {
         return listener.getLocalPort();
     }
 
-    void serve(Function<ModelRequest, Exchange> model) {
+    void serve(Function<ModelRequest, ReplySender> model) {
         threads.execute(() -> {
             try {
                 while (!listener.isClosed()) {
@@ -62,7 +62,7 @@ final class LoopbackServer implements AutoCloseable {
         }
     }
 
-    private void admit(Socket socket, Function<ModelRequest, Exchange> model) {
+    private void admit(Socket socket, Function<ModelRequest, ReplySender> model) {
         connections.add(socket);
         try {
             threads.execute(() -> converse(socket, model));
@@ -71,13 +71,13 @@ final class LoopbackServer implements AutoCloseable {
         }
     }
 
-    private void converse(Socket socket, Function<ModelRequest, Exchange> model) {
+    private void converse(Socket socket, Function<ModelRequest, ReplySender> model) {
         try (socket) {
             socket.setTcpNoDelay(true);
             InputStream in = new BufferedInputStream(socket.getInputStream());
             OutputStream out = new BufferedOutputStream(socket.getOutputStream());
             for (boolean open = true; open; ) {
-                ModelRequest request = Requests.read(in, out);
+                ModelRequest request = ModelRequestReader.read(in, out);
                 open = model.apply(request).send(out)
                         && !request.header("Connection").orElse("").equalsIgnoreCase("close");
             }

@@ -1,7 +1,7 @@
 package dev.rivumi.testkit.model;
 
-import static dev.rivumi.testkit.model.Api.event;
 import static dev.rivumi.testkit.model.Json.object;
+import static dev.rivumi.testkit.model.WireFormat.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,14 +10,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Anthropic Messages. */
-final class MessagesApi implements Api {
+final class MessagesApi implements WireFormat {
     @Override
-    public ObjectNode whole(Answer answer) {
+    public ObjectNode whole(ResolvedReply answer) {
         List<ObjectNode> blocks = new ArrayList<>();
         if (answer.hasText()) {
             blocks.add(textBlock(answer.text));
         }
-        for (Answer.Call call : answer.calls) {
+        for (ResolvedReply.Call call : answer.calls) {
             // Here the arguments are part of the body, so malformed ones can only travel as a string.
             JsonNode input = Json.read(call.arguments());
             blocks.add(toolBlock(call, input.isMissingNode() ? call.arguments() : input));
@@ -26,7 +26,7 @@ final class MessagesApi implements Api {
     }
 
     @Override
-    public Events stream(Answer answer) {
+    public StreamEvents stream(ResolvedReply answer) {
         List<String> content = new ArrayList<>();
         long firstTokens = Math.min(1, answer.usage().output());
         content.add(event("message_start", object("message", message(answer, List.of(), null, firstTokens))));
@@ -34,7 +34,7 @@ final class MessagesApi implements Api {
         if (answer.hasText()) {
             addBlock(content, index++, textBlock(""), "text_delta", "text", answer.text);
         }
-        for (Answer.Call call : answer.calls) {
+        for (ResolvedReply.Call call : answer.calls) {
             addBlock(content, index++, toolBlock(call, object()), "input_json_delta", "partial_json", call.arguments());
         }
         content.add(2, event("ping", object()));
@@ -44,7 +44,7 @@ final class MessagesApi implements Api {
             last.set("usage", object("output_tokens", answer.usage().output()));
         }
         List<String> end = List.of(event("message_delta", last), event("message_stop", object()));
-        return new Events(content, end, event("error", error(500, STREAM_ERROR)));
+        return new StreamEvents(content, end, event("error", error(500, STREAM_ERROR)));
     }
 
     @Override
@@ -66,7 +66,7 @@ final class MessagesApi implements Api {
     private static void addBlock(
             List<String> events, int index, ObjectNode empty, String deltaType, String field, String text) {
         events.add(event("content_block_start", object("index", index, "content_block", empty)));
-        for (String part : Answer.deltas(text)) {
+        for (String part : ResolvedReply.deltas(text)) {
             events.add(event(
                     "content_block_delta", object("index", index, "delta", object("type", deltaType, field, part))));
         }
@@ -74,7 +74,7 @@ final class MessagesApi implements Api {
     }
 
     private static ObjectNode message(
-            Answer answer, List<ObjectNode> blocks, @Nullable String stopReason, long outputTokens) {
+            ResolvedReply answer, List<ObjectNode> blocks, @Nullable String stopReason, long outputTokens) {
         ObjectNode message = object("id", "msg_" + answer.serial, "type", "message", "role", "assistant")
                 .put("model", answer.model)
                 .putPOJO("content", blocks)
@@ -90,12 +90,12 @@ final class MessagesApi implements Api {
         return object("type", "text", "text", text);
     }
 
-    private static ObjectNode toolBlock(Answer.Call call, Object input) {
+    private static ObjectNode toolBlock(ResolvedReply.Call call, Object input) {
         return object("type", "tool_use", "id", "toolu_" + call.id(), "name", call.name(), "input", input)
                 .set("caller", object("type", "direct"));
     }
 
-    private static String stopReason(Answer answer) {
+    private static String stopReason(ResolvedReply answer) {
         if (answer.refused) {
             return "refusal";
         }

@@ -12,9 +12,9 @@ import java.util.function.Function;
  * {@code and} and {@code with} method returns a copy.
  */
 public final class Reply {
-    private final BiConsumer<ModelRequest, Answer> fill;
+    private final BiConsumer<ModelRequest, ResolvedReply> fill;
 
-    private Reply(BiConsumer<ModelRequest, Answer> fill) {
+    private Reply(BiConsumer<ModelRequest, ResolvedReply> fill) {
         this.fill = fill;
     }
 
@@ -76,13 +76,13 @@ public final class Reply {
     public Reply andToolCall(String name, String arguments) {
         Objects.requireNonNull(name, "name");
         Objects.requireNonNull(arguments, "arguments");
-        return with((request, answer) ->
-                answer.calls.add(new Answer.Call(answer.serial + "_" + (answer.calls.size() + 1), name, arguments)));
+        return with((request, answer) -> answer.calls.add(
+                new ResolvedReply.Call(answer.serial + "_" + (answer.calls.size() + 1), name, arguments)));
     }
 
     /** Returns a copy that reports this usage. The default is one token for every four characters. */
     public Reply withUsage(long inputTokens, long outputTokens) {
-        return with((request, answer) -> answer.usage = new Answer.Usage(inputTokens, outputTokens));
+        return with((request, answer) -> answer.usage = new ResolvedReply.Usage(inputTokens, outputTokens));
     }
 
     /** Returns a copy that reports no usage, as some compatible servers do. */
@@ -115,13 +115,13 @@ public final class Reply {
         return with((request, answer) -> answer.fault = fault);
     }
 
-    Answer answer(ModelRequest request, long serial) {
-        Answer answer = new Answer(request, serial);
+    ResolvedReply answer(ModelRequest request, long serial) {
+        ResolvedReply answer = new ResolvedReply(request, serial);
         fill.accept(request, answer);
         return answer;
     }
 
-    private Reply with(BiConsumer<ModelRequest, Answer> change) {
+    private Reply with(BiConsumer<ModelRequest, ResolvedReply> change) {
         return new Reply(fill.andThen(change));
     }
 }

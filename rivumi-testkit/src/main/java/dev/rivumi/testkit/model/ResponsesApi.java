@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** OpenAI Responses. An instance serves one request, because it numbers the events. */
-final class ResponsesApi implements Api {
+final class ResponsesApi implements WireFormat {
     private static final ModelRequest.Tool PLAIN_FUNCTION = new ModelRequest.Tool(false, "");
 
     private final List<String> events = new ArrayList<>();
@@ -16,21 +16,21 @@ final class ResponsesApi implements Api {
 
     /** The whole response is what a stream builds up. */
     @Override
-    public ObjectNode whole(Answer answer) {
+    public ObjectNode whole(ResolvedReply answer) {
         addContent(answer);
         return finished(answer);
     }
 
     @Override
-    public Events stream(Answer answer) {
+    public StreamEvents stream(ResolvedReply answer) {
         addContent(answer);
-        return new Events(
+        return new StreamEvents(
                 events,
                 List.of(next("response." + status(answer), object("response", finished(answer)))),
                 next("error", object("code", "server_error", "message", STREAM_ERROR, "param", null)));
     }
 
-    private void addContent(Answer answer) {
+    private void addContent(ResolvedReply answer) {
         add("response.created", object("response", response(answer, "in_progress", List.of())));
         add("response.in_progress", object("response", response(answer, "in_progress", List.of())));
         if (answer.hasText()) {
@@ -44,7 +44,7 @@ final class ResponsesApi implements Api {
         ObjectNode item = object("id", id, "type", "message", "role", "assistant", "content", List.of());
         open(item);
         add("response.content_part.added", inText(id).set("part", textPart("")));
-        for (String delta : Answer.deltas(text)) {
+        for (String delta : ResolvedReply.deltas(text)) {
             add("response.output_text.delta", inText(id).put("delta", delta).putPOJO("logprobs", List.of()));
         }
         add("response.output_text.done", inText(id).put("text", text).putPOJO("logprobs", List.of()));
@@ -52,7 +52,7 @@ final class ResponsesApi implements Api {
         close(item.putPOJO("content", List.of(textPart(text))));
     }
 
-    private void addCall(Answer.Call call, ModelRequest.Tool tool) {
+    private void addCall(ResolvedReply.Call call, ModelRequest.Tool tool) {
         String id = (tool.custom() ? "ctc_" : "fc_") + call.id();
         String type = tool.custom() ? "custom_tool_call" : "function_call";
         String field = tool.custom() ? "input" : "arguments";
@@ -63,7 +63,7 @@ final class ResponsesApi implements Api {
         }
         open(item);
         String prefix = "response." + type + "_" + field;
-        Answer.deltas(call.arguments())
+        ResolvedReply.deltas(call.arguments())
                 .forEach(delta -> add(prefix + ".delta", inItem(id).put("delta", delta)));
         add(prefix + ".done", inItem(id).put("name", call.name()).put(field, call.arguments()));
         close(item.put(field, call.arguments()));
@@ -93,16 +93,16 @@ final class ResponsesApi implements Api {
     }
 
     private String next(String type, ObjectNode fields) {
-        return Api.event(type, fields.put("sequence_number", events.size()));
+        return WireFormat.event(type, fields.put("sequence_number", events.size()));
     }
 
-    private ObjectNode finished(Answer answer) {
+    private ObjectNode finished(ResolvedReply answer) {
         ObjectNode response = response(answer, status(answer), items);
         if (answer.capped || answer.refused) {
             response.set(
                     "incomplete_details", object("reason", answer.refused ? "content_filter" : "max_output_tokens"));
         }
-        Answer.Usage used = answer.usage();
+        ResolvedReply.Usage used = answer.usage();
         ObjectNode usage = object("input_tokens", used.input(), "output_tokens", used.output())
                 .put("total_tokens", used.input() + used.output())
                 .putPOJO("input_tokens_details", object("cached_tokens", 0, "cache_write_tokens", 0))
@@ -110,7 +110,7 @@ final class ResponsesApi implements Api {
         return answer.reportsUsage ? response.set("usage", usage) : response;
     }
 
-    private static ObjectNode response(Answer answer, String status, List<ObjectNode> output) {
+    private static ObjectNode response(ResolvedReply answer, String status, List<ObjectNode> output) {
         ObjectNode response = object("id", "resp_" + answer.serial, "object", "response", "status", status)
                 .put("created_at", answer.created)
                 .put("model", answer.model)
@@ -127,7 +127,7 @@ final class ResponsesApi implements Api {
         return object("type", "output_text", "text", text, "annotations", List.of(), "logprobs", List.of());
     }
 
-    private static String status(Answer answer) {
+    private static String status(ResolvedReply answer) {
         return answer.capped || answer.refused ? "incomplete" : "completed";
     }
 }

@@ -119,8 +119,8 @@ public final class ScriptedModel implements AutoCloseable {
         }
     }
 
-    private Exchange respond(ModelRequest request) {
-        Optional<Api> api = Api.serving(request.path());
+    private ReplySender respond(ModelRequest request) {
+        Optional<WireFormat> api = WireFormat.serving(request.path());
         boolean isJson = request.json().isObject();
         Reply reply;
         int serial;
@@ -133,14 +133,14 @@ public final class ScriptedModel implements AutoCloseable {
             reply = choose(request, api.isPresent(), isJson);
             notifyAll();
         }
-        Answer answer;
+        ResolvedReply answer;
         try {
             answer = reply.answer(request, serial);
         } catch (RuntimeException | AssertionError e) {
             scriptFailure.compareAndSet(null, e);
             answer = refusal(400, "The script of this model failed.").answer(request, serial);
         }
-        return new Exchange(api.orElseGet(ChatApi::new), answer, closed);
+        return new ReplySender(api.orElseGet(ChatApi::new), answer, closed);
     }
 
     private Reply choose(ModelRequest request, boolean knownRoute, boolean isJson) {

@@ -177,7 +177,7 @@ public final class FakeProcess {
         } catch (InterruptedException e) {
             kill();
             synchronized (outputLock) {
-                throw Faults.interrupted();
+                throw ArmedFaults.interrupted();
             }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException fromListener) {

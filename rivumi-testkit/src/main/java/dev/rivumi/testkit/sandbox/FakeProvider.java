@@ -41,7 +41,7 @@ public final class FakeProvider implements SandboxProvider {
 
     private final Clock clock;
     private final Instant started;
-    private final Faults faults = new Faults();
+    private final ArmedFaults faults = new ArmedFaults();
     private final Deque<Script> scripts = new ConcurrentLinkedDeque<>();
     private final Map<String, FakeSandbox> created = new LinkedHashMap<>();
     private final Map<String, FakeSandbox> alive = new LinkedHashMap<>();
@@ -162,7 +162,7 @@ public final class FakeProvider implements SandboxProvider {
 
     @Override
     public FakeSandbox create(SandboxSpec spec) {
-        Faults.failIfInterrupted();
+        ArmedFaults.failIfInterrupted();
         faults.failIf(ProviderFault.UNAVAILABLE, Kind.UNAVAILABLE);
         faults.failIf(ProviderFault.CREATE_FAILS, Kind.FAILED);
         FakeSandbox sandbox = register(spec);
@@ -173,7 +173,7 @@ public final class FakeProvider implements SandboxProvider {
 
     @Override
     public void destroy(String id) {
-        Faults.failIfInterrupted();
+        ArmedFaults.failIfInterrupted();
         synchronized (this) {
             forgotten.remove(id);
         }
@@ -186,7 +186,7 @@ public final class FakeProvider implements SandboxProvider {
 
     @Override
     public synchronized Optional<List<SandboxInfo>> list(Map<String, String> labels) {
-        Faults.failIfInterrupted();
+        ArmedFaults.failIfInterrupted();
         faults.failIf(ProviderFault.LIST_FAILS, Kind.FAILED);
         if (!canList) {
             return Optional.empty();
@@ -220,8 +220,8 @@ public final class FakeProvider implements SandboxProvider {
 
     FakeProgram programFor(Command command) {
         List<String> argv = command.argv();
-        Optional<FakeProgram> plain = Housekeeping.forCommand(argv);
-        return Housekeeping.forScript(argv)
+        Optional<FakeProgram> plain = RuntimeCommands.forCommand(argv);
+        return RuntimeCommands.forScript(argv)
                 .or(() -> scripts.stream()
                         .filter(script -> script.matches(argv))
                         .filter(script -> plain.isEmpty() || !script.prefix().isEmpty())

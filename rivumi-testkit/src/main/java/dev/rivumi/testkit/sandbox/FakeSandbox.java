@@ -250,7 +250,7 @@ public final class FakeSandbox implements Sandbox {
     }
 
     private synchronized void requireAlive() {
-        Faults.failIfInterrupted();
+        ArmedFaults.failIfInterrupted();
         endIfTooOld();
         if (ending != null) {
             throw new SandboxException(ending, "The sandbox " + id() + " has ended.");

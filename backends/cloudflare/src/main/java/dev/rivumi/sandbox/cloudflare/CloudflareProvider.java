@@ -36,11 +36,11 @@ final class CloudflareProvider extends GuestProvider {
 
     private static final int DIGEST_LINE_BYTES = "sha256:\n".length() + 64;
 
-    private final Settings settings;
+    private final CloudflareSettings settings;
     private final WorkerClient worker;
     private final SandboxRegistry registry;
 
-    CloudflareProvider(Settings settings) {
+    CloudflareProvider(CloudflareSettings settings) {
         super(NAME);
         this.settings = settings;
         this.worker = new WorkerClient(settings);
@@ -49,7 +49,7 @@ final class CloudflareProvider extends GuestProvider {
 
     @Override
     protected Sandbox start(Launch launch) throws IOException {
-        Deployment.check(worker, settings);
+        DeploymentCheck.check(worker, settings);
         String id = launch.spec().id();
         String container = UUID.randomUUID().toString();
         GuestStream stream = new GuestStream(worker, container);
@@ -120,12 +120,12 @@ final class CloudflareProvider extends GuestProvider {
         try {
             String line = new String(Arrays.copyOf(stream.firstPart(), DIGEST_LINE_BYTES), US_ASCII);
             if (!line.matches("sha256:[0-9a-f]{64}\n")) {
-                throw Unavailable.because("The container did not report its image's digest.", Deployment.REDEPLOY);
+                throw Unavailable.because("The container did not report its image's digest.", DeploymentCheck.REDEPLOY);
             }
             return line.strip();
         } catch (ErrorResponse e) {
             if (e.has("stale_image")) {
-                throw Unavailable.because("The container's image is stale.", Deployment.REDEPLOY);
+                throw Unavailable.because("The container's image is stale.", DeploymentCheck.REDEPLOY);
             }
             throw e;
         }

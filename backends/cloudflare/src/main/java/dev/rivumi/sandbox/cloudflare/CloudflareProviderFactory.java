@@ -16,6 +16,6 @@ public final class CloudflareProviderFactory implements SandboxProviderFactory {
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        return new CloudflareProvider(new Settings(settings, System.getenv(Settings.KEY_VARIABLE)));
+        return new CloudflareProvider(new CloudflareSettings(settings, System.getenv(CloudflareSettings.KEY_VARIABLE)));
     }
 }

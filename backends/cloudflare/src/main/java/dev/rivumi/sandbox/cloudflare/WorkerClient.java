@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -41,7 +41,7 @@ final class WorkerClient implements AutoCloseable {
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 5000;
 
-    private final Settings settings;
+    private final CloudflareSettings settings;
     private final OkHttpClient http = new OkHttpClient.Builder()
             .followRedirects(false)
             .readTimeout(Duration.ZERO)
@@ -57,7 +57,7 @@ final class WorkerClient implements AutoCloseable {
                 return thread;
             });
 
-    WorkerClient(Settings settings) {
+    WorkerClient(CloudflareSettings settings) {
         this.settings = settings;
     }
 
@@ -105,7 +105,7 @@ final class WorkerClient implements AutoCloseable {
 
     /** Returns text from the far side as one short line, with no key and nothing that could steer a terminal. */
     String quote(String text) {
-        return Texts.quote(text.replace(settings.apiKey(), "[API key]"), MAX_QUOTED);
+        return SandboxTexts.quote(text.replace(settings.apiKey(), "[API key]"), MAX_QUOTED);
     }
 
     /** Says what went wrong with a call, as the end of a sentence. */

@@ -53,7 +53,7 @@ class DeployScriptTest {
         Files.createDirectories(stage.resolve("image"));
         Files.writeString(stage.resolve("image/guest"), "last week's");
         Files.writeString(stage.resolve("left-over"), "last week's");
-        assertThat(run("", WORKER + "build-id").output().strip()).isEqualTo(Deployment.BUILD);
+        assertThat(run("", WORKER + "build-id").output().strip()).isEqualTo(DeploymentCheck.BUILD);
         Files.writeString(copy.resolve(WORKER + "src/index.ts"), "// Changed.\n", StandardOpenOption.APPEND);
         String build = run("", WORKER + "build-id").output().strip();
 
@@ -61,7 +61,7 @@ class DeployScriptTest {
                 run(KEY, WORKER + "deploy", "--name", "second", "--gateway-url", "https://gateway.example.com/v1");
 
         assertThat(outcome.exitCode()).as(outcome.output()).isZero();
-        assertThat(build).isNotEqualTo(Deployment.BUILD);
+        assertThat(build).isNotEqualTo(DeploymentCheck.BUILD);
         assertThat(calls())
                 .endsWith(
                         "npm ci --omit=dev",
@@ -104,7 +104,8 @@ class DeployScriptTest {
         Path file = copy.resolve("bin").resolve(name);
         Files.writeString(
                 file,
-                "#!/bin/sh\necho " + name + " \"$@\" $" + Settings.KEY_VARIABLE + " >>" + copy + "/calls\n" + script);
+                "#!/bin/sh\necho " + name + " \"$@\" $" + CloudflareSettings.KEY_VARIABLE + " >>" + copy + "/calls\n"
+                        + script);
         assertThat(file.toFile().setExecutable(true)).isTrue();
     }
 
@@ -117,7 +118,7 @@ class DeployScriptTest {
                         Stream.concat(Stream.of("env"), Stream.of(argv)).toList())
                 .directory(copy.toFile())
                 .redirectErrorStream(true);
-        builder.environment().put(Settings.KEY_VARIABLE, key);
+        builder.environment().put(CloudflareSettings.KEY_VARIABLE, key);
         builder.environment().put("PATH", copy.resolve("bin") + ":" + System.getenv("PATH"));
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);

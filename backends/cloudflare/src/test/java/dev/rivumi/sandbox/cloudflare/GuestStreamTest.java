@@ -24,7 +24,8 @@ class GuestStreamTest {
     @BeforeEach
     void start() throws IOException {
         server.start(InetAddress.getLoopbackAddress(), 0);
-        worker = new WorkerClient(new Settings(Map.of("url", "http://127.0.0.1:" + server.getPort()), "the-api-key"));
+        worker = new WorkerClient(
+                new CloudflareSettings(Map.of("url", "http://127.0.0.1:" + server.getPort()), "the-api-key"));
         stream = new GuestStream(worker, "c");
     }
 

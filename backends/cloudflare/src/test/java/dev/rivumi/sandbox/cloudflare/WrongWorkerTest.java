@@ -39,14 +39,14 @@ class WrongWorkerTest {
 
     @Test
     void aWorkerThatAnswersWithoutTheKeyIsRefused() {
-        always(200, Map.of("build", Deployment.BUILD, "internet", false));
+        always(200, Map.of("build", DeploymentCheck.BUILD, "internet", false));
 
         assertThat(provider.probe().reason()).isEqualTo("The Worker has no API key.");
     }
 
     @Test
     void aWorkerThatIsSilentOnEgressCountsAsOpen() {
-        server.enqueue(response(200, Map.of("build", Deployment.BUILD)));
+        server.enqueue(response(200, Map.of("build", DeploymentCheck.BUILD)));
         always(401, "");
 
         assertThat(provider.probe().reason()).contains("open to the internet");
@@ -59,7 +59,7 @@ class WrongWorkerTest {
         Probe probe = provider.probe();
 
         assertThat(probe.reason()).contains("does not lead to Rivumi's Worker");
-        assertThat(probe.remedy()).contains(Deployment.SCRIPT);
+        assertThat(probe.remedy()).contains(DeploymentCheck.SCRIPT);
     }
 
     @Test

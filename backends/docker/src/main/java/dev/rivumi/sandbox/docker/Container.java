@@ -35,7 +35,7 @@ final class Container {
         return "rivumi-sandbox-" + sandboxId;
     }
 
-    Sandbox start(Images images, Image image, Settings settings) throws IOException {
+    Sandbox start(ImageResolver images, ResolvedImage image, DockerSettings settings) throws IOException {
         EngineVersion version = engine.version(engine.deadline());
         // The guest runs natively even where the image's programs are emulated, as Landlock and seccomp need.
         byte[] guest = Guest.binary(version.architecture());
@@ -65,7 +65,7 @@ final class Container {
                         .with("path", ContainerPolicy.GUEST_FOLDER)
                         .with("copyUIDGID", "false"))
                 .orThrow("take the guest");
-        Attachment streams = attachAndStart(path);
+        ContainerStreams streams = attachAndStart(path);
         return launch.connector()
                 .protections(enforced)
                 .imageDigest(image.digest())
@@ -73,7 +73,7 @@ final class Container {
                 .patience(settings.timeout())
                 .outOfMemoryCounter("/sys/fs/cgroup/memory.events")
                 .outOfMemoryCounter("/sys/fs/cgroup/memory/memory.oom_control")
-                .outOfMemory(() -> Postmortem.ranOutOfMemory(engine, id))
+                .outOfMemory(() -> ContainerEvents.ranOutOfMemory(engine, id))
                 .window(WINDOW_BYTES)
                 .lastWords(streams::stderr)
                 .connect(streams.stdout(), streams.stdin());
@@ -93,12 +93,12 @@ final class Container {
     }
 
     /** In this order, or the guest's first words would be lost. */
-    private Attachment attachAndStart(String path) {
+    private ContainerStreams attachAndStart(String path) {
         Query attach = Query.post(path + "/attach");
         for (String flag : List.of("stream", "stdin", "stdout", "stderr")) {
             attach = attach.with(flag, "true");
         }
-        Attachment streams = engine.attach("attach to a container", attach);
+        ContainerStreams streams = engine.attach("attach to a container", attach);
         try {
             engine.call(Query.post(path + "/start")).orThrow("start a container");
             return streams;
@@ -110,7 +110,7 @@ final class Container {
 
     private void remove(Deadline deadline) {
         if (engineId != null || unanswered != null) {
-            Removal.confirm(engine, engineId != null ? engineId : nameOf(spec.id()), unanswered, deadline);
+            ContainerRemoval.confirm(engine, engineId != null ? engineId : nameOf(spec.id()), unanswered, deadline);
         }
     }
 }

@@ -38,11 +38,11 @@ final class ContainerPolicy {
     private record Limit(Protection protection, Map<String, Long> fields, Pattern warning) {}
 
     private final SandboxSpec spec;
-    private final Image image;
-    private final Settings settings;
+    private final ResolvedImage image;
+    private final DockerSettings settings;
     private final boolean onPodman;
 
-    ContainerPolicy(SandboxSpec spec, Image image, Settings settings, boolean onPodman) {
+    ContainerPolicy(SandboxSpec spec, ResolvedImage image, DockerSettings settings, boolean onPodman) {
         this.spec = spec;
         this.image = image;
         this.settings = settings;
@@ -59,7 +59,7 @@ final class ContainerPolicy {
         container.put("User", settings.uid() + ":" + settings.uid());
         container.put("WorkingDir", "/");
         container.put("Hostname", "localhost"); // With no network, no other name would resolve.
-        container.put("Labels", Labels.of(spec));
+        container.put("Labels", ContainerLabels.of(spec));
         container.put("Healthcheck", Map.of("Test", List.of("NONE")));
         container.put("StopSignal", "SIGKILL");
         // With StdinOnce the guest's input ends when the host's connection does, and the container with it.
@@ -74,7 +74,7 @@ final class ContainerPolicy {
      *
      * @throws SandboxException if it has set aside something that no sandbox may lack
      */
-    Set<Protection> enforced(List<String> warnings, JsonNode description, Runtimes runtimes) {
+    Set<Protection> enforced(List<String> warnings, JsonNode description, EngineRuntimes runtimes) {
         JsonNode accepted = description.path("HostConfig");
         if (settings.runtime() != null && !accepted.path("Runtime").asText().equals(settings.runtime())) {
             throw SandboxException.withRemedy(

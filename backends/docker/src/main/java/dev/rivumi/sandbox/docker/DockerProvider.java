@@ -28,12 +28,12 @@ final class DockerProvider extends GuestProvider {
 
     private static final String ADVICE = "Check that 'docker run' works with the same engine, image and runtime.";
 
-    private record Connection(Engine engine, Images images) {}
+    private record Connection(Engine engine, ImageResolver images) {}
 
-    private final Settings settings;
+    private final DockerSettings settings;
     private @Nullable Connection connection;
 
-    DockerProvider(Settings settings) {
+    DockerProvider(DockerSettings settings) {
         super(NAME);
         this.settings = settings;
     }
@@ -47,8 +47,8 @@ final class DockerProvider extends GuestProvider {
             return tryOut(spec.build(), trial, ADVICE);
         }
         try {
-            Images images = connection().images();
-            Image empty = images.createEmpty();
+            ImageResolver images = connection().images();
+            ResolvedImage empty = images.createEmpty();
             try {
                 return tryOut(spec.image(empty.pinned().toString()).build(), trial, ADVICE);
             } finally {
@@ -72,18 +72,18 @@ final class DockerProvider extends GuestProvider {
     @Override
     protected Sandbox start(Launch launch) throws IOException {
         ImageName name = imageOf(launch.spec());
-        Images images = connection().images();
+        ImageResolver images = connection().images();
         return new Container(connection().engine(), launch).start(images, images.resolve(name), settings);
     }
 
     @Override
     protected Optional<List<SandboxInfo>> find(Map<String, String> labels) {
-        return Optional.of(Labels.list(connection().engine(), labels));
+        return Optional.of(ContainerLabels.list(connection().engine(), labels));
     }
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) {
-        Removal.confirm(connection().engine(), Container.nameOf(id), null, deadline);
+        ContainerRemoval.confirm(connection().engine(), Container.nameOf(id), null, deadline);
     }
 
     @Override
@@ -119,8 +119,8 @@ final class DockerProvider extends GuestProvider {
     /** Looks for the engine until it has found one, since a desktop's may start after the application. */
     private synchronized Connection connection() {
         if (connection == null) {
-            Engine engine = new Engine(Discovery.onThisMachine().find(settings), settings.timeout());
-            connection = new Connection(engine, new Images(engine, settings.pull()));
+            Engine engine = new Engine(EngineDiscovery.onThisMachine().find(settings), settings.timeout());
+            connection = new Connection(engine, new ImageResolver(engine, settings.pull()));
         }
         return connection;
     }

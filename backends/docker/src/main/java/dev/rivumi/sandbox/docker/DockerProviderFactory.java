@@ -16,6 +16,6 @@ public final class DockerProviderFactory implements SandboxProviderFactory {
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        return new DockerProvider(Settings.parse(settings));
+        return new DockerProvider(DockerSettings.parse(settings));
     }
 }

@@ -71,13 +71,13 @@ final class Engine {
         }
     }
 
-    private final Endpoint endpoint;
+    private final EngineAddress endpoint;
     private final Duration timeout;
     private final OkHttpClient client;
     private volatile @Nullable EngineVersion version;
-    private volatile @Nullable Runtimes runtimes;
+    private volatile @Nullable EngineRuntimes runtimes;
 
-    Engine(Endpoint endpoint, Duration timeout) {
+    Engine(EngineAddress endpoint, Duration timeout) {
         this.endpoint = endpoint;
         this.timeout = timeout;
         OkHttpClient.Builder builder = new OkHttpClient.Builder()
@@ -93,7 +93,7 @@ final class Engine {
             builder.dns(name -> List.of(InetAddress.getLoopbackAddress()));
         }
         if (endpoint.certificates() != null) {
-            Tls.configure(builder, endpoint.certificates());
+            EngineTls.configure(builder, endpoint.certificates());
         }
         client = builder.build();
     }
@@ -115,10 +115,10 @@ final class Engine {
         return known;
     }
 
-    Runtimes runtimes() {
-        Runtimes known = runtimes;
+    EngineRuntimes runtimes() {
+        EngineRuntimes known = runtimes;
         if (known == null) {
-            known = new Runtimes(call(Query.get("/info")).orThrow("describe itself"));
+            known = new EngineRuntimes(call(Query.get("/info")).orThrow("describe itself"));
             runtimes = known;
         }
         return known;
@@ -155,7 +155,7 @@ final class Engine {
     }
 
     /** Turns a call's connection into a stream in both directions, which has no deadline. */
-    Attachment attach(String action, Query query) {
+    ContainerStreams attach(String action, Query query) {
         Deadline deadline = deadline();
         Request request = UpgradedConnection.request(request(query, deadline));
         UpgradedConnection connection = new UpgradedConnection();

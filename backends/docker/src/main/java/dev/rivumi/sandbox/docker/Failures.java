@@ -2,7 +2,7 @@ package dev.rivumi.sandbox.docker;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 
 /** Puts what went wrong in the operator's terms. */
 final class Failures {
@@ -16,6 +16,6 @@ final class Failures {
 
     /** Returns an engine's or a registry's words as one short line that cannot steer a terminal. */
     static String quote(String text) {
-        return Texts.quote(text, MAX_QUOTE);
+        return SandboxTexts.quote(text, MAX_QUOTE);
     }
 }

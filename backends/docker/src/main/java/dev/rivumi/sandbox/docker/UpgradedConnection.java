@@ -50,9 +50,9 @@ final class UpgradedConnection implements Closeable {
     }
 
     /** Returns the streams, once the engine has answered 101. */
-    Attachment attachment() throws IOException {
+    ContainerStreams attachment() throws IOException {
         Socket socket = Objects.requireNonNull(stream);
-        return new Attachment(socket.getInputStream(), socket.getOutputStream(), this::close);
+        return new ContainerStreams(socket.getInputStream(), socket.getOutputStream(), this::close);
     }
 
     /** Ends both directions, and wakes the threads that wait on them. Closing TLS first would wait for a writer. */

@@ -23,11 +23,12 @@ class ContainerPolicyTest {
             .diskBytes(1 << 20)
             .cpus(0.5)
             .build();
-    private static final Image IMAGE = new Image("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
-    private static final Runtimes PLAIN = new Runtimes(Json.MAPPER.createObjectNode());
+    private static final ResolvedImage IMAGE =
+            new ResolvedImage("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
+    private static final EngineRuntimes PLAIN = new EngineRuntimes(Json.MAPPER.createObjectNode());
 
     private final ContainerPolicy policy =
-            new ContainerPolicy(SPEC, IMAGE, Settings.parse(Map.of("runtime", "crun")), false);
+            new ContainerPolicy(SPEC, IMAGE, DockerSettings.parse(Map.of("runtime", "crun")), false);
     private final JsonNode description = Json.MAPPER.valueToTree(policy.container());
     private final ObjectNode accepted = (ObjectNode) description.get("HostConfig");
 
@@ -92,11 +93,11 @@ class ContainerPolicyTest {
     @ParameterizedTest
     @CsvSource({"runsc, false", "safe, false", "oci, false", "runc, true"})
     void gvisorUnderAnyNameHasNoProcessLimit(String runtime, boolean limited) throws IOException {
-        Runtimes runtimes = new Runtimes(Json.MAPPER.readTree("""
+        EngineRuntimes runtimes = new EngineRuntimes(Json.MAPPER.readTree("""
                 {"DefaultRuntime": "safe", "Runtimes": {"safe": {"path": "/usr/bin/runsc"}, "runc": {"path": "runc"}}}"""));
         accepted.put("Runtime", runtime);
 
-        Set<Protection> enforced = new ContainerPolicy(SPEC, IMAGE, Settings.parse(Map.of()), false)
+        Set<Protection> enforced = new ContainerPolicy(SPEC, IMAGE, DockerSettings.parse(Map.of()), false)
                 .enforced(List.of(), description, runtimes);
 
         assertThat(enforced.contains(Protection.PROCESS_LIMIT)).isEqualTo(limited);

@@ -111,7 +111,7 @@ class ContainerTest {
         new Random(1).nextBytes(bytes);
         try (TlsRelay relay = new TlsRelay(
                         certificates.server(),
-                        Settings.parse(TestEngine.settings()).endpoint().socket());
+                        DockerSettings.parse(TestEngine.settings()).endpoint().socket());
                 SandboxProvider remote = TestEngine.provider("host", relay.host(), "certificates", folder.toString());
                 Sandbox sandbox = remote.create(
                         SandboxSpec.builder().image(TestEngine.image()).build())) {

@@ -71,7 +71,7 @@ final class FakeEngine extends Dispatcher implements AutoCloseable {
     }
 
     Engine client() {
-        return new Engine(Settings.parse(settings("60")).endpoint(), Duration.ofSeconds(60));
+        return new Engine(DockerSettings.parse(settings("60")).endpoint(), Duration.ofSeconds(60));
     }
 
     @Override

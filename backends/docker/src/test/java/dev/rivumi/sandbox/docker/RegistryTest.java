@@ -90,7 +90,7 @@ class RegistryTest {
     private String publish(String marker) throws Exception {
         load(marker);
         // The docker command cannot tell Podman that a registry has no TLS.
-        Engine engine = new Engine(Settings.parse(TestEngine.settings()).endpoint(), Duration.ofMinutes(2));
+        Engine engine = new Engine(DockerSettings.parse(TestEngine.settings()).endpoint(), Duration.ofMinutes(2));
         Engine.Query push = Engine.Query.post("/images/" + name + "/push", Map.of())
                 .with("tag", "latest")
                 .with("tlsVerify", "false");

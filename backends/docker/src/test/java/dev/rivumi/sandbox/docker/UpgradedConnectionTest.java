@@ -67,7 +67,7 @@ class UpgradedConnectionTest {
                 })
                 .build());
 
-        Attachment streams = attach("127.0.0.1", Duration.ofMinutes(1));
+        ContainerStreams streams = attach("127.0.0.1", Duration.ofMinutes(1));
         streams.stdin().write("ping".getBytes(UTF_8));
 
         assertThat(streams.stdout().readNBytes(4)).asString(UTF_8).isEqualTo("ping");
@@ -103,8 +103,8 @@ class UpgradedConnectionTest {
                 .hasMessageContaining("did not answer in time");
     }
 
-    private Attachment attach(String host, Duration timeout) {
-        Engine engine = new Engine(Endpoint.parse("tcp://" + host + ":" + server.getPort(), folder), timeout);
+    private ContainerStreams attach(String host, Duration timeout) {
+        Engine engine = new Engine(EngineAddress.parse("tcp://" + host + ":" + server.getPort(), folder), timeout);
         return engine.attach("attach", Query.post("/attach"));
     }
 }

@@ -3,7 +3,7 @@ package dev.rivumi.sandbox.guest;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -50,7 +50,8 @@ final class Diagnosis {
     SandboxException stranger(String greeting) {
         return failure(
                 Kind.GONE,
-                "did not start this build's guest, " + Guest.buildId() + ": it said '" + Texts.printable(greeting)
+                "did not start this build's guest, " + Guest.buildId() + ": it said '"
+                        + SandboxTexts.printable(greeting)
                         + "'. Start the guest that Guest.binary gives, not a copy from another build.");
     }
 
@@ -62,7 +63,7 @@ final class Diagnosis {
     private String lastWords() {
         String words = ask(lastWords, "").strip();
         String end = words.substring(Math.max(0, words.length() - MAX_LAST_WORDS));
-        return end.isEmpty() ? "" : " Its last words: " + Texts.printable(end.replaceAll("[\r\n]+", " | "));
+        return end.isEmpty() ? "" : " Its last words: " + SandboxTexts.printable(end.replaceAll("[\r\n]+", " | "));
     }
 
     private SandboxException failure(Kind kind, String what) {

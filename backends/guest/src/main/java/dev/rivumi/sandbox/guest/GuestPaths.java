@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -100,6 +100,6 @@ final class GuestPaths {
     }
 
     static SandboxException failure(Kind kind, String action, String path, String why) {
-        return new SandboxException(kind, "Cannot " + action + " '" + Texts.printable(path) + "': " + why + ".");
+        return new SandboxException(kind, "Cannot " + action + " '" + SandboxTexts.printable(path) + "': " + why + ".");
     }
 }

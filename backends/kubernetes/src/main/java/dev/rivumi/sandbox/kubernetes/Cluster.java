@@ -48,14 +48,14 @@ final class Cluster implements AutoCloseable {
     }
 
     /** Reads the configuration, and sends nothing. */
-    static Cluster find(Settings settings) {
+    static Cluster find(KubernetesSettings settings) {
         try {
             Config config = configuration(settings);
             String context = settings.context();
             if (context != null
                     && (config.getCurrentContext() == null
                             || !context.equals(config.getCurrentContext().getName()))) {
-                throw Failures.of(
+                throw ClusterFailures.of(
                         Kind.UNAVAILABLE,
                         "The kubeconfig has no context '" + context + "'.",
                         "Correct the 'context' setting.");
@@ -64,7 +64,7 @@ final class Cluster implements AutoCloseable {
                 config.setNamespace(settings.namespace());
             }
             if (config.getNamespace() == null) {
-                throw Failures.of(
+                throw ClusterFailures.of(
                         Kind.UNAVAILABLE,
                         "The kubeconfig names no namespace for sandboxes.",
                         "Give the 'namespace' setting.");
@@ -74,7 +74,7 @@ final class Cluster implements AutoCloseable {
             throw e;
         } catch (RuntimeException e) {
             // A parser's message quotes the file, which holds credentials.
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNAVAILABLE,
                     "The kubeconfig, or a certificate that it names, cannot be read ("
                             + e.getClass().getSimpleName() + ").",
@@ -83,10 +83,10 @@ final class Cluster implements AutoCloseable {
     }
 
     /** Given no cluster, the client would try a well-known address. That is never wanted. */
-    private static Config configuration(Settings settings) {
+    private static Config configuration(KubernetesSettings settings) {
         Path file = settings.kubeconfig();
         if (file != null && !Files.isRegularFile(file)) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNAVAILABLE, "There is no kubeconfig at " + file + ".", "Correct the 'kubeconfig' setting.");
         }
         Config config = file != null
@@ -94,7 +94,7 @@ final class Cluster implements AutoCloseable {
                 : Config.autoConfigure(settings.context());
         if (config.getMasterUrl().startsWith(Config.empty().getMasterUrl().replaceFirst("/$", ""))
                 && config.getCurrentContext() == null) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNAVAILABLE,
                     "No cluster is configured.",
                     "Give the 'kubeconfig' or 'context' setting, set KUBECONFIG, or run in a pod.");
@@ -126,7 +126,7 @@ final class Cluster implements AutoCloseable {
         ConfigMap map =
                 call("read a ConfigMap", api -> api.configMaps().withName(name).get());
         if (map == null) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNSUPPORTED,
                     "The cluster's admission webhooks gave the sandbox the variables of the missing ConfigMap " + name
                             + ".",
@@ -141,7 +141,7 @@ final class Cluster implements AutoCloseable {
         try {
             return call.apply(client);
         } catch (KubernetesClientException e) {
-            throw Failures.ofCall(action, e);
+            throw ClusterFailures.ofCall(action, e);
         }
     }
 
@@ -188,7 +188,7 @@ final class Cluster implements AutoCloseable {
                                 .delete());
             }
         } while (deadline.pause(PAUSE));
-        throw Failures.of(
+        throw ClusterFailures.of(
                 Kind.TIMED_OUT,
                 "The cluster has not confirmed within " + timeout.toSeconds() + " s that pod " + name + " has gone.",
                 "Its node may be out of reach, or a finalizer may hold it.");

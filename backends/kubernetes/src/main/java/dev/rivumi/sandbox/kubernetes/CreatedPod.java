@@ -22,13 +22,13 @@ final class CreatedPod implements AutoCloseable {
     private static final Duration STATUS_LAG = Duration.ofSeconds(10);
 
     private final Cluster cluster;
-    private final Settings settings;
+    private final KubernetesSettings settings;
     private final Pod asked;
     private final String mark = UUID.randomUUID().toString();
     private Pod adjusted;
     private boolean mayExist;
 
-    CreatedPod(Cluster cluster, Settings settings, Pod asked) {
+    CreatedPod(Cluster cluster, KubernetesSettings settings, Pod asked) {
         this.cluster = cluster;
         this.settings = settings;
         this.asked = asked;
@@ -105,7 +105,7 @@ final class CreatedPod implements AutoCloseable {
         try {
             send(pod);
         } catch (SandboxException refusal) {
-            if (!Failures.isRefusedAdmission(refusal)) {
+            if (!ClusterFailures.isRefusedAdmission(refusal)) {
                 throw refusal;
             }
             send(PodPolicy.withoutUid(pod));
@@ -120,7 +120,7 @@ final class CreatedPod implements AutoCloseable {
         mayExist = true;
         // A retry finds the name taken by the first try.
         if (cluster.create("a pod", pod).isEmpty() && state().isEmpty()) {
-            throw Launch.idInUse(asked.getMetadata().getLabels().getOrDefault(Labels.ID, name()));
+            throw Launch.idInUse(asked.getMetadata().getLabels().getOrDefault(PodLabels.ID, name()));
         }
     }
 

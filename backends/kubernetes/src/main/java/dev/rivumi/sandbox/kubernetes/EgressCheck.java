@@ -23,7 +23,7 @@ final class EgressCheck {
     private static final class NodeFinding {
         final Lock trying = new ReentrantLock(true);
         volatile Deadline expiry = Deadline.after(Duration.ZERO);
-        Optional<EgressDoubt> doubt = Optional.empty();
+        Optional<UnverifiedEgress> doubt = Optional.empty();
         /** The sandboxes that hold or wait for the lock. */
         int users;
     }
@@ -38,14 +38,14 @@ final class EgressCheck {
     }
 
     /** Returns why the denial of this running pod's egress is not verified, if it is not. */
-    Optional<EgressDoubt> doubt(Pod pod) {
+    Optional<UnverifiedEgress> doubt(Pod pod) {
         List<NetworkPolicy> policies;
         try {
             policies = cluster.call(
                     "list network policies",
                     api -> api.network().v1().networkPolicies().list().getItems());
         } catch (SandboxException e) {
-            return Optional.of(EgressDoubt.notTried(e));
+            return Optional.of(UnverifiedEgress.notTried(e));
         }
         Map<String, String> labels = pod.getMetadata().getLabels();
         return NetworkPolicies.gap(policies, labels)
@@ -53,12 +53,12 @@ final class EgressCheck {
                         ? Optional.empty()
                         : Optional.of(
                                 "the canary pods' NetworkPolicy would turn it away, so a trial would show nothing"))
-                .map(EgressDoubt::open)
+                .map(UnverifiedEgress::open)
                 .or(() -> doubtOnNodeOf(pod));
     }
 
     /** Sandboxes that come during a trial share its outcome. Each of a trial's steps is bounded, and so is their wait. */
-    private Optional<EgressDoubt> doubtOnNodeOf(Pod pod) {
+    private Optional<UnverifiedEgress> doubtOnNodeOf(Pod pod) {
         NodeFinding finding = join(pod.getSpec().getNodeName());
         try {
             finding.trying.lockInterruptibly();
@@ -66,7 +66,7 @@ final class EgressCheck {
                 if (finding.expiry.hasPassed()) {
                     finding.doubt = tryFrom(pod);
                     boolean conclusive =
-                            finding.doubt.map(EgressDoubt::isConclusive).orElse(true);
+                            finding.doubt.map(UnverifiedEgress::isConclusive).orElse(true);
                     finding.expiry = Deadline.after(conclusive ? CONCLUSION_STANDS : FAILURE_STANDS);
                 }
                 return finding.doubt;
@@ -80,7 +80,7 @@ final class EgressCheck {
         }
     }
 
-    private Optional<EgressDoubt> tryFrom(Pod pod) {
+    private Optional<UnverifiedEgress> tryFrom(Pod pod) {
         try {
             return trial.tryFrom(pod);
         } catch (SandboxException e) {
@@ -88,7 +88,7 @@ final class EgressCheck {
             if (e.kind() == Kind.INTERRUPTED || !cluster.isRunning(pod)) {
                 throw e;
             }
-            return Optional.of(EgressDoubt.notTried(e));
+            return Optional.of(UnverifiedEgress.notTried(e));
         }
     }
 

@@ -18,7 +18,7 @@ final class EgressTrial {
     /** As in manifests/network-policy.yaml. */
     static final String PORT = "7357";
 
-    static final Map<String, String> LABELS = Map.of(Labels.ROLE, "canary");
+    static final Map<String, String> LABELS = Map.of(PodLabels.ROLE, "canary");
 
     private static final Duration DIAL_TIME = Duration.ofSeconds(3);
 
@@ -26,11 +26,11 @@ final class EgressTrial {
     private static final Duration CONTROL_TIME = Duration.ofSeconds(10);
 
     private final Cluster cluster;
-    private final Settings settings;
+    private final KubernetesSettings settings;
     private final PodPolicy policy;
     private final UnaryOperator<Pod> hook;
 
-    EgressTrial(Cluster cluster, Settings settings, PodPolicy policy, UnaryOperator<Pod> hook) {
+    EgressTrial(Cluster cluster, KubernetesSettings settings, PodPolicy policy, UnaryOperator<Pod> hook) {
         this.cluster = cluster;
         this.settings = settings;
         this.policy = policy;
@@ -38,7 +38,7 @@ final class EgressTrial {
     }
 
     /** Returns nothing if the sandbox was stopped where the control got through. */
-    Optional<EgressDoubt> tryFrom(Pod sandbox) {
+    Optional<UnverifiedEgress> tryFrom(Pod sandbox) {
         // The canaries outlast their start and the slowest dials.
         Duration lifetime =
                 settings.startTimeout().plus(CONTROL_TIME).plus(dialTimeout().multipliedBy(4));
@@ -51,7 +51,7 @@ final class EgressTrial {
             String address = target.awaitRunning(started).getStatus().getPodIP();
             String node = control.awaitRunning(started).getSpec().getNodeName();
             if (!node.equals(sandbox.getSpec().getNodeName())) {
-                return Optional.of(EgressDoubt.inconclusive(
+                return Optional.of(UnverifiedEgress.inconclusive(
                         "the canary pod that was meant for its node was put on " + node,
                         "Let canary pods keep their affinity."));
             }
@@ -63,16 +63,16 @@ final class EgressTrial {
             }
             if (reaches(sandbox.getMetadata().getName(), address)) {
                 return Optional.of(
-                        EgressDoubt.open(
+                        UnverifiedEgress.open(
                                 "it reached a canary pod in spite of its NetworkPolicy, so the network plugin does not enforce that"));
             }
             return reaches(control.name(), address) ? Optional.empty() : unreachable(target, started);
         }
     }
 
-    private static Optional<EgressDoubt> unreachable(CreatedPod target, Deadline started) {
+    private static Optional<UnverifiedEgress> unreachable(CreatedPod target, Deadline started) {
         target.awaitRunning(started); // If it has been evicted, that is the cause.
-        return Optional.of(EgressDoubt.inconclusive(
+        return Optional.of(UnverifiedEgress.inconclusive(
                 "one canary pod could not reach another",
                 "Let canary pods reach each other on port " + PORT + ", as manifests/network-policy.yaml does."));
     }
@@ -88,7 +88,7 @@ final class EgressTrial {
             case "reached" -> true;
             case "unreached" -> false;
             default ->
-                throw Failures.of(
+                throw ClusterFailures.of(
                         Kind.FAILED,
                         "The guest in pod " + pod + " did not say whether it reached the canary.",
                         "Try again.");

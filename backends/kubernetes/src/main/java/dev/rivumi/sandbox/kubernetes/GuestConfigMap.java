@@ -20,7 +20,7 @@ final class GuestConfigMap {
                 .withNewMetadata()
                 // By content, since two compilers make different programs of one source.
                 .withName("rivumi-guest-" + UUID.nameUUIDFromBytes(guest))
-                .addToLabels(Labels.ROLE, "guest")
+                .addToLabels(PodLabels.ROLE, "guest")
                 .endMetadata()
                 .withImmutable(true)
                 .addToBinaryData(KEY, Base64.getEncoder().encodeToString(guest))
@@ -40,7 +40,7 @@ final class GuestConfigMap {
         if (found == null
                 || !Boolean.TRUE.equals(found.getImmutable())
                 || !found.getBinaryData().equals(wanted.getBinaryData())) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.FAILED,
                     "The ConfigMap " + name() + " does not hold this build's guest.",
                     "Delete it, and find out who made it.");

@@ -92,14 +92,15 @@ final class GuestExec implements AutoCloseable {
                         .exec(podCommand(words).toArray(String[]::new)))) {
             Integer status = watch.exitCode().get(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (status == null || status != 0) {
-                throw Failures.of(
-                        Kind.FAILED, failed + Failures.quote("status " + status + ". " + stderr.text()), remedy);
+                throw ClusterFailures.of(
+                        Kind.FAILED, failed + ClusterFailures.quote("status " + status + ". " + stderr.text()), remedy);
             }
             return stdout.text();
         } catch (ExecutionException e) {
-            throw Failures.of(Kind.FAILED, failed + Failures.quote(e.getMessage()), remedy, e);
+            throw ClusterFailures.of(Kind.FAILED, failed + ClusterFailures.quote(e.getMessage()), remedy, e);
         } catch (TimeoutException e) {
-            throw Failures.of(Kind.FAILED, failed + "no answer came in " + timeout.toSeconds() + " s.", remedy, e);
+            throw ClusterFailures.of(
+                    Kind.FAILED, failed + "no answer came in " + timeout.toSeconds() + " s.", remedy, e);
         } catch (InterruptedException e) {
             throw Interrupts.failure();
         }

@@ -27,13 +27,13 @@ final class KubernetesProvider extends GuestProvider {
 
     private record Connection(Cluster cluster, GuestConfigMap guest, PodPolicy policy, EgressCheck egress) {}
 
-    private final Settings settings;
+    private final KubernetesSettings settings;
     private final UnaryOperator<Pod> hook;
-    private volatile Optional<EgressDoubt> latestEgressDoubt = Optional.empty();
+    private volatile Optional<UnverifiedEgress> latestEgressDoubt = Optional.empty();
     private @Nullable Connection connection;
     private boolean closed;
 
-    KubernetesProvider(Settings settings, UnaryOperator<Pod> hook) {
+    KubernetesProvider(KubernetesSettings settings, UnaryOperator<Pod> hook) {
         super(NAME);
         this.settings = settings;
         this.hook = hook;
@@ -75,7 +75,7 @@ final class KubernetesProvider extends GuestProvider {
     protected Sandbox start(Launch launch) throws IOException {
         String image = launch.spec().image().orElse(settings.image());
         if (image == null) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNSUPPORTED, "The kubernetes backend needs an image.", "Name one in the 'image' setting.");
         }
         Connection connected = connection();
@@ -89,12 +89,12 @@ final class KubernetesProvider extends GuestProvider {
 
     @Override
     protected Optional<List<SandboxInfo>> find(Map<String, String> labels) {
-        return Optional.of(Labels.list(connection().cluster(), labels));
+        return Optional.of(PodLabels.list(connection().cluster(), labels));
     }
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) {
-        connection().cluster().remove(Labels.podName(id), Labels::isSandbox, settings.timeout());
+        connection().cluster().remove(PodLabels.podName(id), PodLabels::isSandbox, settings.timeout());
     }
 
     @Override
@@ -125,7 +125,7 @@ final class KubernetesProvider extends GuestProvider {
         return connection;
     }
 
-    private Probe describe(Set<Protection> inForce, EgressDoubt doubt) {
+    private Probe describe(Set<Protection> inForce, UnverifiedEgress doubt) {
         return settings.denyIp()
                 ? Probe.usable(
                         inForce,

@@ -34,6 +34,6 @@ public final class KubernetesProviderFactory implements SandboxProviderFactory {
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        return new KubernetesProvider(Settings.parse(settings), podHook);
+        return new KubernetesProvider(KubernetesSettings.parse(settings), podHook);
     }
 }

@@ -77,7 +77,7 @@ final class NetworkPolicies {
             case "Exists" -> value != null;
             case "DoesNotExist" -> value == null;
             default ->
-                throw Failures.of(
+                throw ClusterFailures.of(
                         Kind.UNSUPPORTED,
                         "A NetworkPolicy uses the unknown operator " + requirement.getOperator() + ".",
                         "Keep it out of the sandboxes' namespace.");

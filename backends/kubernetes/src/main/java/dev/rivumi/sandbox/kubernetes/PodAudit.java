@@ -33,7 +33,7 @@ final class PodAudit {
     /** Refuses a pod that has lost something that none may lack. */
     static void check(Pod asked, Pod got, String changedBy) {
         flaw(asked, got).ifPresent(flaw -> {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNSUPPORTED,
                     "After " + changedBy + ", the pod " + flaw + ".",
                     "Leave that as the backend made it.");
@@ -45,7 +45,7 @@ final class PodAudit {
         Set<String> injected = exposures(got);
         injected.removeAll(exposures(sent));
         if (!injected.isEmpty()) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.UNSUPPORTED,
                     "The cluster's admission webhooks gave the sandbox " + String.join(", ", injected) + ".",
                     "Turn that injection off for the sandboxes' namespace.");

@@ -23,7 +23,7 @@ record PodImage(String digest, String exactName) {
     static PodImage of(String asked, String admitted, String reported) {
         Matcher report = REPORTED.matcher(reported);
         if (!report.matches()) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.FAILED,
                     "The node did not report the digest of the image.",
                     "Use a container runtime that does.");

@@ -30,10 +30,10 @@ final class PodPolicy {
     private static final long MOST_REQUESTED_BYTES = 512 << 20;
     private static final long MOST_REQUESTED_MILLICPUS = 100;
 
-    private final Settings settings;
+    private final KubernetesSettings settings;
     private final String guestMap;
 
-    PodPolicy(Settings settings, String guestMap) {
+    PodPolicy(KubernetesSettings settings, String guestMap) {
         this.settings = settings;
         this.guestMap = guestMap;
     }
@@ -42,7 +42,7 @@ final class PodPolicy {
     Pod sandbox(SandboxSpec spec, String image) {
         // The supervisor keeps the exact lifetime. These clocks start earlier, and stand behind it.
         Duration deadline = spec.lifetime().plus(settings.startTimeout());
-        PodBuilder pod = pod(Labels.podName(spec.id()), Labels.of(spec), deadline);
+        PodBuilder pod = pod(PodLabels.podName(spec.id()), PodLabels.of(spec), deadline);
         ContainerBuilder container =
                 container(image, Guest.holdCommand(GUEST, deadline), spec.memoryBytes(), millicpus(spec));
         // Only a folder in memory has a size that is enforced at once, and not by a later eviction.
@@ -100,7 +100,8 @@ final class PodPolicy {
                 .addNewRequiredDuringSchedulingIgnoredDuringExecution()
                 .withTopologyKey("kubernetes.io/hostname")
                 .withNewLabelSelector()
-                .addToMatchLabels(Labels.ID, sandbox.getMetadata().getLabels().get(Labels.ID))
+                .addToMatchLabels(
+                        PodLabels.ID, sandbox.getMetadata().getLabels().get(PodLabels.ID))
                 .endLabelSelector()
                 .endRequiredDuringSchedulingIgnoredDuringExecution()
                 .endPodAffinity()

@@ -41,20 +41,20 @@ record PodState(Pod pod) {
 
     /** Returns why a pod that is starting never will. One that is unschedulable may yet get a new node. */
     Optional<SandboxException> failureToStart() {
-        return ending().map(
-                        ending -> Failures.of(Kind.FAILED, "Pod " + name() + " did not start. " + ending, SEE_EVENTS))
+        return ending().map(ending ->
+                        ClusterFailures.of(Kind.FAILED, "Pod " + name() + " did not start. " + ending, SEE_EVENTS))
                 .or(() -> state().map(ContainerState::getWaiting).flatMap(this::failure));
     }
 
     SandboxException lateToStart(Duration waited) {
         return condition("PodScheduled", "False")
                 .map(
-                        condition -> Failures.of(
+                        condition -> ClusterFailures.of(
                                 Kind.FAILED,
                                 "Pod " + name() + " was unschedulable for " + waited.toSeconds() + " s: "
-                                        + Failures.quote(condition.getMessage()),
+                                        + ClusterFailures.quote(condition.getMessage()),
                                 "Add or free nodes, run fewer sandboxes, or check the 'architecture' setting and the pod hook."))
-                .orElseGet(() -> Failures.of(
+                .orElseGet(() -> ClusterFailures.of(
                         Kind.FAILED,
                         "Pod " + name() + " did not start within " + waited.toSeconds() + " s.",
                         "If its image is large, raise 'start-timeout'. " + SEE_EVENTS));
@@ -65,7 +65,7 @@ record PodState(Pod pod) {
         return endedByCluster()
                 .or(() -> terminated()
                         .map(end -> "Its container ended with status " + end.getExitCode() + ": "
-                                + Failures.quote(
+                                + ClusterFailures.quote(
                                         end.getReason() + (end.getMessage() == null ? "" : ", " + end.getMessage()))));
     }
 
@@ -80,27 +80,27 @@ record PodState(Pod pod) {
         Optional<PodStatus> status = Optional.ofNullable(pod.getStatus());
         return condition("DisruptionTarget", "True")
                 .map(condition -> "The pod was evicted (" + condition.getReason() + "): "
-                        + Failures.quote(condition.getMessage()))
+                        + ClusterFailures.quote(condition.getMessage()))
                 .or(() -> status.filter(known -> "Failed".equals(known.getPhase()) && known.getReason() != null)
                         .map(failed -> (failed.getReason().equals("Evicted")
                                         ? "The pod was evicted: "
                                         : "Its node ended the pod (" + failed.getReason() + "): ")
-                                + Failures.quote(failed.getMessage())))
+                                + ClusterFailures.quote(failed.getMessage())))
                 .or(() -> Optional.ofNullable(pod.getMetadata().getDeletionTimestamp())
                         .map(time -> "The pod was deleted."));
     }
 
     private Optional<SandboxException> failure(ContainerStateWaiting waiting) {
         String reason = String.valueOf(waiting.getReason());
-        String said = " (" + reason + "): " + Failures.quote(waiting.getMessage());
+        String said = " (" + reason + "): " + ClusterFailures.quote(waiting.getMessage());
         if (reason.contains("Image") || reason.equals("RegistryUnavailable")) {
-            return Optional.of(Failures.of(
+            return Optional.of(ClusterFailures.of(
                     Kind.FAILED,
                     "The image " + pod.getSpec().getContainers().get(0).getImage() + " could not be pulled" + said,
                     "Check its name, the 'pull' setting and the namespace's pull secrets."));
         }
         return reason.endsWith("Error")
-                ? Optional.of(Failures.of(
+                ? Optional.of(ClusterFailures.of(
                         Kind.FAILED, "The container of pod " + name() + " could not be started" + said, SEE_EVENTS))
                 : Optional.empty();
     }

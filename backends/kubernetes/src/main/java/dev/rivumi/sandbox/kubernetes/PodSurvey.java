@@ -21,7 +21,7 @@ record PodSurvey(boolean networked, Map<String, String> variables) {
         List<String> records = List.of(answer.split("\0", -1));
         // An answer that was cut short could pass for one with no interface.
         if (!records.get(records.size() - 1).equals("end")) {
-            throw Failures.of(Kind.FAILED, "The guest's survey of its pod was cut short.", "Try again.");
+            throw ClusterFailures.of(Kind.FAILED, "The guest's survey of its pod was cut short.", "Try again.");
         }
         Map<String, String> variables = new HashMap<>();
         records.stream()

@@ -20,15 +20,15 @@ final class SandboxPod {
     private static final Map<String, String> TRUST_WORKSPACE = Map.of("GIT_CONFIG_PARAMETERS", "'safe.directory=*'");
 
     private final Cluster cluster;
-    private final Settings settings;
+    private final KubernetesSettings settings;
     private final SandboxSpec spec;
     private final CreatedPod pod;
     private final Launch launch;
     private final String askedImage;
     private volatile Optional<PodState> ending = Optional.empty();
-    private Optional<EgressDoubt> egressDoubt = Optional.empty();
+    private Optional<UnverifiedEgress> egressDoubt = Optional.empty();
 
-    SandboxPod(Cluster cluster, Settings settings, Launch launch, Pod asked) {
+    SandboxPod(Cluster cluster, KubernetesSettings settings, Launch launch, Pod asked) {
         this.cluster = cluster;
         this.settings = settings;
         this.spec = launch.spec();
@@ -61,7 +61,7 @@ final class SandboxPod {
         } else if (settings.denyIp()) {
             connector.denyIpSockets();
         } else if (spec.required().contains(Protection.EGRESS_DENIED)
-                || egressDoubt.get().finding() == EgressDoubt.Finding.NOT_TRIED) {
+                || egressDoubt.get().finding() == UnverifiedEgress.Finding.NOT_TRIED) {
             throw egressDoubt.get().refusal();
         }
         GuestExec guest = new GuestExec(cluster, pod.name());
@@ -69,14 +69,14 @@ final class SandboxPod {
     }
 
     /** Returns, once it has started, why its network does not count as closed, if it does not. */
-    Optional<EgressDoubt> egressDoubt() {
+    Optional<UnverifiedEgress> egressDoubt() {
         return egressDoubt;
     }
 
-    private Optional<EgressDoubt> doubt(EgressCheck egress, Pod running) {
-        Optional<EgressDoubt> doubt = egress.doubt(running);
+    private Optional<UnverifiedEgress> doubt(EgressCheck egress, Pod running) {
+        Optional<UnverifiedEgress> doubt = egress.doubt(running);
         if (doubt.isEmpty() && !cluster.isRunning(running)) {
-            throw Failures.of(
+            throw ClusterFailures.of(
                     Kind.FAILED,
                     "Pod " + pod.name() + " ended while it waited for the trial of its NetworkPolicy.",
                     "Try again: the trial has ended, and later pods need not wait for it.");

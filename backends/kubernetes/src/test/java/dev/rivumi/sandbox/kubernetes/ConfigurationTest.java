@@ -136,14 +136,14 @@ class ConfigurationTest {
     })
     void aBadSettingIsNamed(String name, String value) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Settings.parse(Map.of(name, value)))
+                .isThrownBy(() -> KubernetesSettings.parse(Map.of(name, value)))
                 .withMessageContaining("'" + name + "'");
     }
 
     private String namespace(Map<String, String> more) {
         Map<String, String> settings = new HashMap<>(more);
         settings.put("kubeconfig", file.toString());
-        try (Cluster cluster = Cluster.find(Settings.parse(settings))) {
+        try (Cluster cluster = Cluster.find(KubernetesSettings.parse(settings))) {
             return cluster.namespace();
         }
     }

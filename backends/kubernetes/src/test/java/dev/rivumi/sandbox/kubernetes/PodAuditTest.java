@@ -30,7 +30,7 @@ class PodAuditTest {
             .lifetime(Duration.ofSeconds(100))
             .cpus(0.25)
             .build();
-    private final Pod asked = new PodPolicy(Settings.parse(Map.of()), "guest").sandbox(spec, "image");
+    private final Pod asked = new PodPolicy(KubernetesSettings.parse(Map.of()), "guest").sandbox(spec, "image");
     private final Pod got = new PodBuilder(asked).build();
 
     @Test
@@ -46,7 +46,7 @@ class PodAuditTest {
 
     static Stream<Arguments> flaws() {
         return Stream.of(
-                change("labels", pod -> pod.getMetadata().getLabels().remove(Labels.ROLE)),
+                change("labels", pod -> pod.getMetadata().getLabels().remove(PodLabels.ROLE)),
                 change("start the guest", pod -> pod.getSpec().getContainers().add(0, new Container())),
                 change(
                         "start the guest",

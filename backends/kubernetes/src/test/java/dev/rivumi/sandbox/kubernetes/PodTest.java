@@ -148,7 +148,7 @@ class PodTest {
             Sandbox sandbox = assigned.create(spec.build());
 
             assertThat(there.pods()
-                            .withName(Labels.podName(id))
+                            .withName(PodLabels.podName(id))
                             .get()
                             .getSpec()
                             .getContainers()
@@ -318,6 +318,6 @@ class PodTest {
     }
 
     private PodResource pod() {
-        return admin.pods().withName(Labels.podName(id));
+        return admin.pods().withName(PodLabels.podName(id));
     }
 }

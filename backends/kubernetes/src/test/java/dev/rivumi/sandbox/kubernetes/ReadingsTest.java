@@ -83,7 +83,7 @@ class ReadingsTest {
                 "kind: NetworkPolicy\nspec: {policyTypes: [Ingress], podSelector: {}, ingress: [" + rule + "]}",
                 NetworkPolicy.class);
 
-        assertThat(NetworkPolicies.canaryAccepts(List.of(policy), Map.of(Labels.ROLE, "sandbox")))
+        assertThat(NetworkPolicies.canaryAccepts(List.of(policy), Map.of(PodLabels.ROLE, "sandbox")))
                 .isEqualTo(accepts);
     }
 

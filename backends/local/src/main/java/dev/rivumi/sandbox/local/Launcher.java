@@ -2,7 +2,7 @@ package dev.rivumi.sandbox.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +47,7 @@ final class Launcher {
             if (task.exitValue() != 0) {
                 String words = new String(stderr.readNBytes(MAX_STDERR_BYTES), UTF_8);
                 throw new IOException("the launcher exited " + task.exitValue() + ", saying \""
-                        + Texts.printable(words.strip()) + "\"");
+                        + SandboxTexts.printable(words.strip()) + "\"");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

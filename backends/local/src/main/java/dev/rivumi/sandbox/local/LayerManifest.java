@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.sandbox.Layer;
 import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -197,6 +197,6 @@ final class LayerManifest {
     private SandboxException refusal(String path, String why) {
         return new SandboxException(
                 SandboxException.Kind.BAD_PATH,
-                "Cannot lay out '" + root + "/" + Texts.printable(path) + "': " + why + ".");
+                "Cannot lay out '" + root + "/" + SandboxTexts.printable(path) + "': " + why + ".");
     }
 }

@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.internal.Texts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,6 +49,7 @@ final class Unavailable {
                 .filter(symptom -> symptom.signs().stream().anyMatch(printed::contains))
                 .findFirst()
                 .map(symptom -> because(
-                        symptom.reason() + " It said: \"" + Texts.quote(printed, 2_000) + "\".", symptom.remedy()));
+                        symptom.reason() + " It said: \"" + SandboxTexts.quote(printed, 2_000) + "\".",
+                        symptom.remedy()));
     }
 }

@@ -14,7 +14,7 @@ import java.nio.file.Path;
  * @param initramfs the image's, with the guest added
  * @param extraArguments the operator's additions to the kernel's command line
  */
-record BootPlan(SandboxSpec spec, String marker, Path folder, Image image, Path initramfs, String extraArguments) {
+record BootPlan(SandboxSpec spec, String marker, Path folder, VmImage image, Path initramfs, String extraArguments) {
     /** Where the guest finds the count of processes that the memory limit has killed. */
     static final String OOM_COUNTER = "/sys/fs/cgroup/sandbox/memory.events";
 

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Firecracker, configured by a file and optionally jailed. The guest's stream is a vsock connection. */
-final class Firecracker implements Monitor {
+final class Firecracker implements VmMonitor {
     static final List<String> SETTINGS = List.of("firecracker", "jailer");
 
     /** The guest's init listens here. */
@@ -32,15 +32,15 @@ final class Firecracker implements Monitor {
     private final @Nullable Path jailer;
     private final String uid;
 
-    Firecracker(Settings settings) {
+    Firecracker(VmSettings settings) {
         configured = settings.given.path("firecracker").orElse(null);
         jailer = settings.given.path("jailer").orElse(null);
         uid = Integer.toString(settings.uid);
     }
 
     @Override
-    public SocketChannel boot(BootPlan boot, Startup startup) throws IOException {
-        Path program = Host.program(
+    public SocketChannel boot(BootPlan boot, VmStartup startup) throws IOException {
+        Path program = VmHost.program(
                 "firecracker",
                 configured,
                 "Install a release of Firecracker, or name it in the 'firecracker' setting.");
@@ -56,7 +56,7 @@ final class Firecracker implements Monitor {
 
     @Override
     public String advice() {
-        return Host.hasKvm()
+        return VmHost.hasKvm()
                 ? ""
                 : "Firecracker needs /dev/kvm, which this user cannot open: add the user to the kvm group.";
     }
@@ -85,7 +85,8 @@ final class Firecracker implements Monitor {
         }
         // Without --daemonize and --new-pid-ns the jailer becomes Firecracker, and passes the id on.
         return List.of(
-                Host.program("jailer", jailer, "Correct the 'jailer' setting.").toString(),
+                VmHost.program("jailer", jailer, "Correct the 'jailer' setting.")
+                        .toString(),
                 "--id",
                 boot.marker(),
                 "--exec-file",

@@ -16,7 +16,7 @@ public final class FirecrackerProviderFactory implements SandboxProviderFactory 
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        Settings parsed = new Settings(name(), settings, Firecracker.SETTINGS);
+        VmSettings parsed = new VmSettings(name(), settings, Firecracker.SETTINGS);
         return new VmProvider(parsed, new Firecracker(parsed));
     }
 }

@@ -11,7 +11,7 @@ final class GuestStreams {
     private GuestStreams() {}
 
     /** Waits for the guest's first bytes, so that a boot has one deadline, and leaves the channel blocking. */
-    static InputStream awaitInput(SocketChannel channel, Startup startup) throws IOException {
+    static InputStream awaitInput(SocketChannel channel, VmStartup startup) throws IOException {
         ByteBuffer first = ByteBuffer.allocate(1);
         channel.configureBlocking(false);
         // At the stream's end the monitor is about to exit, and the wait then says why.

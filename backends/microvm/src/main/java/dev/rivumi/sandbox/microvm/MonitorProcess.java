@@ -19,11 +19,11 @@ final class MonitorProcess {
     private static final long LAST_WORDS_MILLIS = 1000;
 
     private final Process process;
-    private final Console console = new Console();
+    private final ConsoleTail console = new ConsoleTail();
     private final Thread reader;
 
     MonitorProcess(String id, List<String> command, Duration lifetime) throws IOException {
-        Path setsid = Host.program("setsid", null, "Install util-linux.");
+        Path setsid = VmHost.program("setsid", null, "Install util-linux.");
         List<String> line = new ArrayList<>(List.of(setsid.toString(), "/bin/sh", "-c", WATCHED, "rivumi-monitor"));
         line.addAll(command);
         ProcessBuilder builder =

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** QEMU's microvm machine. The guest's stream is a virtio-serial port. */
-final class Qemu implements Monitor {
+final class Qemu implements VmMonitor {
     static final List<String> SETTINGS = List.of("qemu", "emulate");
 
     private static final String EMULATE = "set 'emulate' to true, which is slow and not a security boundary.";
@@ -27,19 +27,19 @@ final class Qemu implements Monitor {
     private final boolean emulate;
     private final int uid;
 
-    Qemu(Settings settings) {
+    Qemu(VmSettings settings) {
         configured = settings.given.path("qemu").orElse(null);
         emulate = settings.given.flag("emulate");
         uid = settings.uid;
     }
 
     @Override
-    public SocketChannel boot(BootPlan boot, Startup startup) throws IOException {
-        Path program = Host.program(
+    public SocketChannel boot(BootPlan boot, VmStartup startup) throws IOException {
+        Path program = VmHost.program(
                 "qemu-system-x86_64",
                 configured,
                 "Install it (apt-get install qemu-system-x86), or name it in the 'qemu' setting.");
-        if (!emulate && !Host.hasKvm()) {
+        if (!emulate && !VmHost.hasKvm()) {
             throw Unavailable.because(
                     "This user cannot open /dev/kvm.", "Add the user to the kvm group, or " + EMULATE);
         }
@@ -94,7 +94,7 @@ final class Qemu implements Monitor {
         add(line, "-device", "virtio-blk-device,drive=root", "-device", "virtio-serial-device,max_ports=2");
         add(line, "-chardev", "socket,id=guest,path=" + escape(socket), "-device", "virtserialport,chardev=guest,nr=1");
         // In software the kernel's calibration of its clock sometimes never ends, and no processor speculates.
-        String machine = "reboot=t" + (emulate ? " mitigations=off tsc_early_khz=" + Host.kilohertz() : "");
+        String machine = "reboot=t" + (emulate ? " mitigations=off tsc_early_khz=" + VmHost.kilohertz() : "");
         add(line, "-append", boot.kernelArguments(machine, "serial"));
         return line;
     }

@@ -16,7 +16,7 @@ public final class QemuProviderFactory implements SandboxProviderFactory {
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        Settings parsed = new Settings(name(), settings, Qemu.SETTINGS);
+        VmSettings parsed = new VmSettings(name(), settings, Qemu.SETTINGS);
         return new VmProvider(parsed, new Qemu(parsed));
     }
 }

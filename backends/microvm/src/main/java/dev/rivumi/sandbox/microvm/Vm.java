@@ -27,27 +27,27 @@ final class Vm {
             Protection.CPU_LIMIT,
             Protection.DISK_LIMIT);
 
-    private final Settings settings;
-    private final StateFolder state;
+    private final VmSettings settings;
+    private final VmRecords state;
     private final SandboxSpec spec;
     private final Launch launch;
     private final RecordFolder.Entry entry;
     private @Nullable MonitorProcess process;
 
-    Vm(Settings settings, StateFolder state, Launch launch) {
+    Vm(VmSettings settings, VmRecords state, Launch launch) {
         this.settings = settings;
         this.state = state;
         this.spec = launch.spec();
         this.launch = launch;
-        this.entry = StateFolder.newEntry(spec);
+        this.entry = VmRecords.newEntry(spec);
     }
 
-    Sandbox create(Monitor monitor, Image image) throws IOException {
+    Sandbox create(VmMonitor monitor, VmImage image) throws IOException {
         launch.onDestroy(
                 deadline -> state.erase(entry, process == null ? Set.of() : Set.of(process.handle()), deadline));
         BootPlan boot = launch.provision(() -> prepare(image));
         String digest = image.digest();
-        Startup startup = new Startup(spec.id(), settings.timeout, command -> launch.provision(() -> run(command)));
+        VmStartup startup = new VmStartup(spec.id(), settings.timeout, command -> launch.provision(() -> run(command)));
         SocketChannel channel = monitor.boot(boot, startup);
         launch.onDestroy(deadline -> channel.close());
         Sandbox sandbox = launch.connector()
@@ -71,7 +71,7 @@ final class Vm {
         return sandbox;
     }
 
-    private BootPlan prepare(Image image) throws IOException {
+    private BootPlan prepare(VmImage image) throws IOException {
         Path folder = state.add(entry);
         Path initramfs = folder.resolve("initramfs");
         Initramfs.write(image.initramfs(), initramfs);

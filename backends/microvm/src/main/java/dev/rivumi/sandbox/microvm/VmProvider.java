@@ -27,12 +27,12 @@ final class VmProvider extends GuestProvider {
     private static final Duration DESTROY_TIMEOUT = Duration.ofSeconds(15);
 
     /** Shared by all providers, so that a disk is hashed once. Only the operator names images. */
-    private static final Map<Path, Image> IMAGES = new ConcurrentHashMap<>();
+    private static final Map<Path, VmImage> IMAGES = new ConcurrentHashMap<>();
 
-    private final Settings settings;
-    private final Monitor monitor;
+    private final VmSettings settings;
+    private final VmMonitor monitor;
 
-    VmProvider(Settings settings, Monitor monitor) {
+    VmProvider(VmSettings settings, VmMonitor monitor) {
         super(settings.backend);
         this.settings = settings;
         this.monitor = monitor;
@@ -58,7 +58,7 @@ final class VmProvider extends GuestProvider {
 
     @Override
     protected Sandbox start(Launch launch) throws IOException {
-        Image image = image(launch.spec());
+        VmImage image = image(launch.spec());
         return new Vm(settings, state(), launch).create(monitor, image);
     }
 
@@ -69,32 +69,33 @@ final class VmProvider extends GuestProvider {
 
     @Override
     protected void destroyLeftover(String id, Deadline deadline) throws IOException {
-        Optional<RecordFolder.Entry> left = Host.isSupported() ? state().records.find(id) : Optional.empty();
+        Optional<RecordFolder.Entry> left =
+                VmHost.isSupported() ? state().records.find(id) : Optional.empty();
         if (left.isPresent()) {
             state().erase(left.get(), Set.of(), deadline);
         }
     }
 
-    private Image image(SandboxSpec spec) {
+    private VmImage image(SandboxSpec spec) {
         Path folder = spec.image().map(Path::of).orElse(settings.image);
         if (folder == null) {
-            throw Unavailable.because("No kernel and root disk are configured.", Image.REMEDY);
+            throw Unavailable.because("No kernel and root disk are configured.", VmImage.REMEDY);
         }
         if (!folder.isAbsolute()) {
             throw new SandboxException(
                     Kind.UNSUPPORTED,
                     "For the " + name() + " backend an image is a folder's absolute path, not '" + folder + "'. "
-                            + Image.REMEDY);
+                            + VmImage.REMEDY);
         }
-        return IMAGES.computeIfAbsent(folder, Image::new);
+        return IMAGES.computeIfAbsent(folder, VmImage::new);
     }
 
-    private StateFolder state() throws IOException {
-        if (!Host.isSupported()) {
+    private VmRecords state() throws IOException {
+        if (!VmHost.isSupported()) {
             throw Unavailable.because("The " + name() + " backend needs Linux on x86-64.", "Use the docker backend.");
         }
         Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
-        return new StateFolder(
+        return new VmRecords(
                 settings.state != null
                         ? settings.state
                         : temporary.resolve("rivumi-" + name() + "-" + HostProcesses.uid()));

@@ -18,7 +18,7 @@ final class Vsock {
     private Vsock() {}
 
     /** Connects to a port of the guest. Until the guest listens, Firecracker closes the socket without a word. */
-    static SocketChannel connect(UnixDomainSocketAddress address, int port, Startup startup) throws IOException {
+    static SocketChannel connect(UnixDomainSocketAddress address, int port, VmStartup startup) throws IOException {
         return startup.await(AWAITED, () -> {
             SocketChannel channel = send(address, "CONNECT " + port + "\n");
             boolean accepted = false;
@@ -49,7 +49,7 @@ final class Vsock {
     }
 
     /** Goes byte by byte, since the guest's own bytes may follow at once. */
-    private static String readLine(SocketChannel channel, Startup startup) throws IOException {
+    private static String readLine(SocketChannel channel, VmStartup startup) throws IOException {
         StringBuilder line = new StringBuilder();
         ByteBuffer next = ByteBuffer.allocate(1);
         return startup.await(AWAITED, () -> {

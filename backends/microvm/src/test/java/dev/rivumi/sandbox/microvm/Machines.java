@@ -75,7 +75,7 @@ final class Machines {
 
     static String proc(ProcessHandle process, String file) {
         try {
-            return Host.read("/proc/" + process.pid() + "/" + file);
+            return VmHost.read("/proc/" + process.pid() + "/" + file);
         } catch (IOException justEnded) {
             return "";
         }

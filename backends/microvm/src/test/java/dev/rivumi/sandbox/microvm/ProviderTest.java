@@ -111,8 +111,8 @@ class ProviderTest {
     @Test
     void qemuEmulatesOnlyWhenAsked() throws IOException {
         BootPlan boot =
-                new BootPlan(small().build(), "marker", state, new Image(folder), folder.resolve("initramfs"), "");
-        Qemu qemu = new Qemu(new Settings("qemu", Map.of(), Qemu.SETTINGS));
+                new BootPlan(small().build(), "marker", state, new VmImage(folder), folder.resolve("initramfs"), "");
+        Qemu qemu = new Qemu(new VmSettings("qemu", Map.of(), Qemu.SETTINGS));
 
         assertThat(String.join(" ", qemu.commandLine(Path.of("/qemu"), boot, Path.of("/a,b"), false)))
                 .contains("-accel kvm -cpu host", "-nic none", "elevateprivileges=deny", "path=/a,,b ")

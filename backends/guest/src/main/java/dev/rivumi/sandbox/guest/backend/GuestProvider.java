@@ -160,7 +160,7 @@ public abstract class GuestProvider implements SandboxProvider {
     @Override
     public final void close() {
         closed = true;
-        List<RuntimeException> failures = Closing.destroyAll(List.copyOf(live.values()), destroyTimeout());
+        List<RuntimeException> failures = ParallelDestruction.destroyAll(List.copyOf(live.values()), destroyTimeout());
         Interrupts.despite(() -> {
             try {
                 release();
