@@ -1,23 +1,24 @@
 package dev.rivumi.it.cloudflare;
 
+import static dev.rivumi.it.BackendScenarios.AGENT_INSIDE;
+import static dev.rivumi.it.BackendScenarios.FIXED_SUM;
+import static dev.rivumi.it.BackendScenarios.assertSumFixed;
+import static dev.rivumi.it.BackendScenarios.runOnBrokenSum;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivumi.agent.Agents;
 import dev.rivumi.gateway.Model;
-import dev.rivumi.run.RunReason;
+import dev.rivumi.it.BackendScenarios;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
-import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.ManagedSandbox;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.Setup;
-import dev.rivumi.runtime.Snapshot;
 import dev.rivumi.sandbox.Command;
-import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
 import dev.rivumi.testkit.model.Reply;
@@ -47,20 +48,6 @@ import org.junit.jupiter.api.Test;
 @Tag("cloudflare")
 class CloudflareRunTest {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final String FIXED = "def add(a, b):\n    return a + b\n";
-
-    /** Writes what the model says to the source file, and prints all that it was given. */
-    private static final String AGENT_INSIDE = """
-            import json, os, urllib.request
-            token = open(os.environ['RIVUMI_TOKEN_FILE']).read()
-            body = {'model': os.environ['RIVUMI_MODEL'], 'messages': [{'role': 'user', 'content': 'Fix it.'}]}
-            request = urllib.request.Request(
-                os.environ['RIVUMI_GATEWAY_URL'] + '/chat/completions', json.dumps(body).encode(),
-                {'Authorization': 'Bearer ' + token, 'Content-Type': 'application/json'})
-            reply = json.load(urllib.request.urlopen(request, timeout=60))
-            open('src/calc.py', 'w').write(reply['choices'][0]['message']['content'])
-            print(dict(os.environ), token in str(os.environ), sorted(os.listdir('/run/rivumi')))
-            """;
 
     private final String key = "sk-" + UUID.randomUUID();
     private JsonNode standIn;
@@ -77,14 +64,14 @@ class CloudflareRunTest {
     @Test
     void theBundledAgentWorksBesideTheSandboxWithNoInboundConnection() throws IOException {
         model.enqueue(
-                Reply.toolCall("write_file", Map.of("path", "src/calc.py", "content", FIXED))
+                Reply.toolCall("write_file", Map.of("path", "src/calc.py", "content", FIXED_SUM))
                         .andToolCall("run_command", Map.of("command", "echo secrets=[$(ls /run/rivumi)]")),
                 Reply.text("Fixed."));
         JsonNode before = platform(null);
 
-        RunResult result = run(host("plain", Map.of()).agent(Agents.bundled()));
+        RunResult result = runOnBrokenSum(host("plain", Map.of()).agent(Agents.bundled()));
 
-        assertVerified(result);
+        assertSumFixed(result);
         assertThat(model.requests().get(1).toolResults()).anyMatch(output -> output.contains("secrets=[]"));
         JsonNode after = platform(null);
         assertThat(after.get("internet")).isEqualTo(before.get("internet"));
@@ -97,7 +84,7 @@ class CloudflareRunTest {
 
     @Test
     void anAgentInsideReachesAPublishedGatewayWithOnlyItsTokenFile() throws IOException {
-        model.enqueue(Reply.text(FIXED));
+        model.enqueue(Reply.text(FIXED_SUM));
         InetSocketAddress address = freeAddress();
         platform(Map.of("gatewayPort", address.getPort()));
         String gatewayUrl = standIn.get("gatewayUrl").asText();
@@ -107,11 +94,11 @@ class CloudflareRunTest {
             return Agent.command("python3", "-c", AGENT_INSIDE).run(context);
         };
 
-        RunResult result = run(host("gateway", Map.of("gateway-url", gatewayUrl))
+        RunResult result = runOnBrokenSum(host("gateway", Map.of("gateway-url", gatewayUrl))
                 .gatewayAddress(address)
                 .agent(agent));
 
-        assertVerified(result);
+        assertSumFixed(result);
         assertThat(platform(null).get("internet").valueStream().map(JsonNode::asText))
                 .endsWith(gatewayUrl + "/chat/completions");
         assertThat(result.answer())
@@ -124,28 +111,10 @@ class CloudflareRunTest {
 
     @Test
     void aSetUpsTreeReachesTheAgentAndTheChecksAndASnapshotUndoesAnEdit() {
-        String[] look = {"sh", "-ec", "cat library; wc -c <~/large"};
-        Agent agent = context -> {
-            try (Snapshot snapshot = Snapshot.of(context.sandbox())) {
-                context.sandbox().write(List.of(SandboxFile.of("library", "spoilt")));
-                snapshot.restore(context.sandbox());
-            }
-            return AgentOutcome.of(context.sandbox().run(Command.of(look)));
-        };
-        Environment environment = Environment.builder()
-                .setup(Setup.of("sh", "-ec", "echo built >library; head -c 9000000 /dev/urandom >~/large"))
-                .allowCheck(look)
-                .build();
-
-        try (Rivumi rivumi =
-                host("plain", Map.of()).environment(environment).agent(agent).build()) {
-            RunResult result = rivumi.run(
-                    rivumi.request("Look.").file("a", "a").check(look).build());
-
-            assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
-            assertThat(List.of(result.answer(), result.checks().get(0).output().strip()))
-                    .containsOnly("built\n9000000");
-        }
+        new BackendScenarios(() -> host("plain", Map.of()))
+                .aSetUpReachesTheAgentAndTheChecksAndASnapshotUndoesAnEdit(Environment.builder()
+                        .setup(Setup.of(
+                                "sh", "-ec", "echo installed >library; head -c 9000000 /dev/urandom >~/large")));
     }
 
     @Test
@@ -178,24 +147,6 @@ class CloudflareRunTest {
         return Rivumi.builder()
                 .backend("cloudflare", settings)
                 .model(Model.openAi(key, "pinned").withBaseUrl(model.baseUrl().toString()));
-    }
-
-    private static RunResult run(Rivumi.Builder host) {
-        try (Rivumi rivumi = host.build()) {
-            return rivumi.run(rivumi.request("Make the tests pass.")
-                    .file("src/calc.py", FIXED.replace('+', '-'))
-                    .file("test_calc.py", "from src.calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n")
-                    .allow("src/**")
-                    .check("python3", "-m", "pytest", "-q")
-                    .build());
-        }
-    }
-
-    private static void assertVerified(RunResult result) {
-        assertThat(result.reason())
-                .as(() -> result.message() + " " + result.agent())
-                .contains(RunReason.VERIFIED);
-        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
     }
 
     private JsonNode platform(Object switches) throws IOException {

@@ -1,6 +1,6 @@
 package dev.rivumi.it.kubernetes;
 
-import dev.rivumi.it.live.ContainerScenarios;
+import dev.rivumi.it.BackendScenarios;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -33,7 +33,7 @@ final class Cluster {
     static void images(String... arguments) {
         Stream<String> ctr =
                 Stream.of(file("ctr"), "--address", file("containerd.sock"), "--namespace", "k8s.io", "images");
-        ContainerScenarios.run(Stream.concat(ctr, Stream.of(arguments)).toArray(String[]::new));
+        BackendScenarios.run(Stream.concat(ctr, Stream.of(arguments)).toArray(String[]::new));
     }
 
     /** Returns every pod of a namespace, as the cluster's administrator sees it. */

@@ -1,21 +1,19 @@
 package dev.rivumi.it.kubernetes;
 
+import static dev.rivumi.it.BackendScenarios.assertSumFixed;
+import static dev.rivumi.it.BackendScenarios.fixSumAfter;
+import static dev.rivumi.it.BackendScenarios.runOnBrokenSum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.agent.Agents;
 import dev.rivumi.gateway.Model;
-import dev.rivumi.it.live.ContainerScenarios;
+import dev.rivumi.it.BackendScenarios;
 import dev.rivumi.it.projects.MavenSample;
 import dev.rivumi.it.projects.PrivateRepository;
-import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
-import dev.rivumi.runtime.Agent;
-import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.Rivumi;
-import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,26 +36,20 @@ class KubernetesRunTest {
     @AutoClose
     final ScriptedModel model = ScriptedModel.start();
 
-    private final ContainerScenarios scenarios = new ContainerScenarios(() -> host("loopback", "refuse"));
+    private final BackendScenarios scenarios = new BackendScenarios(() -> host("loopback", "refuse"));
 
     @ParameterizedTest
     @CsvSource({"assigned, refuse, jvms=1", "open, deny-ip, jvms=0"})
     void theBundledAgentFixesATestFromInsideOrWithoutIpSocketsFromBeside(
             String namespace, String openNetwork, String jvms) {
-        model.enqueue(
-                        Reply.toolCall("run_command", Map.of("command", "python3 -m pytest -q; " + COUNT_JVMS)),
-                        Reply.toolCall(
-                                "replace_text", Map.of("path", "calc.py", "old_text", "a - b", "new_text", "a + b")))
-                .otherwise(Reply.text("Fixed the sign."));
+        fixSumAfter("python3 -m pytest -q; " + COUNT_JVMS, model);
 
-        RunResult result = run(host(namespace, openNetwork));
+        RunResult result = runOnBrokenSum(host(namespace, openNetwork));
 
-        assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
-        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
+        assertSumFixed(result);
         assertThat(model.requests().get(1).toolResults().get(0)).contains("1 failed", jvms);
         assertThat(result.protections()).contains("egress_denied");
         assertThat(result.imageDigest().orElseThrow()).matches("sha256:[0-9a-f]{64}");
-        assertThat(result.cleanup()).isEqualTo(new Cleanup(true, true));
         assertThat(Cluster.pods(namespace)).isEmpty();
     }
 
@@ -70,13 +62,7 @@ class KubernetesRunTest {
 
     @Test
     void anAgentThatPassesTheMemoryLimitEndsAsOutOfMemory() {
-        RunResult result = run(host("loopback", "refuse")
-                .environment(Environment.builder()
-                        .sandbox(SandboxSpec.builder().memoryBytes(128 << 20).build())
-                        .build())
-                .agent(Agent.command("python3", "-c", "b'x' * (512 << 20)")));
-
-        assertThat(result.reason()).as(result.toJson()).contains(RunReason.OUT_OF_MEMORY);
+        scenarios.anAgentThatPassesTheMemoryLimitEndsAsOutOfMemory();
     }
 
     @Test
@@ -130,17 +116,5 @@ class KubernetesRunTest {
                 .model(Model.openAi("made-up-key", "scripted")
                         .withBaseUrl(model.baseUrl().toString()))
                 .agent(Agents.bundled());
-    }
-
-    private static RunResult run(Rivumi.Builder host) {
-        try (Rivumi rivumi = host.build()) {
-            return rivumi.run(rivumi.request("Make the tests pass.")
-                    .file("calc.py", "def add(a, b):\n    return a - b\n")
-                    .file("test_calc.py", "from calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n")
-                    .allow("calc.py")
-                    .check("git", "diff", "--check")
-                    .check("python3", "-m", "pytest", "-q")
-                    .build());
-        }
     }
 }

@@ -1,5 +1,10 @@
 package dev.rivumi.it.microvm;
 
+import static dev.rivumi.it.BackendScenarios.AGENT_INSIDE;
+import static dev.rivumi.it.BackendScenarios.FIXED_SUM;
+import static dev.rivumi.it.BackendScenarios.assertSumFixed;
+import static dev.rivumi.it.BackendScenarios.fixSumAfter;
+import static dev.rivumi.it.BackendScenarios.runOnBrokenSum;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +13,6 @@ import dev.rivumi.agent.Placement;
 import dev.rivumi.gateway.Model;
 import dev.rivumi.it.ForwardingProvider;
 import dev.rivumi.request.RequestPolicy;
-import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
@@ -63,14 +67,7 @@ class MicrovmRunTest {
     @ParameterizedTest
     @ValueSource(strings = {"qemu", "firecracker"})
     void theBundledAgentFixesATestFromBesideTheMachine(String backend) {
-        model.enqueue(
-                        Reply.toolCall(
-                                "run_command",
-                                Map.of("command", "python3 -c 'from src.calc import add; print(\"sum\", add(1, 2))'")),
-                        Reply.toolCall(
-                                "replace_text",
-                                Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
-                .otherwise(Reply.text("Fixed the sign."));
+        fixSumAfter("python3 -c 'from src.calc import add; print(\"sum\", add(1, 2))'", model);
 
         RunResult result = run(backend, Agents.bundled().withPlacement(Placement.BESIDE));
 
@@ -81,18 +78,9 @@ class MicrovmRunTest {
     @ParameterizedTest
     @ValueSource(strings = {"qemu", "firecracker"})
     void anAgentInsideReachesTheModelThroughTheTunnel(String backend) {
-        model.enqueue(Reply.text("def add(a, b):\n    return a + b\n"));
-        String script = """
-                import json, os, urllib.request
-                body = {'model': os.environ['RIVUMI_MODEL'], 'messages': [{'role': 'user', 'content': 'hi'}]}
-                token = open(os.environ['RIVUMI_TOKEN_FILE']).read()
-                answer = json.load(urllib.request.urlopen(urllib.request.Request(
-                    os.environ['RIVUMI_GATEWAY_URL'] + '/chat/completions', json.dumps(body).encode(),
-                    {'Authorization': 'Bearer ' + token, 'Content-Type': 'application/json'})))
-                open('src/calc.py', 'w').write(answer['choices'][0]['message']['content'])
-                """;
+        model.enqueue(Reply.text(FIXED_SUM));
 
-        assertVerified(run(backend, Agent.command("python3", "-c", script)));
+        assertVerified(run(backend, Agent.command("python3", "-c", AGENT_INSIDE)));
     }
 
     @Test
@@ -183,10 +171,8 @@ class MicrovmRunTest {
     }
 
     private void assertVerified(RunResult result) {
-        assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
-        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
+        assertSumFixed(result);
         assertThat(result.imageDigest().orElseThrow()).matches("sha256:[0-9a-f]{64}");
-        assertThat(result.cleanup()).isEqualTo(new Cleanup(true, true));
         assertThat(state).isEmptyDirectory();
     }
 
@@ -214,22 +200,8 @@ class MicrovmRunTest {
     }
 
     private RunResult run(SandboxProvider provider, Agent agent) {
-        try (provider;
-                Rivumi rivumi = rivumi(provider).agent(agent).build()) {
-            return rivumi.run(rivumi.request("Make the tests pass.")
-                    .file("src/calc.py", "def add(a, b):\n    return a - b\n")
-                    .file("test_calc.py", """
-                            import unittest
-                            from src.calc import add
-
-                            class Add(unittest.TestCase):
-                                def test(self):
-                                    self.assertEqual(3, add(1, 2))
-                            """)
-                    .allow("src/**")
-                    .check("git", "diff", "--check")
-                    .check("python3", "-m", "unittest", "discover")
-                    .build());
+        try (provider) {
+            return runOnBrokenSum(rivumi(provider).agent(agent), "python3", "-m", "unittest", "discover");
         }
     }
 

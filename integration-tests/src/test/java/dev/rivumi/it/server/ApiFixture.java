@@ -68,11 +68,11 @@ abstract class ApiFixture {
                 runs.validator().parse(REQUEST), SubmitOptions.defaults().withOwner(owner));
     }
 
-    Answer get(String target, String... headers) throws IOException {
+    HttpReply get(String target, String... headers) throws IOException {
         return call("GET", target, null, headers);
     }
 
-    Answer submit(String query, String body, String... headers) throws IOException {
+    HttpReply submit(String query, String body, String... headers) throws IOException {
         return call(
                 "POST",
                 "/v1/runs" + query,
@@ -80,9 +80,9 @@ abstract class ApiFixture {
                 Stream.concat(Stream.of(JSON), Stream.of(headers)).toArray(String[]::new));
     }
 
-    Answer call(String method, String target, String body, String... headers) throws IOException {
+    HttpReply call(String method, String target, String body, String... headers) throws IOException {
         try (Response response = open(method, target, body, headers)) {
-            return new Answer(
+            return new HttpReply(
                     response.code(), response.headers(), response.body().string());
         }
     }

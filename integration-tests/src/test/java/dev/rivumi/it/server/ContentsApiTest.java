@@ -51,7 +51,7 @@ class ContentsApiTest extends ApiFixture {
 
     @Test
     void anOwnerLearnsNothingOfAnothersContent() throws IOException {
-        Answer before = submit("", naming("one", 7), BOB);
+        HttpReply before = submit("", naming("one", 7), BOB);
         upload("3\none", ALICE);
 
         assertThat(missing(BOB, "one")).containsExactly(sha256("one"));
@@ -162,17 +162,17 @@ class ContentsApiTest extends ApiFixture {
         return client;
     }
 
-    private Answer upload(String body, String key) throws IOException {
+    private HttpReply upload(String body, String key) throws IOException {
         return call("POST", "/v1/contents", body, key, BYTES);
     }
 
-    private Answer ask(String body, String key) throws IOException {
+    private HttpReply ask(String body, String key) throws IOException {
         return call("POST", "/v1/contents/missing", body, key, JSON);
     }
 
     private List<String> missing(String key, String... texts) throws IOException {
         List<String> digests = Stream.of(texts).map(ContentsApiTest::sha256).toList();
-        Answer answer = ask(Description.JSON.writeValueAsString(Map.of("sha256", digests)), key);
+        HttpReply answer = ask(Description.JSON.writeValueAsString(Map.of("sha256", digests)), key);
         return answer.json().get("missing").valueStream().map(JsonNode::asText).toList();
     }
 

@@ -44,13 +44,13 @@ final class Description {
                     check(
                             chain.request().method(),
                             chain.request().url().encodedPath(),
-                            new Answer(response.code(), response.headers(), body));
+                            new HttpReply(response.code(), response.headers(), body));
                     return response;
                 })
                 .build();
     }
 
-    static void check(String method, String path, Answer answer) {
+    static void check(String method, String path, HttpReply answer) {
         String described = described(method, path, answer.status());
         assertThat(ROOT.at(described).isObject())
                 .as("%s is described, for %s", described, answer)

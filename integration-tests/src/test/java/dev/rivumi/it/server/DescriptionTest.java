@@ -45,13 +45,13 @@ class DescriptionTest extends ApiFixture {
     void anAnswerThatBreaksItIsNoticed() {
         Headers json = Headers.of("Content-Type", "application/json");
         String result = FakeRuns.running().toJson();
-        Description.check("GET", "/v1/runs/a", new Answer(200, json, result));
+        Description.check("GET", "/v1/runs/a", new HttpReply(200, json, result));
 
         assertThat(List.of(
-                        new Answer(418, json, result),
-                        new Answer(200, Headers.of("Content-Type", "text/html"), result),
-                        new Answer(200, json, result.replace("running", "jogging")),
-                        new Answer(200, json, result.replace("\"usage\":{", "\"usage\":{\"extra\":1,"))))
+                        new HttpReply(418, json, result),
+                        new HttpReply(200, Headers.of("Content-Type", "text/html"), result),
+                        new HttpReply(200, json, result.replace("running", "jogging")),
+                        new HttpReply(200, json, result.replace("\"usage\":{", "\"usage\":{\"extra\":1,"))))
                 .allSatisfy(wrong -> assertThatThrownBy(() -> Description.check("GET", "/v1/runs/a", wrong))
                         .isInstanceOf(AssertionError.class));
     }

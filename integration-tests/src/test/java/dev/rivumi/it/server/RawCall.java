@@ -52,21 +52,21 @@ final class RawCall implements AutoCloseable {
     }
 
     /** Reads the status and headers alone. */
-    Answer head() throws IOException {
+    HttpReply head() throws IOException {
         int status = Integer.parseInt(line().substring(9, 12));
         Headers.Builder headers = new Headers.Builder();
         for (String line = line(); !line.isEmpty(); line = line()) {
             headers.add(line);
         }
-        return new Answer(status, headers.build(), "");
+        return new HttpReply(status, headers.build(), "");
     }
 
     /** Reads an answer of a declared length, and holds it to the description. */
-    Answer answer() throws IOException {
-        Answer head = head();
+    HttpReply answer() throws IOException {
+        HttpReply head = head();
         byte[] body = socket.getInputStream()
                 .readNBytes(Integer.parseInt(head.headers().get("Content-Length")));
-        Answer answer = new Answer(head.status(), head.headers(), new String(body, UTF_8));
+        HttpReply answer = new HttpReply(head.status(), head.headers(), new String(body, UTF_8));
         Description.check(method, path, answer);
         return answer;
     }

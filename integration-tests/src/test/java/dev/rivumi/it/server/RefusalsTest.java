@@ -62,7 +62,7 @@ class RefusalsTest extends ApiFixture {
     @Test
     void aRequestsProblemsComeWithTheirCodesAndFields() throws IOException {
         restart(runs.policy(RequestPolicy.narrow()), builder -> builder);
-        Answer answer = submit("", REQUEST.replace("a.txt", "../a").replace("Work.", " "), ALICE);
+        HttpReply answer = submit("", REQUEST.replace("a.txt", "../a").replace("Work.", " "), ALICE);
 
         assertThat(answer.refusal()).isEqualTo("400 invalid_instruction");
         assertThat(answer.json().get("problems").findValuesAsText("field"))
@@ -168,7 +168,7 @@ class RefusalsTest extends ApiFixture {
         runs.otherwise(request -> {
             throw new IllegalStateException("A private detail, thrown on purpose.");
         });
-        Answer answer = submit("", REQUEST, ALICE);
+        HttpReply answer = submit("", REQUEST, ALICE);
 
         assertThat(answer.refusal()).isEqualTo("500 internal_error");
         assertThat(answer.body()).doesNotContain("private");
@@ -196,7 +196,7 @@ class RefusalsTest extends ApiFixture {
                         get("/v1/runs/run-1", ALICE),
                         get("/v1/runs/run-1/events", ALICE),
                         get("/healthz")))
-                .extracting(Answer::refusal)
+                .extracting(HttpReply::refusal)
                 .containsOnly("503 unavailable");
         assertThat(get("/healthz").body()).doesNotContain("example.com");
         assertThat(get("/livez").status()).isEqualTo(200);

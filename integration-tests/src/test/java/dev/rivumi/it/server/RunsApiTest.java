@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunsApiTest extends ApiFixture {
     @Test
     void aSubmissionSaysWhereItsRunIs() throws IOException {
-        Answer accepted = submit("", REQUEST, ALICE);
+        HttpReply accepted = submit("", REQUEST, ALICE);
         String location = accepted.headers().get("Location");
 
         assertThat(accepted.status()).isEqualTo(202);
@@ -34,7 +34,7 @@ class RunsApiTest extends ApiFixture {
     @CsvSource({"VERIFIED, 200", "CHECKS_FAILED, 200", "CLEANUP_FAILED, 500"})
     void waitingAnswersWithTheResult(RunReason reason, int status) throws IOException {
         runs.enqueue(FakeRuns.result(reason).build());
-        Answer answer = submit("?wait=true", REQUEST, ALICE);
+        HttpReply answer = submit("?wait=true", REQUEST, ALICE);
 
         assertThat(answer.status()).isEqualTo(status);
         assertThat(RunResult.fromJson(answer.body()))
@@ -108,7 +108,7 @@ class RunsApiTest extends ApiFixture {
     void anotherOwnersRunIsAsIfItNeverWas(String method, String part) throws IOException {
         FakeRun run = runOf("alice");
         String body = method.equals("POST") ? "" : null;
-        Answer foreign = call(method, "/v1/runs/" + run.id() + part, body, BOB);
+        HttpReply foreign = call(method, "/v1/runs/" + run.id() + part, body, BOB);
 
         assertThat(foreign.refusal()).isEqualTo("404 run_not_found");
         assertThat(foreign.body())

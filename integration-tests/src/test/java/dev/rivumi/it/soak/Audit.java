@@ -22,14 +22,15 @@ import org.assertj.core.api.SoftAssertions;
 /** Holds each run to what was done to it, and each trouble to having left its mark. */
 final class Audit {
     private final List<Followed> runs;
-    private final List<Blow> blows;
-    private final Provider provider;
+    private final List<Incident> incidents;
+    private final CountingModel provider;
     private final Map<Machine, Set<String>> taken = new HashMap<>();
     private final SoftAssertions softly = new SoftAssertions();
 
-    Audit(List<Followed> runs, List<Blow> blows, List<Machine> machines, Provider provider) throws IOException {
+    Audit(List<Followed> runs, List<Incident> incidents, List<Machine> machines, CountingModel provider)
+            throws IOException {
         this.runs = runs;
-        this.blows = blows;
+        this.incidents = incidents;
         this.provider = provider;
         for (Machine machine : machines) {
             taken.put(machine, machine.reported("took"));
@@ -47,7 +48,7 @@ final class Audit {
                         .sum());
         System.out.println("| Trouble | Times | Runs hit | Went back to the queue | Failed by it |");
         runs.forEach(this::checkRun);
-        blows.stream().map(Blow::trouble).distinct().sorted().forEach(this::checkMark);
+        incidents.stream().map(Incident::trouble).distinct().sorted().forEach(this::checkMark);
         softly.assertAll();
     }
 
@@ -56,14 +57,14 @@ final class Audit {
         RunReason reason = result.reason().orElseThrow();
         List<String> calls = provider.callsOf(result.runId());
         Set<Trouble> troubles = troublesOf(run);
-        Set<RunReason> allowed = EnumSet.copyOf(run.fate().endings());
+        Set<RunReason> allowed = EnumSet.copyOf(run.scenario().endings());
         troubles.forEach(trouble -> allowed.addAll(trouble.endings()));
-        if (run.fate() == Fate.DESTROY_FAILS && wentBack(run)) {
+        if (run.scenario() == RunScenario.DESTROY_FAILS && wentBack(run)) {
             allowed.add(RunReason.VERIFIED); // Its sandbox can have been reaped meanwhile.
         }
 
         String story = "%s, %s, hit by %s: %s %s"
-                .formatted(result.runId(), run.fate(), troubles, result.message(), run.eventTypes());
+                .formatted(result.runId(), run.scenario(), troubles, result.message(), run.eventTypes());
         softly.check(() -> {
             assertThat(reason).as(story).isIn(allowed);
             assertThat(run.eventTypes())
@@ -71,8 +72,8 @@ final class Audit {
                     .containsOnlyOnce(RunEvent.FINISHED)
                     .endsWith(RunEvent.FINISHED);
             assertThat(result.usage().modelRequests()).as(story).isBetween((long) calls.size(), (long)
-                    run.fate().mostCalls());
-            if (run.fate().endings().contains(reason) && reason != RunReason.CANCELLED) {
+                    run.scenario().mostCalls());
+            if (run.scenario().endings().contains(reason) && reason != RunReason.CANCELLED) {
                 assertThat(calls).as(story).allMatch(sandbox -> result.patch().contains("+" + sandbox));
             }
         });
@@ -81,10 +82,12 @@ final class Audit {
     private void checkMark(Trouble trouble) {
         List<Followed> hit =
                 runs.stream().filter(run -> troublesOf(run).contains(trouble)).toList();
-        long times = blows.stream().filter(blow -> blow.trouble() == trouble).count();
+        long times = incidents.stream()
+                .filter(incident -> incident.trouble() == trouble)
+                .count();
         List<Followed> failed = hit.stream()
                 .filter(run ->
-                        !run.fate().endings().contains(run.result().reason().orElseThrow()))
+                        !run.scenario().endings().contains(run.result().reason().orElseThrow()))
                 .filter(run -> trouble.endings().contains(run.result().reason().orElseThrow()))
                 .toList();
         System.out.printf(
@@ -108,12 +111,12 @@ final class Audit {
 
     private Set<Trouble> troublesOf(Followed run) {
         Set<Trouble> troubles = EnumSet.noneOf(Trouble.class);
-        for (Blow blow : blows) {
-            if (blow.fellDuring(run.result())
-                    && blow.victims().stream()
+        for (Incident incident : incidents) {
+            if (incident.fellDuring(run.result())
+                    && incident.victims().stream()
                             .anyMatch(victim ->
                                     taken.get(victim).contains(run.result().runId()))) {
-                troubles.add(blow.trouble());
+                troubles.add(incident.trouble());
             }
         }
         return troubles;

@@ -26,10 +26,10 @@ import java.util.concurrent.TimeUnit;
 /** Submits runs through a host that takes none, and follows each to its end. */
 final class Callers implements AutoCloseable {
     private static final int OWNERS = 7;
-    private static final List<Fate> FATES = List.of(Fate.values());
+    private static final List<RunScenario> SCENARIOS = List.of(RunScenario.values());
 
     /** A run, as its caller saw it. */
-    record Followed(Fate fate, RunResult result, List<String> eventTypes) {}
+    record Followed(RunScenario scenario, RunResult result, List<String> eventTypes) {}
 
     private final Random random;
     private final Semaphore room;
@@ -38,11 +38,11 @@ final class Callers implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Future<Followed>> runs = new ArrayList<>();
 
-    Callers(Site site, String modelUrl, Random random) {
+    Callers(SoakStorage storage, String modelUrl, Random random) {
         this.random = random;
-        room = new Semaphore(site.hostDisks().size() * (SoakHost.MAX_RUNNING + 4));
+        room = new Semaphore(storage.hostDisks().size() * (SoakHost.MAX_RUNNING + 4));
         Rivumi.Builder builder = Hosts.builder(new FakeProvider(), modelUrl).lease(SoakHost.LEASE);
-        pool = Hosts.useStore(builder, site.store());
+        pool = Hosts.useStore(builder, storage.store());
         front = builder.build();
     }
 
@@ -53,23 +53,23 @@ final class Callers implements AutoCloseable {
     /** Submits one run, unless no room comes free soon. There is room for a few more than the hosts run at once. */
     void submitAny() throws InterruptedException {
         if (room.tryAcquire(100, TimeUnit.MILLISECONDS)) {
-            start(FATES.get(random.nextInt(FATES.size())));
+            start(SCENARIOS.get(random.nextInt(SCENARIOS.size())));
         }
     }
 
-    void submit(Fate fate) throws InterruptedException {
+    void submit(RunScenario scenario) throws InterruptedException {
         room.acquire();
-        start(fate);
+        start(scenario);
     }
 
-    private void start(Fate fate) {
+    private void start(RunScenario scenario) {
         SubmitOptions options = SubmitOptions.defaults()
                 .withOwner("owner" + random.nextInt(OWNERS))
                 .withIdempotencyKey("run" + runs.size());
         int cancelAfterMillis = random.nextInt(1_500);
         runs.add(threads.submit(() -> {
             try {
-                return follow(fate, options, cancelAfterMillis);
+                return follow(scenario, options, cancelAfterMillis);
             } finally {
                 room.release();
             }
@@ -92,9 +92,10 @@ final class Callers implements AutoCloseable {
         pool.close();
     }
 
-    private Followed follow(Fate fate, SubmitOptions options, int cancelAfterMillis) throws InterruptedException {
-        RunHandle run = onceAvailable(() -> front.submit(fate.request(front), options));
-        if (fate == Fate.IS_CANCELLED) {
+    private Followed follow(RunScenario scenario, SubmitOptions options, int cancelAfterMillis)
+            throws InterruptedException {
+        RunHandle run = onceAvailable(() -> front.submit(scenario.request(front), options));
+        if (scenario == RunScenario.IS_CANCELLED) {
             Thread.sleep(cancelAfterMillis);
             onceAvailable(Executors.callable(run::cancel, true));
         }
@@ -103,7 +104,8 @@ final class Callers implements AutoCloseable {
         assertThat(run.events(events.size(), Duration.ZERO))
                 .as("events after the terminal one")
                 .isEmpty();
-        return new Followed(fate, result, events.stream().map(RunEvent::type).toList());
+        return new Followed(
+                scenario, result, events.stream().map(RunEvent::type).toList());
     }
 
     private static <T> T onceAvailable(Callable<T> call) {

@@ -17,7 +17,7 @@ record Leftovers(long processes, long cgroups, long sandboxRecords, long content
 
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    static Leftovers now(Site site, Set<String> sandboxes) throws SQLException {
+    static Leftovers now(SoakStorage storage, Set<String> sandboxes) throws SQLException {
         Predicate<String> namesASandbox =
                 name -> ID.matcher(name).results().anyMatch(id -> sandboxes.contains(id.group()));
         return new Leftovers(
@@ -25,9 +25,9 @@ record Leftovers(long processes, long cgroups, long sandboxRecords, long content
                         .filter(process -> namesASandbox.test(commandLine(process)))
                         .count(),
                 count(new File("/sys/fs/cgroup"), namesASandbox),
-                site.number("SELECT count(*) FROM rivumi_sandboxes"),
-                site.number("SELECT count(*) FROM rivumi_holds"),
-                site.number("SELECT coalesce(sum(abs(queued) + abs(running)), 0) FROM rivumi_owners"));
+                storage.number("SELECT count(*) FROM rivumi_sandboxes"),
+                storage.number("SELECT count(*) FROM rivumi_holds"),
+                storage.number("SELECT coalesce(sum(abs(queued) + abs(running)), 0) FROM rivumi_owners"));
     }
 
     static String commandLine(ProcessHandle process) {

@@ -21,11 +21,11 @@ final class Machine implements AutoCloseable {
     private final Path bwrap;
     private final String store;
     private final String modelUrl;
-    private final Gate gate;
+    private final AgentGate gate;
     private final List<ChildJvm> jvms = new ArrayList<>();
 
     /** @param folder takes its output, and must not fill */
-    Machine(Path folder, Path disk, String store, String modelUrl, Gate gate) throws IOException {
+    Machine(Path folder, Path disk, String store, String modelUrl, AgentGate gate) throws IOException {
         this.folder = folder;
         this.disk = disk;
         this.store = store;
@@ -44,8 +44,8 @@ final class Machine implements AutoCloseable {
         jvm().tell(order);
     }
 
-    Resources resources() throws IOException {
-        return Resources.of(ask("count"));
+    JvmResources resources() throws IOException {
+        return JvmResources.of(ask("count"));
     }
 
     void awaitHealth(String words) {

@@ -21,53 +21,53 @@ import org.awaitility.core.ConditionFactory;
 final class Soak implements AutoCloseable {
     private static final long IDLE_HEAP_KIB = 24 << 10;
 
-    private final Site site;
+    private final SoakStorage storage;
     private final Random random;
-    private final Gate gate;
-    private final Provider provider = new Provider();
+    private final AgentGate gate;
+    private final CountingModel provider = new CountingModel();
     private final List<Machine> machines = new ArrayList<>();
-    private final List<Blow> blows = new ArrayList<>();
+    private final List<Incident> incidents = new ArrayList<>();
 
-    Soak(Site site, Path folder, Random random) throws IOException {
-        this.site = site;
+    Soak(SoakStorage storage, Path folder, Random random) throws IOException {
+        this.storage = storage;
         this.random = random;
-        gate = new Gate(folder.resolve("gate"));
-        for (Path disk : site.hostDisks()) {
-            machines.add(new Machine(folder, disk, site.store(), provider.url(), gate));
+        gate = new AgentGate(folder.resolve("gate"));
+        for (Path disk : storage.hostDisks()) {
+            machines.add(new Machine(folder, disk, storage.store(), provider.url(), gate));
         }
     }
 
     /** Spreads the troubles over the runs, one at a time. If they last long, there are more runs than asked for. */
     void run(int count, List<Trouble> troubles) throws Exception {
         Machine elder = machines.get(0);
-        Resources before;
+        JvmResources before;
         long filesBefore;
         List<Followed> runs;
-        try (Callers callers = new Callers(site, provider.url(), random)) {
+        try (Callers callers = new Callers(storage, provider.url(), random)) {
             warmUp(callers);
             before = elder.resources();
-            filesBefore = site.temporaryFiles();
+            filesBefore = storage.temporaryFiles();
 
             tellAll("open");
             long start = System.nanoTime();
             for (Trouble trouble : troubles) {
-                submitUpTo(count * (blows.size() + 1) / (troubles.size() + 2), callers);
+                submitUpTo(count * (incidents.size() + 1) / (troubles.size() + 2), callers);
                 submitDuring(trouble, callers);
             }
             submitUpTo(count, callers);
             runs = callers.awaitAll();
-            System.out.println("The store's files take " + (site.storeBytes() >> 20) + " MiB");
+            System.out.println("The store's files take " + (storage.storeBytes() >> 20) + " MiB");
             System.out.printf(
                     "%d runs on %d hosts in %d s%n",
                     runs.size(),
                     machines.size(),
                     Duration.ofNanos(System.nanoTime() - start).toSeconds());
         }
-        new Audit(runs, blows, machines, provider).check();
-        assertThat(site.number("SELECT count(*) FROM rivumi_runs")).isEqualTo(runs.size());
+        new Audit(runs, incidents, machines, provider).check();
+        assertThat(storage.number("SELECT count(*) FROM rivumi_runs")).isEqualTo(runs.size());
 
         awaitNoLeftovers();
-        Resources idle = elder.resources();
+        JvmResources idle = elder.resources();
         System.out.println("The first host, which was never restarted, and the temporary files of all:");
         System.out.println("  before:        " + before + ", " + filesBefore + " files");
         System.out.println("  idle:          " + idle);
@@ -75,9 +75,9 @@ final class Soak implements AutoCloseable {
                 .as("KiB of heap of an idle host")
                 .isLessThan(IDLE_HEAP_KIB);
         tellAll("close");
-        Resources after = patiently().until(elder::resources, now -> now.areBackTo(before));
-        System.out.println("  after close(): " + after + ", " + site.temporaryFiles() + " files");
-        assertThat(site.temporaryFiles()).as("temporary files").isLessThanOrEqualTo(filesBefore);
+        JvmResources after = patiently().until(elder::resources, now -> now.areBackTo(before));
+        System.out.println("  after close(): " + after + ", " + storage.temporaryFiles() + " files");
+        assertThat(storage.temporaryFiles()).as("temporary files").isLessThanOrEqualTo(filesBefore);
     }
 
     @Override
@@ -89,8 +89,8 @@ final class Soak implements AutoCloseable {
     /** Whatever is loaded or started once for a JVM's life does not count as left behind. */
     private void warmUp(Callers callers) throws Exception {
         machines.get(0).tell("open");
-        for (Fate fate : Fate.values()) {
-            callers.submit(fate);
+        for (RunScenario scenario : RunScenario.values()) {
+            callers.submit(scenario);
         }
         callers.awaitAll();
         for (Machine other : machines.subList(1, machines.size())) {
@@ -108,14 +108,14 @@ final class Soak implements AutoCloseable {
     private void submitDuring(Trouble trouble, Callers callers) throws Exception {
         List<Machine> victims = trouble.victims(machines, random.nextInt(machines.size()));
         bringAgentsToTheGate(victims, callers);
-        FutureTask<Blow> blow = new FutureTask<>(() -> Blow.strike(trouble, victims, site, gate));
-        new Thread(blow, "trouble").start();
-        while (!blow.isDone()) {
+        FutureTask<Incident> incident = new FutureTask<>(() -> Incident.strike(trouble, victims, storage, gate));
+        new Thread(incident, "trouble").start();
+        while (!incident.isDone()) {
             callers.submitAny();
         }
-        blows.add(blow.get());
+        incidents.add(incident.get());
         System.out.println(trouble + " is over at run " + callers.submitted() + ", "
-                + blow.get().end());
+                + incident.get().end());
     }
 
     /** Agents at the gate fill the other hosts, so in the end each victim gets one. */
@@ -137,7 +137,7 @@ final class Soak implements AutoCloseable {
         for (Machine machine : machines) {
             sandboxes.addAll(machine.reported("made"));
         }
-        patiently().until(() -> Leftovers.now(site, sandboxes), Leftovers.NONE::equals);
+        patiently().until(() -> Leftovers.now(storage, sandboxes), Leftovers.NONE::equals);
         System.out.println("Left of " + sandboxes.size() + " sandboxes: " + Leftovers.NONE);
     }
 

@@ -32,11 +32,11 @@ final class SoakHost implements RunObserver {
     private final String store;
     private final String modelUrl;
     private final String bwrap;
-    private final Gate gate;
+    private final AgentGate gate;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private Rivumi rivumi;
 
-    private SoakHost(String store, String modelUrl, String bwrap, Gate gate) {
+    private SoakHost(String store, String modelUrl, String bwrap, AgentGate gate) {
         this.store = store;
         this.modelUrl = modelUrl;
         this.bwrap = bwrap;
@@ -45,7 +45,7 @@ final class SoakHost implements RunObserver {
 
     /** Takes the store, the model's URL, the path of bubblewrap and that of the gate. */
     public static void main(String[] arguments) throws Exception {
-        SoakHost host = new SoakHost(arguments[0], arguments[1], arguments[2], new Gate(Path.of(arguments[3])));
+        SoakHost host = new SoakHost(arguments[0], arguments[1], arguments[2], new AgentGate(Path.of(arguments[3])));
         Runtime.getRuntime().addShutdownHook(new Thread(host::close));
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String order = orders.readLine(); order != null; order = orders.readLine()) {
@@ -54,7 +54,8 @@ final class SoakHost implements RunObserver {
                 case "close" -> host.close();
                 case "health" ->
                     System.out.println("health " + host.rivumi.health().cause().orElse(CAN_WORK));
-                default -> System.out.println("count " + Resources.ofThisJvm().asWords());
+                default ->
+                    System.out.println("count " + JvmResources.ofThisJvm().asWords());
             }
             System.out.println("done " + order);
         }
@@ -71,7 +72,7 @@ final class SoakHost implements RunObserver {
         FlakyDestroys backend = new FlakyDestroys(SandboxProviders.load("local", Map.of("bwrap", bwrap)));
         parts.push(backend);
         Rivumi.Builder builder = Hosts.builder(backend, modelUrl)
-                .agent(context -> Fate.play(context, backend, gate))
+                .agent(context -> RunScenario.play(context, backend, gate))
                 .observer(this)
                 .maxRunning(MAX_RUNNING)
                 .lease(LEASE)

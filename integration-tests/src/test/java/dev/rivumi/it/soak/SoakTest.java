@@ -31,7 +31,7 @@ class SoakTest {
 
     @Test
     void aShortSeededSoakLeavesNothingBehind() throws Exception {
-        try (Soak soak = new Soak(Site.ofOneHost(folder), folder, new Random(1))) {
+        try (Soak soak = new Soak(SoakStorage.ofOneHost(folder), folder, new Random(1))) {
             soak.run(100, List.of());
         }
     }
@@ -50,7 +50,7 @@ class SoakTest {
         }
         Collections.shuffle(troubles, random);
 
-        try (Soak soak = new Soak(Site.ofThreeHosts(), folder, random)) {
+        try (Soak soak = new Soak(SoakStorage.ofThreeHosts(), folder, random)) {
             soak.run(runs, troubles);
         }
     }

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** What is done to the hosts while they work, and how a run that it hits may end besides as its fate says. */
+/** What is done to the hosts while they work, and how a run that it hits may end besides as its scenario says. */
 enum Trouble {
     RESTART,
     SHORT_PAUSE,
@@ -45,7 +45,7 @@ enum Trouble {
     }
 
     /** Each victim has an agent at the gate. Returns once the trouble is over and its victims can work again. */
-    void strike(List<Machine> victims, Site site, Gate gate) throws Exception {
+    void strike(List<Machine> victims, SoakStorage storage, AgentGate gate) throws Exception {
         Machine first = victims.get(0);
         switch (this) {
             case RESTART -> {
@@ -59,13 +59,13 @@ enum Trouble {
                 }
             }
             case LONG_PAUSE -> {
-                long alive = site.number(LIVE_HOSTS);
+                long alive = storage.number(LIVE_HOSTS);
                 try (AutoCloseable pause = first.pause()) {
-                    await().pollInterval(Duration.ofSeconds(1)).until(() -> site.number(LIVE_HOSTS) < alive);
+                    await().pollInterval(Duration.ofSeconds(1)).until(() -> storage.number(LIVE_HOSTS) < alive);
                 }
             }
             case FULL_HOST_DISK -> {
-                try (Filler filler = Filler.fill(first.disk())) {
+                try (DiskFiller filler = DiskFiller.fill(first.disk())) {
                     gate.open();
                     first.awaitHealth("java.io.tmpdir is full");
                     Thread.sleep(A_WHILE.toMillis());
@@ -73,7 +73,7 @@ enum Trouble {
             }
             case FULL_STORE -> {
                 int before = complaintsOfSpace(victims);
-                try (Filler filler = Filler.fill(site.storeDisk())) {
+                try (DiskFiller filler = DiskFiller.fill(storage.storeDisk())) {
                     gate.open();
                     // PostgreSQL fails only once a table has to grow.
                     await().pollInterval(Duration.ofMillis(500)).until(() -> complaintsOfSpace(victims) > before);

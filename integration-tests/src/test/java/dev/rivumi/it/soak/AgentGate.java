@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Keeps agents in the middle of their work while a file exists, so that a trouble is sure to find some there. */
-record Gate(Path file) {
+record AgentGate(Path file) {
     void shut() throws IOException {
         Files.createFile(file);
     }

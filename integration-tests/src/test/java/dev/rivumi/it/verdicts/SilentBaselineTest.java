@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Healthy baselines that print nothing for longer than the least patience. */
 @Tag("verdicts")
-class PatienceTest {
+class SilentBaselineTest {
     /** Runs each of a scenario's edits, and asks for a review after it. */
     private static final Agent REVIEWED = context -> {
         for (String edit : context.instruction().lines().skip(1).toList()) {

@@ -8,10 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A file that takes all the room on a small disk until it is closed. */
-record Filler(Path file) implements AutoCloseable {
+record DiskFiller(Path file) implements AutoCloseable {
     private static final long LARGEST_DISK = 512 << 20;
 
-    static Filler fill(Path disk) {
+    static DiskFiller fill(Path disk) {
         assertThat(disk.toFile().getTotalSpace())
                 .as("Only a test's own small disk may be filled.")
                 .isLessThanOrEqualTo(LARGEST_DISK);
@@ -23,7 +23,7 @@ record Filler(Path file) implements AutoCloseable {
             }
         } catch (IOException full) {
             assertThat(full).hasMessageContaining("No space left");
-            return new Filler(file);
+            return new DiskFiller(file);
         }
     }
 

@@ -18,14 +18,14 @@ import java.util.stream.Stream;
  * @param store a JDBC URL or a folder
  * @param hostDisks the temporary folder of each host
  */
-record Site(String store, Path storeDisk, List<Path> hostDisks) {
-    static Site ofOneHost(Path folder) throws IOException {
+record SoakStorage(String store, Path storeDisk, List<Path> hostDisks) {
+    static SoakStorage ofOneHost(Path folder) throws IOException {
         Path store = folder.resolve("store");
-        return new Site(store.toString(), store, List.of(Files.createDirectory(folder.resolve("tmp"))));
+        return new SoakStorage(store.toString(), store, List.of(Files.createDirectory(folder.resolve("tmp"))));
     }
 
     /** Uses the server and the small disks that {@code scripts/test soak} has set up. */
-    static Site ofThreeHosts() throws SQLException {
+    static SoakStorage ofThreeHosts() throws SQLException {
         Path disks = Path.of(Objects.requireNonNull(System.getenv("RIVUMI_SOAK_DISKS"), "Run scripts/test soak."));
         String server = System.getenv("RIVUMI_TEST_JDBC");
         try (Connection connection = DriverManager.getConnection(server);
@@ -33,7 +33,7 @@ record Site(String store, Path storeDisk, List<Path> hostDisks) {
             statement.execute("CREATE TABLESPACE small LOCATION '" + disks.resolve("store") + "'");
             statement.execute("ALTER DATABASE postgres SET default_tablespace = small");
         }
-        return new Site(
+        return new SoakStorage(
                 server,
                 disks.resolve("store"),
                 Stream.of("a", "b", "c").map(disks::resolve).toList());

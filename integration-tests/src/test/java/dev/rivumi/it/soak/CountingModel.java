@@ -12,8 +12,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** The model's provider. It keeps its own account of each run's calls, which owes nothing to the hosts. */
-final class Provider implements AutoCloseable {
-    private static final Pattern FATE_RUN_SANDBOX = Pattern.compile("\"([A-Z_]+) ([-\\w]+) ([-\\w]+)\"");
+final class CountingModel implements AutoCloseable {
+    private static final Pattern SCENARIO_RUN_SANDBOX = Pattern.compile("\"([A-Z_]+) ([-\\w]+) ([-\\w]+)\"");
 
     private final Map<String, List<String>> callers = new ConcurrentHashMap<>();
     private final ScriptedModel model = ScriptedModel.start().otherwise(Reply.from(this::reply));
@@ -33,11 +33,14 @@ final class Provider implements AutoCloseable {
     }
 
     private Reply reply(ModelRequest request) {
-        MatchResult call =
-                FATE_RUN_SANDBOX.matcher(request.body()).results().findFirst().orElseThrow();
+        MatchResult call = SCENARIO_RUN_SANDBOX
+                .matcher(request.body())
+                .results()
+                .findFirst()
+                .orElseThrow();
         callers.computeIfAbsent(call.group(2), run -> new CopyOnWriteArrayList<>())
                 .add(call.group(3));
-        return switch (Fate.valueOf(call.group(1))) {
+        return switch (RunScenario.valueOf(call.group(1))) {
             case PROVIDER_REFUSES -> Reply.error(500, "Out of order.");
             case PROVIDER_HANGS_UP -> Reply.text("Fine.").withFault(Fault.disconnect(Fault.Point.MID_EVENT));
             default -> Reply.text("Fine.");

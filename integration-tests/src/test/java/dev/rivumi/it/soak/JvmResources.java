@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Objects;
 
 /** What a host's JVM holds. */
-record Resources(long children, long threads, long descriptors, long mounts, long heapKib) {
+record JvmResources(long children, long threads, long descriptors, long mounts, long heapKib) {
     /** Classes and caches that load late. A leak of 4 KiB a run passes it within 1,000 runs. */
     private static final long HEAP_SLACK_KIB = 4096;
 
-    static Resources ofThisJvm() throws IOException {
+    static JvmResources ofThisJvm() throws IOException {
         ManagementFactory.getMemoryMXBean().gc();
-        return new Resources(
+        return new JvmResources(
                 ProcessHandle.current().descendants().count(),
                 Thread.getAllStackTraces().keySet().stream()
                         .filter(thread -> !isSpare(thread))
@@ -27,16 +27,16 @@ record Resources(long children, long threads, long descriptors, long mounts, lon
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10);
     }
 
-    static Resources of(List<String> words) {
+    static JvmResources of(List<String> words) {
         long[] counts = words.stream().mapToLong(Long::parseLong).toArray();
-        return new Resources(counts[0], counts[1], counts[2], counts[3], counts[4]);
+        return new JvmResources(counts[0], counts[1], counts[2], counts[3], counts[4]);
     }
 
     String asWords() {
         return children + " " + threads + " " + descriptors + " " + mounts + " " + heapKib;
     }
 
-    boolean areBackTo(Resources before) {
+    boolean areBackTo(JvmResources before) {
         return children <= before.children
                 && threads <= before.threads
                 && descriptors <= before.descriptors

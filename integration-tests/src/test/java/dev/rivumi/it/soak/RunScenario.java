@@ -18,8 +18,8 @@ import dev.rivumi.sandbox.Command;
 import java.time.Duration;
 import java.util.Set;
 
-/** What happens to one run of the soak, and how that may end. A run's instruction is the name of its fate. */
-enum Fate {
+/** What happens to one run of the soak, and how that may end. A run's instruction is the name of its scenario. */
+enum RunScenario {
     EDITS("work", VERIFIED),
     LINGERS("work", VERIFIED),
     OVERSPENDS("work; work; work; work; work", BUDGET_EXHAUSTED),
@@ -58,7 +58,7 @@ enum Fate {
     @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable
     private final Set<RunReason> endings;
 
-    Fate(String script, RunReason... endings) {
+    RunScenario(String script, RunReason... endings) {
         this.script = script;
         this.endings = Set.of(endings);
     }
@@ -85,18 +85,18 @@ enum Fate {
         return this == OVERSPENDS ? 1 : 20;
     }
 
-    static AgentOutcome play(AgentContext context, FlakyDestroys provider, Gate gate) throws InterruptedException {
-        Fate fate = valueOf(context.instruction().lines().findFirst().orElseThrow());
+    static AgentOutcome play(AgentContext context, FlakyDestroys provider, AgentGate gate) throws InterruptedException {
+        RunScenario scenario = valueOf(context.instruction().lines().findFirst().orElseThrow());
         String sandbox = context.sandbox().id();
         // The id in its arguments is how a process of this sandbox is told from the host.
         Command command =
-                Command.of("bash", "-c", WORK + fate.script + "\nexit", sandbox, fate + " " + context.runId());
-        if (fate == DESTROY_FAILS) {
+                Command.of("bash", "-c", WORK + scenario.script + "\nexit", sandbox, scenario + " " + context.runId());
+        if (scenario == DESTROY_FAILS) {
             provider.failOnce(sandbox);
-        } else if (fate == LINGERS) {
+        } else if (scenario == LINGERS) {
             context.runInside(command);
             gate.pass(context.runId());
-        } else if (fate == GUEST_IS_KILLED) {
+        } else if (scenario == GUEST_IS_KILLED) {
             command = command.withListener((stderr, bytes) -> killGuest(sandbox));
         }
         return AgentOutcome.of(context.runInside(command));

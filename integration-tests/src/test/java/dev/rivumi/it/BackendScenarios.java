@@ -1,7 +1,8 @@
-package dev.rivumi.it.live;
+package dev.rivumi.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.Agent;
@@ -12,18 +13,110 @@ import dev.rivumi.runtime.PythonSession;
 import dev.rivumi.runtime.Rivumi;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.Setup;
+import dev.rivumi.runtime.Snapshot;
 import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.testkit.model.Reply;
+import dev.rivumi.testkit.model.ScriptedModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 
-/** Whole runs and conversations that must go alike on each backend which has images and is sent its files as a stream. */
-public record ContainerScenarios(Supplier<Rivumi.Builder> hosts) {
+/** Whole runs and conversations that must go alike on every backend that is sent its files as a stream. */
+public record BackendScenarios(Supplier<Rivumi.Builder> hosts) {
+    public static final String FIXED_SUM = "def add(a, b):\n    return a + b\n";
+
+    /** Writes the model's reply to the source file, and prints all that it was given. */
+    public static final String AGENT_INSIDE = """
+            import json, os, urllib.request
+            token = open(os.environ['RIVUMI_TOKEN_FILE']).read()
+            body = {'model': os.environ['RIVUMI_MODEL'], 'messages': [{'role': 'user', 'content': 'Fix it.'}]}
+            reply = json.load(urllib.request.urlopen(urllib.request.Request(
+                os.environ['RIVUMI_GATEWAY_URL'] + '/chat/completions', json.dumps(body).encode(),
+                {'Authorization': 'Bearer ' + token, 'Content-Type': 'application/json'})))
+            open('src/calc.py', 'w').write(reply['choices'][0]['message']['content'])
+            print(dict(os.environ), token in str(os.environ), sorted(os.listdir('/run/rivumi')))
+            print(json.dumps(dict(os.environ)).encode().hex(), token.encode().hex())
+            """;
+
+    /** Scripts the bundled agent to run a command, and then to fix the sum. */
+    public static void fixSumAfter(String command, ScriptedModel model) {
+        model.enqueue(
+                        Reply.toolCall("run_command", Map.of("command", command)),
+                        Reply.toolCall(
+                                "replace_text",
+                                Map.of("path", "src/calc.py", "old_text", "a - b", "new_text", "a + b")))
+                .otherwise(Reply.text("Fixed the sign."));
+    }
+
+    public static RunResult runOnBrokenSum(Rivumi.Builder host) {
+        return runOnBrokenSum(host, "python3", "-m", "pytest", "-q");
+    }
+
+    public static RunResult runOnBrokenSum(Rivumi.Builder host, String... tests) {
+        try (Rivumi rivumi = host.build()) {
+            return rivumi.run(rivumi.request("Make the tests pass.")
+                    .file("src/calc.py", FIXED_SUM.replace('+', '-'))
+                    .file("test_calc.py", """
+                            import unittest
+                            from src.calc import add
+
+                            class Add(unittest.TestCase):
+                                def test(self):
+                                    self.assertEqual(3, add(1, 2))
+                            """)
+                    .allow("src/**")
+                    .check("git", "diff", "--check")
+                    .check(tests)
+                    .build());
+        }
+    }
+
+    public static void assertSumFixed(RunResult result) {
+        assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+        assertThat(result.patch()).contains("-    return a - b\n+    return a + b\n");
+        assertThat(result.cleanup()).isEqualTo(new Cleanup(true, true));
+    }
+
+    public void anAgentThatPassesTheMemoryLimitEndsAsOutOfMemory() {
+        SandboxSpec small = SandboxSpec.builder().memoryBytes(128 << 20).build();
+
+        RunResult result = runOnBrokenSum(hosts.get()
+                .environment(Environment.builder().sandbox(small).build())
+                .agent(Agent.command("python3", "-c", "b'x' * (512 << 20)")));
+
+        assertThat(result.reason()).as(result.toJson()).contains(RunReason.OUT_OF_MEMORY);
+    }
+
+    /** The environment's set-up must write "installed" to {@code library}, and nine million bytes to {@code ~/large}. */
+    public void aSetUpReachesTheAgentAndTheChecksAndASnapshotUndoesAnEdit(Environment.Builder environment) {
+        String[] look = {"sh", "-ec", "cat library; wc -c <~/large"};
+        Agent agent = context -> {
+            try (Snapshot snapshot = Snapshot.of(context.sandbox())) {
+                context.sandbox().write(List.of(SandboxFile.of("library", "spoilt")));
+                snapshot.restore(context.sandbox());
+            }
+            return AgentOutcome.of(context.sandbox().run(Command.of(look)));
+        };
+        try (Rivumi rivumi = hosts.get()
+                .environment(environment.allowCheck(look).build())
+                .agent(agent)
+                .build()) {
+            RunResult result = rivumi.run(
+                    rivumi.request("Look.").file("a", "a").check(look).build());
+
+            assertThat(result.reason()).as(result.toJson()).contains(RunReason.VERIFIED);
+            assertThat(List.of(result.answer(), result.checks().get(0).output().strip()))
+                    .containsOnly("installed\n9000000");
+        }
+    }
+
     /** The edit keeps the file's size and time, so only its bytes can show it. */
     public void aTreeGoesInAndItsChangesComeOut(Path project) throws IOException {
         for (int i = 0; i < 1000; i++) {

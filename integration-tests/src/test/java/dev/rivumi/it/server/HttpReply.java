@@ -6,7 +6,7 @@ import java.io.IOException;
 import okhttp3.Headers;
 
 /** What the server said. */
-record Answer(int status, Headers headers, String body) {
+record HttpReply(int status, Headers headers, String body) {
     /** Returns the status and the refusal's code, as in "400 invalid_json". */
     String refusal() {
         return status + " " + RequestRefusedException.fromJson(body).code();

@@ -5,11 +5,12 @@ import java.time.Instant;
 import java.util.List;
 
 /** One occurrence of a trouble. The store's clock is this machine's, so its times compare with those of results. */
-record Blow(Trouble trouble, List<Machine> victims, Instant start, Instant end) {
-    static Blow strike(Trouble trouble, List<Machine> victims, Site site, Gate gate) throws Exception {
+record Incident(Trouble trouble, List<Machine> victims, Instant start, Instant end) {
+    static Incident strike(Trouble trouble, List<Machine> victims, SoakStorage storage, AgentGate gate)
+            throws Exception {
         Instant start = Instant.now();
-        trouble.strike(victims, site, gate);
-        return new Blow(trouble, victims, start, Instant.now());
+        trouble.strike(victims, storage, gate);
+        return new Incident(trouble, victims, start, Instant.now());
     }
 
     boolean fellDuring(RunResult run) {
