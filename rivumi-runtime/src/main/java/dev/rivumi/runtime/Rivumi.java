@@ -92,30 +92,34 @@ public final class Rivumi implements Runs {
         return Optional.of(host.uploads());
     }
 
-    /** Opens a sandbox of the default environment that is closed after 15 idle minutes. */
+    /** Opens a sandbox of the default environment for 15 idle minutes, as {@link #openSandbox(String, Duration)} does. */
     public Sandbox openSandbox() {
-        return openSandbox(SandboxOptions.defaults());
-    }
-
-    /** Opens a sandbox without a key, as {@link #openSandbox(SandboxOptions)} does. */
-    public Sandbox openSandbox(String environment, Duration maxIdle) {
-        return openSandbox(
-                SandboxOptions.defaults().withEnvironment(environment).withMaxIdle(maxIdle));
+        return host.openSandbox(SandboxOptions.defaults(), false);
     }
 
     /**
-     * Opens a sandbox that belongs to no run and has no model access. It has its environment's services, and its
-     * set-up unless that has inputs, since there is no project here. It is recorded like any other, so it is destroyed even if this JVM dies, and it ends with this instance.
+     * Opens a sandbox without a key, as {@link #openSandbox(SandboxOptions)} does, except that a set-up with inputs is
+     * left out with a warning in the log.
+     */
+    public Sandbox openSandbox(String environment, Duration maxIdle) {
+        return host.openSandbox(
+                SandboxOptions.defaults().withEnvironment(environment).withMaxIdle(maxIdle), false);
+    }
+
+    /**
+     * Opens a sandbox that belongs to no run and has no model access. It has its environment's set-up and services.
+     * It is recorded like any other, so it is destroyed even if this JVM dies, and it ends with this instance.
      *
      * <p>With a key, it is the sandbox that this host already runs for that owner and key, at next to no cost, or else
      * one that resumes from the key's saved files. Another host that holds the key is asked to hand it over.
      *
      * @throws IllegalArgumentException if there is no such environment
-     * @throws dev.rivumi.sandbox.SandboxException if the backend cannot create it or its set-up or a service fails, and
-     *     {@code UNAVAILABLE} if another host is using the key
+     * @throws dev.rivumi.sandbox.SandboxException if the backend cannot create it or its set-up or a service fails;
+     *     {@code UNSUPPORTED} if the set-up has inputs, as every preset has, since there is no project here; {@code
+     *     UNAVAILABLE} if another host is using the key
      */
     public ManagedSandbox openSandbox(SandboxOptions options) {
-        return host.openSandbox(options);
+        return host.openSandbox(options, true);
     }
 
     /**

@@ -13,6 +13,7 @@ import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.ProviderFault;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,6 +75,22 @@ class ManagedSandboxTest extends HostFixture {
         assertThatThrownBy(() -> sandbox.run(Command.of("python3")))
                 .isInstanceOf(SandboxException.class)
                 .hasMessageContaining("idle");
+    }
+
+    @Test
+    void aSetUpThatNeedsAProjectIsRefusedWithItsRemedy() {
+        Rivumi host = start(Rivumi.builder()
+                .backend(provider)
+                .environment(Environment.builder().setup(Setup.pip()).build()));
+
+        for (SandboxOptions options :
+                List.of(SandboxOptions.defaults(), SandboxOptions.defaults().withKey("chat"))) {
+            assertThatThrownBy(() -> host.openSandbox(options))
+                    .isInstanceOf(SandboxException.class)
+                    .hasMessageContainingAll("'default'", "has no project", "without inputs");
+        }
+        assertThat(provider.alive()).isEmpty();
+        assertThat(host.openSandbox().run(Command.of("python3")).succeeded()).isTrue();
     }
 
     @Test

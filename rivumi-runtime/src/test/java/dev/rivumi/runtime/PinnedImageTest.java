@@ -1,6 +1,7 @@
 package dev.rivumi.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.rivumi.run.RunReason;
@@ -8,9 +9,6 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,7 +71,28 @@ class PinnedImageTest extends HostFixture {
         RunResult result = run(start(Environment.builder()));
 
         assertThat(result.reason()).contains(RunReason.SANDBOX_FAILED);
-        assertThat(result.message()).contains("changed during the run");
+        assertThat(result.message()).contains("has changed", "from a registry");
+        assertThat(provider.alive()).isEmpty();
+    }
+
+    @Test
+    void anOpenedSandboxAndItsSetUpGetOneDigest() {
+        provider.onCommand("install", process -> 0);
+
+        Sandbox sandbox =
+                start(Environment.builder().setup(Setup.of("install"))).openSandbox();
+
+        assertThat(ranCommands).containsExactly(sandbox.imageDigest().orElseThrow());
+    }
+
+    @Test
+    void aSandboxIsNotOpenedIfItsSetUpCannotHaveItsImage() {
+        servesDigests = false;
+        provider.onCommand("install", process -> 0);
+        Rivumi rivumi = start(Environment.builder().setup(Setup.of("install")));
+
+        assertThatThrownBy(rivumi::openSandbox).hasMessageContainingAll("has changed", "sha256:1");
+        assertThat(ranCommands).isEmpty();
         assertThat(provider.alive()).isEmpty();
     }
 
@@ -83,12 +102,10 @@ class PinnedImageTest extends HostFixture {
 
     private Rivumi start(Environment.Builder environment) {
         provider.onCommand("python3", process -> 0);
-        SandboxProvider moving = (SandboxProvider) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {SandboxProvider.class},
-                (proxy, method, values) -> method.getName().equals("create")
-                        ? create((SandboxSpec) values[0])
-                        : invoke(provider, method, values));
+        SandboxProvider moving = around(
+                SandboxProvider.class,
+                provider,
+                (method, values, real) -> method.equals("create") ? create((SandboxSpec) values[0]) : real.call());
         return start(host(FIXER).backend(moving).environment(environment.build()));
     }
 
@@ -99,25 +116,15 @@ class PinnedImageTest extends HostFixture {
                 .orElseGet(() -> "sha256:" + resolutions.incrementAndGet());
         resolving.countDown();
         assertThat(resolving.await(1, TimeUnit.MINUTES)).isTrue();
-        Sandbox sandbox = provider.create(spec);
-        return (Sandbox) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Sandbox.class}, (proxy, method, values) -> {
-                    if (method.getName().equals("run")) {
-                        ranCommands.add(digest);
-                    }
-                    return switch (method.getName()) {
-                        case "imageDigest" -> Optional.of(digest);
-                        case "exactImage" -> Optional.of("image@" + digest);
-                        default -> invoke(sandbox, method, values);
-                    };
-                });
-    }
-
-    private static Object invoke(Object real, Method method, Object[] values) throws Throwable {
-        try {
-            return method.invoke(real, values);
-        } catch (InvocationTargetException e) {
-            throw e.getCause();
-        }
+        return around(Sandbox.class, provider.create(spec), (method, values, real) -> {
+            if (method.equals("run")) {
+                ranCommands.add(digest);
+            }
+            return switch (method) {
+                case "imageDigest" -> Optional.of(digest);
+                case "exactImage" -> Optional.of("image@" + digest);
+                default -> real.call();
+            };
+        });
     }
 }

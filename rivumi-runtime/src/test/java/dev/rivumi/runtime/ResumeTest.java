@@ -73,6 +73,7 @@ class ResumeTest extends SharedStoreFixture {
         assertThat(result.reason()).contains(RunReason.UNCHECKED);
         assertThat(result.patch()).contains("-broken\n+fixed\n", "+first leg\n");
         assertThat(result.droppedFiles()).containsExactly("notes.txt");
+        assertThat(result.warnings()).noneMatch(warning -> warning.contains("is lost"));
         assertThat(result.usage().modelRequests()).isEqualTo(3);
         assertThat(result.usage().inputTokens()).isEqualTo(30);
         assertThat(events(second.find(id).orElseThrow()))
@@ -349,22 +350,6 @@ class ResumeTest extends SharedStoreFixture {
             return FakeProgram.exit(0, "1 passed\n").run(process);
         });
         return checking;
-    }
-
-    /** The collection of a patch begins with that call. */
-    private SandboxProvider stallingAtKillAll(CountDownLatch reached, CountDownLatch goOn) {
-        return around(
-                SandboxProvider.class,
-                provider,
-                (method, arguments, real) -> !method.equals("create")
-                        ? real.call()
-                        : around(Sandbox.class, (Sandbox) real.call(), (call, unused, ofSandbox) -> {
-                            if (call.equals("killAll")) {
-                                reached.countDown();
-                                goOn.await();
-                            }
-                            return ofSandbox.call();
-                        }));
     }
 
     private static String read(Sandbox sandbox, String path) {

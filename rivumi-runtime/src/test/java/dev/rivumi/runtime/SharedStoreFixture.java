@@ -2,8 +2,11 @@ package dev.rivumi.runtime;
 
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TestDatabase;
+import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxProvider;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +35,22 @@ abstract class SharedStoreFixture extends HostFixture {
 
     Rivumi.Builder temporaryHost(Agent agent) {
         return super.host(agent);
+    }
+
+    /** The collection of a patch begins with that call. */
+    SandboxProvider stallingAtKillAll(CountDownLatch reached, CountDownLatch goOn) {
+        return around(
+                SandboxProvider.class,
+                provider,
+                (method, arguments, real) -> !method.equals("create")
+                        ? real.call()
+                        : around(Sandbox.class, (Sandbox) real.call(), (call, unused, ofSandbox) -> {
+                            if (call.equals("killAll")) {
+                                reached.countDown();
+                                goOn.await();
+                            }
+                            return ofSandbox.call();
+                        }));
     }
 
     void deleteEndedRuns() {

@@ -175,13 +175,14 @@ class ConversationTest extends ProjectFixture {
     }
 
     @Test
-    void aSetUpThatFailsIsReportedAndOneThatNeedsAProjectIsLeftOut() {
+    void aSetUpThatFailsIsReportedAndOneThatNeedsAProjectIsRefusedOrLeftOut() {
         Setup failing = Setup.of(sh("echo no luck >&2; exit 3"));
         try (Rivumi plain = start(Environment.builder().setup(failing));
                 Rivumi forProjects = start(Environment.builder().setup(failing.withInputs("pom.xml")))) {
             assertThatThrownBy(() -> plain.openSandbox(CHAT))
                     .isInstanceOf(SandboxException.class)
                     .hasMessageContainingAll("code 3", "no luck");
+            assertThatThrownBy(() -> forProjects.openSandbox(CHAT)).hasMessageContaining("has no project");
             assertThat(output(forProjects.openSandbox(), "ls")).isEmpty();
         }
     }

@@ -138,9 +138,11 @@ public final class RunHost implements AutoCloseable {
         };
     }
 
-    public ManagedSandbox openSandbox(SandboxOptions options) {
+    /** A set-up that cannot run without a project is an error if {@code needsSetup}, and otherwise a warning. */
+    public ManagedSandbox openSandbox(SandboxOptions options, boolean needsSetup) {
         refuseIfClosed();
-        return orUnavailable(() -> assembly.managed().open(catalog.prepared(options.environment()), options));
+        return orUnavailable(
+                () -> assembly.managed().open(catalog.prepared(options.environment()), options, needsSetup));
     }
 
     public boolean deleteSandbox(SandboxOptions options) {

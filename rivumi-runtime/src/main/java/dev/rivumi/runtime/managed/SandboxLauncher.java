@@ -6,6 +6,7 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
+import dev.rivumi.runtime.sandboxes.PinnedImage;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
 import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.sandboxes.Sandboxes;
@@ -55,8 +56,8 @@ final class SandboxLauncher {
             return withFiles(prepared, options, tools(prepared, options, Optional.empty()), last);
         }
         // The image's digest is part of the cache's key, and only a sandbox can tell it.
-        return create(SandboxRole.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
-            tools(prepared, options, sandbox.imageDigest()).copyInto(sandbox);
+        return create(prepared, options, List.of(), (held, sandbox) -> {
+            tools(prepared, options, Optional.of(sandbox)).copyInto(sandbox);
             return last.apply(held, sandbox);
         });
     }
@@ -88,7 +89,7 @@ final class SandboxLauncher {
             BiFunction<HeldSandbox, Sandbox, T> last) {
         return files.isSmall() || !sandboxes.copiesOnWrite()
                 ? copying(prepared, options, files, last)
-                : create(SandboxRole.MANAGED, prepared, options, files.asLayers(options.owner()), last);
+                : create(prepared, options, files.asLayers(options.owner()), last);
     }
 
     private <T> T copying(
@@ -96,24 +97,31 @@ final class SandboxLauncher {
             SandboxOptions options,
             StartingFiles files,
             BiFunction<HeldSandbox, Sandbox, T> last) {
-        return create(SandboxRole.MANAGED, prepared, options, List.of(), (held, sandbox) -> {
+        return create(prepared, options, List.of(), (held, sandbox) -> {
             files.copyInto(sandbox);
             return last.apply(held, sandbox);
         });
     }
 
-    private StartingFiles tools(PreparedEnvironment prepared, SandboxOptions options, Optional<String> image) {
-        String key = key(prepared.environment(), image);
+    /** @param target the sandbox that will get them, if it exists yet */
+    private StartingFiles tools(PreparedEnvironment prepared, SandboxOptions options, Optional<Sandbox> target) {
+        String key = key(prepared.environment(), target.flatMap(Sandbox::imageDigest));
         return setups.take(
                         options.owner() + " " + key,
                         () -> outputs.find(options.owner(), key)
                                 .map(stored -> SetupOutput.of(Tree.EMPTY, stored))
-                                .orElseGet(() -> runSetup(prepared, options, key)))
+                                .orElseGet(() -> runSetup(prepared, options, key, target.flatMap(PinnedImage::of))))
                 .beside(Tree.EMPTY);
     }
 
-    private SetupOutput runSetup(PreparedEnvironment prepared, SandboxOptions options, String key) {
-        return create(SandboxRole.SETUP, prepared, options, List.of(), (held, sandbox) -> {
+    private SetupOutput runSetup(
+            PreparedEnvironment prepared, SandboxOptions options, String key, Optional<PinnedImage> image) {
+        HeldSandbox held = sandboxes.hold(SandboxRole.SETUP, prepared, options, List.of(), image);
+        try {
+            Sandbox sandbox = held.create();
+            if (image.isPresent() && !image.get().isIn(sandbox)) {
+                throw image.get().lost();
+            }
             SetupRunner runner = new SetupRunner(prepared.environment(), sandbox, Tree.EMPTY);
             runner.runCommands("The set-up");
             SetupOutput tools = runner.readOutput(outputs.maxBytes());
@@ -121,9 +129,10 @@ final class SandboxLauncher {
             if (key.equals(key(prepared.environment(), sandbox.imageDigest()))) {
                 keep(options.owner(), key, tools);
             }
-            held.destroy();
             return tools;
-        });
+        } finally {
+            held.destroy();
+        }
     }
 
     private void keep(String owner, String key, SetupOutput tools) {
@@ -143,12 +152,11 @@ final class SandboxLauncher {
     }
 
     private <T> T create(
-            SandboxRole role,
             PreparedEnvironment prepared,
             SandboxOptions options,
             List<Layer> layers,
             BiFunction<HeldSandbox, Sandbox, T> last) {
-        HeldSandbox held = sandboxes.hold(role, prepared, options, layers);
+        HeldSandbox held = sandboxes.hold(SandboxRole.MANAGED, prepared, options, layers, Optional.empty());
         try {
             return last.apply(held, held.create());
         } catch (RuntimeException | Error e) {

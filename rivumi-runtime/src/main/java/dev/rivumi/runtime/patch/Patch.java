@@ -27,9 +27,14 @@ public record Patch(
         List<String> warnings,
         Optional<String> violation,
         List<String> refusedPaths) {
-    /** No changes. */
-    public static final Patch EMPTY =
-            new Patch(List.of(), Changes.NONE, "", List.of(), List.of(), Optional.empty(), List.of());
+    public static final Patch EMPTY = empty(List.of());
+
+    public static final Patch UNCOLLECTED = empty(List.of(
+            "The host stopped before it had collected the agent's latest changes, so they are not in the patch."));
+
+    static Patch empty(List<String> warnings) {
+        return new Patch(List.of(), Changes.NONE, "", List.of(), warnings, Optional.empty(), List.of());
+    }
 
     /** Makes a patch without a violation again, from the overlay of its edits and what it had left out. */
     public static Patch of(RunRequest request, WorkspaceEdits saved, List<String> droppedFiles, List<String> warnings)

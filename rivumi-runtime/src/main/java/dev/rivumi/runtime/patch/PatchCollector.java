@@ -157,7 +157,7 @@ public final class PatchCollector {
         if (isReadOnly()) {
             // Its answer is the result, so nothing in its workspace can fail it.
             violations.message().ifPresent(warnings::add);
-            return new Patch(List.of(), Changes.NONE, "", List.of(), warnings, Optional.empty(), List.of());
+            return Patch.empty(warnings);
         }
         int maxBytes = request.policy().maxChangedBytes();
         Optional<GitPatch> patch = GitPatch.of(given, request.repository(), edits, maxBytes);

@@ -4,7 +4,7 @@ import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.util.Optional;
 
-/** The image that a run's first sandbox got, and that its others must get, wherever the tag has moved since. */
+/** The image that one sandbox got, and that those which work with it must get, wherever the tag has moved since. */
 public record PinnedImage(String name, String digest) {
     public static Optional<PinnedImage> of(Sandbox sandbox) {
         return sandbox.exactImage().flatMap(name -> sandbox.imageDigest().map(digest -> new PinnedImage(name, digest)));
@@ -17,7 +17,7 @@ public record PinnedImage(String name, String digest) {
     public SandboxException lost() {
         return SandboxException.withRemedy(
                 SandboxException.Kind.FAILED,
-                "The image " + name + " changed during the run, and the backend cannot get " + digest + " again.",
-                "Run it again, and take the image from a registry, which can serve it by digest.");
+                "The image " + name + " has changed, and the backend cannot get " + digest + " again.",
+                "Try again, and take the image from a registry, which can serve it by digest.");
     }
 }

@@ -132,7 +132,11 @@ public final class Sandboxes {
 
     /** Does the same for a sandbox that serves no run. Without egress it needs no gateway. */
     public HeldSandbox hold(
-            SandboxRole role, PreparedEnvironment prepared, SandboxOptions options, List<Layer> layers) {
+            SandboxRole role,
+            PreparedEnvironment prepared,
+            SandboxOptions options,
+            List<Layer> layers,
+            Optional<PinnedImage> image) {
         Environment environment = prepared.environment();
         Entrance entrance = null;
         if (!environment.egress().isEmpty()) {
@@ -142,8 +146,7 @@ public final class Sandboxes {
         return new HeldSandbox(
                 role,
                 null,
-                () -> obtain(
-                        role, prepared, environment.sandbox().lifetime(), layers, options.labels(), Optional.empty()),
+                () -> obtain(role, prepared, environment.sandbox().lifetime(), layers, options.labels(), image),
                 new GatewayTunnel(entrance, environment, environment.sandbox()));
     }
 

@@ -135,7 +135,13 @@ public final class AttemptEndings {
                         runId)
                 .orElseThrow();
         long now = sql.number("SELECT {now} AS n");
-        RunResult result = SavedTrees.settle(sql, runId, outcome).toBuilder()
+        RunResult settled = SavedTrees.settle(sql, runId, outcome);
+        List<String> warnings = new ArrayList<>(settled.warnings());
+        if (run.attempt() > 1) {
+            warnings.addAll(RunPayload.UNSAVED.readText(sql, runId).lines().toList());
+        }
+        RunResult result = settled.toBuilder()
+                .warnings(warnings)
                 .owner(before.owner())
                 .labels(before.labels())
                 .attempt(before.attempt())

@@ -1,7 +1,5 @@
 package dev.rivumi.runtime.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.core.internal.EarlierRunSummary;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.request.RequestProblem;
@@ -11,7 +9,6 @@ import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import dev.rivumi.runtime.store.payload.RunPayload;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -27,20 +24,17 @@ public final class FollowUps {
 
     /** Returns what an unfinished follow-up is told of the earlier run. */
     public String recap(String runId) {
-        return database.read(sql -> read(sql, RunPayload.RECAP, runId));
+        return database.read(sql -> RunPayload.RECAP.readText(sql, runId));
     }
 
     /** Reads the earlier run, if any, or refuses the request. Returns the writes for the transaction that queues it. */
     Database.Action prepare(String runId, RunRequest request, String owner) {
         Optional<String> recap = request.followUp().map(earlier -> database.read(sql -> recapOf(sql, earlier, owner)));
         return sql -> {
-            write(
-                    sql,
-                    RunPayload.INSTRUCTION,
-                    runId,
-                    Texts.shorten(request.instruction(), EarlierRunSummary.MAX_PART_CHARS));
+            RunPayload.INSTRUCTION.writeText(
+                    sql, runId, Texts.shorten(request.instruction(), EarlierRunSummary.MAX_PART_CHARS));
             if (recap.isPresent()) {
-                write(sql, RunPayload.RECAP, runId, recap.get());
+                RunPayload.RECAP.writeText(sql, runId, recap.get());
             }
         };
     }
@@ -49,7 +43,7 @@ public final class FollowUps {
         requireEnded(sql, earlier, owner);
         try {
             return EarlierRunSummary.of(
-                    read(sql, RunPayload.INSTRUCTION, earlier), RunPayload.RESULT.open(sql, earlier));
+                    RunPayload.INSTRUCTION.readText(sql, earlier), RunPayload.RESULT.open(sql, earlier));
         } catch (IllegalArgumentException cutShort) {
             // Retention may have deleted the run while its pieces were being read.
             requireEnded(sql, earlier, owner);
@@ -73,16 +67,6 @@ public final class FollowUps {
                     RequestProblem.FOLLOW_UP_NOT_FINISHED,
                     "The run to follow up has not ended. Wait for it, or cancel it.",
                     FIELD);
-        }
-    }
-
-    private static String read(Sql sql, RunPayload payload, String runId) throws IOException {
-        return new String(payload.open(sql, runId).readAllBytes(), UTF_8);
-    }
-
-    private static void write(Sql sql, RunPayload payload, String runId, String text) throws IOException {
-        try (OutputStream out = payload.create(sql, runId)) {
-            out.write(text.getBytes(UTF_8));
         }
     }
 }

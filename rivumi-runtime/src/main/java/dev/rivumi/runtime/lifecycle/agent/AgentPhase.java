@@ -69,7 +69,8 @@ public record AgentPhase(
         } finally {
             access.awaitRevocation();
         }
-        return rootCause(collected).map(collected.report()::with).orElse(collected.report());
+        AgentReport report = rootCause(collected).map(collected.report()::with).orElse(collected.report());
+        return report.lostItsHost() && collected.uncollected().isPresent() ? report.with(Patch.UNCOLLECTED) : report;
     }
 
     /** An agent that finished on another host is not run again. */
@@ -140,9 +141,7 @@ public record AgentPhase(
     private void offer(AgentReport report, Duration timeLeft, Sandbox sandbox, Tree tools) {
         if (report.deservesChecks()) {
             workSaver.offerFinished(report.patch(), report.outcome().orElseThrow());
-        } else if (report.failure()
-                .filter(why -> why.reason() == RunReason.HOST_LOST)
-                .isPresent()) {
+        } else if (report.lostItsHost()) {
             workSaver.offerUnfinished(
                     report.patch(),
                     timeLeft,

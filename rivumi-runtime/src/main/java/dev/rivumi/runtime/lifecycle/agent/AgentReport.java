@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.lifecycle.agent;
 
+import dev.rivumi.run.RunReason;
 import dev.rivumi.runtime.AgentOutcome;
 import dev.rivumi.runtime.lifecycle.steps.RunFailure;
 import dev.rivumi.runtime.patch.Patch;
@@ -29,5 +30,9 @@ public record AgentReport(Optional<AgentOutcome> outcome, Patch patch, Optional<
 
     public boolean deservesChecks() {
         return failure.isEmpty() && patch.violation().isEmpty();
+    }
+
+    boolean lostItsHost() {
+        return failure.filter(why -> why.reason() == RunReason.HOST_LOST).isPresent();
     }
 }

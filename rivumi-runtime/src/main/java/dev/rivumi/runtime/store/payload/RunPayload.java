@@ -1,5 +1,7 @@
 package dev.rivumi.runtime.store.payload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.rivumi.runtime.sql.PartsInputStream;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.BufferedOutputStream;
@@ -20,6 +22,8 @@ public enum RunPayload {
     RECAP,
     /** The patch that was saved when the run last left a host, in the form of a result. */
     SO_FAR,
+    /** The warning that a host which shut down could not save what its agent had done. */
+    UNSAVED,
     RESULT;
 
     private static final int PIECE_BYTES = 256 << 10;
@@ -31,6 +35,17 @@ public enum RunPayload {
 
     public InputStream open(Sql sql, String runId) {
         return new PartsInputStream(part -> part(sql, runId, part));
+    }
+
+    /** Returns the empty text if there is none. */
+    public String readText(Sql sql, String runId) throws IOException {
+        return new String(open(sql, runId).readAllBytes(), UTF_8);
+    }
+
+    public void writeText(Sql sql, String runId, String text) throws IOException {
+        try (OutputStream out = create(sql, runId)) {
+            out.write(text.getBytes(UTF_8));
+        }
     }
 
     Optional<byte[]> part(Sql sql, String runId, int part) throws IOException {
