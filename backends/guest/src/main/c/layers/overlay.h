@@ -3,7 +3,7 @@
 
 #include "system.h"
 
-/* Where the two folders of the tracked overlay are passed on. Policy.java knows the numbers too. */
+/* Where the two folders of the tracked overlay are passed on. LauncherArguments.java knows the numbers too. */
 enum { UPPER_DESCRIPTOR = 9, LOWER_DESCRIPTOR = 10 };
 
 /* Adds a folder, to be covered by an overlay on itself in a private mount namespace. At most one is tracked. */

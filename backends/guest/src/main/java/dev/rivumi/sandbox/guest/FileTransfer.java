@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /** Moves many files at once, with no round trip for each. */
 final class FileTransfer {
@@ -106,22 +105,7 @@ final class FileTransfer {
         }
     }
 
-    static void read(GuestLink link, List<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer) {
-        stream(link, paths, maxBytesEach, (path, file) -> consumer.accept(path, file.readAllBytes()));
-    }
-
     static void stream(GuestLink link, List<String> paths, long maxBytesEach, Sandbox.ContentConsumer consumer) {
-        receive(link, paths, maxBytesEach, (path, file) -> {
-            try {
-                consumer.accept(path, file);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-    }
-
-    private static void receive(
-            GuestLink link, List<String> paths, long maxBytesEach, BiConsumer<String, IncomingFile> consumer) {
         checkCap(maxBytesEach);
         link.checkOpen();
         for (int from = 0; from < paths.size(); from += BATCH) {
@@ -135,6 +119,8 @@ final class FileTransfer {
                     file.skipRest();
                 }
                 channel.take(budget, Frame.Type.END);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
     }

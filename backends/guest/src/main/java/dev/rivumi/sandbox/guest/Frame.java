@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /** One message of the protocol. docs/guest.md describes it, and wire.h is the other side. */
-final class Frame {
+@SuppressWarnings("ArrayRecordComponent") // Frames are never compared, and their payloads are reused.
+record Frame(Type type, int channel, byte[] payload) {
     static final int HEADER = 8;
     static final int MAX_PAYLOAD = 64 << 10;
 
@@ -65,16 +66,6 @@ final class Frame {
         }
     }
 
-    private final Type type;
-    private final int channel;
-    private final byte[] payload;
-
-    private Frame(Type type, int channel, byte[] payload) {
-        this.type = type;
-        this.channel = channel;
-        this.payload = payload;
-    }
-
     /**
      * Reads a frame from the guest, checking its header before allocating anything.
      *
@@ -113,18 +104,6 @@ final class Frame {
         int size = Math.min(bytes.remaining(), MAX_PAYLOAD);
         ByteBuffer payload = bytes.slice(bytes.position(), size);
         bytes.position(bytes.position() + size);
-        return payload;
-    }
-
-    Type type() {
-        return type;
-    }
-
-    int channel() {
-        return channel;
-    }
-
-    byte[] payload() {
         return payload;
     }
 

@@ -239,8 +239,8 @@ public final class GuestConnector {
                 patience,
                 window,
                 directPipes,
-                new Teardown(destroy),
-                new Diagnosis(spec, outOfMemory, lastWords),
+                new DestroyHook(destroy),
+                new GuestFailures(spec, outOfMemory, lastWords),
                 fromGuest,
                 toGuest);
         try {
@@ -258,7 +258,7 @@ public final class GuestConnector {
                     link, spec.id(), inForce, imageDigest, exactImage, gatewayUrl, variables, !denyIpSockets);
         } catch (RuntimeException e) {
             RuntimeException failure = e instanceof SandboxException lost && lost.kind() == SandboxException.Kind.GONE
-                    ? Diagnosis.restate(lost, SandboxException.Kind.FAILED)
+                    ? GuestFailures.restate(lost, SandboxException.Kind.FAILED)
                     : e;
             try {
                 link.close();
@@ -275,11 +275,11 @@ public final class GuestConnector {
      * machine needs Landlock and the sandbox's folders. An idle sandbox costs one call in 20 seconds.
      */
     public Sandbox connect(RemoteMachine machine) {
-        Courier courier = new Courier(machine);
+        RemoteMachineStreams streams = new RemoteMachineStreams(machine);
         Supplier<String> backendsWords = lastWords;
         return window(Math.max(window, REMOTE_WINDOW))
-                .lastWords(() -> backendsWords.get() + "\n" + courier.failure())
-                .connect(courier.fromGuest(), courier.toGuest());
+                .lastWords(() -> backendsWords.get() + "\n" + streams.failure())
+                .connect(streams.fromGuest(), streams.toGuest());
     }
 
     private int configure(GuestLink link) {

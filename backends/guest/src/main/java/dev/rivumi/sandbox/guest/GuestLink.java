@@ -31,13 +31,13 @@ final class GuestLink {
 
     private final String id;
     private final Duration maxWait;
-    private final Teardown teardown;
-    private final Diagnosis diagnosis;
+    private final DestroyHook destroyHook;
+    private final GuestFailures failures;
     private final InputStream in;
     private final OutputStream out;
     private final int window;
     private final boolean directPipes;
-    private final Outbox outbox;
+    private final OutgoingFrames outgoing;
     private final Map<Integer, Channel> channels = new ConcurrentHashMap<>();
     private final Set<Closeable> dependants = ConcurrentHashMap.newKeySet();
     private final AtomicInteger lastChannel = new AtomicInteger();
@@ -49,19 +49,19 @@ final class GuestLink {
             Duration maxWait,
             int window,
             boolean directPipes,
-            Teardown teardown,
-            Diagnosis diagnosis,
+            DestroyHook destroyHook,
+            GuestFailures failures,
             InputStream in,
             OutputStream out) {
         this.id = id;
         this.maxWait = maxWait;
-        this.teardown = teardown;
-        this.diagnosis = diagnosis;
+        this.destroyHook = destroyHook;
+        this.failures = failures;
         this.in = in;
         this.out = out;
         this.window = window;
         this.directPipes = directPipes;
-        this.outbox = new Outbox(window, !directPipes);
+        this.outgoing = new OutgoingFrames(window, !directPipes);
     }
 
     void start() {
@@ -118,8 +118,8 @@ final class GuestLink {
         return window;
     }
 
-    Outbox outbox() {
-        return outbox;
+    OutgoingFrames outbox() {
+        return outgoing;
     }
 
     boolean hasEnded() {
@@ -130,7 +130,7 @@ final class GuestLink {
     void checkOpen() {
         SandboxException cause = ending.get();
         if (cause != null) {
-            throw Diagnosis.restate(cause, cause.kind());
+            throw GuestFailures.restate(cause, cause.kind());
         }
     }
 
@@ -149,19 +149,19 @@ final class GuestLink {
     /** Ends a sandbox whose guest left the host waiting, and returns what to throw. */
     SandboxException unresponsive() {
         checkOpen();
-        return abandon(diagnosis.unresponsive());
+        return abandon(failures.unresponsive());
     }
 
     /** Ends a sandbox whose guest sent something that it must not, and returns what to throw. */
     SandboxException violation(String what) {
-        return abandon(diagnosis.violation(what));
+        return abandon(failures.violation(what));
     }
 
     /** Destroys the sandbox, and returns once it is confirmed gone. */
     void close() {
         end(new SandboxException(SandboxException.Kind.GONE, "Sandbox " + id + " was destroyed."));
         try {
-            teardown.run();
+            destroyHook.run();
         } finally {
             closeQuietly(in);
         }
@@ -169,7 +169,7 @@ final class GuestLink {
 
     private SandboxException abandon(SandboxException failure) {
         boolean stays = failure.kind() == SandboxException.Kind.OUT_OF_MEMORY;
-        if (end(stays ? failure : Diagnosis.restate(failure, SandboxException.Kind.GONE))) {
+        if (end(stays ? failure : GuestFailures.restate(failure, SandboxException.Kind.GONE))) {
             spawn("closer", () -> {
                 try {
                     close();
@@ -185,7 +185,7 @@ final class GuestLink {
         if (!ending.compareAndSet(null, cause)) {
             return false;
         }
-        outbox.close();
+        outgoing.close();
         channels.values().forEach(Channel::wake);
         dependants.forEach(GuestLink::closeQuietly);
         return true;
@@ -211,9 +211,9 @@ final class GuestLink {
                 dispatch(Frame.read(frames, this::fullPayload));
             }
         } catch (ProtocolException e) {
-            lose(() -> diagnosis.violation(String.valueOf(e.getMessage())));
+            lose(() -> failures.violation(String.valueOf(e.getMessage())));
         } catch (IOException | RuntimeException e) {
-            lose(diagnosis::vanished);
+            lose(failures::vanished);
         } finally {
             if (!greeted && !directPipes) {
                 closeQuietly(out);
@@ -230,7 +230,7 @@ final class GuestLink {
         }
         String greeting = new String(line, 0, size, ISO_8859_1);
         if (!greeting.equals(expected)) {
-            lose(() -> diagnosis.stranger(greeting.strip()));
+            lose(() -> failures.stranger(greeting.strip()));
         }
         return greeting.equals(expected);
     }
@@ -243,7 +243,7 @@ final class GuestLink {
 
     private void dispatch(Frame frame) throws ProtocolException {
         if (frame.type() == Frame.Type.ACK) {
-            outbox.acknowledge(frame.number());
+            outgoing.acknowledge(frame.number());
             return;
         }
         Channel channel = channels.get(frame.channel());
@@ -258,15 +258,15 @@ final class GuestLink {
 
     private void write() {
         try {
-            outbox.drainTo(out);
+            outgoing.drainTo(out);
         } catch (IOException | InterruptedException | RuntimeException e) {
-            lose(diagnosis::vanished);
+            lose(failures::vanished);
         } finally {
             closeQuietly(out);
         }
     }
 
-    static void closeQuietly(Closeable resource) {
+    private static void closeQuietly(Closeable resource) {
         try {
             resource.close();
         } catch (IOException ignored) {

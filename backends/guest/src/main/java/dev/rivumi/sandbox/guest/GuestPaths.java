@@ -48,21 +48,17 @@ final class GuestPaths {
     }
 
     static byte[] encode(String text) {
-        ByteArrayOutputStream escaped = null;
+        ByteArrayOutputStream escaped = new ByteArrayOutputStream();
         int start = 0;
         for (int i = 0; i < text.length(); i++) {
             char unit = text.charAt(i);
             if (unit >= ESCAPE + 0x80
                     && unit <= ESCAPE + 0xFF
                     && (i == 0 || !Character.isHighSurrogate(text.charAt(i - 1)))) {
-                escaped = escaped == null ? new ByteArrayOutputStream() : escaped;
                 escaped.writeBytes(text.substring(start, i).getBytes(UTF_8));
                 escaped.write(unit - ESCAPE);
                 start = i + 1;
             }
-        }
-        if (escaped == null) {
-            return text.getBytes(UTF_8);
         }
         escaped.writeBytes(text.substring(start).getBytes(UTF_8));
         return escaped.toByteArray();

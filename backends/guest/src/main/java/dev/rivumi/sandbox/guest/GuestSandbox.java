@@ -120,7 +120,7 @@ final class GuestSandbox implements Sandbox {
 
     @Override
     public void read(Collection<String> paths, int maxBytesEach, BiConsumer<String, byte[]> consumer) {
-        FileTransfer.read(link, List.copyOf(paths), maxBytesEach, consumer);
+        stream(paths, maxBytesEach, (path, file) -> consumer.accept(path, file.readAllBytes()));
     }
 
     @Override

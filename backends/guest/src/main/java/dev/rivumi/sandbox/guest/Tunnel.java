@@ -2,7 +2,6 @@ package dev.rivumi.sandbox.guest;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.TunnelTarget;
-import java.io.Closeable;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -46,8 +45,7 @@ final class Tunnel {
     }
 
     private void acceptAll() {
-        Closeable wake = vacancies::release;
-        link.adopt(wake);
+        link.adopt(vacancies::release); // Wakes this thread when the sandbox ends.
         try {
             while (true) {
                 vacancies.acquireUninterruptibly();

@@ -1,9 +1,9 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Box.processes;
-import static dev.rivumi.sandbox.guest.Box.script;
-import static dev.rivumi.sandbox.guest.Box.sh;
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
+import static dev.rivumi.sandbox.guest.GuestFixture.processes;
+import static dev.rivumi.sandbox.guest.GuestFixture.script;
+import static dev.rivumi.sandbox.guest.GuestFixture.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -37,7 +37,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 class CommandsTest {
-    private static final Sandbox sandbox = Box.PID_1.open();
+    private static final Sandbox sandbox = GuestFixture.PID_1.open();
     private static final ExecutorService threads = Executors.newCachedThreadPool();
 
     @AfterAll
@@ -168,7 +168,7 @@ class CommandsTest {
                         "HOME=/home/sandbox",
                         "LANG=C.UTF-8",
                         "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
-                        "RIVUMI_GUEST=" + Box.GUEST);
+                        "RIVUMI_GUEST=" + GuestFixture.GUEST);
     }
 
     @Test

@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Box.script;
-import static dev.rivumi.sandbox.guest.Box.sh;
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
+import static dev.rivumi.sandbox.guest.GuestFixture.script;
+import static dev.rivumi.sandbox.guest.GuestFixture.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -35,24 +35,24 @@ class ConfinementTest {
 
     @BeforeAll
     static void compileProbe() throws Exception {
-        Path source = Box.FOLDER.resolve("probe.c");
+        Path source = GuestFixture.FOLDER.resolve("probe.c");
         try (InputStream in = ConfinementTest.class.getResourceAsStream("probe.c")) {
             Files.copy(in, source);
         }
         Process compiler = new ProcessBuilder("gcc", "-Wall", "-Wextra", "-Werror", "-o", "probe", "probe.c")
-                .directory(Box.FOLDER.toFile())
+                .directory(GuestFixture.FOLDER.toFile())
                 .start();
         assertThat(compiler.waitFor()).isZero();
     }
 
     @Test
     void dangerousCallsFailWithAnErrnoAndOrdinaryOnesWork() {
-        Map<String, Integer> unconfined = errnos(Box.PID_1.unconfined("/opt/probe"));
+        Map<String, Integer> unconfined = errnos(GuestFixture.PID_1.unconfined("/opt/probe"));
         Map<String, Integer> special =
                 Map.of("clone3", ENOSYS, "packet_socket", EAFNOSUPPORT, "generic_netlink", EPROTONOSUPPORT);
         List<String> ordinary = List.of("ip_socket", "unix_socket", "prlimit_self");
 
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             Map<String, Integer> confined = errnos(sh(sandbox, "/opt/probe"));
 
             assertThat(confined).hasSize(19).allSatisfy((call, errno) -> {
@@ -70,8 +70,9 @@ class ConfinementTest {
 
     @Test
     void ipSocketsCanBeDeniedAltogether() {
-        assertThat(errnos(Box.NOT_PID_1.unconfined("/opt/probe"))).containsEntry("ip_socket", 0);
-        try (Sandbox sandbox = Box.NOT_PID_1.open(SandboxSpec.builder().build(), GuestConnector::denyIpSockets)) {
+        assertThat(errnos(GuestFixture.NOT_PID_1.unconfined("/opt/probe"))).containsEntry("ip_socket", 0);
+        try (Sandbox sandbox =
+                GuestFixture.NOT_PID_1.open(SandboxSpec.builder().build(), GuestConnector::denyIpSockets)) {
             assertThat(errnos(sh(sandbox, "/opt/probe")))
                     .containsEntry("ip_socket", EAFNOSUPPORT)
                     .containsEntry("unix_socket", 0);
@@ -80,19 +81,19 @@ class ConfinementTest {
 
     @Test
     void onlyTheWritableFoldersCanBeChanged() {
-        assumeTrue(Box.LANDLOCK_ABI >= 1, "needs Landlock");
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 1, "needs Landlock");
         String probe = "for d in /workspace /home/sandbox /tmp /run/rivumi /dev/shm /elsewhere /dev; do"
                 + " touch $d/file 2>/dev/null && printf '%s ' $d; done";
 
-        assertThat(Box.PID_1.unconfined(probe)).endsWith("/elsewhere /dev ");
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        assertThat(GuestFixture.PID_1.unconfined(probe)).endsWith("/elsewhere /dev ");
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             assertThat(sh(sandbox, probe)).isEqualTo("/workspace /home/sandbox /tmp /run/rivumi /dev/shm ");
         }
     }
 
     @ParameterizedTest
     @EnumSource
-    void neitherTheSupervisorNorAKeeperCanBePriedOpen(Box box) {
+    void neitherTheSupervisorNorAKeeperCanBePriedOpen(GuestFixture box) {
         assertThat(box.unconfined(PRY + "pry $$")).isEqualTo("environ mem fd/0 fd/1 end\n");
 
         try (Sandbox sandbox = box.open()) {
@@ -103,8 +104,8 @@ class ConfinementTest {
 
     @ParameterizedTest
     @EnumSource(names = {"PID_1", "NOT_PID_1"})
-    void neitherTheSupervisorNorAKeeperCanBeSignalledOrLimited(Box box) {
-        assumeTrue(Box.LANDLOCK_ABI >= 6, "needs Landlock's scopes");
+    void neitherTheSupervisorNorAKeeperCanBeSignalledOrLimited(GuestFixture box) {
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 6, "needs Landlock's scopes");
         String probe = "reach() { kill -0 $1 && echo signalled; prlimit --pid $1 --nofile=99 && echo limited; }; ";
         assertThat(box.unconfined(probe + "reach $$")).isEqualTo("signalled\nlimited\n");
 
@@ -116,61 +117,62 @@ class ConfinementTest {
 
     @Test
     void aCommandCannotDumpCoreAndIsTheFirstToBeKilledForMemory() {
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             assertThat(sh(sandbox, "ulimit -Hc; cat /proc/self/oom_score_adj")).isEqualTo("0\n1000\n");
         }
     }
 
     @Test
     void theGuestReportsWhatItCouldApplyAndARequiredProtectionIsNeverDropped() {
-        try (Sandbox with = Box.PID_1.open();
-                Sandbox without = Box.NO_LANDLOCK.open()) {
-            assertThat(with.protections().contains(Protection.LANDLOCK)).isEqualTo(Box.LANDLOCK_ABI >= 1);
+        try (Sandbox with = GuestFixture.PID_1.open();
+                Sandbox without = GuestFixture.NO_LANDLOCK.open()) {
+            assertThat(with.protections().contains(Protection.LANDLOCK)).isEqualTo(GuestFixture.LANDLOCK_ABI >= 1);
             assertThat(without.protections()).contains(Protection.SECCOMP).doesNotContain(Protection.LANDLOCK);
         }
         SandboxSpec strict = SandboxSpec.builder().require(Protection.LANDLOCK).build();
-        assertFails(Kind.UNSUPPORTED, "landlock", () -> Box.NO_LANDLOCK.open(strict, connector -> connector));
+        assertFails(Kind.UNSUPPORTED, "landlock", () -> GuestFixture.NO_LANDLOCK.open(strict, connector -> connector));
     }
 
     @Test
     void aGuestThatFindsItselfRootOverrulesTheBackend() {
-        Process root = Box.PID_1.start(List.of("--uid", "0", Box.GUEST, "serve"));
+        Process root = GuestFixture.PID_1.start(List.of("--uid", "0", GuestFixture.GUEST, "serve"));
 
         assertFails(
                 Kind.UNSUPPORTED,
                 "non_root",
-                () -> Box.connect(root, SandboxSpec.builder().build(), connector -> connector));
+                () -> GuestFixture.connect(root, SandboxSpec.builder().build(), connector -> connector));
     }
 
     @Test
     void theOneShotModeConfinesAProgramAndSaysWhatItCouldApply() {
-        assertThat(errnos(Box.PID_1.unconfined("/opt/guest confine --deny-ip -- /opt/probe")))
+        assertThat(errnos(GuestFixture.PID_1.unconfined("/opt/guest confine --deny-ip -- /opt/probe")))
                 .containsEntry("ptrace", EPERM)
                 .containsEntry("ip_socket", EAFNOSUPPORT);
-        assertThat(Box.NO_LANDLOCK.unconfined("/opt/guest confine; /opt/guest confine -- sh -c 'exit 7'; echo $?"))
+        assertThat(GuestFixture.NO_LANDLOCK.unconfined(
+                        "/opt/guest confine; /opt/guest confine -- sh -c 'exit 7'; echo $?"))
                 .isEqualTo("no_new_privileges non_root seccomp\n7\n");
-        assumeTrue(Box.LANDLOCK_ABI >= 1, "needs Landlock");
-        assertThat(Box.PID_1.unconfined("/opt/guest confine -- touch /tmp/fine /elsewhere/file"))
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 1, "needs Landlock");
+        assertThat(GuestFixture.PID_1.unconfined("/opt/guest confine -- touch /tmp/fine /elsewhere/file"))
                 .contains("/elsewhere/file", "denied")
                 .doesNotContain("fine");
     }
 
     @Test
     void anIsolatedProgramCannotPryOpenOrSignalItsCaller() {
-        assumeTrue(Box.LANDLOCK_ABI >= 1, "needs Landlock");
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 1, "needs Landlock");
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             sandbox.write(List.of(SandboxFile.of("tool", PRY + "pry $1; kill -0 $1 2>/dev/null && echo signalled")));
 
             assertThat(sh(sandbox, "sh tool $$; :")).isEqualTo("environ mem fd/0 fd/1 end\nsignalled\n");
             assertThat(sh(sandbox, "$RIVUMI_GUEST isolate sh tool $$; :"))
-                    .isEqualTo(Box.LANDLOCK_ABI >= 6 ? "end\n" : "end\nsignalled\n");
+                    .isEqualTo(GuestFixture.LANDLOCK_ABI >= 6 ? "end\n" : "end\nsignalled\n");
         }
     }
 
     @Test
     void anIsolatedProgramKeepsItsStreamsAndStatusAndCanRenameAcrossFolders() {
-        assumeTrue(Box.LANDLOCK_ABI >= 2, "needs Landlock's right to rename");
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 2, "needs Landlock's right to rename");
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             assertThat(sh(sandbox, """
                     mkdir a b; touch a/f
                     echo in | $RIVUMI_GUEST isolate sh -c 'cat; ln a/f b/f; ls b; exit 5'; echo $?
@@ -182,8 +184,8 @@ class ConfinementTest {
     /** Each pipeline ends only when the last holder of its pipe, a sleep in a session of its own, has been killed. */
     @Test
     void anIsolatedTreeDiesWithItsProgramOnSigtermAndWithItsCaller() {
-        assumeTrue(Box.LANDLOCK_ABI >= 1, "needs Landlock");
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 1, "needs Landlock");
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             assertThat(sh(sandbox, """
                     mkfifo up; tool='setsid sleep 3020 & echo >up; wait'
                     $RIVUMI_GUEST isolate sh -c 'setsid sleep 3020 &' | cat; echo exited
@@ -195,8 +197,8 @@ class ConfinementTest {
 
     @Test
     void anIsolatedProgramOutlivesTheThreadThatStartedIt() {
-        assumeTrue(Box.LANDLOCK_ABI >= 1, "needs Landlock");
-        try (Sandbox sandbox = Box.PID_1.open()) {
+        assumeTrue(GuestFixture.LANDLOCK_ABI >= 1, "needs Landlock");
+        try (Sandbox sandbox = GuestFixture.PID_1.open()) {
             sandbox.write(List.of(SandboxFile.of("caller.py", """
                     import os, subprocess, threading, time
                     def start():
@@ -213,7 +215,7 @@ class ConfinementTest {
 
     @Test
     void isolateRefusesToRunWithoutLandlock() {
-        try (Sandbox sandbox = Box.NO_LANDLOCK.open()) {
+        try (Sandbox sandbox = GuestFixture.NO_LANDLOCK.open()) {
             assertThat(sh(sandbox, "$RIVUMI_GUEST isolate touch ran; echo $?; ls"))
                     .isEqualTo("125\nrivumi-guest: cannot isolate touch: this kernel has no Landlock\n");
         }

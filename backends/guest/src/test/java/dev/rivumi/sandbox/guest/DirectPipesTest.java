@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 
 /** Bulk bytes on direct pipes are spliced, and the host reuses the arrays that carry them. */
 class DirectPipesTest {
-    private final Sandbox sandbox = Box.PID_1.open(SandboxSpec.builder().build(), GuestConnector::directPipes);
+    private final Sandbox sandbox =
+            GuestFixture.PID_1.open(SandboxSpec.builder().build(), GuestConnector::directPipes);
     private final byte[] bulk = new byte[(5 << 20) + 17];
 
     @BeforeEach

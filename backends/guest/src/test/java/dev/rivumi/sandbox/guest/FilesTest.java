@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Box.sh;
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
+import static dev.rivumi.sandbox.guest.GuestFixture.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class FilesTest {
-    private final Sandbox sandbox = Box.PID_1.open();
+    private final Sandbox sandbox = GuestFixture.PID_1.open();
 
     @AfterEach
     void close() {

@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,7 +42,7 @@ class GuestTest {
         byte[] input = new byte[12 << 20];
         new Random(4).nextBytes(input);
 
-        try (Sandbox sandbox = Box.PID_1.open(
+        try (Sandbox sandbox = GuestFixture.PID_1.open(
                 spec,
                 connector -> connector
                         .imageDigest("digest")
@@ -51,8 +51,9 @@ class GuestTest {
                         .window(4 << 20))) {
             assertThat(sandbox.imageDigest()).contains("digest");
             assertThat(sandbox.gatewayUrl()).contains(gateway);
-            assertThat(Box.sh(sandbox, "echo $A $B")).isEqualTo("image spec\n");
-            Command slowToStart = Box.script("sleep 0.2; cat").withStdin(input).withMaxOutputBytes(input.length);
+            assertThat(GuestFixture.sh(sandbox, "echo $A $B")).isEqualTo("image spec\n");
+            Command slowToStart =
+                    GuestFixture.script("sleep 0.2; cat").withStdin(input).withMaxOutputBytes(input.length);
             assertThat(sandbox.run(slowToStart).stdout().bytes()).isEqualTo(input);
         }
     }
@@ -61,8 +62,9 @@ class GuestTest {
     void anImageChoosesNeitherTheHomeNorAnotherEncoding() {
         Map<String, String> image = Map.of("HOME", "/root", "LC_ALL", "C", "LC_CTYPE", "de_DE.UTF-8", "LANG", "POSIX");
 
-        try (Sandbox sandbox = Box.PID_1.open(SandboxSpec.builder().build(), connector -> connector.variables(image))) {
-            assertThat(Box.sh(sandbox, "echo $HOME,$LC_ALL,$LC_CTYPE,$LANG"))
+        try (Sandbox sandbox =
+                GuestFixture.PID_1.open(SandboxSpec.builder().build(), connector -> connector.variables(image))) {
+            assertThat(GuestFixture.sh(sandbox, "echo $HOME,$LC_ALL,$LC_CTYPE,$LANG"))
                     .isEqualTo("/home/sandbox,,de_DE.UTF-8,C.UTF-8\n");
         }
     }
@@ -75,16 +77,16 @@ class GuestTest {
     @Test
     void aRealGuestOfAnotherBuildIsRefused() throws IOException {
         String current = new String(Guest.binary(System.getProperty("os.arch")), ISO_8859_1);
-        Path stale = Box.FOLDER.resolve("stale");
+        Path stale = GuestFixture.FOLDER.resolve("stale");
         Files.writeString(stale, current.replace(Guest.buildId(), "0".repeat(32)), ISO_8859_1);
         try {
             assertThat(stale.toFile().setExecutable(true)).isTrue();
-            Process process = Box.PID_1.start(List.of("/opt/stale", "serve"));
+            Process process = GuestFixture.PID_1.start(List.of("/opt/stale", "serve"));
 
             assertFails(
                     Kind.FAILED,
                     "it said 'rivumi-guest 00000000",
-                    () -> Box.connect(process, SandboxSpec.builder().build(), connector -> connector));
+                    () -> GuestFixture.connect(process, SandboxSpec.builder().build(), connector -> connector));
             assertThat(process.isAlive()).isFalse();
         } finally {
             Files.delete(stale);

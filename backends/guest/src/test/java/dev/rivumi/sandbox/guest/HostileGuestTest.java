@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
 import static dev.rivumi.sandbox.guest.ScriptedGuest.ACK;
 import static dev.rivumi.sandbox.guest.ScriptedGuest.CREDIT;
 import static dev.rivumi.sandbox.guest.ScriptedGuest.DATA;

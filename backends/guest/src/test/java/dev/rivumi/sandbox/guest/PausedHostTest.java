@@ -25,7 +25,7 @@ class PausedHostTest {
 
     @Test
     void theMemoryWatchGoesOnWhileTheHostReadsNothing() throws Exception {
-        Process guest = Box.PID_1.start(Guest.serveCommand(Box.GUEST));
+        Process guest = GuestFixture.PID_1.start(Guest.serveCommand(GuestFixture.GUEST));
         Semaphore awake = new Semaphore(1, true);
         FilterInputStream pausable = new FilterInputStream(guest.getInputStream()) {
             @Override

@@ -1,9 +1,9 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Box.processes;
-import static dev.rivumi.sandbox.guest.Box.script;
-import static dev.rivumi.sandbox.guest.Box.sh;
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
+import static dev.rivumi.sandbox.guest.GuestFixture.processes;
+import static dev.rivumi.sandbox.guest.GuestFixture.script;
+import static dev.rivumi.sandbox.guest.GuestFixture.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -32,7 +32,7 @@ class ProcessTreesTest {
 
     @ParameterizedTest
     @EnumSource
-    void aTimeoutKillsWhatLeftTheSessionAndSparesANeighbour(Box box) {
+    void aTimeoutKillsWhatLeftTheSessionAndSparesANeighbour(GuestFixture box) {
         try (Sandbox sandbox = box.open()) {
             CompletableFuture<CommandResult> neighbour = started(sandbox, "mkfifo /tmp/go; echo up; cat /tmp/go");
 
@@ -50,7 +50,7 @@ class ProcessTreesTest {
 
     @ParameterizedTest
     @EnumSource
-    void killAllEndsEveryCommandAndLeavesTheSandboxUsable(Box box) {
+    void killAllEndsEveryCommandAndLeavesTheSandboxUsable(GuestFixture box) {
         try (Sandbox sandbox = box.open()) {
             CompletableFuture<CommandResult> running = started(sandbox, "(setsid sleep 3011 &); echo up; sleep 3011");
 
@@ -63,7 +63,7 @@ class ProcessTreesTest {
 
     @Test
     void withoutLandlockACommandThatKillsItsKeeperStillDies() {
-        try (Sandbox sandbox = Box.NO_LANDLOCK.open()) {
+        try (Sandbox sandbox = GuestFixture.NO_LANDLOCK.open()) {
             CommandResult result = sandbox.run(script("setsid sleep 3012 & kill -KILL $PPID; wait"));
 
             assertThat(result.exitCode()).isEqualTo(137);
@@ -73,7 +73,7 @@ class ProcessTreesTest {
 
     @Test
     void withoutLandlockACommandThatStopsItsKeeperStillTimesOut() {
-        try (Sandbox sandbox = Box.NO_LANDLOCK.open()) {
+        try (Sandbox sandbox = GuestFixture.NO_LANDLOCK.open()) {
             Command command = script("kill -STOP $PPID; sleep 3013").withTimeout(Duration.ofMillis(500));
 
             assertThat(sandbox.run(command).timedOut()).isTrue();
@@ -83,7 +83,7 @@ class ProcessTreesTest {
 
     @ParameterizedTest
     @EnumSource(names = {"NOT_PID_1", "NO_LANDLOCK"})
-    void whenItsStreamClosesTheGuestKillsItsCommandsAndNothingElse(Box box) throws IOException {
+    void whenItsStreamClosesTheGuestKillsItsCommandsAndNothingElse(GuestFixture box) throws IOException {
         Process process = box.start(List.of(
                 "sh",
                 "-c",
@@ -101,7 +101,7 @@ class ProcessTreesTest {
 
     @Test
     void theGuestLeavesWhenTheHostHangsUpWithoutReadingTheRest() throws Exception {
-        Process process = Box.PID_1.start(Guest.serveCommand(Box.GUEST));
+        Process process = GuestFixture.PID_1.start(Guest.serveCommand(GuestFixture.GUEST));
         try (OutputStream out = process.getOutputStream()) {
             out.write(ScriptedGuest.frame(
                     ScriptedGuest.CONFIGURE,
@@ -122,7 +122,7 @@ class ProcessTreesTest {
 
     @Test
     void theGuestEndsByItselfAtItsLifetime() {
-        Process process = Box.PID_1.start(Guest.serveCommand(Box.GUEST));
+        Process process = GuestFixture.PID_1.start(Guest.serveCommand(GuestFixture.GUEST));
         SandboxSpec spec =
                 unconditional().toBuilder().lifetime(Duration.ofSeconds(1)).build();
         try (Sandbox sandbox = Guest.connector("test", spec, process.onExit()::join)
@@ -134,9 +134,9 @@ class ProcessTreesTest {
 
     @Test
     void aHoldingProcessEndsWithItsSupervisor() {
-        String hold = String.join(" ", Guest.holdCommand(Box.GUEST, Duration.ofHours(1)));
+        String hold = String.join(" ", Guest.holdCommand(GuestFixture.GUEST, Duration.ofHours(1)));
 
-        String printed = Box.NOT_PID_1.unconfined(
+        String printed = GuestFixture.NOT_PID_1.unconfined(
                 hold + " & until grep -q rivumi-hold /proc/net/unix; do sleep 0.01; done;"
                         + " sleep 0.2; kill -0 $! && echo holding; /opt/guest serve >/dev/null; wait $!; echo ended $?");
 
@@ -145,7 +145,7 @@ class ProcessTreesTest {
 
     @Test
     void aHoldingProcessEndsAtItsLifetime() {
-        Process process = Box.PID_1.start(Guest.holdCommand(Box.GUEST, Duration.ofMillis(100)));
+        Process process = GuestFixture.PID_1.start(Guest.holdCommand(GuestFixture.GUEST, Duration.ofMillis(100)));
 
         assertThat(process.onExit().join().exitValue()).isZero();
     }

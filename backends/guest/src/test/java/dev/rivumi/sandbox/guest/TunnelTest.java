@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
-import static dev.rivumi.sandbox.guest.Failures.assertFails;
+import static dev.rivumi.sandbox.guest.FailureAssertions.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -30,7 +30,7 @@ class TunnelTest {
         void handle(Socket socket) throws Exception;
     }
 
-    private final Sandbox sandbox = Box.PID_1.open();
+    private final Sandbox sandbox = GuestFixture.PID_1.open();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ServerSocket server = new ServerSocket(0, 1000, InetAddress.getLoopbackAddress());
 
@@ -109,7 +109,7 @@ class TunnelTest {
 
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> accepted.get() >= Tunnel.MAX_CONNECTIONS
-                        && Box.sh(sandbox, "ls /tmp").contains("connected"));
+                        && GuestFixture.sh(sandbox, "ls /tmp").contains("connected"));
         assertThat(accepted).hasValue(Tunnel.MAX_CONNECTIONS);
 
         released.complete(null);
@@ -139,7 +139,8 @@ class TunnelTest {
 
     @Test
     void aSandboxWithoutIpSocketsSaysThatItCannotTunnel() {
-        try (Sandbox closed = Box.NOT_PID_1.open(SandboxSpec.builder().build(), GuestConnector::denyIpSockets)) {
+        try (Sandbox closed =
+                GuestFixture.NOT_PID_1.open(SandboxSpec.builder().build(), GuestConnector::denyIpSockets)) {
             assertThat(closed.canTunnel()).isFalse();
             assertFails(Kind.UNSUPPORTED, "beside the sandbox", () -> closed.tunnel(SocketChannel::open));
         }

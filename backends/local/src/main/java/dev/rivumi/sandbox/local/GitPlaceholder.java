@@ -31,7 +31,8 @@ final class GitPlaceholder {
     static void claim(Mount workspace, Path claim) throws IOException {
         Path git = requireNonNull(claim.getParent());
         if (Files.isSymbolicLink(git)) {
-            throw Bind.refusal(workspace, "its .git is a link, which cannot be kept read-only. Use a 'gitdir:' file");
+            throw BindMount.refusal(
+                    workspace, "its .git is a link, which cannot be kept read-only. Use a 'gitdir:' file");
         }
         for (int attempt = 1; ; attempt++) {
             try {

@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param user who sandboxes run as, if the JVM is root
  * @param cgroups where their cgroups go
  */
-record HostFacts(Path bwrap, OptionalInt user, Map<Cgroups.Controller, Cgroups.Cgroup> cgroups) {
+record HostFacts(Path bwrap, OptionalInt user, Map<CgroupFinder.Controller, CgroupFinder.Cgroup> cgroups) {
     /** Never PATH, which may name a folder that a run can write. */
     private static final List<String> SYSTEM_FOLDERS = List.of("/usr/local/bin", "/usr/bin", "/bin");
 
-    static HostFacts inspect(Settings settings) throws IOException {
+    static HostFacts inspect(LocalSettings settings) throws IOException {
         return new HostFacts(
                 findBwrap(settings.bwrap()),
                 HostProcesses.uid() == 0 ? OptionalInt.of(settings.uid()) : OptionalInt.empty(),
-                settings.useCgroups() ? Cgroups.findParents(Path.of("/proc/self"), settings.cgroup()) : Map.of());
+                settings.useCgroups() ? CgroupFinder.findParents(Path.of("/proc/self"), settings.cgroup()) : Map.of());
     }
 
     static boolean isLinux() {
@@ -40,7 +40,7 @@ record HostFacts(Path bwrap, OptionalInt user, Map<Cgroups.Controller, Cgroups.C
         Path bwrap = candidates
                 .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
                 .findFirst()
-                .orElseThrow(() -> Unavailable.because(
+                .orElseThrow(() -> HostProblems.because(
                         "Bubblewrap is not installed: there is no "
                                 + (configured != null ? configured : "bwrap in " + SYSTEM_FOLDERS) + ".",
                         "Install it (apt-get install bubblewrap), or name it in the 'bwrap' setting."))
@@ -51,7 +51,7 @@ record HostFacts(Path bwrap, OptionalInt user, Map<Cgroups.Controller, Cgroups.C
             int mode = (int) Files.getAttribute(part, "unix:mode");
             boolean sticky = Files.isDirectory(part) && (mode & 01000) != 0;
             if ((owner != 0 && owner != self) || ((mode & 0002) != 0 && !sticky)) {
-                throw Unavailable.because(
+                throw HostProblems.because(
                         "Other users can replace " + bwrap + ", because they can write " + part + ".",
                         "Keep bubblewrap where only root or this user can write.");
             }

@@ -13,16 +13,10 @@ import java.nio.file.Path;
 final class KernelFiles {
     private KernelFiles() {}
 
-    static String read(Path file) throws IOException {
-        try (InputStream in = new FileInputStream(file.toFile())) {
-            return new String(in.readAllBytes(), ISO_8859_1);
-        }
-    }
-
     /** Returns "" for a file that cannot be read, as when its process has just ended. */
     static String readOrEmpty(Path file) {
-        try {
-            return read(file);
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            return new String(in.readAllBytes(), ISO_8859_1);
         } catch (IOException e) {
             return "";
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Runs the copy of the guest that {@link StateFolder#launcher()} keeps on the host. */
+/** Runs the copy of the guest that {@link LocalStateFolder#launcher()} keeps on the host. */
 final class Launcher {
     private static final int ATTEMPTS = 200;
     private static final int MAX_STDERR_BYTES = 4096;

@@ -30,12 +30,12 @@ final class LayerFolders {
                     .orElse(Instant.EPOCH)
                     .toEpochMilli() + "-";
 
-    private final StateFolder state;
+    private final LocalStateFolder state;
     private final Path home;
     private @Nullable FileChannel lock;
     private long made;
 
-    LayerFolders(StateFolder state) {
+    LayerFolders(LocalStateFolder state) {
         this.state = state;
         this.home = state.resolve(THIS_JVM + UUID.randomUUID());
     }
@@ -49,7 +49,7 @@ final class LayerFolders {
                 throw new IOException("another process has locked " + lockOf(home));
             }
         }
-        Files.createDirectories(home, PosixFilePermissions.asFileAttribute(StateFolder.PRIVATE));
+        Files.createDirectories(home, PosixFilePermissions.asFileAttribute(LocalStateFolder.PRIVATE));
         return Files.createDirectory(home.resolve(Long.toString(made++)));
     }
 

@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Layer;
-import dev.rivumi.sandbox.local.LayerSlot.Offer;
-import dev.rivumi.sandbox.local.LayerSlot.Way;
+import dev.rivumi.sandbox.local.LayerSlot.Method;
+import dev.rivumi.sandbox.local.LayerSlot.Reuse;
 import dev.rivumi.sandbox.local.LayerWriter.Job;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -45,10 +45,10 @@ final class LayerPool {
     private record Claim(
             LayerSlot slot, @Nullable Job job, @Nullable LayerSlot source) {}
 
-    private final StateFolder state;
+    private final LocalStateFolder state;
     private final Bounds bounds;
     private final LayerFolders folders;
-    private final LayerJanitor janitor;
+    private final LayerRemover remover;
 
     /** The latest used comes first. */
     private final Deque<LayerSlot> slots = new ArrayDeque<>();
@@ -56,11 +56,11 @@ final class LayerPool {
     private long maxBytes;
     private volatile boolean closed;
 
-    LayerPool(StateFolder state, Bounds bounds) {
+    LayerPool(LocalStateFolder state, Bounds bounds) {
         this.state = state;
         this.bounds = bounds;
         this.folders = new LayerFolders(state);
-        this.janitor = new LayerJanitor(folders, this::trim, bounds.idleTime().dividedBy(10));
+        this.remover = new LayerRemover(folders, this::trim, bounds.idleTime().dividedBy(10));
     }
 
     /**
@@ -78,7 +78,7 @@ final class LayerPool {
                 LayerWriter.write(launcher, user, layer, claim.job(), stopped);
                 written = true;
             } finally {
-                settle(claim, written);
+                finishWriting(claim, written);
             }
         }
         return claim.slot();
@@ -95,7 +95,7 @@ final class LayerPool {
 
     /** Starts removing the layers of processes that have died. */
     void sweep() {
-        janitor.sweep();
+        remover.sweep();
     }
 
     /** Removes every layer of this provider, and those of processes that have died. */
@@ -108,15 +108,15 @@ final class LayerPool {
             }
             slots.clear();
         }
-        janitor.close();
+        remover.close();
     }
 
     private synchronized Claim claim(Layer layer, LayerManifest wanted, Path launcher, BooleanSupplier stopped)
             throws IOException {
-        Optional<Offer> best = bestOffer(layer, wanted);
+        Optional<Reuse> best = cheapestReuse(layer, wanted);
         while (best.isPresent() && best.get().slot().beingWritten && !stopped.getAsBoolean()) {
             awaitWriters();
-            best = bestOffer(layer, wanted);
+            best = cheapestReuse(layer, wanted);
         }
         if (stopped.getAsBoolean()) {
             throw new InterruptedIOException("the layer is no longer wanted");
@@ -124,27 +124,27 @@ final class LayerPool {
         if (maxBytes == 0) {
             // The state folder may be on a small disk, or in memory.
             maxBytes = Math.min(bounds.bytes(), launcher.toFile().getTotalSpace() / 4);
-            janitor.start();
+            remover.start();
         }
         if (best.isEmpty()) {
             return beginWriting(newSlot(layer), wanted, null);
         }
-        LayerSlot offered = best.get().slot();
-        if (best.get().way() == Way.SHARE) {
-            offered.users++;
-            return new Claim(offered, null, null);
+        LayerSlot reused = best.get().slot();
+        if (best.get().method() == Method.SHARE) {
+            reused.users++;
+            return new Claim(reused, null, null);
         }
-        return best.get().way() == Way.UPDATE
-                ? beginWriting(offered, wanted, null)
-                : beginWriting(newSlot(layer), wanted, offered);
+        return best.get().method() == Method.UPDATE
+                ? beginWriting(reused, wanted, null)
+                : beginWriting(newSlot(layer), wanted, reused);
     }
 
-    private Optional<Offer> bestOffer(Layer layer, LayerManifest wanted) {
+    private Optional<Reuse> cheapestReuse(Layer layer, LayerManifest wanted) {
         return slots.stream()
                 .filter(slot -> slot.mayServe(layer) && Files.isDirectory(slot.folder))
                 .limit(CANDIDATES)
-                .flatMap(slot -> slot.offer(wanted).stream())
-                .min(Comparator.comparingLong(Offer::cost));
+                .flatMap(slot -> slot.cheapestReuse(wanted).stream())
+                .min(Comparator.comparingLong(Reuse::cost));
     }
 
     private LayerSlot newSlot(Layer layer) throws IOException {
@@ -166,7 +166,7 @@ final class LayerPool {
         return new Claim(slot, job, source);
     }
 
-    private synchronized void settle(Claim claim, boolean written) {
+    private synchronized void finishWriting(Claim claim, boolean written) {
         claim.slot().beingWritten = false;
         if (!written) {
             discard(claim.slot());
@@ -210,6 +210,6 @@ final class LayerPool {
 
     private void discard(LayerSlot slot) {
         slots.remove(slot);
-        janitor.erase(slot.folder);
+        remover.erase(slot.folder);
     }
 }

@@ -16,7 +16,7 @@ final class LayerSlot {
     private static final long COST_OF_A_FILE = 32 << 10;
 
     /** How a slot can serve another layer. */
-    enum Way {
+    enum Method {
         SHARE,
         /** It is changed in place, which no sandbox may be there to see. */
         UPDATE,
@@ -24,7 +24,7 @@ final class LayerSlot {
         CLONE
     }
 
-    record Offer(LayerSlot slot, Way way, long cost) {}
+    record Reuse(LayerSlot slot, Method method, long cost) {}
 
     final Path folder;
     private final String owner;
@@ -51,12 +51,12 @@ final class LayerSlot {
     }
 
     /** Returns its cheapest way to hold the wanted files, unless it has too few of them to be worth disturbing. */
-    Optional<Offer> offer(LayerManifest wanted) {
+    Optional<Reuse> cheapestReuse(LayerManifest wanted) {
         List<Item> added = wanted.itemsNotIn(manifest);
         int kept = wanted.items().size() - added.size();
         int removed = manifest.items().size() - kept;
         if (added.isEmpty() && removed == 0 && wanted.folders().equals(manifest.folders())) {
-            return Optional.of(new Offer(this, Way.SHARE, 0));
+            return Optional.of(new Reuse(this, Method.SHARE, 0));
         }
         long writing = added.stream().mapToLong(Item::diskBytes).sum() + added.size() * COST_OF_A_FILE;
         long afresh = wanted.diskBytes() + wanted.items().size() * COST_OF_A_FILE;
@@ -64,10 +64,10 @@ final class LayerSlot {
             return Optional.empty();
         }
         if (users == 0 && removed <= kept) {
-            return Optional.of(new Offer(this, Way.UPDATE, 1 + writing + removed * COST_OF_A_FILE));
+            return Optional.of(new Reuse(this, Method.UPDATE, 1 + writing + removed * COST_OF_A_FILE));
         }
         return manifest.isSearchable()
-                ? Optional.of(new Offer(this, Way.CLONE, 1 + writing + kept * COST_OF_A_FILE / 2))
+                ? Optional.of(new Reuse(this, Method.CLONE, 1 + writing + kept * COST_OF_A_FILE / 2))
                 : Optional.empty();
     }
 }

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class LocalProvider extends GuestProvider {
     static final String NAME = "local";
 
-    private final Settings settings;
-    private final LayerTrial layerTrial = new LayerTrial(this);
+    private final LocalSettings settings;
+    private final CopyOnWriteProbe copyOnWriteProbe = new CopyOnWriteProbe(this);
     private @Nullable HostFacts host;
     private volatile @Nullable HostView view;
-    private @Nullable StateFolder state;
+    private @Nullable LocalStateFolder state;
     private @Nullable LayerPool pool;
 
-    LocalProvider(Settings settings) {
+    LocalProvider(LocalSettings settings) {
         super(NAME);
         this.settings = settings;
     }
@@ -43,7 +43,7 @@ final class LocalProvider extends GuestProvider {
 
     @Override
     public boolean canCopyOnWrite() {
-        return layerTrial.passes();
+        return copyOnWriteProbe.passes();
     }
 
     @Override
@@ -56,7 +56,7 @@ final class LocalProvider extends GuestProvider {
 
     @Override
     protected Sandbox start(Launch launch) throws IOException {
-        StateFolder folder = state();
+        LocalStateFolder folder = state();
         return new LocalSandbox(host(), view(), folder, pool(), launch).create();
     }
 
@@ -70,9 +70,9 @@ final class LocalProvider extends GuestProvider {
         Optional<RecordFolder.Entry> left =
                 HostFacts.isLinux() ? state().records().find(id) : Optional.empty();
         if (left.isPresent()) {
-            Footprint footprint = new Footprint(left.get());
-            footprint.killProcesses(deadline);
-            footprint.erase(state().records(), deadline);
+            RecordedSandbox recorded = new RecordedSandbox(left.get());
+            recorded.killProcesses(deadline);
+            recorded.erase(state().records(), deadline);
             pool().sweep();
         }
     }
@@ -99,13 +99,13 @@ final class LocalProvider extends GuestProvider {
         return String.join(" ", remedies);
     }
 
-    private synchronized StateFolder state() throws IOException {
+    private synchronized LocalStateFolder state() throws IOException {
         if (!HostFacts.isLinux()) {
-            throw Unavailable.because(
+            throw HostProblems.because(
                     "The local backend needs Linux, and this is " + System.getProperty("os.name") + ".",
                     "Use the docker backend.");
         }
-        state = state != null ? state : new StateFolder(settings.state(), HostProcesses.uid());
+        state = state != null ? state : new LocalStateFolder(settings.state(), HostProcesses.uid());
         return state;
     }
 

@@ -16,6 +16,6 @@ public final class LocalProviderFactory implements SandboxProviderFactory {
 
     @Override
     public SandboxProvider open(Map<String, String> settings) {
-        return new LocalProvider(Settings.parse(settings));
+        return new LocalProvider(LocalSettings.parse(settings));
     }
 }

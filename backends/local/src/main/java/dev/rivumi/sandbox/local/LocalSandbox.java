@@ -27,17 +27,17 @@ final class LocalSandbox {
 
     private final HostFacts host;
     private final HostView view;
-    private final StateFolder state;
+    private final LocalStateFolder state;
     private final LayerPool pool;
     private final SandboxSpec spec;
     private final Launch launch;
     private final String marker = UUID.randomUUID().toString();
     private final SandboxCgroups cgroups;
-    private @Nullable Bubblewrap bubblewrap;
+    private @Nullable BubblewrapProcess bubblewrap;
     private volatile boolean connected;
     private boolean lacksRedirects;
 
-    LocalSandbox(HostFacts host, HostView view, StateFolder state, LayerPool pool, Launch launch) {
+    LocalSandbox(HostFacts host, HostView view, LocalStateFolder state, LayerPool pool, Launch launch) {
         this.host = host;
         this.view = view;
         this.state = state;
@@ -48,21 +48,21 @@ final class LocalSandbox {
     }
 
     Sandbox create() throws IOException {
-        List<Bind> layers = layOut();
-        Bubblewrap started = launch.provision(() -> start(layers));
+        List<BindMount> layers = layOut();
+        BubblewrapProcess started = launch.provision(() -> start(layers));
         GuestConnector connector = launch.connector()
                 .protections(protections())
                 .directPipes()
                 .resourceLimits()
                 .watchMemory()
-                .overlays(Policy.UPPER_FOLDER, Policy.LOWER_FOLDER)
+                .overlays(LauncherArguments.UPPER_FOLDER, LauncherArguments.LOWER_FOLDER)
                 .lastWords(started::lastWords)
                 .outOfMemory(() -> cgroups.killedForMemory() && !started.exitsCleanly(GRACE));
         if (lacksRedirects) {
             connector.rebuildRenamedFolders();
         }
         if (cgroups.oomCounter() != null) {
-            connector.outOfMemoryCounter(Policy.OOM_COUNTER);
+            connector.outOfMemoryCounter(LauncherArguments.OOM_COUNTER);
         }
         Sandbox sandbox;
         try {
@@ -80,9 +80,9 @@ final class LocalSandbox {
     }
 
     /** May take long, so it holds no lock that destroying needs. */
-    private List<Bind> layOut() throws IOException {
+    private List<BindMount> layOut() throws IOException {
         List<String> mountTargets = spec.mounts().stream().map(Mount::target).toList();
-        List<Bind> layers = new ArrayList<>();
+        List<BindMount> layers = new ArrayList<>();
         for (Layer layer : spec.layers()) {
             if (mountTargets.contains(layer.folder())) {
                 throw new SandboxException(
@@ -93,27 +93,29 @@ final class LocalSandbox {
             lacksRedirects |= host.user().isEmpty() || !wanted.isRedirectable();
             LayerSlot slot = pool.acquire(layer, wanted, host.user().orElse(0), launch::isCondemned);
             launch.onDestroy(deadline -> pool.release(slot));
-            layers.add(Bind.ofLayer(slot.folder, layer.folder(), host.user().isPresent()));
+            layers.add(
+                    BindMount.ofLayer(slot.folder, layer.folder(), host.user().isPresent()));
         }
         return layers;
     }
 
-    private Bubblewrap start(List<Bind> layers) throws IOException {
+    private BubblewrapProcess start(List<BindMount> layers) throws IOException {
         Path launcher = state.launcher();
-        List<Bind> binds = spec.mounts().isEmpty()
+        List<BindMount> binds = spec.mounts().isEmpty()
                 ? List.of()
-                : Bind.resolve(spec.mounts(), host.user().isPresent(), List.of(launcher.toRealPath(), host.bwrap()));
+                : BindMount.resolve(
+                        spec.mounts(), host.user().isPresent(), List.of(launcher.toRealPath(), host.bwrap()));
         Mount writable = writableWorkspace();
         Path claim = writable == null ? null : GitPlaceholder.claimPath(writable, marker);
-        Footprint footprint = Footprint.of(spec, marker, cgroups.folders(), claim);
-        state.records().add(footprint.entry());
-        launch.onDestroy(deadline -> remove(footprint, deadline));
+        RecordedSandbox recorded = RecordedSandbox.of(spec, marker, cgroups.folders(), claim);
+        state.records().add(recorded.entry());
+        launch.onDestroy(deadline -> remove(recorded, deadline));
 
         cgroups.create(spec);
         if (writable != null && claim != null) {
             GitPlaceholder.claim(writable, claim);
         }
-        Policy.Start start = new Policy.Start(
+        LauncherArguments.Start start = new LauncherArguments.Start(
                 launcher,
                 host.user(),
                 cgroups.joinFiles(),
@@ -126,15 +128,15 @@ final class LocalSandbox {
                         spec.hidden(),
                         host.user().isPresent()),
                 marker);
-        bubblewrap = Bubblewrap.start(spec.id(), Policy.commandLine(host.bwrap(), spec, start));
+        bubblewrap = BubblewrapProcess.start(spec.id(), LauncherArguments.commandLine(host.bwrap(), spec, start));
         return bubblewrap;
     }
 
-    private void remove(Footprint footprint, Deadline deadline) throws IOException {
+    private void remove(RecordedSandbox recorded, Deadline deadline) throws IOException {
         if (bubblewrap != null && !(connected && bubblewrap.exitsCleanly(GRACE))) {
-            footprint.killProcesses(deadline);
+            recorded.killProcesses(deadline);
         }
-        footprint.erase(state.records(), deadline);
+        recorded.erase(state.records(), deadline);
     }
 
     private Set<Protection> protections() {
@@ -165,6 +167,6 @@ final class LocalSandbox {
                             + " or put the folder where every user can read it.",
                     failure);
         }
-        return Unavailable.recognise(printed).orElse(failure);
+        return HostProblems.recognise(printed).orElse(failure);
     }
 }

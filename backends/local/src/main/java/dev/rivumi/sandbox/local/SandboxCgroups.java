@@ -2,8 +2,8 @@ package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.local.Cgroups.Cgroup;
-import dev.rivumi.sandbox.local.Cgroups.Controller;
+import dev.rivumi.sandbox.local.CgroupFinder.Cgroup;
+import dev.rivumi.sandbox.local.CgroupFinder.Controller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Sandbox;
-import dev.rivumi.sandbox.local.view.Cover;
+import dev.rivumi.sandbox.local.view.HidingMount;
 import dev.rivumi.sandbox.local.view.HostView;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ record SandboxRoot(List<Part> system, List<Path> files, SortedMap<String, String
             Map.of("/var/run", "../run", "/var/tmp", "../tmp", "/run/postgresql", "../tmp");
 
     /** A mount, and what is hidden in it. */
-    record Part(Bind bind, List<Cover> covers) {}
+    record Part(BindMount bind, List<HidingMount> covers) {}
 
     /**
      * Works out a sandbox's root.
@@ -35,7 +35,7 @@ record SandboxRoot(List<Part> system, List<Path> files, SortedMap<String, String
      * @param hidden what the spec hides
      * @param asRoot whether the JVM is root, and the sandbox so another user
      */
-    static SandboxRoot of(HostView host, List<Bind> binds, Path state, Collection<Path> hidden, boolean asRoot)
+    static SandboxRoot of(HostView host, List<BindMount> binds, Path state, Collection<Path> hidden, boolean asRoot)
             throws IOException {
         List<Path> own = new ArrayList<>(hidden);
         own.add(state);
@@ -43,16 +43,16 @@ record SandboxRoot(List<Part> system, List<Path> files, SortedMap<String, String
         List<Path> secret = host.hiddenInSystem(own);
         List<Part> system = new ArrayList<>();
         for (Map.Entry<Path, Path> folder : host.folders().entrySet()) {
-            system.add(part(Bind.ofSystem(folder.getValue(), folder.getKey()), secret, asRoot));
+            system.add(part(BindMount.ofSystem(folder.getValue(), folder.getKey()), secret, asRoot));
         }
         for (Path home : host.toolchains()) {
-            if (isCovered(home, system) && (!asRoot || Bind.isOpenToOthers(home))) {
-                system.add(part(Bind.ofSystem(home, home), secret, asRoot));
+            if (isCovered(home, system) && (!asRoot || BindMount.isOpenToOthers(home))) {
+                system.add(part(BindMount.ofSystem(home, home), secret, asRoot));
             }
         }
 
         List<Part> mounts = new ArrayList<>();
-        for (Bind bind : binds) {
+        for (BindMount bind : binds) {
             boolean workspace = bind.target().equals(Sandbox.WORKSPACE);
             List<Path> inside = new ArrayList<>(HostView.hiddenInMount(bind.source(), workspace, own));
             inside.add(state); // It holds every owner's layers, so not even a mount of just that shows them.
@@ -75,8 +75,8 @@ record SandboxRoot(List<Part> system, List<Path> files, SortedMap<String, String
                 .anyMatch(cover -> path.startsWith(cover.target()));
     }
 
-    private static Part part(Bind bind, List<Path> hidden, boolean asRoot) throws IOException {
-        Cover.EntryCheck entry = folder -> !asRoot || bind.letsAnotherUserEnter(folder);
-        return new Part(bind, Cover.over(hidden, bind.source(), Path.of(bind.target()), entry));
+    private static Part part(BindMount bind, List<Path> hidden, boolean asRoot) throws IOException {
+        HidingMount.EntryCheck entry = folder -> !asRoot || bind.letsAnotherUserEnter(folder);
+        return new Part(bind, HidingMount.over(hidden, bind.source(), Path.of(bind.target()), entry));
     }
 }

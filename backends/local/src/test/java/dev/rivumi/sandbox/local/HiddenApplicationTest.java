@@ -27,7 +27,7 @@ class HiddenApplicationTest {
 
     @BeforeAll
     static void copyTheCode() throws Exception {
-        assumeTrue(Local.ROOT, "needs a mount namespace, and two users");
+        assumeTrue(LocalSandboxes.ROOT, "needs a mount namespace, and two users");
         classPath = OrdinaryUser.classPath(folder, HostApplication.CODE);
         Files.createDirectory(folder.resolve("overlay"));
     }

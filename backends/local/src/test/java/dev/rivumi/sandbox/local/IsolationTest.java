@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.chmod;
-import static dev.rivumi.sandbox.local.Local.onHost;
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.chmod;
+import static dev.rivumi.sandbox.local.LocalSandboxes.onHost;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** G5 and G6. Each probe runs on the host first, against what the test itself made. */
 class IsolationTest {
-    private static final SandboxProvider provider = Local.provider();
+    private static final SandboxProvider provider = LocalSandboxes.provider();
     private static final Sandbox sandbox = provider.create(SandboxSpec.builder().build());
 
     @AfterAll
@@ -113,17 +113,17 @@ class IsolationTest {
         List<String> statuses = new ArrayList<>();
         List<String> environments = new ArrayList<>();
         sandbox.run(Command.of("sh", "-c", "echo up; kill -STOP $$", name).withListener((stderr, bytes) -> {
-            ProcessHandle command = Local.processesWith(name).get(0);
+            ProcessHandle command = LocalSandboxes.processesWith(name).get(0);
             for (ProcessHandle process = command;
                     !process.equals(ProcessHandle.current());
                     process = process.parent().orElseThrow()) {
-                statuses.add(Local.proc(process, "status"));
-                environments.add(process.equals(command) ? "" : Local.proc(process, "environ"));
+                statuses.add(LocalSandboxes.proc(process, "status"));
+                environments.add(process.equals(command) ? "" : LocalSandboxes.proc(process, "environ"));
             }
             command.destroyForcibly();
         }));
 
-        assertThat(Local.proc(ProcessHandle.current(), "environ")).contains("PATH=");
+        assertThat(LocalSandboxes.proc(ProcessHandle.current(), "environ")).contains("PATH=");
         assertThat(environments).noneMatch(environment -> environment.contains("PATH="));
         assertThat(statuses)
                 .as("the command, its keeper, the supervisor and bubblewrap")

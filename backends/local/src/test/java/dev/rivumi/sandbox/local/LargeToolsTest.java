@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.Mount;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 @Tag("projects")
 class LargeToolsTest {
     private static final Path JDK = Path.of(System.getProperty("java.home"));
-    private static final SandboxProvider provider = Local.provider();
+    private static final SandboxProvider provider = LocalSandboxes.provider();
     private static final Sandbox sandbox =
             provider.create(SandboxSpec.builder().mount(Mount.readOnly(JDK)).build());
 

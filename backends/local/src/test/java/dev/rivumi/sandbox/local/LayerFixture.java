@@ -24,7 +24,7 @@ abstract class LayerFixture {
     @BeforeEach
     void open() {
         state = folder.resolve("state, with: signs");
-        provider = Local.provider(Map.of("state", state.toString()));
+        provider = LocalSandboxes.provider(Map.of("state", state.toString()));
     }
 
     @AfterEach
@@ -35,11 +35,11 @@ abstract class LayerFixture {
         }
     }
 
-    static SandboxSpec.Builder spec(Entries workspace) {
+    static SandboxSpec.Builder spec(LayerEntries workspace) {
         return SandboxSpec.builder().layer(workspace.workspace());
     }
 
-    Sandbox create(Entries workspace) {
+    Sandbox create(LayerEntries workspace) {
         return provider.create(spec(workspace).build());
     }
 

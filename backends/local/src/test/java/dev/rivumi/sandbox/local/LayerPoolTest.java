@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.chmod;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.chmod;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -37,7 +37,7 @@ class LayerPoolTest extends LayerFixture {
     @ParameterizedTest
     @MethodSource("roomForTwo")
     void theOldestIdleFolderGoesAtABound(Bounds bounds) throws IOException {
-        StateFolder own = new StateFolder(state, HostProcesses.uid());
+        LocalStateFolder own = new LocalStateFolder(state, HostProcesses.uid());
         LayerPool pool = new LayerPool(own, bounds);
         LayerSlot busy = acquire(pool, "busy");
         LayerSlot older = acquire(pool, "older");
@@ -57,7 +57,7 @@ class LayerPoolTest extends LayerFixture {
 
     @Test
     void aFolderGoesOnceItHasBeenIdle() throws IOException {
-        StateFolder own = new StateFolder(state, HostProcesses.uid());
+        LocalStateFolder own = new LocalStateFolder(state, HostProcesses.uid());
         LayerPool pool = new LayerPool(own, new Bounds(9, 1 << 20, 100, Duration.ofMillis(200)));
         LayerSlot busy = acquire(pool, "busy");
         LayerSlot idle = acquire(pool, "idle");
@@ -83,7 +83,7 @@ class LayerPoolTest extends LayerFixture {
                 .start();
         try {
             assertThat(other.inputReader(UTF_8).readLine()).isEqualTo("up");
-            try (SandboxProvider passing = Local.provider(Map.of("state", state.toString()))) {
+            try (SandboxProvider passing = LocalSandboxes.provider(Map.of("state", state.toString()))) {
                 assertThat(passing.canCopyOnWrite()).isTrue();
             }
             assertThat(state).isDirectoryRecursivelyContaining("glob:**/theirs");
@@ -122,25 +122,25 @@ class LayerPoolTest extends LayerFixture {
                 "#!/bin/sh\necho 'rivumi-guest: cannot mount a layer: No such device' >&2\nexit 125\n");
         Map<String, String> settings = Map.of(
                 "state", state.toString(), "bwrap", chmod(refusing, "rwxr-xr-x").toString());
-        try (SandboxProvider refused = Local.provider(settings)) {
+        try (SandboxProvider refused = LocalSandboxes.provider(settings)) {
             assertThat(refused.canCopyOnWrite()).isFalse();
             assertFails(
                     Kind.UNSUPPORTED,
                     "canCopyOnWrite",
-                    () -> refused.create(spec(Entries.of("a")).build()));
+                    () -> refused.create(spec(LayerEntries.of("a")).build()));
         }
     }
 
     /** Holds a sandbox until it is killed. */
     public static void main(String[] arguments) throws IOException {
-        Local.provider(Map.of("state", arguments[0]))
-                .create(spec(Entries.of("theirs")).id("other").build());
+        LocalSandboxes.provider(Map.of("state", arguments[0]))
+                .create(spec(LayerEntries.of("theirs")).id("other").build());
         System.out.println("up");
         System.in.readAllBytes();
     }
 
     private static LayerSlot acquire(LayerPool pool, String file) throws IOException {
-        Layer layer = Entries.of(file).workspace();
+        Layer layer = LayerEntries.of(file).workspace();
         return pool.acquire(layer, LayerManifest.of(layer, List.of()), 0, () -> false);
     }
 }

@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.Command;
@@ -15,7 +15,7 @@ class LayerRenamesTest extends LayerFixture {
 
     @Test
     void gitMovesAFolderOfARepositoryThatIsALayer() {
-        Entries entries = Entries.of("kept/f", "src/a", "src/in/b")
+        LayerEntries entries = LayerEntries.of("kept/f", "src/a", "src/in/b")
                 .file(".git/HEAD", "ref: refs/heads/main\n")
                 .folder(".git/objects", 0755)
                 .folder(".git/refs", 0755);
@@ -28,7 +28,7 @@ class LayerRenamesTest extends LayerFixture {
 
     @Test
     void aRenamedFolderKeepsEverythingInIt() {
-        Entries entries = Entries.of("a/deleted", "a/open", "a/ro/in/f", "a/shut/f", "to/f")
+        LayerEntries entries = LayerEntries.of("a/deleted", "a/open", "a/ro/in/f", "a/shut/f", "to/f")
                 .link("a/link", "/nowhere")
                 .folder("a/empty", 0700)
                 .folder("a/ro", 0555)
@@ -50,7 +50,7 @@ class LayerRenamesTest extends LayerFixture {
     @Test
     void itWorksInTheHomeFolderFromAThreadAndUnderIsolate() {
         SandboxSpec spec = SandboxSpec.builder()
-                .layer(Entries.of("a/f").layer("owner", Sandbox.HOME))
+                .layer(LayerEntries.of("a/f").layer("owner", Sandbox.HOME))
                 .build();
         try (Sandbox sandbox = provider.create(spec)) {
             assertThat(sh(sandbox, """
@@ -65,7 +65,7 @@ class LayerRenamesTest extends LayerFixture {
     @Test
     void theKernelStillRefusesWhatItWould() {
         try (Sandbox sandbox =
-                create(Entries.of("a/f", "full/f", "other/f", "ro/in/f").folder("ro", 0555))) {
+                create(LayerEntries.of("a/f", "full/f", "other/f", "ro/in/f").folder("ro", 0555))) {
             assertThat(rename(sandbox, "os.rename('a', 'full')")).contains("Directory not empty");
             assertThat(rename(sandbox, "os.rename('other', '/tmp/other')")).contains("cross-device");
             assertThat(rename(sandbox, "os.rename('ro/in', 'out')")).contains("Permission denied");
@@ -79,7 +79,7 @@ class LayerRenamesTest extends LayerFixture {
     @Test
     void aFolderTooLargeToRebuildStaysWhereItIsAndTakesNone() {
         String mebibyte = "x".repeat(1 << 20);
-        Entries entries = Entries.of(TOO_LONG_TO_REDIRECT + "/f")
+        LayerEntries entries = LayerEntries.of(TOO_LONG_TO_REDIRECT + "/f")
                 .file("fits/a", mebibyte)
                 .file("fits/b", mebibyte)
                 .file("large/a", mebibyte)
@@ -94,7 +94,7 @@ class LayerRenamesTest extends LayerFixture {
     @Test
     void aFolderMovesHoweverLongItsPathIs() {
         for (String path : List.of(TOO_LONG_TO_REDIRECT, TOO_LONG_TO_REDIRECT.substring(1))) {
-            try (Sandbox sandbox = create(Entries.of().file(path + "/f", "moved"))) {
+            try (Sandbox sandbox = create(LayerEntries.of().file(path + "/f", "moved"))) {
                 assertThat(rename(sandbox, "os.rename('" + path + "', 'short')") + sh(sandbox, "cat short/f"))
                         .isEqualTo("moved");
             }
@@ -103,9 +103,10 @@ class LayerRenamesTest extends LayerFixture {
 
     @Test
     void onlyRootMovesAFolderThatIsLargerThanTheDisk() {
-        Entries entries = Entries.of().file("large/a", "x".repeat(2 << 20));
+        LayerEntries entries = LayerEntries.of().file("large/a", "x".repeat(2 << 20));
         try (Sandbox sandbox = provider.create(spec(entries).diskBytes(1 << 20).build())) {
-            assertThat(sh(sandbox, "mv large moved 2>/dev/null; ls")).isEqualTo(Local.ROOT ? "moved\n" : "large\n");
+            assertThat(sh(sandbox, "mv large moved 2>/dev/null; ls"))
+                    .isEqualTo(LocalSandboxes.ROOT ? "moved\n" : "large\n");
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.onHost;
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.onHost;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 
 /** Only the difference from an earlier layer is written, and yet each sandbox has exactly its own. */
 class LayerReuseTest extends LayerFixture {
-    private final Entries entries =
-            Entries.of(IntStream.range(0, 30).mapToObj(i -> "base/" + i).toArray(String[]::new));
+    private final LayerEntries entries =
+            LayerEntries.of(IntStream.range(0, 30).mapToObj(i -> "base/" + i).toArray(String[]::new));
 
     @Test
     void onlyWhatDiffersIsWritten() {

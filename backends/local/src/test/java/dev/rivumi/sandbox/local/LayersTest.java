@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.chmod;
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.chmod;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.Mount;
@@ -25,7 +25,7 @@ class LayersTest extends LayerFixture {
     @Test
     void hostileEntriesArriveExactlyAndNeverSetId() {
         String deep = "d/".repeat(2030) + "f";
-        Entries entries = Entries.of("é/🙂", "shut/in/f", deep)
+        LayerEntries entries = LayerEntries.of("é/🙂", "shut/in/f", deep)
                 .link("out", "//etc/../etc/")
                 .put("tool", 0106755, "")
                 .put("secret", 0100000, "hidden")
@@ -53,18 +53,18 @@ class LayersTest extends LayerFixture {
     @Test
     void whatIsNoTreeIsRefused() throws IOException {
         Path outside = Files.createDirectory(folder.resolve("outside"));
-        for (Entries entries : List.of(
-                Entries.of("a-b", "a/b/c").link("a", outside.toString()),
-                Entries.of("a", "a/b"),
-                Entries.of("../up"),
-                Entries.of("/absolute"),
-                Entries.of("a//b"),
-                Entries.of("a\0b"),
-                Entries.of("a\uD800"),
-                Entries.of("n".repeat(256)),
-                Entries.of("d/".repeat(2048) + "f"),
-                Entries.of().link("a", "b\0c"),
-                Entries.of().put("fifo", 010644, ""))) {
+        for (LayerEntries entries : List.of(
+                LayerEntries.of("a-b", "a/b/c").link("a", outside.toString()),
+                LayerEntries.of("a", "a/b"),
+                LayerEntries.of("../up"),
+                LayerEntries.of("/absolute"),
+                LayerEntries.of("a//b"),
+                LayerEntries.of("a\0b"),
+                LayerEntries.of("a\uD800"),
+                LayerEntries.of("n".repeat(256)),
+                LayerEntries.of("d/".repeat(2048) + "f"),
+                LayerEntries.of().link("a", "b\0c"),
+                LayerEntries.of().put("fifo", 010644, ""))) {
             assertFails(Kind.BAD_PATH, "Cannot lay out", () -> create(entries));
         }
         assertThat(outside).isEmptyDirectory();
@@ -74,8 +74,8 @@ class LayersTest extends LayerFixture {
     void aMountInsideALayerHidesItsEntriesAndIsNeverVouchedFor() throws IOException {
         Path tool = chmod(Files.createDirectory(folder.resolve("tool")), "rwxr-xr-x");
         chmod(Files.writeString(tool.resolve("f"), "mounted"), "rw-r--r--");
-        SandboxSpec spec = spec(Entries.of("in/kept", "in/tool/f"))
-                .layer(Entries.of().link(".m2", "/tmp").layer("owner", Sandbox.HOME))
+        SandboxSpec spec = spec(LayerEntries.of("in/kept", "in/tool/f"))
+                .layer(LayerEntries.of().link(".m2", "/tmp").layer("owner", Sandbox.HOME))
                 .mount(Mount.readOnly(tool, "/workspace/in/tool"))
                 .mount(Mount.readOnly(tool, Sandbox.HOME + "/.m2"))
                 .build();
@@ -93,7 +93,7 @@ class LayersTest extends LayerFixture {
 
     @Test
     void aLinkInTheWayOfAMountPointIsRefused() {
-        SandboxSpec.Builder spec = spec(Entries.of().link("in", "/oldroot" + folder))
+        SandboxSpec.Builder spec = spec(LayerEntries.of().link("in", "/oldroot" + folder))
                 .mount(Mount.readOnly(Path.of("/usr/share"), "/workspace/in/made"));
 
         assertFails(Kind.BAD_PATH, "is a link or a file", () -> provider.create(spec.build()));
@@ -102,16 +102,16 @@ class LayersTest extends LayerFixture {
 
     @Test
     void aWorkspaceIsAMountOrALayer() {
-        SandboxSpec.Builder spec = spec(Entries.of("a")).mount(Mount.readOnly(folder, Sandbox.WORKSPACE));
+        SandboxSpec.Builder spec = spec(LayerEntries.of("a")).mount(Mount.readOnly(folder, Sandbox.WORKSPACE));
 
         assertFails(Kind.UNSUPPORTED, "both a mount and a layer", () -> provider.create(spec.build()));
     }
 
     @Test
     void neitherTheUpperFolderNorAnotherLayerIsInReach() {
-        create(Entries.of("private")).close();
+        create(LayerEntries.of("private")).close();
         SandboxSpec spec = SandboxSpec.builder()
-                .layer(Entries.of("own").layer("another", Sandbox.WORKSPACE))
+                .layer(LayerEntries.of("own").layer("another", Sandbox.WORKSPACE))
                 .mount(Mount.readOnly(folder, "/mnt"))
                 .build();
         try (Sandbox sandbox = provider.create(spec)) {
@@ -131,7 +131,7 @@ class LayersTest extends LayerFixture {
 
     @Test
     void onlyChangesCountTowardsTheDiskLimit() {
-        Entries large = Entries.of().file("large", "x".repeat(3 << 20));
+        LayerEntries large = LayerEntries.of().file("large", "x".repeat(3 << 20));
         SandboxSpec spec = spec(large)
                 .layer(large.layer("owner", Sandbox.HOME))
                 .diskBytes(2 << 20)
@@ -147,14 +147,14 @@ class LayersTest extends LayerFixture {
     @Test
     void aFloodOfEmptyFilesIsStopped() {
         try (Sandbox sandbox =
-                provider.create(spec(Entries.of("a")).diskBytes(1 << 20).build())) {
+                provider.create(spec(LayerEntries.of("a")).diskBytes(1 << 20).build())) {
             assertThat(sh(sandbox, "seq 300000 | xargs touch")).contains("over 100000 files");
         }
     }
 
     @Test
     void aFolderThatTakesAnothersPlaceIsNeverVouchedFor() {
-        try (Sandbox sandbox = create(Entries.of("a/in/deep/f", "b/in/deep/f", "c/f", "d/f", "kept/f"))) {
+        try (Sandbox sandbox = create(LayerEntries.of("a/in/deep/f", "b/in/deep/f", "c/f", "d/f", "kept/f"))) {
             assertThat(sh(sandbox, "mv a t; mv b a; mv t b; touch a/in/new; rm -r c; mv d c; cat a/in/deep/f c/f"))
                     .isEqualTo("b/in/deep/fd/f");
 
@@ -164,7 +164,7 @@ class LayersTest extends LayerFixture {
 
     @Test
     void everyKindOfChangeIsFound() {
-        Entries entries = Entries.of(
+        LayerEntries entries = LayerEntries.of(
                 "attribute/f", "kept/in/f", "mapped", "read", "recreated/f", "some/kept", "some/timed", "x/f", "y/f");
         try (Sandbox sandbox = create(entries)) {
             assertThat(unchanged(sandbox)).hasSize(8);

@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.onHost;
-import static dev.rivumi.sandbox.local.Local.processesWith;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.onHost;
+import static dev.rivumi.sandbox.local.LocalSandboxes.processesWith;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -54,7 +54,7 @@ class LifecycleTest {
     void open() throws IOException {
         state = folder.resolve("state");
         workspace = Files.createDirectory(folder.resolve("workspace"));
-        provider = Local.provider(Map.of("state", state.toString()));
+        provider = LocalSandboxes.provider(Map.of("state", state.toString()));
     }
 
     @AfterEach
@@ -64,8 +64,8 @@ class LifecycleTest {
 
         assertThat(state).isEmptyDirectory();
         assertThat(processesWith(id)).isEmpty();
-        for (Cgroups.Cgroup parent :
-                Cgroups.findParents(Path.of("/proc/self"), null).values()) {
+        for (CgroupFinder.Cgroup parent :
+                CgroupFinder.findParents(Path.of("/proc/self"), null).values()) {
             assertThat(parent.folder()).isDirectoryNotContaining("glob:**" + id + "*");
         }
         assertThat(Files.readString(Path.of("/proc/self/mountinfo"))).doesNotContain(folder.toString());
@@ -84,7 +84,8 @@ class LifecycleTest {
 
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> sandboxed.stream()
-                        .allMatch(process -> Local.proc(process, "cmdline").isEmpty()));
+                        .allMatch(process ->
+                                LocalSandboxes.proc(process, "cmdline").isEmpty()));
         assertThat(provider.list(Map.of("host", "mine")).orElseThrow()).isEmpty();
         assertThat(provider.list(Map.of("host", "other")).orElseThrow())
                 .extracting(SandboxInfo::id)
@@ -135,7 +136,7 @@ class LifecycleTest {
         String marker = new RecordFolder(state).find(id).orElseThrow().marker();
         ProcessHandle bubblewrap = ProcessHandle.current()
                 .children()
-                .filter(child -> Local.proc(child, "cmdline").contains(marker))
+                .filter(child -> LocalSandboxes.proc(child, "cmdline").contains(marker))
                 .findFirst()
                 .orElseThrow();
 
@@ -167,7 +168,7 @@ class LifecycleTest {
         }
 
         assertThat(ProcessHandle.current().descendants().filter(process -> !before.contains(process)))
-                .allMatch(process -> Local.proc(process, "cmdline").isEmpty());
+                .allMatch(process -> LocalSandboxes.proc(process, "cmdline").isEmpty());
     }
 
     @Test
@@ -176,7 +177,7 @@ class LifecycleTest {
         for (int i = 0; i < 20; i++) {
             SandboxSpec spec = spec(id + "-" + i);
             runs.add(threads.submit(() -> {
-                try (SandboxProvider own = Local.provider(Map.of("state", state.toString()))) {
+                try (SandboxProvider own = LocalSandboxes.provider(Map.of("state", state.toString()))) {
                     return own.create(spec).run(Command.of("true")).succeeded();
                 }
             }));
@@ -188,7 +189,7 @@ class LifecycleTest {
 
     @Test
     void itWorksForAnOrdinaryUser() throws Exception {
-        assumeTrue(Local.ROOT, "every other test has just shown it");
+        assumeTrue(LocalSandboxes.ROOT, "every other test has just shown it");
         String classPath =
                 OrdinaryUser.classPath(folder, Sandbox.class, Guest.class, LocalProvider.class, OtherHost.class);
         OrdinaryUser.give(state);

@@ -1,8 +1,8 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.script;
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.script;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LimitsTest {
     private static final Command TOUCH_256_MIB = Command.of("python3", "-c", "b'x' * (256 << 20)");
 
-    private static final SandboxProvider withCgroups = Local.provider();
-    private static final SandboxProvider withRlimits = Local.provider(Map.of("cgroup", "none"));
+    private static final SandboxProvider withCgroups = LocalSandboxes.provider();
+    private static final SandboxProvider withRlimits = LocalSandboxes.provider(Map.of("cgroup", "none"));
 
     @AfterAll
     static void close() {

@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.script;
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.script;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -46,7 +46,7 @@ class MemoryWatchTest {
     private static final String SHARED_MAPPINGS = "held = [fill(mmap.mmap(-1, 100 * MIB)) for _ in range(9)]";
     private static final String THREE_PROCESSES = "forks(3, lambda: b'x' * (70 * MIB), 20)";
 
-    private static final SandboxProvider provider = Local.provider(Map.of("cgroup", "none"));
+    private static final SandboxProvider provider = LocalSandboxes.provider(Map.of("cgroup", "none"));
 
     @AfterAll
     static void close() {
@@ -163,7 +163,7 @@ class MemoryWatchTest {
 
     @Test
     void itHoldsForAnOrdinaryUser(@TempDir Path folder) throws Exception {
-        assumeTrue(Local.ROOT, "every other test has just shown it");
+        assumeTrue(LocalSandboxes.ROOT, "every other test has just shown it");
         List<String> line = new ArrayList<>(OrdinaryUser.BECOME);
         line.addAll(List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1", "-Dmemory=128"));
         line.addAll(List.of("-XX:-UsePerfData", "-cp", OrdinaryUser.classPath(folder, HostApplication.CODE)));

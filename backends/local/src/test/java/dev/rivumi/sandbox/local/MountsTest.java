@@ -1,9 +1,9 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.chmod;
-import static dev.rivumi.sandbox.local.Local.onHost;
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.chmod;
+import static dev.rivumi.sandbox.local.LocalSandboxes.onHost;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The temporary folder is private to its owner, so under root each of these has to get past that. */
 class MountsTest {
-    private static final SandboxProvider provider = Local.provider();
+    private static final SandboxProvider provider = LocalSandboxes.provider();
 
     /** Prints each attack on .git that works. */
     private static final String ATTACK_GIT = """
@@ -74,7 +74,7 @@ class MountsTest {
     @Test
     void inAWritableWorkspaceFilesAreTheOwnersAndGitStaysAsItIs() throws IOException {
         assertThat(onHost("cd " + folder + " && git init -q && echo old >file")).isEmpty();
-        if (Local.ROOT) {
+        if (LocalSandboxes.ROOT) {
             assertThat(onHost("chown -R 1234:4321 " + folder)).isEmpty();
         }
         String config = Files.readString(folder.resolve(".git/config"));
@@ -122,7 +122,8 @@ class MountsTest {
                 + " chmod 755 a; touch c; chmod 4755 c; find . -type f -perm /6000 | sort";
 
         try (Sandbox sandbox = open(Mount.writableWorkspace(folder))) {
-            assertThat(sandbox.run(Local.script(probe)).stdout().text()).isEmpty();
+            assertThat(sandbox.run(LocalSandboxes.script(probe)).stdout().text())
+                    .isEmpty();
         }
         assertThat(onHost("cd " + folder + "; " + probe)).isEqualTo("./b\n./c\n");
     }
@@ -137,7 +138,7 @@ class MountsTest {
         assertRefused("must be a folder", Mount.writableWorkspace(file));
         assertRefused("host's folder", Mount.writableWorkspace(folder), Mount.readOnly(file, "/workspace/inner"));
         try (SandboxProvider inside =
-                Local.provider(Map.of("state", folder.resolve("state").toString()))) {
+                LocalSandboxes.provider(Map.of("state", folder.resolve("state").toString()))) {
             SandboxSpec spec =
                     SandboxSpec.builder().mount(Mount.writableWorkspace(folder)).build();
             assertFails(Kind.UNSUPPORTED, "starts sandboxes", () -> inside.create(spec));
@@ -148,7 +149,7 @@ class MountsTest {
 
     @Test
     void underRootAFolderThatCannotBeLentIsRefusedClearly() throws IOException {
-        assumeTrue(Local.ROOT, "only root lends folders");
+        assumeTrue(LocalSandboxes.ROOT, "only root lends folders");
         // /proc has no id-mapped mounts, and this folder of it is private.
         assertRefused(
                 "the sandbox's user cannot read it",

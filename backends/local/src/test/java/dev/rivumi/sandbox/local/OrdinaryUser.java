@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.chmod;
-import static dev.rivumi.sandbox.local.Local.onHost;
+import static dev.rivumi.sandbox.local.LocalSandboxes.chmod;
+import static dev.rivumi.sandbox.local.LocalSandboxes.onHost;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

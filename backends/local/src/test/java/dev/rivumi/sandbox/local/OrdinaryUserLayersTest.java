@@ -23,9 +23,15 @@ class OrdinaryUserLayersTest {
 
     @Test
     void everyTestOfLayersPasses(@TempDir Path folder) throws Exception {
-        assumeTrue(Local.ROOT, "the other tests have just shown it");
+        assumeTrue(LocalSandboxes.ROOT, "the other tests have just shown it");
         String classPath = OrdinaryUser.classPath(
-                folder, Sandbox.class, Guest.class, LocalProvider.class, Local.class, Assertions.class, Test.class);
+                folder,
+                Sandbox.class,
+                Guest.class,
+                LocalProvider.class,
+                LocalSandboxes.class,
+                Assertions.class,
+                Test.class);
         List<String> line = new ArrayList<>(OrdinaryUser.BECOME);
         line.addAll(List.of(
                 "env",

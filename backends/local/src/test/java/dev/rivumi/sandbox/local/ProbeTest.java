@@ -1,7 +1,7 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.assertFails;
-import static dev.rivumi.sandbox.local.Local.chmod;
+import static dev.rivumi.sandbox.local.LocalSandboxes.assertFails;
+import static dev.rivumi.sandbox.local.LocalSandboxes.chmod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -36,7 +36,7 @@ class ProbeTest {
             throws IOException {
         Path state = folder.resolve("state");
         try (SandboxProvider provider =
-                Local.provider(Map.of("bwrap", fakeBwrap(printed).toString(), "state", state.toString()))) {
+                LocalSandboxes.provider(Map.of("bwrap", fakeBwrap(printed).toString(), "state", state.toString()))) {
             Probe probe = provider.probe();
 
             assertThat(probe.isUsable()).isFalse();
@@ -77,7 +77,7 @@ class ProbeTest {
 
     @Test
     void aLimitThatIsMissingIsReportedAndRefusedWhenRequired() {
-        try (SandboxProvider provider = Local.provider(Map.of("cgroup", "none", "state", folder.toString()))) {
+        try (SandboxProvider provider = LocalSandboxes.provider(Map.of("cgroup", "none", "state", folder.toString()))) {
             Probe probe = provider.probe();
 
             assertThat(probe.protections())
@@ -94,7 +94,7 @@ class ProbeTest {
 
     @Test
     void anImageIsRefused() {
-        try (SandboxProvider provider = Local.provider()) {
+        try (SandboxProvider provider = LocalSandboxes.provider()) {
             SandboxSpec spec = SandboxSpec.builder().image("debian").build();
             assertFails(Kind.UNSUPPORTED, "no images", () -> provider.create(spec));
         }
@@ -104,12 +104,12 @@ class ProbeTest {
     @CsvSource({"bubblewrap, /usr/bin/bwrap", "bwrap, bwrap", "state, state", "cgroup, box", "uid, 0", "uid, me"})
     void aBadSettingIsNamed(String name, String value) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Local.provider(Map.of(name, value)))
+                .isThrownBy(() -> LocalSandboxes.provider(Map.of(name, value)))
                 .withMessageContaining("'" + name + "'");
     }
 
     private static Probe probe(Map<String, String> settings) {
-        try (SandboxProvider provider = Local.provider(settings)) {
+        try (SandboxProvider provider = LocalSandboxes.provider(settings)) {
             return provider.probe();
         }
     }

@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.local;
 
-import static dev.rivumi.sandbox.local.Local.sh;
+import static dev.rivumi.sandbox.local.LocalSandboxes.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real tools, each asked for what has broken in a sandbox before. */
 class ToolchainTest {
     private static final Path JDK = Path.of(System.getProperty("java.home"));
-    private static final SandboxProvider provider = Local.provider();
+    private static final SandboxProvider provider = LocalSandboxes.provider();
     private static final Sandbox sandbox =
             provider.create(SandboxSpec.builder().mount(Mount.readOnly(JDK)).build());
 
@@ -83,12 +83,12 @@ class ToolchainTest {
         String lookUp = "/usr/bin/python3 -c \"import mimetypes, socket; print(socket.getservbyname('https'),"
                 + " socket.getprotobyname('tcp'), mimetypes.guess_type('a.odt')[0])\"; date +%Z; cat /etc/os-release";
 
-        assertThat(sh(sandbox, lookUp)).startsWith("443 6 ").isEqualTo(Local.onHost("unset TZ; " + lookUp));
+        assertThat(sh(sandbox, lookUp)).startsWith("443 6 ").isEqualTo(LocalSandboxes.onHost("unset TZ; " + lookUp));
     }
 
     @Test
     void aMountedToolIsFoundByNameWithoutItsSettings(@TempDir Path home) throws IOException {
-        Local.onHost("cd " + home + "; mkdir -p node/bin node/etc flat; echo token >node/etc/npmrc;"
+        LocalSandboxes.onHost("cd " + home + "; mkdir -p node/bin node/etc flat; echo token >node/etc/npmrc;"
                 + " for tool in node/bin/node flat/beside single; do printf '#!/bin/sh\\necho %s' $tool >$tool; done;"
                 + " chmod -R 755 .");
         SandboxSpec.Builder spec = SandboxSpec.builder();

@@ -46,7 +46,7 @@ public final class HostView {
                 .filter(path -> !Files.isDirectory(path) || !host.list(path).isEmpty())
                 .flatMap(path -> HostFolders.real(path).stream())
                 .forEach(settings::add);
-        application = new Application(host, toolchains).filesIn(List.copyOf(folders.values()));
+        application = new ApplicationFiles(host, toolchains).filesIn(List.copyOf(folders.values()));
     }
 
     public boolean isCurrent() {
@@ -75,7 +75,7 @@ public final class HostView {
 
     /** Returns the real paths to hide in the system's folders, given more of the application's. */
     public List<Path> hiddenInSystem(Collection<Path> more) {
-        Application own = new Application(new HostFolders(), toolchains);
+        ApplicationFiles own = new ApplicationFiles(new HostFolders(), toolchains);
         Stream<Path> parts = real(more.stream())
                 .filter(path -> folders.values().stream().anyMatch(path::startsWith))
                 .flatMap(path -> own.ownPartOf(path).stream());
@@ -88,7 +88,7 @@ public final class HostView {
         Stream<Path> settings = !workspace && Toolchains.isHomeOfKnownTool(source)
                 ? ToolSettings.in(new HostFolders(), source)
                 : Stream.empty();
-        Stream<Path> own = real(Stream.concat(state.stream(), Stream.of(Application.temporaryFolder())));
+        Stream<Path> own = real(Stream.concat(state.stream(), Stream.of(ApplicationFiles.temporaryFolder())));
         return Stream.concat(settings, own).filter(path -> !path.equals(source)).toList();
     }
 

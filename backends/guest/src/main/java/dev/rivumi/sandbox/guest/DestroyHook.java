@@ -3,12 +3,12 @@ package dev.rivumi.sandbox.guest;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
 
 /** Runs a backend's destroy hook until it has succeeded once. The hook may itself close the sandbox. */
-final class Teardown {
+final class DestroyHook {
     private final Runnable destroy;
     private boolean running;
     private boolean done;
 
-    Teardown(Runnable destroy) {
+    DestroyHook(Runnable destroy) {
         this.destroy = destroy;
     }
 

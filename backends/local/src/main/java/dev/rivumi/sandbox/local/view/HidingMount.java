@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param target its path in the sandbox
  * @param text what the file holds instead, or null for an empty folder
  */
-public record Cover(Path target, @Nullable String text) {
+public record HidingMount(Path target, @Nullable String text) {
     /** Says whether the sandbox's user may enter a folder. */
     public interface EntryCheck {
         boolean isOpen(Path folder) throws IOException;
     }
 
     /** Returns the fewest covers that hide those of the real paths that lie in a mount. */
-    public static List<Cover> over(Collection<Path> hidden, Path source, Path target, EntryCheck entry)
+    public static List<HidingMount> over(Collection<Path> hidden, Path source, Path target, EntryCheck entry)
             throws IOException {
         SortedSet<Path> paths = new TreeSet<>();
         for (Path path : hidden) {
@@ -36,10 +36,10 @@ public record Cover(Path target, @Nullable String text) {
                 // There is nothing left to hide.
             }
         }
-        List<Cover> covers = new ArrayList<>();
+        List<HidingMount> covers = new ArrayList<>();
         for (Path path : paths) {
             if (paths.headSet(path).stream().noneMatch(path::startsWith)) {
-                covers.add(new Cover(
+                covers.add(new HidingMount(
                         target.resolve(source.relativize(path)),
                         Files.isDirectory(path) ? null : ToolSettings.standIn(path)));
             }

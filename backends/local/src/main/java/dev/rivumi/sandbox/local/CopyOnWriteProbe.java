@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether this kernel, user and state folder give all that a layer promises. */
-final class LayerTrial {
+final class CopyOnWriteProbe {
     private static final int ATTEMPTS = 3;
 
     /**
@@ -40,7 +40,7 @@ final class LayerTrial {
     private @Nullable Boolean passed;
     private int failures;
 
-    LayerTrial(SandboxProvider provider) {
+    CopyOnWriteProbe(SandboxProvider provider) {
         this.provider = provider;
     }
 
@@ -50,7 +50,7 @@ final class LayerTrial {
             try {
                 passed = attempt();
             } catch (SandboxException e) {
-                System.getLogger(LayerTrial.class.getName())
+                System.getLogger(CopyOnWriteProbe.class.getName())
                         .log(System.Logger.Level.DEBUG, "Workspaces will be copied, since a layer did not work.", e);
                 if (e.kind() == Kind.UNSUPPORTED || (e.kind() != Kind.INTERRUPTED && ++failures == ATTEMPTS)) {
                     passed = false;

@@ -6,7 +6,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
 /** The frames on their way to the guest. One thread writes them, so that no caller can be stuck in a write. */
-final class Outbox {
+final class OutgoingFrames {
     private static final int FIRST_BUFFER = 4 << 10;
 
     private final boolean acknowledged;
@@ -17,7 +17,7 @@ final class Outbox {
     private boolean closed;
 
     /** If the guest acknowledges bytes, the window is the most that may be on their way to it. */
-    Outbox(int window, boolean acknowledged) {
+    OutgoingFrames(int window, boolean acknowledged) {
         this.acknowledged = acknowledged;
         maxInFlight = window;
         maxQueued = window / 2;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rivumi.sandbox.SandboxException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
-final class Failures {
-    private Failures() {}
+final class FailureAssertions {
+    private FailureAssertions() {}
 
     static void assertFails(SandboxException.Kind kind, String words, ThrowingCallable call) {
         assertThatThrownBy(call)

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the files of the application in this JVM, and tells them from the toolchains that they may lie among. */
-final class Application {
+final class ApplicationFiles {
     private static final Pattern CODE_URL = Pattern.compile("(?:jar:)?(?:file|nested):/*(/[^!]*).*");
     private static final Pattern CODE_FOLDER = Pattern.compile("libs?|bin|jars|classes");
     private static final Pattern OWN_NAME = Pattern.compile("\\.(?!build-id$).*|config|secrets?|data|logs|rivumi.*");
@@ -29,7 +29,7 @@ final class Application {
     private final HostFolders host;
     private final Toolchains toolchains;
 
-    Application(HostFolders host, Toolchains toolchains) {
+    ApplicationFiles(HostFolders host, Toolchains toolchains) {
         this.host = host;
         this.toolchains = toolchains;
     }
@@ -105,7 +105,7 @@ final class Application {
                     .forEach(entries::add);
         }
         ClassLoader loader =
-                Objects.requireNonNullElse(Application.class.getClassLoader(), ClassLoader.getSystemClassLoader());
+                Objects.requireNonNullElse(ApplicationFiles.class.getClassLoader(), ClassLoader.getSystemClassLoader());
         for (String resource : List.of("", "META-INF/MANIFEST.MF")) {
             for (URL url : Collections.list(loader.getResources(resource))) {
                 Matcher file = CODE_URL.matcher(url.toString());

@@ -3,8 +3,8 @@ package dev.rivumi.sandbox.local;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.local.Bind.Access;
-import dev.rivumi.sandbox.local.view.Cover;
+import dev.rivumi.sandbox.local.BindMount.Access;
+import dev.rivumi.sandbox.local.view.HidingMount;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The command line is the whole policy, so any change to it must show here. */
-class PolicyTest {
+class LauncherArgumentsTest {
     private static final Path BWRAP = Path.of("/usr/bin/bwrap");
     private static final Path LAUNCHER = Path.of("/state/launcher");
     private static final SandboxSpec SPEC = SandboxSpec.builder()
@@ -62,10 +62,10 @@ class PolicyTest {
 
     @Test
     void anOrdinaryUserWithoutCgroups() {
-        Policy.Start start =
-                new Policy.Start(LAUNCHER, OptionalInt.empty(), List.of(), null, List.of(), root(), "MARKER");
+        LauncherArguments.Start start = new LauncherArguments.Start(
+                LAUNCHER, OptionalInt.empty(), List.of(), null, List.of(), root(), "MARKER");
 
-        assertThat(Policy.commandLine(BWRAP, SPEC, start))
+        assertThat(LauncherArguments.commandLine(BWRAP, SPEC, start))
                 .isEqualTo(words("/state/launcher|launch\n" + FILES + rootFolder(11) + """
                         --size|8000000|--tmpfs|/workspace
                         --perms|0700|--size|4194304|--tmpfs|/run/rivumi
@@ -75,20 +75,20 @@ class PolicyTest {
 
     @Test
     void rootWithCgroupsAndEveryKindOfMount() {
-        Policy.Start start = new Policy.Start(
+        LauncherArguments.Start start = new LauncherArguments.Start(
                 LAUNCHER,
                 OptionalInt.of(61000),
                 List.of(Path.of("/cg/cgroup.procs")),
                 Path.of("/cg/memory.events"),
                 List.of(),
                 root(
-                        part(new Bind(Path.of("/private/jdk"), "/opt/jdk", false, Access.SHARED)),
-                        part(new Bind(Path.of("/srv/a tool"), "/usr/src", false, Access.DIRECT)),
-                        part(new Bind(Path.of("/repo"), "/workspace", true, Access.LENT_WRITABLE)),
-                        part(new Bind(Path.of("/repo/.git"), "/workspace/.git", false, Access.LENT))),
+                        part(new BindMount(Path.of("/private/jdk"), "/opt/jdk", false, Access.SHARED)),
+                        part(new BindMount(Path.of("/srv/a tool"), "/usr/src", false, Access.DIRECT)),
+                        part(new BindMount(Path.of("/repo"), "/workspace", true, Access.LENT_WRITABLE)),
+                        part(new BindMount(Path.of("/repo/.git"), "/workspace/.git", false, Access.LENT))),
                 "MARKER");
 
-        assertThat(Policy.commandLine(BWRAP, SPEC, start))
+        assertThat(LauncherArguments.commandLine(BWRAP, SPEC, start))
                 .isEqualTo(words("""
                         /state/launcher|launch|--join|/cg/cgroup.procs|--open|/cg/memory.events|--user|61000
                         """ + FILES + """
@@ -104,20 +104,20 @@ class PolicyTest {
 
     @Test
     void rootWithLayersAndAMountThatHoldsTheStateFolder() {
-        Policy.Start start = new Policy.Start(
+        LauncherArguments.Start start = new LauncherArguments.Start(
                 LAUNCHER,
                 OptionalInt.of(61000),
                 List.of(),
                 null,
                 List.of(
-                        new Bind(Path.of("/var/state/layers/0"), "/workspace", true, Access.SHARED),
-                        new Bind(Path.of("/var/state/layers/1"), "/home/sandbox", true, Access.SHARED)),
+                        new BindMount(Path.of("/var/state/layers/0"), "/workspace", true, Access.SHARED),
+                        new BindMount(Path.of("/var/state/layers/1"), "/home/sandbox", true, Access.SHARED)),
                 root(part(
-                        new Bind(Path.of("/var"), "/workspace/var", false, Access.LENT),
-                        new Cover(Path.of("/workspace/var/state"), null))),
+                        new BindMount(Path.of("/var"), "/workspace/var", false, Access.LENT),
+                        new HidingMount(Path.of("/workspace/var/state"), null))),
                 "MARKER");
 
-        assertThat(Policy.commandLine(BWRAP, SPEC, start))
+        assertThat(LauncherArguments.commandLine(BWRAP, SPEC, start))
                 .isEqualTo(words("/state/launcher|launch|--user|61000\n" + FILES + """
                         --overlay-size|8000000
                         --share|/var/state/layers/0|--tracked-overlay|/dev/shm/0
@@ -136,18 +136,18 @@ class PolicyTest {
 
     private static SandboxRoot root(SandboxRoot.Part... mounts) {
         SandboxRoot.Part usr = part(
-                Bind.ofSystem(Path.of("/usr"), Path.of("/usr")),
-                new Cover(Path.of("/usr/src"), null),
-                new Cover(Path.of("/usr/maven/conf/settings.xml"), "<settings/>"));
+                BindMount.ofSystem(Path.of("/usr"), Path.of("/usr")),
+                new HidingMount(Path.of("/usr/src"), null),
+                new HidingMount(Path.of("/usr/maven/conf/settings.xml"), "<settings/>"));
         Path alternatives = Path.of("/etc/alternatives");
         return new SandboxRoot(
-                List.of(usr, part(Bind.ofSystem(alternatives, alternatives))),
+                List.of(usr, part(BindMount.ofSystem(alternatives, alternatives))),
                 List.of(Path.of("/etc/services")),
                 new TreeMap<>(Map.of("/bin", "usr/bin")),
                 List.of(mounts));
     }
 
-    private static SandboxRoot.Part part(Bind bind, Cover... covers) {
+    private static SandboxRoot.Part part(BindMount bind, HidingMount... covers) {
         return new SandboxRoot.Part(bind, List.of(covers));
     }
 

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Starts the real guest in the places where backends put it. The namespaces add no confinement that a test asserts. */
-enum Box {
+enum GuestFixture {
     /** As in bubblewrap, a container or a virtual machine. */
     PID_1,
     /** As in a pod, over an exec. */

@@ -12,7 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Builds layers for tests, and notes which of their files are opened. */
-final class Entries {
+final class LayerEntries {
     final List<String> opened = new ArrayList<>();
     private final SortedMap<String, Entry> entries = new TreeMap<>();
 
@@ -35,35 +35,35 @@ final class Entries {
     }
 
     /** Returns files that each hold their own path. */
-    static Entries of(String... paths) {
-        Entries entries = new Entries();
+    static LayerEntries of(String... paths) {
+        LayerEntries entries = new LayerEntries();
         List.of(paths).forEach(path -> entries.file(path, path));
         return entries;
     }
 
-    Entries file(String path, String text) {
+    LayerEntries file(String path, String text) {
         return put(path, 0100644, text);
     }
 
-    Entries link(String path, String target) {
+    LayerEntries link(String path, String target) {
         return put(path, 0120777, target);
     }
 
-    Entries folder(String path, int mode) {
+    LayerEntries folder(String path, int mode) {
         return put(path, 040000 | mode, "");
     }
 
-    Entries put(String path, int mode, String text) {
+    LayerEntries put(String path, int mode, String text) {
         entries.put(path, new Entry(path, mode, text.getBytes(UTF_8).length, text, opened));
         return this;
     }
 
-    Entries misstated(String path, String text, long size) {
+    LayerEntries misstated(String path, String text, long size) {
         entries.put(path, new Entry(path, 0100644, size, text, opened));
         return this;
     }
 
-    Entries remove(String path) {
+    LayerEntries remove(String path) {
         entries.keySet().removeIf(other -> (other + "/").startsWith(path + "/"));
         return this;
     }

@@ -21,10 +21,10 @@ import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests of this backend share. The system property rivumi.test.bwrap runs them on another bubblewrap. */
-final class Local {
+final class LocalSandboxes {
     static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
-    private Local() {}
+    private LocalSandboxes() {}
 
     static SandboxProvider provider() {
         return provider(Map.of());

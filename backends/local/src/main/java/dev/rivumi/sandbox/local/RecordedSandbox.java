@@ -19,25 +19,25 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that a sandbox may leave on the host, as it is recorded. */
-record Footprint(RecordFolder.Entry entry) {
+record RecordedSandbox(RecordFolder.Entry entry) {
     private static final String CGROUP = "cgroup.";
     private static final String GIT_CLAIM = "git";
     private static final Duration PAUSE = Duration.ofMillis(5);
 
     /** @param gitClaim its claim on a {@link GitPlaceholder} */
-    static Footprint of(SandboxSpec spec, String marker, List<Path> cgroups, @Nullable Path gitClaim) {
+    static RecordedSandbox of(SandboxSpec spec, String marker, List<Path> cgroups, @Nullable Path gitClaim) {
         Map<String, String> notes = new HashMap<>();
         cgroups.forEach(cgroup -> notes.put(CGROUP + notes.size(), cgroup.toString()));
         if (gitClaim != null) {
             notes.put(GIT_CLAIM, gitClaim.toString());
         }
-        return new Footprint(
+        return new RecordedSandbox(
                 new RecordFolder.Entry(SandboxInfo.of(spec.id(), spec.labels(), Instant.now()), marker, notes));
     }
 
     /** Kills bubblewrap and the guest, whose death takes every command along. */
     void killProcesses(Deadline deadline) {
-        String ending = String.join("\0", Policy.guestCommand(entry.marker())) + "\0";
+        String ending = String.join("\0", LauncherArguments.guestCommand(entry.marker())) + "\0";
         HostProcesses.kill(entry, commandLine -> commandLine.endsWith(ending), Set.of(), deadline);
     }
 

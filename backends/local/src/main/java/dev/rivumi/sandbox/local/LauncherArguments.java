@@ -3,19 +3,18 @@ package dev.rivumi.sandbox.local;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.Guest;
-import dev.rivumi.sandbox.local.view.Cover;
+import dev.rivumi.sandbox.local.view.HidingMount;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The whole of what a sandbox may see and do, as one pure function to a command line. */
-final class Policy {
+final class LauncherArguments {
     static final String GUEST = "/.rivumi/guest";
 
     /** The descriptors under which the launcher passes the workspace's two folders on; overlay.h has them too. */
@@ -54,7 +53,7 @@ final class Policy {
             OptionalInt user,
             List<Path> cgroups,
             @Nullable Path oomCounter,
-            List<Bind> layers,
+            List<BindMount> layers,
             SandboxRoot root,
             String marker) {}
 
@@ -64,19 +63,19 @@ final class Policy {
     private int nextFile = FIRST_FILE;
     private int nextStaged;
 
-    private Policy() {}
+    private LauncherArguments() {}
 
     static List<String> commandLine(Path bwrap, SandboxSpec spec, Start start) {
-        Policy policy = new Policy();
-        policy.isolate(start);
-        policy.showSystem(start.root());
-        policy.showOwnFolders(spec, start);
-        policy.seal();
+        LauncherArguments arguments = new LauncherArguments();
+        arguments.isolate(start);
+        arguments.showSystem(start.root());
+        arguments.showOwnFolders(spec, start);
+        arguments.seal();
         return Stream.of(
                         List.of(start.launcher().toString(), "launch"),
-                        policy.launcher,
+                        arguments.launcher,
                         List.of("--", bwrap.toString()),
-                        policy.bubblewrap,
+                        arguments.bubblewrap,
                         List.of("--chdir", "/", "--"),
                         guestCommand(start.marker()))
                 .flatMap(List::stream)
@@ -91,12 +90,12 @@ final class Policy {
     }
 
     private void isolate(Start start) {
-        start.cgroups().forEach(file -> launch("--join", file.toString()));
+        start.cgroups().forEach(file -> addForLauncher("--join", file.toString()));
         if (start.oomCounter() != null) {
             pass("--open", start.oomCounter().toString());
         }
         // Under root, bubblewrap's --uid alone would leave the sandbox root on the host.
-        start.user().ifPresent(id -> launch("--user", Integer.toString(id)));
+        start.user().ifPresent(id -> addForLauncher("--user", Integer.toString(id)));
         add("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts");
         add("--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL");
         add("--uid", "1000", "--gid", "1000", "--hostname", "sandbox", "--clearenv");
@@ -120,7 +119,7 @@ final class Policy {
         String size = Long.toString(spec.diskBytes());
         List<String> given = Stream.concat(
                         start.layers().stream(), start.root().mounts().stream().map(SandboxRoot.Part::bind))
-                .map(Bind::target)
+                .map(BindMount::target)
                 .toList();
         Stream.of("/dev/shm", "/tmp", Sandbox.HOME, Sandbox.WORKSPACE)
                 .filter(folder -> !given.contains(folder))
@@ -129,11 +128,11 @@ final class Policy {
 
         // A mount may lie inside a layer, so layers come first.
         if (!start.layers().isEmpty()) {
-            launch("--overlay-size", size);
+            addForLauncher("--overlay-size", size);
         }
-        for (Bind layer : start.layers()) {
+        for (BindMount layer : start.layers()) {
             String source = stage(layer);
-            launch(layer.target().equals(Sandbox.WORKSPACE) ? "--tracked-overlay" : "--overlay", source);
+            addForLauncher(layer.target().equals(Sandbox.WORKSPACE) ? "--tracked-overlay" : "--overlay", source);
             add("--bind", source, layer.target());
         }
         start.root().mounts().forEach(this::mount);
@@ -146,10 +145,10 @@ final class Policy {
     }
 
     private void mount(SandboxRoot.Part part) {
-        Bind bind = part.bind();
+        BindMount bind = part.bind();
         add(bind.writable() ? "--bind" : "--ro-bind", stage(bind), bind.target());
         emptyFolders.removeIf(folder -> folder.startsWith(bind.target()));
-        for (Cover cover : part.covers()) {
+        for (HidingMount cover : part.covers()) {
             if (cover.text() == null) {
                 add("--tmpfs", cover.target().toString());
                 emptyFolders.add(cover.target());
@@ -163,19 +162,26 @@ final class Policy {
     }
 
     /** Has the launcher stage what the sandbox's user cannot reach. Returns where bubblewrap finds the source. */
-    private String stage(Bind bind) {
-        Optional<String> option = bind.access().launcherOption();
-        option.ifPresent(name -> launch(name, bind.source().toString()));
-        return option.isPresent() ? "/dev/shm/" + nextStaged++ : bind.source().toString();
+    private String stage(BindMount bind) {
+        String source = bind.source().toString();
+        switch (bind.access()) {
+            case DIRECT -> {
+                return source;
+            }
+            case SHARED -> addForLauncher("--share", source);
+            case LENT -> addForLauncher("--lend", source);
+            case LENT_WRITABLE -> addForLauncher("--lend-writable", source);
+        }
+        return "/dev/shm/" + nextStaged++;
     }
 
     /** Has the launcher pass a file on, and returns its descriptor. */
     private String pass(String option, String value) {
-        launch(option, value);
+        addForLauncher(option, value);
         return Integer.toString(nextFile++);
     }
 
-    private void launch(String option, String value) {
+    private void addForLauncher(String option, String value) {
         Collections.addAll(launcher, option, value);
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param useCgroups false to limit by rlimits alone
  * @param uid the host user and group of sandboxes when the JVM is root
  */
-record Settings(
+record LocalSettings(
         @Nullable Path bwrap,
         @Nullable Path state,
         @Nullable Path cgroup,
@@ -26,10 +26,10 @@ record Settings(
     /** In a range that neither Debian nor systemd hands out, and low enough to be mapped in a container. */
     private static final int DEFAULT_UID = 61000;
 
-    static Settings parse(Map<String, String> values) {
+    static LocalSettings parse(Map<String, String> values) {
         BackendSettings given = BackendSettings.of(LocalProvider.NAME, values, NAMES);
         boolean useCgroups = !"none".equals(values.get("cgroup"));
-        return new Settings(
+        return new LocalSettings(
                 given.path("bwrap").orElse(null),
                 given.path("state").orElse(null),
                 useCgroups ? given.path("cgroup").orElse(null) : null,

@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Says why a sandbox ended when its owner had not asked it to. */
-final class Diagnosis {
+final class GuestFailures {
     private static final int MAX_LAST_WORDS = 2000;
 
     private final SandboxSpec spec;
@@ -17,7 +17,7 @@ final class Diagnosis {
     private final Supplier<String> lastWords;
     private final long start = System.nanoTime();
 
-    Diagnosis(SandboxSpec spec, BooleanSupplier outOfMemory, Supplier<String> lastWords) {
+    GuestFailures(SandboxSpec spec, BooleanSupplier outOfMemory, Supplier<String> lastWords) {
         this.spec = spec;
         this.outOfMemory = outOfMemory;
         this.lastWords = lastWords;

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where this process may create cgroups, for each limit. */
-final class Cgroups {
+final class CgroupFinder {
     /** A controller, and the protection that it gives. */
     enum Controller {
         MEMORY("memory", Protection.MEMORY_LIMIT),
@@ -33,7 +33,7 @@ final class Cgroups {
 
     private static final Pattern OCTAL_ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 
-    private Cgroups() {}
+    private CgroupFinder() {}
 
     /**
      * Returns the parent for each controller that can be used.
@@ -47,13 +47,13 @@ final class Cgroups {
         List<String> mounts =
                 KernelFiles.readOrEmpty(self.resolve("mountinfo")).lines().toList();
         if (configured != null && !Files.isWritable(configured.resolve("cgroup.subtree_control"))) {
-            throw Unavailable.because(
+            throw HostProblems.because(
                     "The 'cgroup' setting names " + configured
                             + ", which is not a v2 cgroup that this user may manage.",
                     "Name an empty cgroup that is delegated to this user, or remove the setting.");
         }
         Optional<Path> unified = Optional.ofNullable(configured)
-                .or(() -> ownFolder("", memberships, mounts).flatMap(Cgroups::unifiedParent));
+                .or(() -> ownFolder("", memberships, mounts).flatMap(CgroupFinder::unifiedParent));
 
         Map<Controller, Cgroup> parents = new EnumMap<>(Controller.class);
         for (Controller controller : Controller.values()) {

@@ -9,33 +9,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A mount that has been checked against this host. */
-record Bind(Path source, String target, boolean writable, Access access) {
+record BindMount(Path source, String target, boolean writable, Access access) {
     private static final List<String> RESERVED = List.of("/proc", "/dev", "/.rivumi", Sandbox.SECRETS);
     private static final List<String> NEVER_COVERED = List.of("/tmp", Sandbox.HOME, Sandbox.SECRETS);
 
     /** How the sandbox's user gets at the source. Only under a root JVM is that another user than the JVM's. */
     enum Access {
-        DIRECT(null),
+        DIRECT,
         /** It may read the source, but not pass a folder above it. */
-        SHARED("--share"),
+        SHARED,
         /** It stands in for the source's owner, where the file system allows. */
-        LENT("--lend"),
+        LENT,
         /** It must stand in for the owner, so that what it writes is the owner's. */
-        LENT_WRITABLE("--lend-writable");
-
-        private final @Nullable String launcherOption;
-
-        Access(@Nullable String launcherOption) {
-            this.launcherOption = launcherOption;
-        }
-
-        Optional<String> launcherOption() {
-            return Optional.ofNullable(launcherOption);
-        }
+        LENT_WRITABLE
     }
 
     /**
@@ -43,8 +31,8 @@ record Bind(Path source, String target, boolean writable, Access access) {
      *
      * @param trusted what a sandbox must never be able to change
      */
-    static List<Bind> resolve(List<Mount> mounts, boolean root, List<Path> trusted) throws IOException {
-        List<Bind> binds = new ArrayList<>();
+    static List<BindMount> resolve(List<Mount> mounts, boolean root, List<Path> trusted) throws IOException {
+        List<BindMount> binds = new ArrayList<>();
         for (Mount mount : mounts) {
             Path target = Path.of(mount.target());
             if (RESERVED.stream().anyMatch(target::startsWith)
@@ -70,25 +58,25 @@ record Bind(Path source, String target, boolean writable, Access access) {
                 }
             }
             Access access = root ? access(source, mount.isWritable(), workspace) : Access.DIRECT;
-            binds.add(new Bind(source, mount.target(), mount.isWritable(), access));
+            binds.add(new BindMount(source, mount.target(), mount.isWritable(), access));
             if (mount.isWritable()) {
                 // A mount point cannot be renamed or removed.
-                binds.add(new Bind(
+                binds.add(new BindMount(
                         source.resolve(".git"), Sandbox.WORKSPACE + "/.git", false, root ? Access.LENT : access));
             }
         }
-        binds.sort(Comparator.comparing(Bind::target));
+        binds.sort(Comparator.comparing(BindMount::target));
         return binds;
     }
 
     /** Returns the mount of a layer's folder, which the launcher must cover with an overlay first. */
-    static Bind ofLayer(Path folder, String target, boolean root) throws IOException {
-        return new Bind(folder.toRealPath(), target, true, root ? Access.SHARED : Access.DIRECT);
+    static BindMount ofLayer(Path folder, String target, boolean root) throws IOException {
+        return new BindMount(folder.toRealPath(), target, true, root ? Access.SHARED : Access.DIRECT);
     }
 
     /** Returns the mount of one of the system's folders. */
-    static Bind ofSystem(Path source, Path target) {
-        return new Bind(source, target.toString(), false, Access.DIRECT);
+    static BindMount ofSystem(Path source, Path target) {
+        return new BindMount(source, target.toString(), false, Access.DIRECT);
     }
 
     /** Returns whether every user may pass all the folders above a path. */

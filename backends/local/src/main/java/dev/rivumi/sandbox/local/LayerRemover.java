@@ -12,29 +12,29 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** Removes layers on a thread of its own, since a large one takes seconds and destroying a sandbox must not. */
-final class LayerJanitor {
+final class LayerRemover {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
-    private interface Chore {
+    private interface Removal {
         void run() throws IOException;
     }
 
     private final LayerFolders folders;
-    private final Runnable round;
+    private final Runnable trim;
     private final Duration interval;
     private final ScheduledThreadPoolExecutor thread;
 
-    /** The round is made once in each interval, after {@link #start}. */
-    LayerJanitor(LayerFolders folders, Runnable round, Duration interval) {
+    /** Trimming is done once in each interval, after {@link #start}. */
+    LayerRemover(LayerFolders folders, Runnable trim, Duration interval) {
         this.folders = folders;
-        this.round = round;
+        this.trim = trim;
         this.interval = interval;
-        this.thread = new ScheduledThreadPoolExecutor(1, LayerJanitor::daemon, new ThreadPoolExecutor.DiscardPolicy());
+        this.thread = new ScheduledThreadPoolExecutor(1, LayerRemover::daemon, new ThreadPoolExecutor.DiscardPolicy());
     }
 
     void start() {
         sweep();
-        Future<?> unused = thread.scheduleAtFixedRate(round, interval.toMillis(), interval.toMillis(), MILLISECONDS);
+        Future<?> unused = thread.scheduleAtFixedRate(trim, interval.toMillis(), interval.toMillis(), MILLISECONDS);
     }
 
     void sweep() {
@@ -60,12 +60,12 @@ final class LayerJanitor {
         folders.sweep();
     }
 
-    private void later(Chore chore) {
+    private void later(Removal removal) {
         thread.execute(() -> {
             try {
-                chore.run();
+                removal.run();
             } catch (IOException | SandboxException e) {
-                System.getLogger(LayerJanitor.class.getName())
+                System.getLogger(LayerRemover.class.getName())
                         .log(System.Logger.Level.WARNING, "A layer stays on the host until its provider is closed.", e);
             }
         });

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
-import dev.rivumi.sandbox.local.Cgroups.Cgroup;
-import dev.rivumi.sandbox.local.Cgroups.Controller;
+import dev.rivumi.sandbox.local.CgroupFinder.Cgroup;
+import dev.rivumi.sandbox.local.CgroupFinder.Controller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The layouts that this machine does not have, as plain files. LimitsTest tries the one that it has. */
-class CgroupsTest {
+class CgroupFinderTest {
     @TempDir
     Path top;
 
@@ -78,7 +78,7 @@ class CgroupsTest {
 
     @Test
     void aConfiguredCgroupThatIsNotOneIsRefused() {
-        Local.assertFails(Kind.UNAVAILABLE, "'cgroup' setting", () -> find("0::/", top));
+        LocalSandboxes.assertFails(Kind.UNAVAILABLE, "'cgroup' setting", () -> find("0::/", top));
     }
 
     private Path unified(String path, String enabled, String available) throws IOException {
@@ -96,6 +96,6 @@ class CgroupsTest {
                 top.resolve("mountinfo"),
                 "30 20 0:26 / " + top + "/v\\0402 rw shared:4 - cgroup2 cgroup2 rw\n" + "31 20 0:27 /docker/abc " + top
                         + "/cpu,cpuacct rw - cgroup cgroup rw,cpu,cpuacct\n");
-        return Cgroups.findParents(top, configured);
+        return CgroupFinder.findParents(top, configured);
     }
 }

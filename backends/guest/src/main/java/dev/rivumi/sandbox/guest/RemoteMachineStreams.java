@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * courier.c} is the other half. The first read installs the guest, so that the connector's patience and its answer to
  * an interrupt cover that too.
  */
-final class Courier {
+final class RemoteMachineStreams {
     /** How long one call waits on the machine for the guest to speak. Many services end a call after 30 s. */
     private static final int WAIT_MILLIS = 20_000;
 
@@ -28,7 +28,7 @@ final class Courier {
     private volatile boolean closed;
     private volatile String failure = "";
 
-    Courier(RemoteMachine machine) {
+    RemoteMachineStreams(RemoteMachine machine) {
         this.machine = machine;
     }
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Why the backend does not work on this machine, and what to do about it. */
-final class Unavailable {
+final class HostProblems {
     private static final String APPARMOR = "Have an administrator load the profile that lets bubblewrap alone use them:"
             + " apt-get install apparmor-profiles, copy /usr/share/apparmor/extra-profiles/bwrap-userns-restrict to"
             + " /etc/apparmor.d, and run apparmor_parser -r on the copy. It affects every program that uses"
@@ -37,7 +37,7 @@ final class Unavailable {
                     "This process is root but cannot switch to the sandbox's user.",
                     "Run it as an ordinary user, or give the 'uid' setting an id that exists in its user namespace."));
 
-    private Unavailable() {}
+    private HostProblems() {}
 
     static SandboxException because(String reason, String remedy) {
         return SandboxException.withRemedy(SandboxException.Kind.UNAVAILABLE, reason, remedy);

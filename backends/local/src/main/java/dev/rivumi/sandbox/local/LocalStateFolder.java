@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The private folder that one user's providers share. It holds a record of each sandbox and a launcher and layers for each
  * provider. The default one is there only while it holds something.
  */
-final class StateFolder {
+final class LocalStateFolder {
     static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
     private static final String LAUNCHER = "launcher-";
@@ -33,7 +33,7 @@ final class StateFolder {
     private final Path launcher;
     private volatile boolean used;
 
-    StateFolder(@Nullable Path configured, int uid) {
+    LocalStateFolder(@Nullable Path configured, int uid) {
         this.folder = configured != null
                 ? configured
                 : Path.of(System.getProperty("java.io.tmpdir"), "rivumi-local-" + uid)

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
  * One bubblewrap process. It dies with the <em>thread</em> that started it, so each has a thread of its own, which lives
  * as long as it does and keeps the end of its standard error.
  */
-final class Bubblewrap {
+final class BubblewrapProcess {
     private static final int MAX_STDERR_BYTES = 4096;
     private static final Duration LAST_WORDS_WAIT = Duration.ofSeconds(2);
 
@@ -22,17 +22,17 @@ final class Bubblewrap {
     private final CountDownLatch silent = new CountDownLatch(1);
     private final Output.Collector stderr = Output.collector(MAX_STDERR_BYTES);
 
-    private Bubblewrap() {}
+    private BubblewrapProcess() {}
 
-    static Bubblewrap start(String id, List<String> commandLine) {
-        Bubblewrap bubblewrap = new Bubblewrap();
+    static BubblewrapProcess start(String id, List<String> commandLine) {
+        BubblewrapProcess bubblewrap = new BubblewrapProcess();
         Thread parent = new Thread(() -> bubblewrap.attend(commandLine), "rivumi-local-" + id);
         parent.setDaemon(true);
         parent.start();
         try {
             bubblewrap.started.join();
         } catch (CompletionException e) {
-            throw Unavailable.because(
+            throw HostProblems.because(
                     "Cannot start the launcher: " + e.getMessage() + ".",
                     "If its folder is mounted noexec, name another in the 'state' setting.");
         }
