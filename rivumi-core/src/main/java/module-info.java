@@ -13,7 +13,8 @@ module dev.rivumi.core {
             dev.rivumi.gateway,
             dev.rivumi.git,
             dev.rivumi.runtime,
-            dev.rivumi.server;
+            dev.rivumi.server,
+            dev.rivumi.testkit;
     exports dev.rivumi.core.tree to
             dev.rivumi.client,
             dev.rivumi.git,

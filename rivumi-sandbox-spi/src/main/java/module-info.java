@@ -9,6 +9,7 @@ module dev.rivumi.sandbox {
             dev.rivumi.sandbox.guest,
             dev.rivumi.sandbox.kubernetes,
             dev.rivumi.sandbox.local,
+            dev.rivumi.sandbox.microvm,
             dev.rivumi.testkit;
 
     uses dev.rivumi.sandbox.SandboxProviderFactory;

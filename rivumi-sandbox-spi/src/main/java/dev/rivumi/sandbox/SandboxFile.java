@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox;
 
+import dev.rivumi.sandbox.internal.ByteStreams;
 import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +61,8 @@ public final class SandboxFile {
 
     /** Returns a file of mode 0644 that holds the buffer's remaining bytes. They are not copied, so leave them be. */
     public static SandboxFile of(String path, ByteBuffer content) {
-        return new SandboxFile(path, content.remaining(), new BufferSource(content), DEFAULT_MODE, null);
+        ByteBuffer bytes = content.slice();
+        return of(path, bytes.remaining(), () -> streamOf(bytes.slice()));
     }
 
     /** Returns a file of mode 0644 whose bytes, exactly {@code size} of them, are read when it is written. */
@@ -96,19 +98,16 @@ public final class SandboxFile {
 
     /** Opens a new stream of its bytes, which fails if they prove to be more or fewer than {@link #size()}. */
     public InputStream open() throws IOException {
-        return new SizedStream(source.open(), path, size);
+        InputStream in = source.open();
+        return ByteStreams.input(new SizedSource(in, path, size), in);
     }
 
     /**
-     * Returns a new read-only view of its bytes; empty for a link. A {@link Source} is read whole, so prefer {@link
-     * #open()}.
+     * Returns a read-only copy of its bytes; empty for a link. It holds them all in memory, so prefer {@link #open()}.
      *
      * @throws UncheckedIOException if the source fails
      */
     public ByteBuffer content() {
-        if (source instanceof BufferSource buffer) {
-            return buffer.view();
-        }
         try (InputStream in = open()) {
             return ByteBuffer.wrap(in.readAllBytes()).asReadOnlyBuffer();
         } catch (IOException e) {
@@ -129,5 +128,15 @@ public final class SandboxFile {
     @Override
     public String toString() {
         return linkTarget != null ? path + " -> " + linkTarget : path + " (" + size + " bytes)";
+    }
+
+    private static InputStream streamOf(ByteBuffer rest) {
+        return ByteStreams.input(
+                (into, offset, length) -> {
+                    int count = Math.min(length, rest.remaining());
+                    rest.get(into, offset, count);
+                    return count == 0 ? -1 : count;
+                },
+                () -> {});
     }
 }

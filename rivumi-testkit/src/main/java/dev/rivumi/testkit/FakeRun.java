@@ -1,5 +1,6 @@
 package dev.rivumi.testkit;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.KeptFile;
@@ -22,7 +23,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A run that a {@link FakeRuns} accepted. While it is open, the test decides what happens in it. Thread-safe. */
@@ -149,13 +149,12 @@ public final class FakeRun implements RunHandle {
 
     @Override
     public synchronized List<RunEvent> events(long afterSequence, Duration maxWait) {
-        long start = System.nanoTime();
-        long left = TimeUnit.NANOSECONDS.convert(maxWait);
         try {
-            while (events.size() <= afterSequence && !current.status().isTerminal() && left > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-                left = TimeUnit.NANOSECONDS.convert(maxWait) - (System.nanoTime() - start);
-            }
+            Deadline.after(maxWait)
+                    .await(
+                            this,
+                            () -> events.size() > afterSequence
+                                    || current.status().isTerminal());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("Interrupted while waiting for events of run " + id + ".");

@@ -127,6 +127,16 @@ class RemoteMachineTest {
     }
 
     @Test
+    void aParcelAboveTheCapIsNotDownloaded() throws IOException {
+        Box box = create("app");
+        RemoteMachine.Exec boasting = script -> script.contains(" take ") ? "courier 99999999" : box.exec(script);
+
+        assertThatThrownBy(() -> connect(new RemoteMachine(boasting, box::upload, box::download)))
+                .isInstanceOf(SandboxException.class)
+                .hasMessageContaining("offered a file of 99999999 bytes");
+    }
+
+    @Test
     void aServiceThatRepeatsAScriptSendsNoBytesTwice() throws IOException {
         Box box = create("app");
         RemoteMachine.Exec repeating = script -> {

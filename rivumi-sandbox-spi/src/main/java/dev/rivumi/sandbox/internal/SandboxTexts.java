@@ -8,6 +8,8 @@ public final class SandboxTexts {
     private static final Pattern UNPRINTABLE =
             Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\x{200C}\\x{200D}]]");
 
+    private static final int USUAL_QUOTE_CHARS = 600;
+
     private SandboxTexts() {}
 
     /** Refuses what a C string in UTF-8 cannot carry. */
@@ -30,6 +32,10 @@ public final class SandboxTexts {
         return UNPRINTABLE
                 .matcher(text.replace("\n", "\\n"))
                 .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
+    }
+
+    public static String quote(String text) {
+        return quote(text, USUAL_QUOTE_CHARS);
     }
 
     /** Returns the start of what a program or a service said, on one line and without its full stop. */

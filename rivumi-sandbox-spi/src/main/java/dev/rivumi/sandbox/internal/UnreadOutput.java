@@ -2,7 +2,6 @@ package dev.rivumi.sandbox.internal;
 
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.RunningCommand;
-import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -35,8 +34,7 @@ public final class UnreadOutput implements AutoCloseable {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SandboxException(SandboxException.Kind.INTERRUPTED, "Interrupted while waiting for output.");
+            throw SandboxThreads.interrupted();
         }
         Output taken = unread.toOutput();
         unread = Output.collector(maxBytes);

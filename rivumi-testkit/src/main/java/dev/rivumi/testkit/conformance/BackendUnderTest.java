@@ -17,8 +17,8 @@ import org.opentest4j.TestAbortedException;
 
 /** The backend under test: its provider, the sandbox that rules share, and the time allowances. */
 final class BackendUnderTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final int PATIENCES_PER_RULE = 8;
+    private static final Duration MAX_WAIT = Duration.ofSeconds(15);
+    private static final int WAITS_PER_RULE = 8;
 
     final ProviderConformance suite;
     private @Nullable SandboxProvider provider;
@@ -89,23 +89,23 @@ final class BackendUnderTest {
     }
 
     /** How long something may take that should be prompt. */
-    Duration patience() {
-        return scaled(PATIENCE);
+    Duration maxWait() {
+        return scaled(MAX_WAIT);
     }
 
     /** Longer than any rule may take, and yet an end for a process that a broken backend leaves behind. */
     Duration forever() {
-        return patience().multipliedBy(2L * PATIENCES_PER_RULE);
+        return maxWait().multipliedBy(2L * WAITS_PER_RULE);
     }
 
     Duration timeToDestroy() {
-        return provider().destroyTimeout().plus(patience().dividedBy(3));
+        return provider().destroyTimeout().plus(maxWait().dividedBy(3));
     }
 
     synchronized void close() {
         SandboxProvider opened = provider;
         if (opened != null) {
-            BackgroundCall.within(timeToDestroy().plus(patience()), "closing the provider", () -> {
+            BackgroundCall.within(timeToDestroy().plus(maxWait()), "closing the provider", () -> {
                 try (opened) {
                     Optional.ofNullable(shared).ifPresent(Sandbox::close);
                 }

@@ -1,5 +1,6 @@
 package dev.rivumi.testkit.conformance;
 
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -16,14 +17,11 @@ final class BackgroundCall<T> {
     private BackgroundCall(String what, Callable<T> call) {
         this.what = what;
         this.task = new FutureTask<>(call);
-        this.thread = new Thread(task, "conformance");
+        this.thread = SandboxThreads.start("conformance", task);
     }
 
     static <T> BackgroundCall<T> start(String what, Callable<T> call) {
-        BackgroundCall<T> background = new BackgroundCall<>(what, call);
-        background.thread.setDaemon(true);
-        background.thread.start();
-        return background;
+        return new BackgroundCall<>(what, call);
     }
 
     static void within(Duration limit, String what, Runnable call) {

@@ -107,7 +107,7 @@ final class CommandRules {
         try (PipedOutputStream neverWritten = new PipedOutputStream()) {
             Command waiting = echo.withStdin(new PipedInputStream(neverWritten));
             CommandResult result = BackgroundCall.start("a command with open input", () -> trial.run(waiting))
-                    .await(trial.backend.patience());
+                    .await(trial.maxWait());
             assertEquals("hi\n", outputOf(result));
         }
     }
@@ -134,10 +134,10 @@ final class CommandRules {
                 "echo ready; touch $READY; until [ -e go ]; do sleep 0.05 || sleep 1; done",
                 command -> trial.sandbox().run(command.withListener((stderr, bytes) -> heard.countDown())));
         assertTrue(
-                heard.await(trial.backend.patience().toMillis(), TimeUnit.MILLISECONDS),
+                heard.await(trial.maxWait().toMillis(), TimeUnit.MILLISECONDS),
                 "the listener heard nothing while the command ran");
         trial.write(SandboxFile.of(trial.path("go"), ""));
-        assertEquals("ready\n", outputOf(waiting.await(trial.backend.patience())));
+        assertEquals("ready\n", outputOf(waiting.await(trial.maxWait())));
 
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -154,8 +154,7 @@ final class CommandRules {
                         BackgroundCall.start("a command", () -> trial.sh("printf $1; " + meet + "; printf $1", "" + i)))
                 .toList();
         for (int i = 0; i < commands.size(); i++) {
-            assertEquals(
-                    i + "" + i, commands.get(i).await(trial.backend.patience().multipliedBy(2)));
+            assertEquals(i + "" + i, commands.get(i).await(trial.maxWait().multipliedBy(2)));
         }
     }
 }

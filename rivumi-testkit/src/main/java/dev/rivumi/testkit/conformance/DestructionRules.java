@@ -37,15 +37,15 @@ final class DestructionRules {
     private DestructionRules() {}
 
     private static void destroys(RuleTrial trial) {
-        Sandbox sandbox = trial.create(spec -> spec);
-        trial.destroy(trial.backend.provider(), sandbox.id());
+        Sandbox sandbox = trial.create();
+        trial.destroy(sandbox);
         assertGone(sandbox);
-        trial.destroy(trial.backend.provider(), sandbox.id());
+        trial.destroy(sandbox);
         trial.destroy(trial.backend.provider(), RuleTrial.marker());
     }
 
     private static void isGone(RuleTrial trial) {
-        Sandbox sandbox = trial.create(spec -> spec);
+        Sandbox sandbox = trial.create();
         BackgroundCall.within(trial.backend.timeToDestroy(), "close", sandbox::close);
         assertGone(sandbox);
         assertFails(Kind.GONE, "run", () -> sandbox.run(trial.script("true")));
@@ -56,11 +56,11 @@ final class DestructionRules {
     }
 
     private static void failsCallsInProgress(RuleTrial trial) throws InterruptedException {
-        Sandbox sandbox = trial.create(spec -> spec);
+        Sandbox sandbox = trial.create();
         BackgroundCall<CommandResult> running =
                 trial.whenReady(sandbox, "trap '' HUP TERM; touch $READY; sleep $FOREVER", sandbox::run);
-        trial.destroy(trial.backend.provider(), sandbox.id());
-        assertFails(Kind.GONE, "the command in progress", () -> running.await(trial.backend.patience()));
+        trial.destroy(sandbox);
+        assertFails(Kind.GONE, "the command in progress", () -> running.await(trial.maxWait()));
     }
 
     private static void lists(RuleTrial trial) {
@@ -104,10 +104,10 @@ final class DestructionRules {
     private static void expires(RuleTrial trial) {
         // A lifetime may count from the start of creation, so it has to allow for a slow one.
         long start = System.nanoTime();
-        trial.destroy(trial.backend.provider(), trial.create(spec -> spec).id());
+        trial.destroy(trial.create());
         Duration lifetime = Duration.ofNanos(3 * (System.nanoTime() - start)).plusSeconds(2);
         Sandbox sandbox = trial.create(spec -> spec.lifetime(lifetime));
-        Command outlast = trial.script("sleep $FOREVER").withTimeout(lifetime.plus(trial.backend.patience()));
+        Command outlast = trial.script("sleep $FOREVER").withTimeout(lifetime.plus(trial.maxWait()));
         assertFails(Kind.GONE, "a command that outlasts the sandbox", () -> sandbox.run(outlast));
     }
 

@@ -3,8 +3,8 @@ package dev.rivumi.testkit.conformance;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.rivumi.sandbox.Command;
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -37,13 +37,7 @@ final class EchoServer {
     EchoServer(RuleTrial trial, int length) throws IOException {
         this.server = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         this.length = length;
-        trial.onClose(() -> {
-            try {
-                server.close();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        trial.onClose(() -> ByteStreams.closeQuietly(server));
         BackgroundCall.start("accepting", () -> {
             while (!server.isClosed()) {
                 Socket socket = server.accept();
@@ -67,7 +61,7 @@ final class EchoServer {
         return (address, bytes) -> {
             List<String> argv = new ArrayList<>(program);
             argv.addAll(List.of(address.getHostString(), Integer.toString(address.getPort())));
-            return Command.of(argv).withStdin(bytes).withTimeout(trial.backend.patience());
+            return Command.of(argv).withStdin(bytes).withTimeout(trial.maxWait());
         };
     }
 

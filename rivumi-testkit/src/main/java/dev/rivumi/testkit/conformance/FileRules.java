@@ -169,7 +169,7 @@ final class FileRules {
 
     private static void refusesTraps(RuleTrial trial) {
         trial.sh("mkdir tree && mkfifo tree/fifo && dd if=/dev/null of=tree/sparse bs=1048576 seek=1024");
-        BackgroundCall.within(trial.backend.patience(), "reading a FIFO and a sparse file", () -> {
+        BackgroundCall.within(trial.maxWait(), "reading a FIFO and a sparse file", () -> {
             assertUnreadable(trial, Kind.BAD_PATH, "tree/fifo", MIB);
             assertUnreadable(trial, Kind.LIMIT_EXCEEDED, "tree/sparse", MIB);
         });

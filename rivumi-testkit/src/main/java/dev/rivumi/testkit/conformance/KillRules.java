@@ -47,7 +47,7 @@ final class KillRules {
             Command command = trial.script(LEAVE_A_CHILD + "wait").withTimeout(limit);
             long start = System.nanoTime();
             CommandResult result = BackgroundCall.start("a command with a timeout", () -> trial.run(command))
-                    .await(limit.plus(trial.backend.patience()));
+                    .await(limit.plus(trial.maxWait()));
             assertTrue(result.timedOut(), "it did not time out, but " + describe(result));
             assertTrue(System.nanoTime() - start >= limit.toNanos() / 2, "it was killed long before its time");
             if (trial.exists("started")) {
@@ -71,7 +71,7 @@ final class KillRules {
             return Thread.interrupted();
         });
         running.interrupt();
-        assertTrue(running.await(trial.backend.patience()), "the thread's interrupt flag was lost");
+        assertTrue(running.await(trial.maxWait()), "the thread's interrupt flag was lost");
         assertNoSurvivor(trial);
     }
 
@@ -83,16 +83,16 @@ final class KillRules {
                     throw failure;
                 });
         BackgroundCall<CommandResult> running = BackgroundCall.start("the command", () -> trial.run(command));
-        assertSame(failure, assertThrows(RuntimeException.class, () -> running.await(trial.backend.patience())));
+        assertSame(failure, assertThrows(RuntimeException.class, () -> running.await(trial.maxWait())));
         assertNoSurvivor(trial);
     }
 
     private static void onKillAll(RuleTrial trial) throws InterruptedException {
         BackgroundCall<CommandResult> running =
                 trial.whenReady(trial.sandbox(), WAIT_FOR_A_CHILD, trial.sandbox()::run);
-        BackgroundCall.within(trial.backend.patience(), "killAll", trial.sandbox()::killAll);
+        BackgroundCall.within(trial.maxWait(), "killAll", trial.sandbox()::killAll);
         assertNoSurvivor(trial);
-        assertFalse(running.await(trial.backend.patience()).succeeded(), "a killed command succeeded");
+        assertFalse(running.await(trial.maxWait()).succeeded(), "a killed command succeeded");
     }
 
     private static void sparesOthers(RuleTrial trial) throws InterruptedException {
@@ -104,7 +104,7 @@ final class KillRules {
         assertTrue(trial.run(trial.script("sleep $FOREVER").withTimeout(Duration.ofMillis(100)))
                 .timedOut());
         trial.write(SandboxFile.of(trial.path("go"), ""));
-        assertEquals("spared\n", outputOf(other.await(trial.backend.patience())));
+        assertEquals("spared\n", outputOf(other.await(trial.maxWait())));
     }
 
     private static void assertNoSurvivor(RuleTrial trial) {

@@ -48,7 +48,7 @@ final class LayerRules {
     private LayerRules() {}
 
     private static void walksAll(RuleTrial trial) {
-        Sandbox sandbox = trial.create(spec -> spec);
+        Sandbox sandbox = trial.create();
         sandbox.write(List.of(SandboxFile.of("a/file", ""), SandboxFile.of("pruned/file", "")));
         List<FileInfo> found = sandbox.walkChanges("a"::equals, 3);
         assertEquals(sandbox.walk(Sandbox.WORKSPACE, "a"::equals, 3), found);

@@ -70,7 +70,7 @@ final class LimitRules {
         Sandbox sandbox = trial.create(spec -> spec.cpus(0.25));
         long start = System.nanoTime();
         String times = outputOf(sandbox.run(trial.script("while :; do :; done & sleep 1; kill $!; wait $!; times")
-                .withTimeout(trial.backend.patience().plusSeconds(1))));
+                .withTimeout(trial.maxWait().plusSeconds(1))));
         double elapsed = (System.nanoTime() - start) / 1e9;
         double used = MINUTES_AND_SECONDS
                 .matcher(times)

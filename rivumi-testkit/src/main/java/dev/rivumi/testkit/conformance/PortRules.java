@@ -86,14 +86,14 @@ final class PortRules {
         assertEquals("free\n", trial.sh("sleep 1; echo free"));
         assertFalse(writer.isDone(), "256 MiB were taken that nobody read");
         connection.close();
-        writer.await(trial.backend.patience());
+        writer.await(trial.maxWait());
     }
 
     private static void servesWeb(RuleTrial trial) throws Exception {
         trial.sh("echo hello >page");
         RunningCommand server = python(
                 trial, trial.sandbox(), "-um", "http.server", "--bind", "127.0.0.1", "-d", trial.path(""), "8431");
-        trial.sandbox().connect(8431, trial.backend.patience()).close();
+        trial.sandbox().connect(8431, trial.maxWait()).close();
         InetSocketAddress address;
         try (PortForward forward = PortForward.open(trial.sandbox(), 8431)) {
             address = forward.address();
@@ -114,12 +114,12 @@ final class PortRules {
     }
 
     private static void endsWithSandbox(RuleTrial trial) throws IOException {
-        Sandbox sandbox = trial.create(spec -> spec);
+        Sandbox sandbox = trial.create();
         try (PortConnection connection = sandbox.connect(portOf(trial, python(trial, sandbox, "-c", REVERSER)))) {
             BackgroundCall<IOException> reader = BackgroundCall.start(
                     "reading", () -> assertThrows(IOException.class, () -> connection.read(ByteBuffer.allocate(1))));
-            trial.destroy(trial.backend.provider(), sandbox.id());
-            reader.await(trial.backend.patience());
+            trial.destroy(sandbox);
+            reader.await(trial.maxWait());
         }
     }
 

@@ -60,11 +60,11 @@ final class ProviderRules {
     private static void keepsSandboxesApart(RuleTrial trial) {
         List<String> folders = List.of(Sandbox.WORKSPACE, Sandbox.HOME, Sandbox.SECRETS, "/tmp");
         List<BackgroundCall<Sandbox>> creations = Stream.generate(
-                        () -> BackgroundCall.start("create", () -> trial.create(spec -> spec)))
+                        () -> BackgroundCall.start("create", () -> trial.create()))
                 .limit(3)
                 .toList();
         List<Sandbox> sandboxes = creations.stream()
-                .map(creation -> creation.await(trial.backend.patience().multipliedBy(4)))
+                .map(creation -> creation.await(trial.maxWait().multipliedBy(4)))
                 .toList();
         for (Sandbox sandbox : sandboxes) {
             sandbox.write(folders.stream()
@@ -75,7 +75,7 @@ final class ProviderRules {
             for (String folder : folders) {
                 assertEquals(sandbox.id(), new String(sandbox.read(folder + "/mark", 100), UTF_8), "in " + folder);
             }
-            trial.destroy(trial.backend.provider(), sandbox.id());
+            trial.destroy(sandbox);
         }
     }
 

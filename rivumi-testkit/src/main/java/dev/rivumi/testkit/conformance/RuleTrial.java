@@ -3,12 +3,14 @@ package dev.rivumi.testkit.conformance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
@@ -20,6 +22,7 @@ import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.internal.SandboxTexts;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -59,6 +62,11 @@ final class RuleTrial implements AutoCloseable {
         return backend.shared();
     }
 
+    /** How long something may take that should be prompt. */
+    Duration maxWait() {
+        return backend.maxWait();
+    }
+
     /** Returns the path, from the workspace, of a name in this rule's folder. */
     String path(String name) {
         return folder + "/" + name;
@@ -87,7 +95,7 @@ final class RuleTrial implements AutoCloseable {
         argv.addAll(List.of(arguments));
         return Command.of(argv)
                 .withVariable("FOREVER", Long.toString(backend.forever().toSeconds() + 1))
-                .withTimeout(backend.patience());
+                .withTimeout(backend.maxWait());
     }
 
     /** Runs a command in this rule's folder. */
@@ -115,12 +123,12 @@ final class RuleTrial implements AutoCloseable {
                 script(script).withFolder(folder).withVariable("READY", READY).withTimeout(backend.forever());
         BackgroundCall<T> running = BackgroundCall.start("the command", () -> runner.apply(endless));
         onClose(running::interrupt);
-        long deadline = System.nanoTime() + backend.patience().toNanos();
+        Deadline deadline = Deadline.after(backend.maxWait());
         while (!exists(sandbox, READY)) {
             if (running.isDone()) {
-                fail("the command ended early: " + running.await(backend.patience()));
+                fail("the command ended early: " + running.await(backend.maxWait()));
             }
-            assertTrue(System.nanoTime() - deadline < 0, "the command did not get ready");
+            assertFalse(deadline.passed(), "the command did not get ready");
             Thread.sleep(20);
         }
         return running;
@@ -141,7 +149,7 @@ final class RuleTrial implements AutoCloseable {
     String awaitOutput(RunningCommand command, String wanted) {
         StringBuilder seen = new StringBuilder();
         while (seen.indexOf(wanted) < 0) {
-            Output more = command.readStdout(backend.patience());
+            Output more = command.readStdout(backend.maxWait());
             assertTrue(more.totalBytes() > 0, () -> "'" + wanted + "' did not come, but '" + seen + "'");
             seen.append(more.text());
         }
@@ -149,7 +157,7 @@ final class RuleTrial implements AutoCloseable {
     }
 
     CommandResult resultOf(RunningCommand command) throws ExecutionException, InterruptedException, TimeoutException {
-        return command.result().get(backend.patience().toMillis(), TimeUnit.MILLISECONDS);
+        return command.result().get(backend.maxWait().toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Skips the rule if the backend refuses an optional part of the SPI in the proper way. */
@@ -165,10 +173,18 @@ final class RuleTrial implements AutoCloseable {
     }
 
     /** Creates a sandbox for this rule alone. */
+    Sandbox create() {
+        return create(spec -> spec);
+    }
+
     Sandbox create(UnaryOperator<SandboxSpec.Builder> change) {
         SandboxSpec spec = change.apply(backend.spec()).build();
         onClose(() -> destroy(backend.provider(), spec.id()));
         return backend.provider().create(spec);
+    }
+
+    void destroy(Sandbox sandbox) {
+        destroy(backend.provider(), sandbox.id());
     }
 
     void destroy(SandboxProvider provider, String id) {
@@ -196,9 +212,8 @@ final class RuleTrial implements AutoCloseable {
     }
 
     static String describe(CommandResult result) {
-        String stderr = SandboxTexts.quote(result.stderr().text(), 2_000);
         return result.ending() + " with status " + result.exitCode() + ": "
-                + stderr.substring(0, Math.min(stderr.length(), 500));
+                + SandboxTexts.quote(result.stderr().text());
     }
 
     static SandboxException assertFails(Kind kind, String what, Executable call) {

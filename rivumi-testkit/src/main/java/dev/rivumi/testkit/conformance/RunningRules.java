@@ -92,10 +92,10 @@ final class RunningRules {
     }
 
     private static void endsWithSandbox(RuleTrial trial) {
-        Sandbox sandbox = trial.create(spec -> spec);
+        Sandbox sandbox = trial.create();
         RunningCommand command = trial.start(sandbox, trial.script("echo up; sleep $FOREVER"));
         trial.awaitOutput(command, "up");
-        trial.destroy(trial.backend.provider(), sandbox.id());
+        trial.destroy(sandbox);
         Throwable failure = assertThrows(ExecutionException.class, () -> trial.resultOf(command))
                 .getCause();
         assertEquals(

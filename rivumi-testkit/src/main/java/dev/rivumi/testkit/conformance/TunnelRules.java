@@ -55,7 +55,7 @@ final class TunnelRules {
                     return Arrays.equals(payload, result.stdout().bytes());
                 }))
                 .toList();
-        calls.forEach(call -> assertTrue(call.await(trial.backend.patience().multipliedBy(2)), "a reply differs"));
+        calls.forEach(call -> assertTrue(call.await(trial.maxWait().multipliedBy(2)), "a reply differs"));
         assertEquals(
                 List.of(2, 2), targets.stream().map(EchoServer::connections).toList());
     }
@@ -79,7 +79,7 @@ final class TunnelRules {
     private static void endsWithSandbox(RuleTrial trial) throws IOException, InterruptedException {
         assumeTrue(trial.sandbox().canTunnel(), "the backend cannot tunnel");
         EchoServer waitsForMore = new EchoServer(trial, HELLO.length + 1);
-        Sandbox sandbox = trial.create(spec -> spec);
+        Sandbox sandbox = trial.create();
         // An input that stays open keeps nc from ending its half of the connection.
         try (PipedOutputStream neverWritten = new PipedOutputStream()) {
             Command call = EchoServer.client(trial)
@@ -87,9 +87,9 @@ final class TunnelRules {
                     .withStdin(new PipedInputStream(neverWritten))
                     .withTimeout(trial.backend.forever());
             BackgroundCall.start("a connection", () -> sandbox.run(call));
-            assertTrue(waitsForMore.awaitCall(trial.backend.patience()), "no connection came through");
-            trial.destroy(trial.backend.provider(), sandbox.id());
-            assertTrue(waitsForMore.awaitEnd(trial.backend.patience()), "the host's end stayed open");
+            assertTrue(waitsForMore.awaitCall(trial.maxWait()), "no connection came through");
+            trial.destroy(sandbox);
+            assertTrue(waitsForMore.awaitEnd(trial.maxWait()), "the host's end stayed open");
         }
     }
 

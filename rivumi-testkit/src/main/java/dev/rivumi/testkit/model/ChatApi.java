@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.model;
 
-import static dev.rivumi.testkit.model.Json.object;
+import static dev.rivumi.testkit.model.WireFormat.object;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -80,6 +80,6 @@ final class ChatApi implements WireFormat {
     }
 
     private static String data(ObjectNode chunk) {
-        return "data: " + Json.write(chunk) + "\n\n";
+        return "data: " + chunk + "\n\n";
     }
 }

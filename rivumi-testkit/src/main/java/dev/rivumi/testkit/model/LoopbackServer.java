@@ -1,8 +1,11 @@
 package dev.rivumi.testkit.model;
 
+import static dev.rivumi.sandbox.internal.ByteStreams.closeQuietly;
+
+import dev.rivumi.sandbox.internal.ByteStreams;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,11 +27,7 @@ final class LoopbackServer implements AutoCloseable {
 
     private final ServerSocket listener;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "scripted-model");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(SandboxThreads.named("scripted-model"));
 
     LoopbackServer() throws IOException {
         listener = new ServerSocket(0, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
@@ -54,7 +53,7 @@ final class LoopbackServer implements AutoCloseable {
     public void close() {
         closeQuietly(listener);
         threads.shutdown();
-        connections.forEach(LoopbackServer::closeQuietly);
+        connections.forEach(ByteStreams::closeQuietly);
         try {
             threads.awaitTermination(5, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
@@ -85,14 +84,6 @@ final class LoopbackServer implements AutoCloseable {
             // That is how every kept connection ends.
         } finally {
             connections.remove(socket);
-        }
-    }
-
-    private static void closeQuietly(Closeable socket) {
-        try {
-            socket.close();
-        } catch (IOException ignored) {
-            // Nothing more is wanted from it.
         }
     }
 }

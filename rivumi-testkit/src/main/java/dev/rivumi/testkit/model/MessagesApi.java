@@ -1,10 +1,10 @@
 package dev.rivumi.testkit.model;
 
-import static dev.rivumi.testkit.model.Json.object;
 import static dev.rivumi.testkit.model.WireFormat.event;
+import static dev.rivumi.testkit.model.WireFormat.object;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,8 @@ final class MessagesApi implements WireFormat {
         }
         for (ResolvedReply.Call call : answer.calls) {
             // Here the arguments are part of the body, so malformed ones can only travel as a string.
-            JsonNode input = Json.read(call.arguments());
-            blocks.add(toolBlock(call, input.isMissingNode() ? call.arguments() : input));
+            boolean malformed = WireFormat.parse(call.arguments()).isMissingNode();
+            blocks.add(toolBlock(call, malformed ? call.arguments() : new RawValue(call.arguments())));
         }
         return message(answer, blocks, stopReason(answer), answer.usage().output());
     }

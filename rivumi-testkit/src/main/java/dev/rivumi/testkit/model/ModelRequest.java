@@ -110,7 +110,7 @@ public final class ModelRequest {
 
     /** Parses anew on each call, because a tree kept for every recorded request would be several times its size. */
     JsonNode json() {
-        return Json.read(body);
+        return WireFormat.parse(body);
     }
 
     /** How a tool was offered, which decides how the Responses API calls it. The namespace is empty for none. */

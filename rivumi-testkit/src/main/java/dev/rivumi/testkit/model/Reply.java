@@ -1,6 +1,6 @@
 package dev.rivumi.testkit.model;
 
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +12,8 @@ import java.util.function.Function;
  * {@code and} and {@code with} method returns a copy.
  */
 public final class Reply {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private final BiConsumer<ModelRequest, ResolvedReply> fill;
 
     private Reply(BiConsumer<ModelRequest, ResolvedReply> fill) {
@@ -69,7 +71,7 @@ public final class Reply {
 
     /** Returns a copy that calls one more tool in the same turn. */
     public Reply andToolCall(String name, Map<String, ?> arguments) {
-        return andToolCall(name, Json.write(new LinkedHashMap<>(arguments)));
+        return andToolCall(name, JSON.valueToTree(arguments).toString());
     }
 
     /** Returns a copy that calls one more tool, with exactly this text as its arguments. */

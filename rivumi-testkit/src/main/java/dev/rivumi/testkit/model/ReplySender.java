@@ -35,7 +35,7 @@ final class ReplySender {
             divide(api.stream(answer));
         } else {
             String message = failsLate ? WireFormat.STREAM_ERROR : answer.text;
-            halve(Json.write(status == 200 ? api.whole(answer) : api.error(status, message)));
+            halve((status == 200 ? api.whole(answer) : api.error(status, message)).toString());
         }
     }
 

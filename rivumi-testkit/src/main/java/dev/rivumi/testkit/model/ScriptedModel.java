@@ -1,5 +1,6 @@
 package dev.rivumi.testkit.model;
 
+import dev.rivumi.core.internal.Deadline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -92,14 +92,10 @@ public final class ScriptedModel implements AutoCloseable {
      * @throws AssertionError if they have not in time
      */
     public synchronized List<ModelRequest> awaitRequests(int count, Duration timeout) throws InterruptedException {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        while (requestCount < count) {
-            long left = deadline - System.nanoTime();
-            if (left <= 0) {
-                throw new AssertionError(
-                        "The model got " + requestCount + " of " + count + " requests within " + timeout + ".");
-            }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+        Deadline.after(timeout).await(this, () -> requestCount >= count);
+        if (requestCount < count) {
+            throw new AssertionError(
+                    "The model got " + requestCount + " of " + count + " requests within " + timeout + ".");
         }
         return requests();
     }

@@ -1,7 +1,12 @@
 package dev.rivumi.testkit.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rivumi.core.internal.Json;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The wire format of one model API. */
 interface WireFormat {
@@ -19,10 +24,27 @@ interface WireFormat {
         return path.endsWith("/messages") ? Optional.of(new MessagesApi()) : Optional.empty();
     }
 
+    /** Returns an object of alternating names and values. */
+    static ObjectNode object(@Nullable Object... fields) {
+        ObjectNode object = JsonNodeFactory.instance.objectNode();
+        for (int i = 0; i < fields.length; i += 2) {
+            object.putPOJO(String.valueOf(fields[i]), fields[i + 1]);
+        }
+        return object;
+    }
+
+    /** Returns a missing node if the text is not JSON. */
+    static JsonNode parse(String text) {
+        try {
+            return Json.parse(text);
+        } catch (IllegalArgumentException e) {
+            return MissingNode.getInstance();
+        }
+    }
+
     /** Frames an event that is named after its {@code type} field. */
     static String event(String type, ObjectNode fields) {
-        return "event: " + type + "\ndata: "
-                + Json.write(Json.object("type", type).setAll(fields)) + "\n\n";
+        return "event: " + type + "\ndata: " + object("type", type).setAll(fields) + "\n\n";
     }
 
     ObjectNode whole(ResolvedReply answer);
@@ -33,6 +55,6 @@ interface WireFormat {
     default ObjectNode error(int status, String message) {
         String type = status >= 500 ? "server_error" : status == 429 ? "rate_limit_error" : "invalid_request_error";
         String code = status == 401 ? "invalid_api_key" : status == 429 ? "rate_limit_exceeded" : null;
-        return Json.object("error", Json.object("message", message, "type", type, "param", null, "code", code));
+        return object("error", object("message", message, "type", type, "param", null, "code", code));
     }
 }

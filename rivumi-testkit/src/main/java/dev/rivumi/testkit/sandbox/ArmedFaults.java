@@ -2,6 +2,7 @@ package dev.rivumi.testkit.sandbox;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -37,20 +38,9 @@ final class ArmedFaults {
                     wait();
                 }
             } catch (InterruptedException e) {
-                throw interrupted();
+                throw SandboxThreads.interrupted();
             }
         }
-    }
-
-    static void failIfInterrupted() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw interrupted();
-        }
-    }
-
-    static SandboxException interrupted() {
-        Thread.currentThread().interrupt();
-        return new SandboxException(Kind.INTERRUPTED, "The call was interrupted.");
     }
 
     private synchronized boolean strikes(ProviderFault fault) {

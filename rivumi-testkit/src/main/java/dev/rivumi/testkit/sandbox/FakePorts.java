@@ -2,7 +2,9 @@ package dev.rivumi.testkit.sandbox;
 
 import dev.rivumi.sandbox.PortConnection;
 import dev.rivumi.sandbox.SandboxException;
-import java.io.Closeable;
+import dev.rivumi.sandbox.TunnelTarget;
+import dev.rivumi.sandbox.internal.ByteStreams;
+import dev.rivumi.sandbox.internal.LoopbackRelay;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -20,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 final class FakePorts {
     private final Map<Integer, ServerSocketChannel> listeners = new HashMap<>();
     private final List<SocketChannel> connections = new ArrayList<>();
+    private final List<LoopbackRelay> tunnels = new ArrayList<>();
 
     synchronized ServerSocketChannel listen(int port, CompletableFuture<?> until) throws IOException {
         if (listeners.containsKey(port) && listeners.get(port).isOpen()) {
@@ -28,7 +31,7 @@ final class FakePorts {
         ServerSocketChannel listener =
                 ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         listeners.put(port, listener);
-        var unused = until.whenComplete((ended, failure) -> closeQuietly(listener));
+        var unused = until.whenComplete((ended, failure) -> ByteStreams.closeQuietly(listener));
         return listener;
     }
 
@@ -48,16 +51,18 @@ final class FakePorts {
         }
     }
 
-    synchronized void close() {
-        connections.forEach(FakePorts::closeQuietly);
+    synchronized InetSocketAddress tunnel(TunnelTarget target) throws IOException {
+        LoopbackRelay tunnel = new LoopbackRelay(
+                InetAddress.getByAddress(new byte[] {127, 0, 0, 1}),
+                "fake-tunnel",
+                () -> new Connection(target.connect()));
+        tunnels.add(tunnel);
+        return tunnel.address();
     }
 
-    private static void closeQuietly(Closeable channel) {
-        try {
-            channel.close();
-        } catch (IOException ignored) {
-            // Nothing more can be done with it.
-        }
+    synchronized void close() {
+        tunnels.forEach(LoopbackRelay::close);
+        connections.forEach(ByteStreams::closeQuietly);
     }
 
     private record Connection(SocketChannel socket) implements PortConnection {

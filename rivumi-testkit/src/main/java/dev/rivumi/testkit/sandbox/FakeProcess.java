@@ -2,12 +2,14 @@ package dev.rivumi.testkit.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.CommandResult.Ending;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.TerminalSize;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.ServerSocketChannel;
@@ -46,7 +48,7 @@ public final class FakeProcess {
     private final Command command;
     private final Clock clock;
     private final Instant started;
-    private final long startedNanos = System.nanoTime();
+    private final Deadline realTimeout;
     private final InputStream stdin;
     private final Output.Collector stdout;
     private final Output.Collector stderr;
@@ -60,6 +62,7 @@ public final class FakeProcess {
         this.clock = clock;
         this.started = clock.instant();
         this.command = command;
+        this.realTimeout = Deadline.after(command.timeout());
         this.stdin = command.openInput().orElseGet(InputStream::nullInputStream);
         this.terminal = command.terminal();
         this.stdout = Output.collector(command.maxOutputBytes());
@@ -134,9 +137,7 @@ public final class FakeProcess {
     }
 
     CommandResult run(FakeProgram program, Consumer<AssertionError> failures) {
-        Thread thread = new Thread(() -> execute(program, failures), "fake-command");
-        thread.setDaemon(true);
-        thread.start();
+        Thread thread = SandboxThreads.start("fake-command", () -> execute(program, failures));
         try {
             Exit ended = await();
             synchronized (outputLock) {
@@ -177,7 +178,7 @@ public final class FakeProcess {
         } catch (InterruptedException e) {
             kill();
             synchronized (outputLock) {
-                throw ArmedFaults.interrupted();
+                throw SandboxThreads.interrupted();
             }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException fromListener) {
@@ -189,8 +190,7 @@ public final class FakeProcess {
 
     /** Real time counts too, so that a program which hangs cannot hang its test. */
     private void timeOutIfDue() {
-        if (Duration.between(started, clock.instant()).compareTo(command.timeout()) >= 0
-                || Duration.ofNanos(System.nanoTime() - startedNanos).compareTo(command.timeout()) >= 0) {
+        if (Duration.between(started, clock.instant()).compareTo(command.timeout()) >= 0 || realTimeout.passed()) {
             timeOut();
         }
     }

@@ -10,6 +10,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -162,7 +163,7 @@ public final class FakeProvider implements SandboxProvider {
 
     @Override
     public FakeSandbox create(SandboxSpec spec) {
-        ArmedFaults.failIfInterrupted();
+        SandboxThreads.checkInterrupt();
         faults.failIf(ProviderFault.UNAVAILABLE, Kind.UNAVAILABLE);
         faults.failIf(ProviderFault.CREATE_FAILS, Kind.FAILED);
         FakeSandbox sandbox = register(spec);
@@ -173,7 +174,7 @@ public final class FakeProvider implements SandboxProvider {
 
     @Override
     public void destroy(String id) {
-        ArmedFaults.failIfInterrupted();
+        SandboxThreads.checkInterrupt();
         synchronized (this) {
             forgotten.remove(id);
         }
@@ -186,7 +187,7 @@ public final class FakeProvider implements SandboxProvider {
 
     @Override
     public synchronized Optional<List<SandboxInfo>> list(Map<String, String> labels) {
-        ArmedFaults.failIfInterrupted();
+        SandboxThreads.checkInterrupt();
         faults.failIf(ProviderFault.LIST_FAILS, Kind.FAILED);
         if (!canList) {
             return Optional.empty();

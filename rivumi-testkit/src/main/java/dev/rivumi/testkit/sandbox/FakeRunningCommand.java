@@ -5,6 +5,7 @@ import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Output;
 import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.TerminalSize;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import dev.rivumi.sandbox.internal.UnreadOutput;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,9 +46,7 @@ final class FakeRunningCommand implements RunningCommand {
                     (isStderr ? stderr : stdout).add(bytes);
                     command.listener().ifPresent(listener -> listener.onOutput(isStderr, bytes));
                 }));
-        Thread thread = new Thread(() -> follow(await), "fake-started-command");
-        thread.setDaemon(true);
-        thread.start();
+        SandboxThreads.start("fake-started-command", () -> follow(await));
     }
 
     private void follow(Function<FakeProcess, CommandResult> await) {

@@ -13,6 +13,7 @@ import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.TunnelTarget;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +41,7 @@ public final class FakeSandbox implements Sandbox {
     private final FakeFiles files;
     private final List<Command> commands = new ArrayList<>();
     private final Set<FakeProcess> running = new HashSet<>();
-    private final List<FakeTunnel> tunnels = new ArrayList<>();
+
     private final FakePorts ports = new FakePorts();
     private @Nullable Kind ending;
 
@@ -207,9 +208,7 @@ public final class FakeSandbox implements Sandbox {
         }
         requireAlive();
         try {
-            FakeTunnel tunnel = new FakeTunnel(target);
-            tunnels.add(tunnel);
-            return tunnel.start();
+            return ports.tunnel(target);
         } catch (IOException e) {
             throw new SandboxException(Kind.FAILED, "The fake sandbox cannot listen on loopback.", e);
         }
@@ -244,13 +243,12 @@ public final class FakeSandbox implements Sandbox {
         if (ending == null) {
             ending = why;
             running.forEach(FakeProcess::kill);
-            tunnels.forEach(FakeTunnel::close);
             ports.close();
         }
     }
 
     private synchronized void requireAlive() {
-        ArmedFaults.failIfInterrupted();
+        SandboxThreads.checkInterrupt();
         endIfTooOld();
         if (ending != null) {
             throw new SandboxException(ending, "The sandbox " + id() + " has ended.");

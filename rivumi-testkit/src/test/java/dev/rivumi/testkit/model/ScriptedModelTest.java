@@ -256,7 +256,7 @@ class ScriptedModelTest {
     }
 
     private JsonNode json(String route, String body) throws Exception {
-        return Json.read(post(route, body).body());
+        return WireFormat.parse(post(route, body).body());
     }
 
     private HttpResponse<String> post(String route, String body, String... headers) throws Exception {

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class FakeLiveSandboxTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(1);
 
     private final ManualClock clock = ManualClock.create();
     private final FakeProvider provider = new FakeProvider(clock);
@@ -43,7 +43,7 @@ class FakeLiveSandboxTest {
         });
         RunningCommand server = sandbox.start(Command.of("server"));
         clock.advance(Duration.ofHours(1));
-        try (PortConnection connection = sandbox.connect(8000, PATIENCE)) {
+        try (PortConnection connection = sandbox.connect(8000, MAX_WAIT)) {
             connection.write(UTF_8.encode("ping"));
             connection.shutdownOutput();
             assertThat(Channels.newInputStream(connection)).hasContent("4 bytes");
@@ -66,7 +66,7 @@ class FakeLiveSandboxTest {
         RunningCommand shell = sandbox.start(Command.of("shell").withTerminal(80, 24));
         shell.resize(132, 50);
         shell.stdin().write('\n');
-        assertThat(shell.readStdout(PATIENCE).text()).isEqualTo("132");
+        assertThat(shell.readStdout(MAX_WAIT).text()).isEqualTo("132");
         shell.interrupt();
         assertThat(shell.result().get().exitCode()).isEqualTo(7);
     }

@@ -17,7 +17,6 @@ import dev.rivumi.sandbox.guest.backend.Launch;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -110,22 +109,22 @@ final class CloudflareProvider extends GuestProvider {
     /** The cause is left out, because its text comes from the far side. */
     @Override
     protected SandboxException failure(String action, IOException cause) {
-        Kind kind = Thread.currentThread().isInterrupted() ? Kind.INTERRUPTED : Kind.FAILED;
         return new SandboxException(
-                kind, "The cloudflare backend cannot " + action + ": " + worker.describe(cause) + ".");
+                Kind.FAILED, "The cloudflare backend cannot " + action + ": " + worker.describe(cause) + ".");
     }
 
     /** The wrapper prints this line before it becomes the guest. */
     private static String readImageDigest(GuestStream stream) throws IOException {
         try {
-            String line = new String(Arrays.copyOf(stream.firstPart(), DIGEST_LINE_BYTES), US_ASCII);
+            String line = new String(stream.firstBytes(DIGEST_LINE_BYTES), US_ASCII);
             if (!line.matches("sha256:[0-9a-f]{64}\n")) {
-                throw Unavailable.because("The container did not report its image's digest.", DeploymentCheck.REDEPLOY);
+                throw SandboxException.unavailable(
+                        "The container did not report its image's digest.", DeploymentCheck.REDEPLOY);
             }
             return line.strip();
         } catch (ErrorResponse e) {
             if (e.has("stale_image")) {
-                throw Unavailable.because("The container's image is stale.", DeploymentCheck.REDEPLOY);
+                throw SandboxException.unavailable("The container's image is stale.", DeploymentCheck.REDEPLOY);
             }
             throw e;
         }

@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.cloudflare;
 
 import static dev.rivumi.sandbox.guest.backend.BackendSettings.require;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.guest.backend.BackendSettings;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +42,7 @@ final class CloudflareSettings {
 
     HttpUrl url() {
         if (url == null) {
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "The cloudflare backend has no 'url' setting.",
                     "Deploy the Worker with " + DeploymentCheck.SCRIPT + ", and set 'url' to its address.");
         }
@@ -50,7 +51,7 @@ final class CloudflareSettings {
 
     String apiKey() {
         if (apiKey.isEmpty()) {
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "The cloudflare backend has no API key.",
                     "Set " + KEY_VARIABLE
                             + ", or the 'api-key' setting, to the key that the Worker was deployed with.");

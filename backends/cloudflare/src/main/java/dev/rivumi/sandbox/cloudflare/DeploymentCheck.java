@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.cloudflare.WorkerClient.Tries;
-import dev.rivumi.sandbox.guest.backend.Interrupts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -31,8 +30,7 @@ final class DeploymentCheck {
             checkRefusesStrangers(worker);
             checkEgress(worker, report, settings.gatewayUrl());
         } catch (IOException e) {
-            Interrupts.check();
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "Cannot reach the Worker at " + settings.url() + ": " + worker.describe(e) + ".",
                     "Check the 'url' setting and the network.");
         }
@@ -41,7 +39,7 @@ final class DeploymentCheck {
     private static void checkBuild(WorkerClient worker, JsonNode report) {
         String build = report.path("build").asText("unknown");
         if (!build.equals(BUILD)) {
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "The Worker is stale: its build is " + worker.quote(build) + ", and this library's is " + BUILD
                             + ".",
                     REDEPLOY);
@@ -55,11 +53,11 @@ final class DeploymentCheck {
             if (error.has("no_api_key")) {
                 throw noApiKey();
             } else if (error.status() == 401) {
-                throw Unavailable.because(
+                throw SandboxException.unavailable(
                         "The Worker refused the API key.",
                         "Use the key that it was deployed with, or deploy it again.");
             } else if (error.status() == 404) {
-                throw Unavailable.because("The 'url' setting does not lead to Rivumi's Worker.", REDEPLOY);
+                throw SandboxException.unavailable("The 'url' setting does not lead to Rivumi's Worker.", REDEPLOY);
             }
             throw error;
         }
@@ -79,13 +77,13 @@ final class DeploymentCheck {
 
     private static void checkEgress(WorkerClient worker, JsonNode report, Optional<HttpUrl> gatewayUrl) {
         if (report.path("internet").asBoolean(true)) {
-            throw Unavailable.because("The Worker's containers are open to the internet.", REDEPLOY);
+            throw SandboxException.unavailable("The Worker's containers are open to the internet.", REDEPLOY);
         }
         String deployed = report.path("gatewayUrl").asText("");
         boolean agreed =
                 gatewayUrl.map(url -> url.equals(HttpUrl.parse(deployed))).orElse(deployed.isEmpty());
         if (!agreed) {
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "The Worker lets containers reach " + (deployed.isEmpty() ? "no gateway" : worker.quote(deployed))
                             + ", but the 'gateway-url' setting is "
                             + gatewayUrl.map(HttpUrl::toString).orElse("not set") + ".",
@@ -94,7 +92,7 @@ final class DeploymentCheck {
     }
 
     private static SandboxException noApiKey() {
-        return Unavailable.because(
+        return SandboxException.unavailable(
                 "The Worker has no API key.", "Set " + CloudflareSettings.KEY_VARIABLE + ". " + REDEPLOY);
     }
 

@@ -1,7 +1,9 @@
 package dev.rivumi.sandbox.cloudflare;
 
 import dev.rivumi.sandbox.cloudflare.WorkerClient.Tries;
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,27 +28,33 @@ final class GuestStream {
     private final Direction receiving = new Direction();
     private final Direction sending = new Direction();
     private volatile String lastWords = "";
+    private InputStream unread = InputStream.nullInputStream();
+    private long received;
+    private long partsSent;
 
     GuestStream(WorkerClient worker, String container) {
         this.worker = worker;
         this.container = container;
     }
 
-    /** Returns the start of the output, or nothing if none comes in about a minute. Closing does not interrupt this. */
-    byte[] firstPart() throws IOException {
-        byte[] part = {};
-        for (int asked = 0; asked < 3 && part.length == 0; asked++) {
-            part = worker.download(output(0), TRIES, MAX_PART_BYTES);
+    /** Returns the start of the output, or less of it after about a minute of silence. Closing does not interrupt this. */
+    byte[] firstBytes(int count) throws IOException {
+        ByteArrayOutputStream start = new ByteArrayOutputStream();
+        for (int silences = 0; silences < 3 && start.size() < count; ) {
+            byte[] part = worker.download(output(start.size()), TRIES, MAX_PART_BYTES);
+            start.write(part, 0, Math.min(part.length, count - start.size()));
+            silences += part.length == 0 ? 1 : 0;
         }
-        return part;
+        return start.toByteArray();
     }
 
     InputStream fromGuest(long offset) {
-        return new Receiver(offset);
+        received = offset;
+        return ByteStreams.input(this::receive, () -> {});
     }
 
     OutputStream toGuest() {
-        return new Sender();
+        return ByteStreams.output(this::send, () -> {});
     }
 
     /** Returns why the stream broke. */
@@ -68,49 +76,19 @@ final class GuestStream {
         return worker.request(worker.url("containers", container, direction, Long.toString(position)));
     }
 
-    private final class Receiver extends InputStream {
-        private InputStream part = InputStream.nullInputStream();
-        private long received;
-
-        Receiver(long offset) {
-            received = offset;
+    private int receive(byte[] into, int offset, int length) throws IOException {
+        while (unread.available() == 0) {
+            byte[] part = receiving.call(output(received));
+            received += part.length;
+            unread = new ByteArrayInputStream(part);
         }
-
-        @Override
-        public int read() throws IOException {
-            return nonEmptyPart().read();
-        }
-
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            return length == 0 ? 0 : nonEmptyPart().read(bytes, offset, length);
-        }
-
-        private InputStream nonEmptyPart() throws IOException {
-            while (part.available() == 0) {
-                byte[] bytes = receiving.call(output(received));
-                received += bytes.length;
-                part = new ByteArrayInputStream(bytes);
-            }
-            return part;
-        }
+        return unread.read(into, offset, length);
     }
 
-    private final class Sender extends OutputStream {
-        private long parts;
-
-        @Override
-        public void write(int b) throws IOException {
-            write(new byte[] {(byte) b}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            for (int sent = 0; sent < length; sent += MAX_PART_BYTES) {
-                RequestBody part =
-                        RequestBody.create(bytes, null, offset + sent, Math.min(length - sent, MAX_PART_BYTES));
-                sending.call(request("input", parts++).put(part));
-            }
+    private void send(byte[] bytes, int offset, int length) throws IOException {
+        for (int sent = 0; sent < length; sent += MAX_PART_BYTES) {
+            RequestBody part = RequestBody.create(bytes, null, offset + sent, Math.min(length - sent, MAX_PART_BYTES));
+            sending.call(request("input", partsSent++).put(part));
         }
     }
 

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.rivumi.sandbox.guest.backend.Interrupts;
 import dev.rivumi.sandbox.internal.SandboxTexts;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -50,12 +51,13 @@ final class WorkerClient implements AutoCloseable {
             .build();
 
     /** A socket read ignores interrupts, so callers wait for these threads instead. */
-    private final ThreadPoolExecutor threads =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), work -> {
-                Thread thread = new Thread(work, "rivumi-cloudflare-http");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.MINUTES,
+            new SynchronousQueue<>(),
+            SandboxThreads.named("rivumi-cloudflare-http"));
 
     WorkerClient(CloudflareSettings settings) {
         this.settings = settings;
@@ -98,8 +100,7 @@ final class WorkerClient implements AutoCloseable {
                 pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted");
+            throw Interrupts.failure();
         }
     }
 
@@ -129,9 +130,7 @@ final class WorkerClient implements AutoCloseable {
     }
 
     private byte[] once(Request request, Duration limit, int maxBytes) throws IOException, InterruptedException {
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
+        Interrupts.check();
         Call call = http.newCall(request);
         Future<byte[]> answer = threads.submit(() -> {
             try (Response response = call.execute()) {

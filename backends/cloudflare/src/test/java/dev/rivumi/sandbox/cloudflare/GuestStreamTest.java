@@ -65,10 +65,20 @@ class GuestStreamTest {
     }
 
     @Test
+    void aFirstLineThatComesInPiecesIsReadWhole() throws Exception {
+        server.enqueue(part(new byte[] {1, 2}).build());
+        server.enqueue(part(new byte[] {3, 4}).build());
+
+        assertThat(stream.firstBytes(3)).containsExactly(1, 2, 3);
+        assertThat(server.takeRequest().getTarget()).endsWith("/output/0");
+        assertThat(server.takeRequest().getTarget()).endsWith("/output/2");
+    }
+
+    @Test
     void theWaitForAContainersFirstOutputEnds() throws IOException {
         ((QueueDispatcher) server.getDispatcher()).setFailFast(part(new byte[0]).build());
 
-        assertThat(stream.firstPart()).isEmpty();
+        assertThat(stream.firstBytes(1)).isEmpty();
         assertThat(server.getRequestCount()).isEqualTo(3);
     }
 

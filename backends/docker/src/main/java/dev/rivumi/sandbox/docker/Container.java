@@ -54,7 +54,7 @@ final class Container {
         String id = created.path("Id").asText();
         String path = "/containers/" + id;
         Set<Protection> enforced = policy.enforced(
-                Json.texts(created.path("Warnings")),
+                EngineAnswer.texts(created.path("Warnings")),
                 engine.call(Query.get(path + "/json")).orThrow("describe a container"),
                 engine.runtimes());
 

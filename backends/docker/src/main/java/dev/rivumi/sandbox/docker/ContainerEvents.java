@@ -6,11 +6,10 @@ import dev.rivumi.sandbox.docker.Engine.Query;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /** Why a container ended, from the engine's recent events: the container itself has been removed by then. */
 final class ContainerEvents {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     /** An earlier event was a command's, which the sandbox survived. */
     private static final long SAME_MOMENT_NANOS = Duration.ofSeconds(2).toNanos();
@@ -26,11 +25,9 @@ final class ContainerEvents {
 
     static boolean ranOutOfMemory(Engine engine, String container) {
         ContainerEvents events = new ContainerEvents();
-        Query query = Query.get("/events")
-                .with("since", "1")
-                .with("filters", Json.write(Map.of("container", List.of(container))));
+        Query query = Query.get("/events").with("since", "1").filteredBy("container", List.of(container));
         try {
-            engine.follow("report events", query, Deadline.after(PATIENCE), Duration.ZERO, events::read);
+            engine.follow("report events", query, Deadline.after(MAX_WAIT), Duration.ZERO, events::read);
         } catch (SandboxException ignored) {
             // What has been read so far may be enough.
         }

@@ -27,13 +27,12 @@ final class ContainerLabels {
         List<String> filter = new ArrayList<>(List.of(ID));
         wanted.forEach((name, value) -> filter.add(PREFIX + name + "=" + value));
         // Without "all", a container that was created and never started would be missed.
-        Query query =
-                Query.get("/containers/json").with("all", "true").with("filters", Json.write(Map.of("label", filter)));
+        Query query = Query.get("/containers/json").with("all", "true").filteredBy("label", filter);
         List<SandboxInfo> found = new ArrayList<>();
         for (JsonNode container : engine.call(query).orThrow("list containers")) {
             SandboxInfo info = describe(container);
             // A container of an image that was committed from a sandbox has its labels too.
-            if (Json.texts(container.path("Names")).contains("/" + Container.nameOf(info.id()))) {
+            if (EngineAnswer.texts(container.path("Names")).contains("/" + Container.nameOf(info.id()))) {
                 found.add(info);
             }
         }

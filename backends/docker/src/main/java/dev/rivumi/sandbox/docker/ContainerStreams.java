@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.docker;
 
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -31,41 +32,24 @@ final class ContainerStreams {
     }
 
     InputStream stdout() {
-        return new BulkInputStream() {
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-                synchronized (reading) {
-                    return length == 0 ? 0 : readOutput(bytes, offset, length);
-                }
-            }
-
-            @Override
-            public void close() {
-                ContainerStreams.this.close();
-            }
-        };
+        return ByteStreams.input(
+                (bytes, offset, length) -> {
+                    synchronized (reading) {
+                        return readOutput(bytes, offset, length);
+                    }
+                },
+                this::close);
     }
 
     OutputStream stdin() {
-        return new OutputStream() {
-            @Override
-            public void write(int value) throws IOException {
-                write(new byte[] {(byte) value}, 0, 1);
-            }
-
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                synchronized (writing) {
-                    sink.write(bytes, offset, length);
-                    sink.flush();
-                }
-            }
-
-            @Override
-            public void close() {
-                ContainerStreams.this.close();
-            }
-        };
+        return ByteStreams.output(
+                (bytes, offset, length) -> {
+                    synchronized (writing) {
+                        sink.write(bytes, offset, length);
+                        sink.flush();
+                    }
+                },
+                this::close);
     }
 
     /** Returns the end of what has come on standard error. */

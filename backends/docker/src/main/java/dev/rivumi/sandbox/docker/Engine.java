@@ -3,10 +3,12 @@ package dev.rivumi.sandbox.docker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
@@ -32,9 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** HTTP to one engine. Every call has a connection of its own and a deadline, and is never resent. Thread-safe. */
 final class Engine {
-    static final MediaType TAR = MediaType.get("application/x-tar");
+    static final ObjectMapper JSON = new ObjectMapper();
 
-    private static final MediaType JSON = MediaType.get("application/json");
     private static final int MAX_LINE_BYTES = 1 << 20;
 
     /** A call, whose path lacks the version. */
@@ -56,12 +57,16 @@ final class Engine {
         }
 
         static Query post(String path, Object json) {
-            return new Query(
-                    "POST", path, Map.of(), RequestBody.create(Json.write(json).getBytes(UTF_8), JSON));
+            byte[] bytes = JSON.valueToTree(json).toString().getBytes(UTF_8);
+            return new Query("POST", path, Map.of(), RequestBody.create(bytes, MediaType.get("application/json")));
         }
 
         static Query tar(String method, String path, byte[] archive) {
-            return new Query(method, path, Map.of(), RequestBody.create(archive, TAR));
+            return new Query(method, path, Map.of(), RequestBody.create(archive, MediaType.get("application/x-tar")));
+        }
+
+        Query filteredBy(String field, List<String> values) {
+            return with("filters", JSON.valueToTree(Map.of(field, values)).toString());
         }
 
         Query with(String name, String value) {
@@ -147,7 +152,7 @@ final class Engine {
             }
             BufferedSource lines = response.body().source();
             for (boolean more = true; more && !lines.exhausted(); ) {
-                more = reader.test(Json.MAPPER.readTree(lines.readUtf8LineStrict(MAX_LINE_BYTES)));
+                more = reader.test(Engine.JSON.readTree(lines.readUtf8LineStrict(MAX_LINE_BYTES)));
             }
         } catch (IOException e) {
             throw failure(e);
@@ -167,7 +172,7 @@ final class Engine {
             if (response.code() != 101) {
                 throw EngineAnswer.of(response).refusal(action);
             }
-            return connection.attachment();
+            return connection.streams();
         } catch (IOException e) {
             connection.close();
             throw failure(e);
@@ -219,7 +224,7 @@ final class Engine {
                     engine + " did not answer in time.",
                     "Check its load, or raise the 'timeout' setting.");
         }
-        String words = Failures.quote(cause.toString());
+        String words = SandboxTexts.quote(cause.toString());
         String remedy = "Start it, or name another in DOCKER_HOST or the 'host' setting.";
         if (cause instanceof SSLException) {
             remedy = "Check that the certificates in " + endpoint.certificates() + " belong to this engine.";
@@ -227,6 +232,6 @@ final class Engine {
             remedy =
                     "Give this user access to the socket, usually through the group 'docker', or use a rootless engine.";
         }
-        return Failures.unavailable(engine + " cannot be reached: " + words + ".", remedy);
+        return SandboxException.unavailable(engine + " cannot be reached: " + words + ".", remedy);
     }
 }

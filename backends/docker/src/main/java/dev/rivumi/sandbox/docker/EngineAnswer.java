@@ -4,8 +4,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import okhttp3.Response;
 import okio.BufferedSource;
@@ -24,10 +27,17 @@ record EngineAnswer(int status, JsonNode json) {
 
     static EngineAnswer of(int status, String text) {
         try {
-            return new EngineAnswer(status, Json.MAPPER.readTree(text));
+            return new EngineAnswer(status, Engine.JSON.readTree(text));
         } catch (JsonProcessingException e) {
-            return new EngineAnswer(status, Json.MAPPER.createObjectNode().put("message", text));
+            return new EngineAnswer(status, Engine.JSON.createObjectNode().put("message", text));
         }
+    }
+
+    /** Returns an array's elements as text. The engine sends null for an empty one. */
+    static List<String> texts(JsonNode array) {
+        List<String> texts = new ArrayList<>();
+        array.forEach(element -> texts.add(element.asText()));
+        return texts;
     }
 
     boolean succeeded() {
@@ -62,6 +72,6 @@ record EngineAnswer(int status, JsonNode json) {
 
     @Override
     public String toString() {
-        return Failures.quote(json.path("message").asText()) + " (status " + status + ")";
+        return SandboxTexts.quote(json.path("message").asText()) + " (status " + status + ")";
     }
 }

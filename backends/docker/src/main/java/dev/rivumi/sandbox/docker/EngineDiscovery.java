@@ -47,7 +47,7 @@ final class EngineDiscovery {
             }
             return variable("DOCKER_HOST").map(this::ofVariables).orElseGet(this::usualSocket);
         } catch (IllegalArgumentException e) {
-            throw Failures.unavailable(
+            throw SandboxException.unavailable(
                     "The engine that the environment names cannot be used.", String.valueOf(e.getMessage()));
         }
     }
@@ -69,7 +69,7 @@ final class EngineDiscovery {
         JsonNode docker =
                 read(contexts.resolve("meta").resolve(key).resolve("meta.json")).at("/Endpoints/docker");
         if (!docker.hasNonNull("Host")) {
-            throw Failures.unavailable(
+            throw SandboxException.unavailable(
                     "There is no docker context '" + name + "' in " + contexts + ".",
                     "Choose one that 'docker context ls' shows, or give the 'host' setting.");
         }
@@ -104,7 +104,7 @@ final class EngineDiscovery {
                 .filter(Files::exists)
                 .findFirst()
                 .map(EngineAddress::of)
-                .orElseThrow(() -> Failures.unavailable(
+                .orElseThrow(() -> SandboxException.unavailable(
                         "No container engine has a socket at any of " + sockets + ".",
                         "Start Docker or 'podman system service', or name an engine in DOCKER_HOST."));
     }
@@ -119,18 +119,18 @@ final class EngineDiscovery {
 
     private static JsonNode read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return Json.MAPPER.readTree(in.readNBytes(MAX_FILE_BYTES));
+            return Engine.JSON.readTree(in.readNBytes(MAX_FILE_BYTES));
         } catch (NoSuchFileException e) {
             return MissingNode.getInstance();
         } catch (IOException e) {
             // The parser's message may quote the file, which holds registry passwords.
             String problem = e instanceof JsonProcessingException ? " is not valid JSON." : " cannot be read.";
-            throw Failures.unavailable(file + problem, "Repair it, or name an engine in DOCKER_HOST.");
+            throw SandboxException.unavailable(file + problem, "Repair it, or name an engine in DOCKER_HOST.");
         }
     }
 
     private static SandboxException unverified(String source, String remedy) {
-        return Failures.unavailable(
+        return SandboxException.unavailable(
                 source + " asks for TLS without checking who answers, and sandboxes carry source code and tokens.",
                 remedy);
     }

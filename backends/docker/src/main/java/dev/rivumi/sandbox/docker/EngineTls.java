@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.docker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.sandbox.SandboxException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +52,7 @@ final class EngineTls {
             context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
             client.sslSocketFactory(context.getSocketFactory(), (X509TrustManager) trust.getTrustManagers()[0]);
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw Failures.unavailable(
+            throw SandboxException.unavailable(
                     "The certificates in " + folder + " cannot be used: " + e + ".",
                     "Put the engine's ca.pem there, with the client's cert.pem and unencrypted key.pem.");
         }

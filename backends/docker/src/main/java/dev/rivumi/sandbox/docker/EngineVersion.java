@@ -1,6 +1,8 @@
 package dev.rivumi.sandbox.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,18 +25,20 @@ record EngineVersion(String api, String architecture, boolean isPodman) {
     static EngineVersion negotiate(JsonNode offer) {
         int newest = minor(offer.path("ApiVersion"));
         if (newest < OLDEST) {
-            throw Failures.unavailable(
+            throw SandboxException.unavailable(
                     "The engine offers API version '"
-                            + Failures.quote(offer.path("ApiVersion").asText()) + "', and 1." + OLDEST + " is needed.",
+                            + SandboxTexts.quote(offer.path("ApiVersion").asText()) + "', and 1." + OLDEST
+                            + " is needed.",
                     "Use Docker 19.03 or Podman 4, or newer.");
         }
         if (!offer.path("Os").asText().equals("linux")) {
-            throw Failures.unavailable("The engine does not run Linux containers.", "Switch it to Linux containers.");
+            throw SandboxException.unavailable(
+                    "The engine does not run Linux containers.", "Switch it to Linux containers.");
         }
         int chosen = Math.max(Math.min(newest, PREFERRED), minor(offer.path("MinAPIVersion")));
         return new EngineVersion(
                 "1." + chosen,
-                Failures.quote(offer.path("Arch").asText()),
+                SandboxTexts.quote(offer.path("Arch").asText()),
                 offer.path("Components").findValuesAsText("Name").contains("Podman Engine"));
     }
 

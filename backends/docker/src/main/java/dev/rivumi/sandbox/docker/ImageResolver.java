@@ -6,6 +6,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.docker.Engine.Query;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,10 +100,11 @@ final class ImageResolver {
     private void pull(ImageName name) {
         String missing = "The engine does not have the image " + name + ".";
         if (name.isId()) {
-            throw Failures.unavailable(missing, "An id cannot be pulled: load the image, or name another and restart.");
+            throw SandboxException.unavailable(
+                    missing, "An id cannot be pulled: load the image, or name another and restart.");
         }
         if (!mayPull) {
-            throw Failures.unavailable(missing, "Pull or load it, or change the 'pull' setting to missing.");
+            throw SandboxException.unavailable(missing, "Pull or load it, or change the 'pull' setting to missing.");
         }
         LOG.info("Pulling {}", name);
         PullProgress progress = new PullProgress(text -> LOG.info("Pulling {}: {}", name, text), Duration.ofSeconds(2));
@@ -118,7 +120,7 @@ final class ImageResolver {
         } catch (SandboxException e) {
             throw e.kind() != Kind.FAILED
                     ? e
-                    : Failures.unavailable(
+                    : SandboxException.unavailable(
                             String.valueOf(e.getMessage()),
                             "Check the name. If its registry wants a login, run 'docker pull " + name + "' first.");
         }
@@ -130,7 +132,7 @@ final class ImageResolver {
         String error = line.at("/errorDetail/message").asText(line.path("error").asText());
         if (!error.isEmpty()) {
             throw new SandboxException(
-                    Kind.FAILED, "The container engine could not " + action + ": " + Failures.quote(error) + ".");
+                    Kind.FAILED, "The container engine could not " + action + ": " + SandboxTexts.quote(error) + ".");
         }
         return line;
     }

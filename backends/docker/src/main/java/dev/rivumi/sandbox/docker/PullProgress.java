@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.docker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,7 +25,7 @@ final class PullProgress {
     }
 
     void accept(JsonNode line) {
-        String id = Failures.quote(line.path("id").asText());
+        String id = SandboxTexts.quote(line.path("id").asText());
         String status = line.path("status").asText();
         if (status.equals("Downloading") && (layers.size() < MOST_LAYERS || layers.containsKey(id))) {
             layers.put(

@@ -21,7 +21,7 @@ record ResolvedImage(String id, ImageName pinned, Map<String, String> variables,
         description.at("/Config/Volumes").fieldNames().forEachRemaining(volumes::add);
         ImageName pinned = name.hasDigest()
                 ? name
-                : Json.texts(description.path("RepoDigests")).stream()
+                : EngineAnswer.texts(description.path("RepoDigests")).stream()
                         .filter(known -> isOf(name.repository(), known))
                         .findFirst()
                         .map(ImageName::parse)
@@ -41,7 +41,7 @@ record ResolvedImage(String id, ImageName pinned, Map<String, String> variables,
 
     private static Map<String, String> variables(JsonNode assignments) {
         Map<String, String> variables = new HashMap<>();
-        for (String assignment : Json.texts(assignments)) {
+        for (String assignment : EngineAnswer.texts(assignments)) {
             int equals = assignment.indexOf('=');
             if (equals > 0) {
                 variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.docker;
 
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,32 +27,15 @@ final class UnixSocket extends Socket {
         channel.connect(UnixDomainSocketAddress.of(path));
     }
 
-    // The streams of Channels share a lock on Java 17, so that a waiting read would block writes.
     @Override
     public InputStream getInputStream() {
-        return new BulkInputStream() {
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-                return channel.read(ByteBuffer.wrap(bytes, offset, length));
-            }
-        };
+        return ByteStreams.input(
+                (into, offset, length) -> channel.read(ByteBuffer.wrap(into, offset, length)), () -> {});
     }
 
     @Override
     public OutputStream getOutputStream() {
-        return new OutputStream() {
-            @Override
-            public void write(int value) throws IOException {
-                write(new byte[] {(byte) value}, 0, 1);
-            }
-
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                for (ByteBuffer rest = ByteBuffer.wrap(bytes, offset, length); rest.hasRemaining(); ) {
-                    channel.write(rest);
-                }
-            }
-        };
+        return ByteStreams.output(channel);
     }
 
     @Override

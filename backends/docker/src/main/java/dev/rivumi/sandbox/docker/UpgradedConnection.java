@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.docker;
 
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Socket;
@@ -50,7 +51,7 @@ final class UpgradedConnection implements Closeable {
     }
 
     /** Returns the streams, once the engine has answered 101. */
-    ContainerStreams attachment() throws IOException {
+    ContainerStreams streams() throws IOException {
         Socket socket = Objects.requireNonNull(stream);
         return new ContainerStreams(socket.getInputStream(), socket.getOutputStream(), this::close);
     }
@@ -58,13 +59,7 @@ final class UpgradedConnection implements Closeable {
     /** Ends both directions, and wakes the threads that wait on them. Closing TLS first would wait for a writer. */
     @Override
     public void close() {
-        for (Socket transport : transports) {
-            try {
-                transport.close();
-            } catch (IOException ignored) {
-                // Nothing more is wanted from it.
-            }
-        }
+        transports.forEach(ByteStreams::closeQuietly);
         pool.evictAll();
     }
 }

@@ -23,7 +23,7 @@ class ContainerEventsTest {
     void onlyADeathAtTheMomentOfTheEventIsOutOfMemory(boolean expected, String exitCode, String events) {
         String lines = Stream.of(events.split(" "))
                 .map(event -> event.split(":"))
-                .map(event -> Json.write(Map.of(
+                .map(event -> FakeEngine.json(Map.of(
                                 "Action",
                                 event[0],
                                 "timeNano",

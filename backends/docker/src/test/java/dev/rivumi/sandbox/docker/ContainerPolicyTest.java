@@ -25,16 +25,16 @@ class ContainerPolicyTest {
             .build();
     private static final ResolvedImage IMAGE =
             new ResolvedImage("an-id", ImageName.parse("image"), Map.of(), List.of("/data/"));
-    private static final EngineRuntimes PLAIN = new EngineRuntimes(Json.MAPPER.createObjectNode());
+    private static final EngineRuntimes PLAIN = new EngineRuntimes(Engine.JSON.createObjectNode());
 
     private final ContainerPolicy policy =
             new ContainerPolicy(SPEC, IMAGE, DockerSettings.parse(Map.of("runtime", "crun")), false);
-    private final JsonNode description = Json.MAPPER.valueToTree(policy.container());
+    private final JsonNode description = Engine.JSON.valueToTree(policy.container());
     private final ObjectNode accepted = (ObjectNode) description.get("HostConfig");
 
     @Test
     void asksForExactlyThis() throws IOException {
-        assertThat(Json.MAPPER.readTree(description.toString())).isEqualTo(Json.MAPPER.readTree("""
+        assertThat(Engine.JSON.readTree(description.toString())).isEqualTo(Engine.JSON.readTree("""
                 {"Image": "an-id", "Entrypoint": ["/.rivumi/guest", "serve"], "Cmd": [], "User": "1000:1000",
                  "WorkingDir": "/", "Hostname": "localhost", "Healthcheck": {"Test": ["NONE"]}, "StopSignal": "SIGKILL",
                  "Labels": {"dev.rivumi.sandbox": "a", "dev.rivumi.label.app": "x"},
@@ -93,7 +93,7 @@ class ContainerPolicyTest {
     @ParameterizedTest
     @CsvSource({"runsc, false", "safe, false", "oci, false", "runc, true"})
     void gvisorUnderAnyNameHasNoProcessLimit(String runtime, boolean limited) throws IOException {
-        EngineRuntimes runtimes = new EngineRuntimes(Json.MAPPER.readTree("""
+        EngineRuntimes runtimes = new EngineRuntimes(Engine.JSON.readTree("""
                 {"DefaultRuntime": "safe", "Runtimes": {"safe": {"path": "/usr/bin/runsc"}, "runc": {"path": "runc"}}}"""));
         accepted.put("Runtime", runtime);
 

@@ -160,7 +160,7 @@ class EngineDiscoveryTest {
         String key = ByteString.encodeUtf8(name).sha256().hex();
         write(
                 "h/.docker/contexts/meta/" + key + "/meta.json",
-                Json.write(Map.of(
+                FakeEngine.json(Map.of(
                         "Name",
                         name,
                         "Endpoints",

@@ -44,7 +44,7 @@ final class FakeEngine extends Dispatcher implements AutoCloseable {
     }
 
     static MockResponse json(int status, Object body) {
-        return new MockResponse.Builder().code(status).body(Json.write(body)).build();
+        return new MockResponse.Builder().code(status).body(json(body)).build();
     }
 
     static MockResponse error(int status, String message) {
@@ -103,5 +103,9 @@ final class FakeEngine extends Dispatcher implements AutoCloseable {
     @Override
     public void close() {
         server.close();
+    }
+
+    static String json(Object value) {
+        return Engine.JSON.valueToTree(value).toString();
     }
 }

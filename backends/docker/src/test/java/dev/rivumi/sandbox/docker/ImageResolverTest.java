@@ -62,9 +62,9 @@ class ImageResolverTest {
         String downloading =
                 "{\"status\":\"Downloading\",\"id\":\"%s\",\"progressDetail\":{\"current\":%d,\"total\":%d}}";
 
-        progress.accept(Json.MAPPER.readTree(downloading.formatted("a", 1 << 20, 10 << 20)));
-        progress.accept(Json.MAPPER.readTree(downloading.formatted("b", 5 << 20, 5 << 20)));
-        progress.accept(Json.MAPPER.readTree("{\"status\":\"Download complete\",\"id\":\"a\"}"));
+        progress.accept(Engine.JSON.readTree(downloading.formatted("a", 1 << 20, 10 << 20)));
+        progress.accept(Engine.JSON.readTree(downloading.formatted("b", 5 << 20, 5 << 20)));
+        progress.accept(Engine.JSON.readTree("{\"status\":\"Download complete\",\"id\":\"a\"}"));
 
         assertThat(reports).containsExactly("1 of 10 MiB", "6 of 15 MiB", "15 of 15 MiB, unpacking");
     }
@@ -93,7 +93,7 @@ class ImageResolverTest {
         String digest = "sha256:" + ByteString.encodeUtf8(known).sha256().hex();
         Map<String, Object> description = Map.of("Id", IMAGE_ID, "RepoDigests", List.of(known + "@" + digest));
 
-        assertThat(ResolvedImage.of(ImageName.parse(given), Json.MAPPER.valueToTree(description))
+        assertThat(ResolvedImage.of(ImageName.parse(given), Engine.JSON.valueToTree(description))
                         .digest())
                 .isEqualTo(digest);
     }
@@ -103,7 +103,7 @@ class ImageResolverTest {
         List<String> assignments = List.of("PATH=/opt/bin", "A=b=c", "UNSET");
 
         ResolvedImage image = ResolvedImage.of(
-                NAME, Json.MAPPER.valueToTree(Map.of("Id", IMAGE_ID, "Config", Map.of("Env", assignments))));
+                NAME, Engine.JSON.valueToTree(Map.of("Id", IMAGE_ID, "Config", Map.of("Env", assignments))));
 
         assertThat(image.variables()).isEqualTo(Map.of("PATH", "/opt/bin", "A", "b=c"));
     }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,9 @@ final class RemoteMachineStreams {
     /** How long one call waits on the machine for the guest to speak. Many services end a call after 30 s. */
     private static final int WAIT_MILLIS = 20_000;
 
+    /** As in {@code courier.c}. */
+    private static final int MAX_PARCEL_BYTES = 4 << 20;
+
     /** Login scripts may print around an answer. */
     private static final Pattern ANSWER = Pattern.compile("(?m)^courier (\\w{1,8})$");
 
@@ -25,6 +29,9 @@ final class RemoteMachineStreams {
     private final String home = "/var/tmp/rivumi-" + UUID.randomUUID();
     private final String guest = home + "/guest";
     private final String parcels = home + "/stream";
+    private InputStream unread = InputStream.nullInputStream();
+    private long taken;
+    private long given;
     private volatile boolean closed;
     private volatile String failure = "";
 
@@ -33,63 +40,40 @@ final class RemoteMachineStreams {
     }
 
     InputStream fromGuest() {
-        return new InputStream() {
-            private InputStream parcel = InputStream.nullInputStream();
-            private long taken;
-
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-            }
-
-            @Override
-            public int read(byte[] into, int offset, int length) throws IOException {
-                try {
-                    while (length > 0 && parcel.available() == 0 && !closed) {
-                        if (taken == 0) {
-                            install();
-                        }
-                        parcel = new ByteArrayInputStream(take(++taken));
-                    }
-                } catch (IOException | RuntimeException e) {
-                    throw noted(e);
-                }
-                return parcel.read(into, offset, length);
-            }
-
-            @Override
-            public void close() {
-                closed = true;
-            }
-        };
+        return ByteStreams.input(this::read, () -> closed = true);
     }
 
     OutputStream toGuest() {
-        return new OutputStream() {
-            private long given;
-
-            @Override
-            public void write(int one) throws IOException {
-                write(new byte[] {(byte) one}, 0, 1);
-            }
-
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                String name = "in-" + ++given;
-                try {
-                    machine.upload().write(parcels + "/" + name, Arrays.copyOfRange(bytes, offset, offset + length));
-                    askCourier("give " + name);
-                } catch (IOException | RuntimeException e) {
-                    throw noted(e);
-                }
-            }
-        };
+        return ByteStreams.output(this::give, () -> {});
     }
 
     /** Returns why the stream broke, if it has. */
     String failure() {
         return failure;
+    }
+
+    private int read(byte[] into, int offset, int length) throws IOException {
+        try {
+            while (unread.available() == 0 && !closed) {
+                if (taken == 0) {
+                    install();
+                }
+                unread = new ByteArrayInputStream(take(++taken));
+            }
+        } catch (IOException | RuntimeException e) {
+            throw noted(e);
+        }
+        return unread.read(into, offset, length);
+    }
+
+    private void give(byte[] bytes, int offset, int length) throws IOException {
+        String name = "in-" + ++given;
+        try {
+            machine.upload().write(parcels + "/" + name, Arrays.copyOfRange(bytes, offset, offset + length));
+            askCourier("give " + name);
+        } catch (IOException | RuntimeException e) {
+            throw noted(e);
+        }
     }
 
     private void install() throws IOException {
@@ -103,6 +87,9 @@ final class RemoteMachineStreams {
 
     private byte[] take(long number) throws IOException {
         int size = Integer.parseInt(askCourier("take out-" + number + " out-" + (number - 1) + " " + WAIT_MILLIS));
+        if (size > MAX_PARCEL_BYTES) {
+            throw new IOException("the machine offered a file of " + size + " bytes, which the guest never writes");
+        }
         byte[] parcel = size == 0 ? new byte[0] : machine.download().read(parcels + "/out-" + number);
         if (parcel.length != size) {
             throw new IOException("a download of " + size + " bytes came with " + parcel.length);

@@ -55,27 +55,22 @@ final class Cluster implements AutoCloseable {
             if (context != null
                     && (config.getCurrentContext() == null
                             || !context.equals(config.getCurrentContext().getName()))) {
-                throw ClusterFailures.of(
-                        Kind.UNAVAILABLE,
-                        "The kubeconfig has no context '" + context + "'.",
-                        "Correct the 'context' setting.");
+                throw SandboxException.unavailable(
+                        "The kubeconfig has no context '" + context + "'.", "Correct the 'context' setting.");
             }
             if (settings.namespace() != null) {
                 config.setNamespace(settings.namespace());
             }
             if (config.getNamespace() == null) {
-                throw ClusterFailures.of(
-                        Kind.UNAVAILABLE,
-                        "The kubeconfig names no namespace for sandboxes.",
-                        "Give the 'namespace' setting.");
+                throw SandboxException.unavailable(
+                        "The kubeconfig names no namespace for sandboxes.", "Give the 'namespace' setting.");
             }
             return new Cluster(config);
         } catch (SandboxException e) {
             throw e;
         } catch (RuntimeException e) {
             // A parser's message quotes the file, which holds credentials.
-            throw ClusterFailures.of(
-                    Kind.UNAVAILABLE,
+            throw SandboxException.unavailable(
                     "The kubeconfig, or a certificate that it names, cannot be read ("
                             + e.getClass().getSimpleName() + ").",
                     "Try it with kubectl.");
@@ -86,16 +81,15 @@ final class Cluster implements AutoCloseable {
     private static Config configuration(KubernetesSettings settings) {
         Path file = settings.kubeconfig();
         if (file != null && !Files.isRegularFile(file)) {
-            throw ClusterFailures.of(
-                    Kind.UNAVAILABLE, "There is no kubeconfig at " + file + ".", "Correct the 'kubeconfig' setting.");
+            throw SandboxException.unavailable(
+                    "There is no kubeconfig at " + file + ".", "Correct the 'kubeconfig' setting.");
         }
         Config config = file != null
                 ? Config.fromKubeconfig(settings.context(), file.toFile())
                 : Config.autoConfigure(settings.context());
         if (config.getMasterUrl().startsWith(Config.empty().getMasterUrl().replaceFirst("/$", ""))
                 && config.getCurrentContext() == null) {
-            throw ClusterFailures.of(
-                    Kind.UNAVAILABLE,
+            throw SandboxException.unavailable(
                     "No cluster is configured.",
                     "Give the 'kubeconfig' or 'context' setting, set KUBECONFIG, or run in a pod.");
         }
@@ -126,7 +120,7 @@ final class Cluster implements AutoCloseable {
         ConfigMap map =
                 call("read a ConfigMap", api -> api.configMaps().withName(name).get());
         if (map == null) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.UNSUPPORTED,
                     "The cluster's admission webhooks gave the sandbox the variables of the missing ConfigMap " + name
                             + ".",
@@ -188,7 +182,7 @@ final class Cluster implements AutoCloseable {
                                 .delete());
             }
         } while (deadline.pause(PAUSE));
-        throw ClusterFailures.of(
+        throw SandboxException.withRemedy(
                 Kind.TIMED_OUT,
                 "The cluster has not confirmed within " + timeout.toSeconds() + " s that pod " + name + " has gone.",
                 "Its node may be out of reach, or a finalizer may hold it.");

@@ -11,17 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts what went wrong in the operator's terms. Each failure keeps its remedy apart, for the probe. */
 final class ClusterFailures {
-    private static final int MAX_QUOTED = 600;
-
     private ClusterFailures() {}
-
-    static SandboxException of(Kind kind, String reason, String remedy) {
-        return of(kind, reason, remedy, null);
-    }
-
-    static SandboxException of(Kind kind, String reason, String remedy, @Nullable Throwable cause) {
-        return SandboxException.withRemedy(kind, reason, remedy, cause);
-    }
 
     /** Returns whether a rule of the cluster, other than a quota, objected to what was sent. */
     static boolean isRefusedAdmission(SandboxException failure) {
@@ -40,7 +30,7 @@ final class ClusterFailures {
             while (first.getCause() != null) {
                 first = first.getCause();
             }
-            return of(
+            return SandboxException.withRemedy(
                     Kind.UNAVAILABLE,
                     "The cluster could not be asked to " + action + ": " + quote(first.toString()),
                     "Check that its API server is up and can be reached from here.",
@@ -50,19 +40,20 @@ final class ClusterFailures {
         String said = quote(status != null && status.getMessage() != null ? status.getMessage() : failure.getMessage());
         String refused = "The cluster refused to " + action + ": " + said;
         if (said.contains("exceeded quota")) {
-            return of(
+            return SandboxException.withRemedy(
                     Kind.FAILED,
                     "The namespace's quota has no room to " + action + ": " + said,
                     "Raise the ResourceQuota, lower the sandbox's limits, or run fewer at once.",
                     failure);
         }
         if (failure.getCode() == 401) {
-            return of(Kind.UNAVAILABLE, refused, "Renew the credentials.", failure);
+            return SandboxException.withRemedy(Kind.UNAVAILABLE, refused, "Renew the credentials.", failure);
         }
         if (failure.getCode() == 403 && (said.contains(" cannot ") || said.equals("Forbidden."))) {
-            return of(Kind.UNAVAILABLE, refused, "Check the namespace, and apply manifests/rbac.yaml in it.", failure);
+            return SandboxException.withRemedy(
+                    Kind.UNAVAILABLE, refused, "Check the namespace, and apply manifests/rbac.yaml in it.", failure);
         }
-        return of(
+        return SandboxException.withRemedy(
                 Kind.FAILED,
                 refused,
                 failure.getCode() == 429 || failure.getCode() >= 500
@@ -73,6 +64,6 @@ final class ClusterFailures {
 
     /** Returns text from the cluster, which a sandbox may have had a hand in, as one short and printable sentence. */
     static String quote(@Nullable String text) {
-        return SandboxTexts.quote(String.valueOf(text), MAX_QUOTED) + ".";
+        return SandboxTexts.quote(String.valueOf(text)) + ".";
     }
 }

@@ -5,6 +5,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
 import dev.rivumi.sandbox.guest.backend.Launch;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Duration;
@@ -12,6 +13,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.UnaryOperator;
 
 /** One pod that this process creates, from then to its removal. */
@@ -117,10 +120,23 @@ final class CreatedPod implements AutoCloseable {
     }
 
     private void send(Pod pod) {
+        Interrupts.check();
         mayExist = true;
         // A retry finds the name taken by the first try.
-        if (cluster.create("a pod", pod).isEmpty() && state().isEmpty()) {
+        if (createDespiteInterrupts(pod).isEmpty() && state().isEmpty()) {
             throw Launch.idInUse(asked.getMetadata().getLabels().getOrDefault(PodLabels.ID, name()));
+        }
+    }
+
+    /** The client would stop waiting but not sending, and the pod could then appear after it was confirmed gone. */
+    private Optional<Pod> createDespiteInterrupts(Pod pod) {
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> cluster.create("a pod", pod),
+                            work -> SandboxThreads.start("rivumi-pod-creation", work))
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof SandboxException known ? known : e;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.backend.Deadline;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -88,7 +89,7 @@ final class EgressTrial {
             case "reached" -> true;
             case "unreached" -> false;
             default ->
-                throw ClusterFailures.of(
+                throw SandboxException.withRemedy(
                         Kind.FAILED,
                         "The guest in pod " + pod + " did not say whether it reached the canary.",
                         "Try again.");

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.Guest;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -40,7 +41,7 @@ final class GuestConfigMap {
         if (found == null
                 || !Boolean.TRUE.equals(found.getImmutable())
                 || !found.getBinaryData().equals(wanted.getBinaryData())) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.FAILED,
                     "The ConfigMap " + name() + " does not hold this build's guest.",
                     "Delete it, and find out who made it.");

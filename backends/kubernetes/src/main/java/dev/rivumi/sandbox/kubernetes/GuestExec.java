@@ -2,15 +2,14 @@ package dev.rivumi.sandbox.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.guest.Guest;
 import dev.rivumi.sandbox.guest.backend.Interrupts;
+import dev.rivumi.sandbox.internal.ByteStreams;
 import io.fabric8.kubernetes.client.dsl.ExecListener;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import java.io.ByteArrayOutputStream;
-import java.io.FilterInputStream;
-import java.io.FilterOutputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -21,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 /** The guest, started in a pod over an exec. An attach would copy the stream, with its files and tokens, into the pod's log. */
-final class GuestExec implements AutoCloseable {
+final class GuestExec {
     private static final int MAX_ANSWER_BYTES = 1 << 20;
     private static final int MAX_STDERR_BYTES = 4096;
 
@@ -29,11 +28,11 @@ final class GuestExec implements AutoCloseable {
     private static final ExecListener QUIET = (code, reason) -> {};
 
     /** Keeps the start of what is written to it. */
-    private static final class Head extends OutputStream {
+    private static final class FirstBytes extends OutputStream {
         private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
         private final int most;
 
-        Head(int most) {
+        FirstBytes(int most) {
             this.most = most;
         }
 
@@ -52,7 +51,7 @@ final class GuestExec implements AutoCloseable {
         }
     }
 
-    private final Head stderr = new Head(MAX_STDERR_BYTES);
+    private final FirstBytes stderr = new FirstBytes(MAX_STDERR_BYTES);
     private final ExecWatch watch;
 
     /** Starts the supervisor. */
@@ -77,8 +76,8 @@ final class GuestExec implements AutoCloseable {
 
     /** Runs {@link #podCommand} and returns what it printed. Its answer is trusted only before other code has run there. */
     static String ask(Cluster cluster, String pod, Duration timeout, String... words) {
-        Head stdout = new Head(MAX_ANSWER_BYTES);
-        Head stderr = new Head(MAX_STDERR_BYTES);
+        FirstBytes stdout = new FirstBytes(MAX_ANSWER_BYTES);
+        FirstBytes stderr = new FirstBytes(MAX_STDERR_BYTES);
         String failed = "The guest could not be run in pod " + pod + ": ";
         String remedy = "Check that the API server can reach the node, and the 'architecture' setting.";
         try (ExecWatch watch = cluster.call(
@@ -92,14 +91,14 @@ final class GuestExec implements AutoCloseable {
                         .exec(podCommand(words).toArray(String[]::new)))) {
             Integer status = watch.exitCode().get(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (status == null || status != 0) {
-                throw ClusterFailures.of(
+                throw SandboxException.withRemedy(
                         Kind.FAILED, failed + ClusterFailures.quote("status " + status + ". " + stderr.text()), remedy);
             }
             return stdout.text();
         } catch (ExecutionException e) {
-            throw ClusterFailures.of(Kind.FAILED, failed + ClusterFailures.quote(e.getMessage()), remedy, e);
+            throw SandboxException.withRemedy(Kind.FAILED, failed + ClusterFailures.quote(e.getMessage()), remedy, e);
         } catch (TimeoutException e) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.FAILED, failed + "no answer came in " + timeout.toSeconds() + " s.", remedy, e);
         } catch (InterruptedException e) {
             throw Interrupts.failure();
@@ -107,35 +106,23 @@ final class GuestExec implements AutoCloseable {
     }
 
     InputStream stdout() {
-        return new FilterInputStream(watch.getOutput()) {
-            @Override
-            public int read(byte[] bytes, int offset, int length) throws IOException {
-                return length == 0 ? 0 : in.read(bytes, offset, length); // The client's stream would wait for a byte.
-            }
-        };
+        // The client's own stream would wait for a byte when it is asked for none.
+        InputStream stdout = watch.getOutput();
+        return ByteStreams.input(stdout::read, stdout);
     }
 
+    /** The guest sees the end of its input only when the whole exec is closed. */
     OutputStream stdin() {
-        return new FilterOutputStream(watch.getInput()) {
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                out.write(bytes, offset, length);
-            }
-
-            /** The guest sees the end of its input only when the whole exec is closed. */
-            @Override
-            public void close() {
-                GuestExec.this.close();
-            }
-        };
+        OutputStream stdin = watch.getInput();
+        return ByteStreams.output(
+                (bytes, offset, length) -> {
+                    stdin.write(bytes, offset, length);
+                    stdin.flush();
+                },
+                watch);
     }
 
     String stderr() {
         return stderr.text();
-    }
-
-    @Override
-    public void close() {
-        watch.close();
     }
 }

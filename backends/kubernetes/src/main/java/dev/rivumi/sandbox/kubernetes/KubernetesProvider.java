@@ -75,7 +75,7 @@ final class KubernetesProvider extends GuestProvider {
     protected Sandbox start(Launch launch) throws IOException {
         String image = launch.spec().image().orElse(settings.image());
         if (image == null) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.UNSUPPORTED, "The kubernetes backend needs an image.", "Name one in the 'image' setting.");
         }
         Connection connected = connection();

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
@@ -77,7 +78,7 @@ final class NetworkPolicies {
             case "Exists" -> value != null;
             case "DoesNotExist" -> value == null;
             default ->
-                throw ClusterFailures.of(
+                throw SandboxException.withRemedy(
                         Kind.UNSUPPORTED,
                         "A NetworkPolicy uses the unknown operator " + requirement.getOperator() + ".",
                         "Keep it out of the sandboxes' namespace.");

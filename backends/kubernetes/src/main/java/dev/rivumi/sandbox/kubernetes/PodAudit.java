@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import io.fabric8.kubernetes.api.model.Container;
@@ -33,7 +34,7 @@ final class PodAudit {
     /** Refuses a pod that has lost something that none may lack. */
     static void check(Pod asked, Pod got, String changedBy) {
         flaw(asked, got).ifPresent(flaw -> {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.UNSUPPORTED,
                     "After " + changedBy + ", the pod " + flaw + ".",
                     "Leave that as the backend made it.");
@@ -45,7 +46,7 @@ final class PodAudit {
         Set<String> injected = exposures(got);
         injected.removeAll(exposures(sent));
         if (!injected.isEmpty()) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.UNSUPPORTED,
                     "The cluster's admission webhooks gave the sandbox " + String.join(", ", injected) + ".",
                     "Turn that injection off for the sandboxes' namespace.");

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,7 @@ record PodImage(String digest, String exactName) {
     static PodImage of(String asked, String admitted, String reported) {
         Matcher report = REPORTED.matcher(reported);
         if (!report.matches()) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.FAILED,
                     "The node did not report the digest of the image.",
                     "Use a container runtime that does.");

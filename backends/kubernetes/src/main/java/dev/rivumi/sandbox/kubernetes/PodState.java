@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 
 /** Reads what a pod's status says. */
 record PodState(Pod pod) {
-
     private static final String SEE_EVENTS = "The namespace's events may say more.";
 
     boolean isRunning() {
@@ -41,20 +40,20 @@ record PodState(Pod pod) {
 
     /** Returns why a pod that is starting never will. One that is unschedulable may yet get a new node. */
     Optional<SandboxException> failureToStart() {
-        return ending().map(ending ->
-                        ClusterFailures.of(Kind.FAILED, "Pod " + name() + " did not start. " + ending, SEE_EVENTS))
+        return ending().map(ending -> SandboxException.withRemedy(
+                        Kind.FAILED, "Pod " + name() + " did not start. " + ending, SEE_EVENTS))
                 .or(() -> state().map(ContainerState::getWaiting).flatMap(this::failure));
     }
 
     SandboxException lateToStart(Duration waited) {
         return condition("PodScheduled", "False")
                 .map(
-                        condition -> ClusterFailures.of(
+                        condition -> SandboxException.withRemedy(
                                 Kind.FAILED,
                                 "Pod " + name() + " was unschedulable for " + waited.toSeconds() + " s: "
                                         + ClusterFailures.quote(condition.getMessage()),
                                 "Add or free nodes, run fewer sandboxes, or check the 'architecture' setting and the pod hook."))
-                .orElseGet(() -> ClusterFailures.of(
+                .orElseGet(() -> SandboxException.withRemedy(
                         Kind.FAILED,
                         "Pod " + name() + " did not start within " + waited.toSeconds() + " s.",
                         "If its image is large, raise 'start-timeout'. " + SEE_EVENTS));
@@ -94,13 +93,13 @@ record PodState(Pod pod) {
         String reason = String.valueOf(waiting.getReason());
         String said = " (" + reason + "): " + ClusterFailures.quote(waiting.getMessage());
         if (reason.contains("Image") || reason.equals("RegistryUnavailable")) {
-            return Optional.of(ClusterFailures.of(
+            return Optional.of(SandboxException.withRemedy(
                     Kind.FAILED,
                     "The image " + pod.getSpec().getContainers().get(0).getImage() + " could not be pulled" + said,
                     "Check its name, the 'pull' setting and the namespace's pull secrets."));
         }
         return reason.endsWith("Error")
-                ? Optional.of(ClusterFailures.of(
+                ? Optional.of(SandboxException.withRemedy(
                         Kind.FAILED, "The container of pod " + name() + " could not be started" + said, SEE_EVENTS))
                 : Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.kubernetes;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,8 @@ record PodSurvey(boolean networked, Map<String, String> variables) {
         List<String> records = List.of(answer.split("\0", -1));
         // An answer that was cut short could pass for one with no interface.
         if (!records.get(records.size() - 1).equals("end")) {
-            throw ClusterFailures.of(Kind.FAILED, "The guest's survey of its pod was cut short.", "Try again.");
+            throw SandboxException.withRemedy(
+                    Kind.FAILED, "The guest's survey of its pod was cut short.", "Try again.");
         }
         Map<String, String> variables = new HashMap<>();
         records.stream()

@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.kubernetes;
 
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.GuestConnector;
@@ -76,7 +77,7 @@ final class SandboxPod {
     private Optional<UnverifiedEgress> doubt(EgressCheck egress, Pod running) {
         Optional<UnverifiedEgress> doubt = egress.doubt(running);
         if (doubt.isEmpty() && !cluster.isRunning(running)) {
-            throw ClusterFailures.of(
+            throw SandboxException.withRemedy(
                     Kind.FAILED,
                     "Pod " + pod.name() + " ended while it waited for the trial of its NetworkPolicy.",
                     "Try again: the trial has ended, and later pods need not wait for it.");

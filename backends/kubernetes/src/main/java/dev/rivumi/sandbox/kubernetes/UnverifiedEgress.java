@@ -43,7 +43,8 @@ record UnverifiedEgress(Finding finding, String reason, String remedy) {
     }
 
     SandboxException refusal() {
-        return ClusterFailures.of(finding == Finding.NOT_TRIED ? Kind.FAILED : Kind.UNSUPPORTED, reason, remedy);
+        return SandboxException.withRemedy(
+                finding == Finding.NOT_TRIED ? Kind.FAILED : Kind.UNSUPPORTED, reason, remedy);
     }
 
     private static UnverifiedEgress of(Finding finding, String cause, String remedy) {

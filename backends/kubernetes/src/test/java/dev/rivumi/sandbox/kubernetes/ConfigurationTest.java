@@ -5,18 +5,31 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.sandbox.Probe;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.sandbox.SandboxProviders;
+import dev.rivumi.sandbox.SandboxSpec;
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +97,51 @@ class ConfigurationTest {
             try (SandboxProvider reaper = SandboxProviders.load("kubernetes", Map.of("kubeconfig", file.toString()))) {
                 assertThatThrownBy(() -> reaper.destroy("one")).hasMessageContaining("refused to describe a pod");
             }
+        }
+    }
+
+    @Test
+    void aPodWhoseCreationIsInterruptedDoesNotAppearAfterItsRemoval() throws Exception {
+        Thread creator = Thread.currentThread();
+        CountDownLatch listed = new CountDownLatch(1);
+        CompletableFuture<Void> admitted = new CompletableFuture<>();
+        List<String> pods = new CopyOnWriteArrayList<>();
+        try (MockWebServer api = new MockWebServer()) {
+            api.setDispatcher(new Dispatcher() {
+                @Override
+                public MockResponse dispatch(RecordedRequest request) throws InterruptedException {
+                    String answer = "{\"kind\": \"PodList\", \"items\": " + pods + "}";
+                    if (request.getMethod().equals("POST")) {
+                        creator.interrupt();
+                        // A slow admission webhook, which a hasty removal overtakes.
+                        var unused = listed.await(1, TimeUnit.SECONDS);
+                        answer = request.getBody().utf8();
+                        pods.add(answer);
+                        admitted.complete(null);
+                    } else if (request.getMethod().equals("DELETE")) {
+                        answer = pods.remove(0);
+                    } else {
+                        listed.countDown();
+                    }
+                    return new MockResponse.Builder().body(answer).build();
+                }
+            });
+            api.start(InetAddress.getLoopbackAddress(), 0);
+            Files.writeString(file, KUBECONFIG.formatted(api.getPort()));
+            KubernetesSettings settings = KubernetesSettings.parse(Map.of("kubeconfig", file.toString()));
+            Pod asked = new PodPolicy(settings, "guest")
+                    .sandbox(SandboxSpec.builder().build(), "image");
+
+            try (Cluster cluster = Cluster.find(settings);
+                    CreatedPod pod = new CreatedPod(cluster, settings, asked)) {
+                assertThatThrownBy(
+                                () -> pod.create(UnaryOperator.identity()).awaitRunning(Deadline.after(Duration.ZERO)))
+                        .hasFieldOrPropertyWithValue("kind", SandboxException.Kind.INTERRUPTED);
+            }
+
+            assertThat(Thread.interrupted()).isTrue();
+            admitted.join();
+            assertThat(pods).isEmpty();
         }
     }
 

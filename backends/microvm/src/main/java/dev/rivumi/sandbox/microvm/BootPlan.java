@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.microvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxSpec;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
@@ -62,7 +63,7 @@ record BootPlan(SandboxSpec spec, String marker, Path folder, VmImage image, Pat
     /** Returns the address of a socket below the machine's folder. */
     static UnixDomainSocketAddress socket(Path file) {
         if (file.toString().getBytes(UTF_8).length > 106) {
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "The path " + file + " is too long for a socket.", "Name a shorter folder in the 'state' setting.");
         }
         return UnixDomainSocketAddress.of(file);

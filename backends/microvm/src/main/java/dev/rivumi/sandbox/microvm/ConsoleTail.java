@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.microvm;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -45,13 +46,8 @@ final class ConsoleTail {
                 .map(line -> lines.indexOf(line) + 1)
                 .orElse(lines.size());
         return lines.subList(Math.max(0, end - QUOTED_LINES), end).stream()
-                .map(line -> printable(line.substring(0, Math.min(line.length(), LINE_LENGTH))))
+                .map(line -> SandboxTexts.printable(line.substring(0, Math.min(line.length(), LINE_LENGTH))))
                 .collect(Collectors.joining(" | "));
-    }
-
-    /** Returns text that cannot steer a terminal or forge a log entry. */
-    static String printable(String text) {
-        return text.replaceAll("[^ -~]", "?");
     }
 
     private synchronized void append(String text) {

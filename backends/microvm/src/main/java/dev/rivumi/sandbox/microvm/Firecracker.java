@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.microvm;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
@@ -40,7 +41,7 @@ final class Firecracker implements VmMonitor {
 
     @Override
     public SocketChannel boot(BootPlan boot, VmStartup startup) throws IOException {
-        Path program = VmHost.program(
+        Path program = HostProcesses.program(
                 "firecracker",
                 configured,
                 "Install a release of Firecracker, or name it in the 'firecracker' setting.");
@@ -85,7 +86,7 @@ final class Firecracker implements VmMonitor {
         }
         // Without --daemonize and --new-pid-ns the jailer becomes Firecracker, and passes the id on.
         return List.of(
-                VmHost.program("jailer", jailer, "Correct the 'jailer' setting.")
+                HostProcesses.program("jailer", jailer, "Correct the 'jailer' setting.")
                         .toString(),
                 "--id",
                 boot.marker(),

@@ -1,5 +1,8 @@
 package dev.rivumi.sandbox.microvm;
 
+import dev.rivumi.sandbox.guest.backend.Deadline;
+import dev.rivumi.sandbox.guest.backend.HostProcesses;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,23 +19,21 @@ final class MonitorProcess {
     private static final String WATCHED =
             "exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec \"$@\" 3<&-";
 
-    private static final long LAST_WORDS_MILLIS = 1000;
+    private static final Duration LAST_WORDS_WAIT = Duration.ofSeconds(2);
 
     private final Process process;
     private final ConsoleTail console = new ConsoleTail();
     private final Thread reader;
 
     MonitorProcess(String id, List<String> command, Duration lifetime) throws IOException {
-        Path setsid = VmHost.program("setsid", null, "Install util-linux.");
+        Path setsid = HostProcesses.program("setsid", null, "Install util-linux.");
         List<String> line = new ArrayList<>(List.of(setsid.toString(), "/bin/sh", "-c", WATCHED, "rivumi-monitor"));
         line.addAll(command);
         ProcessBuilder builder =
                 new ProcessBuilder(line).directory(Path.of("/").toFile()).redirectErrorStream(true);
         builder.environment().clear();
         process = builder.start();
-        reader = new Thread(() -> console.drain(process.getInputStream()), "rivumi-console-" + id);
-        reader.setDaemon(true);
-        reader.start();
+        reader = SandboxThreads.start("rivumi-console-" + id, () -> console.drain(process.getInputStream()));
         var unused = process.onExit()
                 .orTimeout(lifetime.toMillis(), TimeUnit.MILLISECONDS)
                 .whenComplete((ended, late) -> handle().destroyForcibly());
@@ -60,12 +61,9 @@ final class MonitorProcess {
 
     /** The stream may break a moment before the last output is read. */
     private void awaitEnd() {
-        try {
-            if (process.waitFor(LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS)) {
-                reader.join(LAST_WORDS_MILLIS);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        Deadline deadline = Deadline.after(LAST_WORDS_WAIT);
+        while ((process.isAlive() || reader.isAlive()) && !deadline.hasPassed()) {
+            deadline.pause(Duration.ofMillis(5));
         }
     }
 }

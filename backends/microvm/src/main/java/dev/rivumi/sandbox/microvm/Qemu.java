@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.microvm;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -35,12 +36,12 @@ final class Qemu implements VmMonitor {
 
     @Override
     public SocketChannel boot(BootPlan boot, VmStartup startup) throws IOException {
-        Path program = VmHost.program(
+        Path program = HostProcesses.program(
                 "qemu-system-x86_64",
                 configured,
                 "Install it (apt-get install qemu-system-x86), or name it in the 'qemu' setting.");
         if (!emulate && !VmHost.hasKvm()) {
-            throw Unavailable.because(
+            throw SandboxException.unavailable(
                     "This user cannot open /dev/kvm.", "Add the user to the kvm group, or " + EMULATE);
         }
         UnixDomainSocketAddress address = BootPlan.socket(boot.folder().resolve("guest.sock"));

@@ -7,6 +7,7 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.backend.Launch;
 import dev.rivumi.sandbox.guest.backend.RecordFolder;
+import dev.rivumi.sandbox.internal.ByteStreams;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
@@ -57,7 +58,8 @@ final class Vm {
                 .lastWords(startup.process()::lastWords)
                 .outOfMemory(startup.process()::endedForMemory)
                 .outOfMemoryCounter(BootPlan.OOM_COUNTER)
-                .connect(GuestStreams.awaitInput(channel, startup), GuestStreams.output(channel));
+                // Closing the output leaves the channel open: vsock has no half-close, and the machine is killed.
+                .connect(startup.awaitGuest(channel), ByteStreams.output(channel));
         // Another process may have destroyed this id before there was anything to kill.
         if (!state.records.has(entry)) {
             throw launch.destroyedMeanwhile();

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.microvm;
 
+import dev.rivumi.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -53,7 +54,7 @@ final class VmImage {
     private Path part(String name) {
         Path file = folder.resolve(name);
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-            throw Unavailable.because("The image " + folder + " has no readable " + name + ".", REMEDY);
+            throw SandboxException.unavailable("The image " + folder + " has no readable " + name + ".", REMEDY);
         }
         return file;
     }

@@ -79,7 +79,7 @@ final class VmProvider extends GuestProvider {
     private VmImage image(SandboxSpec spec) {
         Path folder = spec.image().map(Path::of).orElse(settings.image);
         if (folder == null) {
-            throw Unavailable.because("No kernel and root disk are configured.", VmImage.REMEDY);
+            throw SandboxException.unavailable("No kernel and root disk are configured.", VmImage.REMEDY);
         }
         if (!folder.isAbsolute()) {
             throw new SandboxException(
@@ -92,7 +92,8 @@ final class VmProvider extends GuestProvider {
 
     private VmRecords state() throws IOException {
         if (!VmHost.isSupported()) {
-            throw Unavailable.because("The " + name() + " backend needs Linux on x86-64.", "Use the docker backend.");
+            throw SandboxException.unavailable(
+                    "The " + name() + " backend needs Linux on x86-64.", "Use the docker backend.");
         }
         Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
         return new VmRecords(

@@ -64,7 +64,7 @@ class MachineTest {
                             "touch: cannot touch '/var/tmp/x': Read-only file system");
             assertThat(sh(sandbox, "cat /proc/sys/kernel/random/boot_id"))
                     .hasSize(37)
-                    .isNotEqualTo(VmHost.read("/proc/sys/kernel/random/boot_id"));
+                    .isNotEqualTo(Files.readString(Path.of("/proc/sys/kernel/random/boot_id")));
             assertThat(
                             sh(
                                     sandbox,

@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.microvm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -75,7 +76,7 @@ final class Machines {
 
     static String proc(ProcessHandle process, String file) {
         try {
-            return VmHost.read("/proc/" + process.pid() + "/" + file);
+            return Files.readString(Path.of("/proc/" + process.pid(), file), ISO_8859_1);
         } catch (IOException justEnded) {
             return "";
         }

@@ -99,7 +99,7 @@ class ProviderTest {
                     () -> provider.create(small().image("debian:12").build()),
                     "absolute path");
             Files.delete(folder.resolve("monitor"));
-            assertThat(provider.probe().reason()).contains("There is no qemu-system-x86_64");
+            assertThat(provider.probe().reason()).contains("qemu-system-x86_64 is not installed");
             Files.delete(folder.resolve("root.ext4"));
             assertThat(provider.probe().reason()).contains("no readable root.ext4");
             Files.setPosixFilePermissions(state, PosixFilePermissions.fromString("rwxrwxrwx"));
@@ -135,7 +135,7 @@ class ProviderTest {
         Map<String, String> settings = settings(backend, HANG);
         settings.put("timeout", "3");
         try (SandboxProvider provider = SandboxProviders.load(backend, settings)) {
-            assertFails(Kind.TIMED_OUT, () -> provider.create(small().build()), "first line | last?[0m line");
+            assertFails(Kind.TIMED_OUT, () -> provider.create(small().build()), "first line | last\\u001b[0m line");
         }
     }
 

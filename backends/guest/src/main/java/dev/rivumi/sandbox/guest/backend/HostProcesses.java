@@ -7,8 +7,11 @@ import dev.rivumi.sandbox.SandboxException.Kind;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -21,6 +24,9 @@ public final class HostProcesses {
     private static final Duration PAUSE = Duration.ofMillis(5);
     private static final Pattern EFFECTIVE_USER = Pattern.compile("\nUid:\\s+\\d+\\s+(\\d+)");
 
+    /** Never PATH, which may name a folder that a run can write. */
+    private static final List<String> SYSTEM_FOLDERS = List.of("/usr/local/bin", "/usr/bin", "/bin");
+
     private static volatile @Nullable Integer ownUser;
 
     private HostProcesses() {}
@@ -32,6 +38,23 @@ public final class HostProcesses {
             ownUser = known = readUid();
         }
         return known;
+    }
+
+    /**
+     * Returns the real path of a program: the one that is configured, or else the system's.
+     *
+     * @throws SandboxException {@code UNAVAILABLE}, with the remedy, if there is none
+     */
+    public static Path program(String name, @Nullable Path configured, String remedy) throws IOException {
+        List<Path> candidates = configured != null
+                ? List.of(configured)
+                : SYSTEM_FOLDERS.stream().map(folder -> Path.of(folder, name)).toList();
+        return candidates.stream()
+                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+                .findFirst()
+                .orElseThrow(() -> SandboxException.unavailable(
+                        "The program " + name + " is not installed at " + candidates + ".", remedy))
+                .toRealPath();
     }
 
     private static int readUid() throws IOException {

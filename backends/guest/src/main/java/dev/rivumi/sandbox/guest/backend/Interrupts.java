@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.guest.backend;
 
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 
 /** How a backend answers an interrupt. */
 public final class Interrupts {
@@ -8,15 +9,12 @@ public final class Interrupts {
 
     /** Sets the thread's flag again, and returns what an interrupted call throws. */
     public static SandboxException failure() {
-        Thread.currentThread().interrupt();
-        return new SandboxException(SandboxException.Kind.INTERRUPTED, "Interrupted while waiting for the backend.");
+        return SandboxThreads.interrupted();
     }
 
     /** Throws {@link #failure()} if the thread is interrupted. */
     public static void check() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw failure();
-        }
+        SandboxThreads.checkInterrupt();
     }
 
     /** Runs a bounded clean-up even if the thread is interrupted, since half of one would leave an orphan. */

@@ -2,6 +2,7 @@ package dev.rivumi.sandbox.guest.backend;
 
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,11 +24,7 @@ final class ParallelDestruction {
     /** Returns every failure. The wait is bounded even if a backend's is not, and an interrupt does not cut it short. */
     static List<RuntimeException> destroyAll(List<Launch> launches, Duration timeoutOfEach) {
         long millis = timeoutOfEach.toMillis() * (1 + launches.size() / AT_ONCE);
-        ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, work -> {
-            Thread thread = new Thread(work, "rivumi-backend-close");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, SandboxThreads.named("rivumi-backend-close"));
         Map<String, CompletableFuture<Void>> destructions = new LinkedHashMap<>();
         for (Launch launch : launches) {
             destructions.put(

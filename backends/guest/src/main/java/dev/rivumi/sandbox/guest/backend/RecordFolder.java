@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.sandbox.SandboxException;
-import dev.rivumi.sandbox.SandboxException.Kind;
 import dev.rivumi.sandbox.SandboxInfo;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -77,8 +76,7 @@ public final class RecordFolder {
         if (!Boolean.TRUE.equals(status.get("isDirectory"))
                 || !Integer.valueOf(HostProcesses.uid()).equals(status.get("uid"))
                 || ((int) status.getOrDefault("mode", 0777) & 0022) != 0) {
-            throw SandboxException.withRemedy(
-                    Kind.UNAVAILABLE,
+            throw SandboxException.unavailable(
                     folder + " is not a folder that only this user can write.",
                     "Remove it, or name another in the 'state' setting.");
         }

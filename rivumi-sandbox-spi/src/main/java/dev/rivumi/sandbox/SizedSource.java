@@ -1,33 +1,26 @@
 package dev.rivumi.sandbox;
 
+import dev.rivumi.sandbox.internal.ByteStreams;
 import dev.rivumi.sandbox.internal.SandboxTexts;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A stream of a stated size. It looks for the end before it gives the last byte, so a wrong file is never complete. */
-final class SizedStream extends InputStream {
+/** Bytes of a stated number. It looks for the end before it gives the last byte, so a wrong file is never complete. */
+final class SizedSource implements ByteStreams.Source {
     private final InputStream in;
     private final String path;
     private final long size;
     private long position;
 
-    SizedStream(InputStream in, String path, long size) {
+    SizedSource(InputStream in, String path, long size) {
         this.in = in;
         this.path = path;
         this.size = size;
     }
 
     @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
-    }
-
-    @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-        if (length == 0) {
-            return 0;
-        }
+
         int count = position == size ? -1 : in.read(into, offset, (int) Math.min(length, size - position));
         position += Math.max(count, 0);
         if (position == size ? in.read() >= 0 : count < 0) {
@@ -35,10 +28,5 @@ final class SizedStream extends InputStream {
                     + " bytes stated.");
         }
         return count;
-    }
-
-    @Override
-    public void close() throws IOException {
-        in.close();
     }
 }
