@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -89,7 +90,7 @@ final class Channel implements AutoCloseable {
     /** Returns the next frame, which must be of one of the types, or null if the budget runs out or this side has hung up. */
     @Nullable
     Frame poll(WaitBudget budget, Frame.Type... expected) {
-        WaitBudget.checkInterrupt();
+        SandboxThreads.checkInterrupt();
         Frame frame;
         int repaid = 0;
         synchronized (this) {

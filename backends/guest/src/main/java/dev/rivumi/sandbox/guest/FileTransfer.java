@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.guest;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +26,7 @@ final class FileTransfer {
             WaitBudget budget = link.newBudget();
             // The guest ends the channel at the first file that it cannot write.
             for (Iterator<SandboxFile> rest = files.iterator(); !channel.hasEnded() && rest.hasNext(); ) {
-                WaitBudget.checkInterrupt();
+                SandboxThreads.checkInterrupt();
                 send(channel, rest.next(), budget);
             }
             finish(link, channel, budget);
@@ -82,7 +83,7 @@ final class FileTransfer {
         int length = content.readNBytes(piece, 0, piece.length);
         channel.send(Frame.Type.FILE, header, budget);
         for (; length > 0 && !channel.hasEnded(); length = content.readNBytes(piece, 0, piece.length)) {
-            WaitBudget.checkInterrupt();
+            SandboxThreads.checkInterrupt();
             channel.send(Frame.Type.DATA, ByteBuffer.wrap(piece, 0, length), budget);
         }
     }

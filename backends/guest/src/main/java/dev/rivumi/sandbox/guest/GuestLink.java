@@ -1,8 +1,11 @@
 package dev.rivumi.sandbox.guest;
 
+import static dev.rivumi.sandbox.internal.ByteStreams.closeQuietly;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.ByteStreams;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -73,10 +76,7 @@ final class GuestLink {
 
     /** Starts a thread that belongs to this sandbox. */
     Thread spawn(String role, Runnable work) {
-        Thread thread = new Thread(work, "rivumi-guest-" + role + "-" + id);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return SandboxThreads.start("rivumi-guest-" + role + "-" + id, work);
     }
 
     WaitBudget newBudget() {
@@ -89,7 +89,7 @@ final class GuestLink {
 
     /** Opens a channel with a request, which is split over frames if it is long. */
     Channel open(Frame.Type type, List<String> words) {
-        WaitBudget.checkInterrupt();
+        SandboxThreads.checkInterrupt();
         ByteBuffer request = Frame.words(words);
         Channel channel =
                 new Channel(this, lastChannel.updateAndGet(last -> last == Integer.MAX_VALUE ? 1 : last + 1), type);
@@ -187,7 +187,7 @@ final class GuestLink {
         }
         outgoing.close();
         channels.values().forEach(Channel::wake);
-        dependants.forEach(GuestLink::closeQuietly);
+        dependants.forEach(ByteStreams::closeQuietly);
         return true;
     }
 
@@ -263,14 +263,6 @@ final class GuestLink {
             lose(failures::vanished);
         } finally {
             closeQuietly(out);
-        }
-    }
-
-    private static void closeQuietly(Closeable resource) {
-        try {
-            resource.close();
-        } catch (IOException ignored) {
-            // Whatever it led to has gone.
         }
     }
 }

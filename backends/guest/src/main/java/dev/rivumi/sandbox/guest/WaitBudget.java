@@ -1,6 +1,6 @@
 package dev.rivumi.sandbox.guest;
 
-import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -38,8 +38,7 @@ final class WaitBudget {
         try {
             TimeUnit.NANOSECONDS.timedWait(monitor, half);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw interrupted();
+            throw SandboxThreads.interrupted();
         }
         left -= Math.min(System.nanoTime() - start, half + LATENESS_NANOS);
         return true;
@@ -47,15 +46,5 @@ final class WaitBudget {
 
     void earn(int bytes) {
         left = Math.min(most, left + bytes * NANOS_PER_BYTE);
-    }
-
-    static void checkInterrupt() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw interrupted();
-        }
-    }
-
-    private static SandboxException interrupted() {
-        return new SandboxException(SandboxException.Kind.INTERRUPTED, "Interrupted while waiting for the sandbox.");
     }
 }

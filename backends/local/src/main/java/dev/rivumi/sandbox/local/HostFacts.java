@@ -4,10 +4,8 @@ import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param cgroups where their cgroups go
  */
 record HostFacts(Path bwrap, OptionalInt user, Map<CgroupFinder.Controller, CgroupFinder.Cgroup> cgroups) {
-    /** Never PATH, which may name a folder that a run can write. */
-    private static final List<String> SYSTEM_FOLDERS = List.of("/usr/local/bin", "/usr/bin", "/bin");
-
     static HostFacts inspect(LocalSettings settings) throws IOException {
         return new HostFacts(
                 findBwrap(settings.bwrap()),
@@ -34,17 +29,10 @@ record HostFacts(Path bwrap, OptionalInt user, Map<CgroupFinder.Controller, Cgro
 
     /** Returns the real path of bubblewrap. */
     private static Path findBwrap(@Nullable Path configured) throws IOException {
-        Stream<Path> candidates = configured != null
-                ? Stream.of(configured)
-                : SYSTEM_FOLDERS.stream().map(folder -> Path.of(folder, "bwrap"));
-        Path bwrap = candidates
-                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
-                .findFirst()
-                .orElseThrow(() -> HostProblems.because(
-                        "Bubblewrap is not installed: there is no "
-                                + (configured != null ? configured : "bwrap in " + SYSTEM_FOLDERS) + ".",
-                        "Install it (apt-get install bubblewrap), or name it in the 'bwrap' setting."))
-                .toRealPath();
+        Path bwrap = HostProcesses.program(
+                "bwrap",
+                configured,
+                "Install bubblewrap (apt-get install bubblewrap), or name it in the 'bwrap' setting.");
         int self = HostProcesses.uid();
         for (Path part = bwrap; part != null; part = part.getParent()) {
             int owner = (int) Files.getAttribute(part, "unix:uid");
