@@ -61,7 +61,7 @@ public final class SseEncoder {
     }
 
     private static String line(String field, String value) {
-        if (value.indexOf('\n') >= 0 || value.indexOf('\r') >= 0) {
+        if (hasLineBreak(value)) {
             throw new IllegalArgumentException(
                     "The " + field + " field cannot hold a line break. Put such text in the event's data.");
         }
@@ -69,9 +69,15 @@ public final class SseEncoder {
     }
 
     private static byte[] block(String head, String prefix, String text) {
-        String body = text.replace("\r\n", "\n").replace('\r', '\n').replace("\n", "\n" + prefix);
+        String body = hasLineBreak(text)
+                ? text.replace("\r\n", "\n").replace('\r', '\n').replace("\n", "\n" + prefix)
+                : text;
         String block = head + prefix + body + "\n\n";
         return (hasSurrogate(block) ? LONE_SURROGATE.matcher(block).replaceAll("\uFFFD") : block).getBytes(UTF_8);
+    }
+
+    private static boolean hasLineBreak(String text) {
+        return text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0;
     }
 
     private static boolean hasSurrogate(String text) {

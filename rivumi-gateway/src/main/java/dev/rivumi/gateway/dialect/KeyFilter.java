@@ -10,8 +10,6 @@ import dev.rivumi.gateway.http.Json;
 import dev.rivumi.gateway.secrets.KeyFragments;
 import dev.rivumi.gateway.secrets.KeyShapes;
 import dev.rivumi.gateway.secrets.SubstringMask;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,14 +29,7 @@ public final class KeyFilter {
 
     /** Makes a filter for the reply to a request, whose bytes it does not consume. */
     public KeyFilter(String key, Buffer... sent) {
-        fragments = new KeyFragments(key);
-        try {
-            for (Buffer part : sent) {
-                part.copyTo(fragments);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        fragments = new KeyFragments(key, sent);
         this.key = key;
         this.spellings = Stream.of(key, key.replace("/", "\\/"))
                 .distinct()

@@ -1,9 +1,11 @@
 package dev.rivumi.gateway.dialect;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The tokens that a provider has reported for one reply. Its counts are running totals, so the latest of each holds. */
 final class ReportedUsage {
@@ -33,11 +35,11 @@ final class ReportedUsage {
                 "/output_tokens_details/thinking_tokens",
                 "/reasoning_tokens");
 
-        @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-        private final List<String> places;
+        @SuppressWarnings("ImmutableEnumChecker") // Stream.toList is immutable.
+        private final List<JsonPointer> places;
 
         Count(String... places) {
-            this.places = List.of(places);
+            this.places = Stream.of(places).map(JsonPointer::compile).toList();
         }
     }
 

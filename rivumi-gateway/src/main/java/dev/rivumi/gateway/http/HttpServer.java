@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class HttpServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
     private static final int MAX_HEADER_BYTES = 16 << 10;
+    private static final int INPUT_BYTES = 32 << 10;
     private static final int IDLE_THREAD_MILLIS = 10_000;
     private static final int STOP_MILLIS = 10_000;
 
@@ -102,7 +103,9 @@ public final class HttpServer implements AutoCloseable {
         configuration.setUriCompliance(UriCompliance.UNSAFE);
         // The cache costs each idle connection about 100 KB.
         configuration.setHeaderCacheSize(0);
-        return new HttpConnectionFactory(configuration);
+        HttpConnectionFactory http = new HttpConnectionFactory(configuration);
+        http.setInputBufferSize(INPUT_BYTES);
+        return http;
     }
 
     private final class Connector extends ServerConnector {

@@ -3,9 +3,9 @@ package dev.rivumi.gateway.model;
 import dev.rivumi.gateway.dialect.KeyFilter;
 import dev.rivumi.gateway.http.Exchange;
 import dev.rivumi.sse.SseEncoder;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
+import okio.Buffer;
 
 /**
  * Writes encoded events to the client. One that follows a pause goes out at once; those of a burst share a write, at
@@ -18,7 +18,7 @@ final class EventWriter {
 
     private final Exchange exchange;
     private final KeyFilter keyFilter;
-    private ByteArrayOutputStream batch = new ByteArrayOutputStream();
+    private final Buffer batch = new Buffer();
     private long lastWrite = System.nanoTime();
     private boolean due = true;
     private boolean scheduled;
@@ -31,13 +31,23 @@ final class EventWriter {
         exchange.begin(200, -1);
     }
 
-    synchronized void add(byte[] event) {
-        batch.writeBytes(event);
+    /** Writes the relay's events. If it throws, the reply is unfinished. */
+    void writeAll(StreamRelay relay) throws IOException {
+        try {
+            relay.run(this::add, this::flushSoon);
+        } catch (IOException | RuntimeException e) {
+            flush(); // The events before the fault are good.
+            throw e;
+        }
+        finish();
+    }
+
+    private synchronized void add(byte[] event) {
+        batch.write(event);
         due = true;
     }
 
-    /** Call it before waiting for the provider. */
-    synchronized void flushSoon() throws IOException {
+    private synchronized void flushSoon() throws IOException {
         long silence = System.nanoTime() - lastWrite;
         if (!due && silence > HEARTBEAT.toNanos()) {
             add(SseEncoder.comment("")); // The provider sent something, and its own comments are not decoded.
@@ -50,7 +60,7 @@ final class EventWriter {
         }
     }
 
-    synchronized void flush() throws IOException {
+    private synchronized void flush() throws IOException {
         if (due) {
             byte[] bytes = take();
             exchange.write(bytes, bytes.length);
@@ -58,7 +68,7 @@ final class EventWriter {
         }
     }
 
-    synchronized void finish() throws IOException {
+    private synchronized void finish() throws IOException {
         byte[] bytes = take();
         exchange.finish(bytes, bytes.length);
     }
@@ -73,8 +83,7 @@ final class EventWriter {
     }
 
     private byte[] take() {
-        byte[] bytes = batch.toByteArray();
-        batch = new ByteArrayOutputStream();
+        byte[] bytes = batch.readByteArray();
         due = false;
         keyFilter.inContent(bytes);
         return bytes;

@@ -76,14 +76,14 @@ final class ModelCall {
             }
         }
         String type = Objects.requireNonNullElse(response.header("Content-Type"), "");
+        BufferedSource body = response.body().source();
         if (!response.isSuccessful()) {
             relayError(response);
-        } else if (type.contains("event-stream")
-                || isMislabelledStream(response.body().source())) {
-            new StreamRelay(new EventWriter(exchange, keyFilter), reply, limits.maxReplyBytes(), this::settleOnReply)
-                    .relay(response.body().source());
+        } else if (type.contains("event-stream") || isMislabelledStream(body)) {
+            new EventWriter(exchange, keyFilter)
+                    .writeAll(new StreamRelay(body, reply, limits.maxReplyBytes(), this::settleOnReply));
         } else {
-            relayWhole(response.body().source());
+            relayWhole(body);
         }
     }
 

@@ -5,61 +5,55 @@ import dev.rivumi.sse.SseDecoder;
 import dev.rivumi.sse.SseEncoder;
 import dev.rivumi.sse.SseEvent;
 import dev.rivumi.sse.SseOptions;
+import java.io.Flushable;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Consumer;
 import okio.BufferedSource;
 
 /** Passes a provider's events on as they arrive. Each is read whole before the agent sees any of it. */
 final class StreamRelay {
     private static final int READ_BYTES = 8 << 10;
 
-    private final EventWriter writer;
+    private final BufferedSource source;
     private final Reply reply;
+    private final long maxBytes;
     private final Runnable beforeLastEvent;
-    private final SseDecoder decoder;
     private boolean bytesEnded;
 
     /** {@code beforeLastEvent} runs once the provider has said that it is done or has failed. */
-    StreamRelay(EventWriter writer, Reply reply, long maxBytes, Runnable beforeLastEvent) {
-        this.writer = writer;
+    StreamRelay(BufferedSource source, Reply reply, long maxBytes, Runnable beforeLastEvent) {
+        this.source = source;
         this.reply = reply;
+        this.maxBytes = maxBytes;
         this.beforeLastEvent = beforeLastEvent;
-        this.decoder = SseDecoder.create(SseOptions.whatwg().withMaxStreamBytes(maxBytes), this::onEvent);
     }
 
     /**
-     * Relays the stream.
+     * Gives the agent each event, encoded again.
      *
-     * @throws IOException if it does not end as its API says it must; the reply is then unfinished
+     * @throws IOException if the stream does not end as its API says it must
      */
-    void relay(BufferedSource source) throws IOException {
-        try {
-            readEvents(source);
-            if (!reply.hasEnded()) {
-                throw new IOException("The stream ended before its last event.");
-            }
-        } catch (IOException | RuntimeException e) {
-            writer.flush(); // The events before the fault are good.
-            throw e;
-        }
-        writer.finish();
-    }
-
-    private void readEvents(BufferedSource source) throws IOException {
+    void run(Consumer<byte[]> agent, Flushable beforeEachRead) throws IOException {
+        SseDecoder decoder =
+                SseDecoder.create(SseOptions.whatwg().withMaxStreamBytes(maxBytes), event -> pass(event, agent));
         byte[] chunk = new byte[READ_BYTES];
-        while (!isOver()) {
-            writer.flushSoon();
+        while (!isOver() && !bytesEnded) {
+            beforeEachRead.flush();
             int count = source.read(chunk);
             if (count < 0) {
-                onEndOfBytes();
-                return;
+                onEndOfBytes(decoder);
+            } else {
+                decoder.feed(chunk, 0, count);
             }
-            decoder.feed(chunk, 0, count);
+        }
+        if (!reply.hasEnded()) {
+            throw new IOException("The stream ended before its last event.");
         }
     }
 
     /** Some compatible servers leave out the blank line after the last event, or the last event after the usage. */
-    private void onEndOfBytes() throws IOException {
+    private void onEndOfBytes(SseDecoder decoder) throws IOException {
         bytesEnded = true;
         decoder.feed(new byte[] {'\n', '\n'});
         if (!isOver()) {
@@ -70,7 +64,7 @@ final class StreamRelay {
         }
     }
 
-    private void onEvent(SseEvent event) {
+    private void pass(SseEvent event, Consumer<byte[]> agent) {
         if (isOver()) {
             return;
         }
@@ -81,7 +75,7 @@ final class StreamRelay {
         } else if (bytesEnded) {
             return; // It was cut short.
         }
-        data.ifPresent(text -> writer.add(SseEncoder.event(type, text)));
+        data.ifPresent(text -> agent.accept(SseEncoder.event(type, text)));
     }
 
     private boolean isOver() {

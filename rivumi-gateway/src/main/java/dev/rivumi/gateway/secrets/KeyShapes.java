@@ -32,6 +32,7 @@ public final class KeyShapes {
             Pattern.compile("key|token(?!s)|secret|credential|authoriz|password|last_?(?:4|four)|suffix|prefix");
 
     private static final Pattern RUN = Pattern.compile("[A-Za-z0-9]++");
+    private static final Pattern LOWER_CASE_WORD = Pattern.compile("[a-z]{1,10}");
     private static final int LONGEST_WORD = 64;
     /** Words, in any of the ways that identifiers join them, and numbers with their units. */
     private static final Pattern ORDINARY_RUN = Pattern.compile("[A-Za-z0-9]{1,3}"
@@ -84,7 +85,8 @@ public final class KeyShapes {
 
     /** Returns a key without its words, such as "live" or "proj", which are no secret and occur in honest text. */
     static String randomPartsOf(String key) {
-        return RUN.matcher(key).replaceAll(run -> run.group().matches("[a-z]{1,10}") ? "" : run.group());
+        return RUN.matcher(key)
+                .replaceAll(run -> LOWER_CASE_WORD.matcher(run.group()).matches() ? "" : run.group());
     }
 
     private static String hideWords(String text) {

@@ -7,22 +7,18 @@ import java.util.BitSet;
 
 /** Overwrites with asterisks every run of bytes that a text shares with a secret, from a given length up. */
 public final class SubstringMask {
-    private static final int PAIR_HASHES = 1 << 14;
 
     private final byte[] secret;
     private final String secretText;
     private final int window;
-    /** The pairs of neighbouring bytes in the secret, hashed. Most of a text is skipped on finding one that is not. */
-    private final boolean[] pairs = new boolean[PAIR_HASHES];
+    private final BytePairs pairs;
 
     /** Hides runs of at least {@code window} bytes, and the whole secret if it is shorter. */
     public SubstringMask(String secret, int window) {
         this.secret = secret.getBytes(UTF_8);
         this.secretText = new String(this.secret, ISO_8859_1);
         this.window = Math.max(1, Math.min(window, this.secret.length));
-        for (int i = 1; i < this.secret.length; i++) {
-            pairs[pair(this.secret, i)] = true;
-        }
+        this.pairs = new BytePairs(this.secret, 0);
     }
 
     /** Hides the secret only where it stands whole. */
@@ -41,7 +37,7 @@ public final class SubstringMask {
         BitSet hidden = new BitSet(0);
         for (int end = nextCandidate(bytes, window, length); end <= length; end = nextCandidate(bytes, end, length)) {
             int start = end - 1;
-            while (start > end - window && hasPairEndingAt(bytes, start)) {
+            while (start > end - window && pairs.mayHavePairEndingAt(bytes, start)) {
                 start--;
             }
             if (start > end - window) {
@@ -73,21 +69,8 @@ public final class SubstringMask {
         return count;
     }
 
-    /** Skips windows whose last pair the secret lacks. It is a loop of its own because downloads spend their time here. */
+    /** Skips the windows whose last pair the secret lacks, and returns where the next one ends. */
     private int nextCandidate(byte[] bytes, int firstEnd, int length) {
-        int stride = window - 1;
-        int end = firstEnd;
-        while (stride > 0 && end <= length && !hasPairEndingAt(bytes, end - 1)) {
-            end += stride;
-        }
-        return end;
-    }
-
-    private boolean hasPairEndingAt(byte[] bytes, int index) {
-        return pairs[pair(bytes, index)];
-    }
-
-    private static int pair(byte[] bytes, int index) {
-        return ((bytes[index - 1] << 7) ^ bytes[index]) & (PAIR_HASHES - 1);
+        return window == 1 ? firstEnd : pairs.next(bytes, firstEnd - 1, window - 1, length) + 1;
     }
 }

@@ -198,18 +198,20 @@ public final class TokenLedger implements Ledger {
     /** The money is null for a model without prices, for which a budget of money pays no call. */
     private static Reservation reserve(Sql sql, String runId, int attempt, long tokens, @Nullable BigDecimal money)
             throws SQLException, IOException {
-        int granted = sql.update(
+        Optional<RunCost> granted = sql.first(
                 "UPDATE rivumi_capabilities SET requests = requests + 1, held_tokens = held_tokens + ?" + ACTIVE
                         + " AND requests < max_requests"
-                        + " AND max_tokens - input_tokens - output_tokens - held_tokens >= ?",
+                        + " AND max_tokens - input_tokens - output_tokens - held_tokens >= ?"
+                        + " RETURNING max_cost, held_cost, cost",
+                RunCost::of,
                 tokens,
                 runId,
                 attempt,
                 tokens);
-        if (granted == 0) {
+        if (granted.isEmpty()) {
             return refusal(sql, runId, attempt);
         }
-        RunCost cost = RunCost.read(sql, runId);
+        RunCost cost = granted.get();
         Optional<BigDecimal> unspent = money == null ? Optional.ofNullable(cost.limit()) : cost.unspentIfShortOf(money);
         if (unspent.isPresent()) {
             sql.update(
