@@ -1,6 +1,6 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.egress.Addresses;
+import dev.rivumi.gateway.egress.IpAddresses;
 import java.util.List;
 import java.util.function.Predicate;
 import okhttp3.HttpUrl;
@@ -64,7 +64,7 @@ final class BaseUrls {
     }
 
     private static void requireSecrecy(HttpUrl url, String what, String otherRemedy) {
-        if (!url.isHttps() && !Addresses.isLoopback(url.host())) {
+        if (!url.isHttps() && !IpAddresses.isLoopback(url.host())) {
             throw new IllegalArgumentException(what + " is plain HTTP to " + url.host() + ", which would send the "
                     + "credential in the clear. Use https, or http on localhost or 127.0.0.1." + otherRemedy);
         }

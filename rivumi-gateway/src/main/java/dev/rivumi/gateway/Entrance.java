@@ -6,8 +6,8 @@ import dev.rivumi.gateway.egress.EgressRules;
 import dev.rivumi.gateway.egress.RouteCache;
 import dev.rivumi.gateway.egress.SandboxEgress;
 import dev.rivumi.gateway.http.ClientSocket;
-import dev.rivumi.gateway.http.HttpServer;
-import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.http.GatewayServer;
+import dev.rivumi.gateway.http.LimitValues;
 import dev.rivumi.gateway.http.Refusal;
 import dev.rivumi.gateway.model.ActiveAttempt;
 import dev.rivumi.gateway.model.ModelProxy;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * It has no address: only {@link #connect()} leads to it, so no other process on the host can use it. Thread-safe.
  */
 public final class Entrance implements AutoCloseable {
-    private final HttpServer server;
+    private final GatewayServer server;
     private final ActiveAttempt activity;
     private final boolean reachesModel;
     private final EgressRules rules;
@@ -40,11 +40,11 @@ public final class Entrance implements AutoCloseable {
     private boolean closed;
 
     Entrance(
-            HttpServer server,
+            GatewayServer server,
             ActiveAttempt activity,
             boolean reachesModel,
             Egress egress,
-            Limits limits,
+            LimitValues limits,
             @Nullable DownloadCache downloads) {
         this.server = server;
         this.activity = activity;

@@ -2,9 +2,9 @@ package dev.rivumi.gateway;
 
 import dev.rivumi.gateway.cache.DownloadCache;
 import dev.rivumi.gateway.egress.EgressProxy;
-import dev.rivumi.gateway.http.Attempt;
-import dev.rivumi.gateway.http.HttpServer;
-import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.http.AttemptId;
+import dev.rivumi.gateway.http.GatewayServer;
+import dev.rivumi.gateway.http.LimitValues;
 import dev.rivumi.gateway.http.UpstreamClients;
 import dev.rivumi.gateway.model.ActiveAttempts;
 import dev.rivumi.gateway.model.ModelProxy;
@@ -36,8 +36,8 @@ public final class Gateway implements AutoCloseable {
     private final UpstreamClients upstream;
     private final ActiveAttempts activities;
     private final Transcriber transcriber;
-    private final HttpServer server;
-    private final Limits limits;
+    private final GatewayServer server;
+    private final LimitValues limits;
     private final @Nullable DownloadCache downloads;
     private final URI url;
 
@@ -55,7 +55,8 @@ public final class Gateway implements AutoCloseable {
                 builder.transcript, offered.stream().map(OfferedModel::key).toList());
         ModelProxy models = new ModelProxy(offered, verifier, ledger, activities, upstream, transcriber, limits);
         try {
-            server = new HttpServer(builder.address, limits, new Dispatcher(models, new EgressProxy(upstream, limits)));
+            server = new GatewayServer(
+                    builder.address, limits, new ProxyRouter(models, new EgressProxy(upstream, limits)));
         } catch (IOException | RuntimeException e) {
             activities.close();
             throw e;
@@ -82,12 +83,12 @@ public final class Gateway implements AutoCloseable {
 
     /** Opens the entrance for an agent's sandbox: the model, with that attempt's token only, and the given egress. */
     public Entrance openForAgent(String runId, int attempt, Egress egress) {
-        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), true, egress, limits, downloads);
+        return new Entrance(server, activities.enter(new AttemptId(runId, attempt)), true, egress, limits, downloads);
     }
 
     /** Opens an entrance with the given egress and no model, whatever token is shown, as for checks and set-up. */
     public Entrance openWithoutModel(String runId, int attempt, Egress egress) {
-        return new Entrance(server, activities.enter(new Attempt(runId, attempt)), false, egress, limits, downloads);
+        return new Entrance(server, activities.enter(new AttemptId(runId, attempt)), false, egress, limits, downloads);
     }
 
     /** Waits until the {@linkplain Builder#transcript transcript} has every call that a run has begun, or time is up. */

@@ -1,7 +1,7 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.http.Attempt;
-import dev.rivumi.gateway.model.EventSink;
+import dev.rivumi.gateway.http.AttemptId;
+import dev.rivumi.gateway.model.GatewayEventSink;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -25,9 +25,9 @@ public final class GatewayEvent {
 
     /** A model call that has ended. It holds no text of the request or the reply. */
     public static final class Call {
-        private final EventSink.EndedCall ended;
+        private final GatewayEventSink.EndedCall ended;
 
-        private Call(EventSink.EndedCall ended) {
+        private Call(GatewayEventSink.EndedCall ended) {
             this.ended = ended;
         }
 
@@ -52,13 +52,13 @@ public final class GatewayEvent {
         }
     }
 
-    private final Attempt attempt;
+    private final AttemptId attempt;
     private final Kind kind;
     private final String code;
     private final String message;
     private final @Nullable Call call;
 
-    GatewayEvent(Attempt attempt, Kind kind, String code, String message, EventSink.@Nullable EndedCall call) {
+    GatewayEvent(AttemptId attempt, Kind kind, String code, String message, GatewayEventSink.@Nullable EndedCall call) {
         this.attempt = attempt;
         this.kind = kind;
         this.code = code;

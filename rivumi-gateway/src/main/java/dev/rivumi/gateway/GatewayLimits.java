@@ -1,14 +1,14 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.http.LimitValues;
 import java.time.Duration;
 
 /** What one run may cost the gateway in memory, connections and waiting. Immutable. */
 public final class GatewayLimits {
-    final Limits values;
+    final LimitValues values;
 
     private GatewayLimits(int maxRequestBytes, long maxReplyBytes, Duration idleTimeout, int maxConnectionsPerRun) {
-        values = new Limits(maxRequestBytes, maxReplyBytes, idleTimeout, maxConnectionsPerRun);
+        values = new LimitValues(maxRequestBytes, maxReplyBytes, idleTimeout, maxConnectionsPerRun);
     }
 
     /** Returns the defaults, which each {@code with} method states. */

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.http.Attempt;
+import dev.rivumi.gateway.http.AttemptId;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A ledger for a gateway that is used alone, in one JVM. Thread-safe. */
 public final class InMemoryLedger implements Ledger {
-    private final Map<Attempt, Account> accounts = new HashMap<>();
+    private final Map<AttemptId, Account> accounts = new HashMap<>();
 
     /** Makes a ledger in which no attempt is active. */
     public InMemoryLedger() {}
@@ -22,7 +22,7 @@ public final class InMemoryLedger implements Ledger {
      * @throws IllegalStateException if the attempt has an account already
      */
     public Account activate(String runId, int attempt, int maxRequests, long maxTokens) {
-        return open(new Attempt(runId, attempt), maxRequests, maxTokens, null);
+        return open(new AttemptId(runId, attempt), maxRequests, maxTokens, null);
     }
 
     /**
@@ -30,10 +30,11 @@ public final class InMemoryLedger implements Ledger {
      * {@link Model#withPrices prices}.
      */
     public Account activate(String runId, int attempt, int maxRequests, long maxTokens, BigDecimal maxCost) {
-        return open(new Attempt(runId, attempt), maxRequests, maxTokens, Objects.requireNonNull(maxCost, "maxCost"));
+        return open(new AttemptId(runId, attempt), maxRequests, maxTokens, Objects.requireNonNull(maxCost, "maxCost"));
     }
 
-    private synchronized Account open(Attempt attempt, int maxRequests, long maxTokens, @Nullable BigDecimal maxCost) {
+    private synchronized Account open(
+            AttemptId attempt, int maxRequests, long maxTokens, @Nullable BigDecimal maxCost) {
         if (maxRequests < 0 || maxTokens < 0 || (maxCost != null && maxCost.signum() < 0)) {
             throw new IllegalArgumentException("A budget cannot be negative.");
         }
@@ -46,7 +47,7 @@ public final class InMemoryLedger implements Ledger {
 
     @Override
     public synchronized Reservation reserve(String runId, int attempt, long tokens) {
-        Account account = accounts.get(new Attempt(runId, attempt));
+        Account account = accounts.get(new AttemptId(runId, attempt));
         boolean needsPrices = account != null && !account.revoked && account.maxCost != null;
         return needsPrices
                 ? Reservation.shortOfMoney(BigDecimal.ZERO)
@@ -55,13 +56,13 @@ public final class InMemoryLedger implements Ledger {
 
     @Override
     public synchronized Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
-        Account account = accounts.get(new Attempt(runId, attempt));
+        Account account = accounts.get(new AttemptId(runId, attempt));
         return account == null || account.revoked ? Reservation.inactive() : account.reserve(tokens, money);
     }
 
     @Override
     public synchronized void settle(String runId, int attempt, Settlement settlement) {
-        Account account = accounts.get(new Attempt(runId, attempt));
+        Account account = accounts.get(new AttemptId(runId, attempt));
         if (account != null) {
             account.settle(settlement);
         }
@@ -69,7 +70,7 @@ public final class InMemoryLedger implements Ledger {
 
     @Override
     public synchronized void markExhausted(String runId, int attempt) {
-        Account account = accounts.get(new Attempt(runId, attempt));
+        Account account = accounts.get(new AttemptId(runId, attempt));
         if (account != null) {
             account.exhausted = true;
         }
@@ -77,13 +78,13 @@ public final class InMemoryLedger implements Ledger {
 
     @Override
     public synchronized boolean isActive(String runId, int attempt) {
-        Account account = accounts.get(new Attempt(runId, attempt));
+        Account account = accounts.get(new AttemptId(runId, attempt));
         return account != null && !account.revoked;
     }
 
     /** One attempt's budget and what it has used. It can still be read after {@link #close()}. */
     public final class Account implements AutoCloseable {
-        private final Attempt attempt;
+        private final AttemptId attempt;
         private final int maxRequests;
         private final long maxTokens;
         private final @Nullable BigDecimal maxCost;
@@ -100,7 +101,7 @@ public final class InMemoryLedger implements Ledger {
         private boolean exhausted;
         private @Nullable String providerFailure;
 
-        private Account(Attempt attempt, int maxRequests, long maxTokens, @Nullable BigDecimal maxCost) {
+        private Account(AttemptId attempt, int maxRequests, long maxTokens, @Nullable BigDecimal maxCost) {
             this.maxCost = maxCost;
             this.attempt = attempt;
             this.maxRequests = maxRequests;

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.dialect.Provider;
+import dev.rivumi.gateway.dialect.ProviderProfile;
 import dev.rivumi.gateway.dialect.RequestRules;
 import dev.rivumi.gateway.model.OfferedModel;
 import java.net.URI;
@@ -76,14 +76,14 @@ public final class Model {
     private final String name;
     private final Supplier<String> key;
     private final Options options;
-    private final Provider provider;
+    private final ProviderProfile provider;
 
     private Model(Api api, String name, Supplier<String> key, Options options) {
         this.api = api;
         this.name = name;
         this.key = key;
         this.options = options;
-        this.provider = Provider.at(options.baseUrl);
+        this.provider = ProviderProfile.at(options.baseUrl);
     }
 
     /**
@@ -235,7 +235,7 @@ public final class Model {
                 provider,
                 () -> SecretSuppliers.fetch(key, "The API key for model " + name),
                 new RequestRules(name, options.outputCap, options.sideDoors, options.extraFields),
-                prices().map(Prices::values));
+                prices().map(prices -> prices.values));
     }
 
     @Override

@@ -2,44 +2,30 @@ package dev.rivumi.gateway;
 
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Reads a model's optional settings from environment variables. */
 final class ModelVariables {
-    private final Map<String, String> variables;
-    private Model model;
-
-    private ModelVariables(Model model, Map<String, String> variables) {
-        this.model = model;
-        this.variables = variables;
-    }
+    private ModelVariables() {}
 
     static Model applyTo(Model model, Map<String, String> variables) {
-        ModelVariables reader = new ModelVariables(model, variables);
-        reader.readBaseUrl();
-        reader.read("_PROTOCOL", (before, name) -> before.withProtocol(protocol(name)));
-        reader.read("_PRICES", (before, text) -> before.withPrices(Prices.parse(text)));
-        return reader.model;
+        UnaryOperator<String> value =
+                suffix -> variables.getOrDefault(model.api() + suffix, "").strip();
+        String url = value.apply("_BASE_URL");
+        String plainHost = value.apply("_PLAIN_HTTP_HOST").replaceAll("^\\[|]$", "");
+        Model located = url.isEmpty() ? model : model.withBaseUrl(url, plainHost::equalsIgnoreCase);
+        Model speaking = with(located, "_PROTOCOL", value, name -> located.withProtocol(protocol(name)));
+        return with(speaking, "_PRICES", value, text -> speaking.withPrices(Prices.parse(text)));
     }
 
-    private void readBaseUrl() {
-        String url = value("_BASE_URL");
-        if (!url.isEmpty()) {
-            String allowed = value("_PLAIN_HTTP_HOST").replaceAll("^\\[|]$", "");
-            model = model.withBaseUrl(url, allowed::equalsIgnoreCase);
-        }
-    }
-
-    private void read(String suffix, BiFunction<Model, String, Model> setting) {
+    private static Model with(
+            Model model, String suffix, UnaryOperator<String> value, Function<String, Model> setting) {
         try {
-            model = value(suffix).isEmpty() ? model : setting.apply(model, value(suffix));
+            return value.apply(suffix).isEmpty() ? model : setting.apply(value.apply(suffix));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(model.api() + suffix + " cannot be used. " + e.getMessage(), e);
         }
-    }
-
-    private String value(String suffix) {
-        return variables.getOrDefault(model.api() + suffix, "").strip();
     }
 
     private static Model.Protocol protocol(String name) {

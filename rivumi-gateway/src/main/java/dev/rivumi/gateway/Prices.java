@@ -1,6 +1,6 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.model.Tariff;
+import dev.rivumi.gateway.model.TokenPrices;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,16 +14,10 @@ public final class Prices {
     private static final Pattern ENTRY =
             Pattern.compile("\\s*(input|output|cachedInput|cacheWrite)\\s*=\\s*(\\d+(?:\\.\\d+)?)\\s*");
 
-    private final BigDecimal input;
-    private final BigDecimal output;
-    private final BigDecimal cachedInput;
-    private final BigDecimal cacheWrite;
+    final TokenPrices values;
 
     private Prices(BigDecimal input, BigDecimal output, BigDecimal cachedInput, BigDecimal cacheWrite) {
-        this.input = checked(input);
-        this.output = checked(output);
-        this.cachedInput = checked(cachedInput);
-        this.cacheWrite = checked(cacheWrite);
+        values = new TokenPrices(checked(input), checked(output), checked(cachedInput), checked(cacheWrite));
     }
 
     /**
@@ -59,23 +53,21 @@ public final class Prices {
 
     /** Returns a copy with this price for input that the provider read from its cache. */
     public Prices withCachedInput(BigDecimal price) {
-        return new Prices(input, output, price, cacheWrite);
+        return new Prices(values.input(), values.output(), price, values.cacheWrite());
     }
 
     /** Returns a copy with this price, in place of the input price, for input that the provider wrote to its cache. */
     public Prices withCacheWrite(BigDecimal price) {
-        return new Prices(input, output, cachedInput, price);
-    }
-
-    Tariff values() {
-        return new Tariff(input, output, cachedInput, cacheWrite);
+        return new Prices(values.input(), values.output(), values.cachedInput(), price);
     }
 
     /** Returns them as {@code OPENAI_PRICES} takes them. */
     @Override
     public String toString() {
-        return "input=" + input.toPlainString() + ",output=" + output.toPlainString() + ",cachedInput="
-                + cachedInput.toPlainString() + ",cacheWrite=" + cacheWrite.toPlainString();
+        return "input=" + values.input().toPlainString() + ",output="
+                + values.output().toPlainString() + ",cachedInput="
+                + values.cachedInput().toPlainString() + ",cacheWrite="
+                + values.cacheWrite().toPlainString();
     }
 
     private static BigDecimal checked(BigDecimal price) {

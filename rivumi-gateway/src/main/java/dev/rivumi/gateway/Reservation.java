@@ -22,10 +22,6 @@ public final class Reservation {
     private final long unspentTokens;
     private final BigDecimal unspentMoney;
 
-    private Reservation(Outcome outcome, long unspentTokens) {
-        this(outcome, unspentTokens, BigDecimal.ZERO);
-    }
-
     private Reservation(Outcome outcome, long unspentTokens, BigDecimal unspentMoney) {
         this.unspentMoney = unspentMoney;
         this.outcome = outcome;
@@ -34,17 +30,17 @@ public final class Reservation {
 
     /** See {@link Outcome#GRANTED}. */
     public static Reservation granted() {
-        return new Reservation(Outcome.GRANTED, 0);
+        return new Reservation(Outcome.GRANTED, 0, BigDecimal.ZERO);
     }
 
     /** See {@link Outcome#INACTIVE}. */
     public static Reservation inactive() {
-        return new Reservation(Outcome.INACTIVE, 0);
+        return new Reservation(Outcome.INACTIVE, 0, BigDecimal.ZERO);
     }
 
     /** See {@link Outcome#OUT_OF_REQUESTS}. */
     public static Reservation outOfRequests() {
-        return new Reservation(Outcome.OUT_OF_REQUESTS, 0);
+        return new Reservation(Outcome.OUT_OF_REQUESTS, 0, BigDecimal.ZERO);
     }
 
     /**
@@ -53,7 +49,7 @@ public final class Reservation {
      * @param unspentTokens the budget less what is spent, not counting what is held; it may be negative
      */
     public static Reservation shortOfTokens(long unspentTokens) {
-        return new Reservation(Outcome.SHORT_OF_TOKENS, unspentTokens);
+        return new Reservation(Outcome.SHORT_OF_TOKENS, unspentTokens, BigDecimal.ZERO);
     }
 
     /** See {@link Outcome#SHORT_OF_MONEY}, and {@link #shortOfTokens} for what to give. */

@@ -2,7 +2,7 @@ package dev.rivumi.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.gateway.egress.Credential;
+import dev.rivumi.gateway.egress.RouteCredential;
 import dev.rivumi.gateway.egress.RouteTarget;
 import java.net.URI;
 import java.util.Base64;
@@ -70,7 +70,7 @@ public final class Route {
         return with(() -> {
             String secret = SecretSuppliers.fetchAnyText(password, "The password of route " + name());
             String encoded = Base64.getEncoder().encodeToString((user + ":" + secret).getBytes(UTF_8));
-            return new Credential("Authorization", "Basic " + encoded, List.of(encoded, secret));
+            return new RouteCredential("Authorization", "Basic " + encoded, List.of(encoded, secret));
         });
     }
 
@@ -78,7 +78,7 @@ public final class Route {
     public Route withBearerToken(Supplier<String> token) {
         return with(() -> {
             String secret = SecretSuppliers.fetch(token, "The token of route " + name());
-            return new Credential("Authorization", "Bearer " + secret, List.of(secret));
+            return new RouteCredential("Authorization", "Bearer " + secret, List.of(secret));
         });
     }
 
@@ -90,7 +90,7 @@ public final class Route {
         return with(() -> {
             String secret = SecretSuppliers.fetch(value, "The " + header + " header of route " + name());
             // In "token abc" the scheme is no secret, and a server may echo the rest alone.
-            return new Credential(header, secret, List.of(secret.replaceFirst("^[A-Za-z-]+ +", "")));
+            return new RouteCredential(header, secret, List.of(secret.replaceFirst("^[A-Za-z-]+ +", "")));
         });
     }
 
@@ -124,7 +124,7 @@ public final class Route {
         return target.toString();
     }
 
-    private Route with(Supplier<Credential> newCredential) {
+    private Route with(Supplier<RouteCredential> newCredential) {
         return new Route(new RouteTarget(kind(), name(), target.base(), newCredential, target.isWritable()));
     }
 

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway;
 
-import dev.rivumi.gateway.dialect.Charge;
+import dev.rivumi.gateway.dialect.TokenCharge;
 import java.math.BigDecimal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What one model call cost, as given to {@link Ledger#settle}. */
 public final class Settlement {
     private final long heldTokens;
-    private final Charge charge;
+    private final TokenCharge charge;
     private final BigDecimal heldMoney;
     private final BigDecimal cost;
     private final boolean turnedAway;
@@ -16,7 +16,7 @@ public final class Settlement {
 
     private Settlement(
             long heldTokens,
-            Charge charge,
+            TokenCharge charge,
             BigDecimal heldMoney,
             BigDecimal cost,
             boolean turnedAway,
@@ -41,7 +41,7 @@ public final class Settlement {
     public static Settlement of(long heldTokens, long inputTokens, long outputTokens) {
         return new Settlement(
                 heldTokens,
-                new Charge(inputTokens, 0, 0, outputTokens, 0),
+                new TokenCharge(inputTokens, 0, 0, outputTokens, 0),
                 BigDecimal.ZERO,
                 BigDecimal.ZERO,
                 false,
@@ -50,7 +50,8 @@ public final class Settlement {
 
     /** The same call, with the parts of its input and output that providers report apart. */
     public Settlement withParts(long cachedInputTokens, long cacheWriteTokens, long reasoningTokens) {
-        Charge parted = new Charge(inputTokens(), cachedInputTokens, cacheWriteTokens, outputTokens(), reasoningTokens);
+        TokenCharge parted =
+                new TokenCharge(inputTokens(), cachedInputTokens, cacheWriteTokens, outputTokens(), reasoningTokens);
         return new Settlement(heldTokens, parted, heldMoney, cost, turnedAway, providerFailure);
     }
 

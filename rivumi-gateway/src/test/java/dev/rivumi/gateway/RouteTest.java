@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.rivumi.gateway.http.Exchange;
+import dev.rivumi.gateway.http.ClientExchange;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -115,7 +115,7 @@ class RouteTest extends EgressFixture {
         String echo = BASIC + " " + PASSWORD;
         List<StubServer.Answer> answers = List.of(
                 (request, wire) -> wire.reply(200, echo, "ETag: " + PASSWORD, "X-Echo: " + BASIC),
-                (request, wire) -> wire.reply(200, "x".repeat(Exchange.WRITE_BYTES - 15) + echo),
+                (request, wire) -> wire.reply(200, "x".repeat(ClientExchange.WRITE_BYTES - 15) + echo),
                 (request, wire) -> wire.reply(302, "", "Location: /login?password=" + PASSWORD),
                 (request, wire) -> wire.reply(401, echo),
                 (request, wire) -> wire.reply(500, "starts with " + PASSWORD.substring(0, 9)),

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rivumi.gateway.dialect.ApiDialect;
 import dev.rivumi.gateway.dialect.CheckedRequest;
-import dev.rivumi.gateway.dialect.Dialect;
-import dev.rivumi.gateway.dialect.Quirks;
+import dev.rivumi.gateway.dialect.ProviderQuirks;
 import dev.rivumi.gateway.dialect.RequestRules;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
@@ -77,12 +77,12 @@ class SideDoorTest {
     static String check(String endpoint, String body, Set<SideDoor> open) throws Refusal {
         Buffer bytes = new Buffer().writeString(GatewayFixture.json(body), UTF_8);
         CheckedRequest request = new CheckedRequest(
-                Dialect.at("/v1/" + endpoint).orElseThrow(),
+                ApiDialect.at("/v1/" + endpoint).orElseThrow(),
                 bytes,
                 new RequestRules("m", OptionalInt.empty(), open, Set.of()));
         return request.finish(
                         request.outputCap(),
-                        Quirks.assumed(
+                        ProviderQuirks.assumed(
                                 request.dialect(),
                                 Model.openAi("key", "m").values().provider()))
                 .readUtf8();

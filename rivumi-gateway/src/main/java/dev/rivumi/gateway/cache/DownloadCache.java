@@ -15,6 +15,7 @@ import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Response;
 import okio.Buffer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,9 +87,11 @@ public final class DownloadCache {
         /** Notes that the server does not have the file. */
         public void noteMissing(HttpUrl server) {
             Headers noted = new Headers.Builder().set("Date", Instant.now()).build();
-            try (Draft note =
-                    FileDraft.begin(folder, note().key, ReplyFile.head(server, noted), DownloadCache.this::report)) {
-                note.commit();
+            try (PendingDownload note = PendingDownload.begin(
+                    folder, note().key, ReplyFile.head(server, noted), DownloadCache.this::report)) {
+                if (note != null) {
+                    note.commit();
+                }
             }
         }
 
@@ -105,12 +108,12 @@ public final class DownloadCache {
             return slot(List.of("missing", key));
         }
 
-        /** Starts to keep a reply under the given headers. The draft does nothing if the reply is not fit to keep. */
-        public Draft draft(Response reply, Headers headers) {
+        /** Starts to keep a reply under the given headers. Returns null if it cannot be kept. */
+        public @Nullable PendingDownload draft(Response reply, Headers headers) {
             if (!isWholeFile(reply) || reply.body().contentLength() > folder.maxDraftBytes()) {
-                return Draft.NONE;
+                return null;
             }
-            return FileDraft.begin(
+            return PendingDownload.begin(
                     folder, key, ReplyFile.head(reply.request().url(), headers), DownloadCache.this::report);
         }
     }

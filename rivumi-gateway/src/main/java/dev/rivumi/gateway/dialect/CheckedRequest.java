@@ -2,9 +2,9 @@ package dev.rivumi.gateway.dialect;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.gateway.SideDoor;
-import dev.rivumi.gateway.http.Json;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
 import java.util.List;
@@ -29,10 +29,10 @@ public final class CheckedRequest {
 
     /** What a call works without, if its server refuses it. Other values of these fields are the agent's affair. */
     private static final Map<String, JsonNode> OPTIONAL = Map.of(
-            "stream_options", Json.parseOrMissing("{\"include_usage\":true}"),
-            "include", Json.parseOrMissing("[\"reasoning.encrypted_content\"]"));
+            "stream_options", BoundedJson.parseOrMissing("{\"include_usage\":true}"),
+            "include", BoundedJson.parseOrMissing("[\"reasoning.encrypted_content\"]"));
 
-    private final Dialect dialect;
+    private final ApiDialect dialect;
     private final boolean streamed;
     private final boolean wantsUsageChunk;
     private final long choices;
@@ -40,7 +40,7 @@ public final class CheckedRequest {
     private final long outputCap;
     private final long inputEstimate;
     /** The few fields that depend on the final cap or on the server. */
-    private final ObjectNode adjustable = Json.object();
+    private final ObjectNode adjustable = JsonNodeFactory.instance.objectNode();
     /** All the others, as bytes: a tree can be many times larger, and a request may wait for its budget. */
     private final Buffer others;
 
@@ -49,7 +49,7 @@ public final class CheckedRequest {
      *
      * @throws Refusal if it is malformed, names another model, or has an unknown field or a closed side door
      */
-    public CheckedRequest(Dialect dialect, Buffer bytes, RequestRules rules) throws Refusal {
+    public CheckedRequest(ApiDialect dialect, Buffer bytes, RequestRules rules) throws Refusal {
         this.dialect = dialect;
         ObjectNode body = parse(bytes, rules.openDoors().contains(SideDoor.DUPLICATE_KEYS));
         RequestValue request = RequestValue.root(body, rules.openDoors());
@@ -57,27 +57,26 @@ public final class CheckedRequest {
         pinModel(request, body, rules.model());
         streamed = request.get("stream").isTrue();
         wantsUsageChunk = request.get("stream_options").get("include_usage").isTrue();
-        Sources sources = new Sources();
+        ContentSources sources = new ContentSources();
         dialect.check(request, body, sources);
         choices = request.get("n").count(1).orElse(1);
         if (choices > MOST_CHOICES) {
             throw request.get("n").mustBe("at most " + MOST_CHOICES);
         }
         askedCap = takeCaps(request, body).orElse(rules.outputCap().orElse(dialect.addedCap()));
-        outputCap = Math.min(askedCap, rules.outputCap().orElse(Dialect.DEFAULT_OUTPUT_CAP));
+        outputCap = Math.min(askedCap, rules.outputCap().orElse(ApiDialect.DEFAULT_OUTPUT_CAP));
         takeThinking(request.get("thinking"), body);
         OPTIONAL.forEach((field, value) -> {
             if (value.equals(body.get(field))) {
                 adjustable.set(field, body.remove(field));
             }
         });
-        others = Json.write(body);
+        others = BoundedJson.write(body);
         inputEstimate = (others.size() - sources.inlineBytes()) / BYTES_PER_TOKEN
                 + (long) sources.inlineCount() * TOKENS_PER_IMAGE;
     }
 
-    /** The API that it is written in. */
-    public Dialect dialect() {
+    public ApiDialect dialect() {
         return dialect;
     }
 
@@ -86,7 +85,6 @@ public final class CheckedRequest {
         return others.size();
     }
 
-    /** Whether the reply is to be an event stream. */
     public boolean isStreamed() {
         return streamed;
     }
@@ -118,7 +116,7 @@ public final class CheckedRequest {
     }
 
     /** Returns the body to forward, with its cap in the one field that the server heeds. */
-    public Buffer finish(long cap, Quirks quirks) {
+    public Buffer finish(long cap, ProviderQuirks quirks) {
         ObjectNode rest = adjustable.deepCopy().put(quirks.capField(), cap).remove(quirks.unknownFields());
         if (cap < askedCap && rest.get("thinking") instanceof ObjectNode thinking) {
             lowerThinking(thinking, cap);
@@ -126,7 +124,8 @@ public final class CheckedRequest {
         // Joins the two objects, leaving out the braces between them.
         Buffer body = new Buffer();
         others.copyTo(body, 0, others.size() - 1);
-        return body.writeByte(',').write(Json.write(rest).readByteString().substring(1));
+        return body.writeByte(',')
+                .write(BoundedJson.write(rest).readByteString().substring(1));
     }
 
     /** The fields that it has and could do without. */
@@ -136,12 +135,11 @@ public final class CheckedRequest {
 
     /** Returns the filter for the provider's reply to this request, which also has these headers. */
     public KeyFilter newKeyFilter(String key, String headers) {
-        return new KeyFilter(key, others, Json.write(adjustable).writeUtf8(headers));
+        return new KeyFilter(key, others, BoundedJson.write(adjustable).writeUtf8(headers));
     }
 
-    /** Returns a follower for the provider's reply to this request. */
-    public Reply newReply(KeyFilter keyFilter) {
-        return new Reply(dialect, keyFilter, wantsUsageChunk);
+    public ProviderReply newReply(KeyFilter keyFilter) {
+        return new ProviderReply(dialect, keyFilter, wantsUsageChunk);
     }
 
     /** The API wants a thinking budget below the cap, and has a least one. */
@@ -166,10 +164,10 @@ public final class CheckedRequest {
     }
 
     private void takeThinking(RequestValue thinking, ObjectNode body) throws Refusal {
-        if (dialect == Messages.INSTANCE && thinking.isPresent()) {
+        if (dialect == MessagesDialect.INSTANCE && thinking.isPresent()) {
             thinking.get("budget_tokens").count(0);
             JsonNode value = body.remove("thinking");
-            if (Json.write(value).size() > MAX_THINKING_BYTES) {
+            if (BoundedJson.write(value).size() > MAX_THINKING_BYTES) {
                 throw thinking.mustBe("a small object");
             }
             adjustable.set("thinking", value);
@@ -188,7 +186,7 @@ public final class CheckedRequest {
         body.put("model", pinned);
     }
 
-    private static void checkFields(ObjectNode body, Dialect dialect, Set<String> extraFields) throws Refusal {
+    private static void checkFields(ObjectNode body, ApiDialect dialect, Set<String> extraFields) throws Refusal {
         for (var field : body.properties()) {
             if (!dialect.knows(field.getKey()) && !extraFields.contains(field.getKey())) {
                 throw new Refusal(
@@ -202,7 +200,7 @@ public final class CheckedRequest {
 
     private static ObjectNode parse(Buffer body, boolean allowDuplicates) throws Refusal {
         try {
-            if (Json.parse(body, allowDuplicates) instanceof ObjectNode object) {
+            if (BoundedJson.parse(body, allowDuplicates) instanceof ObjectNode object) {
                 return object;
             }
         } catch (StreamConstraintsException e) {

@@ -1,8 +1,8 @@
 package dev.rivumi.gateway.dialect;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.rivumi.gateway.http.Json;
 import dev.rivumi.gateway.http.Refusal;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -19,7 +19,7 @@ public final class ErrorBodies {
 
     /** One body that both OpenAI's and Anthropic's clients read. */
     public static String of(Refusal refusal) {
-        ObjectNode body = Json.object().put("type", "error");
+        ObjectNode body = JsonNodeFactory.instance.objectNode().put("type", "error");
         body.putObject("error")
                 .put("type", typeOf(refusal))
                 .put("message", refusal.text())
@@ -30,7 +30,7 @@ public final class ErrorBodies {
 
     /** Returns a provider's error without the list that Gemini puts around it. */
     public static String unwrapped(String body) {
-        JsonNode first = Json.parseOrMissing(body).path(0);
+        JsonNode first = BoundedJson.parseOrMissing(body).path(0);
         return first.has("error") ? first.toString() : body.strip();
     }
 
@@ -45,7 +45,7 @@ public final class ErrorBodies {
 
     /** The message in a provider's error, as one line. */
     public static String summary(String body) {
-        JsonNode json = Json.parseOrMissing(body);
+        JsonNode json = BoundedJson.parseOrMissing(body);
         for (String pointer : new String[] {"/error/message", "/error", "/message", "/detail"}) {
             if (json.at(pointer).isTextual()) {
                 return Refusal.oneLine(json.at(pointer).asText());

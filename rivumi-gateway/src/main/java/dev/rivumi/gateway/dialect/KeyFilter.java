@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.rivumi.gateway.http.Json;
 import dev.rivumi.gateway.secrets.KeyFragments;
 import dev.rivumi.gateway.secrets.KeyShapes;
 import dev.rivumi.gateway.secrets.SubstringMask;
@@ -33,7 +32,7 @@ public final class KeyFilter {
         this.key = key;
         this.spellings = Stream.of(key, key.replace("/", "\\/"))
                 .distinct()
-                .filter(spelling -> !KeyShapes.isStandIn(key))
+                .filter(spelling -> !KeyShapes.isDummy(key))
                 .map(SubstringMask::ofWhole)
                 .toList();
     }
@@ -57,7 +56,7 @@ public final class KeyFilter {
 
     /** Does as {@link #inText} for an error's body, however its JSON spells the key. */
     public String inError(String body) {
-        JsonNode json = Json.parseOrMissing(body);
+        JsonNode json = BoundedJson.parseOrMissing(body);
         return json.isContainerNode() ? filtered(json).toString() : inText(body);
     }
 
@@ -87,9 +86,9 @@ public final class KeyFilter {
         return requestId ? value : filtered(value);
     }
 
-    /** A stand-in like "request" counts only as a word of its own, and not within "invalid_request_error". */
+    /** A dummy key like "request" counts only as a word of its own, and not within "invalid_request_error". */
     private String withoutKey(String text) {
-        return KeyShapes.isStandIn(key)
+        return KeyShapes.isDummy(key)
                 ? text.replaceAll("(?<![\\w-])" + Pattern.quote(key) + "(?![\\w-])", HIDDEN)
                 : text.replace(key, HIDDEN);
     }

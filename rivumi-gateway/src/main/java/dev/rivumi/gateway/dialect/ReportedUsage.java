@@ -74,12 +74,12 @@ final class ReportedUsage {
     }
 
     /** A count from before the end is only a lower bound, and a server that reports nothing but zeros counts nothing. */
-    Charge charge(boolean ended, long reservedInput, long reservedOutput) {
+    TokenCharge charge(boolean ended, long reservedInput, long reservedOutput) {
         boolean isFinal = ended && input() + output() > 0;
         boolean knowsInput = isFinal && counts.containsKey(Count.INPUT);
         boolean knowsOutput = isFinal && (counts.containsKey(Count.OUTPUT) || output() > 0);
         long unstated = counts.containsKey(Count.OUTPUT) ? output() - get(Count.OUTPUT) : 0;
-        return new Charge(
+        return new TokenCharge(
                 knowsInput ? input() : Math.max(input(), reservedInput),
                 get(Count.CACHED_INPUT),
                 get(Count.CACHE_WRITES),

@@ -44,7 +44,7 @@ final class CredentialFilter {
     }
 
     /** Returns the filter for the reply from a URL. A word is still looked for as it was sent, as in "Bearer test". */
-    static CredentialFilter of(RouteTarget route, HttpUrl url, Credential credential) {
+    static CredentialFilter of(RouteTarget route, HttpUrl url, RouteCredential credential) {
         boolean storedFile = switch (route.kind()) {
             case NPM, PIP, GIT -> true;
             case MAVEN, GENERIC -> FILE_NAME.matcher(url.encodedPath()).find();

@@ -35,17 +35,17 @@ public record Destination(String host, int port) {
             return Optional.empty();
         }
         if (text.startsWith("[") && text.endsWith("]") && text.indexOf(':') > 0) {
-            return Addresses.literal(text.substring(1, text.length() - 1)).map(InetAddress::getHostAddress);
+            return IpAddresses.literal(text.substring(1, text.length() - 1)).map(InetAddress::getHostAddress);
         }
         String name = (text.endsWith(".") ? text.substring(0, text.length() - 1) : text).toLowerCase(Locale.ROOT);
         boolean valid = NAME.matcher(name).matches()
-                || (name.indexOf(':') < 0 && Addresses.literal(name).isPresent());
+                || (name.indexOf(':') < 0 && IpAddresses.literal(name).isPresent());
         return valid ? Optional.of(name) : Optional.empty();
     }
 
     /** The address, if the host is one and not a name. */
     public Optional<InetAddress> address() {
-        return Addresses.literal(host);
+        return IpAddresses.literal(host);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.egress;
 
-import dev.rivumi.gateway.http.Exchange;
-import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.http.ClientExchange;
+import dev.rivumi.gateway.http.LimitValues;
 import dev.rivumi.gateway.http.Refusal;
 import dev.rivumi.gateway.http.UpstreamClients;
 import java.io.IOException;
@@ -22,23 +22,26 @@ public final class EgressProxy {
     private final RouteCall.Services routes;
     private final DownloadMemory downloads;
 
-    public EgressProxy(UpstreamClients upstream, Limits limits) {
+    public EgressProxy(UpstreamClients upstream, LimitValues limits) {
         downloads = new DownloadMemory(Runtime.getRuntime().maxMemory() / 8, limits.idleTimeout());
         hosts = new HostProxy(upstream.anonymous());
         routes = new RouteCall.Services(upstream.services(), new RouteUrls(), hosts);
     }
 
-    public static Addressee addresseeOf(Exchange exchange, EgressRules rules) {
+    public static Addressee addresseeOf(ClientExchange exchange, EgressRules rules) {
         Optional<Destination> destination = destinationOf(exchange);
         if (exchange.isConnect() || destination.filter(rules::allows).isPresent()) {
             return Addressee.PROXY;
         }
-        return destination.map(Destination::host).filter(Addresses::isLoopback).isPresent()
+        return destination
+                        .map(Destination::host)
+                        .filter(IpAddresses::isLoopback)
+                        .isPresent()
                 ? Addressee.GATEWAY
                 : Addressee.OTHER;
     }
 
-    public void serve(Exchange exchange, SandboxEgress sandbox) throws IOException {
+    public void serve(ClientExchange exchange, SandboxEgress sandbox) throws IOException {
         try (DownloadMemory.Permit permit =
                 exchange.isConnect() ? null : downloads.take(exchange.socket().owner(), exchange.socket()::isOpen)) {
             if (exchange.path().startsWith(ROUTES) && addresseeOf(exchange, sandbox.rules()) == Addressee.GATEWAY) {
@@ -55,11 +58,11 @@ public final class EgressProxy {
         }
     }
 
-    private static Optional<Destination> destinationOf(Exchange exchange) {
+    private static Optional<Destination> destinationOf(ClientExchange exchange) {
         return Destination.parse(exchange.authority(), exchange.isConnect() ? 443 : 80);
     }
 
-    private void serveRoute(Exchange exchange, SandboxEgress sandbox) throws IOException {
+    private void serveRoute(ClientExchange exchange, SandboxEgress sandbox) throws IOException {
         String[] nameAndPath = exchange.path().substring(ROUTES.length()).split("/", 2);
         RouteTarget route = sandbox.rules()
                 .route(nameAndPath[0])
@@ -71,12 +74,12 @@ public final class EgressProxy {
         new RouteCall(exchange, sandbox, route, routes).serve(nameAndPath.length > 1 ? nameAndPath[1] : "");
     }
 
-    private static void refuse(Exchange exchange, Refusal refusal) throws IOException {
+    private static void refuse(ClientExchange exchange, Refusal refusal) throws IOException {
         if (exchange.hasReplied() || exchange.hasFailed()) {
             throw exchange.abort();
         }
         exchange.resetReply();
-        exchange.send(refusal.status(), Exchange.TEXT, refusal.text() + "\n");
+        exchange.send(refusal.status(), ClientExchange.TEXT, refusal.text() + "\n");
     }
 
     private static Refusal notAHost(String authority) {

@@ -1,12 +1,13 @@
 package dev.rivumi.gateway.egress;
 
-import dev.rivumi.gateway.http.Exchange;
+import dev.rivumi.gateway.http.ClientExchange;
 import dev.rivumi.gateway.http.Refusal;
 import dev.rivumi.jetty.server.HttpStream;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import okhttp3.Headers;
@@ -37,7 +38,7 @@ final class HostProxy {
         this.client = client;
     }
 
-    void serve(Exchange exchange, SandboxEgress sandbox, Destination destination) throws IOException {
+    void serve(ClientExchange exchange, SandboxEgress sandbox, Destination destination) throws IOException {
         if (exchange.isConnect()) {
             openTunnel(exchange, sandbox, destination);
         } else {
@@ -53,23 +54,25 @@ final class HostProxy {
         return clear(destination, url.isHttps(), sandbox).pin(client);
     }
 
-    private ClearedHost clear(Destination destination, boolean tls, SandboxEgress sandbox) throws Refusal {
+    private AllowedHost clear(Destination destination, boolean tls, SandboxEgress sandbox) throws Refusal {
         // Counted before the look-up, which is traffic too.
         if (sandbox.rules().allows(destination)) {
             sandbox.meter().countConnection();
         }
-        return ClearedHost.of(destination, tls, sandbox.rules(), client);
+        return AllowedHost.of(destination, tls, sandbox.rules(), client);
     }
 
-    private void openTunnel(Exchange exchange, SandboxEgress sandbox, Destination destination) throws IOException {
-        Dialer.FarEnd farEnd = new Dialer(client, clear(destination, true, sandbox), exchange.socket()).dial();
+    private void openTunnel(ClientExchange exchange, SandboxEgress sandbox, Destination destination)
+            throws IOException {
+        TunnelConnector.FarEnd farEnd =
+                new TunnelConnector(client, clear(destination, true, sandbox), exchange.socket()).connect();
         ProxyTunnel tunnel = new ProxyTunnel(
                 exchange.socket(), exchange.request().getComponents().getExecutor(), sandbox, destination, farEnd);
         exchange.request().setAttribute(HttpStream.UPGRADE_CONNECTION_ATTRIBUTE, tunnel);
         exchange.beginWithoutBody(200, -1);
     }
 
-    private void forward(Exchange exchange, SandboxEgress sandbox, Destination destination) throws IOException {
+    private void forward(ClientExchange exchange, SandboxEgress sandbox, Destination destination) throws IOException {
         if (!"http".equals(exchange.request().getHttpURI().getScheme())
                 || !exchange.path().startsWith("/")) {
             throw Refusal.invalid("The proxy forwards http URLs. Use CONNECT for anything else.");
@@ -80,12 +83,12 @@ final class HostProxy {
                 .encodedPath(exchange.path())
                 .encodedQuery(exchange.query())
                 .build();
-        Transfer transfer = new Transfer(exchange, sandbox.meter());
+        EgressTransfer transfer = new EgressTransfer(exchange, sandbox.meter());
         Headers.Builder headers = transfer.headers(endToEnd(exchange.header("Connection")));
         if (headers.get("Accept-Encoding") == null) {
             headers.set("Accept-Encoding", "identity"); // Or OkHttp would ask for gzip, and unpack it.
         }
-        try (Response response = transfer.send(pinned, url, headers.build())) {
+        try (Response response = transfer.send(pinned, url, headers.build(), Optional.empty())) {
             Predicate<String> relayed = endToEnd(String.join(",", response.headers("Connection")));
             Headers received = response.headers();
             sandbox.meter().count(received.byteCount());
@@ -94,7 +97,7 @@ final class HostProxy {
                     exchange.replyHeaders().add(received.name(i), received.value(i));
                 }
             }
-            transfer.relay(response, CredentialFilter.NONE);
+            transfer.relay(response, CredentialFilter.NONE, null);
         }
     }
 

@@ -29,8 +29,7 @@ public record HostRule(Destination destination, boolean subdomains) {
         return new HostRule(destination.get(), subdomains);
     }
 
-    /** Whether the rule allows connections to the target. */
-    public boolean matches(Destination target) {
+    boolean matches(Destination target) {
         if (!subdomains) {
             return destination.equals(target);
         }

@@ -36,7 +36,7 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
 
     private final SandboxEgress sandbox;
     private final Destination destination;
-    private final Dialer.FarEnd farEnd;
+    private final TunnelConnector.FarEnd farEnd;
     private final BufferedSource fromClient = Okio.buffer(new ClientSource());
     private final AtomicInteger openDirections = new AtomicInteger(2);
 
@@ -45,7 +45,7 @@ final class ProxyTunnel extends AbstractConnection implements Connection.Upgrade
             Executor executor,
             SandboxEgress sandbox,
             Destination destination,
-            Dialer.FarEnd farEnd) {
+            TunnelConnector.FarEnd farEnd) {
         super(socket, executor);
         this.sandbox = sandbox;
         this.destination = destination;

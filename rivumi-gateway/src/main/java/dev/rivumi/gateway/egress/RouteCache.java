@@ -2,7 +2,7 @@ package dev.rivumi.gateway.egress;
 
 import dev.rivumi.gateway.Route;
 import dev.rivumi.gateway.cache.DownloadCache;
-import dev.rivumi.gateway.cache.Releases;
+import dev.rivumi.gateway.cache.ReleaseLayout;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,12 +18,13 @@ public record RouteCache(DownloadCache downloads, String owner) {
     private static final Pattern CHECKSUM = Pattern.compile("\\.(md5|sha\\d+|asc)$");
 
     /** Returns where the answer to a read is kept, if it is one that cannot change. */
-    Optional<DownloadCache.Slot> slot(RouteTarget route, HttpUrl url, Headers asked, Optional<Credential> credential) {
+    Optional<DownloadCache.Slot> slot(
+            RouteTarget route, HttpUrl url, Headers asked, Optional<RouteCredential> credential) {
         boolean release = switch (route.kind()) {
-            case MAVEN -> Releases.MAVEN.include(url);
-            case NPM -> Releases.NPM.include(url);
-            case PIP -> Releases.PYTHON.include(url);
-            case GENERIC -> Releases.PYTHON_BY_DIGEST.include(url);
+            case MAVEN -> ReleaseLayout.MAVEN.matches(url);
+            case NPM -> ReleaseLayout.NPM.matches(url);
+            case PIP -> ReleaseLayout.PYTHON.matches(url);
+            case GENERIC -> ReleaseLayout.PYTHON_BY_DIGEST.matches(url);
             case GIT -> false;
         };
         boolean conditional =

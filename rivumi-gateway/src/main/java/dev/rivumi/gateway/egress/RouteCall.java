@@ -2,9 +2,8 @@ package dev.rivumi.gateway.egress;
 
 import dev.rivumi.gateway.Route;
 import dev.rivumi.gateway.cache.DownloadCache;
-import dev.rivumi.gateway.cache.Draft;
-import dev.rivumi.gateway.http.Exchange;
-import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.cache.PendingDownload;
+import dev.rivumi.gateway.http.ClientExchange;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -53,19 +52,19 @@ final class RouteCall {
     /** What every call shares. */
     record Services(OkHttpClient client, RouteUrls urls, HostProxy hosts) {}
 
-    private final Exchange exchange;
+    private final ClientExchange exchange;
     private final SandboxEgress sandbox;
     private final RouteTarget route;
     private final Services services;
-    private final Transfer transfer;
+    private final EgressTransfer transfer;
     private CredentialFilter secrets = CredentialFilter.NONE;
 
-    RouteCall(Exchange exchange, SandboxEgress sandbox, RouteTarget route, Services services) {
+    RouteCall(ClientExchange exchange, SandboxEgress sandbox, RouteTarget route, Services services) {
         this.exchange = exchange;
         this.sandbox = sandbox;
         this.route = route;
         this.services = services;
-        this.transfer = new Transfer(exchange, sandbox.meter());
+        this.transfer = new EgressTransfer(exchange, sandbox.meter());
     }
 
     void serve(String relativePath) throws IOException {
@@ -93,10 +92,10 @@ final class RouteCall {
         checkMethod(url);
         Headers asked = requestHeaders(url);
         if (isShadowed(relativePath)) {
-            exchange.send(404, Exchange.TEXT, "An earlier route has this package.\n");
+            exchange.send(404, ClientExchange.TEXT, "An earlier route has this package.\n");
             return;
         }
-        Optional<Credential> credential = credentialOf(route);
+        Optional<RouteCredential> credential = credentialOf(route);
         credential.ifPresent(used -> secrets = CredentialFilter.of(route, url, used));
         Optional<DownloadCache.Slot> slot = sandbox.cache()
                 .filter(cache -> transfer.isRead())
@@ -108,7 +107,7 @@ final class RouteCall {
         }
         if (slot.filter(DownloadCache.Slot::wasMissingLately).isPresent()
                 && sandbox.cache().orElseThrow().hasRelease(sandbox.rules(), route, url)) {
-            exchange.send(404, Exchange.TEXT, "The server behind route " + route.name() + " answered 404.\n");
+            exchange.send(404, ClientExchange.TEXT, "The server behind route " + route.name() + " answered 404.\n");
             return;
         }
         Headers anonymous = slot.isPresent() ? RouteCache.REQUEST_HEADERS : asked;
@@ -122,7 +121,7 @@ final class RouteCall {
                 exchange.beginWithoutBody(response.code(), 0);
                 return;
             }
-            response = transfer.send(clientForRedirect(target), target, anonymous);
+            response = transfer.send(clientForRedirect(target), target, anonymous, Optional.empty());
         }
         try (Response last = response) {
             if (last.code() == 404
@@ -170,7 +169,7 @@ final class RouteCall {
         return exchange.method().equals("GET") && new EarlierRoutes(route, sandbox.rules()).have(relativePath, asker);
     }
 
-    private static Optional<Credential> credentialOf(RouteTarget route) throws Refusal {
+    private static Optional<RouteCredential> credentialOf(RouteTarget route) throws Refusal {
         try {
             return route.currentCredential();
         } catch (IllegalArgumentException e) {
@@ -210,7 +209,7 @@ final class RouteCall {
                 clientForRedirect(kept.request().url());
             }
             passHeaders(kept);
-            transfer.relay(kept, secrets);
+            transfer.relay(kept, secrets, null);
         }
     }
 
@@ -229,7 +228,7 @@ final class RouteCall {
                     ? response.peekBody(MAX_ERROR_BYTES).string()
                     : "The server behind route " + route.name() + " answered " + status + ".\n";
             sandbox.meter().count(body.length());
-            exchange.send(status, Exchange.TEXT, body);
+            exchange.send(status, ClientExchange.TEXT, body);
             return;
         }
         Headers headers = passHeaders(response);
@@ -238,12 +237,11 @@ final class RouteCall {
         boolean download = status == 200 && exchange.method().equals("GET");
         if (download && hasLinks && mayBeIndex(response.request().url())) {
             relayIndex(response, type.contains("json"));
-        } else if (download && slot.isPresent()) {
-            try (Draft copy = slot.get().draft(response, headers)) {
+        } else {
+            try (PendingDownload copy =
+                    download && slot.isPresent() ? slot.get().draft(response, headers) : null) {
                 transfer.relay(response, secrets, copy);
             }
-        } else {
-            transfer.relay(response, secrets);
         }
     }
 
@@ -286,10 +284,10 @@ final class RouteCall {
             // Its signed links end with this gateway, and pip's cache, in a set-up's result, can outlive that.
             exchange.replyHeaders().put("Cache-Control", "no-store");
         }
-        Transfer.Download download = transfer.begin(200, -1, secrets);
+        EgressTransfer.Download download = transfer.begin(200, -1, secrets);
         if (json) {
             String key = route.kind() == Route.Kind.NPM ? "tarball" : "url";
-            Json.copy(response.body().source(), download, key, change);
+            JsonLinks.copy(response.body().source(), download, key, change);
         } else {
             HtmlLinks.copy(response.body().source(), download, change);
         }

@@ -11,7 +11,7 @@ public record RouteTarget(
         Route.Kind kind,
         String name,
         HttpUrl base,
-        @Nullable Supplier<Credential> credential,
+        @Nullable Supplier<RouteCredential> credential,
         boolean isWritable) {
     public String path() {
         return EgressProxy.ROUTES + name + "/";
@@ -21,7 +21,7 @@ public record RouteTarget(
         return credential != null;
     }
 
-    Optional<Credential> currentCredential() {
+    Optional<RouteCredential> currentCredential() {
         return Optional.ofNullable(credential).map(Supplier::get);
     }
 

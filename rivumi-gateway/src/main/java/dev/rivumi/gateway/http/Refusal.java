@@ -15,14 +15,12 @@ public final class Refusal extends IOException {
     private final int status;
     private final String code;
 
-    /** Makes a refusal with an HTTP status and a stable code. */
     public Refusal(int status, String code, String message) {
         super(oneLine(message));
         this.status = status;
         this.code = code;
     }
 
-    /** A request that is malformed. */
     public static Refusal invalid(String message) {
         return new Refusal(400, "invalid_request", message);
     }
@@ -37,7 +35,6 @@ public final class Refusal extends IOException {
         return Texts.escape(Texts.shorten(text, MAX_LINE), false);
     }
 
-    /** The HTTP status. */
     public int status() {
         return status;
     }

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway.http;
 
-import dev.rivumi.gateway.secrets.StandIns;
+import dev.rivumi.gateway.secrets.SecretPlaceholders;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +19,7 @@ public final class UpstreamClients implements AutoCloseable {
     private final OkHttpClient services;
     private final OkHttpClient anonymous;
 
-    public UpstreamClients(OkHttpClient host, Limits limits) {
+    public UpstreamClients(OkHttpClient host, LimitValues limits) {
         OkHttpClient base = UpstreamSockets.unlessChosenBy(host)
                 .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, KEEP_ALIVE_SECONDS, TimeUnit.SECONDS))
                 // HTTP/2 would buffer up to 16 MiB for each client that stops reading.
@@ -38,7 +38,7 @@ public final class UpstreamClients implements AutoCloseable {
                 .build();
         StaleConnections stale = new StaleConnections();
         services = stale.avoidedBy(base.newBuilder()
-                        .addNetworkInterceptor(StandIns::putSecretsIn)
+                        .addNetworkInterceptor(SecretPlaceholders::putSecretsIn)
                         .addNetworkInterceptor(UpstreamSockets::withoutWatchdog))
                 .build();
         OkHttpClient.Builder bare = base.newBuilder();

@@ -2,7 +2,7 @@ package dev.rivumi.gateway.model;
 
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
-import dev.rivumi.gateway.http.Attempt;
+import dev.rivumi.gateway.http.AttemptId;
 import dev.rivumi.gateway.http.ClientSocket;
 import dev.rivumi.gateway.http.Refusal;
 import java.time.Duration;
@@ -44,19 +44,19 @@ public final class ActiveAttempt implements AutoCloseable {
         }
     }
 
-    private final Attempt attempt;
-    private final EventSink listener;
+    private final AttemptId attempt;
+    private final GatewayEventSink listener;
     private final Runnable onClose;
     private final Set<Call> calls = new HashSet<>();
     private final AtomicInteger refusals = new AtomicInteger();
 
-    ActiveAttempt(Attempt attempt, EventSink listener, Runnable onClose) {
+    ActiveAttempt(AttemptId attempt, GatewayEventSink listener, Runnable onClose) {
         this.attempt = attempt;
         this.listener = listener;
         this.onClose = onClose;
     }
 
-    public Attempt attempt() {
+    public AttemptId attempt() {
         return attempt;
     }
 
@@ -126,7 +126,7 @@ public final class ActiveAttempt implements AutoCloseable {
         }
     }
 
-    void report(GatewayEvent.Kind kind, String code, String message, EventSink.@Nullable EndedCall call) {
+    void report(GatewayEvent.Kind kind, String code, String message, GatewayEventSink.@Nullable EndedCall call) {
         // Not the message, which may quote a sandbox's text.
         LOG.debug("{}: {} {}", attempt, kind, code);
         try {

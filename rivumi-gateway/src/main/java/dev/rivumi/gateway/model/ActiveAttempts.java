@@ -2,7 +2,7 @@ package dev.rivumi.gateway.model;
 
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.Ledger;
-import dev.rivumi.gateway.http.Attempt;
+import dev.rivumi.gateway.http.AttemptId;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -26,21 +26,21 @@ public final class ActiveAttempts implements AutoCloseable {
     private record Entry(ActiveAttempt activity, int users) {}
 
     private final Ledger ledger;
-    private final EventSink listener;
-    private final Map<Attempt, Entry> entries = new HashMap<>();
-    private final Map<Attempt, Deadline> unanswered = new ConcurrentHashMap<>();
+    private final GatewayEventSink listener;
+    private final Map<AttemptId, Entry> entries = new HashMap<>();
+    private final Map<AttemptId, Deadline> unanswered = new ConcurrentHashMap<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(this::newThread);
     /** Apart from the timer, so that a ledger that hangs is noticed. */
     private final ExecutorService pollers = Executors.newFixedThreadPool(POLLING_THREADS, this::newThread);
 
-    public ActiveAttempts(Ledger ledger, EventSink listener) {
+    public ActiveAttempts(Ledger ledger, GatewayEventSink listener) {
         this.ledger = ledger;
         this.listener = listener;
         var unused = timer.scheduleWithFixedDelay(this::watch, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    public synchronized ActiveAttempt enter(Attempt attempt) {
+    public synchronized ActiveAttempt enter(AttemptId attempt) {
         Entry before = entries.get(attempt);
         Entry after = before == null
                 ? new Entry(new ActiveAttempt(attempt, listener, () -> leave(attempt)), 1)
@@ -49,7 +49,7 @@ public final class ActiveAttempts implements AutoCloseable {
         return after.activity();
     }
 
-    private synchronized void leave(Attempt attempt) {
+    private synchronized void leave(AttemptId attempt) {
         entries.computeIfPresent(
                 attempt, (key, entry) -> entry.users() == 1 ? null : new Entry(entry.activity(), entry.users() - 1));
     }
@@ -84,7 +84,7 @@ public final class ActiveAttempts implements AutoCloseable {
     }
 
     private void poll(ActiveAttempt activity) {
-        Attempt attempt = activity.attempt();
+        AttemptId attempt = activity.attempt();
         boolean active = false;
         try {
             active = ledger.isActive(attempt.runId(), attempt.number());

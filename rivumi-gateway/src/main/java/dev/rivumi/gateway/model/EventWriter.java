@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.model;
 
 import dev.rivumi.gateway.dialect.KeyFilter;
-import dev.rivumi.gateway.http.Exchange;
+import dev.rivumi.gateway.http.ClientExchange;
 import dev.rivumi.sse.SseEncoder;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,7 +16,7 @@ final class EventWriter {
     private static final Duration HEARTBEAT = Duration.ofSeconds(10);
     private static final int BATCH_BYTES = 32 << 10;
 
-    private final Exchange exchange;
+    private final ClientExchange exchange;
     private final KeyFilter keyFilter;
     private final Buffer batch = new Buffer();
     private long lastWrite = System.nanoTime();
@@ -24,7 +24,7 @@ final class EventWriter {
     private boolean scheduled;
 
     /** Sets up the reply, whose head is then due like an event. */
-    EventWriter(Exchange exchange, KeyFilter keyFilter) {
+    EventWriter(ClientExchange exchange, KeyFilter keyFilter) {
         this.exchange = exchange;
         this.keyFilter = keyFilter;
         exchange.replyHeaders().put("Content-Type", "text/event-stream").put("Cache-Control", "no-cache");

@@ -3,13 +3,13 @@ package dev.rivumi.gateway.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.gateway.GatewayEvent;
-import dev.rivumi.gateway.dialect.Charge;
 import dev.rivumi.gateway.dialect.CheckedRequest;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.dialect.KeyFilter;
-import dev.rivumi.gateway.dialect.Reply;
-import dev.rivumi.gateway.http.Exchange;
-import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.dialect.ProviderReply;
+import dev.rivumi.gateway.dialect.TokenCharge;
+import dev.rivumi.gateway.http.ClientExchange;
+import dev.rivumi.gateway.http.LimitValues;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -28,27 +28,21 @@ final class ModelCall {
     private static final List<String> RELAYED_HEADERS =
             List.of("retry-after", "retry-after-ms", "x-should-retry", "request-id", "x-request-id");
 
-    /** Gets the provider's response. */
-    @FunctionalInterface
-    interface Sender {
-        Response send() throws IOException;
-    }
-
-    private final Exchange exchange;
+    private final ClientExchange exchange;
     private final ActiveAttempt activity;
-    private final Budget budget;
+    private final CallBudget budget;
     private final CheckedRequest request;
-    private final Limits limits;
+    private final LimitValues limits;
     private final KeyFilter keyFilter;
-    private final Reply reply;
+    private final ProviderReply reply;
 
     ModelCall(
-            Exchange exchange,
+            ClientExchange exchange,
             ActiveAttempt activity,
-            Budget budget,
+            CallBudget budget,
             CheckedRequest request,
             KeyFilter keyFilter,
-            Limits limits) {
+            LimitValues limits) {
         this.exchange = exchange;
         this.activity = activity;
         this.budget = budget;
@@ -58,8 +52,9 @@ final class ModelCall {
         this.reply = request.newReply(keyFilter);
     }
 
-    void run(ProviderRequest providerRequest, Sender sender) throws IOException {
-        try (Response response = sender.send()) {
+    void run(ProviderRequest providerRequest, ProviderCalls calls, String key, RequestMemory.Lease memory)
+            throws IOException {
+        try (Response response = calls.send(providerRequest, key, request, budget.cap(), memory)) {
             relay(response);
         } catch (IOException | RuntimeException e) {
             fail(providerRequest, e);
@@ -136,7 +131,7 @@ final class ModelCall {
         } else if (status == 408 || status >= 500) {
             settle(failure.text()); // The provider may have done the work, and billed it.
         } else {
-            budget.settle(Charge.NONE, failure.text());
+            budget.settle(TokenCharge.NONE, failure.text());
         }
         if (redirect || aboutKey || !body.startsWith("{")) {
             ModelProxy.refuse(exchange, failure);
@@ -161,7 +156,7 @@ final class ModelCall {
         if (providerRequest.wasSent()) {
             settle(blame);
         } else {
-            budget.settle(Charge.NONE, blame);
+            budget.settle(TokenCharge.NONE, blame);
         }
         if (clientGone || exchange.hasReplied()) {
             throw exchange.abort();

@@ -3,13 +3,14 @@ package dev.rivumi.gateway.model;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.gateway.Ledger;
-import dev.rivumi.gateway.dialect.Charge;
+import dev.rivumi.gateway.dialect.ApiDialect;
 import dev.rivumi.gateway.dialect.CheckedRequest;
-import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.dialect.ErrorBodies;
-import dev.rivumi.gateway.http.Attempt;
-import dev.rivumi.gateway.http.Exchange;
-import dev.rivumi.gateway.http.Limits;
+import dev.rivumi.gateway.dialect.KeyFilter;
+import dev.rivumi.gateway.dialect.TokenCharge;
+import dev.rivumi.gateway.http.AttemptId;
+import dev.rivumi.gateway.http.ClientExchange;
+import dev.rivumi.gateway.http.LimitValues;
 import dev.rivumi.gateway.http.Refusal;
 import dev.rivumi.gateway.http.UpstreamClients;
 import dev.rivumi.gateway.transcript.CallCopy;
@@ -38,7 +39,7 @@ public final class ModelProxy {
     private final Ledger ledger;
     private final ActiveAttempts activities;
     private final ProviderCalls calls;
-    private final Limits limits;
+    private final LimitValues limits;
     private final RequestMemory memory;
     private final Transcriber transcriber;
 
@@ -49,7 +50,7 @@ public final class ModelProxy {
             ActiveAttempts activities,
             UpstreamClients upstream,
             Transcriber transcriber,
-            Limits limits) {
+            LimitValues limits) {
         this.models = models;
         this.verifier = verifier;
         this.ledger = ledger;
@@ -60,7 +61,7 @@ public final class ModelProxy {
         this.memory = new RequestMemory(limits.maxRequestBytes());
     }
 
-    public void serve(Exchange exchange, @Nullable Origin entrance) throws IOException {
+    public void serve(ClientExchange exchange, @Nullable Origin entrance) throws IOException {
 
         RunClaims claims;
         try {
@@ -74,9 +75,9 @@ public final class ModelProxy {
         }
         CallCopy.Caller caller = new CallCopy.Caller(claims.runId(), claims.attempt(), tokenOf(exchange));
         Optional<CallCopy> copy =
-                Dialect.at(exchange.path()).flatMap(api -> transcriber.begin(caller, "/v1/" + api.endpoint()));
+                ApiDialect.at(exchange.path()).flatMap(api -> transcriber.begin(caller, "/v1/" + api.endpoint()));
         copy.ifPresent(exchange::copyTo);
-        try (ActiveAttempt activity = activities.enter(new Attempt(claims.runId(), claims.attempt()))) {
+        try (ActiveAttempt activity = activities.enter(new AttemptId(claims.runId(), claims.attempt()))) {
             try {
                 forward(exchange, activity, claims.model());
             } catch (Refusal refusal) {
@@ -89,7 +90,7 @@ public final class ModelProxy {
     }
 
     /** Whether the request carries a token that is good on its socket. */
-    public boolean isAuthentic(Exchange exchange, @Nullable Origin entrance) {
+    public boolean isAuthentic(ClientExchange exchange, @Nullable Origin entrance) {
         try {
             authenticate(exchange, entrance);
             return true;
@@ -98,14 +99,14 @@ public final class ModelProxy {
         }
     }
 
-    static void refuse(Exchange exchange, Refusal refusal) throws IOException {
+    static void refuse(ClientExchange exchange, Refusal refusal) throws IOException {
         if (!refusal.isTemporary()) {
             exchange.replyHeaders().put("x-should-retry", "false");
         }
         exchange.send(refusal.status(), "application/json", ErrorBodies.of(refusal));
     }
 
-    private static void report(Exchange exchange, ActiveAttempt activity, Refusal refusal) {
+    private static void report(ClientExchange exchange, ActiveAttempt activity, Refusal refusal) {
         if (refusal.code().equals(ErrorBodies.BUDGET_EXHAUSTED)) {
             activity.report(GatewayEvent.Kind.BUDGET_EXHAUSTED, refusal);
         } else if (!OPTIONAL_PATHS.contains(exchange.path())) {
@@ -113,7 +114,7 @@ public final class ModelProxy {
         }
     }
 
-    private RunClaims authenticate(Exchange exchange, @Nullable Origin entrance) throws Refusal {
+    private RunClaims authenticate(ClientExchange exchange, @Nullable Origin entrance) throws Refusal {
 
         if (entrance != null && !entrance.reachesModel()) {
             throw new Refusal(403, "no_model_access", "This sandbox may not call a model; only an agent's may.");
@@ -128,13 +129,14 @@ public final class ModelProxy {
         } catch (TokenRefusedException e) {
             throw new Refusal(401, "invalid_token", String.valueOf(e.getMessage()));
         }
-        if (entrance != null && !entrance.activity().attempt().equals(new Attempt(claims.runId(), claims.attempt()))) {
+        if (entrance != null
+                && !entrance.activity().attempt().equals(new AttemptId(claims.runId(), claims.attempt()))) {
             throw new Refusal(401, "invalid_token", "The token belongs to another run or attempt.");
         }
         return claims;
     }
 
-    private static String tokenOf(Exchange exchange) {
+    private static String tokenOf(ClientExchange exchange) {
         String authorization = exchange.header("Authorization");
         String token = authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? authorization.substring(BEARER.length())
@@ -142,44 +144,39 @@ public final class ModelProxy {
         return token.strip();
     }
 
-    private void forward(Exchange exchange, ActiveAttempt activity, String modelName) throws IOException {
-        Dialect dialect = dialectOf(exchange);
+    private void forward(ClientExchange exchange, ActiveAttempt activity, String modelName) throws IOException {
+        ApiDialect dialect = dialectOf(exchange);
         OfferedModel model = modelOf(modelName, dialect);
         try (ActiveAttempt.Call call = activity.beginCall(exchange.socket(), limits.maxConnectionsPerRun());
                 RequestMemory.Lease lease = memory.lease(activity.attempt())) {
             ProviderRequest providerRequest = new ProviderRequest(exchange, model, dialect, limits.idleTimeout());
             Buffer body = readBody(exchange, lease);
             CheckedRequest request = lease.parse(() -> new CheckedRequest(dialect, body, model.rules()));
-            Budget budget = new Budget(ledger, activity, request, model);
+            CallBudget budget = new CallBudget(ledger, activity, request, model);
             exchange.socket().startWatching();
             budget.reserve(exchange.socket(), limits.idleTimeout());
             call.markGranted();
             String key = keyOf(model, budget);
             transcriber.hide(key);
-            new ModelCall(
-                            exchange,
-                            activity,
-                            budget,
-                            request,
-                            request.newKeyFilter(key, providerRequest.headers()),
-                            limits)
-                    .run(providerRequest, () -> calls.send(providerRequest, key, request, budget.cap(), lease));
+            KeyFilter keyFilter = request.newKeyFilter(key, providerRequest.headers());
+            new ModelCall(exchange, activity, budget, request, keyFilter, limits)
+                    .run(providerRequest, calls, key, lease);
         }
     }
 
     /** Asked only after the reservation, so that a run can make the operator's key store work no more than its budget. */
-    private static String keyOf(OfferedModel model, Budget budget) throws Refusal {
+    private static String keyOf(OfferedModel model, CallBudget budget) throws Refusal {
         try {
             return model.key().get();
         } catch (IllegalArgumentException e) {
             Refusal refusal = new Refusal(503, "key_unavailable", String.valueOf(e.getMessage()));
-            budget.settle(Charge.NONE, refusal.text());
+            budget.settle(TokenCharge.NONE, refusal.text());
             throw refusal;
         }
     }
 
-    private static Dialect dialectOf(Exchange exchange) throws Refusal {
-        Dialect dialect = Dialect.at(exchange.path())
+    private static ApiDialect dialectOf(ClientExchange exchange) throws Refusal {
+        ApiDialect dialect = ApiDialect.at(exchange.path())
                 .orElseThrow(() -> new Refusal(
                         404,
                         "unknown_endpoint",
@@ -194,7 +191,7 @@ public final class ModelProxy {
         return dialect;
     }
 
-    private OfferedModel modelOf(String name, Dialect dialect) throws Refusal {
+    private OfferedModel modelOf(String name, ApiDialect dialect) throws Refusal {
         List<OfferedModel> named = models.stream()
                 .filter(model -> model.model().name().equals(name))
                 .toList();
@@ -211,7 +208,7 @@ public final class ModelProxy {
                                 + remedy));
     }
 
-    private Buffer readBody(Exchange exchange, RequestMemory.Lease lease) throws IOException {
+    private Buffer readBody(ClientExchange exchange, RequestMemory.Lease lease) throws IOException {
         lease.requireFits(exchange.bodyLength());
         Deadline deadline = Deadline.after(limits.idleTimeout());
         Buffer body = new Buffer();

@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.model;
 
 import dev.rivumi.gateway.Model;
-import dev.rivumi.gateway.dialect.Provider;
+import dev.rivumi.gateway.dialect.ProviderProfile;
 import dev.rivumi.gateway.dialect.RequestRules;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -11,10 +11,11 @@ import okhttp3.HttpUrl;
 public record OfferedModel(
         Model model,
         HttpUrl baseUrl,
-        Provider provider,
+        ProviderProfile provider,
         Supplier<String> key,
         RequestRules rules,
-        Optional<Tariff> tariff) {
+        Optional<TokenPrices> prices) {
+
     public HttpUrl endpoint(String path) {
         return baseUrl.newBuilder().addPathSegments(path).build();
     }

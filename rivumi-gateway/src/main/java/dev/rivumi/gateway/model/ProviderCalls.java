@@ -1,10 +1,10 @@
 package dev.rivumi.gateway.model;
 
 import dev.rivumi.gateway.Model;
-import dev.rivumi.gateway.dialect.Adaptation;
+import dev.rivumi.gateway.dialect.ApiDialect;
 import dev.rivumi.gateway.dialect.CheckedRequest;
-import dev.rivumi.gateway.dialect.Dialect;
-import dev.rivumi.gateway.dialect.Quirks;
+import dev.rivumi.gateway.dialect.ProviderQuirks;
+import dev.rivumi.gateway.dialect.RequestAdapter;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,10 +19,10 @@ final class ProviderCalls {
 
     private static final int MAX_COMPLAINT_BYTES = 16 << 10;
 
-    private record Endpoint(Model model, Dialect dialect) {}
+    private record Endpoint(Model model, ApiDialect dialect) {}
 
     private final OkHttpClient client;
-    private final Map<Endpoint, Quirks> learned = new ConcurrentHashMap<>();
+    private final Map<Endpoint, ProviderQuirks> learned = new ConcurrentHashMap<>();
 
     ProviderCalls(OkHttpClient client) {
         this.client = ProviderRequest.sendingOnce(client);
@@ -36,25 +36,26 @@ final class ProviderCalls {
     Response send(ProviderRequest target, String key, CheckedRequest request, long cap, RequestMemory.Lease memory)
             throws IOException {
         Endpoint endpoint = new Endpoint(target.model().model(), request.dialect());
-        Quirks known = learned.get(endpoint);
-        Adaptation adaptation = new Adaptation(
+        ProviderQuirks known = learned.get(endpoint);
+        RequestAdapter adapter = new RequestAdapter(
                 request,
                 known != null
                         ? known
-                        : Quirks.assumed(request.dialect(), target.model().provider()),
+                        : ProviderQuirks.assumed(
+                                request.dialect(), target.model().provider()),
                 cap);
         boolean keep = known == null || request.size() <= MAX_KEPT_BYTES;
         try {
             while (true) {
-                Buffer body = adaptation.body();
+                Buffer body = adapter.body();
                 if (!keep) {
                     request.discard();
                 }
                 Response response = target.send(client, key, body, keep ? () -> {} : memory::close);
-                if (response.isSuccessful() && !adaptation.quirks().equals(known)) {
-                    learned.put(endpoint, adaptation.quirks());
+                if (response.isSuccessful() && !adapter.quirks().equals(known)) {
+                    learned.put(endpoint, adapter.quirks());
                 }
-                if (!keep || !isAnswered(response, adaptation)) {
+                if (!keep || !isAnswered(response, adapter)) {
                     return response;
                 }
                 response.close();
@@ -65,10 +66,10 @@ final class ProviderCalls {
         }
     }
 
-    private static boolean isAnswered(Response response, Adaptation adaptation) throws IOException {
+    private static boolean isAnswered(Response response, RequestAdapter adapter) throws IOException {
         try {
             return (response.code() == 400 || response.code() == 422)
-                    && adaptation.answers(response.peekBody(MAX_COMPLAINT_BYTES).string());
+                    && adapter.answers(response.peekBody(MAX_COMPLAINT_BYTES).string());
         } catch (IOException e) {
             response.close();
             throw e;

@@ -1,11 +1,11 @@
 package dev.rivumi.gateway.model;
 
 import dev.rivumi.gateway.Model;
-import dev.rivumi.gateway.dialect.Dialect;
+import dev.rivumi.gateway.dialect.ApiDialect;
+import dev.rivumi.gateway.http.ClientExchange;
 import dev.rivumi.gateway.http.ClientSocket;
-import dev.rivumi.gateway.http.Exchange;
 import dev.rivumi.gateway.http.Refusal;
-import dev.rivumi.gateway.secrets.StandIns;
+import dev.rivumi.gateway.secrets.SecretPlaceholders;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -42,7 +42,8 @@ final class ProviderRequest {
     private final Headers.Builder headers = new Headers.Builder().add("User-Agent", "rivumi-gateway");
     private volatile boolean sent;
 
-    ProviderRequest(Exchange exchange, OfferedModel model, Dialect dialect, Duration longestSilence) throws Refusal {
+    ProviderRequest(ClientExchange exchange, OfferedModel model, ApiDialect dialect, Duration longestSilence)
+            throws Refusal {
         this.client = exchange.socket();
         String asked = exchange.header(IDLE_TIMEOUT_HEADER);
         this.idleTimeout = MILLIS.matcher(asked).matches()
@@ -104,21 +105,21 @@ final class ProviderRequest {
     }
 
     private Request build(String key, Buffer body, Runnable onSent) {
-        StandIns standIns = new StandIns();
-        String standIn = standIns.of(key);
+        SecretPlaceholders placeholders = new SecretPlaceholders();
+        String placeholder = placeholders.of(key);
         if (model.api() == Model.Api.ANTHROPIC) {
-            headers.set("x-api-key", standIn);
+            headers.set("x-api-key", placeholder);
         } else if (model.provider().takesApiKeyHeader() && !key.startsWith("eyJ")) {
-            headers.set("api-key", standIn); // Azure takes only Entra's JWTs as bearer tokens on its older routes.
+            headers.set("api-key", placeholder); // Azure takes only Entra's JWTs as bearer tokens on its older routes.
         } else {
-            headers.set("Authorization", "Bearer " + standIn);
+            headers.set("Authorization", "Bearer " + placeholder);
         }
         return new Request.Builder()
-                .url(standIns.in(url))
+                .url(placeholders.in(url))
                 .headers(headers.build())
                 .post(new OneShotBody(body, onSent))
                 .tag(ProviderRequest.class, this)
-                .tag(StandIns.class, standIns)
+                .tag(SecretPlaceholders.class, placeholders)
                 .build();
     }
 

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway.model;
 
-import dev.rivumi.gateway.http.Attempt;
+import dev.rivumi.gateway.http.AttemptId;
 import dev.rivumi.gateway.http.Refusal;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class RequestMemory {
     }
 
     private final int maxRequestBytes;
-    private final Map<Attempt, Long> heldByRun = new HashMap<>();
+    private final Map<AttemptId, Long> heldByRun = new HashMap<>();
     private final Semaphore parsing;
     private long pool;
 
@@ -33,12 +33,12 @@ final class RequestMemory {
         this.parsing = new Semaphore(maxRequestBytes, true);
     }
 
-    Lease lease(Attempt attempt) {
+    Lease lease(AttemptId attempt) {
         return new Lease(attempt);
     }
 
     /** Changes what a run holds, if that is within the limits. */
-    private synchronized boolean change(Attempt attempt, long bytes) {
+    private synchronized boolean change(AttemptId attempt, long bytes) {
         long before = heldByRun.getOrDefault(attempt, 0L);
         long after = before + bytes;
         long fromPool = Math.max(0, after - OWN_BYTES) - Math.max(0, before - OWN_BYTES);
@@ -56,10 +56,10 @@ final class RequestMemory {
 
     /** The memory of one request. For one thread; closing it twice is harmless. */
     final class Lease implements AutoCloseable {
-        private final Attempt attempt;
+        private final AttemptId attempt;
         private long held;
 
-        private Lease(Attempt attempt) {
+        private Lease(AttemptId attempt) {
             this.attempt = attempt;
         }
 

@@ -1,6 +1,6 @@
 package dev.rivumi.gateway.model;
 
-import dev.rivumi.gateway.dialect.Reply;
+import dev.rivumi.gateway.dialect.ProviderReply;
 import dev.rivumi.sse.SseDecoder;
 import dev.rivumi.sse.SseEncoder;
 import dev.rivumi.sse.SseEvent;
@@ -16,13 +16,13 @@ final class StreamRelay {
     private static final int READ_BYTES = 8 << 10;
 
     private final BufferedSource source;
-    private final Reply reply;
+    private final ProviderReply reply;
     private final long maxBytes;
     private final Runnable beforeLastEvent;
     private boolean bytesEnded;
 
     /** {@code beforeLastEvent} runs once the provider has said that it is done or has failed. */
-    StreamRelay(BufferedSource source, Reply reply, long maxBytes, Runnable beforeLastEvent) {
+    StreamRelay(BufferedSource source, ProviderReply reply, long maxBytes, Runnable beforeLastEvent) {
         this.source = source;
         this.reply = reply;
         this.maxBytes = maxBytes;

@@ -79,7 +79,7 @@ public final class KeyShapes {
     }
 
     /** Returns whether a key is a word like "ollama", given to a server that needs none. Honest text holds those too. */
-    public static boolean isStandIn(String key) {
+    public static boolean isDummy(String key) {
         return key.length() < 6 || (key.length() < 12 && key.chars().noneMatch(Character::isDigit));
     }
 

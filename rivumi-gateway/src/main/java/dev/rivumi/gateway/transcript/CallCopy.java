@@ -1,7 +1,7 @@
 package dev.rivumi.gateway.transcript;
 
 import dev.rivumi.gateway.RecordedCall;
-import dev.rivumi.gateway.http.Exchange;
+import dev.rivumi.gateway.http.ClientExchange;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +10,7 @@ import java.util.function.LongPredicate;
 import okio.Buffer;
 
 /** The copy of one call, made as its bytes pass. It never waits and never fails; it cuts instead. Thread-safe. */
-public final class CallCopy implements Exchange.Observer {
+public final class CallCopy implements ClientExchange.Observer {
     static final int MAX_BODY_BYTES = 8 << 20;
 
     /** Whose call it is. */

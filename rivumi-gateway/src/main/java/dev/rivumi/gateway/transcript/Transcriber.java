@@ -22,8 +22,8 @@ public final class Transcriber implements AutoCloseable {
 
     private final @Nullable Consumer<RecordedCall> sink;
     private final KnownKeys keys;
-    private final Backlog backlog =
-            new Backlog(Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8));
+    private final TranscriptBacklog backlog =
+            new TranscriptBacklog(Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8));
     /** The backlog bounds its queue. */
     private final ExecutorService writer = new ThreadPoolExecutor(
             1,
@@ -46,12 +46,12 @@ public final class Transcriber implements AutoCloseable {
             return Optional.empty();
         }
         String runId = caller.runId();
-        Backlog.Admission admission = backlog.enter(runId);
-        if (admission == Backlog.Admission.GAP) {
+        TranscriptBacklog.Admission admission = backlog.enter(runId);
+        if (admission == TranscriptBacklog.Admission.GAP) {
             RecordedCall gap = RecordedCall.gap(runId, caller.attempt(), Instant.now());
             handOn(runId, 0, () -> gap);
         }
-        return admission == Backlog.Admission.KEPT
+        return admission == TranscriptBacklog.Admission.KEPT
                 ? Optional.of(new CallCopy(caller, path, bytes -> backlog.take(runId, bytes), this::handOn))
                 : Optional.empty();
     }

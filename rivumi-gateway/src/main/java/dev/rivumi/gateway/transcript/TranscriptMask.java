@@ -36,9 +36,9 @@ final class TranscriptMask {
                 .toList();
     }
 
-    /** Hiding a stand-in like "none" would garble honest text. */
+    /** Hiding a dummy key like "none" would garble honest text. */
     private static boolean isSecret(String key) {
-        return key.length() >= 8 || !KeyShapes.isStandIn(key);
+        return key.length() >= 8 || !KeyShapes.isDummy(key);
     }
 
     String inRequest(byte[] body) {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.gateway.Route;
 import dev.rivumi.gateway.cache.DownloadCache;
-import dev.rivumi.gateway.cache.Releases;
-import dev.rivumi.gateway.http.Json;
+import dev.rivumi.gateway.cache.ReleaseLayout;
+import dev.rivumi.gateway.dialect.BoundedJson;
 import dev.rivumi.gateway.http.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
@@ -63,7 +63,7 @@ public final class EgressFuzzer {
     private static void aHostMeansTheSameToTheClient(String text) {
         Destination.parse(text, 443).ifPresent(destination -> {
             HttpUrl url = HttpUrl.get("http://" + destination);
-            assertThat(Addresses.literal(url.host())).isEqualTo(destination.address());
+            assertThat(IpAddresses.literal(url.host())).isEqualTo(destination.address());
             assertThat(url.port()).isEqualTo(destination.port());
             if (destination.address().isEmpty()) {
                 assertThat(url.host()).isEqualTo(destination.host());
@@ -81,7 +81,7 @@ public final class EgressFuzzer {
                 continue;
             }
             assertThat(url.toString()).startsWith(BASE.toString());
-            if (Stream.of(Releases.values()).anyMatch(releases -> releases.include(url))) {
+            if (Stream.of(ReleaseLayout.values()).anyMatch(layout -> layout.matches(url))) {
                 assertThat(url.encodedPath()).doesNotContain(";", "%2e", "%2f");
             }
         }
@@ -90,13 +90,13 @@ public final class EgressFuzzer {
     private static void aJsonIndexKeepsItsValues(byte[] index) {
         Buffer copy = new Buffer();
         try {
-            Json.copy(new Buffer().write(index), copy.outputStream(), "url", link -> link);
+            JsonLinks.copy(new Buffer().write(index), copy.outputStream(), "url", link -> link);
         } catch (IOException refused) {
             return;
         }
-        var before = Json.parseOrMissing(new String(index, UTF_8));
+        var before = BoundedJson.parseOrMissing(new String(index, UTF_8));
         if (!before.isMissingNode()) {
-            assertThat(Json.parseOrMissing(copy.readUtf8())).isEqualTo(before);
+            assertThat(BoundedJson.parseOrMissing(copy.readUtf8())).isEqualTo(before);
         }
     }
 
@@ -126,7 +126,7 @@ public final class EgressFuzzer {
     private static void aProxyIsBelievedOnlyWithAStatusLine(byte[] bytes) {
         Response reply;
         try {
-            reply = Dialer.readReply(
+            reply = TunnelConnector.readReply(
                     new Buffer().write(bytes), new Request.Builder().url(BASE).build());
         } catch (IOException refused) {
             return;
@@ -139,7 +139,7 @@ public final class EgressFuzzer {
         CredentialFilter filter = CredentialFilter.of(
                 new RouteTarget(Route.Kind.GENERIC, "r", BASE, null, false),
                 BASE,
-                new Credential("Token", SECRET, List.of(SECRET)));
+                new RouteCredential("Token", SECRET, List.of(SECRET)));
         String body = text.replace("$", SECRET);
         byte[] bytes = body.getBytes(UTF_8);
         int cut = Math.floorMod(text.hashCode(), bytes.length + 1);

@@ -13,7 +13,7 @@ class UpstreamSocketsTest {
     @Test
     void sendsTheEndOfARequestWithoutWaitingForAnAcknowledgement() throws IOException {
         try (UpstreamClients upstream =
-                        new UpstreamClients(new OkHttpClient(), new Limits(1, 1, Duration.ofMinutes(1), 1));
+                        new UpstreamClients(new OkHttpClient(), new LimitValues(1, 1, Duration.ofMinutes(1), 1));
                 Socket socket = upstream.services().socketFactory().createSocket()) {
             assertThat(socket.getTcpNoDelay()).isTrue();
             assertThat(socket.getKeepAlive()).isTrue();

@@ -4,58 +4,63 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.gateway.RecordedCall;
-import dev.rivumi.gateway.dialect.Adaptation;
-import dev.rivumi.gateway.dialect.Charge;
+import dev.rivumi.gateway.dialect.ApiDialect;
 import dev.rivumi.gateway.dialect.CheckedRequest;
-import dev.rivumi.gateway.dialect.Dialect;
 import dev.rivumi.gateway.dialect.ErrorBodies;
 import dev.rivumi.gateway.dialect.KeyFilter;
-import dev.rivumi.gateway.dialect.Provider;
-import dev.rivumi.gateway.dialect.Quirks;
-import dev.rivumi.gateway.dialect.Reply;
+import dev.rivumi.gateway.dialect.ProviderProfile;
+import dev.rivumi.gateway.dialect.ProviderQuirks;
+import dev.rivumi.gateway.dialect.ProviderReply;
+import dev.rivumi.gateway.dialect.RequestAdapter;
 import dev.rivumi.gateway.dialect.RequestRules;
+import dev.rivumi.gateway.dialect.TokenCharge;
 import dev.rivumi.gateway.http.Refusal;
-import dev.rivumi.gateway.transcript.CallCopy;
-import dev.rivumi.gateway.transcript.Transcriber;
-import java.nio.ByteBuffer;
+import dev.rivumi.gateway.transcript.RecordedCalls;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okio.Buffer;
+import okio.ForwardingSource;
+import okio.Okio;
+import okio.Source;
 
-/** The first byte chooses an API and what the rest is: a request, a reply, a provider's complaint, or text around a key. */
+/** The first byte chooses an API and what the rest is: a request, a reply, a stream, a provider's complaint, or text around a key. */
 public final class ModelProxyFuzzer {
     private static final String KEY = "sk-abcdZq8xW3/vKp0LmN7bT5yHc2wxyz";
     private static final String TOKEN = "eyJhbGciOiJIUzI1NiJ9.token";
     private static final List<String> PATHS = List.of("/v1/chat/completions", "/v1/responses", "/v1/messages");
     private static final RequestRules RULES = new RequestRules("m", OptionalInt.empty(), Set.of(), Set.of());
-    private static final Provider PROVIDER = Provider.at(HttpUrl.get("https://example.com"));
-    private static final BlockingQueue<RecordedCall> RECORDED = new LinkedBlockingQueue<>();
-    private static final Transcriber TRANSCRIBER = new Transcriber(RECORDED::add, List.of(() -> KEY));
+    private static final ProviderProfile PROVIDER = ProviderProfile.at(HttpUrl.get("https://example.com"));
+    private static final int MAX_STREAM_BYTES = 2_000;
+
+    private static final Pattern ONE_EVENT = Pattern.compile("(event: [^\\r\\n]++\\n)?+(?:data: [^\\r\\n]*+\\n)++\\n");
 
     private ModelProxyFuzzer() {}
 
-    public static void fuzzerTestOneInput(byte[] input) throws Refusal, InterruptedException {
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
         if (input.length == 0) {
             return;
         }
         int choice = input[0] & 0xff;
-        Dialect dialect = Dialect.at(PATHS.get(choice % 3)).orElseThrow();
+        ApiDialect dialect = ApiDialect.at(PATHS.get(choice % 3)).orElseThrow();
         Buffer rest = new Buffer().write(input, 1, input.length - 1);
-        switch (choice / 3 % 5) {
+        switch (choice / 3 % 6) {
             case 0 -> whatIsForwardedPassesTheChecksAgain(dialect, rest);
             case 1 -> aReplyIsChargedSoundly(dialect, rest.readUtf8());
             case 2 -> noComplaintRaisesOrRemovesTheCap(dialect, rest.readUtf8());
             case 3 -> theKeyIsHiddenAndAnEchoTellsNothing(rest.readUtf8());
-            default -> aTranscriptHoldsNoSecret(rest.readUtf8());
+            case 4 -> aTranscriptHoldsNoSecret(rest.readUtf8());
+            default -> aStreamIsRelayedAlikeHoweverItIsSplit(dialect, rest);
         }
     }
 
-    private static void whatIsForwardedPassesTheChecksAgain(Dialect dialect, Buffer body) throws Refusal {
+    private static void whatIsForwardedPassesTheChecksAgain(ApiDialect dialect, Buffer body) throws Refusal {
         CheckedRequest request;
         try {
             request = new CheckedRequest(dialect, body, RULES);
@@ -63,18 +68,18 @@ public final class ModelProxyFuzzer {
             return;
         }
         assertThat(request.inputEstimate()).isNotNegative();
-        assertThat(capOf(dialect, request.finish(100, Quirks.assumed(dialect, PROVIDER))))
+        assertThat(capOf(dialect, request.finish(100, ProviderQuirks.assumed(dialect, PROVIDER))))
                 .isEqualTo(100);
     }
 
     /** Each line is an event. A stream that has not ended costs at least what was reserved. */
-    private static void aReplyIsChargedSoundly(Dialect dialect, String text) throws Refusal {
-        Reply stream = emptyRequest(dialect).newReply(new KeyFilter(KEY));
+    private static void aReplyIsChargedSoundly(ApiDialect dialect, String text) throws Refusal {
+        ProviderReply stream = emptyRequest(dialect).newReply(new KeyFilter(KEY));
         text.lines().forEach(data -> stream.onEvent(data.startsWith(" ") ? "error" : "", data));
-        Reply whole = emptyRequest(dialect).newReply(new KeyFilter(KEY));
+        ProviderReply whole = emptyRequest(dialect).newReply(new KeyFilter(KEY));
         whole.onBody(text);
-        for (Reply reply : List.of(stream, whole)) {
-            Charge charge = reply.charge(7, 9);
+        for (ProviderReply reply : List.of(stream, whole)) {
+            TokenCharge charge = reply.charge(7, 9);
             assertThat(charge.input() + charge.output()).isGreaterThanOrEqualTo(reply.hasEnded() ? 1 : 16);
             assertThat(charge.cachedInput() + charge.cacheWrites()).isBetween(0L, charge.input());
             assertThat(charge.reasoning()).isBetween(0L, charge.output());
@@ -82,11 +87,48 @@ public final class ModelProxyFuzzer {
         }
     }
 
-    private static void noComplaintRaisesOrRemovesTheCap(Dialect dialect, String complaint) throws Refusal {
-        Adaptation adaptation = new Adaptation(emptyRequest(dialect), Quirks.assumed(dialect, PROVIDER), 9_000);
-        for (int tries = 1; adaptation.answers(complaint); tries++) {
+    private static void aStreamIsRelayedAlikeHoweverItIsSplit(ApiDialect dialect, Buffer stream) throws IOException {
+        Relayed whole = relay(dialect, stream.copy(), Long.MAX_VALUE);
+
+        assertThat(relay(dialect, stream.copy(), 1 + stream.size() % 7)).isEqualTo(whole);
+    }
+
+    private record Relayed(List<String> events, TokenCharge charge, boolean finished) {}
+
+    /** The agent gets only whole events, and the call is settled once, before it can see the last. */
+    private static Relayed relay(ApiDialect dialect, Buffer stream, long bytesPerRead) throws Refusal {
+        ProviderReply reply = emptyRequest(dialect).newReply(new KeyFilter(KEY));
+        Source provider = new ForwardingSource(stream) {
+            @Override
+            public long read(Buffer sink, long most) throws IOException {
+                return super.read(sink, Math.min(most, bytesPerRead));
+            }
+        };
+        List<String> events = new ArrayList<>();
+        AtomicInteger settled = new AtomicInteger();
+        Consumer<byte[]> agent = event -> {
+            assertThat(settled).hasValue(reply.hasEnded() || reply.error().isPresent() ? 1 : 0);
+            events.add(new String(event, UTF_8));
+        };
+        boolean finished = true;
+        try {
+            new StreamRelay(Okio.buffer(provider), reply, MAX_STREAM_BYTES, settled::incrementAndGet)
+                    .run(agent, () -> {});
+            assertThat(reply.hasEnded()).isTrue();
+            assertThat(settled).hasValue(1);
+        } catch (IOException broken) {
+            finished = false;
+        }
+        assertThat(events).allMatch(ONE_EVENT.asMatchPredicate());
+        return new Relayed(events, reply.charge(7, 9), finished);
+    }
+
+    private static void noComplaintRaisesOrRemovesTheCap(ApiDialect dialect, String complaint) throws Refusal {
+        RequestAdapter adapter =
+                new RequestAdapter(emptyRequest(dialect), ProviderQuirks.assumed(dialect, PROVIDER), 9_000);
+        for (int tries = 1; adapter.answers(complaint); tries++) {
             assertThat(tries).isLessThanOrEqualTo(3);
-            assertThat(capOf(dialect, adaptation.body())).isBetween(1L, 9_000L);
+            assertThat(capOf(dialect, adapter.body())).isBetween(1L, 9_000L);
         }
         ErrorBodies.delaySeconds(complaint)
                 .ifPresent(seconds -> assertThat(seconds).containsOnlyDigits());
@@ -109,22 +151,18 @@ public final class ModelProxyFuzzer {
         }
     }
 
-    private static void aTranscriptHoldsNoSecret(String text) throws InterruptedException {
+    private static void aTranscriptHoldsNoSecret(String text) {
         byte[] body = text.replace("$", KEY).replace("#", TOKEN).getBytes(UTF_8);
-        CallCopy copy =
-                TRANSCRIBER.begin(new CallCopy.Caller("run", 1, TOKEN), "/v1").orElseThrow();
-        copy.onRequest(new Buffer().write(body), body.length);
-        copy.onReply(200, ByteBuffer.wrap(body), true);
-        RecordedCall call = RECORDED.poll(30, TimeUnit.SECONDS);
+        RecordedCall call = RecordedCalls.of(body, body, KEY, TOKEN);
         assertThat(List.of(call.request(), call.reply()))
                 .allSatisfy(kept -> assertThat(kept).doesNotContain(KEY, TOKEN));
     }
 
-    private static CheckedRequest emptyRequest(Dialect dialect) throws Refusal {
+    private static CheckedRequest emptyRequest(ApiDialect dialect) throws Refusal {
         return new CheckedRequest(dialect, new Buffer().writeUtf8("{\"stream\":true}"), RULES);
     }
 
-    private static long capOf(Dialect dialect, Buffer forwarded) throws Refusal {
+    private static long capOf(ApiDialect dialect, Buffer forwarded) throws Refusal {
         return new CheckedRequest(dialect, forwarded, RULES).outputCap();
     }
 }

@@ -1,9 +1,0 @@
-package dev.rivumi.gateway.http;
-
-/** One try at a run, which is what a token, a budget and an entrance belong to. */
-public record Attempt(String runId, int number) {
-    @Override
-    public String toString() {
-        return "Run " + runId + " attempt " + number;
-    }
-}
