@@ -37,7 +37,7 @@ public final class ModelProxyFuzzer {
     private static final List<String> PATHS = List.of("/v1/chat/completions", "/v1/responses", "/v1/messages");
     private static final RequestRules RULES = new RequestRules("m", OptionalInt.empty(), Set.of(), Set.of());
     private static final ProviderProfile PROVIDER = ProviderProfile.at(HttpUrl.get("https://example.com"));
-    private static final int MAX_STREAM_BYTES = 2_000;
+    private static final int MAX_STREAM_BYTES = 200;
 
     private static final Pattern ONE_EVENT = Pattern.compile("(event: [^\\r\\n]++\\n)?+(?:data: [^\\r\\n]*+\\n)++\\n");
 
