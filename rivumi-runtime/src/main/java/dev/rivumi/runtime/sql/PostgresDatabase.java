@@ -30,7 +30,7 @@ public final class PostgresDatabase implements Database {
 
     @Override
     public <T> T read(Work<T> work) {
-        return use(true, connection -> work.run(new Sql(connection, SqlDialect.POSTGRESQL)));
+        return use(true, connection -> work.run(sqlOn(connection)));
     }
 
     @Override
@@ -39,7 +39,7 @@ public final class PostgresDatabase implements Database {
             try (Statement statement = connection.createStatement()) {
                 statement.execute(BEGIN);
             }
-            T result = work.run(new Sql(connection, SqlDialect.POSTGRESQL));
+            T result = work.run(sqlOn(connection));
             connection.commit();
             return result;
         });
@@ -56,6 +56,11 @@ public final class PostgresDatabase implements Database {
     /** The pool is the application's to close. */
     @Override
     public void close() {}
+
+    /** The driver keeps statements itself. */
+    private static Sql sqlOn(Connection connection) {
+        return new Sql(new StatementCache(connection, 0), SqlDialect.POSTGRESQL);
+    }
 
     private <T> T use(boolean autoCommit, Use<T> use) {
         return Interrupts.despite(() -> {

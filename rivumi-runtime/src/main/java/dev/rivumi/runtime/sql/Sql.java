@@ -1,7 +1,6 @@
 package dev.rivumi.runtime.sql;
 
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,12 +22,12 @@ public final class Sql {
         T map(Row row) throws SQLException, IOException;
     }
 
-    private final Connection connection;
+    private final StatementCache statements;
     private final SqlDialect dialect;
     private boolean failed;
 
-    Sql(Connection connection, SqlDialect dialect) {
-        this.connection = connection;
+    Sql(StatementCache statements, SqlDialect dialect) {
+        this.statements = statements;
         this.dialect = dialect;
     }
 
@@ -44,12 +43,12 @@ public final class Sql {
 
     /** Runs a statement once for each list of values, without waiting for each in turn. */
     public void batch(String statement, List<List<Object>> rows) throws SQLException {
-        try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(statement))) {
+        try (StatementCache.Loan loan = statements.borrow(dialect.translate(statement))) {
             for (List<Object> values : rows) {
-                bind(prepared, values.toArray());
-                prepared.addBatch();
+                bind(loan.statement, values.toArray());
+                loan.statement.addBatch();
             }
-            prepared.executeBatch();
+            loan.statement.executeBatch();
         } catch (SQLException e) {
             failed = true;
             // PostgreSQL's message for a batch quotes its values, and the one behind it does not.
@@ -63,9 +62,11 @@ public final class Sql {
         if (failed) {
             throw new SQLException("An earlier statement of this transaction failed.");
         }
-        try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(statement))) {
-            bind(prepared, values);
-            return prepared.executeUpdate();
+        try (StatementCache.Loan loan = statements.borrow(dialect.translate(statement))) {
+            bind(loan.statement, values);
+            int changed = loan.statement.executeUpdate();
+            loan.keep();
+            return changed;
         } catch (SQLException e) {
             failed = true;
             throw e;
@@ -74,16 +75,17 @@ public final class Sql {
 
     public <T> List<T> list(String query, Mapper<T> mapper, @Nullable Object... values)
             throws SQLException, IOException {
-        try (PreparedStatement prepared = connection.prepareStatement(dialect.translate(query))) {
-            bind(prepared, values);
-            try (ResultSet results = prepared.executeQuery()) {
-                List<T> mapped = new ArrayList<>();
+        try (StatementCache.Loan loan = statements.borrow(dialect.translate(query))) {
+            bind(loan.statement, values);
+            List<T> mapped = new ArrayList<>();
+            try (ResultSet results = loan.statement.executeQuery()) {
                 Row row = new Row(results);
                 while (results.next()) {
                     mapped.add(mapper.map(row));
                 }
-                return mapped;
             }
+            loan.keep();
+            return mapped;
         }
     }
 

@@ -11,9 +11,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +27,7 @@ import org.sqlite.SQLiteErrorCode;
 public final class SqliteDatabase implements Database {
     private static final int BUSY_MILLIS = 5_000;
     private static final int READERS = 4;
+    private static final int KEPT_STATEMENTS = 64;
     private static final int PAGES_PER_RECLAIM = 256;
     private static final int CHECKPOINT_BUSY_MILLIS = 100;
 
@@ -36,6 +39,7 @@ public final class SqliteDatabase implements Database {
     private final SqliteDisk disk;
     private final String url;
     private final Properties settings = new Properties();
+    private final Map<Connection, StatementCache> statements = new ConcurrentHashMap<>();
     private final Pool writers = new Pool(1);
     private final Pool readers;
 
@@ -88,7 +92,7 @@ public final class SqliteDatabase implements Database {
 
     @Override
     public <T> T read(Work<T> work) {
-        return readers.use(connection -> work.run(new Sql(connection, SqlDialect.SQLITE)));
+        return readers.use(connection -> work.run(sqlOn(connection)));
     }
 
     @Override
@@ -175,9 +179,20 @@ public final class SqliteDatabase implements Database {
     private <T> T transact(Connection connection, Work<T> work) throws SQLException, IOException {
         execute(connection, "BEGIN IMMEDIATE");
         boundGrowth(connection);
-        T result = work.run(new Sql(connection, SqlDialect.SQLITE));
+        T result = work.run(sqlOn(connection));
         execute(connection, "COMMIT");
         return result;
+    }
+
+    private Sql sqlOn(Connection connection) {
+        return new Sql(
+                statements.computeIfAbsent(connection, open -> new StatementCache(open, KEPT_STATEMENTS)),
+                SqlDialect.SQLITE);
+    }
+
+    private void discard(Connection connection) throws SQLException {
+        statements.remove(connection);
+        connection.close();
     }
 
     private void boundGrowth(Connection connection) throws SQLException {
@@ -279,7 +294,7 @@ public final class SqliteDatabase implements Database {
                     if (reusable) {
                         idle.push(connection);
                     } else {
-                        connection.close();
+                        discard(connection);
                     }
                 }
             } catch (SQLException | IOException e) {
@@ -295,7 +310,7 @@ public final class SqliteDatabase implements Database {
         void closeIdle() {
             for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
                 try {
-                    connection.close();
+                    discard(connection);
                 } catch (SQLException e) {
                     throw new DatabaseException(e);
                 }
