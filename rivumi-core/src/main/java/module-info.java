@@ -9,6 +9,7 @@ module dev.rivumi.core {
             dev.rivumi.git,
             dev.rivumi.runtime;
     exports dev.rivumi.core.internal to
+            dev.rivumi.agent,
             dev.rivumi.client,
             dev.rivumi.gateway,
             dev.rivumi.git,

@@ -15,6 +15,8 @@ import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ final class PythonTool {
     private static final int DEFAULT_SECONDS = 120;
 
     private final Supplier<Sandbox> sandbox;
+    private final Lock turn = new ReentrantLock(true);
     private @Nullable PythonSession session;
 
     PythonTool(Supplier<Sandbox> sandbox) {
@@ -42,15 +45,16 @@ final class PythonTool {
                 arguments -> run(arguments, cells));
     }
 
-    private synchronized String run(ToolArguments arguments, Consumer<PythonResult> cells) throws ToolException {
+    private String run(ToolArguments arguments, Consumer<PythonResult> cells) throws ToolException {
         String code = arguments.text("code");
         long seconds = Math.min(
                 arguments.number("timeout_seconds", DEFAULT_SECONDS), ConversationTools.LONGEST_CALL.toSeconds());
-        boolean first = session == null;
-        if (session == null) {
-            session = PythonSession.in(sandbox.get());
-        }
+        awaitTurn();
         try {
+            boolean first = session == null;
+            if (session == null) {
+                session = PythonSession.in(sandbox.get());
+            }
             PythonResult cell = session.run(code, Duration.ofSeconds(seconds));
             cells.accept(cell);
             return describe(cell, seconds, first);
@@ -59,6 +63,19 @@ final class PythonTool {
                 throw new ToolException("This sandbox cannot keep a Python session. Use run_command with python3.");
             }
             throw e;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** The cell before may take minutes, and a caller that gives up meanwhile must get its thread back. */
+    private void awaitTurn() {
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SandboxException(
+                    SandboxException.Kind.INTERRUPTED, "Interrupted while an earlier cell was running.", e);
         }
     }
 

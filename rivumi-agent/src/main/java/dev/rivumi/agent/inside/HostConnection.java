@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.loop.FinalAnswer;
 import dev.rivumi.agent.loop.RunSupervisor;
-import dev.rivumi.agent.tool.OutputExcerpt;
+import dev.rivumi.core.internal.Texts;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -77,6 +77,6 @@ final class HostConnection implements RunSupervisor {
     }
 
     private static void send(String kind, String text) {
-        System.out.println(JsonValue.object().with(kind, OutputExcerpt.shorten(text, MAX_REPORT_CHARS)));
+        System.out.println(JsonValue.object().with(kind, Texts.shorten(text, MAX_REPORT_CHARS)));
     }
 }

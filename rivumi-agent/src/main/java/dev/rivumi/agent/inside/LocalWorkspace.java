@@ -143,7 +143,7 @@ final class LocalWorkspace implements Workspace {
             }
             String path = prefix + name;
             into.add(new Entry(path, type(found), found.size()));
-            if (found.isDirectory() && path.length() < MAX_PATH_CHARS && enter.test(path)) {
+            if (found.isDirectory() && enter.test(path)) {
                 try (SecureDirectoryStream<Path> inner = folder.newDirectoryStream(name, NOFOLLOW_LINKS)) {
                     collect(inner, path + "/", enter, maxEntries, into);
                 } catch (AccessDeniedException | NoSuchFileException e) {

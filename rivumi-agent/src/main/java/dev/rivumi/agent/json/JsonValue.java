@@ -22,10 +22,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable JSON value. Reading never fails: what is missing or of another type reads as empty. */
-public final class JsonValue {
+/**
+ * An immutable JSON value, for a program that has only Jackson's parser and not its trees. Reading never fails: what is
+ * missing or of another type reads as empty.
+ *
+ * @param type the token that it starts with
+ * @param text a string's content, or how a number or boolean is written
+ */
+public record JsonValue(JsonToken type, String text, List<JsonValue> items, Map<String, JsonValue> members) {
     /** JSON's {@code null}, and what a missing member reads as. */
-    public static final JsonValue NULL = new JsonValue(null);
+    public static final JsonValue NULL = scalar(JsonToken.VALUE_NULL, "");
 
     /** The text was not one JSON value. */
     public static final class MalformedException extends Exception {
@@ -47,12 +53,6 @@ public final class JsonValue {
     /** A tree takes many times the memory of its text. Jackson 2.15 cannot count tokens itself. */
     private static final int MAX_TOKENS = 200_000;
 
-    private record Members(Map<String, JsonValue> byName) {}
-
-    private record Items(List<JsonValue> inOrder) {}
-
-    private record Digits(String literal) {}
-
     private static final class CountingParser extends JsonParserDelegate {
         private int tokens;
 
@@ -70,23 +70,16 @@ public final class JsonValue {
         }
     }
 
-    private final @Nullable Object value;
-
-    private JsonValue(@Nullable Object value) {
-        this.value = value;
-    }
-
     /** Returns an object without members. */
     public static JsonValue object() {
-        return new JsonValue(new Members(Map.of()));
+        return object(Map.of());
     }
 
-    /** Returns an object with these members. */
+    /** Returns an object with these members, which the caller must not change afterwards. */
     public static JsonValue object(Map<String, JsonValue> members) {
-        return new JsonValue(new Members(Collections.unmodifiableMap(new LinkedHashMap<>(members))));
+        return new JsonValue(JsonToken.START_OBJECT, "", List.of(), Collections.unmodifiableMap(members));
     }
 
-    /** Parses one value from UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
     public static JsonValue parse(byte[] bytes) throws MalformedException {
         try (JsonParser parser = new CountingParser(FACTORY.createParser(bytes))) {
             parser.nextToken();
@@ -113,62 +106,45 @@ public final class JsonValue {
         }
     }
 
-    /** As {@link #parseOrNull(byte[])}. */
     public static JsonValue parseOrNull(String text) {
         return parseOrNull(text.getBytes(UTF_8));
     }
 
     /** Returns this object with a member set to a value, string, number, boolean or list of those. */
     public JsonValue with(String name, Object member) {
-        Map<String, JsonValue> members = new LinkedHashMap<>(members());
-        members.put(name, of(member));
-        return new JsonValue(new Members(Collections.unmodifiableMap(members)));
+        Map<String, JsonValue> changed = new LinkedHashMap<>(members);
+        changed.put(name, of(member));
+        return object(changed);
     }
 
     public JsonValue without(String name) {
-        Map<String, JsonValue> members = new LinkedHashMap<>(members());
-        members.remove(name);
-        return object(members);
+        Map<String, JsonValue> changed = new LinkedHashMap<>(members);
+        changed.remove(name);
+        return object(changed);
     }
 
     public JsonValue get(String name) {
-        return members().getOrDefault(name, NULL);
-    }
-
-    public Map<String, JsonValue> members() {
-        return value instanceof Members members ? members.byName() : Map.of();
-    }
-
-    public List<JsonValue> items() {
-        return value instanceof Items items ? items.inOrder() : List.of();
+        return members.getOrDefault(name, NULL);
     }
 
     public List<String> texts() {
-        return items().stream().map(JsonValue::text).toList();
-    }
-
-    /** Returns a string's content, or how a number or boolean is written. */
-    public String text() {
-        if (value instanceof Digits digits) {
-            return digits.literal();
-        }
-        return value instanceof String || value instanceof Boolean ? value.toString() : "";
+        return items.stream().map(JsonValue::text).toList();
     }
 
     public boolean isNull() {
-        return value == null;
+        return type == JsonToken.VALUE_NULL;
     }
 
     public boolean isString() {
-        return value instanceof String;
+        return type == JsonToken.VALUE_STRING;
     }
 
     public boolean isObject() {
-        return value instanceof Members;
+        return type == JsonToken.START_OBJECT;
     }
 
     public boolean isArray() {
-        return value instanceof Items;
+        return type == JsonToken.START_ARRAY;
     }
 
     /** Returns it as UTF-8, on one line. */
@@ -192,13 +168,18 @@ public final class JsonValue {
         if (value instanceof JsonValue json) {
             return json;
         } else if (value instanceof List<?> list) {
-            return new JsonValue(new Items(list.stream().map(JsonValue::of).toList()));
-        } else if (value instanceof Number) {
-            return new JsonValue(new Digits(value.toString()));
-        } else if (value instanceof String || value instanceof Boolean) {
-            return new JsonValue(value);
+            return new JsonValue(
+                    JsonToken.START_ARRAY, "", list.stream().map(JsonValue::of).toList(), Map.of());
+        } else if (value instanceof Integer || value instanceof Long) {
+            return scalar(JsonToken.VALUE_NUMBER_INT, value.toString());
+        } else if (value instanceof Boolean flag) {
+            return scalar(flag ? JsonToken.VALUE_TRUE : JsonToken.VALUE_FALSE, flag.toString());
         }
-        throw new IllegalArgumentException("Not a JSON value: " + value.getClass());
+        return scalar(JsonToken.VALUE_STRING, (String) value);
+    }
+
+    private static JsonValue scalar(JsonToken type, String text) {
+        return new JsonValue(type, text, List.of(), Map.of());
     }
 
     private static JsonValue read(JsonParser parser) throws IOException {
@@ -214,44 +195,40 @@ public final class JsonValue {
                     parser.nextToken();
                     members.put(name, read(parser));
                 }
-                yield new JsonValue(new Members(Collections.unmodifiableMap(members)));
+                yield object(members);
             }
             case START_ARRAY -> {
                 List<JsonValue> items = new ArrayList<>();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     items.add(read(parser));
                 }
-                yield new JsonValue(new Items(List.copyOf(items)));
+                yield of(items);
             }
-            case VALUE_STRING -> new JsonValue(parser.getText());
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new JsonValue(new Digits(parser.getText()));
-            case VALUE_TRUE, VALUE_FALSE -> new JsonValue(parser.getBooleanValue());
-            default -> NULL;
+            case VALUE_NULL -> NULL;
+            default -> scalar(token, parser.getText());
         };
     }
 
     private void write(JsonGenerator generator) throws IOException {
-        if (value instanceof Members members) {
-            generator.writeStartObject();
-            for (Map.Entry<String, JsonValue> member : members.byName().entrySet()) {
-                generator.writeFieldName(member.getKey());
-                member.getValue().write(generator);
+        switch (type) {
+            case START_OBJECT -> {
+                generator.writeStartObject();
+                for (Map.Entry<String, JsonValue> member : members.entrySet()) {
+                    generator.writeFieldName(member.getKey());
+                    member.getValue().write(generator);
+                }
+                generator.writeEndObject();
             }
-            generator.writeEndObject();
-        } else if (value instanceof Items items) {
-            generator.writeStartArray();
-            for (JsonValue item : items.inOrder()) {
-                item.write(generator);
+            case START_ARRAY -> {
+                generator.writeStartArray();
+                for (JsonValue item : items) {
+                    item.write(generator);
+                }
+                generator.writeEndArray();
             }
-            generator.writeEndArray();
-        } else if (value instanceof Digits digits) {
-            generator.writeNumber(digits.literal());
-        } else if (value instanceof String string) {
-            generator.writeString(string);
-        } else if (value instanceof Boolean flag) {
-            generator.writeBoolean(flag);
-        } else {
-            generator.writeNull();
+            case VALUE_STRING -> generator.writeString(text);
+            case VALUE_NULL -> generator.writeNull();
+            default -> generator.writeRawValue(text);
         }
     }
 }

@@ -2,9 +2,9 @@ package dev.rivumi.agent.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.agent.tool.OutputExcerpt;
 import dev.rivumi.agent.tool.ToolException;
 import dev.rivumi.agent.tool.Workspace;
+import dev.rivumi.core.internal.Texts;
 import java.util.List;
 
 /** What a repository's {@code AGENTS.md} says to coding agents. */
@@ -26,7 +26,7 @@ final class ProjectNotes {
         }
         return "\n\nThe project's " + FILE + " follows. Keep to it where it does not go against the task or your rules."
                 + " A folder may have its own.\n\n"
-                + OutputExcerpt.shorten(notes.toString(), MAX_SHOWN_CHARS)
+                + Texts.shorten(notes.toString(), MAX_SHOWN_CHARS)
                 + (notes.length() > MAX_SHOWN_CHARS ? "\n[Read the rest with read_file.]" : "");
     }
 }

@@ -2,8 +2,8 @@ package dev.rivumi.agent.loop;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.rivumi.agent.tool.OutputExcerpt;
 import dev.rivumi.agent.tool.Workspace;
+import dev.rivumi.core.internal.Texts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class PromptTexts {
     }
 
     static String reminder(AgentTask task) {
-        return "The user's task:\n" + OutputExcerpt.shorten(task.instruction(), MAX_REMINDER_CHARS);
+        return "The user's task:\n" + Texts.shorten(task.instruction(), MAX_REMINDER_CHARS);
     }
 
     /** Returns the terms on which the host will accept the work, for any agent. */

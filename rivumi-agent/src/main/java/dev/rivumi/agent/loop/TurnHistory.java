@@ -3,7 +3,7 @@ package dev.rivumi.agent.loop;
 import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.Turn;
-import dev.rivumi.agent.tool.OutputExcerpt;
+import dev.rivumi.core.internal.Texts;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -82,7 +82,7 @@ final class TurnHistory {
     }
 
     private static String shortened(String text, int maxChars) {
-        String shorter = OutputExcerpt.shorten(text, maxChars) + "\n[The rest was dropped to save space.]";
+        String shorter = Texts.shorten(text, maxChars) + "\n[The rest was dropped to save space.]";
         return shorter.length() < text.length() ? shorter : text;
     }
 }

@@ -16,7 +16,7 @@ final class StreamedObject {
     }
 
     /** A member that is null, or repeated as an empty text, changes nothing. */
-    StreamedObject add(JsonValue piece) {
+    void add(JsonValue piece) {
         piece.members().forEach((name, value) -> {
             if (value.isString() && growing.contains(name)) {
                 texts.computeIfAbsent(name, unused -> new StringBuilder()).append(value.text());
@@ -24,7 +24,6 @@ final class StreamedObject {
                 others.put(name, value);
             }
         });
-        return this;
     }
 
     /** Returns a member that does not grow. */

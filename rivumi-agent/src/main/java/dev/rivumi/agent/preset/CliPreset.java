@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** How to configure, start and read one command-line agent. It is all checked as it is read. Immutable. */
 public final class CliPreset {
@@ -33,7 +34,7 @@ public final class CliPreset {
             run -> run.gatewayUrlInside().toString().replaceFirst("/v1$", ""));
 
     private final String name;
-    private final Map<String, Map<String, PresetTemplate>> apis = new HashMap<>();
+    private final Map<String, Map<String, PresetTemplate>> apis;
     private final List<PresetTemplate> command;
     private final Map<String, PresetTemplate> variables;
     private final Map<String, PresetTemplate> files;
@@ -45,7 +46,10 @@ public final class CliPreset {
     private CliPreset(PresetField root) {
         root.allowing("name", "apis", "command", "variables", "files", "baselineCommit", "answer", "error", "progress");
         name = root.get("name").text();
-        Set<String> names = readApis(root.get("apis").allowing("openai", RESPONSES, "anthropic"), apis);
+        PresetField apisField = root.get("apis").allowing("openai", RESPONSES, "anthropic");
+        apis = apisField.members(
+                api -> api.members(value -> PresetTemplate.of(value, value.text(), BUILT_IN.keySet())));
+        Set<String> names = placeholders(apisField);
         command = root.get("command").items(word -> PresetTemplate.of(word, word.text(), names));
         if (command.isEmpty() || command.get(0).text().isEmpty()) {
             throw root.get("command").invalid("a list that starts with the program is required.");
@@ -58,7 +62,7 @@ public final class CliPreset {
         }
         files = root.get("files").members(file -> PresetTemplate.of(file, content(file), names));
         for (String path : files.keySet()) {
-            if (List.of(path.split("/", -1)).stream().anyMatch(Set.of("", ".", "..")::contains)) {
+            if (Stream.of(path.split("/", -1)).anyMatch(Set.of("", ".", "..")::contains)) {
                 throw root.get("files").get(path).invalid("a plain path relative to the home folder is required.");
             }
         }
@@ -149,17 +153,15 @@ public final class CliPreset {
     }
 
     /** Returns the placeholders that have a value whichever API a run uses. */
-    private static Set<String> readApis(PresetField field, Map<String, Map<String, PresetTemplate>> into) {
-        field.members(api -> api.members(value -> PresetTemplate.of(value, value.text(), BUILT_IN.keySet())))
-                .forEach(into::put);
-        if (into.containsKey(RESPONSES) && !into.containsKey("openai")) {
+    private Set<String> placeholders(PresetField field) {
+        if (apis.containsKey(RESPONSES) && !apis.containsKey("openai")) {
             throw field.invalid("name openai too, whose values serve a model that is not set to Responses.");
         }
-        if (into.isEmpty()) {
+        if (apis.isEmpty()) {
             throw field.invalid("name the APIs that it speaks, such as {\"openai\": {}}.");
         }
-        Set<String> names = new HashSet<>(into.values().iterator().next().keySet());
-        into.values().forEach(values -> names.retainAll(values.keySet()));
+        Set<String> names = new HashSet<>(apis.values().iterator().next().keySet());
+        apis.values().forEach(values -> names.retainAll(values.keySet()));
         names.addAll(BUILT_IN.keySet());
         return names;
     }

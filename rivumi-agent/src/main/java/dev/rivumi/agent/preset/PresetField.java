@@ -35,7 +35,7 @@ record PresetField(String pointer, JsonValue json) {
     }
 
     boolean flag() {
-        if (json.isString() || !(json.isNull() || List.of("true", "false").contains(json.text()))) {
+        if (!json.isNull() && !json.type().isBoolean()) {
             throw invalid("true or false is required.");
         }
         return json.text().equals("true");

@@ -4,6 +4,7 @@ import static dev.rivumi.agent.tool.Tool.Parameter.optional;
 import static dev.rivumi.agent.tool.Tool.Parameter.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,9 +21,6 @@ public final class CommandTools {
 
     private static final Tool.Parameter COMMAND = required("command", "string", "The shell command.");
     private static final Tool.Parameter ID = required("id", "integer", "From start_command.");
-
-    /** How a command ended, with a report for the model. */
-    private record Outcome(boolean succeeded, String report) {}
 
     private final Workspace workspace;
     private final Supplier<Instant> deadline;
@@ -60,7 +58,7 @@ public final class CommandTools {
                         "Runs a command in the workspace, without input. Whatever it leaves running is killed. "
                                 + aboutTheShell,
                         List.of(COMMAND, optional("timeout_seconds", "integer", DEFAULT_SECONDS + " by default.")),
-                        this::runForModel),
+                        this::run),
                 new Tool(
                         "start_command",
                         "Starts a command in the background, such as a server, and returns its id. Do not add &.",
@@ -79,11 +77,6 @@ public final class CommandTools {
                         arguments -> background.stop(arguments.number("id", 0))));
     }
 
-    private String runForModel(ToolArguments arguments) throws ToolException {
-        int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
-        return run(approved(arguments), seconds).report();
-    }
-
     private List<String> approved(ToolArguments arguments) throws ToolException {
         String command = arguments.systemText("command");
         if (command.getBytes(UTF_8).length > MAX_COMMAND_BYTES) {
@@ -95,7 +88,17 @@ public final class CommandTools {
 
     private synchronized boolean hasBash() {
         if (hasBash == null) {
-            hasBash = run(List.of("bash", "-c", ":"), DEFAULT_SECONDS).succeeded();
+            try {
+                hasBash = workspace
+                                .run(
+                                        List.of("bash", "-c", ":"),
+                                        withinDeadline(DEFAULT_SECONDS),
+                                        OutputStream.nullOutputStream())
+                                .orElse(-1)
+                        == 0;
+            } catch (ToolException notStarted) {
+                return false;
+            }
         }
         return hasBash;
     }
@@ -106,17 +109,15 @@ public final class CommandTools {
         return Duration.ofSeconds(Math.max(1, Math.min(seconds, secondsLeft)));
     }
 
-    private Outcome run(List<String> argv, int maxSeconds) {
-        Duration timeout = withinDeadline(maxSeconds);
+    private String run(ToolArguments arguments) throws ToolException {
+        int seconds = arguments.number("timeout_seconds", DEFAULT_SECONDS);
+        List<String> argv = approved(arguments);
+        Duration timeout = withinDeadline(seconds);
         OutputExcerpt output = new OutputExcerpt();
-        try {
-            OptionalInt status = workspace.run(argv, timeout, output);
-            String ending = status.isPresent()
-                    ? "Exit code " + status.getAsInt() + "."
-                    : "Killed at its time limit of " + timeout.toSeconds() + " s.";
-            return new Outcome(status.orElse(-1) == 0, (ending + "\n" + output.take()).stripTrailing());
-        } catch (ToolException e) {
-            return new Outcome(false, "Not run: " + e.getMessage());
-        }
+        OptionalInt status = workspace.run(argv, timeout, output);
+        String ending = status.isPresent()
+                ? "Exit code " + status.getAsInt() + "."
+                : "Killed at its time limit of " + timeout.toSeconds() + " s.";
+        return (ending + "\n" + output.take()).stripTrailing();
     }
 }

@@ -5,6 +5,7 @@ import static dev.rivumi.agent.tool.Tool.Parameter.required;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Texts;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -69,7 +70,7 @@ final class FileTools {
         while (lines.hasNext() && number - first < limit && shown.length() < OutputExcerpt.MAX_LENGTH) {
             shown.append(number++)
                     .append('\t')
-                    .append(OutputExcerpt.shorten(lines.next(), MAX_LINE_CHARS))
+                    .append(Texts.shorten(lines.next(), MAX_LINE_CHARS))
                     .append('\n');
         }
         if (number <= count) {

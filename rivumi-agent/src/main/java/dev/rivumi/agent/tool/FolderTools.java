@@ -4,6 +4,7 @@ import static dev.rivumi.agent.tool.Tool.Parameter.optional;
 import static dev.rivumi.agent.tool.Tool.Parameter.required;
 
 import dev.rivumi.agent.tool.Workspace.Entry;
+import dev.rivumi.core.internal.Texts;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -57,7 +58,7 @@ final class FolderTools {
                 .sorted()
                 .toList();
         int more = entries.size() - shown.size();
-        return OutputExcerpt.shorten(String.join("\n", shown), OutputExcerpt.MAX_LENGTH)
+        return Texts.shorten(String.join("\n", shown), OutputExcerpt.MAX_LENGTH)
                 + (more == 0 ? "" : "\n[" + more + " more entries. List a folder to see its own.]");
     }
 
@@ -107,7 +108,7 @@ final class FolderTools {
     }
 
     private static boolean worthEntering(String folder) {
-        return !NOT_ENTERED.contains(Workspace.name(folder));
+        return folder.length() < Workspace.MAX_PATH_CHARS && !NOT_ENTERED.contains(Workspace.name(folder));
     }
 
     private static long depth(Entry entry) {

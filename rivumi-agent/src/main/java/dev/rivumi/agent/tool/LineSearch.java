@@ -2,6 +2,7 @@ package dev.rivumi.agent.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -24,6 +25,7 @@ final class LineSearch {
     private final long deadline;
     private final List<String> matches = new ArrayList<>();
     private String caveat = "";
+    private int shownChars;
     private boolean stopped;
 
     LineSearch(String pattern, Duration timeLimit) throws ToolException {
@@ -51,7 +53,7 @@ final class LineSearch {
             for (int number = 1; lines.hasNext() && !stopped; number++) {
                 String line = lines.next();
                 if (line.contains(literal) || regex.test(line)) {
-                    add(path + ":" + number + ":" + OutputExcerpt.shorten(line, MAX_MATCH_CHARS));
+                    add(path + ":" + number + ":" + Texts.shorten(line, MAX_MATCH_CHARS));
                 }
             }
         } catch (OutOfTime e) {
@@ -76,7 +78,8 @@ final class LineSearch {
     }
 
     private void add(String match) {
-        if (matches.size() < MAX_MATCHES) {
+        shownChars += match.length() + 1;
+        if (matches.size() < MAX_MATCHES && shownChars <= OutputExcerpt.MAX_LENGTH) {
             matches.add(match);
         } else {
             stop("[There are more. Narrow the pattern or the path.]");

@@ -15,15 +15,6 @@ public final class OutputExcerpt extends OutputStream {
     private final byte[] kept = new byte[MAX_LENGTH];
     private long total;
 
-    /** Returns the start of a text, never splitting a character. */
-    public static String shorten(String text, int maxChars) {
-        if (text.length() <= maxChars) {
-            return text;
-        }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(maxChars - 1)) ? maxChars - 1 : maxChars)
-                + "...";
-    }
-
     @Override
     public synchronized void write(int b) {
         kept[slot(total++)] = (byte) b;

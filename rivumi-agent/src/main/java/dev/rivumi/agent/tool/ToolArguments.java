@@ -5,11 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.agent.json.JsonValue;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The arguments of one call. Numbers and booleans may come quoted, as small models send them. */
+/** The arguments of one call. Numbers and booleans may come quoted, as small models send them, and 1 as 1.0, as Gemini does. */
 public record ToolArguments(JsonValue json) {
-    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,9}");
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d{1,9})(\\.0+)?");
 
     public String text(String name) throws ToolException {
         JsonValue value = json.get(name);
@@ -46,10 +47,11 @@ public record ToolArguments(JsonValue json) {
         if (value.isNull()) {
             return otherwise;
         }
-        if (!WHOLE_NUMBER.matcher(value.text()).matches()) {
+        Matcher whole = WHOLE_NUMBER.matcher(value.text());
+        if (!whole.matches()) {
             throw new ToolException("The argument '" + name + "' must be a positive whole number.");
         }
-        int number = Integer.parseInt(value.text());
+        int number = Integer.parseInt(whole.group(1));
         return number == 0 ? otherwise : number;
     }
 

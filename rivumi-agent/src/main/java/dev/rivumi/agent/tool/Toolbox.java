@@ -4,6 +4,7 @@ import dev.rivumi.agent.json.JsonValue;
 import dev.rivumi.agent.model.ModelReply.ToolCall;
 import dev.rivumi.agent.model.Prompt.ToolResult;
 import dev.rivumi.agent.model.Prompt.ToolSpec;
+import dev.rivumi.core.internal.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -33,7 +34,7 @@ public final class Toolbox {
     }
 
     public static ToolResult failure(ToolCall call, String problem) {
-        return new ToolResult(call.id(), "Error: " + OutputExcerpt.shorten(problem, OutputExcerpt.MAX_LENGTH), true);
+        return new ToolResult(call.id(), "Error: " + Texts.shorten(problem, OutputExcerpt.MAX_LENGTH), true);
     }
 
     public List<ToolSpec> specs() {
@@ -46,7 +47,7 @@ public final class Toolbox {
         String subject = tool == null
                 ? ""
                 : call.arguments().get(tool.parameters().get(0).name()).text();
-        return OutputExcerpt.shorten(subject, MAX_SUBJECT_CHARS);
+        return Texts.shorten(subject, MAX_SUBJECT_CHARS);
     }
 
     public ToolResult call(ToolCall call) {

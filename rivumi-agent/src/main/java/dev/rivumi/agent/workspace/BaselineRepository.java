@@ -12,13 +12,11 @@ public final class BaselineRepository {
         return context.checks().stream().anyMatch(check -> check.get(0).equals("git"));
     }
 
-    /** Commits the given files, and returns false if the sandbox has no git. */
-    public static boolean create(AgentContext context) {
-        if (!context.commitBaseline()) {
-            return false;
+    /** Commits the given files, if the sandbox has git. */
+    public static void create(AgentContext context) {
+        if (context.commitBaseline()) {
+            // The host accepts CRLF in a file that had it. A model shown it as a fault would convert the file.
+            context.sandbox().run(Command.of("git", "config", "core.whitespace", "cr-at-eol"));
         }
-        // The host accepts CRLF in a file that had it. A model shown it as a fault would convert the file.
-        context.sandbox().run(Command.of("git", "config", "core.whitespace", "cr-at-eol"));
-        return true;
     }
 }
