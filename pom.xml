@@ -539,7 +539,6 @@
                 <includes>
                   <include>dev.rivumi.agent</include>
                   <include>dev.rivumi.client</include>
-                  <include>dev.rivumi.config</include>
                   <include>dev.rivumi.gateway</include>
                   <include>dev.rivumi.langchain4j</include>
                   <include>dev.rivumi.request</include>

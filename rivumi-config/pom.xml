@@ -13,6 +13,10 @@
   <name>Rivumi settings</name>
   <description>The operator's settings as records, which the command line and the Spring Boot starter share.</description>
 
+  <properties>
+    <undocumented>true</undocumented>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rivumi</groupId>

@@ -123,6 +123,7 @@ describe("with folders and a model", () => {
     const offset = Number(first.content[2].text.match(/patch_offset (\d+)/)[1]);
     const patch = first.content[1].text + (await ask("follow_run", { run_id: id, patch_offset: offset }));
     assert.ok(patch.endsWith(Array.from({ length: 12000 }, (_, i) => `+${i + 1}\n`).join("")));
+    assert.deepEqual((await call("follow_run", { run_id: id, patch_offset: 3e9 })).content, []);
   });
 
   test("a run can be followed and cancelled", async () => {

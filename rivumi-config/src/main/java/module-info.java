@@ -3,5 +3,9 @@ module dev.rivumi.config {
     requires static org.jspecify;
     requires transitive dev.rivumi.agent;
 
-    exports dev.rivumi.config;
+    exports dev.rivumi.config to
+            dev.rivumi.spring;
+
+    // Boot's binder fills the records by reflection.
+    opens dev.rivumi.config;
 }

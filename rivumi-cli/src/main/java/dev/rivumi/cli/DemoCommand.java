@@ -46,7 +46,7 @@ final class DemoCommand implements Callable<Integer> {
         if (live) {
             Configuration configuration = settings.bind(terminal.variables());
             terminal.err()
-                    .println("Calling " + Models.required(configuration).get(0).name() + " for real.");
+                    .println("Calling " + configuration.requireModels().get(0).name() + " for real.");
             return fixSample(configuration);
         }
         terminal.err().println("The model is scripted, so this costs nothing (--live calls yours).");

@@ -75,7 +75,7 @@ final class DoctorCommand implements Callable<Integer> {
     private void describeModels(Configuration configuration) {
         try {
             List<String> names =
-                    Models.required(configuration).stream().map(Model::name).toList();
+                    configuration.requireModels().stream().map(Model::name).toList();
             terminal.out().println("models: " + UntrustedText.line(String.join(", ", names)));
         } catch (IllegalArgumentException problem) {
             terminal.out().println("models: none, which is enough for the demo");

@@ -55,7 +55,6 @@ public final class Main {
                 .addSubcommand(new TranscriptCommand(terminal))
                 .addSubcommand(new DoctorCommand(terminal))
                 .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setParameterExceptionHandler((mistake, ignored) -> refuseUsage(terminal, json, mistake, own))

@@ -67,7 +67,8 @@ final class McpCommand implements Callable<Integer> {
 
     private String describe(RunResult result) {
         StringWriter text = new StringWriter();
-        Terminal toText = new Terminal(new PrintWriter(text), terminal.err(), terminal.variables(), action -> {});
+        Terminal toText = new Terminal(
+                new PrintWriter(text), terminal.err(), terminal.variables(), action -> {}, terminal.remedies());
         ResultPrinter.print(toText, result, false);
         return text.toString().strip();
     }

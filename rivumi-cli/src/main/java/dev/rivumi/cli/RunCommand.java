@@ -69,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
         Rivumi.Builder builder = configuration.builder();
         // A bad request is refused before a store, a port or a sandbox exists.
         RunRequest request = validRequest(configuration);
-        Models.required(configuration);
+        configuration.requireModels();
         PatchDelivery delivery = new PatchDelivery(terminal, patchFile, folder);
         delivery.check();
         KeptFilesWriter keptFolder = new KeptFilesWriter(terminal, keepIn);
@@ -101,7 +101,10 @@ final class RunCommand implements Callable<Integer> {
         } catch (RequestRefusedException refusal) {
             boolean onlyTheModel = refusal.problems().stream()
                     .allMatch(problem -> problem.code().equals(RequestProblem.MODEL_NOT_ALLOWED));
-            throw configuration.models().isEmpty() && onlyTheModel ? Models.noneConfigured() : refusal;
+            if (onlyTheModel) {
+                configuration.requireModels();
+            }
+            throw refusal;
         }
     }
 

@@ -57,7 +57,7 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         String key = key();
         Configuration configuration = configuration();
-        Models.required(configuration);
+        configuration.requireModels();
         requireFreePort();
         CountDownLatch stop = new CountDownLatch(1);
         terminal.onStopRequest().accept(stop::countDown);

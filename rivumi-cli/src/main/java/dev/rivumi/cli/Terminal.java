@@ -23,9 +23,6 @@ record Terminal(
         Map<String, String> variables,
         Consumer<Runnable> onStopRequest,
         RemedyWording remedies) {
-    Terminal(PrintWriter out, PrintWriter err, Map<String, String> variables, Consumer<Runnable> onStopRequest) {
-        this(out, err, variables, onStopRequest, CommandLineTerms.FOR_REQUEST_FILE);
-    }
 
     static Terminal ofProcess() {
         // Patches and JSON are UTF-8 whatever the locale says.
@@ -33,7 +30,8 @@ record Terminal(
                 new PrintWriter(System.out, true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
                 System.getenv(),
-                StopSignals::onStopRequest);
+                StopSignals::onStopRequest,
+                CommandLineTerms.FOR_REQUEST_FILE);
     }
 
     Terminal with(RemedyWording other) {

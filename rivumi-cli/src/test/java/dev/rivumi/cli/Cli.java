@@ -24,7 +24,8 @@ record Cli(int status, String out, String err) {
     static Cli run(Map<String, String> variables, String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), variables, action -> {});
+        Terminal terminal = new Terminal(
+                new PrintWriter(out), new PrintWriter(err), variables, action -> {}, CommandLineTerms.FOR_REQUEST_FILE);
         return new Cli(Main.execute(terminal, List.of(args)), out.toString(), err.toString());
     }
 

@@ -1,7 +1,6 @@
 package dev.rivumi.config;
 
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** A key, password or token. It cannot be read back, so neither a log nor a serializer shows it. */
 public final class Secret {
@@ -14,16 +13,6 @@ public final class Secret {
     /** Wraps the text. Binders find this method by its name. */
     public static Secret valueOf(String text) {
         return new Secret(Objects.requireNonNull(text, "text"));
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Secret that && text.equals(that.text);
-    }
-
-    @Override
-    public int hashCode() {
-        return text.hashCode();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.rivumi.config;
 
+import dev.rivumi.config.internal.JdbcUrl;
 import dev.rivumi.config.internal.Quantities;
 import dev.rivumi.runtime.Rivumi;
 import java.nio.file.Path;
@@ -49,7 +50,10 @@ public record StoreSettings(
                     "Give a URL like jdbc:postgresql://db.example.com/rivumi. For SQLite, set store.folder.");
         }
         Optional<Supplier<String>> secret = SecretSources.find(at, "password", password, passwordEnv, passwordFile);
-        return pools.open(url, user, secret.map(Supplier::get).orElse(null));
+        JdbcUrl parted = JdbcUrl.parse(url);
+        return pools.open(
+                parted.address(),
+                parted.properties(user, secret.map(Supplier::get).orElse(null)));
     }
 
     /** Leaves out the URL, which may hold a password. */

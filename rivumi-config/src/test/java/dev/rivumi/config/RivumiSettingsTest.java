@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,10 +134,10 @@ class RivumiSettingsTest {
         RivumiSettings storeAlone = new RivumiSettings(null, null, null, null, null, null, settings.store(), null);
 
         assertThat(settings.toString()).doesNotContain("hunter2");
-        assertThatThrownBy(() -> storeAlone.applyTo(Rivumi.builder(), VARIABLES, (url, user, password) -> {
-                    throw new IllegalStateException(String.join(" ", url, user, password));
+        assertThatThrownBy(() -> storeAlone.applyTo(Rivumi.builder(), VARIABLES, (address, properties) -> {
+                    throw new IllegalStateException(address + " " + new TreeMap<>(properties));
                 }))
-                .hasMessage("jdbc:postgresql:a?b=hunter2 u hunter2");
+                .hasMessage("jdbc:postgresql:a {b=hunter2, password=hunter2, user=u}");
     }
 
     private static RivumiSettings bind(String json) throws IOException {

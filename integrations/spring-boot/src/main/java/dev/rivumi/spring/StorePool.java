@@ -3,11 +3,9 @@ package dev.rivumi.spring;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.DriverDataSource;
 import dev.rivumi.config.ConnectionPools;
-import dev.rivumi.config.internal.JdbcUrl;
 import java.util.List;
 import java.util.Properties;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** The store's own pool, if it has a JDBC URL. It is no {@code DataSource} bean, which Boot would take for the application's. */
@@ -19,13 +17,12 @@ final class StorePool implements ConnectionPools, AutoCloseable {
     private Runnable closePool = () -> {};
 
     @Override
-    public DataSource open(String jdbcUrl, @Nullable String user, @Nullable String password) {
+    public DataSource open(String address, Properties properties) {
         if (!NEEDED.stream().allMatch(name -> ClassUtils.isPresent(name, StorePool.class.getClassLoader()))) {
             throw new IllegalArgumentException(
                     "It needs a pool and a driver. Add com.zaxxer:HikariCP and org.postgresql:postgresql to the build.");
         }
-        JdbcUrl url = JdbcUrl.parse(jdbcUrl);
-        return Hikari.open(this, url.address(), url.properties(user, password));
+        return Hikari.open(this, address, properties);
     }
 
     @Override

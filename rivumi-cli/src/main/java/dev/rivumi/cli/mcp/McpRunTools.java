@@ -90,11 +90,11 @@ final class McpRunTools {
     }
 
     private CallToolResult follow(JsonNode arguments) {
-        int seconds = Math.min(arguments.path("wait_seconds").asInt(DEFAULT_WAIT_SECONDS), MAX_WAIT_SECONDS);
-        List<String> texts = find(arguments)
-                .follow(
-                        Duration.ofSeconds(seconds),
-                        arguments.path("patch_offset").asInt());
+        // A schema's integer may be beyond an int. A double's cast stops at the largest, where asInt would wrap around.
+        int seconds = (int) arguments.path("wait_seconds").asDouble(DEFAULT_WAIT_SECONDS);
+        int patchOffset = (int) arguments.path("patch_offset").asDouble();
+        List<String> texts =
+                find(arguments).follow(Duration.ofSeconds(Math.min(seconds, MAX_WAIT_SECONDS)), patchOffset);
         return CallToolResult.builder().textContent(texts).build();
     }
 

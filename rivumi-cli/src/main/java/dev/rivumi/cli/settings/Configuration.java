@@ -55,6 +55,17 @@ public final class Configuration {
         return located(() -> settings.toModels(variables));
     }
 
+    /** Returns the models, for a command that cannot do without one. */
+    public List<Model> requireModels() {
+        List<Model> models = models();
+        if (models.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "No model is configured. Set OPENAI_API_KEY and OPENAI_MODEL (and"
+                            + " OPENAI_BASE_URL for a compatible server), or the same with ANTHROPIC_, or list models in --config.");
+        }
+        return models;
+    }
+
     public RequestValidator validator() {
         return located(() -> settings.toValidator(variables));
     }

@@ -74,7 +74,8 @@ final class YamlFile {
             throw SettingOrigin.ofLine(file, line)
                     .refusal("This is not valid YAML"
                             + (start == line ? "" : ", in what starts on line " + start)
-                            + ". Indent with spaces, and close every quote and bracket. " + QUOTE_IT
+                            + ". Use plain spaces, not tabs or no-break spaces, and close every quote and bracket. "
+                            + QUOTE_IT
                             + " Do the same for one that holds ': ', and for a placeholder within brackets.");
         } catch (YamlEngineException e) {
             throw new IllegalArgumentException(
