@@ -3,10 +3,9 @@ package dev.rivumi.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.tree.Digest;
 import dev.rivumi.run.SubmitOptions;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,7 +16,7 @@ final class BearerKeys {
 
     private static final String SCHEME = "Bearer ";
 
-    private record Entry(String owner, String digest) {}
+    private record Entry(String owner, Digest digest) {}
 
     private final List<Entry> entries;
 
@@ -35,7 +34,7 @@ final class BearerKeys {
         if (ownerOf(bytes).isPresent()) {
             throw new IllegalArgumentException("The key of " + owner + " was already added. Give each key once.");
         }
-        return new BearerKeys(Stream.concat(entries.stream(), Stream.of(new Entry(checkedOwner, digest(bytes))))
+        return new BearerKeys(Stream.concat(entries.stream(), Stream.of(new Entry(checkedOwner, Digest.of(bytes))))
                 .toList());
     }
 
@@ -58,19 +57,11 @@ final class BearerKeys {
 
     /** Compares digests of one length, and all of them, so the time taken tells nothing of any key. */
     private Optional<String> ownerOf(byte[] key) {
-        byte[] presented = digest(key).getBytes(UTF_8);
+        byte[] presented = Digest.of(key).bytes();
         String owner = null;
         for (Entry entry : entries) {
-            owner = MessageDigest.isEqual(presented, entry.digest().getBytes(UTF_8)) ? entry.owner() : owner;
+            owner = MessageDigest.isEqual(presented, entry.digest().bytes()) ? entry.owner() : owner;
         }
         return Optional.ofNullable(owner);
-    }
-
-    private static String digest(byte[] key) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256.", e);
-        }
     }
 }

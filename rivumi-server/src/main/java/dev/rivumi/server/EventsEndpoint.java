@@ -11,18 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code GET /v1/runs/{id}/events}. An event's id is its sequence number, so any host can resume any stream. */
-final class EventsEndpoint {
+record EventsEndpoint(OwnedRuns runs, GracefulShutdown shutdown, Duration heartbeat) {
     private static final String LAST_EVENT_ID = "Last-Event-ID";
-
-    private final OwnedRuns runs;
-    private final GracefulShutdown shutdown;
-    private final Duration heartbeat;
-
-    EventsEndpoint(OwnedRuns runs, GracefulShutdown shutdown, Duration heartbeat) {
-        this.runs = runs;
-        this.shutdown = shutdown;
-        this.heartbeat = heartbeat;
-    }
 
     void stream(ApiExchange exchange, CallQuotas.Caller caller, String runId) throws IOException {
         Optional<Duration> maxWait =

@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The calls that read runs, wait for them and cancel them. */
-final class RunEndpoints {
+record RunEndpoints(OwnedRuns runs, GracefulShutdown shutdown) {
     /** Without its content, which is streamed from a temporary file. */
     private static final long BYTES_PER_CHANGE = 512;
 
@@ -30,14 +30,6 @@ final class RunEndpoints {
     private static final int MAX_LABELS = 32;
     private static final int MAX_PAGE = 1_000;
     private static final long CLIENT_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
-
-    private final OwnedRuns runs;
-    private final GracefulShutdown shutdown;
-
-    RunEndpoints(OwnedRuns runs, GracefulShutdown shutdown) {
-        this.runs = runs;
-        this.shutdown = shutdown;
-    }
 
     static void send(ApiExchange exchange, int status, RunResult result) throws IOException {
         exchange.begin(status, ApiExchange.JSON);

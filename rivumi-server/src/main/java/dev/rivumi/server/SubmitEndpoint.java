@@ -20,20 +20,8 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
 /** {@code POST /v1/runs}. All that the headers can refuse is refused before the body is asked for. */
-final class SubmitEndpoint {
+record SubmitEndpoint(Runs runs, ContentEndpoints contents, RunEndpoints results, ServerLimits limits) {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-
-    private final Runs runs;
-    private final ContentEndpoints contents;
-    private final RunEndpoints results;
-    private final ServerLimits limits;
-
-    SubmitEndpoint(Runs runs, ContentEndpoints contents, RunEndpoints results, ServerLimits limits) {
-        this.runs = runs;
-        this.contents = contents;
-        this.results = results;
-        this.limits = limits;
-    }
 
     void submit(ApiExchange exchange, CallQuotas.Caller caller) throws IOException {
         boolean wait = exchange.parameters("wait")

@@ -3,15 +3,10 @@ package dev.rivumi.sse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.regex.Pattern;
 
 /** Conversions between bytes and text where the JDK's own would lose something silently. */
 final class Utf8 {
     private static final char REPLACEMENT = '\uFFFD';
-    private static final int MAX_QUOTED_CHARS = 300;
-    /** The rule of {@code UntrustedText} in rivumi-core, on which this module must not depend. */
-    private static final Pattern UNPRINTABLE =
-            Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\x{200C}\\x{200D}]]");
 
     private Utf8() {}
 
@@ -49,9 +44,6 @@ final class Utf8 {
 
     /** Returns the sender's text in a form that can neither flood nor forge a log line. */
     static String printable(String text) {
-        String head = text.length() > MAX_QUOTED_CHARS ? text.substring(0, MAX_QUOTED_CHARS) + "..." : text;
-        return UNPRINTABLE
-                .matcher(head)
-                .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
+        return String.format("%.300s", text).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
     }
 }
