@@ -1,7 +1,6 @@
 package dev.rivumi.request;
 
 import static dev.rivumi.core.internal.Texts.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.RepositoryLoader;
@@ -58,7 +57,7 @@ final class HiddenFileSources {
             if (!hidden.startsWith(root)) {
                 return Stream.of();
             }
-            String path = new String(HostPaths.bytesOf(root.relativize(hidden)), UTF_8);
+            String path = HostPaths.textOf(root.relativize(hidden));
             return Stream.of("/" + path.replaceAll("[\\\\*?\\[]", "\\\\$0").replace('\n', '?') + "/");
         } catch (IOException e) {
             throw refusal(folder, "cannot be read: " + e + ". Check its permissions.");

@@ -40,10 +40,6 @@ final class JsonCursor {
         this.problems = problems;
     }
 
-    void skipByteOrderMarks() throws IOException {
-        bypass.skipAll('\uFEFF');
-    }
-
     boolean is(JsonToken token) {
         return parser.hasToken(token);
     }

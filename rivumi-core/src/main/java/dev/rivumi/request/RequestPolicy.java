@@ -188,8 +188,8 @@ public final class RequestPolicy {
         private int maxInstructionCharacters = 100_000;
         private int maxAllowedPaths = 1_000;
         private int maxChecks = 16;
-        private RunLimits defaultLimits = new RunLimits(30, 600, RunLimits.UNLIMITED);
-        private RunLimits maxLimits = new RunLimits(500, 21_600, RunLimits.UNLIMITED);
+        private RunLimits defaultLimits = new RunLimits(30, 600);
+        private RunLimits maxLimits = new RunLimits(500, 21_600);
         private boolean textOnly;
         private boolean portableOnly;
         private Set<String> unpricedModels = Set.of();
@@ -355,8 +355,8 @@ public final class RequestPolicy {
         private Builder limit(LimitField limit, long byDefault, long most) {
             within("The most for " + limit.jsonName, most, 1, limit.ceiling);
             within("The default for " + limit.jsonName, byDefault, 1, most);
-            defaultLimits = defaultLimits.with(limit, byDefault);
-            maxLimits = maxLimits.with(limit, most);
+            defaultLimits = defaultLimits.with(Map.of(limit, byDefault));
+            maxLimits = maxLimits.with(Map.of(limit, most));
             return this;
         }
 

@@ -12,7 +12,6 @@ import static dev.rivumi.request.RequestProblem.INVALID_LIMITS;
 import static dev.rivumi.request.RequestProblem.INVALID_SOURCE_PATH;
 import static dev.rivumi.request.RequestProblem.INVALID_WARNINGS;
 import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
-import static dev.rivumi.request.RequestProblem.REQUEST_TOO_LARGE;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -104,9 +103,9 @@ final class RequestReader {
         this.contents = new ContentReader(json, heap);
     }
 
-    static RunRequest read(Reader body, RequestPolicy policy, ServerHooks server) throws IOException {
+    static RunRequest read(Reader body, RequestValidation validation, ServerHooks server) throws IOException {
         // Content bypasses the parser, so this is the longest string that it must hold. Past that it gives up.
-        long longest = policy.maxInstructionCharacters() * 2L;
+        long longest = validation.policy.maxInstructionCharacters() * 2L;
         JsonFactory factory = JsonFactory.builder()
                 .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                 .streamReadConstraints(StreamReadConstraints.builder()
@@ -117,20 +116,13 @@ final class RequestReader {
         HeapMeter heap = new HeapMeter(server);
         StringBypassReader bypass = new StringBypassReader(body, heap::add);
         try (JsonParser parser = factory.createParser(bypass)) {
-            return new RequestReader(parser, bypass, heap, server, new RequestValidation(policy)).read();
+            return new RequestReader(parser, bypass, heap, server, validation).read();
         }
-    }
-
-    static RequestRefusedException tooLarge(ProblemList problems, RequestPolicy policy) {
-        return problems.fatal(
-                REQUEST_TOO_LARGE,
-                "",
-                "The request is larger than " + Texts.number(policy.maxRequestBytes()) + " bytes. Send fewer files.");
     }
 
     private RunRequest read() throws IOException {
         try (contents) {
-            json.skipByteOrderMarks();
+
             if (parser.nextToken() != START_OBJECT) {
                 throw problems.fatal(INVALID_JSON, "", "A request is one JSON object, starting with '{'.");
             }
@@ -143,8 +135,6 @@ final class RequestReader {
                     refuse(field, " is required. Give ");
                 }
             }
-        } catch (CappedRequestBody.TooLargeException e) {
-            throw tooLarge(problems, validation.policy);
         } catch (StreamConstraintsException e) {
             throw overflow();
         } catch (JsonProcessingException e) {
@@ -161,8 +151,8 @@ final class RequestReader {
             case ALLOWED_PATHS -> list(this::allowedPath);
             case CHECKS -> list(this::check);
             case KEEP -> list(this::keep);
-            case MAY_CHANGE_TESTS -> flag(value -> validation.mayChangeTests = value);
-            case MUST_FAIL_FIRST -> flag(value -> validation.mustFailFirst = value);
+            case MAY_CHANGE_TESTS -> flag(value -> validation.fields.mayChangeTests = value);
+            case MUST_FAIL_FIRST -> flag(value -> validation.fields.mustFailFirst = value);
             case MODEL -> string(MAX_NAME_LENGTH, validation::model);
             case ENVIRONMENT -> string(MAX_NAME_LENGTH, validation::environment);
             case FOLLOW_UP -> string(MAX_NAME_LENGTH, validation::followUp);
@@ -271,7 +261,7 @@ final class RequestReader {
             if (labelCount > RequestValidation.MAX_LABELS || !validation.admitsLabel(labelCount++)) {
                 return;
             }
-            if (validation.labels.containsKey(name)) {
+            if (validation.fields.labels.containsKey(name)) {
                 json.refuseRepeat("/labels", name);
             } else if (!string(MAX_NAME_LENGTH, value -> validation.label(name, value))) {
                 validation.refuseLabel(name);

@@ -13,49 +13,36 @@ import static dev.rivumi.request.RequestProblem.MODEL_NOT_ALLOWED;
 import dev.rivumi.core.internal.AllowedChecks;
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.PathPatterns;
+import dev.rivumi.core.internal.RepositoryLoader.Loaded;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Tree;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A request on its way through the rules. The JSON reader and the builder both feed one, so they cannot disagree. */
 final class RequestValidation {
     static final int MAX_LABELS = 32;
-    static final int MAX_LABEL_NAME = 128;
-    static final int MAX_LABEL_VALUE = 256;
+    private static final int MAX_LABEL_NAME = 128;
+    private static final int MAX_LABEL_VALUE = 256;
     private static final int MAX_RUN_ID = 128;
 
     final RequestPolicy policy;
     final ProblemList problems = new ProblemList();
     final FileValidation files;
     final FileValidation hiddenFiles;
-    final Map<Integer, String> allowedPaths = new LinkedHashMap<>();
-    final Map<Integer, List<String>> checks = new LinkedHashMap<>();
-    final Map<String, String> labels = new LinkedHashMap<>();
-    final Map<LimitField, Long> limits = new EnumMap<>(LimitField.class);
+    final RequestFields fields = new RequestFields();
     final List<String> warnings = new ArrayList<>();
-    final List<String> keep = new ArrayList<>();
     Tree repository = Tree.EMPTY;
-    Tree hiddenTree = Tree.EMPTY;
-    String instruction = "";
-    boolean mayChangeTests;
-    boolean mustFailFirst;
 
-    @Nullable
-    String model;
-
-    @Nullable
-    String environment;
-
-    @Nullable
-    String followUp;
+    // By their index in the request, which a later problem must name.
+    private final Map<Integer, String> allowedPaths = new LinkedHashMap<>();
+    private final Map<Integer, List<String>> checks = new LinkedHashMap<>();
 
     RequestValidation(RequestPolicy policy) {
         this.policy = policy;
@@ -75,7 +62,7 @@ final class RequestValidation {
                     "/instruction",
                     "The instruction holds NUL or half a surrogate pair. Remove it.");
         } else {
-            instruction = text;
+            fields.instruction = text;
         }
     }
 
@@ -115,7 +102,8 @@ final class RequestValidation {
 
     void keep(int index, String pattern) {
         PathPatterns.problem(pattern)
-                .ifPresentOrElse(problem -> refuseKeep(index, quote(pattern) + " " + problem), () -> keep.add(pattern));
+                .ifPresentOrElse(
+                        problem -> refuseKeep(index, quote(pattern) + " " + problem), () -> fields.keep.add(pattern));
     }
 
     void refuseKeep(int index, String problem) {
@@ -123,14 +111,14 @@ final class RequestValidation {
     }
 
     void model(String name) {
-        model = name;
+        fields.model = name;
         if (!policy.isLeftToServer() && !policy.models().contains(name)) {
             problems.add(MODEL_NOT_ALLOWED, "/model", notListed("model", name, policy.models()));
         }
     }
 
     void environment(String name) {
-        environment = name;
+        fields.environment = name;
         if (!policy.isLeftToServer() && !policy.environments().containsKey(name)) {
             problems.add(
                     ENVIRONMENT_NOT_ALLOWED,
@@ -140,7 +128,7 @@ final class RequestValidation {
     }
 
     void followUp(String runId) {
-        followUp = runId;
+        fields.followUp = runId;
         if (runId.isBlank() || !Texts.isPlain(runId, MAX_RUN_ID)) {
             problems.add(RequestProblem.INVALID_FOLLOW_UP, "/followUp", "followUp must be the id of an earlier run.");
         }
@@ -154,7 +142,7 @@ final class RequestValidation {
         if (name.isEmpty() || !Texts.isPlain(name, MAX_LABEL_NAME) || !Texts.isPlain(value, MAX_LABEL_VALUE)) {
             refuseLabel(name);
         } else {
-            labels.put(name, value);
+            fields.labels.put(name, value);
         }
     }
 
@@ -174,7 +162,7 @@ final class RequestValidation {
         if (value < 1 || value > most(limit)) {
             refuseLimit(limit);
         } else {
-            limits.put(limit, value);
+            fields.limits.put(limit, value);
         }
     }
 
@@ -188,7 +176,7 @@ final class RequestValidation {
     /** Applies the rules that span fields, and returns the request or refuses it. */
     RunRequest finish() {
         Tree accepted = files.finish();
-        hiddenTree = hiddenFiles.finish();
+        Tree hiddenTree = hiddenFiles.finish();
         FileValidation history = FileValidation.ofRepository(policy, problems);
         history.addAll(repository.entries());
         repository = history.finish();
@@ -197,14 +185,14 @@ final class RequestValidation {
                 refuseAllowedPath(index, pattern, "is a folder; allow what is in it with " + quote(pattern + "/**"));
             }
         });
-        String chosen = environment == null ? RequestPolicy.DEFAULT_ENVIRONMENT : environment;
+        String chosen = Objects.requireNonNullElse(fields.environment, RequestPolicy.DEFAULT_ENVIRONMENT);
         if (policy.environments().containsKey(chosen) && !policy.isLeftToServer()) {
             checks.forEach((index, argv) -> requireAllowed(index, argv, policy.allowedChecks(chosen)));
         }
-        if (mustFailFirst && checks.isEmpty()) {
+        if (fields.mustFailFirst && checks.isEmpty()) {
             problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "mustFailFirst needs a check that can fail. Add one.");
         }
-        if (limits.containsKey(LimitField.COST) && policy.lacksPrices(model)) {
+        if (fields.limits.containsKey(LimitField.COST) && policy.lacksPrices(fields.model)) {
             problems.add(
                     INVALID_LIMITS,
                     "/limits/maxCost",
@@ -214,11 +202,14 @@ final class RequestValidation {
         if (!hiddenTree.isEmpty() && checks.isEmpty()) {
             problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "hiddenFiles needs a check that runs them. Add one.");
         }
-        if (!keep.isEmpty() && checks.isEmpty()) {
+        if (!fields.keep.isEmpty() && checks.isEmpty()) {
             problems.add(CHECK_ARGV_NOT_ALLOWED, "/checks", "keep needs a check that makes the files. Add one.");
         }
         problems.refuseIfAny();
-        return new RunRequest(this, accepted);
+        fields.allowedPaths.addAll(allowedPaths.values());
+        fields.checks.addAll(checks.values());
+        return new RunRequest(
+                policy, fields, new Loaded(accepted, repository, WarningBounds.fit(warnings)), hiddenTree);
     }
 
     private long most(LimitField limit) {

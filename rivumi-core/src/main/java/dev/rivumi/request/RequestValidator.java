@@ -2,11 +2,13 @@ package dev.rivumi.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.internal.JsonText;
 import dev.rivumi.core.internal.ServerHooks;
+import dev.rivumi.core.internal.Texts;
 import java.io.ByteArrayInputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +47,9 @@ public final class RequestValidator {
 
     /** Starts a request with the given instruction. */
     public RunRequest.Builder request(String instruction) {
-        return new RunRequest.Builder(policy, instruction);
+        RequestFields fields = new RequestFields();
+        fields.instruction = Objects.requireNonNull(instruction, "instruction");
+        return new RunRequest.Builder(policy, fields);
     }
 
     /**
@@ -61,13 +65,21 @@ public final class RequestValidator {
 
     /** Reads a request whose files may be given by digest. It is for Rivumi's own modules. */
     public RunRequest parse(InputStream json, ServerHooks server) throws IOException {
-        return RequestReader.read(CappedRequestBody.text(json, policy.maxRequestBytes()), policy, server);
+        RequestValidation validation = new RequestValidation(policy);
+        try {
+            return RequestReader.read(
+                    JsonText.of(new CappedRequestBody(json, policy.maxRequestBytes())), validation, server);
+        } catch (CappedRequestBody.TooLargeException e) {
+            throw tooLarge(validation.problems);
+        } catch (CharConversionException e) {
+            throw validation.problems.fatal(RequestProblem.INVALID_JSON, "", SyntaxErrors.BROKEN_TEXT + ".");
+        }
     }
 
     /** Reads a request from a file, as {@link #parse(InputStream)} does. */
     public RunRequest parse(Path file) throws IOException {
         if (Files.size(file) > policy.maxRequestBytes()) {
-            throw RequestReader.tooLarge(new ProblemList(), policy);
+            throw tooLarge(new ProblemList());
         }
         try (InputStream json = Files.newInputStream(file)) {
             return parse(json);
@@ -77,7 +89,7 @@ public final class RequestValidator {
     /** Reads a request from its bytes, as {@link #parse(InputStream)} does. */
     public RunRequest parse(byte[] json) {
         if (json.length > policy.maxRequestBytes()) {
-            throw RequestReader.tooLarge(new ProblemList(), policy);
+            throw tooLarge(new ProblemList());
         }
         try {
             return parse(new ByteArrayInputStream(json));
@@ -89,10 +101,10 @@ public final class RequestValidator {
     /** Reads a request from JSON text, whose size is taken as that of its UTF-8. */
     public RunRequest parse(String json) {
         if (json.length() > policy.maxRequestBytes() || json.getBytes(UTF_8).length > policy.maxRequestBytes()) {
-            throw RequestReader.tooLarge(new ProblemList(), policy);
+            throw tooLarge(new ProblemList());
         }
         try {
-            return RequestReader.read(new StringReader(json), policy, ServerHooks.NONE);
+            return RequestReader.read(JsonText.of(json), new RequestValidation(policy), ServerHooks.NONE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -104,5 +116,12 @@ public final class RequestValidator {
      */
     public RunRequest validate(RunRequest request) {
         return request.policy() == policy ? request : request.toBuilder(policy).build();
+    }
+
+    private RequestRefusedException tooLarge(ProblemList problems) {
+        return problems.fatal(
+                RequestProblem.REQUEST_TOO_LARGE,
+                "",
+                "The request is larger than " + Texts.number(policy.maxRequestBytes()) + " bytes. Send fewer files.");
     }
 }

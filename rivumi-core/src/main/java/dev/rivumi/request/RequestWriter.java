@@ -1,21 +1,16 @@
 package dev.rivumi.request;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.RequestForm;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Map;
 
 /** Streams a request as JSON. Equal requests must give equal bytes, so the order is fixed. */
 final class RequestWriter {
-    private static final int UNKNOWN_LENGTH = -1;
 
     private RequestWriter() {}
 
@@ -71,7 +66,7 @@ final class RequestWriter {
                 out.writeStringField("sha256", file.content().digest().toString());
                 out.writeNumberField("size", file.size());
             } else {
-                writeContent(out, file);
+                Json.writeContent(out, file.content(), file.isText());
             }
             if (file.executable()) {
                 out.writeBooleanField("executable", true);
@@ -79,17 +74,5 @@ final class RequestWriter {
             out.writeEndObject();
         }
         out.writeEndArray();
-    }
-
-    private static void writeContent(JsonGenerator out, Entry file) throws IOException {
-        boolean text = file.isText();
-        out.writeFieldName(text ? "content" : "base64");
-        try (InputStream in = file.content().open()) {
-            if (text) {
-                out.writeString(new InputStreamReader(in, UTF_8), UNKNOWN_LENGTH);
-            } else {
-                out.writeBinary(in, UNKNOWN_LENGTH);
-            }
-        }
     }
 }

@@ -1,7 +1,7 @@
 package dev.rivumi.request;
 
 import dev.rivumi.core.internal.Json;
-import dev.rivumi.core.internal.RepositoryLoader;
+import dev.rivumi.core.internal.RepositoryLoader.Loaded;
 import dev.rivumi.core.internal.RequestForm;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
@@ -11,59 +11,33 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.AbstractList;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A request that has passed a policy. Immutable. Only a {@link RequestValidator} can make one. */
 public final class RunRequest {
     private final RequestPolicy policy;
-    private final String instruction;
-    private final Tree tree;
-    private final Tree repository;
+    private final RequestFields fields;
+    private final Loaded loaded;
     private final Tree hiddenTree;
-    private final List<String> warnings;
     private final AllowedPaths allowedPaths;
-    private final List<List<String>> checks;
-    private final List<String> keep;
-    private final boolean mayChangeTests;
-    private final boolean mustFailFirst;
-    private final @Nullable String model;
-    private final @Nullable String environment;
-    private final @Nullable String followUp;
-    private final Map<String, String> labels;
-    private final Map<LimitField, Long> askedLimits;
 
-    RunRequest(RequestValidation validation, Tree tree) {
-        this.policy = validation.policy;
-        this.instruction = validation.instruction;
-        this.tree = tree;
-        this.repository = validation.repository;
-        this.hiddenTree = validation.hiddenTree;
-        this.warnings = WarningBounds.fit(validation.warnings);
-        this.allowedPaths = AllowedPaths.of(List.copyOf(validation.allowedPaths.values()));
-        this.checks = List.copyOf(validation.checks.values());
-        this.keep = List.copyOf(validation.keep);
-        this.mayChangeTests = validation.mayChangeTests;
-        this.mustFailFirst = validation.mustFailFirst;
-        this.model = validation.model;
-        this.environment = validation.environment;
-        this.followUp = validation.followUp;
-        this.labels = Collections.unmodifiableMap(new TreeMap<>(validation.labels));
-        this.askedLimits = Collections.unmodifiableMap(validation.limits);
+    RunRequest(RequestPolicy policy, RequestFields fields, Loaded loaded, Tree hiddenTree) {
+        this.policy = policy;
+        this.fields = fields;
+        this.loaded = loaded;
+        this.hiddenTree = hiddenTree;
+        this.allowedPaths = AllowedPaths.of(fields.allowedPaths);
     }
 
     /** Returns what the agent is told to do. */
     public String instruction() {
-        return instruction;
+        return fields.instruction;
     }
 
     /** Returns the files and links, sorted by path. */
@@ -71,12 +45,12 @@ public final class RunRequest {
         return new AbstractList<>() {
             @Override
             public SourceFile get(int index) {
-                return new SourceFile(tree.entries().get(index));
+                return new SourceFile(tree().entries().get(index));
             }
 
             @Override
             public int size() {
-                return tree.entries().size();
+                return tree().entries().size();
             }
         };
     }
@@ -93,22 +67,22 @@ public final class RunRequest {
 
     /** Returns its files as a tree. It is for Rivumi's own modules. */
     public Tree tree() {
-        return tree;
+        return loaded.files();
     }
 
     /** Returns what is known of the repository that it was made from. It is for Rivumi's own modules. */
     public Tree repository() {
-        return repository;
+        return loaded.repository();
     }
 
     /** Returns what loading left out unasked, such as an untracked private key. The run's result repeats these. */
     public List<String> warnings() {
-        return warnings;
+        return loaded.warnings();
     }
 
     /** Returns the bytes in all files together. */
     public long totalBytes() {
-        return tree.totalBytes();
+        return tree().totalBytes();
     }
 
     /** Returns what the run may change. */
@@ -118,51 +92,47 @@ public final class RunRequest {
 
     /** Returns the commands that decide the verdict, each as its arguments. */
     public List<List<String>> checks() {
-        return checks;
+        return Collections.unmodifiableList(fields.checks);
     }
 
     /** Returns the patterns of the files to bring back from the check sandbox. */
     public List<String> keep() {
-        return keep;
+        return Collections.unmodifiableList(fields.keep);
     }
 
     /** Returns whether the patch's tests decide, and not the caller's. */
     public boolean mayChangeTests() {
-        return mayChangeTests;
+        return fields.mayChangeTests;
     }
 
     /** Returns whether the agent starts only if a check fails on the original files. */
     public boolean mustFailFirst() {
-        return mustFailFirst;
+        return fields.mustFailFirst;
     }
 
     /** Returns the model that it names; if none, the host's default is used. */
     public Optional<String> model() {
-        return Optional.ofNullable(model);
+        return Optional.ofNullable(fields.model);
     }
 
     /** Returns the environment that it names; if none, {@link RequestPolicy#DEFAULT_ENVIRONMENT} is used. */
     public Optional<String> environment() {
-        return Optional.ofNullable(environment);
+        return Optional.ofNullable(fields.environment);
     }
 
     /** Returns the id of the earlier run that it follows up. */
     public Optional<String> followUp() {
-        return Optional.ofNullable(followUp);
+        return Optional.ofNullable(fields.followUp);
     }
 
     /** Returns the caller's labels, sorted by name, by which runs can be listed. */
     public Map<String, String> labels() {
-        return labels;
+        return Collections.unmodifiableMap(new TreeMap<>(fields.labels));
     }
 
     /** Returns its limits, with the policy's defaults filled in. */
     public RunLimits limits() {
-        RunLimits limits = policy.defaultLimits();
-        for (Map.Entry<LimitField, Long> asked : askedLimits.entrySet()) {
-            limits = limits.with(asked.getKey(), asked.getValue());
-        }
-        return limits;
+        return policy.defaultLimits().with(fields.limits);
     }
 
     /** Returns the policy that it passed. */
@@ -189,52 +159,29 @@ public final class RunRequest {
     }
 
     Builder toBuilder(RequestPolicy under) {
-        Builder builder =
-                new Builder(under, instruction).loaded(new RepositoryLoader.Loaded(tree, repository, warnings));
-        builder.hidden(hiddenTree);
-        builder.allowedPaths.addAll(allowedPaths.patterns());
-        builder.checks.addAll(checks);
-        builder.keep.addAll(keep);
-        builder.mayChangeTests = mayChangeTests;
-        builder.mustFailFirst = mustFailFirst;
-        builder.model = model;
-        builder.environment = environment;
-        builder.followUp = followUp;
-        builder.labels.putAll(labels);
-        builder.limits.putAll(askedLimits);
-        return builder;
+        return new Builder(under, fields.copy()).loaded(loaded).hidden(hiddenTree);
     }
 
     Map<LimitField, Long> askedLimits() {
-        return askedLimits;
+        return fields.limits;
     }
 
     /** Gives only sizes, because the instruction and files may be private. */
     @Override
     public String toString() {
-        return "RunRequest[" + tree.entries().size() + " files, " + totalBytes() + " bytes, " + checks.size()
+        return "RunRequest[" + tree().entries().size() + " files, " + totalBytes() + " bytes, " + checks().size()
                 + " checks]";
     }
 
     /** Gathers a request. Nothing is read or checked before {@link #build()}. Not thread-safe. */
     public static final class Builder {
         private final RequestPolicy policy;
-        private final String instruction;
+        private final RequestFields fields;
         private final FileSources sources = new FileSources();
-        private final List<String> allowedPaths = new ArrayList<>();
-        private final List<List<String>> checks = new ArrayList<>();
-        private final List<String> keep = new ArrayList<>();
-        private final Map<String, String> labels = new LinkedHashMap<>();
-        private final Map<LimitField, Long> limits = new EnumMap<>(LimitField.class);
-        private boolean mayChangeTests;
-        private boolean mustFailFirst;
-        private @Nullable String model;
-        private @Nullable String environment;
-        private @Nullable String followUp;
 
-        Builder(RequestPolicy policy, String instruction) {
+        Builder(RequestPolicy policy, RequestFields fields) {
             this.policy = policy;
-            this.instruction = Objects.requireNonNull(instruction, "instruction");
+            this.fields = fields;
         }
 
         /**
@@ -307,7 +254,7 @@ public final class RunRequest {
         }
 
         /** Adds files that were loaded earlier. It is for Rivumi's own modules. */
-        public Builder loaded(RepositoryLoader.Loaded files) {
+        public Builder loaded(Loaded files) {
             sources.addLoaded(files);
             return this;
         }
@@ -347,7 +294,7 @@ public final class RunRequest {
 
         /** Adds patterns, described at {@link AllowedPaths}. Without any the run is read-only. */
         public Builder allow(String... patterns) {
-            allowedPaths.addAll(List.of(patterns));
+            fields.allowedPaths.addAll(List.of(patterns));
             return this;
         }
 
@@ -358,7 +305,7 @@ public final class RunRequest {
 
         /** Adds a check, as {@link #check(String...)} does. */
         public Builder check(List<String> argv) {
-            checks.add(List.copyOf(argv));
+            fields.checks.add(List.copyOf(argv));
             return this;
         }
 
@@ -367,7 +314,7 @@ public final class RunRequest {
          * run on the patch, such as reports and coverage. The result lists them, and the run's handle opens them.
          */
         public Builder keep(String... patterns) {
-            keep.addAll(List.of(patterns));
+            fields.keep.addAll(List.of(patterns));
             return this;
         }
 
@@ -376,7 +323,7 @@ public final class RunRequest {
          * and none of those may go missing or be skipped, unless an allowed path names it, as {@code src/test/**} does.
          */
         public Builder mayChangeTests(boolean may) {
-            mayChangeTests = may;
+            fields.mayChangeTests = may;
             return this;
         }
 
@@ -387,7 +334,7 @@ public final class RunRequest {
 
         /** Sets whether the run ends as {@code not_reproduced}, with no model call, if the original files pass. */
         public Builder mustFailFirst(boolean must) {
-            mustFailFirst = must;
+            fields.mustFailFirst = must;
             return this;
         }
 
@@ -398,13 +345,13 @@ public final class RunRequest {
 
         /** Picks one of the operator's models. */
         public Builder model(String name) {
-            model = Objects.requireNonNull(name, "name");
+            fields.model = Objects.requireNonNull(name, "name");
             return this;
         }
 
         /** Picks one of the operator's environments. */
         public Builder environment(String name) {
-            environment = Objects.requireNonNull(name, "name");
+            fields.environment = Objects.requireNonNull(name, "name");
             return this;
         }
 
@@ -413,43 +360,43 @@ public final class RunRequest {
          * files. Nothing else carries over, so apply its patch to this request's files if the work is to build on it.
          */
         public Builder followUp(String runId) {
-            followUp = Objects.requireNonNull(runId, "runId");
+            fields.followUp = Objects.requireNonNull(runId, "runId");
             return this;
         }
 
         /** Sets a label, by which the run can be listed. */
         public Builder label(String name, String value) {
-            labels.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(value, "value"));
+            fields.labels.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(value, "value"));
             return this;
         }
 
         /** Sets how many turns the agent may take. */
         public Builder maxSteps(int steps) {
-            limits.put(LimitField.STEPS, (long) steps);
+            fields.limits.put(LimitField.STEPS, (long) steps);
             return this;
         }
 
         /** Sets how long the agent may work, rounded down to whole seconds. */
         public Builder wallTime(Duration time) {
-            limits.put(LimitField.WALL_TIME, time.toSeconds());
+            fields.limits.put(LimitField.WALL_TIME, time.toSeconds());
             return this;
         }
 
         /** Sets how long the checks may take together, rounded down to whole seconds; by default, the wall time. */
         public Builder checkTime(Duration time) {
-            limits.put(LimitField.CHECK_TIME, time.toSeconds());
+            fields.limits.put(LimitField.CHECK_TIME, time.toSeconds());
             return this;
         }
 
         /** Sets how many input and output tokens the run may use together. */
         public Builder maxTokens(long tokens) {
-            limits.put(LimitField.TOKENS, tokens);
+            fields.limits.put(LimitField.TOKENS, tokens);
             return this;
         }
 
         /** Sets what the run's model calls may cost, rounded down to nine decimals. The model must have prices. */
         public Builder maxCost(BigDecimal amount) {
-            limits.put(LimitField.COST, LimitField.countOf(amount));
+            fields.limits.put(LimitField.COST, LimitField.countOf(amount));
             return this;
         }
 
@@ -459,37 +406,7 @@ public final class RunRequest {
          * @throws RequestRefusedException with every problem found
          */
         public RunRequest build() {
-            RequestValidation validation = new RequestValidation(policy);
-            validation.instruction(instruction);
-            sources.addTo(validation);
-            for (int i = 0; i < allowedPaths.size() && validation.admitsAllowedPath(i); i++) {
-                validation.allowedPath(i, allowedPaths.get(i));
-            }
-            for (int i = 0; i < checks.size() && validation.admitsCheck(i); i++) {
-                validation.check(i, checks.get(i));
-            }
-            for (int i = 0; i < keep.size() && validation.admitsKeep(i); i++) {
-                validation.keep(i, keep.get(i));
-            }
-            validation.mayChangeTests = mayChangeTests;
-            validation.mustFailFirst = mustFailFirst;
-            if (model != null) {
-                validation.model(model);
-            }
-            if (environment != null) {
-                validation.environment(environment);
-            }
-            if (followUp != null) {
-                validation.followUp(followUp);
-            }
-            int index = 0;
-            for (Map.Entry<String, String> label : labels.entrySet()) {
-                if (validation.admitsLabel(index++)) {
-                    validation.label(label.getKey(), label.getValue());
-                }
-            }
-            limits.forEach(validation::limit);
-            return validation.finish();
+            return fields.validate(policy, sources);
         }
     }
 }

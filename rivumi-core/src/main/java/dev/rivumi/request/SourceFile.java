@@ -1,7 +1,5 @@
 package dev.rivumi.request;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.core.internal.Json;
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Content;
@@ -32,7 +30,7 @@ public final class SourceFile {
             throw new RequestRefusedException(
                     RequestProblem.INVALID_FILE_CONTENT, brokenUnicode(path), Json.pointer("/files", path));
         }
-        return new SourceFile(Entry.file(path, false, Content.of(text.getBytes(UTF_8))));
+        return new SourceFile(Entry.text(path, text));
     }
 
     /** Returns a file that holds a copy of any bytes, text or not. */

@@ -64,12 +64,6 @@ final class StringBypassReader extends Reader {
         }
     }
 
-    void skipAll(char leading) throws IOException {
-        while (has(1) && buffer[position] == leading) {
-            position++;
-        }
-    }
-
     /** Returns how many characters of the body the parser has not seen. */
     long drawn() {
         return drawn;

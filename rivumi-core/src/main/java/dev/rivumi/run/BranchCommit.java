@@ -5,16 +5,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The commit that {@link Changes#commitTo} made. Immutable. */
-public final class BranchCommit {
-    private final String id;
-    private final String branch;
-    private final List<String> warnings;
-
-    BranchCommit(String id, String branch, List<String> warnings) {
-        this.id = id;
-        this.branch = branch;
-        this.warnings = List.copyOf(warnings);
+/**
+ * The commit that {@link Changes#commitTo} made.
+ *
+ * @param id the commit's full id
+ * @param branch the name of the branch that points to it
+ * @param warnings what its reader should know, such as that the folder had other edits, which the commit lacks
+ */
+public record BranchCommit(String id, String branch, List<String> warnings) {
+    /** Copies the warnings. */
+    public BranchCommit {
+        warnings = List.copyOf(warnings);
     }
 
     /**
@@ -30,21 +31,6 @@ public final class BranchCommit {
         return GitOperations.find()
                 .orElseThrow(() -> new IllegalStateException(
                         "Committing needs dev.rivumi:rivumi-git. Add it to the application's dependencies."));
-    }
-
-    /** Returns the commit's full id. */
-    public String id() {
-        return id;
-    }
-
-    /** Returns the name of the branch that points to it. */
-    public String branch() {
-        return branch;
-    }
-
-    /** Returns what its reader should know, such as that the folder had other edits, which the commit lacks. */
-    public List<String> warnings() {
-        return warnings;
     }
 
     @Override

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.rivumi.core.change.FileEditJson;
 import dev.rivumi.core.internal.Json;
+import dev.rivumi.core.tree.Digest;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +75,15 @@ final class ResultJson {
         }
         out.writeEndArray();
         out.writeEndObject();
+    }
+
+    /** Leaves aside whether the result was listed, which says nothing of the run. */
+    static Digest digest(RunResult result) {
+        try {
+            return Digest.ofWritten(RunPage.listed(result)::writeJson);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static RunResult read(JsonParser in) throws IOException {
@@ -158,7 +169,7 @@ final class ResultJson {
     }
 
     private static TestSummary readTests(JsonNode node) {
-        return TestSummary.of(
+        return new TestSummary(
                 integer(node, "passed"),
                 Json.texts(node, "fixed"),
                 Json.texts(node, "broken"),

@@ -7,15 +7,22 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Something that happened in a run. Immutable.
+ * Something that happened in a run.
  *
  * <p>Later releases may add types and attributes, so skip those you do not know. The message and attributes can hold
  * text from the sandbox: see {@link UntrustedText}.
+ *
+ * @param runId the run's id
+ * @param sequence its place among the run's events, counting from 1
+ * @param time when it happened
+ * @param type what kind of event it is, usually one of the constants here
+ * @param message what happened, for people
+ * @param attributes its details, for programs, sorted by name
  */
-public final class RunEvent {
+public record RunEvent(
+        String runId, long sequence, Instant time, String type, String message, Map<String, String> attributes) {
     /** The run was stored. Always the first event. */
     public static final String QUEUED = "queued";
     /** A host began an attempt. */
@@ -45,21 +52,13 @@ public final class RunEvent {
     /** The run reached its terminal state. Always the last event. */
     public static final String FINISHED = "finished";
 
-    private final String runId;
-    private final long sequence;
-    private final Instant time;
-    private final String type;
-    private final String message;
-    private final Map<String, String> attributes;
-
-    private RunEvent(
-            String runId, long sequence, Instant time, String type, String message, Map<String, String> attributes) {
-        this.runId = Objects.requireNonNull(runId, "runId");
-        this.sequence = sequence;
-        this.time = Objects.requireNonNull(time, "time");
-        this.type = Objects.requireNonNull(type, "type");
-        this.message = Objects.requireNonNull(message, "message");
-        this.attributes = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(attributes)));
+    /** Refuses nulls, and copies the attributes. */
+    public RunEvent {
+        Objects.requireNonNull(runId, "runId");
+        Objects.requireNonNull(time, "time");
+        Objects.requireNonNull(type, "type");
+        Objects.requireNonNull(message, "message");
+        attributes = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(attributes)));
     }
 
     /** Returns an event, for implementations of {@link Runs} and for tests. */
@@ -84,36 +83,6 @@ public final class RunEvent {
                 Json.map(root, "attributes"));
     }
 
-    /** Returns the run's id. */
-    public String runId() {
-        return runId;
-    }
-
-    /** Returns its place among the run's events, counting from 1. */
-    public long sequence() {
-        return sequence;
-    }
-
-    /** Returns when it happened. */
-    public Instant time() {
-        return time;
-    }
-
-    /** Returns what kind of event it is, usually one of the constants here. */
-    public String type() {
-        return type;
-    }
-
-    /** Returns what happened, for people. */
-    public String message() {
-        return message;
-    }
-
-    /** Returns its details, for programs, sorted by name. */
-    public Map<String, String> attributes() {
-        return attributes;
-    }
-
     /** Returns it as one line of JSON. */
     public String toJson() {
         return Json.write(out -> {
@@ -126,16 +95,6 @@ public final class RunEvent {
             Json.writeMap(out, "attributes", attributes);
             out.writeEndObject();
         });
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof RunEvent that && toJson().equals(that.toJson());
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(runId, sequence);
     }
 
     /** Gives one line that is safe to log. */

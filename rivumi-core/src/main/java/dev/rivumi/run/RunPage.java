@@ -12,7 +12,7 @@ public final class RunPage {
     private final @Nullable String nextCursor;
 
     private RunPage(List<RunResult> runs, @Nullable String nextCursor) {
-        this.runs = runs.stream().map(RunResult::listed).toList();
+        this.runs = runs.stream().map(RunPage::listed).toList();
         this.nextCursor = nextCursor;
     }
 
@@ -58,5 +58,15 @@ public final class RunPage {
             Json.writeIfPresent(out, "nextCursor", nextCursor());
             out.writeEndObject();
         });
+    }
+
+    /** Returns a run as a listing shows it, where having no changes does not mean that it made none. */
+    static RunResult listed(RunResult run) {
+        return run.changes().isEmpty()
+                ? run.toBuilder()
+                        .changes(Changes.LEFT_OUT)
+                        .changedFiles(run.changedFiles())
+                        .build()
+                : run;
     }
 }

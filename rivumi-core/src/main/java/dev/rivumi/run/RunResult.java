@@ -1,13 +1,9 @@
 package dev.rivumi.run;
 
 import dev.rivumi.core.internal.Json;
-import dev.rivumi.core.tree.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,16 +22,15 @@ import org.jspecify.annotations.Nullable;
  * logging them or showing them in a terminal.
  */
 public final class RunResult {
-    // A private copy, which nothing changes.
-    private final Builder values;
+    private final ResultFields values;
 
-    private RunResult(Builder values) {
-        this.values = new Builder(values);
+    private RunResult(ResultFields values) {
+        this.values = values;
     }
 
     /** Returns a builder of a queued run, for implementations of {@link Runs} and for tests. */
     public static Builder builder(String runId) {
-        return new Builder(runId);
+        return new Builder(new ResultFields()).runId(runId);
     }
 
     /**
@@ -91,16 +86,6 @@ public final class RunResult {
         boolean lacking = values.changes.isEmpty()
                 && !(patch().isEmpty() && changedFiles().isEmpty());
         return lacking ? Changes.LEFT_OUT : values.changes;
-    }
-
-    /** Returns it as a listing shows it, where having no changes does not mean that the run made none. */
-    RunResult listed() {
-        return values.changes.isEmpty()
-                ? toBuilder()
-                        .changes(Changes.LEFT_OUT)
-                        .changedFiles(changedFiles())
-                        .build()
-                : this;
     }
 
     /** Returns the paths that the patch adds, modifies or deletes. */
@@ -203,7 +188,7 @@ public final class RunResult {
 
     /** Returns a builder that starts from this result. */
     public Builder toBuilder() {
-        return new Builder(values);
+        return new Builder(values.clone());
     }
 
     /** Returns it as one line of JSON. */
@@ -218,18 +203,9 @@ public final class RunResult {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof RunResult that && runId().equals(that.runId()) && digest().equals(that.digest());
-    }
-
-    /** Leaves aside whether it was listed, which says nothing of the run. */
-    private Digest digest() {
-        MessageDigest sha256 = Digest.sha256();
-        try {
-            listed().writeJson(new DigestOutputStream(OutputStream.nullOutputStream(), sha256));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return Digest.finish(sha256);
+        return other instanceof RunResult that
+                && runId().equals(that.runId())
+                && ResultJson.digest(this).equals(ResultJson.digest(that));
     }
 
     @Override
@@ -247,212 +223,164 @@ public final class RunResult {
 
     /** Builds a result. Whatever is not set is empty. Not thread-safe. */
     public static final class Builder {
-        private String runId;
-        private RunStatus status = RunStatus.QUEUED;
-        private @Nullable RunReason reason;
-        private String message = "";
-        private String answer = "";
-        private String patch = "";
-        private Changes changes = Changes.NONE;
-        private List<String> changedFiles = List.of();
-        private List<String> droppedFiles = List.of();
-        private List<String> warnings = List.of();
-        private List<CheckResult> checks = List.of();
-        private List<KeptFile> keptFiles = List.of();
-        private @Nullable TestSummary tests;
-        private @Nullable AgentOutput agent;
-        private Usage usage = Usage.NONE;
-        private List<String> protections = List.of();
-        private Cleanup cleanup = new Cleanup(false, false);
-        private String owner = SubmitOptions.DEFAULT_OWNER;
-        private Map<String, String> labels = Map.of();
-        private int attempt = 1;
-        private @Nullable Instant submittedAt;
-        private @Nullable Instant startedAt;
-        private @Nullable Instant finishedAt;
-        private @Nullable String imageDigest;
+        private final ResultFields values;
 
-        private Builder(String runId) {
-            this.runId = Objects.requireNonNull(runId, "runId");
-        }
-
-        private Builder(Builder other) {
-            runId = other.runId;
-            status = other.status;
-            reason = other.reason;
-            message = other.message;
-            answer = other.answer;
-            patch = other.patch;
-            changes = other.changes;
-            changedFiles = other.changedFiles;
-            droppedFiles = other.droppedFiles;
-            warnings = other.warnings;
-            checks = other.checks;
-            keptFiles = other.keptFiles;
-            tests = other.tests;
-            agent = other.agent;
-            usage = other.usage;
-            protections = other.protections;
-            cleanup = other.cleanup;
-            owner = other.owner;
-            labels = other.labels;
-            attempt = other.attempt;
-            submittedAt = other.submittedAt;
-            startedAt = other.startedAt;
-            finishedAt = other.finishedAt;
-            imageDigest = other.imageDigest;
+        private Builder(ResultFields values) {
+            this.values = values;
         }
 
         /** Sets the run's id. */
         public Builder runId(String runId) {
-            this.runId = Objects.requireNonNull(runId, "runId");
+            values.runId = Objects.requireNonNull(runId, "runId");
             return this;
         }
 
         /** Sets the status, and clears a reason that does not go with it. */
         public Builder status(RunStatus status) {
-            this.status = Objects.requireNonNull(status, "status");
-            reason = reason != null && reason.status() == status ? reason : null;
+            values.status = Objects.requireNonNull(status, "status");
+            if (values.reason != null && values.reason.status() != status) {
+                values.reason = null;
+            }
             return this;
         }
 
         /** Sets the reason, and the status that goes with it. */
         public Builder reason(RunReason reason) {
-            this.reason = reason;
-            status = reason.status();
+            values.reason = reason;
+            values.status = reason.status();
             return this;
         }
 
         /** Sets the message. */
         public Builder message(String message) {
-            this.message = Objects.requireNonNull(message, "message");
+            values.message = Objects.requireNonNull(message, "message");
             return this;
         }
 
         /** Sets the agent's last words. */
         public Builder answer(String answer) {
-            this.answer = Objects.requireNonNull(answer, "answer");
+            values.answer = Objects.requireNonNull(answer, "answer");
             return this;
         }
 
         /** Sets the diff. */
         public Builder patch(String patch) {
-            this.patch = Objects.requireNonNull(patch, "patch");
+            values.patch = Objects.requireNonNull(patch, "patch");
             return this;
         }
 
         /** Sets the changes, and the changed files to their paths. */
         public Builder changes(Changes changes) {
-            this.changes = changes;
-            changedFiles = changes.files().stream().map(FileChange::path).toList();
+            values.changes = changes;
+            values.changedFiles = changes.files().stream().map(FileChange::path).toList();
             return this;
         }
 
         /** Sets the changed files alone, for a result that does not carry its changes. */
         public Builder changedFiles(Collection<String> paths) {
-            changedFiles = List.copyOf(paths);
+            values.changedFiles = List.copyOf(paths);
             return this;
         }
 
         /** Sets the dropped files. */
         public Builder droppedFiles(Collection<String> paths) {
-            droppedFiles = List.copyOf(paths);
+            values.droppedFiles = List.copyOf(paths);
             return this;
         }
 
         /** Sets the warnings. */
         public Builder warnings(Collection<String> sentences) {
-            warnings = List.copyOf(sentences);
+            values.warnings = List.copyOf(sentences);
             return this;
         }
 
         /** Sets the checks that ran. */
         public Builder checks(List<CheckResult> checks) {
-            this.checks = List.copyOf(checks);
+            values.checks = List.copyOf(checks);
             return this;
         }
 
         /** Sets how the tests compare with those on the original files. */
         public Builder tests(@Nullable TestSummary tests) {
-            this.tests = tests;
+            values.tests = tests;
             return this;
         }
 
         /** Sets the kept files. */
         public Builder keptFiles(List<KeptFile> files) {
-            keptFiles = List.copyOf(files);
+            values.keptFiles = List.copyOf(files);
             return this;
         }
 
         /** Sets how the agent ended. */
         public Builder agent(@Nullable AgentOutput agent) {
-            this.agent = agent;
+            values.agent = agent;
             return this;
         }
 
         /** Sets what the run spent. */
         public Builder usage(Usage usage) {
-            this.usage = Objects.requireNonNull(usage, "usage");
+            values.usage = Objects.requireNonNull(usage, "usage");
             return this;
         }
 
         /** Sets the names of the protections in force. */
         public Builder protections(Collection<String> names) {
-            protections = List.copyOf(names);
+            values.protections = List.copyOf(names);
             return this;
         }
 
         /** Sets what clean-up has confirmed. */
         public Builder cleanup(Cleanup cleanup) {
-            this.cleanup = Objects.requireNonNull(cleanup, "cleanup");
+            values.cleanup = Objects.requireNonNull(cleanup, "cleanup");
             return this;
         }
 
         /** Sets whose run it is. */
         public Builder owner(String owner) {
-            this.owner = Objects.requireNonNull(owner, "owner");
+            values.owner = Objects.requireNonNull(owner, "owner");
             return this;
         }
 
         /** Sets the labels. */
         public Builder labels(Map<String, String> labels) {
-            this.labels = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(labels)));
+            values.labels = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(labels)));
             return this;
         }
 
         /** Sets which attempt this is. */
         public Builder attempt(int attempt) {
-            this.attempt = attempt;
+            values.attempt = attempt;
             return this;
         }
 
         /** Sets when it was accepted. */
         public Builder submittedAt(@Nullable Instant time) {
-            submittedAt = time;
+            values.submittedAt = time;
             return this;
         }
 
         /** Sets when it left the queue. */
         public Builder startedAt(@Nullable Instant time) {
-            startedAt = time;
+            values.startedAt = time;
             return this;
         }
 
         /** Sets when it ended. */
         public Builder finishedAt(@Nullable Instant time) {
-            finishedAt = time;
+            values.finishedAt = time;
             return this;
         }
 
         /** Sets the digest of its image. */
         public Builder imageDigest(@Nullable String digest) {
-            imageDigest = digest;
+            values.imageDigest = digest;
             return this;
         }
 
         /** Returns the result. */
         public RunResult build() {
-            return new RunResult(this);
+            return new RunResult(values.clone());
         }
     }
 }

@@ -1,10 +1,13 @@
 package dev.rivumi.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rivumi.request.SourceFile;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +20,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunResultTest {
     private static final RunResult FULL = RunResult.builder("r1")
@@ -87,7 +91,7 @@ class RunResultTest {
 
     @Test
     void testsAndDurationsReadBackTheSame() {
-        TestSummary tests = TestSummary.of(3, List.of("a"), List.of("b"), List.of("c"), List.of("d"), List.of("e"));
+        TestSummary tests = new TestSummary(3, List.of("a"), List.of("b"), List.of("c"), List.of("d"), List.of("e"));
         CheckResult check = FULL.checks().get(0).withDuration(Duration.ofMillis(1234));
 
         RunResult read = RunResult.fromJson(
@@ -190,6 +194,44 @@ class RunResultTest {
     private static String stored() throws IOException {
         try (InputStream in = RunResultTest.class.getResourceAsStream("stored-result.json")) {
             return new String(in.readAllBytes(), UTF_8).strip();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
+    void aResultAsWindowsSavesItIsRead(String charset) throws Exception {
+        RunResult result = RunResult.builder("r").answer("café 😀").build();
+        String saved = "\uFEFF" + result.toJson() + "\r\n";
+
+        assertThat(RunResult.fromJson(new ByteArrayInputStream(saved.getBytes(charset))))
+                .isEqualTo(result);
+        assertThat(RunResult.fromJson(saved)).isEqualTo(result);
+    }
+
+    @Test
+    void brokenTextInAResultIsRefusedNotReplaced() {
+        String json = RunResult.builder("r")
+                .changes(Changes.of(List.of(FileChange.added(SourceFile.text("a", "café")))))
+                .build()
+                .toJson();
+        byte[] halfAPair = json.getBytes(UTF_16LE);
+        halfAPair[2 * json.indexOf('é') + 1] = (byte) 0xDC;
+
+        for (byte[] broken : List.of(json.getBytes(ISO_8859_1), halfAPair)) {
+            assertThatThrownBy(() -> RunResult.fromJson(new ByteArrayInputStream(broken)))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("UTF-8");
+        }
+    }
+
+    @Test
+    void aWholeNumberMayHaveAPoint() {
+        String json = "{\"runId\": \"r\", \"status\": \"queued\", \"attempt\": %s}";
+
+        assertThat(RunResult.fromJson(json.formatted("2.0")).attempt()).isEqualTo(2);
+        for (String notWhole : List.of("2.5", "1e999999999", "1e-999999999", "\"2\"")) {
+            assertThatThrownBy(() -> RunResult.fromJson(json.formatted(notWhole)))
+                    .hasMessageContaining("'attempt'");
         }
     }
 }

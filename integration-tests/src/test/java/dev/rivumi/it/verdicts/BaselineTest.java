@@ -147,7 +147,7 @@ class BaselineTest {
 
             List<String> none = List.of();
             assertThat(result.tests())
-                    .contains(TestSummary.of(1, List.of("test_calc.py::Calc.test_add"), none, none, none, none));
+                    .contains(new TestSummary(1, List.of("test_calc.py::Calc.test_add"), none, none, none, none));
             assertThat(result.checks().get(0).duration()).isPositive();
         }
     }

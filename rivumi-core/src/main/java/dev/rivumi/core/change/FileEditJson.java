@@ -15,10 +15,7 @@ import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
-import java.io.Reader;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -70,16 +67,8 @@ public final class FileEditJson {
     private static void writeContent(JsonGenerator out, Entry entry) throws IOException {
         if (entry.isLink()) {
             out.writeStringField("content", entry.linkTarget());
-        } else if (entry.size() <= MAX_TEXT_BYTES && entry.isText()) {
-            try (Reader text = new InputStreamReader(entry.content().open(), UTF_8)) {
-                out.writeFieldName("content");
-                out.writeString(text, -1);
-            }
         } else {
-            try (InputStream bytes = entry.content().open()) {
-                out.writeFieldName("base64");
-                out.writeBinary(bytes, -1);
-            }
+            Json.writeContent(out, entry.content(), entry.size() <= MAX_TEXT_BYTES && entry.isText());
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.rivumi.core.change;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.core.internal.HostPaths;
@@ -8,14 +7,11 @@ import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -96,11 +92,9 @@ final class TargetFolder {
         if (expected.isLink()) {
             return ofLink(resolve(path)).equals(expected);
         }
-        MessageDigest sha256 = Digest.sha256();
-        try (InputStream in = new DigestInputStream(Files.newInputStream(resolve(path), NOFOLLOW_LINKS), sha256)) {
-            in.transferTo(OutputStream.nullOutputStream());
+        try (InputStream in = Files.newInputStream(resolve(path), NOFOLLOW_LINKS)) {
+            return Digest.ofWritten(in::transferTo).equals(expected.digest());
         }
-        return Digest.finish(sha256).equals(expected.digest());
     }
 
     /** Returns the first step that finds something whose own name is spelled otherwise. */
@@ -124,8 +118,7 @@ final class TargetFolder {
             names = new HashSet<>();
             try (DirectoryStream<Path> entries = Files.newDirectoryStream(resolve(folder))) {
                 for (Path entry : entries) {
-                    names.add(new String(
-                            HostPaths.bytesOf(entry.subpath(entry.getNameCount() - 1, entry.getNameCount())), UTF_8));
+                    names.add(HostPaths.textOf(entry.subpath(entry.getNameCount() - 1, entry.getNameCount())));
                 }
             }
             namesByFolder.put(folder, names);

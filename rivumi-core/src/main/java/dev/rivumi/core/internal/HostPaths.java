@@ -31,7 +31,7 @@ public final class HostPaths {
             }
             throw new InvalidPathException(path, "not a plain relative path");
         } catch (InvalidPathException e) {
-            throw new IOException("This file system cannot have a file named " + Texts.quote(path) + ".", e);
+            throw impossible(path, e);
         }
     }
 
@@ -42,7 +42,7 @@ public final class HostPaths {
                     ? folder.resolve(path)
                     : folder.resolve(path.startsWith("/") ? "/" : "").resolve(byBytes(path.replaceFirst("^/+", "")));
         } catch (IllegalArgumentException e) {
-            throw new IOException("This file system cannot have a file named " + Texts.quote(path) + ".", e);
+            throw impossible(path, e);
         }
     }
 
@@ -71,6 +71,11 @@ public final class HostPaths {
                 .getBytes(ISO_8859_1);
     }
 
+    /** Returns the same as text, with U+FFFD for what is not UTF-8. */
+    public static String textOf(Path path) {
+        return new String(bytesOf(path), UTF_8);
+    }
+
     private static Path byBytes(String path) {
         String spelled = HexFormat.of().withPrefix("%").formatHex(path.getBytes(UTF_8));
         Path absolute = Path.of(URI.create("file:///" + spelled.replace("%2f", "/")));
@@ -81,12 +86,11 @@ public final class HostPaths {
         return File.separatorChar == '/' && path.getFileSystem().equals(FileSystems.getDefault());
     }
 
-    public static boolean isAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) >= 0x80) {
-                return false;
-            }
-        }
-        return true;
+    private static boolean isAscii(String text) {
+        return text.chars().allMatch(c -> c < 0x80);
+    }
+
+    private static IOException impossible(String path, Exception cause) {
+        return new IOException("This file system cannot have a file named " + Texts.quote(path) + ".", cause);
     }
 }

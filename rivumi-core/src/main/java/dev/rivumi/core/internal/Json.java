@@ -1,5 +1,7 @@
 package dev.rivumi.core.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,9 +11,11 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rivumi.core.tree.Content;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -40,6 +44,7 @@ public final class Json {
             .build();
 
     private static final int MAX_SCALE = 100;
+    private static final int UNKNOWN_LENGTH = -1;
 
     /** Writes one value. */
     public interface Body {
@@ -105,6 +110,18 @@ public final class Json {
         }
     }
 
+    /** Streams a file's bytes as the field {@code content} if they are text, and otherwise as {@code base64}. */
+    public static void writeContent(JsonGenerator out, Content content, boolean asText) throws IOException {
+        out.writeFieldName(asText ? "content" : "base64");
+        try (InputStream in = content.open()) {
+            if (asText) {
+                out.writeString(new InputStreamReader(in, UTF_8), UNKNOWN_LENGTH);
+            } else {
+                out.writeBinary(in, UNKNOWN_LENGTH);
+            }
+        }
+    }
+
     /** Returns the JSON Pointer to a member, kept short and encodable whatever its name. */
     public static String pointer(String parent, String name) {
         String token =
@@ -122,7 +139,7 @@ public final class Json {
 
     public static <T> T read(String json, Reading<T> reading) {
         try {
-            return read(FACTORY.createParser(json), reading);
+            return read(FACTORY.createParser(JsonText.of(json)), reading);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -131,7 +148,8 @@ public final class Json {
     /** Reads a stream to its end, and leaves it open. */
     public static <T> T read(InputStream stream, Reading<T> reading) throws IOException {
         try {
-            return read(FACTORY.createParser(stream).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE), reading);
+            return read(
+                    FACTORY.createParser(JsonText.of(stream)).disable(JsonParser.Feature.AUTO_CLOSE_SOURCE), reading);
         } catch (CharConversionException e) {
             throw invalid();
         }
@@ -159,7 +177,8 @@ public final class Json {
 
     /** Jackson's own message quotes the document, which may hold a caller's files. */
     private static IllegalArgumentException invalid() {
-        return new IllegalArgumentException("The document is not valid JSON, or was cut short.");
+        return new IllegalArgumentException(
+                "The document is not valid JSON, was cut short, or is in a legacy encoding. Keep it as it was written, in UTF-8.");
     }
 
     public static String requiredText(JsonNode parent, String name) {
@@ -167,7 +186,7 @@ public final class Json {
     }
 
     public static long requiredNumber(JsonNode parent, String name) {
-        return field(parent, name, node -> node.isIntegralNumber() && node.canConvertToLong())
+        return field(parent, name, node -> node.canConvertToLong() && node.canConvertToExactIntegral())
                 .orElseThrow(() -> malformed(name))
                 .longValue();
     }

@@ -37,7 +37,7 @@ public final class LinkRules {
     /** Returns what is wrong with the link at {@code path}, given every link's target by path. */
     public static Optional<String> problem(String path, Map<String, String> targets) {
         Deque<String> ahead = new ArrayDeque<>();
-        ahead.push(path.substring(path.lastIndexOf('/') + 1));
+        ahead.push(Entry.nameOf(path));
         String at = Entry.parentOf(path);
         for (int steps = 0; !ahead.isEmpty(); steps++) {
             if (steps + ahead.size() > MAX_STEPS) {
@@ -50,7 +50,7 @@ public final class LinkRules {
                 }
                 at = Entry.parentOf(at);
             } else if (!name.isEmpty() && !name.equals(".")) {
-                String next = at.isEmpty() ? name : at + "/" + name;
+                String next = Entry.pathIn(at, name);
                 if (next.length() > PathRules.MAX_PATH_BYTES) {
                     return Optional.of("leads to a path that is too long");
                 }

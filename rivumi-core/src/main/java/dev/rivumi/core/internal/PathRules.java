@@ -69,12 +69,7 @@ public final class PathRules {
         if (path.startsWith("/") || startsWithDrive(path)) {
             return Optional.of("is absolute; write it relative to the project's folder");
         }
-        for (int i = 0; i < path.length(); i++) {
-            if (Texts.isControl(path.charAt(i))) {
-                return Optional.of("holds a control character");
-            }
-        }
-        return Optional.empty();
+        return path.chars().anyMatch(Texts::isControl) ? Optional.of("holds a control character") : Optional.empty();
     }
 
     private static boolean startsWithDrive(String path) {

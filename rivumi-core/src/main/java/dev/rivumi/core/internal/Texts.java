@@ -2,14 +2,9 @@ package dev.rivumi.core.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What counts as text, and how untrusted text is shown. */
@@ -17,45 +12,24 @@ public final class Texts {
     private static final int MAX_QUOTED = 300;
     private static final int MOST_NAMED = 10;
 
-    /** What can break a line, drive a terminal, or hide or reorder text. Joiners stay, since scripts and emoji need them. */
-    private static final Pattern UNPRINTABLE =
-            Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\x{200C}\\x{200D}]]");
+    private static final int NON_JOINER = 0x200C;
+    private static final int JOINER = 0x200D;
 
     private Texts() {}
 
-    /** Returns whether the remaining bytes are UTF-8 without NUL, which is what a patch can carry. */
-    public static boolean isText(ByteBuffer bytes) {
-        ByteBuffer in = bytes.duplicate();
-        CharsetDecoder decoder = UTF_8.newDecoder();
-        CharBuffer out = CharBuffer.allocate(Math.min(in.remaining(), 8192));
-        CoderResult result;
-        do {
-            result = decoder.decode(in, out.clear(), true);
-            for (int i = 0; i < out.position(); i++) {
-                if (out.get(i) == 0) {
-                    return false;
-                }
-            }
-        } while (result.isOverflow());
-        return !result.isError();
+    /** Returns whether the bytes of a name or a link's target are UTF-8 without NUL. */
+    public static boolean isText(byte[] bytes) {
+        String text = new String(bytes, UTF_8);
+        return text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), bytes);
     }
 
     /** Returns whether no surrogate stands alone. Encoding such a string would silently replace it. */
     public static boolean isWellFormed(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (Character.isSurrogate(c)
-                    && (Character.isLowSurrogate(c)
-                            || ++i == text.length()
-                            || !Character.isLowSurrogate(text.charAt(i)))) {
-                return false;
-            }
-        }
-        return true;
+        return UTF_8.newEncoder().canEncode(text);
     }
 
     /** Returns whether a code point can break a line, drive a terminal or reorder what is displayed. */
-    public static boolean isControl(int codePoint) {
+    static boolean isControl(int codePoint) {
         return Character.isISOControl(codePoint)
                 || (codePoint >= 0x2028 && codePoint <= 0x202E)
                 || (codePoint >= 0x2066 && codePoint <= 0x2069);
@@ -68,29 +42,34 @@ public final class Texts {
                 && text.chars().noneMatch(Texts::isControl);
     }
 
-    /** Returns a copy of the remaining bytes. */
-    public static byte[] toArray(ByteBuffer bytes) {
-        byte[] copy = new byte[bytes.remaining()];
-        bytes.duplicate().get(copy);
-        return copy;
+    /** Spells out controls and what cannot be seen. With {@code keepLayout}, tabs, line ends and invisible marks stay. */
+    public static String escape(String text, boolean keepLayout) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+            int c = text.codePointAt(i);
+            boolean unsafe = isControl(c) || Character.getType(c) == Character.SURROGATE;
+            boolean layout = c == '\n' || c == '\t' || text.startsWith("\r\n", i);
+            if (keepLayout ? unsafe && !layout : unsafe || isInvisible(c)) {
+                shown.append(spelledOut(c));
+            } else {
+                shown.appendCodePoint(c);
+            }
+        }
+        return shown.toString();
     }
 
-    /** Spells out what is unprintable; with {@code keepLayout}, not tabs, line ends, and marks such as a file's BOM. */
-    public static String escape(String text, boolean keepLayout) {
-        return UNPRINTABLE.matcher(text).replaceAll(found -> {
-            int c = found.group().codePointAt(0);
-            boolean layout = c == '\n' || c == '\t' || text.startsWith("\r\n", found.start());
-            if (keepLayout && (layout || (Character.getType(c) == Character.FORMAT && !isControl(c)))) {
-                return found.group();
-            }
-            return Matcher.quoteReplacement(
-                    switch (c) {
-                        case '\n' -> "\\n";
-                        case '\r' -> "\\r";
-                        case '\t' -> "\\t";
-                        default -> String.format("\\u%04x", c);
-                    });
-        });
+    /** Joiners do not count, since scripts and emoji need them. */
+    private static boolean isInvisible(int codePoint) {
+        return Character.getType(codePoint) == Character.FORMAT && codePoint != JOINER && codePoint != NON_JOINER;
+    }
+
+    private static String spelledOut(int codePoint) {
+        return switch (codePoint) {
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            case '\t' -> "\\t";
+            default -> String.format("\\u%04x", codePoint);
+        };
     }
 
     /** Returns at most {@code maxCharacters} code points, and marks a cut. */
@@ -108,8 +87,12 @@ public final class Texts {
 
     /** Quotes the first few, and counts the rest. */
     public static String quoteSome(List<String> texts) {
-        return texts.stream().limit(MOST_NAMED).map(Texts::quote).collect(Collectors.joining(", "))
-                + (texts.size() > MOST_NAMED ? " and " + number(texts.size() - MOST_NAMED) + " more" : "");
+        return quoteSome(texts, MOST_NAMED);
+    }
+
+    public static String quoteSome(List<String> texts, int most) {
+        return texts.stream().limit(most).map(Texts::quote).collect(Collectors.joining(", "))
+                + (texts.size() > most ? " and " + number(texts.size() - most) + " more" : "");
     }
 
     /** Formats a count the same way under every locale. */

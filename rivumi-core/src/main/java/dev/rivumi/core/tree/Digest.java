@@ -1,6 +1,9 @@
 package dev.rivumi.core.tree;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -20,6 +23,12 @@ public record Digest(long first, long second, long third, long fourth) implement
 
     public static Digest of(byte[] content) {
         return read(ByteBuffer.wrap(sha256().digest(content)));
+    }
+
+    public static Digest ofWritten(Spool.Source content) throws IOException {
+        MessageDigest sha256 = sha256();
+        content.writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), sha256));
+        return finish(sha256);
     }
 
     /** Returns the digest of all that was fed in, and resets the hash. */

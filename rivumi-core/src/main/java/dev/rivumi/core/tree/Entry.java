@@ -7,6 +7,8 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One thing in a {@link Tree}.
@@ -32,6 +34,11 @@ public record Entry(String path, int mode, Content content, String linkTarget) {
         return new Entry(path, FILE | (permissions & PERMISSIONS), content, "");
     }
 
+    /** Returns a small plain file, whose UTF-8 is kept in the heap. */
+    public static Entry text(String path, String text) {
+        return file(path, false, Content.of(text.getBytes(UTF_8)));
+    }
+
     public static Entry link(String path, String target) {
         return new Entry(path, LINK, Content.EMPTY, target);
     }
@@ -44,6 +51,19 @@ public record Entry(String path, int mode, Content content, String linkTarget) {
     /** Returns the folder that a path lies in; {@code ""} is the root. */
     public static String parentOf(String path) {
         return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+    }
+
+    /** Returns the folders that a path lies below, from the root down. */
+    public static List<String> foldersAbove(String path) {
+        List<String> folders = new ArrayList<>();
+        for (String at = path; !at.isEmpty(); at = parentOf(at)) {
+            folders.add(0, parentOf(at));
+        }
+        return folders;
+    }
+
+    public static String pathIn(String folder, String name) {
+        return folder.isEmpty() ? name : folder + "/" + name;
     }
 
     public static String nameOf(String path) {

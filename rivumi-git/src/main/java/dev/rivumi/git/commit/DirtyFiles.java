@@ -89,17 +89,10 @@ final class DirtyFiles {
         return dirty;
     }
 
-    /** A file with a filter cannot be compared without running it, and is taken to be clean. */
     private boolean isCommitted(Entry file, TreeWalk committed, LineEnds lineEnds) throws IOException {
-        StoredFile asItIs = StoredFile.of(file, LineEndConversion.NONE);
-        if (!asItIs.mode().equals(committed.getRawMode(0))
-                && repository.config().getBoolean("core", "fileMode", true)) {
-            return false;
-        }
-        String id = committed.getObjectId(0).name();
-        return asItIs.id(sha1).equals(id)
-                || StoredFile.of(file, lineEnds).id(sha1).equals(id)
-                || lineEnds.otherConversion(file.path()).isPresent();
+        boolean sameMode = StoredFile.of(file, LineEndConversion.NONE).mode().equals(committed.getRawMode(0));
+        return (sameMode || !repository.config().getBoolean("core", "fileMode", true))
+                && StoredFile.isSame(file, committed.getObjectId(0), lineEnds, sha1);
     }
 
     private boolean wasDeleted(Path folder, String path) throws IOException {

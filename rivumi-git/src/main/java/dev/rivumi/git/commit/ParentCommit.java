@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -54,7 +54,10 @@ final class ParentCommit {
         this.spool = spool;
         this.tree = TreeEditor.of(reader, commit.getTree());
         this.checkout = checkout;
-        Set<String> names = attributeFiles(edits);
+        Set<String> names = edits.stream()
+                .flatMap(edit -> Entry.foldersAbove(edit.path()).stream())
+                .map(folder -> Entry.pathIn(folder, ATTRIBUTES))
+                .collect(Collectors.toSet());
         Map<String, Entry> attributes = new HashMap<>();
         for (String name : names) {
             Optional<TreeEditor.Item> item =
@@ -148,15 +151,5 @@ final class ParentCommit {
         try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
             return Optional.of(spool.add(in));
         }
-    }
-
-    private static Set<String> attributeFiles(List<FileEdit> edits) {
-        Set<String> files = new TreeSet<>(List.of(ATTRIBUTES));
-        for (FileEdit edit : edits) {
-            for (String folder = Entry.parentOf(edit.path()); !folder.isEmpty(); folder = Entry.parentOf(folder)) {
-                files.add(folder + "/" + ATTRIBUTES);
-            }
-        }
-        return files;
     }
 }

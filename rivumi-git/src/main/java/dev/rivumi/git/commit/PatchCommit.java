@@ -25,16 +25,8 @@ import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Makes one commit of a run's changes, and a branch for it. */
-final class PatchCommit {
+record PatchCommit(GitRepository repository, Proposal proposal) {
     private static final String UNCOMMITTED = "Commit or stash those edits and run again, or use applyTo.";
-
-    private final GitRepository repository;
-    private final Proposal proposal;
-
-    PatchCommit(GitRepository repository, Proposal proposal) {
-        this.repository = repository;
-        this.proposal = proposal;
-    }
 
     static IOException refusal(String cause, String remedy) {
         return new IOException("No commit can be made, because " + cause + ". " + remedy);

@@ -57,6 +57,10 @@ final class GitAttributes {
     private long bytesLeft = MAX_BYTES;
     private long stepsLeft = 1_000_000_000;
 
+    static boolean isAttributesFile(Entry entry) {
+        return entry.path().equals(FILE_NAME) || entry.path().endsWith("/" + FILE_NAME);
+    }
+
     /** Adds a folder's file, which outranks those added for that folder before; {@code ""} is the root. */
     void add(String folder, Content file) throws IOException {
         read(folder, file, byFolder.computeIfAbsent(folder, unused -> new ArrayList<>()));
@@ -116,9 +120,7 @@ final class GitAttributes {
         if (bytesLeft < 0) {
             throw tooComplex();
         }
-        for (String text : new String(file.toBytes(), ISO_8859_1)
-                .replaceFirst("^\357\273\277", "")
-                .split("\n", -1)) {
+        for (String text : IgnoreRules.textOf(file.toBytes()).split("\n", -1)) {
             Matcher line = LINE.matcher(text);
             if (text.length() > MAX_LINE_BYTES || !line.matches()) {
                 continue;

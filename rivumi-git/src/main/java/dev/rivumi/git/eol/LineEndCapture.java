@@ -1,6 +1,5 @@
 package dev.rivumi.git.eol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.core.internal.HostPaths;
@@ -55,10 +54,9 @@ public final class LineEndCapture {
 
     /** Notes it for a commit's files below the repository's prefix, as they are stored. */
     public static Tree ofCommit(GitRepository repository, ObjectId commit, Tree blobs) throws IOException {
-        Tree settings = settings(repository, folder -> {
-            String path = folder.isEmpty() ? GitAttributes.FILE_NAME : folder + "/" + GitAttributes.FILE_NAME;
-            return read(repository.openCommitted(commit, path));
-        });
+        Tree settings = settings(
+                repository,
+                folder -> read(repository.openCommitted(commit, Entry.pathIn(folder, GitAttributes.FILE_NAME))));
         return withCrlfBlobs(settings, blobs, file -> Optional.of(count(file)));
     }
 
@@ -69,18 +67,18 @@ public final class LineEndCapture {
                 ? repository.environment().userFile("attributes")
                 : repository.environment().locate(repository.workTree().orElse(repository.commonFolder()), named);
         List<Entry> entries = new ArrayList<>();
-        entries.add(text(LineEnds.AUTOCRLF, autocrlf(config)));
-        entries.add(text(LineEnds.EOL, textIsCrlf(config) ? "crlf" : ""));
-        entries.add(text(LineEnds.OBJECT_FORMAT, repository.usesSha256() ? "sha256" : ""));
+        entries.add(Entry.text(LineEnds.AUTOCRLF, autocrlf(config)));
+        entries.add(Entry.text(LineEnds.EOL, textIsCrlf(config) ? "crlf" : ""));
+        entries.add(Entry.text(LineEnds.OBJECT_FORMAT, repository.usesSha256() ? "sha256" : ""));
         entries.add(Entry.file(LineEnds.GLOBAL_ATTRIBUTES, false, read(global)));
         entries.add(Entry.file(
                 LineEnds.INFO_ATTRIBUTES, false, read(repository.commonFolder().resolve("info/attributes"))));
-        List<String> above = LineEnds.foldersAbove(repository.prefix());
+        List<String> above = Entry.foldersAbove(Entry.parentOf(repository.prefix()));
         for (int depth = 0; depth < above.size(); depth++) {
             entries.add(Entry.file(LineEnds.ATTRIBUTES_AT_DEPTH + depth, false, attributes.folder(above.get(depth))));
         }
         entries.removeIf(entry -> entry.size() == 0);
-        entries.add(text(LineEnds.FOLDER, Entry.parentOf(repository.prefix())));
+        entries.add(Entry.text(LineEnds.FOLDER, Entry.parentOf(repository.prefix())));
         return Tree.of(entries);
     }
 
@@ -99,7 +97,7 @@ public final class LineEndCapture {
         }
         return paths.isEmpty()
                 ? settings
-                : settings.plus(Tree.of(List.of(text(LineEnds.CRLF_BLOBS, String.join("\n", paths)))));
+                : settings.plus(Tree.of(List.of(Entry.text(LineEnds.CRLF_BLOBS, String.join("\n", paths)))));
     }
 
     private static Optional<LineCounts> countInIndex(GitRepository repository, Entry file) throws IOException {
@@ -153,9 +151,5 @@ public final class LineEndCapture {
         try (attributes) {
             return Content.of(attributes.readNBytes(GitAttributes.MAX_BYTES + 1));
         }
-    }
-
-    private static Entry text(String name, String text) {
-        return Entry.file(name, false, Content.of(text.getBytes(UTF_8)));
     }
 }

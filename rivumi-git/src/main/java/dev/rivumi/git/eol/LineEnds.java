@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -54,13 +53,12 @@ public final class LineEnds {
                 .sorted()
                 .toList();
         attributes.add("", content(repository, GLOBAL_ATTRIBUTES));
-        List<String> above = foldersAbove(prefix);
+        List<String> above = Entry.foldersAbove(Entry.parentOf(prefix));
         for (int depth = 0; depth < above.size(); depth++) {
             attributes.add(above.get(depth), content(repository, ATTRIBUTES_AT_DEPTH + depth));
         }
         for (Entry entry : files.entries()) {
-            if (entry.path().endsWith(GitAttributes.FILE_NAME)
-                    && Entry.nameOf(entry.path()).equals(GitAttributes.FILE_NAME)) {
+            if (GitAttributes.isAttributesFile(entry)) {
                 attributes.add(Entry.parentOf(prefix + entry.path()), entry.content());
             }
         }
@@ -124,14 +122,6 @@ public final class LineEnds {
                         .contains(found.getOrDefault(name, "")))
                 .map(name -> (name + "=" + found.get(name)).replace("=" + GitAttributes.SET, ""))
                 .findFirst();
-    }
-
-    /** Returns the folders above the one that a prefix leads to, from the root down. */
-    static List<String> foldersAbove(String prefix) {
-        List<String> names = List.of(prefix.split("/", -1));
-        return IntStream.range(0, names.size() - 1)
-                .mapToObj(depth -> String.join("/", names.subList(0, depth)))
-                .toList();
     }
 
     private static Content content(Tree repository, String name) {

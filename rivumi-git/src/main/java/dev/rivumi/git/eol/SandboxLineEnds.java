@@ -2,10 +2,12 @@ package dev.rivumi.git.eol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,8 +30,7 @@ public final class SandboxLineEnds {
     /** Reads the rules from the files and from a request's repository tree, which is not trusted. */
     public SandboxLineEnds(Tree files, Tree repository) throws IOException {
         settings = repository.filter(entry -> SETTINGS.contains(entry.path()));
-        attributeFiles = files.filter(entry -> entry.path().endsWith(GitAttributes.FILE_NAME)
-                && Entry.nameOf(entry.path()).equals(GitAttributes.FILE_NAME));
+        attributeFiles = files.filter(GitAttributes::isAttributesFile);
         lineEnds = LineEnds.of(files, settings);
         boolean mayHaveEncodings =
                 attributeFiles.entries().stream().anyMatch(file -> text(file).contains(ENCODING));
@@ -50,7 +51,19 @@ public final class SandboxLineEnds {
         return attributeFiles.under("files").plus(settings).digest();
     }
 
-    public synchronized LineEndConversion conversion(String path) throws IOException {
+    /** Returns the bytes that git stores for each file or link. */
+    public List<Content> blobsOf(List<Entry> entries) throws IOException {
+        List<Content> blobs = new ArrayList<>(entries.size());
+        for (Entry entry : entries) {
+            blobs.add(
+                    entry.isLink()
+                            ? Content.of(entry.linkTarget().getBytes(UTF_8))
+                            : conversion(entry.path()).toStored(entry.content()));
+        }
+        return blobs;
+    }
+
+    private synchronized LineEndConversion conversion(String path) throws IOException {
         return verbatim.contains(path) ? LineEndConversion.NONE : lineEnds.conversion(path);
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The ignore files in force in one folder: its own, then those above it. Thread-safe. */
@@ -12,7 +13,7 @@ public final class IgnoreRules {
     /** The name of the file that holds a folder's rules. */
     public static final String FILE_NAME = ".gitignore";
 
-    private static final String UTF_8_MARK = "\357\273\277";
+    private static final Pattern BYTE_ORDER_MARK = Pattern.compile("^\357\273\277");
 
     /** The rules are too many or too slow to apply, which no real project's are. */
     public static final class TooComplexException extends RuntimeException {
@@ -54,11 +55,16 @@ public final class IgnoreRules {
         return new IgnoreRules(null, 0, List.of(), false, new MatchingBudget());
     }
 
+    /** Reads a file of patterns as git does: one byte to a char, and without UTF-8's byte order mark. */
+    public static String textOf(byte[] file) {
+        return BYTE_ORDER_MARK.matcher(new String(file, ISO_8859_1)).replaceFirst("");
+    }
+
     /** Returns these rules, overridden by an ignore file in the given folder; {@code ""} is the root. Like git, it takes bytes in any encoding. */
     public IgnoreRules with(String folder, byte[] file) {
-        String text = new String(file, ISO_8859_1);
+        String text = textOf(file);
         List<IgnorePattern> parsed = new ArrayList<>();
-        for (int start = text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0; start < text.length(); ) {
+        for (int start = 0; start < text.length(); ) {
             int newline = text.indexOf('\n', start);
             int end = newline < 0 ? text.length() : newline;
             int contentEnd = end > start && text.charAt(end - 1) == '\r' ? end - 1 : end;

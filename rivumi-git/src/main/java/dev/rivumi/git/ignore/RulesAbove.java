@@ -32,7 +32,7 @@ public record RulesAbove(String folder, IgnoreRules rules) {
     /** Returns the entries for a request's repository tree, which are none if no rule lies above the folder. */
     public static Tree capture(String folder, Reader reader) throws IOException {
         List<Entry> entries = new ArrayList<>();
-        List<String> above = foldersAbove(folder);
+        List<String> above = Entry.foldersAbove(folder);
         for (int depth = 0; depth < above.size(); depth++) {
             byte[] file = reader.ignoreFileOf(above.get(depth));
             if (file.length > MAX_BYTES) {
@@ -43,7 +43,7 @@ public record RulesAbove(String folder, IgnoreRules rules) {
             }
         }
         if (!entries.isEmpty()) {
-            entries.add(Entry.file(FOLDER, false, Content.of(folder.getBytes(UTF_8))));
+            entries.add(Entry.text(FOLDER, folder));
         }
         return Tree.of(entries);
     }
@@ -53,7 +53,7 @@ public record RulesAbove(String folder, IgnoreRules rules) {
         String named = new String(read(repository, FOLDER), UTF_8);
         String folder = PathRules.problem(named).isEmpty() ? named : "";
         IgnoreRules rules = IgnoreRules.none();
-        List<String> above = foldersAbove(folder);
+        List<String> above = Entry.foldersAbove(folder);
         for (int depth = 0; depth < above.size(); depth++) {
             rules = rules.with(above.get(depth), read(repository, FILE_AT_DEPTH + depth));
         }
@@ -63,14 +63,6 @@ public record RulesAbove(String folder, IgnoreRules rules) {
     /** Returns a path of the request as the rules know it. */
     public String fromRoot(String path) {
         return folder.isEmpty() || path.isEmpty() ? folder + path : folder + "/" + path;
-    }
-
-    private static List<String> foldersAbove(String folder) {
-        List<String> above = new ArrayList<>();
-        for (String at = folder; !at.isEmpty(); at = Entry.parentOf(at)) {
-            above.add(0, Entry.parentOf(at));
-        }
-        return above;
     }
 
     private static byte[] read(Tree repository, String path) {

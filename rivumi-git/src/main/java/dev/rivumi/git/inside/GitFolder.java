@@ -1,8 +1,5 @@
 package dev.rivumi.git.inside;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
@@ -17,6 +14,6 @@ import java.util.Map;
  */
 record GitFolder(Tree entries, Digest lineEndRules, Map<Digest, FileBatch.Blobs> blobs) {
     static Entry textFile(String name, String text) {
-        return Entry.file(".git/" + name, false, Content.of(text.getBytes(UTF_8)));
+        return Entry.text(".git/" + name, text);
     }
 }

@@ -11,14 +11,17 @@ import dev.rivumi.git.pack.GitObject;
 import dev.rivumi.git.pack.Pack;
 import dev.rivumi.git.pack.PackedBlobs;
 import dev.rivumi.git.pack.Packer;
+import dev.rivumi.git.speed.ParallelWork;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.zip.Deflater;
 import org.eclipse.jgit.lib.Constants;
@@ -32,9 +35,9 @@ final class GitFolderMaker {
     private final Tree files;
     private final RepositoryOrigin origin;
     private final Map<String, ObjectId> submodules;
-    private final StoredForm form;
+    private final SandboxLineEnds lineEnds;
     private final List<TrackedFile> committed = new ArrayList<>();
-    private final Map<Digest, FileBatch.Blobs> blobs = new HashMap<>();
+    private final Map<Digest, FileBatch.Blobs> blobs = new ConcurrentHashMap<>();
 
     /** What goes into the one pack that is never reused. */
     private final Map<ObjectId, GitObject> objects = new LinkedHashMap<>();
@@ -45,14 +48,14 @@ final class GitFolderMaker {
         this.files = submodules.isEmpty()
                 ? all
                 : all.filter(entry -> !IndexWriter.isAtOrBelow(entry.path(), submodules.keySet()));
-        this.form = new StoredForm(new SandboxLineEnds(all, repository));
+        this.lineEnds = new SandboxLineEnds(all, repository);
     }
 
     /** @param earlier folders of the same owner, whose packs may be reused */
     static GitFolder make(Tree files, Tree repository, List<String> intentToAdd, List<GitFolder> earlier)
             throws IOException {
         GitFolderMaker maker = new GitFolderMaker(files, repository);
-        Digest rules = maker.form.lineEnds().digest();
+        Digest rules = maker.lineEnds.digest();
         maker.addFiles(earlier.stream()
                 .filter(folder -> folder.lineEndRules().equals(rules))
                 .toList());
@@ -65,7 +68,7 @@ final class GitFolderMaker {
             List<Entry> entries = batches.get(0).entries();
             track(
                     entries,
-                    form.of(entries).stream()
+                    lineEnds.blobsOf(entries).stream()
                             .map(blob -> add(new GitObject(Constants.OBJ_BLOB, blob.toBytes())))
                             .toList());
         } else {
@@ -84,12 +87,32 @@ final class GitFolderMaker {
                     .findFirst()
                     .ifPresentOrElse(known -> blobs.put(batch.key(), known), () -> unseen.add(batch));
         }
-        blobs.putAll(BatchPacker.pack(unseen, form, earlier));
+        if (!unseen.isEmpty()) {
+            compress(unseen, earlier);
+        }
         for (FileBatch batch : batches) {
             track(
                     batch.entries(),
                     Objects.requireNonNull(blobs.get(batch.key())).ids());
         }
+    }
+
+    private void compress(List<FileBatch> batches, List<GitFolder> earlier) throws IOException {
+        Map<String, PackedBlobs> earlierVersions = new HashMap<>();
+        for (GitFolder folder : earlier) {
+            folder.blobs().values().forEach(batch -> earlierVersions.putIfAbsent(batch.lastPath(), batch.packed()));
+        }
+        ParallelWork.run(batches, 1, share -> {
+            try (Spool spool = new Spool();
+                    Packer packer = new Packer(spool, Deflater.BEST_SPEED)) {
+                for (FileBatch batch; (batch = share.get()) != null; ) {
+                    List<Content> contents = lineEnds.blobsOf(batch.entries());
+                    PackedBlobs before = earlierVersions.getOrDefault(batch.lastPath(), PackedBlobs.NONE);
+                    PackedBlobs packed = packer.pack(new LinkedHashSet<>(contents), List.of(), before);
+                    blobs.put(batch.key(), new FileBatch.Blobs(batch.lastPath(), packed, packed.idsOf(contents)));
+                }
+            }
+        });
     }
 
     private void track(List<Entry> entries, List<ObjectId> ids) {
@@ -101,7 +124,7 @@ final class GitFolderMaker {
     private Tree entries(List<String> intentToAdd) throws IOException {
         ObjectId root = TreeObjects.write(committed, this::add);
         List<Entry> entries = new ArrayList<>(SandboxRefs.entries(root, origin, this::add));
-        entries.addAll(SettingsFiles.entries(form.lineEnds()));
+        entries.addAll(SettingsFiles.entries(lineEnds));
         Set<String> added = intentToAdd.stream()
                 .filter(path -> files.find(path).isEmpty() && !IndexWriter.isAtOrBelow(path, submodules.keySet()))
                 .collect(Collectors.toSet());

@@ -1,9 +1,12 @@
 package dev.rivumi.git.inside;
 
+import dev.rivumi.core.tree.Digest;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.git.speed.RecentlyUsed;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,8 +19,14 @@ import java.util.concurrent.locks.ReentrantLock;
  * compresses only those files that it has not lately seen from the same owner. Thread-safe.
  */
 public final class GitFolders {
-    private final RecentFolders recent = new RecentFolders(System::nanoTime);
-    private final Map<RecentFolders.Key, Lock> beingMade = new ConcurrentHashMap<>();
+    private static final RecentlyUsed.Bounds KEPT =
+            new RecentlyUsed.Bounds(64, 250_000, 4L << 30, Duration.ofMinutes(30));
+
+    /** All that a folder is made from. */
+    private record Key(String owner, Digest files, Digest repository, List<String> intentToAdd) {}
+
+    private final RecentlyUsed<Key, GitFolder> recent = new RecentlyUsed<>(KEPT, System::nanoTime);
+    private final Map<Key, Lock> beingMade = new ConcurrentHashMap<>();
 
     /**
      * Returns the entries of a working {@code .git}, to be laid beside the files. The same arguments give the same
@@ -29,16 +38,16 @@ public final class GitFolders {
      * @throws IOException if {@code repository} is malformed, or content cannot be read or kept
      */
     public Tree of(String owner, Tree files, Tree repository, List<String> intentToAdd) throws IOException {
-        RecentFolders.Key key =
-                new RecentFolders.Key(owner, files.digest(), repository.digest(), List.copyOf(intentToAdd));
+        Key key = new Key(owner, files.digest(), repository.digest(), List.copyOf(intentToAdd));
         Lock lock = lock(key);
         try {
-            Optional<Tree> known = recent.find(key);
+            Optional<GitFolder> known = recent.find(key);
             if (known.isPresent()) {
-                return known.get();
+                return known.get().entries();
             }
-            GitFolder made = GitFolderMaker.make(files, repository, intentToAdd, recent.of(owner));
-            recent.add(key, made, files.entries().size());
+            List<GitFolder> ofOwner = recent.newestFirst(other -> other.owner().equals(owner));
+            GitFolder made = GitFolderMaker.make(files, repository, intentToAdd, ofOwner);
+            recent.put(key, made, files.entries().size(), made.entries().totalBytes());
             return made.entries();
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
@@ -49,7 +58,7 @@ public final class GitFolders {
     }
 
     /** Lets runs that start together on the same files wait for the first one's folder. */
-    private Lock lock(RecentFolders.Key key) throws InterruptedIOException {
+    private Lock lock(Key key) throws InterruptedIOException {
         Lock lock = beingMade.computeIfAbsent(key, unused -> new ReentrantLock());
         try {
             if (!lock.tryLock()) {

@@ -4,6 +4,7 @@ import dev.rivumi.core.internal.RepositoryLoader.Source;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.pack.Pack;
 import dev.rivumi.git.repository.GitRepository;
+import dev.rivumi.git.speed.RecentlyUsed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -25,7 +26,7 @@ record HistoryCapture(GitRepository repository, Tree files, Exclusions exclusion
     private record Question(Path repository, HistoryPack objects, long maxTotalBytes) {}
 
     /** So that further requests on the same commits neither pack nor upload them again. */
-    private static final RecentAnswers<Question, Pack> PACKS = new RecentAnswers<>(4);
+    private static final RecentlyUsed<Question, Pack> PACKS = new RecentlyUsed<>(4);
 
     /** @throws dev.rivumi.request.RequestRefusedException if the commits cannot or must not be sent */
     SentHistory take(ObjectId headId, Source source, RepositoryTags tags) throws IOException {
@@ -79,7 +80,7 @@ record HistoryCapture(GitRepository repository, Tree files, Exclusions exclusion
 
     private Pack pack(HistoryPack objects, CommittedFiles committed, ObjectReader reader) throws IOException {
         long room = maxTotalBytes - files.totalBytes();
-        Pack pack = PACKS.get(new Question(repository.commonFolder(), objects, maxTotalBytes), () -> {
+        Pack pack = PACKS.findOrCompute(new Question(repository.commonFolder(), objects, maxTotalBytes), () -> {
             if (committed.exceed(maxTotalBytes)) {
                 throw HistoryRefusals.tooLarge(maxTotalBytes);
             }

@@ -33,11 +33,7 @@ final class IndexWriter {
             return committed;
         }
         Set<String> folders = new HashSet<>();
-        for (String path : added) {
-            for (String folder = Entry.parentOf(path); !folder.isEmpty(); folder = Entry.parentOf(folder)) {
-                folders.add(folder);
-            }
-        }
+        added.forEach(path -> folders.addAll(Entry.foldersAbove(path)));
         List<TrackedFile> files = new ArrayList<>(committed);
         files.removeIf(file -> folders.contains(file.pathText()) || isAtOrBelow(file.pathText(), added));
         added.forEach(path -> files.add(TrackedFile.intendedToAdd(path)));
@@ -57,7 +53,7 @@ final class IndexWriter {
     /** @param files in git's order */
     static void write(List<TrackedFile> files, OutputStream out) throws IOException {
         MessageDigest sha1 = Constants.newMessageDigest();
-        int version = files.stream().anyMatch(file -> file.extendedFlags() != 0) ? 3 : 2;
+        int version = files.stream().anyMatch(file -> file.extendedFlags != 0) ? 3 : 2;
         byte[] header = ByteBuffer.allocate(HEADER_BYTES)
                 .putInt(SIGNATURE)
                 .putInt(version)
@@ -74,16 +70,16 @@ final class IndexWriter {
     }
 
     private static byte[] encode(TrackedFile file) {
-        boolean extended = file.extendedFlags() != 0;
-        int length = FLAGS_AT + (extended ? 2 : 1) * Short.BYTES + file.path().length;
+        boolean extended = file.extendedFlags != 0;
+        int length = FLAGS_AT + (extended ? 2 : 1) * Short.BYTES + file.path.length;
         ByteBuffer entry = ByteBuffer.allocate((length / ALIGNMENT + 1) * ALIGNMENT);
-        entry.putInt(MODE_AT, file.mode().getBits());
-        file.id().copyRawTo(entry.array(), ID_AT);
+        entry.putInt(MODE_AT, file.mode.getBits());
+        file.id.copyRawTo(entry.array(), ID_AT);
         entry.position(FLAGS_AT);
-        entry.putShort((short) (Math.min(file.path().length, MAX_NAME_LENGTH) | (extended ? EXTENDED : 0)));
+        entry.putShort((short) (Math.min(file.path.length, MAX_NAME_LENGTH) | (extended ? EXTENDED : 0)));
         if (extended) {
-            entry.putShort((short) file.extendedFlags());
+            entry.putShort((short) file.extendedFlags);
         }
-        return entry.put(file.path()).array();
+        return entry.put(file.path).array();
     }
 }

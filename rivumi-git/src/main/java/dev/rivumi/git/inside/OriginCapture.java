@@ -1,9 +1,6 @@
 package dev.rivumi.git.inside;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.rivumi.core.internal.RepositoryLoader.Source;
-import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.repository.GitRepository;
@@ -47,7 +44,7 @@ public final class OriginCapture {
         Optional<SentHistory> history =
                 wantsHistory ? Optional.of(capture.take(head.get(), source, tags)) : Optional.empty();
         Tree origin = new RepositoryOrigin(tags.nearest(head.get()), history).toTree();
-        Entry commit = Entry.file(COMMIT, false, Content.of(head.get().name().getBytes(US_ASCII)));
+        Entry commit = Entry.text(COMMIT, head.get().name());
         return source.revision() == null ? origin : origin.plus(Tree.of(List.of(commit)));
     }
 }

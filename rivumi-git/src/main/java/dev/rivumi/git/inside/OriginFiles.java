@@ -24,8 +24,7 @@ record OriginFiles(Tree tree) {
     private static final int MAX_BYTES = 8 << 20;
 
     static Entry of(String path, List<String> lines) {
-        String text = lines.stream().map(line -> line + "\n").collect(Collectors.joining());
-        return Entry.file(path, false, Content.of(text.getBytes(UTF_8)));
+        return Entry.text(path, lines.stream().map(line -> line + "\n").collect(Collectors.joining()));
     }
 
     static Entry ofIds(String path, List<ObjectId> ids) {

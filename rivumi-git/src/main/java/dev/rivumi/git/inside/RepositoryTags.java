@@ -3,6 +3,7 @@ package dev.rivumi.git.inside;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.tree.Digest;
+import dev.rivumi.git.speed.RecentlyUsed;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class RepositoryTags {
     /** Git would take a tag of one of these names for the branch. */
     private static final Set<String> RESERVED = Set.of(SandboxRefs.MAIN, SandboxRefs.BASE, Constants.HEAD);
 
-    private static final RecentAnswers<Digest, Optional<String>> NEAREST = new RecentAnswers<>(256);
+    private static final RecentlyUsed<Digest, Optional<String>> NEAREST = new RecentlyUsed<>(256);
 
     private final Repository repository;
     private final SortedMap<String, Ref> byName = new TreeMap<>();
@@ -55,7 +56,7 @@ final class RepositoryTags {
 
     /** Returns the tag that {@code git describe --tags} would start from. */
     Optional<String> nearest(ObjectId head) throws IOException {
-        return byName.isEmpty() ? Optional.empty() : NEAREST.get(question(head), () -> findNearest(head));
+        return byName.isEmpty() ? Optional.empty() : NEAREST.findOrCompute(question(head), () -> findNearest(head));
     }
 
     /** Returns the tags of some commits, each with the id that its ref holds. */

@@ -20,10 +20,10 @@ final class TrackedFile {
     private static final int INTENT_TO_ADD = 1 << 13;
     private static final int SKIP_WORK_TREE = 1 << 14;
 
-    private final byte[] path;
-    private final FileMode mode;
-    private final ObjectId id;
-    private final int extendedFlags;
+    final byte[] path;
+    final FileMode mode;
+    final ObjectId id;
+    final int extendedFlags;
 
     private TrackedFile(String path, FileMode mode, ObjectId id, int extendedFlags) {
         this.path = path.getBytes(UTF_8);
@@ -46,23 +46,7 @@ final class TrackedFile {
         return new TrackedFile(path, FileMode.GITLINK, commit, SKIP_WORK_TREE);
     }
 
-    byte[] path() {
-        return path;
-    }
-
     String pathText() {
         return new String(path, UTF_8);
-    }
-
-    FileMode mode() {
-        return mode;
-    }
-
-    ObjectId id() {
-        return id;
-    }
-
-    int extendedFlags() {
-        return extendedFlags;
     }
 }

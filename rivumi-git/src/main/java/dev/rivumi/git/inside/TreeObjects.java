@@ -27,13 +27,13 @@ final class TreeObjects {
         ByteArrayOutputStream entries = new ByteArrayOutputStream();
         for (int first = 0, end; first < files.size(); first = end) {
             TrackedFile file = files.get(first);
-            byte[] path = file.path();
+            byte[] path = file.path;
             int nameEnd = endOfName(path, nameAt);
             end = first + 1;
             if (nameEnd == path.length) {
-                append(file.mode(), Arrays.copyOfRange(path, nameAt, nameEnd), file.id(), entries);
+                append(file.mode, Arrays.copyOfRange(path, nameAt, nameEnd), file.id, entries);
             } else {
-                while (end < files.size() && startsWith(files.get(end).path(), path, nameEnd + 1)) {
+                while (end < files.size() && startsWith(files.get(end).path, path, nameEnd + 1)) {
                     end++;
                 }
                 ObjectId folder = write(files.subList(first, end), nameEnd + 1, trees);

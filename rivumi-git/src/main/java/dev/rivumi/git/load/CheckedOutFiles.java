@@ -30,11 +30,10 @@ final class CheckedOutFiles {
                         lineEnds.conversion(blob.path()).toCheckout(blob.content())));
             }
         }
-        List<String> warnings = new ArrayList<>(stored.warnings());
-        warnings.addAll(LoadedFiles.leftOut(
-                "The checked-out forms of files with a filter or encoding, as under Git LFS,",
-                unfiltered,
-                "They are as git stores them; to send the real ones, load the folder."));
-        return new LoadedFiles(Tree.of(entries), List.copyOf(warnings));
+        return new LoadedFiles(Tree.of(entries), stored.warnings())
+                .leftOut(
+                        "The checked-out forms of files with a filter or encoding, as under Git LFS,",
+                        unfiltered,
+                        "They are as git stores them; to send the real ones, load the folder.");
     }
 }

@@ -8,7 +8,6 @@ import dev.rivumi.git.load.ReadCache.CachedFile;
 import dev.rivumi.git.repository.GitRepository;
 import dev.rivumi.request.RequestPolicy;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,12 +42,11 @@ final class CommitFiles {
         try (ObjectReader objects = repository.jgit().newObjectReader()) {
             CommitFiles files = new CommitFiles(objects, new CacheKey(repository.commonFolder(), repository.prefix()));
             Tree tree = files.contentsOf(files.list(files.rootOf(commit), callerRules, policy));
-            return new LoadedFiles(
-                    tree,
-                    LoadedFiles.leftOut(
+            return new LoadedFiles(tree, List.of())
+                    .leftOut(
                             "The files of submodules",
                             files.submodules,
-                            "A commit does not hold them; to send them, check them out and load the folder."));
+                            "A commit does not hold them; to send them, check them out and load the folder.");
         }
     }
 
@@ -77,7 +75,7 @@ final class CommitFiles {
                 boolean isSubmodule = FileMode.GITLINK.equals(walk.getRawMode(0));
                 tally.visit(Entry.parentOf(path));
                 if (callerRules.leaveOut(path, walk.isSubtree() || isSubmodule)
-                        || !tally.acceptsName(path, Texts.isText(ByteBuffer.wrap(walk.getRawPath())))) {
+                        || !tally.acceptsName(path, Texts.isText(walk.getRawPath()))) {
                     continue;
                 }
                 if (walk.isSubtree()) {

@@ -6,6 +6,7 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.load.FolderScan.FoundFile;
 import dev.rivumi.git.load.ReadCache.CachedFile;
+import dev.rivumi.git.speed.ParallelWork;
 import dev.rivumi.request.RequestPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,18 +40,18 @@ final class FolderFiles {
                 entries.add(GitEntries.withMode(known.entry(), file.mode()));
             }
         }
-        List<String> warnings = new ArrayList<>(LoadedFiles.leftOut(
-                "Untracked files that look like credentials",
-                credentials,
-                "To send one on purpose, track it with git add, or name it as in ignore(\"!path\")."));
-        warnings.addAll(LoadedFiles.leftOut(
-                "Untracked files outside the sparse checkout",
-                scan.outsideSparseCheckout(),
-                "To send one, widen the checkout, or track it with git add --sparse."));
-        if (scan.ignoredAny() && entries.stream().allMatch(FolderFiles::isIgnoreFile)) {
-            warnings.add(ALL_IGNORED);
-        }
-        return new LoadedFiles(Tree.of(entries), List.copyOf(warnings));
+        LoadedFiles loaded = new LoadedFiles(Tree.of(entries), List.of())
+                .leftOut(
+                        "Untracked files that look like credentials",
+                        credentials,
+                        "To send one on purpose, track it with git add, or name it as in ignore(\"!path\").")
+                .leftOut(
+                        "Untracked files outside the sparse checkout",
+                        scan.outsideSparseCheckout(),
+                        "To send one, widen the checkout, or track it with git add --sparse.");
+        return scan.ignoredAny() && entries.stream().allMatch(FolderFiles::isIgnoreFile)
+                ? loaded.warn(ALL_IGNORED)
+                : loaded;
     }
 
     private static boolean isIgnoreFile(Entry file) {
@@ -63,7 +64,7 @@ final class FolderFiles {
         Map<String, CachedFile> cached = ReadCache.SHARED.recall(root);
         @Nullable CachedFile[] contents = new CachedFile[files.size()];
         AtomicLong bytesRead = new AtomicLong();
-        Parallel.run(IntStream.range(0, files.size()).boxed().toList(), FILES_PER_WORKER, share -> {
+        ParallelWork.run(IntStream.range(0, files.size()).boxed().toList(), FILES_PER_WORKER, share -> {
             try (Spool spool = new Spool()) {
                 for (Integer index; (index = share.get()) != null; ) {
                     FoundFile file = files.get(index);

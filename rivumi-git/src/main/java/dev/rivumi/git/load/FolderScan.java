@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.repository.GitIndex.Tracked;
+import dev.rivumi.git.speed.ParallelWork;
 import dev.rivumi.request.RequestPolicy;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,11 +37,7 @@ final class FolderScan {
 
     record Result(List<FoundFile> files, Collection<String> outsideSparseCheckout, boolean ignoredAny) {}
 
-    private record Folder(String path, Path location, GitView view) {
-        String child(String name) {
-            return path.isEmpty() ? name : path + "/" + name;
-        }
-    }
+    private record Folder(String path, Path location, GitView view) {}
 
     private final CallerRules callerRules;
     private final PolicyTally<FoundFile> tally;
@@ -59,7 +56,7 @@ final class FolderScan {
                 !level.isEmpty();
                 level = List.copyOf(scan.nextLevel)) {
             scan.nextLevel.clear();
-            Parallel.run(level, FOLDERS_PER_WORKER, folders -> {
+            ParallelWork.run(level, FOLDERS_PER_WORKER, folders -> {
                 for (Folder folder; (folder = folders.get()) != null; ) {
                     scan.list(folder);
                 }
@@ -78,7 +75,7 @@ final class FolderScan {
         }
         names.sort(null);
         Folder folder = withOwnRules(unlisted, names);
-        Parallel.run(names, ENTRIES_PER_WORKER, share -> {
+        ParallelWork.run(names, ENTRIES_PER_WORKER, share -> {
             List<FoundFile> files = new ArrayList<>();
             for (Path name; (name = share.get()) != null; ) {
                 visit(folder, name).ifPresent(files::add);
@@ -109,7 +106,7 @@ final class FolderScan {
         String name = new String(nameBytes, UTF_8);
         Path file = folder.location().resolve(rawName);
         FileStatus stat = name.equals(".git") ? null : FileStatus.of(file).orElse(null);
-        String path = folder.child(name);
+        String path = Entry.pathIn(folder.path(), name);
         if (stat == null) {
             return Optional.empty();
         }
@@ -117,7 +114,7 @@ final class FolderScan {
             ignoredAny = true;
             return Optional.empty();
         }
-        boolean isUtf8 = name.indexOf('\uFFFD') < 0 || Texts.isText(ByteBuffer.wrap(nameBytes));
+        boolean isUtf8 = name.indexOf('\uFFFD') < 0 || Texts.isText(nameBytes);
         if (stat.isFolder()) {
             GitView view = folder.view().enter(name);
             if (view.isEmpty()) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.Texts;
 import dev.rivumi.core.tree.Entry;
-import java.nio.ByteBuffer;
 import org.eclipse.jgit.lib.FileMode;
 
 /** Turns what git records into a tree's entries. */
@@ -29,7 +28,7 @@ final class GitEntries {
     }
 
     static Entry link(String path, byte[] target) {
-        if (!Texts.isText(ByteBuffer.wrap(target))) {
+        if (!Texts.isText(target)) {
             throw badTarget(path, "is not UTF-8");
         }
         return Entry.link(path, new String(target, UTF_8));

@@ -1,6 +1,7 @@
 package dev.rivumi.git.load;
 
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.repository.GitEnvironment;
 import dev.rivumi.git.repository.GitRepository;
@@ -68,10 +69,10 @@ record GitView(WorkTree checkout, String path, IgnoreRules rules, boolean ignore
     }
 
     String child(String name) {
-        return path.isEmpty() ? name : path + "/" + name;
+        return Entry.pathIn(path, name);
     }
 
-    private static GitView atRootOf(WorkTree checkout) {
+    static GitView atRootOf(WorkTree checkout) {
         return new GitView(checkout, "", checkout.exclusions(), false);
     }
 }

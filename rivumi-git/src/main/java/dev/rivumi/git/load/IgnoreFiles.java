@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.git.ignore.IgnoreRules;
 import dev.rivumi.git.ignore.RulesAbove;
 import dev.rivumi.git.repository.GitEnvironment;
@@ -44,8 +45,8 @@ final class IgnoreFiles {
 
     /** Reads one byte more than can travel at most, which is enough for the file to be refused. */
     static byte[] ofCommit(GitRepository repository, ObjectId commit, String folder) throws IOException {
-        String path = folder.isEmpty() ? IgnoreRules.FILE_NAME : folder + "/" + IgnoreRules.FILE_NAME;
-        try (InputStream file = repository.openCommitted(commit, path)) {
+
+        try (InputStream file = repository.openCommitted(commit, Entry.pathIn(folder, IgnoreRules.FILE_NAME))) {
             return file.readNBytes(RulesAbove.MAX_BYTES + 1);
         }
     }

@@ -1,7 +1,5 @@
 package dev.rivumi.git.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.RepositoryLoader.Source;
@@ -93,8 +91,7 @@ final class LoadExclusions implements Exclusions {
 
     private GitView root() throws IOException {
         Path top = repository.workTree().orElse(repository.commonFolder());
-        WorkTree checkout = new WorkTree(top, repository, repository.environment(), IgnoreRules.none());
-        return new GitView(checkout, "", checkout.exclusions(), false);
+        return GitView.atRootOf(new WorkTree(top, repository, repository.environment(), IgnoreRules.none()));
     }
 
     private GitView withCommittedRules(GitView view) {
@@ -159,7 +156,7 @@ final class LoadExclusions implements Exclusions {
                         "The work tree holds more than " + Texts.number(MAX_ENTRIES) + " files, too many to"
                                 + " tell whether the history would reveal one. Use a fresh clone, or ask for no history.");
             }
-            return new String(HostPaths.bytesOf(root.relativize(entry)), UTF_8);
+            return HostPaths.textOf(root.relativize(entry));
         }
     }
 }

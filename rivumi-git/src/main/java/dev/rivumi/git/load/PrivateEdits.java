@@ -8,7 +8,6 @@ import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.diff.StoredFile;
 import dev.rivumi.git.eol.LineEndCapture;
-import dev.rivumi.git.eol.LineEndConversion;
 import dev.rivumi.git.eol.LineEnds;
 import dev.rivumi.git.repository.GitIndex.Tracked;
 import dev.rivumi.git.repository.GitRepository;
@@ -34,22 +33,22 @@ record PrivateEdits(GitRepository repository, RequestPolicy policy) {
             return selection;
         }
         LineEnds lineEnds = LineEnds.of(files, LineEndCapture.ofFolder(repository, Tree.EMPTY));
+        MessageDigest hash = repository.usesSha256() ? Digest.sha256() : Constants.newMessageDigest();
         List<Change> undone = new ArrayList<>();
         try (Spool spool = new Spool()) {
             for (Tracked tracked : marked) {
                 Entry file = find(files, tracked).orElseThrow();
-                if (isEdited(file, tracked, lineEnds)) {
+                if (!StoredFile.isSame(file, tracked.id(), lineEnds, hash)) {
                     undone.add(new Change(
                             file, original(file, tracked, lineEnds, spool).orElse(null)));
                 }
             }
         }
-        List<String> warnings = new ArrayList<>(selection.warnings());
-        warnings.addAll(LoadedFiles.leftOut(
-                "Edits of files that are marked assume-unchanged or skip-worktree",
-                undone.stream().map(Change::path).toList(),
-                "To send one, clear the mark with git update-index."));
-        return new LoadedFiles(files.with(undone), List.copyOf(warnings));
+        return new LoadedFiles(files.with(undone), selection.warnings())
+                .leftOut(
+                        "Edits of files that are marked assume-unchanged or skip-worktree",
+                        undone.stream().map(Change::path).toList(),
+                        "To send one, clear the mark with git update-index.");
     }
 
     /** In a sparse checkout, git itself clears skip-worktree from a file that is there. */
@@ -66,15 +65,6 @@ record PrivateEdits(GitRepository repository, RequestPolicy policy) {
         return tracked.path().startsWith(prefix)
                 ? files.find(tracked.path().substring(prefix.length())).filter(Entry::isFile)
                 : Optional.empty();
-    }
-
-    /** A file with a filter cannot be compared without running it. */
-    private boolean isEdited(Entry file, Tracked tracked, LineEnds lineEnds) throws IOException {
-        MessageDigest hash = repository.usesSha256() ? Digest.sha256() : Constants.newMessageDigest();
-        String id = tracked.id().name();
-        return lineEnds.otherConversion(file.path()).isEmpty()
-                && !StoredFile.of(file, LineEndConversion.NONE).id(hash).startsWith(id)
-                && !StoredFile.of(file, lineEnds).id(hash).startsWith(id);
     }
 
     /** Returns nothing where git's version cannot be had, so that the whole file is left out. */

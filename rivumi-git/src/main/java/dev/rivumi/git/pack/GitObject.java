@@ -20,8 +20,13 @@ public final class GitObject {
     /** Returns a hash that gives an object's id once it is fed the content. JGit's own SHA-1 is far slower. */
     public static MessageDigest startId(int type, long size) {
         MessageDigest sha1 = Constants.newMessageDigest();
-        sha1.update(Constants.encodeASCII(Constants.typeString(type) + ' ' + size + '\0'));
+        sha1.update(header(type, size));
         return sha1;
+    }
+
+    /** Returns what stands before an object's content, in its hash and in a loose file. */
+    public static byte[] header(int type, long size) {
+        return Constants.encodeASCII(Constants.typeString(type) + ' ' + size + '\0');
     }
 
     int type() {

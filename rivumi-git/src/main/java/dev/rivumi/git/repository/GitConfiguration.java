@@ -110,7 +110,7 @@ final class GitConfiguration {
         } else if (condition.startsWith("gitdir:") || condition.startsWith("gitdir/i:")) {
             boolean rooted = pattern.startsWith("/") || pattern.startsWith("~") || pattern.startsWith("./");
             String whole = rooted ? fromRealRoot(pattern, file) : "**/" + pattern;
-            return matches(whole, spell(layout.gitFolder()), condition.startsWith("gitdir/i:"));
+            return matches(whole, HostPaths.textOf(layout.gitFolder()), condition.startsWith("gitdir/i:"));
         } else if (condition.startsWith("onbranch:")) {
             String head = SmallFiles.text(layout.gitFolder().resolve("HEAD")).strip();
             return matches("ref: refs/heads/" + pattern, head, false);
@@ -128,11 +128,7 @@ final class GitConfiguration {
         int rest = pattern.split("[*?\\[]", 2)[0].lastIndexOf('/') + 1;
         Path named = environment.locate(file.resolveSibling(""), pattern.substring(0, rest));
         Path start = Files.exists(named) ? named.toRealPath() : named.normalize();
-        return spell(start).replaceFirst("/?$", "/") + pattern.substring(rest);
-    }
-
-    private static String spell(Path path) {
-        return new String(HostPaths.bytesOf(path), UTF_8);
+        return HostPaths.textOf(start).replaceFirst("/?$", "/") + pattern.substring(rest);
     }
 
     private static boolean matches(String pattern, String path, boolean ignoreCase) {

@@ -2,7 +2,6 @@ package dev.rivumi.git.repository;
 
 import static dev.rivumi.core.internal.Texts.quote;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.request.RequestProblem;
@@ -45,9 +44,7 @@ public final class GitRepository implements AutoCloseable {
         this.environment = environment;
         this.config = GitConfiguration.read(environment, layout);
         Path top = isBare() ? null : layout.top();
-        this.prefix = top == null || top.equals(folder)
-                ? ""
-                : new String(HostPaths.bytesOf(top.relativize(folder)), UTF_8) + "/";
+        this.prefix = top == null || top.equals(folder) ? "" : HostPaths.textOf(top.relativize(folder)) + "/";
     }
 
     /** Finds the repository of a work tree or any folder in it, of a submodule, or a bare one. */

@@ -2,6 +2,7 @@ package dev.rivumi.git.repository;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.rivumi.git.pack.GitObject;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +68,7 @@ final class LooseObject extends ObjectLoader {
         try {
             try (OutputStream out = new DigestOutputStream(
                     new DeflaterOutputStream(Files.newOutputStream(temporary, StandardOpenOption.CREATE_NEW)), sha1)) {
-                out.write(header(type, size));
+                out.write(GitObject.header(type, size));
                 if (content.transferTo(out) != size) {
                     throw new IOException("an object's content is not of the size that was given");
                 }
@@ -116,16 +117,12 @@ final class LooseObject extends ObjectLoader {
     public ObjectStream openStream() throws IOException {
         InputStream in = inflate(file);
         try {
-            in.readNBytes(header(type, size).length);
+            in.readNBytes(GitObject.header(type, size).length);
             return new ObjectStream.Filter(type, size, in);
         } catch (IOException e) {
             in.close();
             throw e;
         }
-    }
-
-    private static byte[] header(int type, long size) {
-        return (Constants.typeString(type) + " " + size + "\0").getBytes(US_ASCII);
     }
 
     private static InputStream inflate(Path file) throws IOException {

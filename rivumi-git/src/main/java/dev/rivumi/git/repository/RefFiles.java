@@ -47,7 +47,7 @@ final class RefFiles {
         }
         try (Stream<Path> files =
                 Files.find(start, Integer.MAX_VALUE, (file, attributes) -> !attributes.isDirectory())) {
-            return files.map(file -> new String(HostPaths.bytesOf(folder.relativize(file)), UTF_8))
+            return files.map(file -> HostPaths.textOf(folder.relativize(file)))
                     .filter(name -> name.startsWith(prefix))
                     .toList();
         }

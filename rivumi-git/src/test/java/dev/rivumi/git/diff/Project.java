@@ -3,7 +3,6 @@ package dev.rivumi.git.diff;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rivumi.core.internal.HostPaths;
 import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
@@ -16,7 +15,6 @@ import dev.rivumi.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -78,18 +76,7 @@ public record Project(Path folder) {
 
     public Project write(Tree files) throws IOException {
         Files.createDirectories(folder);
-        for (Entry entry : files.entries()) {
-            Path target = HostPaths.resolve(folder, entry.path());
-            Files.createDirectories(target.getParent());
-            Files.deleteIfExists(target);
-            if (entry.isLink()) {
-                Files.createSymbolicLink(target, HostPaths.linkTarget(target, entry.linkTarget()));
-            } else {
-                Files.write(target, entry.content().toBytes());
-                Files.setPosixFilePermissions(
-                        target, PosixFilePermissions.fromString(entry.executable() ? "rwxr-xr-x" : "rw-r--r--"));
-            }
-        }
+        RealGit.write(folder, files.entries().toArray(Entry[]::new));
         return this;
     }
 

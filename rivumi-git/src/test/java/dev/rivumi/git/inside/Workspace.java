@@ -1,25 +1,20 @@
 package dev.rivumi.git.inside;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rivumi.core.internal.HostPaths;
-import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.git.load.RealGit;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Files and their {@code .git} on disk, as a sandbox would have them. */
 record Workspace(Path root) {
     static Entry file(String path, String text) {
-        return Entry.file(path, false, Content.of(text.getBytes(UTF_8)));
+        return Entry.text(path, text);
     }
 
     static Tree tree(Entry... entries) {
@@ -28,20 +23,7 @@ record Workspace(Path root) {
 
     static Workspace layOut(Path parent, Tree tree) throws IOException {
         Path root = Files.createTempDirectory(parent, "workspace");
-        for (Entry entry : tree.entries()) {
-            Path target = HostPaths.resolve(root, entry.path());
-            Files.createDirectories(target.getParent());
-            if (entry.isLink()) {
-                Files.createSymbolicLink(target, Path.of(entry.linkTarget()));
-                continue;
-            }
-            try (InputStream in = entry.content().open()) {
-                Files.copy(in, target);
-            }
-            if (entry.executable()) {
-                Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwxr-xr-x"));
-            }
-        }
+        RealGit.write(root, tree.entries().toArray(Entry[]::new));
         return new Workspace(root);
     }
 

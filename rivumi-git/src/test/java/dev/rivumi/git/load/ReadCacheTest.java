@@ -8,6 +8,7 @@ import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.git.load.FolderScan.FoundFile;
 import dev.rivumi.git.load.ReadCache.CachedFile;
+import dev.rivumi.git.speed.RecentlyUsed;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
 import dev.rivumi.request.RunRequest;
@@ -96,7 +97,7 @@ class ReadCacheTest {
     @Test
     void itIsBoundedInFilesBytesAndTime() {
         AtomicLong now = new AtomicLong();
-        ReadCache cache = new ReadCache(2, 10, Duration.ofNanos(100), now::get);
+        ReadCache cache = new ReadCache(new RecentlyUsed.Bounds(9, 2, 10, Duration.ofNanos(100)), now::get);
         Map<String, CachedFile> file =
                 Map.of("a", new CachedFile(1, Entry.file("a", false, Content.of(new byte[3])), false));
 

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rivumi.core.internal.HostPaths;
+import dev.rivumi.core.tree.Entry;
 import dev.rivumi.request.SourceFile;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -61,15 +61,23 @@ public final class RealGit {
     }
 
     public static void write(Path root, Collection<SourceFile> files) throws IOException {
-        for (SourceFile file : files) {
-            Path target = HostPaths.resolve(root, file.path());
+        write(root, files.stream().map(SourceFile::entry).toArray(Entry[]::new));
+    }
+
+    public static void write(Path root, Entry... entries) throws IOException {
+        for (Entry entry : entries) {
+            Path target = HostPaths.resolve(root, entry.path());
             Files.createDirectories(target.getParent());
             Files.deleteIfExists(target);
-            try (FileChannel out = FileChannel.open(target, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                out.write(file.content());
+            if (entry.isLink()) {
+                Files.createSymbolicLink(target, HostPaths.linkTarget(target, entry.linkTarget()));
+                continue;
+            }
+            try (InputStream in = entry.content().open()) {
+                Files.copy(in, target);
             }
             Files.setPosixFilePermissions(
-                    target, PosixFilePermissions.fromString(file.executable() ? "rwxr-xr-x" : "rw-r--r--"));
+                    target, PosixFilePermissions.fromString(entry.executable() ? "rwxr-xr-x" : "rw-r--r--"));
         }
     }
 }

@@ -34,7 +34,7 @@ final class TestTotals {
         if (fates.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(TestSummary.of(
+        return Optional.of(new TestSummary(
                 (int) fates.values().stream().filter(Fate::passes).count(),
                 names(Fate.FIXED::equals),
                 names(Set.of(Fate.BROKEN, Fate.ADDED_AND_FAILS)::contains),

@@ -131,7 +131,7 @@ class CheckVerdictTest {
 
         assertVerdict(verdict, RunReason.CHECKS_FAILED, "exited with code 1. Tests: 1 broken, 1 still failing");
         assertThat(verdict.tests())
-                .contains(TestSummary.of(3, named("fix"), named("break"), named("fail"), named("gone"), named("new")));
+                .contains(new TestSummary(3, named("fix"), named("break"), named("fail"), named("gone"), named("new")));
     }
 
     @Test

@@ -1,7 +1,6 @@
-package dev.rivumi.git.load;
+package dev.rivumi.git.speed;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -10,19 +9,19 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Shares work between the caller and the JDK's common pool. If the pool is busy, the caller does it all. */
-final class Parallel {
+public final class ParallelWork {
     private static final int MAX_WORKERS = 8;
 
     /** One thread's part. It takes items until it is given null. */
     @FunctionalInterface
-    interface Worker<T> {
+    public interface Worker<T> {
         void work(Supplier<@Nullable T> items) throws IOException;
     }
 
-    private Parallel() {}
+    private ParallelWork() {}
 
     /** Returns once every worker has ended. The first failure stops the others, and is thrown. */
-    static <T> void run(List<T> items, int leastPerWorker, Worker<T> worker) throws IOException {
+    public static <T> void run(List<T> items, int leastPerWorker, Worker<T> worker) throws IOException {
         AtomicInteger taken = new AtomicInteger();
         Supplier<@Nullable T> next = () -> {
             int index = taken.getAndIncrement();
@@ -33,7 +32,7 @@ final class Parallel {
             worker.work(next);
             return;
         }
-        AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+        AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
         IntStream.range(0, Math.min(workers, Runtime.getRuntime().availableProcessors()))
                 .parallel()
                 .forEach(unused -> {
@@ -41,13 +40,12 @@ final class Parallel {
                         worker.work(next);
                     } catch (IOException | RuntimeException e) {
                         taken.set(items.size());
-                        failure.compareAndSet(
-                                null,
-                                e instanceof IOException io ? new UncheckedIOException(io) : (RuntimeException) e);
+                        failure.compareAndSet(null, e);
                     }
                 });
-        RuntimeException first = failure.get();
-        if (first != null) {
+        if (failure.get() instanceof IOException first) {
+            throw first;
+        } else if (failure.get() instanceof RuntimeException first) {
             throw first;
         }
     }
