@@ -6,7 +6,6 @@ import static dev.rivumi.sandbox.local.LocalSandboxes.processesWith;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Sandbox;
@@ -35,6 +34,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class LifecycleTest {
@@ -188,8 +188,8 @@ class LifecycleTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "user.name", matches = "root", disabledReason = "every other test shows it")
     void itWorksForAnOrdinaryUser() throws Exception {
-        assumeTrue(LocalSandboxes.ROOT, "every other test has just shown it");
         String classPath =
                 OrdinaryUser.classPath(folder, Sandbox.class, Guest.class, LocalProvider.class, OtherHost.class);
         OrdinaryUser.give(state);

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProviderTest {
     /** Like a machine that has hung, it heeds nothing, and keeps its arguments. */
     private static final String HANG =
-            "echo 'first line'; printf 'last\\033[0m line\\n'; : >\"$0.up\"; sleep 600; exit";
+            "echo 'first line'; printf 'last\\033[0m line\\n'; : >\"$0.up\"; for i in $(seq 600); do sleep 1; done";
 
     @TempDir
     Path folder;
