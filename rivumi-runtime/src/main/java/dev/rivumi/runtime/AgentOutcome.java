@@ -11,10 +11,6 @@ public final class AgentOutcome {
     private final String answer;
     private final boolean gaveUp;
 
-    private AgentOutcome(int exitCode, String stdout, String stderr, String answer) {
-        this(exitCode, stdout, stderr, answer, false);
-    }
-
     private AgentOutcome(int exitCode, String stdout, String stderr, String answer, boolean gaveUp) {
         this.gaveUp = gaveUp;
         this.exitCode = exitCode;
@@ -25,7 +21,7 @@ public final class AgentOutcome {
 
     /** Returns the outcome of an agent that finished, with its last words. */
     public static AgentOutcome answered(String answer) {
-        return new AgentOutcome(0, "", "", answer);
+        return of(0, "", "", answer);
     }
 
     /** Returns the outcome of an agent that cannot do the task honestly. The run ends as {@code gave_up}. */
@@ -35,18 +31,18 @@ public final class AgentOutcome {
 
     /** Returns the outcome of an agent that broke: exit code 1, with the cause as its standard error. */
     public static AgentOutcome failed(String cause) {
-        return new AgentOutcome(1, "", cause, "");
+        return of(1, "", cause, "");
     }
 
     /** Returns the outcome of a command, whose answer is its standard output. */
     public static AgentOutcome of(CommandResult result) {
         String stdout = result.stdout().text();
-        return new AgentOutcome(result.exitCode(), stdout, result.stderr().text(), stdout.strip());
+        return of(result.exitCode(), stdout, result.stderr().text(), stdout.strip());
     }
 
     /** Returns an outcome with all its parts given. Any exit code but 0 fails the run. */
     public static AgentOutcome of(int exitCode, String stdout, String stderr, String answer) {
-        return new AgentOutcome(exitCode, stdout, stderr, answer);
+        return new AgentOutcome(exitCode, stdout, stderr, answer, false);
     }
 
     /** Returns this outcome with another answer. */

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * A request picks one by name, or gets the default. Immutable.
  */
 public final class Environment {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
     private static final int MAX_WARM_SANDBOXES = 1_000;
 
     private final String name;
@@ -57,11 +55,7 @@ public final class Environment {
      * @throws IllegalArgumentException unless the name is up to 63 letters, digits and {@code . _ -}
      */
     public static Builder builder(String name) {
-        if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException(
-                    "An environment's name is up to 63 letters, digits, '.', '_' or '-', and starts with a letter or digit.");
-        }
-        return new Builder(name);
+        return new Builder(Arguments.name("An environment's", name));
     }
 
     /** Returns the name by which requests pick it. */

@@ -1,5 +1,7 @@
 package dev.rivumi.runtime;
 
+import static dev.rivumi.runtime.Arguments.atLeast;
+
 import dev.rivumi.core.internal.LibraryVersions;
 import dev.rivumi.core.tree.Uploads;
 import dev.rivumi.gateway.GatewayLimits;
@@ -142,13 +144,6 @@ public final class Rivumi implements Runs {
     @Override
     public void close() {
         host.close();
-    }
-
-    static Duration atLeast(String name, Duration value, Duration least) {
-        if (value.compareTo(least) < 0 || value.compareTo(Duration.ofDays(36_500)) > 0) {
-            throw new IllegalArgumentException(name + " must be from " + least + " to 100 years, not " + value + ".");
-        }
-        return value;
     }
 
     /** Builds an instance. Each method throws {@link IllegalArgumentException} for a bad value. Not thread-safe. */
@@ -311,7 +306,7 @@ public final class Rivumi implements Runs {
          * kept; 30 days by default. Files that no run needs are kept for 24 hours, or for this long if that is less.
          */
         public Builder retention(Duration retention) {
-            settings.retention = Rivumi.atLeast("retention", retention, Duration.ofSeconds(1));
+            settings.retention = atLeast("retention", retention, Duration.ofSeconds(1));
             return this;
         }
 
@@ -343,7 +338,7 @@ public final class Rivumi implements Runs {
          * default. If none does, it goes on.
          */
         public Builder lease(Duration lease) {
-            settings.lease = Rivumi.atLeast("lease", lease, Duration.ofSeconds(1));
+            settings.lease = atLeast("lease", lease, Duration.ofSeconds(1));
             return this;
         }
 
@@ -352,7 +347,7 @@ public final class Rivumi implements Runs {
          * default of 15 s suits a platform that kills a process 30 s after asking it to stop.
          */
         public Builder drainTimeout(Duration timeout) {
-            settings.drainTimeout = Rivumi.atLeast("drainTimeout", timeout, Duration.ZERO);
+            settings.drainTimeout = atLeast("drainTimeout", timeout, Duration.ZERO);
             return this;
         }
 
@@ -396,13 +391,6 @@ public final class Rivumi implements Runs {
         public Rivumi build() {
             LibraryVersions.check(Rivumi.class);
             return new Rivumi(RunHost.start(settings));
-        }
-
-        private static long atLeast(String name, long value, long least) {
-            if (value < least) {
-                throw new IllegalArgumentException(name + " must be at least " + least + ", not " + value + ".");
-            }
-            return value;
         }
     }
 }

@@ -47,7 +47,7 @@ public final class SandboxOptions {
      * @throws IllegalArgumentException unless it is from a millisecond to 100 years
      */
     public SandboxOptions withMaxIdle(Duration maxIdle) {
-        Duration checked = Rivumi.atLeast("maxIdle", maxIdle, Duration.ofMillis(1));
+        Duration checked = Arguments.atLeast("maxIdle", maxIdle, Duration.ofMillis(1));
         return new SandboxOptions(environment, checked, owner, labels, key);
     }
 

@@ -3,7 +3,6 @@ package dev.rivumi.runtime;
 import dev.rivumi.sandbox.Command;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * A server, such as PostgreSQL, that runs in each of an environment's sandboxes but the set-up's. Its commands run in a
@@ -12,8 +11,6 @@ import java.util.regex.Pattern;
  * <p>Immutable; each method that takes an argument returns a changed copy.
  */
 public final class Service {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,62}");
-    private static final Duration LONGEST = Duration.ofMinutes(10);
 
     private final String name;
     private final List<String> command;
@@ -41,11 +38,12 @@ public final class Service {
      * @throws IllegalArgumentException unless the name is up to 63 letters, digits and {@code . _ -}
      */
     public static Service of(String name, String... argv) {
-        if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException(
-                    "A service's name is up to 63 letters, digits, '.', '_' or '-', and starts with a letter or digit.");
-        }
-        return new Service(name, Command.of(argv).argv(), List.of(), List.of(), Duration.ofMinutes(1));
+        return new Service(
+                Arguments.name("A service's", name),
+                Command.of(argv).argv(),
+                List.of(),
+                List.of(),
+                Duration.ofMinutes(1));
     }
 
     /** Sets a command, such as {@code initdb}, that runs once in each sandbox, before the server first starts. */
@@ -64,10 +62,7 @@ public final class Service {
      * @throws IllegalArgumentException unless it is positive and at most 10 minutes
      */
     public Service withTimeout(Duration timeout) {
-        if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(LONGEST) > 0) {
-            throw new IllegalArgumentException(
-                    "A service's timeout must be positive and at most 10 minutes, not " + timeout + ".");
-        }
+        Arguments.timeout("A service's", timeout, Duration.ofMinutes(10), "10 minutes");
         return new Service(name, command, preparation, readinessCheck, timeout);
     }
 

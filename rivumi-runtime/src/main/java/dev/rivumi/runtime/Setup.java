@@ -15,7 +15,6 @@ import java.util.stream.Stream;
  * <p>Immutable; each method that takes an argument returns a changed copy.
  */
 public final class Setup {
-    private static final Duration LONGEST = Duration.ofHours(24);
 
     private final List<List<String>> commands;
     private final AllowedPaths inputs;
@@ -81,11 +80,7 @@ public final class Setup {
      * @throws IllegalArgumentException unless it is positive and at most 24 hours
      */
     public Setup withTimeout(Duration timeout) {
-        if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(LONGEST) > 0) {
-            throw new IllegalArgumentException(
-                    "A set-up's timeout must be positive and at most 24 hours, not " + timeout + ".");
-        }
-        return new Setup(commands, inputs, timeout);
+        return new Setup(commands, inputs, Arguments.timeout("A set-up's", timeout, Duration.ofHours(24), "24 hours"));
     }
 
     /** Returns the commands, in order. */

@@ -77,7 +77,7 @@ public final class Snapshot implements AutoCloseable {
      *     names anything but files, links and folders inside its own
      */
     public static Snapshot readFrom(InputStream in, long maxBytes) throws IOException {
-        requirePositive(maxBytes);
+        Arguments.atLeast("maxBytes", maxBytes, 1);
         Spool spool = Spool.untilClosed();
         try {
             return new Snapshot(spool, SnapshotReader.read(in, spool, maxBytes));
@@ -153,19 +153,13 @@ public final class Snapshot implements AutoCloseable {
     }
 
     private static Snapshot copy(Sandbox sandbox, boolean withHome, long maxBytes) {
-        requirePositive(maxBytes);
+        Arguments.atLeast("maxBytes", maxBytes, 1);
         Spool spool = Spool.untilClosed();
         try {
             return new Snapshot(spool, SnapshotFolders.copy(sandbox, withHome, spool, maxBytes));
         } catch (RuntimeException e) {
             spool.close();
             throw e;
-        }
-    }
-
-    private static void requirePositive(long maxBytes) {
-        if (maxBytes <= 0) {
-            throw new IllegalArgumentException("maxBytes must be positive, not " + maxBytes + ".");
         }
     }
 }

@@ -4,7 +4,9 @@ import dev.rivumi.gateway.Model;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
+import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxFile;
+import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.testkit.model.Reply;
 import dev.rivumi.testkit.model.ScriptedModel;
 import dev.rivumi.testkit.sandbox.FakeProgram;
@@ -135,6 +137,15 @@ abstract class HostFixture {
             }
         };
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+
+    /** Returns the backend, with each call to one of its sandboxes going through the advice. */
+    SandboxProvider aroundSandboxes(Advice advice) {
+        return around(
+                SandboxProvider.class,
+                provider,
+                (method, arguments, real) ->
+                        method.equals("create") ? around(Sandbox.class, (Sandbox) real.call(), advice) : real.call());
     }
 
     /** An agent that waits in each run until the test lets that run go on. */

@@ -15,14 +15,11 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.run.Usage;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Mount;
-import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.testkit.sandbox.FakeProgram;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +28,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -189,12 +185,7 @@ class LifecycleTest extends HostFixture {
             return 0;
         });
         Rivumi rivumi = start(host(FIXER)
-                .backend(answering(
-                        SandboxProvider.class,
-                        provider,
-                        "create",
-                        created -> answering(
-                                Sandbox.class, (Sandbox) created, "imageDigest", none -> Optional.of(digest.get()))))
+                .backend(withImage(digest))
                 .environment(Environment.builder().setup(Setup.of("install")).build()));
 
         rivumi.run(request(rivumi).build());
@@ -214,13 +205,7 @@ class LifecycleTest extends HostFixture {
         provider.onCommand(
                 "python3",
                 process -> process.files().text("src/a.txt").equals("fixed\n") ? 0 : baselines.incrementAndGet());
-        Rivumi rivumi = start(host(FIXER)
-                .backend(answering(
-                        SandboxProvider.class,
-                        provider,
-                        "create",
-                        created -> answering(
-                                Sandbox.class, (Sandbox) created, "imageDigest", none -> Optional.of(digest.get())))));
+        Rivumi rivumi = start(host(FIXER).backend(withImage(digest)));
         RunRequest request = request(rivumi).check(PYTEST).mustFailFirst().build();
 
         rivumi.run(request);
@@ -233,17 +218,9 @@ class LifecycleTest extends HostFixture {
         assertThat(provider.alive()).isEmpty();
     }
 
-    /** Returns the real object, but for what one of its methods answers. */
-    private static <T> T answering(Class<T> type, T real, String name, UnaryOperator<Object> answer) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, values) -> {
-                    try {
-                        Object result = method.invoke(real, values);
-                        return method.getName().equals(name) ? answer.apply(result) : result;
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                }));
+    private SandboxProvider withImage(AtomicReference<String> digest) {
+        return aroundSandboxes(
+                (method, arguments, real) -> method.equals("imageDigest") ? Optional.of(digest.get()) : real.call());
     }
 
     @Test

@@ -1,12 +1,13 @@
 package dev.rivumi.runtime;
 
 import dev.rivumi.runtime.store.TestDatabase;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 
 @Tag("postgres")
-class PostgresDurabilityTest extends DurabilityContract {
+class PostgresDurabilityTest extends DurabilityTest {
     @Override
-    TestDatabase newDatabase() throws Exception {
+    TestDatabase newDatabase(Path folder) throws Exception {
         return TestDatabase.postgres();
     }
 }

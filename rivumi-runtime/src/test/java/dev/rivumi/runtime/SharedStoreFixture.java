@@ -2,7 +2,6 @@ package dev.rivumi.runtime;
 
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.TestDatabase;
-import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxProvider;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,18 +38,13 @@ abstract class SharedStoreFixture extends HostFixture {
 
     /** The collection of a patch begins with that call. */
     SandboxProvider stallingAtKillAll(CountDownLatch reached, CountDownLatch goOn) {
-        return around(
-                SandboxProvider.class,
-                provider,
-                (method, arguments, real) -> !method.equals("create")
-                        ? real.call()
-                        : around(Sandbox.class, (Sandbox) real.call(), (call, unused, ofSandbox) -> {
-                            if (call.equals("killAll")) {
-                                reached.countDown();
-                                goOn.await();
-                            }
-                            return ofSandbox.call();
-                        }));
+        return aroundSandboxes((method, arguments, real) -> {
+            if (method.equals("killAll")) {
+                reached.countDown();
+                goOn.await();
+            }
+            return real.call();
+        });
     }
 
     void deleteEndedRuns() {

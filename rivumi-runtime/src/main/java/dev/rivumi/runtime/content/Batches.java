@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Cuts work into statements and transactions so short that they hold up no other, such as a lease's renewal. */
-final class Batches {
+public final class Batches {
     /** What one transaction may move. */
     static final int BYTES = 4 << 20;
 
@@ -14,7 +14,7 @@ final class Batches {
 
     private Batches() {}
 
-    static <T> List<List<T>> ofSize(int size, List<T> items) {
+    public static <T> List<List<T>> ofSize(int size, List<T> items) {
         return split(items, item -> 1, size);
     }
 

@@ -50,6 +50,11 @@ public final class ContentStore implements Uploads {
         return reader.read(owner, root);
     }
 
+    /** Returns the tree that a run or a key holds under a number which has only one. */
+    public Optional<Tree> findHeld(String owner, String holder, int number) {
+        return database.read(sql -> TreeHolds.find(sql, holder, number)).map(root -> read(owner, root));
+    }
+
     public NamedTrees named() {
         return named;
     }

@@ -11,18 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The outputs of set-ups: trees that an owner finds by a name. Each name counts as a reference to its root. */
-public final class NamedTrees {
-    private final Database database;
-    private final long maxBytes;
-
-    NamedTrees(Database database, long maxBytes) {
-        this.database = database;
-        this.maxBytes = maxBytes;
-    }
-
-    public long maxBytes() {
-        return maxBytes;
-    }
+public record NamedTrees(Database database, long maxBytes) {
 
     /** Takes the store's lock, and returns the root of a tree, which counts as a use. */
     public Optional<BlobAddress> use(Sql sql, String owner, String name) throws SQLException, IOException {

@@ -1,22 +1,17 @@
 package dev.rivumi.runtime.content;
 
-import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.tree.Digest;
 import dev.rivumi.runtime.sql.Database;
-import dev.rivumi.runtime.sql.DatabaseException;
-import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.sql.StoreRetries;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 
 /** Fetches the bytes of one owner's files. */
 record StoredFileSource(Database database, String owner) {
     /** A run is not failed in the middle of its files by an outage that its host's lease is likely to outlast. */
     private static final Duration MAX_OUTAGE = Duration.ofSeconds(30);
-
-    private static final Duration PAUSE = Duration.ofMillis(200);
 
     Map<Digest, byte[]> read(List<Digest> smallFiles) {
         return patiently(sql -> new BlobRows(sql, owner).read(BlobAddress.FILE, smallFiles));
@@ -27,16 +22,6 @@ record StoredFileSource(Database database, String owner) {
     }
 
     private <T> T patiently(Database.Work<T> query) {
-        Deadline deadline = AwakeClock.deadlineAfter(MAX_OUTAGE);
-        while (true) {
-            try {
-                return database.read(query);
-            } catch (DatabaseException e) {
-                if (deadline.passed() || Thread.currentThread().isInterrupted()) {
-                    throw e;
-                }
-                LockSupport.parkNanos(PAUSE.toNanos());
-            }
-        }
+        return StoreRetries.quietlyFor(MAX_OUTAGE, () -> database.read(query));
     }
 }

@@ -30,8 +30,7 @@ public final class TreeHolds {
                 root.level());
     }
 
-    /** Returns the root that a run holds under a number which has only one. */
-    public static Optional<BlobAddress> find(Sql sql, String runId, int attempt) throws SQLException, IOException {
+    static Optional<BlobAddress> find(Sql sql, String runId, int attempt) throws SQLException, IOException {
         return sql.first(
                 "SELECT level, digest FROM rivumi_holds JOIN rivumi_blobs ON id = blob_id WHERE run_id = ? AND attempt = ?",
                 BlobAddress::of,

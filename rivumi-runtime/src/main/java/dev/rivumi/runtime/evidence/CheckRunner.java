@@ -63,7 +63,7 @@ public final class CheckRunner {
         Command command = command(argv, time);
         if (!mayRunTests(argv)) {
             long start = AwakeClock.nanoTime();
-            return CheckEvidence.of(argv, sandbox.run(command), since(start), TestReport.NONE);
+            return CheckEvidence.of(argv, sandbox.run(command), AwakeClock.since(start), TestReport.NONE);
         }
         TestReport.Builder report = new TestReport.Builder();
         ReportFiles files = new ReportFiles(sandbox, project);
@@ -74,7 +74,7 @@ public final class CheckRunner {
         unlessSpoiled(report, () -> files.deleteAll(report));
         long start = AwakeClock.nanoTime();
         CommandResult ran = sandbox.run(command.withListener((stderr, bytes) -> printed.addAndGet(bytes.length)));
-        Duration duration = since(start);
+        Duration duration = AwakeClock.since(start);
         unlessSpoiled(report, () -> readEvents(report));
         unlessSpoiled(report, () -> files.readInto(report));
         return CheckEvidence.of(argv, ran, duration, report.build());
@@ -132,9 +132,5 @@ public final class CheckRunner {
             }
             report.problem("a report was deleted, replaced or too large");
         }
-    }
-
-    private static Duration since(long start) {
-        return Duration.ofNanos(AwakeClock.nanoTime() - start);
     }
 }

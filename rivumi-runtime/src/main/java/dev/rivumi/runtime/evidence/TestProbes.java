@@ -2,21 +2,17 @@ package dev.rivumi.runtime.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rivumi.runtime.tools.BundledScripts;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxFile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,7 +32,6 @@ final class TestProbes {
     private static final Pattern SITE_PACKAGES = Pattern.compile("(.*/)lib/python3[^/]*/site-packages/");
     private static final String PTH =
             "import sys; sys.path.append('" + PYTHON + "'); import rivumi_probe; sys.path.pop()\n";
-    private static final Map<String, String> SCRIPTS = new ConcurrentHashMap<>();
 
     private final Sandbox sandbox;
     private final KnownProjectFiles project;
@@ -135,12 +130,6 @@ final class TestProbes {
     }
 
     private static String script(String name) {
-        return SCRIPTS.computeIfAbsent(name, key -> {
-            try (InputStream resource = Objects.requireNonNull(TestProbes.class.getResourceAsStream(name), name)) {
-                return new String(resource.readAllBytes(), UTF_8);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        return BundledScripts.read("evidence/" + name);
     }
 }

@@ -3,15 +3,16 @@ package dev.rivumi.runtime.health;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.threads.Backoff;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.SandboxException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,8 +25,6 @@ import org.slf4j.LoggerFactory;
 public final class BackendWatch {
     private static final Logger LOG = LoggerFactory.getLogger(BackendWatch.class);
     private static final Duration PROBE_TIME = Duration.ofMinutes(5);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
     private static final Duration LEAST_FRESH_TIME = Duration.ofSeconds(5);
 
     /** A probe may start a pod or a machine, so one that passed is trusted for this many times as long as it took. */
@@ -35,7 +34,7 @@ public final class BackendWatch {
     private final Threads threads;
     private CompletableFuture<?> probing = CompletableFuture.completedFuture(true);
     private Deadline nextProbe = AwakeClock.deadlineAfter(LEAST_FRESH_TIME);
-    private Duration pause = FIRST_PAUSE;
+    private final Backoff pauses = new Backoff(Duration.ofMillis(250), Duration.ofSeconds(15));
     private @Nullable String fault;
 
     /** @param check throws if the backend does not work; it has just passed */
@@ -70,7 +69,7 @@ public final class BackendWatch {
     private void probeOnce() {
         long began = System.nanoTime();
         try {
-            threads.start(Executors.callable(check, true)).await(AwakeClock.deadlineAfter(PROBE_TIME));
+            threads.launch(check).await(AwakeClock.deadlineAfter(PROBE_TIME));
             passed(Duration.ofNanos(System.nanoTime() - began));
         } catch (TimeoutException e) {
             failed("The backend does not answer.");
@@ -79,8 +78,7 @@ public final class BackendWatch {
                     e.getCause() instanceof SandboxException known
                             ? String.valueOf(known.getMessage())
                             : "The backend's probe threw "
-                                    + Optional.ofNullable(e.getCause())
-                                            .orElse(e)
+                                    + Objects.requireNonNullElse(e.getCause(), e)
                                             .getClass()
                                             .getName() + ".");
         }
@@ -91,7 +89,7 @@ public final class BackendWatch {
             LOG.info("The backend works again, and this host takes runs.");
         }
         fault = null;
-        pause = FIRST_PAUSE;
+        pauses.reset();
         nextProbe =
                 AwakeClock.deadlineAfter(Collections.max(List.of(LEAST_FRESH_TIME, took.multipliedBy(FRESH_FACTOR))));
     }
@@ -102,7 +100,6 @@ public final class BackendWatch {
         if (isNews) {
             LOG.error("This host takes no runs until its backend works again. {}", fault);
         }
-        nextProbe = AwakeClock.deadlineAfter(pause);
-        pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        nextProbe = AwakeClock.deadlineAfter(pauses.next());
     }
 }

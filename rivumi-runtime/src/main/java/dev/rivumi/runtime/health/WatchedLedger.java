@@ -4,6 +4,7 @@ import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.Reservation;
 import dev.rivumi.gateway.Settlement;
 import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.AttemptId;
 import dev.rivumi.runtime.store.Claim;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -17,38 +18,35 @@ public final class WatchedLedger implements Ledger {
     /** The gateway cuts a call whose token it cannot confirm for this long. */
     private static final Duration CUTTING_TIME = Duration.ofSeconds(5);
 
-    private record Key(String runId, int attempt) {}
-
     private final Ledger store;
-    private final Map<Key, Optional<String>> faults = new ConcurrentHashMap<>();
+    private final Map<AttemptId, Optional<String>> faults = new ConcurrentHashMap<>();
 
     WatchedLedger(Ledger store) {
         this.store = store;
     }
 
     public void watch(Claim claim) {
-        faults.put(new Key(claim.runId(), claim.attempt()), Optional.empty());
+        faults.put(claim.id(), Optional.empty());
     }
 
     /** Stops watching an attempt, and returns why its last model call was refused or cut, if that was for the store. */
     public Optional<String> lastFault(Claim claim) {
-        return Optional.ofNullable(faults.remove(new Key(claim.runId(), claim.attempt())))
-                .flatMap(fault -> fault);
+        return Optional.ofNullable(faults.remove(claim.id())).flatMap(fault -> fault);
     }
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens) {
-        return newCall(new Key(runId, attempt), () -> store.reserve(runId, attempt, tokens));
+        return newCall(new AttemptId(runId, attempt), () -> store.reserve(runId, attempt, tokens));
     }
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
-        return newCall(new Key(runId, attempt), () -> store.reserve(runId, attempt, tokens, money));
+        return newCall(new AttemptId(runId, attempt), () -> store.reserve(runId, attempt, tokens, money));
     }
 
     @Override
     public boolean isActive(String runId, int attempt) {
-        Key key = new Key(runId, attempt);
+        AttemptId key = new AttemptId(runId, attempt);
         long began = System.nanoTime();
         boolean active = watched(key, () -> store.isActive(runId, attempt));
         if (System.nanoTime() - began > CUTTING_TIME.toNanos()) {
@@ -67,13 +65,13 @@ public final class WatchedLedger implements Ledger {
         store.markExhausted(runId, attempt);
     }
 
-    private Reservation newCall(Key key, Supplier<Reservation> reserve) {
+    private Reservation newCall(AttemptId key, Supplier<Reservation> reserve) {
         Reservation reservation = watched(key, reserve);
         faults.replace(key, Optional.empty());
         return reservation;
     }
 
-    private <T> T watched(Key key, Supplier<T> call) {
+    private <T> T watched(AttemptId key, Supplier<T> call) {
         try {
             return call.get();
         } catch (DatabaseException e) {

@@ -4,6 +4,7 @@ import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.internal.Interrupts;
 import dev.rivumi.gateway.Gateway;
 import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.content.ContentLimits;
 import dev.rivumi.runtime.health.BackendWatch;
 import dev.rivumi.runtime.health.HealthMonitor;
 import dev.rivumi.runtime.lifecycle.GuardedObservers;
@@ -25,6 +26,7 @@ import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.threads.BackgroundLoop;
 import dev.rivumi.runtime.threads.Threads;
+import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.SandboxProvider;
 import dev.rivumi.token.SigningKey;
 import dev.rivumi.token.TokenVerifier;
@@ -33,8 +35,9 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,18 +51,18 @@ final class HostAssembly implements AutoCloseable {
 
     private static final Duration LAST_ROUND = Duration.ofSeconds(2);
 
+    final RunningAttempts attempts = new RunningAttempts();
+    final Threads threads;
+    final RunWaiters waiters;
+    final GuardedObservers observers;
+    final HealthMonitor health;
+    final OperatorCatalog catalog;
+    final Store store;
+    final ManagedSandboxes managed;
+    final RunDispatcher dispatcher;
     private final Deque<AutoCloseable> parts;
-    private final RunningAttempts attempts = new RunningAttempts();
-    private final Threads threads;
-    private final RunWaiters waiters;
-    private final GuardedObservers observers;
-    private final HealthMonitor health;
-    private final OperatorCatalog catalog;
-    private final Store store;
     private final Sandboxes sandboxes;
     private final EventRecorder recorder;
-    private final ManagedSandboxes managed;
-    private final RunDispatcher dispatcher;
 
     private HostAssembly(HostSettings settings, Deque<AutoCloseable> parts) {
         this.parts = parts;
@@ -67,7 +70,8 @@ final class HostAssembly implements AutoCloseable {
         SandboxProvider provider = backend.provider();
         catalog = new OperatorCatalog(
                 settings.agent, settings.models, settings.environments.values(), settings.policy, provider);
-        Runnable check = () -> backend.check(catalog().requiredProtections());
+        Map<String, Set<Protection>> required = catalog.requiredProtections();
+        Runnable check = () -> backend.check(required);
         check.run();
 
         store = own(settings.store.get());
@@ -139,44 +143,8 @@ final class HostAssembly implements AutoCloseable {
         }
     }
 
-    OperatorCatalog catalog() {
-        return catalog;
-    }
-
-    Store store() {
-        return store;
-    }
-
-    Threads threads() {
-        return threads;
-    }
-
     void publish(RunUpdate update) {
         recorder.publisher().accept(update);
-    }
-
-    RunningAttempts attempts() {
-        return attempts;
-    }
-
-    GuardedObservers observers() {
-        return observers;
-    }
-
-    HealthMonitor health() {
-        return health;
-    }
-
-    RunWaiters waiters() {
-        return waiters;
-    }
-
-    RunDispatcher dispatcher() {
-        return dispatcher;
-    }
-
-    ManagedSandboxes managed() {
-        return managed;
     }
 
     /** Lets runs finish until the deadline, and moves the rest. Runs are claimed only while {@code moreToRun} holds. */
@@ -215,7 +183,9 @@ final class HostAssembly implements AutoCloseable {
 
     /** PostgreSQL has no folder on this host. A temporary store lends its own, which is swept even after a crash. */
     private Path hostFolder() {
-        return store.folder().or(() -> own(Store.temporary()).folder()).orElseThrow();
+        return store.folder()
+                .or(() -> own(Store.temporary(ContentLimits.DEFAULTS)).folder())
+                .orElseThrow();
     }
 
     private void startReaping(HostSettings settings, HostLease lease) {
@@ -226,13 +196,11 @@ final class HostAssembly implements AutoCloseable {
         Duration seldom = settings.lease.multipliedBy(3);
         repeat("list sandboxes", seldom, () -> reaper.reapUnrecorded(lease.host()));
         repeat("delete old runs", seldom, () -> store.retention().deleteOlderThan(retention));
-        AbandonableTask<?> sweep = threads.start(Executors.callable(
-                () -> TemporaryStores.sweep(left -> {
-                    SandboxReaper orphans = new SandboxReaper(sandboxes, left);
-                    orphans.reapUnrecorded(lease.host());
-                    return orphans.reapAll();
-                }),
-                true));
+        AbandonableTask<?> sweep = threads.launch(() -> TemporaryStores.sweep(left -> {
+            SandboxReaper orphans = new SandboxReaper(sandboxes, left);
+            orphans.reapUnrecorded(lease.host());
+            return orphans.reapAll();
+        }));
         parts.push(() -> sweep.awaitEnd(sandboxes.destroyDeadline()));
     }
 

@@ -5,6 +5,7 @@ import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
+import dev.rivumi.runtime.store.AttemptId;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
 import java.util.List;
@@ -19,9 +20,9 @@ record LostRunRecovery(
 
     void recover() {
         store.hosts().expire(lease.judgedUpTo());
-        Set<String> own = attempts.keys();
+        Set<AttemptId> own = attempts.ids();
         List<Claim> lost = store.claims().lost().stream()
-                .filter(claim -> !own.contains(RunningAttempts.key(claim.runId(), claim.attempt())))
+                .filter(claim -> !own.contains(claim.id()))
                 .toList();
         // Every token goes first, since destroying may be slow.
         lost.forEach(store.capabilities()::revoke);

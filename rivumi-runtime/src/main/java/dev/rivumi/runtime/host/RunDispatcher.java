@@ -6,6 +6,7 @@ import dev.rivumi.runtime.lifecycle.RunAttempt;
 import dev.rivumi.runtime.lifecycle.RunSequenceFactory;
 import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
 import dev.rivumi.runtime.sql.DatabaseException;
+import dev.rivumi.runtime.store.AttemptId;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.threads.AwakeClock;
@@ -176,9 +177,9 @@ final class RunDispatcher implements AutoCloseable {
      * Attempts are listed before the store is asked, so that one that ends meanwhile is not taken for such a claim.
      */
     private void reconcile(String host) {
-        Set<String> known = attempts.keys();
+        Set<AttemptId> known = attempts.ids();
         for (Claim claim : store.claims().heldBy(host)) {
-            if (!known.contains(RunningAttempts.key(claim.runId(), claim.attempt()))) {
+            if (!known.contains(claim.id())) {
                 if (store.unstored().find(claim.runId()).isPresent()
                         || store.capabilities().wasActivated(claim)) {
                     LostRunRecovery.giveUp(recorder, claim, false);

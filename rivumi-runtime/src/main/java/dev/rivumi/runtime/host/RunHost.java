@@ -40,7 +40,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code Rivumi} does for its callers, on the parts that an {@link HostAssembly} keeps running. Thread-safe. */
+/** What {@code Rivumi} does for its callers, on the parts that a {@link HostAssembly} keeps running. Thread-safe. */
 public final class RunHost implements AutoCloseable {
     private final HostAssembly assembly;
     private final Store store;
@@ -56,8 +56,8 @@ public final class RunHost implements AutoCloseable {
 
     private RunHost(HostAssembly assembly, HostSettings settings) {
         this.assembly = assembly;
-        store = assembly.store();
-        catalog = assembly.catalog();
+        store = assembly.store;
+        catalog = assembly.catalog;
         bounds = settings.queueBounds();
         drainTimeout = settings.drainTimeout;
     }
@@ -75,20 +75,19 @@ public final class RunHost implements AutoCloseable {
     }
 
     public RunHandle submit(RunRequest given, SubmitOptions options) {
-        if (catalog.models().isEmpty()
-                || (store.isTemporary() && !assembly.dispatcher().takesRuns())) {
+        if (catalog.models().isEmpty() || (store.isTemporary() && !assembly.dispatcher.takesRuns())) {
             throw new RequestRefusedException(
                     RequestProblem.UNAVAILABLE,
                     "This Rivumi cannot run anything. Build it with a model(...) and an agent(...).");
         }
         RunRequest request = catalog.validator().validate(given);
-        SubmitOptions traced = assembly.observers().inCurrentTrace(options);
+        SubmitOptions traced = assembly.observers.inCurrentTrace(options);
         String runId = UUID.randomUUID().toString();
         submitting.readLock().lock();
         try {
             refuseIfClosed();
             refuseIfFull();
-            return handle(assembly.dispatcher().submit(runId, request, () -> enqueue(runId, request, traced)));
+            return handle(assembly.dispatcher.submit(runId, request, () -> enqueue(runId, request, traced)));
         } finally {
             submitting.readLock().unlock();
         }
@@ -105,13 +104,11 @@ public final class RunHost implements AutoCloseable {
     }
 
     public Health health() {
-        int running = assembly.attempts().size();
+        int running = assembly.attempts.size();
         try {
-            return closed
-                    ? assembly.health().draining(running)
-                    : assembly.health().health(running);
+            return closed ? assembly.health.draining(running) : assembly.health.health(running);
         } catch (RejectedExecutionException closedMeanwhile) {
-            return assembly.health().draining(running);
+            return assembly.health.draining(running);
         } catch (OutOfMemoryError e) {
             return Health.down("The host is out of heap or threads.", running, 0);
         }
@@ -141,13 +138,12 @@ public final class RunHost implements AutoCloseable {
     /** A set-up that cannot run without a project is an error if {@code needsSetup}, and otherwise a warning. */
     public ManagedSandbox openSandbox(SandboxOptions options, boolean needsSetup) {
         refuseIfClosed();
-        return orUnavailable(
-                () -> assembly.managed().open(catalog.prepared(options.environment()), options, needsSetup));
+        return orUnavailable(() -> assembly.managed.open(catalog.prepared(options.environment()), options, needsSetup));
     }
 
     public boolean deleteSandbox(SandboxOptions options) {
         refuseIfClosed();
-        return orUnavailable(() -> assembly.managed().delete(options));
+        return orUnavailable(() -> assembly.managed.delete(options));
     }
 
     @Override
@@ -165,7 +161,7 @@ public final class RunHost implements AutoCloseable {
             }
             // Nobody can come back for the queue of a temporary store.
             assembly.drain(AwakeClock.deadlineAfter(drainTimeout), () -> store.isTemporary() && !queued().isEmpty());
-            assembly.threads().within(Duration.ofSeconds(10), this::settle);
+            assembly.threads.within(Duration.ofSeconds(10), this::settle);
         } finally {
             whollyClosed.countDown();
         }
@@ -173,7 +169,7 @@ public final class RunHost implements AutoCloseable {
 
     /** The first caller waits for the threads of listeners and agents, so those must not wait for it. */
     private void awaitClosed() {
-        if (Thread.currentThread().equals(closer.get()) || assembly.threads().ownsCurrentThread()) {
+        if (Thread.currentThread().equals(closer.get()) || assembly.threads.ownsCurrentThread()) {
             return;
         }
         try {
@@ -181,11 +177,6 @@ public final class RunHost implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    private static RequestRefusedException closedRefusal() {
-        return new RequestRefusedException(
-                RequestProblem.UNAVAILABLE, "This Rivumi is closed. Runs in a named store can be found by another.");
     }
 
     static RequestRefusedException unavailable(DatabaseException cause) {
@@ -202,13 +193,15 @@ public final class RunHost implements AutoCloseable {
 
     private void refuseIfClosed() {
         if (closed) {
-            throw closedRefusal();
+            throw new RequestRefusedException(
+                    RequestProblem.UNAVAILABLE,
+                    "This Rivumi is closed. Runs in a named store can be found by another.");
         }
     }
 
     /** What room is left belongs to the runs that have been accepted. */
     private void refuseIfFull() {
-        Optional<String> full = assembly.health().fullStore();
+        Optional<String> full = assembly.health.fullStore();
         if (full.isPresent()) {
             throw new RequestRefusedException(RequestProblem.UNAVAILABLE, full.get());
         }
@@ -224,7 +217,7 @@ public final class RunHost implements AutoCloseable {
     }
 
     private StoredRunHandle handle(String runId) {
-        StoredRunHandle run = new StoredRunHandle(runId, store, assembly.waiters(), this::cancel);
+        StoredRunHandle run = new StoredRunHandle(runId, store, assembly.waiters, this::cancel);
         handedOut.add(run);
         return run;
     }
@@ -237,11 +230,11 @@ public final class RunHost implements AutoCloseable {
         try {
             store.endings().cancel(runId).ifPresent(assembly::publish);
         } catch (DatabaseException e) {
-            if (assembly.attempts().ofRun(runId).isEmpty()) {
+            if (assembly.attempts.ofRun(runId).isEmpty()) {
                 throw unavailable(e);
             }
         } finally {
-            assembly.attempts().ofRun(runId).forEach(RunAttempt::cancel);
+            assembly.attempts.ofRun(runId).forEach(RunAttempt::cancel);
         }
     }
 

@@ -3,26 +3,22 @@ package dev.rivumi.runtime.host;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.gateway.GatewayEvent;
 import dev.rivumi.runtime.lifecycle.RunAttempt;
+import dev.rivumi.runtime.store.AttemptId;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts that this host is working on. Thread-safe. */
 final class RunningAttempts {
-    private final Map<String, RunAttempt> running = new ConcurrentHashMap<>();
+    private final Map<AttemptId, RunAttempt> running = new ConcurrentHashMap<>();
     private @Nullable Deadline saveBy;
 
-    static String key(String runId, int attempt) {
-        return runId + "#" + attempt;
-    }
-
     synchronized void add(RunAttempt attempt) {
-        running.put(key(attempt.claim().runId(), attempt.claim().attempt()), attempt);
+        running.put(attempt.claim().id(), attempt);
         if (saveBy != null) {
             attempt.move(saveBy);
         }
@@ -35,7 +31,7 @@ final class RunningAttempts {
     }
 
     synchronized void remove(RunAttempt attempt) {
-        running.remove(key(attempt.claim().runId(), attempt.claim().attempt()));
+        running.remove(attempt.claim().id());
         notifyAll();
     }
 
@@ -43,7 +39,7 @@ final class RunningAttempts {
         return running.size();
     }
 
-    Set<String> keys() {
+    Set<AttemptId> ids() {
         return Set.copyOf(running.keySet());
     }
 
@@ -58,7 +54,7 @@ final class RunningAttempts {
     }
 
     void report(GatewayEvent event) {
-        RunAttempt attempt = running.get(key(event.runId(), event.attempt()));
+        RunAttempt attempt = running.get(new AttemptId(event.runId(), event.attempt()));
         if (attempt != null) {
             attempt.report(event);
         }
@@ -73,11 +69,7 @@ final class RunningAttempts {
         }
     }
 
-    /** Returns whether none was left by the deadline. */
-    synchronized boolean awaitNone(Deadline deadline) throws InterruptedException {
-        while (!running.isEmpty() && !deadline.passed()) {
-            TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
-        }
-        return running.isEmpty();
+    synchronized void awaitNone(Deadline deadline) throws InterruptedException {
+        deadline.await(this, running::isEmpty);
     }
 }

@@ -3,7 +3,6 @@ package dev.rivumi.runtime.kept;
 import dev.rivumi.core.internal.PathPatterns;
 import dev.rivumi.core.internal.PathRules;
 import dev.rivumi.core.internal.Texts;
-import dev.rivumi.core.tree.Content;
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Spool;
 import dev.rivumi.core.tree.Tree;
@@ -100,11 +99,12 @@ public final class KeptCollector {
     private void read(List<FileInfo> chosen) {
         chosen.forEach(info -> files.remove(info.path()));
         try (Spool spool = new Spool()) {
-            ListedFiles.read(sandbox, Sandbox.WORKSPACE, chosen, (info, in) -> {
-                Content content = spool.add(in);
-                ListedFiles.requireSize(info, content.size());
-                files.put(info.path(), Entry.file(info.path(), false, content));
-            });
+            ListedFiles.copy(
+                    sandbox,
+                    Sandbox.WORKSPACE,
+                    chosen,
+                    spool,
+                    (info, content) -> files.put(info.path(), Entry.file(info.path(), false, content)));
         } catch (SandboxException e) {
             if (!ListedFiles.caused(e)) {
                 throw e;

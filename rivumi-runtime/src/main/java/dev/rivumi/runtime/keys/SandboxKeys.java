@@ -28,7 +28,7 @@ public record SandboxKeys(Database database, ContentStore content) {
     private static final String NO_OTHER_WISH = "(wanted_until < {now} OR wanted_by = ?)";
 
     /** A key that was taken, and why its last sandbox ended without being saved, if it did. */
-    public record Taken(Optional<String> loss) {}
+    public record Taken(KeyHold hold, Optional<String> loss) {}
 
     /** Takes a key, unless another host holds it or asked first. The holder is then asked to hand it over. */
     public Optional<Taken> take(KeyHold hold) {
@@ -51,7 +51,7 @@ public record SandboxKeys(Database database, ContentStore content) {
                     hold.host(),
                     hold.host());
             if (taken > 0) {
-                return Optional.of(new Taken(loss));
+                return Optional.of(new Taken(hold, loss));
             }
             sql.update(
                     "UPDATE rivumi_sandbox_keys SET wanted_by = ?, wanted_until = {now} + ? WHERE id = ? AND "
@@ -80,8 +80,7 @@ public record SandboxKeys(Database database, ContentStore content) {
     }
 
     public Optional<Tree> saved(KeyHold hold) {
-        return database.read(sql -> TreeHolds.find(sql, hold.id(), TreeHolds.SAVED_WORK))
-                .map(root -> content.read(hold.owner(), root));
+        return content.findHeld(hold.owner(), hold.id(), TreeHolds.SAVED_WORK);
     }
 
     /**

@@ -14,7 +14,6 @@ import dev.rivumi.runtime.lifecycle.agent.TokenMinter;
 import dev.rivumi.runtime.lifecycle.checks.Baseline;
 import dev.rivumi.runtime.lifecycle.checks.CheckPhase;
 import dev.rivumi.runtime.lifecycle.checks.CheckSandboxes;
-import dev.rivumi.runtime.lifecycle.setup.SetupCache;
 import dev.rivumi.runtime.lifecycle.setup.SetupPhase;
 import dev.rivumi.runtime.lifecycle.setup.SetupTurns;
 import dev.rivumi.runtime.lifecycle.steps.RunGitFolders;
@@ -107,10 +106,10 @@ public final class RunSequenceFactory {
             RunTokenMask tokenMask,
             Stage observer) {
         PreparedEnvironment prepared = catalog.prepared(request);
-        RunSandboxes own = new RunSandboxes(sandboxes, prepared, claim, request.limits(), work, log, observer);
+        RunSandboxes own = new RunSandboxes(sandboxes, prepared, claim, request.limits(), log, observer);
         RunGitFolders git = new RunGitFolders(gitFolders, claim.owner(), request);
-        SetupPhase setup = new SetupPhase(
-                prepared.environment(), new SetupCache(store.setupOutputs(), setupTurns, claim, work), own, work, log);
+        SetupPhase setup =
+                new SetupPhase(prepared.environment(), store.setupOutputs(), setupTurns, claim, own, work, log);
         ModelAccess access = new ModelAccess(
                 store.capabilities(), liveTokens, tokens, claim, catalog.model(request), request.limits(), steps);
         AgentRunner runner = new AgentRunner(catalog.agent(), work, log, tokenMask);

@@ -16,19 +16,16 @@ import java.util.function.Supplier;
 final class HostKeyHolds {
     private static final long BETWEEN_TRIES_MILLIS = 100;
 
-    /** @param loss why the key's last sandbox ended without being saved, if it did */
-    record Held(KeyHold hold, Optional<String> loss) {}
-
     private final SandboxKeys keys;
     private final Supplier<String> host;
-    private final Duration patience;
+    private final Duration longestWait;
     private final Map<KeyHold, Optional<String>> unreleased = new ConcurrentHashMap<>();
 
     HostKeyHolds(SandboxKeys keys, Supplier<String> host, Duration lease) {
         this.keys = keys;
         this.host = host;
         // Long enough for a holder that has just died to be declared dead.
-        patience = lease.multipliedBy(2);
+        longestWait = lease.multipliedBy(2);
     }
 
     SandboxKeys keys() {
@@ -36,17 +33,17 @@ final class HostKeyHolds {
     }
 
     /** Waits for any other host to hand the key over. */
-    Held take(String owner, String id) {
-        Deadline deadline = AwakeClock.deadlineAfter(patience);
+    SandboxKeys.Taken take(String owner, String id) {
+        Deadline deadline = AwakeClock.deadlineAfter(longestWait);
         while (true) {
-            Optional<Held> held = tryToTake(KeyHold.fresh(owner, id, host.get()));
+            Optional<SandboxKeys.Taken> held = tryToTake(KeyHold.fresh(owner, id, host.get()));
             if (held.isPresent()) {
                 return held.get();
             }
             if (deadline.passed()) {
                 throw new SandboxException(
                         SandboxException.Kind.UNAVAILABLE,
-                        "Another host has this key's sandbox, and has not handed it over in " + patience.toSeconds()
+                        "Another host has this key's sandbox, and has not handed it over in " + longestWait.toSeconds()
                                 + " s: it is in use there, or cannot be saved. Try again, or call that host.");
             }
             try {
@@ -71,9 +68,9 @@ final class HostKeyHolds {
         Map.copyOf(unreleased).forEach(this::release);
     }
 
-    private Optional<Held> tryToTake(KeyHold hold) {
+    private Optional<SandboxKeys.Taken> tryToTake(KeyHold hold) {
         try {
-            return keys.take(hold).map(taken -> new Held(hold, taken.loss()));
+            return keys.take(hold);
         } catch (DatabaseException e) {
             // It may have been taken all the same.
             unreleased.put(hold, Optional.empty());

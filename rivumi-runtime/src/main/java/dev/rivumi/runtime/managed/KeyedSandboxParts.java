@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.managed;
 
 import dev.rivumi.runtime.Environment;
+import dev.rivumi.runtime.keys.SandboxKeys;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -17,7 +18,7 @@ record KeyedSandboxParts(
         Sandbox bare,
         SandboxSaver saver,
         HostKeyHolds keyHolds,
-        HostKeyHolds.Held key,
+        SandboxKeys.Taken key,
         boolean resumed) {
     private static final int FEW_ENTRIES = 100;
 

@@ -5,6 +5,7 @@ import dev.rivumi.core.tree.Tree;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.keys.KeyHold;
+import dev.rivumi.runtime.keys.SandboxKeys;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
 import dev.rivumi.runtime.sandboxes.IdleTimer;
 import dev.rivumi.runtime.sandboxes.PreparedEnvironment;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -102,7 +102,7 @@ final class KeyedSandboxes {
     }
 
     private KeyedSandbox start(PreparedEnvironment prepared, SandboxOptions options, String id) {
-        HostKeyHolds.Held key = keyHolds.take(options.owner(), id);
+        SandboxKeys.Taken key = keyHolds.take(options.owner(), id);
         try {
             Environment environment = prepared.environment();
             Optional<Tree> saved = keyHolds.keys().saved(key.hold());
@@ -134,14 +134,14 @@ final class KeyedSandboxes {
     }
 
     private AbandonableTask<?> inBackground(Runnable save) {
-        return threads.start(Executors.callable(() -> {
+        return threads.launch(() -> {
             backgroundSaves.acquireUninterruptibly();
             try {
                 save.run();
             } finally {
                 backgroundSaves.release();
             }
-        }));
+        });
     }
 
     private static String idOf(SandboxOptions options) {

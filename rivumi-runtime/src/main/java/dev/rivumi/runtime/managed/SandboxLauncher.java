@@ -2,7 +2,6 @@ package dev.rivumi.runtime.managed;
 
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
-import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.SandboxOptions;
 import dev.rivumi.runtime.sandboxes.HeldSandbox;
@@ -24,15 +23,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Creates sandboxes for an application, and fills them. Each method ends with a step of the caller's, and destroys the
  * sandbox if anything up to then fails. Thread-safe.
  */
 final class SandboxLauncher {
-    private static final Logger LOG = LoggerFactory.getLogger(SandboxLauncher.class);
 
     private final Sandboxes sandboxes;
     private final SetupOutputs outputs;
@@ -127,19 +123,11 @@ final class SandboxLauncher {
             SetupOutput tools = runner.readOutput(outputs.maxBytes());
             // A tag that moved or a mount that changed meanwhile would leave it under a key that is not its own.
             if (key.equals(key(prepared.environment(), sandbox.imageDigest()))) {
-                keep(options.owner(), key, tools);
+                tools.keepIfRoom(tree -> outputs.keep(options.owner(), key, tree));
             }
             return tools;
         } finally {
             held.destroy();
-        }
-    }
-
-    private void keep(String owner, String key, SetupOutput tools) {
-        try {
-            outputs.keep(owner, key, tools.asOneTree());
-        } catch (RequestRefusedException full) {
-            LOG.warn("The set-up's result for a sandbox is not kept. {}", full.getMessage());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.rivumi.runtime.managed;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.sandboxes.IdleTimer;
 import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.threads.Backoff;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -13,8 +14,6 @@ final class SaveSchedule {
     /** So that a caller who has just opened it, or is between two calls, is not cut off by another host. */
     private static final Duration IDLE_BEFORE_A_HANDOVER = Duration.ofSeconds(1);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
-
     /** What is left of its lifetime for the last save, or a tenth of a short one. */
     private static final Duration LAST_SAVE = Duration.ofMinutes(15);
 
@@ -22,7 +21,7 @@ final class SaveSchedule {
     private final Duration usefulLife;
     private Duration maxIdle;
     private boolean wanted;
-    private Duration pause = Duration.ofMillis(500);
+    private final Backoff pauses = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
     private Deadline nextTry = AwakeClock.deadlineAfter(Duration.ZERO);
 
     SaveSchedule(IdleTimer use, Duration maxIdle, Duration lifetime) {
@@ -59,7 +58,7 @@ final class SaveSchedule {
 
     /** Puts the next try off after a failed save, and returns by how much. */
     synchronized Duration putOff() {
-        pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        Duration pause = pauses.next();
         nextTry = AwakeClock.deadlineAfter(pause);
         return pause;
     }

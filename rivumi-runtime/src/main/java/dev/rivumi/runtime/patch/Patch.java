@@ -49,11 +49,6 @@ public record Patch(
         return new Patch(edits, patch.changes(), patch.text(), droppedFiles, warnings, Optional.empty(), List.of());
     }
 
-    /** Returns the paths that were added, modified or deleted. */
-    public List<String> changedFiles() {
-        return edits.stream().map(Change::path).toList();
-    }
-
     /** Leaves the content out. */
     @Override
     public String toString() {

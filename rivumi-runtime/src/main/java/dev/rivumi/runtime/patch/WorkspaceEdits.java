@@ -94,12 +94,11 @@ public record WorkspaceEdits(Tree written, List<String> deleted) {
     }
 
     /** Writes it into a sandbox, and deletes the deleted files if they are still there. */
-    public Sandbox applyTo(Sandbox sandbox, boolean deletes) {
+    public void applyTo(Sandbox sandbox, boolean deletes) {
         if (deletes) {
             PosixPrograms.deleteFromWorkspace(sandbox, deleted);
         }
         TreeWriter.write(written, sandbox, Sandbox.WORKSPACE);
-        return sandbox;
     }
 
     /** Returns the edits that it was made of, with their content copied, as a result outlasts what the store holds. */
@@ -133,16 +132,14 @@ public record WorkspaceEdits(Tree written, List<String> deleted) {
         ofType(found, FileInfo.Type.LINK)
                 .forEach(link ->
                         entries.add(Entry.link(link.path(), link.linkTarget().orElseThrow())));
+        List<FileInfo> files = ofType(found, FileInfo.Type.FILE).toList();
         try (Spool spool = new Spool()) {
-            ListedFiles.read(
+            ListedFiles.copy(
                     sandbox,
                     Sandbox.WORKSPACE,
-                    ofType(found, FileInfo.Type.FILE).toList(),
-                    (file, in) -> {
-                        Content content = spool.add(in);
-                        ListedFiles.requireSize(file, content.size());
-                        entries.add(Entry.file(file.path(), file.mode(), content));
-                    });
+                    files,
+                    spool,
+                    (file, content) -> entries.add(Entry.file(file.path(), file.mode(), content)));
         }
         return entries;
     }

@@ -54,11 +54,12 @@ final class WrittenFilesReader {
             }
         }
         try (Spool spool = new Spool()) {
-            ListedFiles.read(sandbox, Sandbox.WORKSPACE, files, (found, in) -> {
-                Entry file = Entry.file(found.path(), found.executable(), spool.add(in));
-                ListedFiles.requireSize(found, file.size());
-                addFile(found, file);
-            });
+            ListedFiles.copy(
+                    sandbox,
+                    Sandbox.WORKSPACE,
+                    files,
+                    spool,
+                    (found, content) -> addFile(found, Entry.file(found.path(), found.executable(), content)));
         }
         return edits;
     }

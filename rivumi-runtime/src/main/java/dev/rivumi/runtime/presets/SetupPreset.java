@@ -1,13 +1,10 @@
 package dev.rivumi.runtime.presets;
 
 import dev.rivumi.gateway.Egress;
+import dev.rivumi.runtime.tools.BundledScripts;
 import dev.rivumi.sandbox.SandboxFile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -59,7 +56,7 @@ public enum SetupPreset {
                 .filter(preset -> commands.contains(preset.command()))
                 .flatMap(preset -> preset.scripts.stream())
                 .distinct()
-                .forEach(name -> files.add(SandboxFile.of(FOLDER + name, script(name))));
+                .forEach(name -> files.add(SandboxFile.of(FOLDER + name, BundledScripts.read("presets/" + name))));
         if (!files.isEmpty()) {
             files.add(SandboxFile.of(FOLDER + "routes", routes(egress)));
         }
@@ -70,13 +67,5 @@ public enum SetupPreset {
         return egress.routes().stream()
                 .map(route -> route.kind().name() + " " + route.name() + " " + route.baseUrl() + "\n")
                 .collect(Collectors.joining());
-    }
-
-    private static byte[] script(String name) {
-        try (InputStream resource = Objects.requireNonNull(SetupPreset.class.getResourceAsStream(name), name)) {
-            return resource.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

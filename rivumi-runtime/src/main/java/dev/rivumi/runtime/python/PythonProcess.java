@@ -5,24 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.runtime.PythonResult;
 import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.tools.BundledScripts;
 import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 
 /** One {@code python3} that runs session.py. A cell shares its process, so nothing that it sends is trusted. */
 public final class PythonProcess {
-    private static final String DRIVER = driver();
+    private static final String DRIVER = BundledScripts.read("python/session.py");
     private static final Duration GLANCE = Duration.ofMillis(100);
     private static final Duration BETWEEN_INTERRUPTS = Duration.ofSeconds(1);
     private static final int INTERRUPTS = 5;
@@ -135,14 +133,6 @@ public final class PythonProcess {
             return "Python was killed, because " + (over ? "its reply was broken." : "the cell ignored its interrupt.");
         } catch (CompletionException e) {
             throw e.getCause() instanceof SandboxException failure ? failure : e;
-        }
-    }
-
-    private static String driver() {
-        try (InputStream source = Objects.requireNonNull(PythonProcess.class.getResourceAsStream("session.py"))) {
-            return new String(source.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

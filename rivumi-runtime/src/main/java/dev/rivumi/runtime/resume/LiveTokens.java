@@ -3,6 +3,7 @@ package dev.rivumi.runtime.resume;
 import dev.rivumi.gateway.Ledger;
 import dev.rivumi.gateway.Reservation;
 import dev.rivumi.gateway.Settlement;
+import dev.rivumi.runtime.store.AttemptId;
 import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.TokenLedger;
 import java.math.BigDecimal;
@@ -17,12 +18,11 @@ import java.util.function.Supplier;
  * expire there while its agent still has time. This gives the time back. A revoked token stays so. Thread-safe.
  */
 public final class LiveTokens implements Ledger {
-    private record Key(String runId, int attempt) {}
 
     private record Live(Claim claim, Supplier<Optional<Duration>> timeLeft) {}
 
     private final TokenLedger store;
-    private final Map<Key, Live> live = new ConcurrentHashMap<>();
+    private final Map<AttemptId, Live> live = new ConcurrentHashMap<>();
 
     public LiveTokens(TokenLedger store) {
         this.store = store;
@@ -30,16 +30,16 @@ public final class LiveTokens implements Ledger {
 
     /** Adds an attempt's token. The time left is empty unless the agent's clock is running. */
     public void add(Claim claim, Supplier<Optional<Duration>> timeLeft) {
-        live.put(new Key(claim.runId(), claim.attempt()), new Live(claim, timeLeft));
+        live.put(claim.id(), new Live(claim, timeLeft));
     }
 
     public void remove(Claim claim) {
-        live.remove(new Key(claim.runId(), claim.attempt()));
+        live.remove(claim.id());
     }
 
     /** Returns whether this host is running that attempt's agent now. */
     public boolean has(String runId, int attempt) {
-        return live.containsKey(new Key(runId, attempt));
+        return live.containsKey(new AttemptId(runId, attempt));
     }
 
     /** Sets every token's end anew, for the gateways of other hosts. */
@@ -49,12 +49,12 @@ public final class LiveTokens implements Ledger {
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens) {
-        return reserve(new Key(runId, attempt), () -> store.reserve(runId, attempt, tokens));
+        return reserve(new AttemptId(runId, attempt), () -> store.reserve(runId, attempt, tokens));
     }
 
     @Override
     public Reservation reserve(String runId, int attempt, long tokens, BigDecimal money) {
-        return reserve(new Key(runId, attempt), () -> store.reserve(runId, attempt, tokens, money));
+        return reserve(new AttemptId(runId, attempt), () -> store.reserve(runId, attempt, tokens, money));
     }
 
     @Override
@@ -69,15 +69,15 @@ public final class LiveTokens implements Ledger {
 
     @Override
     public boolean isActive(String runId, int attempt) {
-        return store.isActive(runId, attempt) || prolong(new Key(runId, attempt));
+        return store.isActive(runId, attempt) || prolong(new AttemptId(runId, attempt));
     }
 
-    private Reservation reserve(Key key, Supplier<Reservation> ask) {
+    private Reservation reserve(AttemptId key, Supplier<Reservation> ask) {
         Reservation first = ask.get();
         return first.outcome() == Reservation.Outcome.INACTIVE && prolong(key) ? ask.get() : first;
     }
 
-    private boolean prolong(Key key) {
+    private boolean prolong(AttemptId key) {
         Live token = live.get(key);
         return token != null
                 && token.timeLeft()

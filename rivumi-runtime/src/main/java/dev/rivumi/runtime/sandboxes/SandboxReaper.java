@@ -4,7 +4,6 @@ import dev.rivumi.runtime.store.Claim;
 import dev.rivumi.runtime.store.SandboxRecord;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.sandbox.SandboxInfo;
-import dev.rivumi.sandbox.SandboxProvider;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -15,25 +14,13 @@ import java.util.Set;
  * Destroys the sandboxes of one store that nobody answers for: a dead host's, and those that this host failed to
  * destroy. It never touches those of another live host, of another store, or of a copy of this one.
  */
-public final class SandboxReaper {
+public record SandboxReaper(Sandboxes sandboxes, Store store) {
     private static final Duration BACKOFF_STEP = Duration.ofSeconds(1);
 
-    private final Sandboxes sandboxes;
-    private final SandboxProvider provider;
-    private final Store store;
-    private final StoreCopyGuard copyGuard;
-
-    public SandboxReaper(Sandboxes sandboxes, Store store) {
-        this.sandboxes = sandboxes;
-        provider = sandboxes.provider();
-        this.store = store;
-        copyGuard = sandboxes.copyGuard();
-    }
-
     public void reapRecorded(String host) {
-        for (SandboxRecord record : store.sandboxes().ownOrOrphaned(provider.name(), host)) {
+        for (SandboxRecord record : store.sandboxes().ownOrOrphaned(sandboxes.backend(), host)) {
             if (!sandboxes.isHeld(record.id())
-                    && !copyGuard.mayServeAnotherCopy(record.origin())
+                    && !sandboxes.copyGuard().mayServeAnotherCopy(record.origin())
                     && store.sandboxes().takeTurn(record.id(), BACKOFF_STEP)) {
                 reap(record);
             }
@@ -63,9 +50,11 @@ public final class SandboxReaper {
      * made before its sandbox.
      */
     public void reapUnrecorded(String host) {
-        copyGuard.locateStore();
-        List<SandboxInfo> listed =
-                provider.list(Map.of(Sandboxes.STORE_LABEL, store.id())).orElse(List.of());
+        sandboxes.copyGuard().locateStore();
+        List<SandboxInfo> listed = sandboxes
+                .provider()
+                .list(Map.of(Sandboxes.STORE_LABEL, store.id()))
+                .orElse(List.of());
         if (listed.isEmpty()) {
             return;
         }
@@ -76,7 +65,9 @@ public final class SandboxReaper {
             String owner = sandbox.labels().getOrDefault(Sandboxes.HOST_LABEL, "");
             if (!recorded.contains(sandbox.id())
                     && (owner.equals(host) || !alive.contains(owner))
-                    && !copyGuard.mayServeAnotherCopy(sandbox.labels().get(Sandboxes.ORIGIN_LABEL))) {
+                    && !sandboxes
+                            .copyGuard()
+                            .mayServeAnotherCopy(sandbox.labels().get(Sandboxes.ORIGIN_LABEL))) {
                 sandboxes.destroy(sandbox.id(), null, sandboxes.destroyDeadline());
             }
         }
@@ -86,19 +77,19 @@ public final class SandboxReaper {
     public boolean reapAll() {
         boolean gone = true;
         for (SandboxRecord record : store.sandboxes().all()) {
-            gone &= record.backend().equals(provider.name()) && reap(record);
+            gone &= record.backend().equals(sandboxes.backend()) && reap(record);
         }
         return gone;
     }
 
     private boolean isHeld(Claim claim) {
         return store.claims().heldBy(sandboxes.host()).stream()
-                .anyMatch(held -> held.runId().equals(claim.runId()) && held.attempt() == claim.attempt());
+                .anyMatch(held -> held.id().equals(claim.id()));
     }
 
     private boolean reapIfInReach(SandboxRecord record) {
-        return record.backend().equals(provider.name())
-                && !copyGuard.mayServeAnotherCopy(record.origin())
+        return record.backend().equals(sandboxes.backend())
+                && !sandboxes.copyGuard().mayServeAnotherCopy(record.origin())
                 && reap(record);
     }
 

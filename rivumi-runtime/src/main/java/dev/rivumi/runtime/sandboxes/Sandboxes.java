@@ -224,11 +224,8 @@ public final class Sandboxes {
     boolean destroy(String id, @Nullable String runId, Deadline deadline) {
         String problem;
         try {
-            return threads.start(() -> {
-                        provider.destroy(id);
-                        return true;
-                    })
-                    .await(deadline);
+            threads.launch(() -> provider.destroy(id)).await(deadline);
+            return true;
         } catch (TimeoutException e) {
             problem = "The backend did not answer in time.";
         } catch (ExecutionException e) {

@@ -5,11 +5,11 @@ import dev.rivumi.run.UntrustedText;
 import dev.rivumi.runtime.Environment;
 import dev.rivumi.runtime.threads.AbandonableTask;
 import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.threads.Backoff;
 import dev.rivumi.runtime.threads.Threads;
 import dev.rivumi.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +32,6 @@ final class WarmPool {
     private static final int MAX_STARTING = 4;
     private static final int MAX_ENTRIES = 10_000;
     private static final Duration HEALTH_TIME = Duration.ofSeconds(5);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     private record Warm(ProvisionedSandbox provisioned, Sandbox sandbox, Deadline retirement) {}
 
@@ -46,7 +43,7 @@ final class WarmPool {
     private final Deque<Warm> ready = new ArrayDeque<>();
     private final Map<ProvisionedSandbox, Start> starting = new HashMap<>();
     private final Set<AbandonableTask<?>> ending = new HashSet<>();
-    private Duration pause = Duration.ZERO;
+    private final Backoff pauses = new Backoff(Duration.ofMillis(250), Duration.ofMinutes(1));
     private Deadline nextStart = AwakeClock.deadlineAfter(Duration.ZERO);
     private boolean closed;
 
@@ -85,7 +82,7 @@ final class WarmPool {
             }
         });
         // While the backend fails, one attempt at a time is enough to see it recover.
-        int mostAtOnce = pause.isZero() ? MAX_STARTING : 1;
+        int mostAtOnce = pauses.isFailing() ? 1 : MAX_STARTING;
         while (!closed
                 && leaseHolder.isPresent()
                 && nextStart.passed()
@@ -93,7 +90,7 @@ final class WarmPool {
                 && starting.size() + ready.size() < environment.warmSandboxes()) {
             ProvisionedSandbox provisioned = source.get();
             Deadline retirement = AwakeClock.deadlineAfter(environment.maxWarmAge());
-            AbandonableTask<?> task = threads.start(Executors.callable(() -> start(provisioned, retirement), true));
+            AbandonableTask<?> task = threads.launch(() -> start(provisioned, retirement));
             starting.put(provisioned, new Start(task, retirement));
         }
     }
@@ -121,7 +118,7 @@ final class WarmPool {
     private synchronized void started(Warm warm) {
         if (starting.remove(warm.provisioned()) != null) {
             ready.add(warm);
-            pause = Duration.ZERO;
+            pauses.reset();
         }
     }
 
@@ -130,14 +127,13 @@ final class WarmPool {
             return;
         }
         discard(provisioned);
-        if (pause.isZero()) {
+        if (!pauses.isFailing()) {
             LOG.warn(
                     "Cannot warm a sandbox of environment {}; will keep trying. {}",
                     environment.name(),
                     UntrustedText.line(cause, 1_000));
         }
-        pause = pause.isZero() ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-        nextStart = AwakeClock.deadlineAfter(pause);
+        nextStart = AwakeClock.deadlineAfter(pauses.next());
     }
 
     private synchronized @Nullable Warm poll(Predicate<Sandbox> suits) {

@@ -2,9 +2,13 @@ package dev.rivumi.runtime.setup;
 
 import dev.rivumi.core.tree.Entry;
 import dev.rivumi.core.tree.Tree;
+import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.trees.StartingFiles;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a set-up left in the workspace and the home folder. It is as hostile as the build files that made it.
@@ -14,6 +18,7 @@ import java.util.Map;
 public record SetupOutput(Tree inputs, Tree workspace, Tree home) {
     public static final SetupOutput NONE = new SetupOutput(Tree.EMPTY, Tree.EMPTY, Tree.EMPTY);
 
+    private static final Logger LOG = LoggerFactory.getLogger(SetupOutput.class);
     private static final String WORKSPACE = "workspace";
     private static final String HOME = "home";
 
@@ -31,6 +36,15 @@ public record SetupOutput(Tree inputs, Tree workspace, Tree home) {
 
     public Tree asOneTree() {
         return workspace.under(WORKSPACE).plus(home.under(HOME));
+    }
+
+    /** Whoever ran the set-up has its output either way, so a full store costs only the next one's time. */
+    public void keepIfRoom(Consumer<Tree> cache) {
+        try {
+            cache.accept(asOneTree());
+        } catch (RequestRefusedException full) {
+            LOG.warn("A set-up's result is not kept. {}", full.getMessage());
+        }
     }
 
     public boolean isEmpty() {

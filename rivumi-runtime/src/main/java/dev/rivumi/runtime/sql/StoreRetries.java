@@ -1,8 +1,13 @@
 package dev.rivumi.runtime.sql;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.run.UntrustedText;
+import dev.rivumi.runtime.threads.AwakeClock;
+import dev.rivumi.runtime.threads.Backoff;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,16 +21,14 @@ public final class StoreRetries {
     /** A store that answers and refuses, as with a full disk, seldom mends itself. */
     private static final Duration REFUSAL_TIME = Duration.ofSeconds(10);
 
-    private static final long FIRST_PAUSE_MILLIS = 25;
-    private static final long LONGEST_PAUSE_MILLIS = 500;
-
+    private static final Duration QUIET_PAUSE = Duration.ofMillis(200);
     /** So that a host which was paused in the middle does not give up at once. */
     private static final int LEAST_TRIES = 3;
 
     private final String what;
     private int failures;
     private long failingSince;
-    private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private final Backoff pauses = new Backoff(Duration.ofMillis(25), Duration.ofMillis(500));
 
     /** @param what as in "Cannot read the request" */
     public StoreRetries(String what) {
@@ -46,28 +49,42 @@ public final class StoreRetries {
         }
     }
 
+    /** Does the same without logging, for this long whatever the failure, or until the thread is interrupted. */
+    public static <T> T quietlyFor(Duration limit, Supplier<T> call) {
+        Deadline deadline = AwakeClock.deadlineAfter(limit);
+        while (true) {
+            try {
+                return call.get();
+            } catch (DatabaseException e) {
+                if (deadline.passed() || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                LockSupport.parkNanos(QUIET_PAUSE.toNanos());
+            }
+        }
+    }
+
     public static boolean isOutage(Throwable failure) {
         return failure instanceof DatabaseException store && store.isOutage();
     }
 
     /** Returns true when it is time for another try, and false if there is to be none. */
     public boolean pauseAfter(Throwable failure) throws InterruptedException {
-        Duration patience = isOutage(failure) ? OUTAGE_TIME : REFUSAL_TIME;
+        Duration limit = isOutage(failure) ? OUTAGE_TIME : REFUSAL_TIME;
         if (failures++ == 0) {
             failingSince = System.nanoTime();
             LOG.warn(
                     "Cannot {}; will try for {} s. {}",
                     what,
-                    patience.toSeconds(),
+                    limit.toSeconds(),
                     failure instanceof DatabaseException
                             ? UntrustedText.line(String.valueOf(failure.getMessage()), 1_000)
                             : failure.getClass().getName());
         }
-        if (hasFailedFor(patience)) {
+        if (hasFailedFor(limit)) {
             return false;
         }
-        Thread.sleep(pauseMillis);
-        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+        Thread.sleep(pauses.next().toMillis());
         return true;
     }
 

@@ -21,14 +21,8 @@ import java.util.Optional;
  * The transitions that end an attempt. Each locks the run's row and revokes its token in the same transaction, so of
  * all who race to end a run exactly one does.
  */
-public final class AttemptEndings {
+public record AttemptEndings(LostReplies transactions) {
     public static final String CANCELLED = "The run was cancelled.";
-
-    private final LostReplies transactions;
-
-    AttemptEndings(LostReplies transactions) {
-        this.transactions = transactions;
-    }
 
     /**
      * Commits an attempt's outcome after its unstored events, unless the claim is stale. A cancellation that was

@@ -33,6 +33,10 @@ public record Claim(
                 row.flag("cancel_requested"));
     }
 
+    public AttemptId id() {
+        return new AttemptId(runId, attempt);
+    }
+
     /** Locks the run and returns it as it is now, unless this claim is stale. */
     Optional<Claim> lock(Sql sql) throws SQLException, IOException {
         return sql.first(

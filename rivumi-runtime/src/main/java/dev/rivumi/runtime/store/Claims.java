@@ -14,21 +14,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The way out of the queue. The owner with the fewest running runs goes next, and among equals the longest unserved. */
-public final class Claims {
+public record Claims(Database database, ContentStore content) {
     private static final String NEXT_OWNER =
             "SELECT owner FROM rivumi_owners WHERE queued > 0 AND running < ? ORDER BY running, served_at LIMIT 1";
 
     /** Only the queue's index has this order. Given seq alone, PostgreSQL walks the primary key past every ended run. */
     private static final String NEXT_RUN = "SELECT " + Claim.COLUMNS + " FROM rivumi_runs"
             + " WHERE owner = ? AND status = 'queued' ORDER BY created_at, seq LIMIT 1 {skip locked}";
-
-    private final Database database;
-    private final ContentStore content;
-
-    Claims(Database database, ContentStore content) {
-        this.database = database;
-        this.content = content;
-    }
 
     /**
      * Claims the next run, unless it needs more heap than is free. Smaller runs do not overtake it, or it might wait

@@ -13,14 +13,8 @@ import java.sql.SQLException;
 import java.util.Optional;
 
 /** What runs keep for and of each other. A follow-up gets its own copy, so the earlier run may be deleted under it. */
-public final class FollowUps {
+public record FollowUps(Database database) {
     private static final String FIELD = "/followUp";
-
-    private final Database database;
-
-    FollowUps(Database database) {
-        this.database = database;
-    }
 
     /** Returns what an unfinished follow-up is told of the earlier run. */
     public String recap(String runId) {

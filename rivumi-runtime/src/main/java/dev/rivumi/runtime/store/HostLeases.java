@@ -8,12 +8,7 @@ import java.util.Set;
  * The leases of hosts, on the database's clock. A host lives for as long as its row does. A deleted row never comes
  * back: its host starts again under a new id.
  */
-public final class HostLeases {
-    private final Database database;
-
-    HostLeases(Database database) {
-        this.database = database;
-    }
+public record HostLeases(Database database) {
 
     public void join(String host, Duration lease) {
         database.execute(sql -> sql.update("INSERT INTO rivumi_hosts VALUES (?, {now} + ?)", host, lease.toMillis()));

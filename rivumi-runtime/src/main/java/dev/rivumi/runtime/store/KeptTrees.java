@@ -5,19 +5,11 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
-import dev.rivumi.runtime.sql.Database;
 import java.util.List;
 import java.util.Optional;
 
 /** The files that runs brought back from their checks, which any host can read until the run is deleted. */
-public final class KeptTrees {
-    private final Database database;
-    private final ContentStore content;
-
-    KeptTrees(Database database, ContentStore content) {
-        this.database = database;
-        this.content = content;
-    }
+public record KeptTrees(ContentStore content) {
 
     /**
      * Stores and holds an attempt's files, unless the claim is stale. May be repeated.
@@ -36,7 +28,6 @@ public final class KeptTrees {
 
     /** Returns nothing if the run kept no files or has been deleted. */
     public Optional<Tree> find(String runId, String owner) {
-        return database.read(sql -> TreeHolds.find(sql, runId, TreeHolds.KEPT_FILES))
-                .map(root -> content.read(owner, root));
+        return content.findHeld(owner, runId, TreeHolds.KEPT_FILES);
     }
 }

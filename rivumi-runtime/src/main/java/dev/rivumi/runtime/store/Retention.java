@@ -9,16 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Deletes old runs and saved sandboxes, and content that none needs, in transactions that hold nobody up. */
-public final class Retention {
+public record Retention(Database database, ContentStore content) {
     private static final int BATCH = 100;
-
-    private final Database database;
-    private final ContentStore content;
-
-    Retention(Database database, ContentStore content) {
-        this.database = database;
-        this.content = content;
-    }
 
     /** Stops early if this thread is interrupted. */
     public void deleteOlderThan(Duration age) {

@@ -3,6 +3,7 @@ package dev.rivumi.runtime.store;
 import dev.rivumi.run.RunPage;
 import dev.rivumi.run.RunQuery;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.content.Batches;
 import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import dev.rivumi.runtime.store.payload.RunPayload;
@@ -15,19 +16,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Questions about runs, which any host can answer. */
-public final class RunQueries {
+public record RunQueries(Database database, UnstoredEndings unstored) {
     /** How far a run has come. */
     public record Progress(long lastEvent, boolean ended) {}
 
     private static final int IDS_PER_QUERY = 500;
-
-    private final Database database;
-    private final UnstoredEndings unstored;
-
-    RunQueries(Database database, UnstoredEndings unstored) {
-        this.database = database;
-        this.unstored = unstored;
-    }
 
     /** Returns a run as it stands: its whole result if it has ended. */
     public Optional<RunResult> find(String runId) {
@@ -60,15 +53,13 @@ public final class RunQueries {
                                     id, new Progress(ended.finished().sequence(), true)),
                             () -> runIds.add(id));
         }
-        for (int from = 0; from < runIds.size(); from += IDS_PER_QUERY) {
-            Object[] ids = runIds.subList(from, Math.min(runIds.size(), from + IDS_PER_QUERY))
-                    .toArray();
+        for (List<String> ids : Batches.ofSize(IDS_PER_QUERY, runIds)) {
             database.read(sql -> sql.list(
                             "SELECT id, last_event, finished_at FROM rivumi_runs WHERE id IN ("
-                                    + Sql.placeholders(ids.length) + ")",
+                                    + Sql.placeholders(ids.size()) + ")",
                             row -> Map.entry(
                                     row.text("id"), new Progress(row.number("last_event"), row.flag("finished_at"))),
-                            ids))
+                            ids.toArray()))
                     .forEach(entry -> progress.put(entry.getKey(), entry.getValue()));
         }
         return progress;

@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The way into the queue. */
-public final class RunSubmissions {
+public record RunSubmissions(Database database, ContentStore content) {
     /**
      * How many runs may wait, in all and for one owner.
      *
@@ -32,14 +32,6 @@ public final class RunSubmissions {
 
     /** The run that has an idempotency key, with the digest of its request. */
     private record Earlier(String runId, String digest) {}
-
-    private final Database database;
-    private final ContentStore content;
-
-    RunSubmissions(Database database, ContentStore content) {
-        this.database = database;
-        this.content = content;
-    }
 
     /** Queues a run, or refuses it because the queue or the store is full or its key was used for another request. */
     public Accepted add(String runId, RunRequest request, SubmitOptions options, Bounds bounds) {

@@ -7,14 +7,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** The sandboxes that may exist. */
-public final class SandboxRecords {
+public record SandboxRecords(Database database) {
     private static final int MAX_BACKOFF_STEPS = 30;
-
-    private final Database database;
-
-    SandboxRecords(Database database) {
-        this.database = database;
-    }
 
     /** Records a sandbox or, if it is recorded, gives it its new role and run. */
     public void put(SandboxRecord sandbox) {

@@ -8,7 +8,6 @@ import dev.rivumi.run.RunStatus;
 import dev.rivumi.runtime.content.BlobNode;
 import dev.rivumi.runtime.content.ContentStore;
 import dev.rivumi.runtime.content.TreeHolds;
-import dev.rivumi.runtime.sql.Database;
 import dev.rivumi.runtime.sql.Sql;
 import dev.rivumi.runtime.store.payload.RunPayload;
 import java.io.IOException;
@@ -19,16 +18,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What hosts that shut down saved of their runs. Each run has at most one such tree, until it ends. */
-public final class SavedTrees {
+public record SavedTrees(ContentStore content) {
     private static final String FROM_THE_MOVE = "The patch is the one that was saved when the run last left a host.";
-
-    private final Database database;
-    private final ContentStore content;
-
-    SavedTrees(Database database, ContentStore content) {
-        this.database = database;
-        this.content = content;
-    }
 
     /**
      * Stores and holds a tree in place of the run's last, unless the claim is stale. May be repeated.
@@ -52,8 +43,7 @@ public final class SavedTrees {
     }
 
     public Optional<Tree> find(Claim claim) {
-        return database.read(sql -> TreeHolds.find(sql, claim.runId(), TreeHolds.SAVED_WORK))
-                .map(root -> content.read(claim.owner(), root));
+        return content.findHeld(claim.owner(), claim.runId(), TreeHolds.SAVED_WORK);
     }
 
     /** Lets go of what an ending run had saved, and returns its outcome with the saved patch if it got no later one. */

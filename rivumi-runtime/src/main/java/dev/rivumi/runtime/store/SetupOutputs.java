@@ -16,18 +16,10 @@ import java.util.Optional;
  * What set-ups made, for any host to reuse for the same owner. A tree that an attempt finds or keeps stays readable until
  * that attempt ends, even if it leaves the cache meanwhile.
  */
-public final class SetupOutputs {
+public record SetupOutputs(Database database, ContentStore content) {
     private interface Holder {
         /** Returns false if it has no right to the tree any more. */
         boolean hold(Sql sql, BlobAddress root) throws SQLException, IOException;
-    }
-
-    private final Database database;
-    private final ContentStore content;
-
-    SetupOutputs(Database database, ContentStore content) {
-        this.database = database;
-        this.content = content;
     }
 
     /** Returns the bound on the {@linkplain Tree#totalBytes() bytes} of all outputs together. */

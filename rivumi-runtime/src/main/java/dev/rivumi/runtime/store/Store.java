@@ -72,10 +72,6 @@ public final class Store implements AutoCloseable {
         }
     }
 
-    public static Store temporary() {
-        return temporary(ContentLimits.DEFAULTS);
-    }
-
     static Store open(Database database) {
         return new Store(database, ContentLimits.DEFAULTS, null, false);
     }
@@ -165,11 +161,11 @@ public final class Store implements AutoCloseable {
     }
 
     public KeptTrees keptTrees() {
-        return new KeptTrees(database, content);
+        return new KeptTrees(content);
     }
 
     public SavedTrees savedTrees() {
-        return new SavedTrees(database, content);
+        return new SavedTrees(content);
     }
 
     public SandboxKeys sandboxKeys() {

@@ -10,17 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The events of runs, numbered from 1 without gaps. */
-public final class StoredEvents {
+public record StoredEvents(Database database, UnstoredEndings unstored) {
     static final String TRACE_PARENT = "traceparent";
     private static final int BATCH = 500;
-
-    private final Database database;
-    private final UnstoredEndings unstored;
-
-    StoredEvents(Database database, UnstoredEndings unstored) {
-        this.database = database;
-        this.unstored = unstored;
-    }
 
     /** Stores the events that follow the run's last. Returns false if the claim is stale. May be repeated. */
     public boolean append(Claim claim, List<RunEvent> events) {

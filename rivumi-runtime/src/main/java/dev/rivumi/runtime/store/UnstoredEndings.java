@@ -24,8 +24,6 @@ public final class UnstoredEndings {
 
     private final Map<String, Entry> byRun = new ConcurrentHashMap<>();
 
-    UnstoredEndings() {}
-
     /** Ends a run, whose {@code finished} event gets the given number. */
     public Entry add(Claim claim, RunResult result, List<RunEvent> lastEvents, long sequence) {
         Entry entry = new Entry(claim, result, lastEvents, AttemptEndings.finished(result, sequence));

@@ -35,6 +35,10 @@ public final class AwakeClock {
         return Deadline.after(wait, AwakeClock::nanoTime);
     }
 
+    public static Duration since(long start) {
+        return Duration.ofNanos(nanoTime() - start);
+    }
+
     public static synchronized long nanoTime() {
         long now = System.nanoTime();
         if (watchers > 0 && now - lastReading > LEAST_PAUSE_NANOS) {

@@ -32,10 +32,16 @@ public final class Threads implements AutoCloseable {
         return task;
     }
 
+    /** Starts work that has no result, as {@link #start} does. */
+    public AbandonableTask<?> launch(Runnable work) {
+        return start(Executors.callable(work, true));
+    }
+
     /** Does something that may hang, and returns whether it succeeded in the given time. */
     public boolean within(Duration time, Runnable work) {
         try {
-            return start(Executors.callable(work, true)).await(AwakeClock.deadlineAfter(time));
+            launch(work).await(AwakeClock.deadlineAfter(time));
+            return true;
         } catch (TimeoutException | ExecutionException e) {
             return false;
         }

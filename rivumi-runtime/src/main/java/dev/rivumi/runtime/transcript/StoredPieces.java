@@ -1,6 +1,7 @@
 package dev.rivumi.runtime.transcript;
 
 import dev.rivumi.core.tree.Digest;
+import dev.rivumi.runtime.content.Batches;
 import dev.rivumi.runtime.sql.Sql;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -67,10 +68,9 @@ record StoredPieces(Sql sql, String runId) {
 
     private Map<Digest, Long> numbersOf(List<RequestPiece> request) throws SQLException, IOException {
         Map<Digest, Long> numbers = new HashMap<>();
-        for (int from = 0; from < request.size(); from += PER_QUERY) {
+        for (List<RequestPiece> some : Batches.ofSize(PER_QUERY, request)) {
             List<Object> values = new ArrayList<>(List.of(runId));
-            request.subList(from, Math.min(request.size(), from + PER_QUERY))
-                    .forEach(piece -> values.add(piece.digest().bytes()));
+            some.forEach(piece -> values.add(piece.digest().bytes()));
             sql.list(
                             "SELECT digest, number FROM rivumi_transcript_pieces WHERE run_id = ? AND digest IN ("
                                     + Sql.placeholders(values.size() - 1) + ")",

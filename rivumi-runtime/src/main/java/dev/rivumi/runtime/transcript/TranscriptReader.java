@@ -18,15 +18,9 @@ import java.util.Optional;
 import java.util.zip.InflaterInputStream;
 
 /** Puts stored calls together again, a page at a time. */
-public final class TranscriptReader {
+public record TranscriptReader(Database database) {
     private static final int PAGE_ENTRIES = 100;
     private static final int PAGE_CHARS = 1 << 20;
-
-    private final Database database;
-
-    public TranscriptReader(Database database) {
-        this.database = database;
-    }
 
     /** Returns the next entries, or nothing if there is no such run. */
     public Optional<List<TranscriptEntry>> after(String runId, long number) {

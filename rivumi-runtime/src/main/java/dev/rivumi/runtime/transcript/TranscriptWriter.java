@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.gateway.RecordedCall;
 import dev.rivumi.runtime.sql.Database;
-import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.Sql;
+import dev.rivumi.runtime.sql.StoreRetries;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,10 +19,9 @@ import java.util.function.Consumer;
 import java.util.zip.DeflaterOutputStream;
 
 /** Adds the gateway's calls to their runs' transcripts, from any host. The call that does not fit leaves a last mark. */
-public final class TranscriptWriter implements Consumer<RecordedCall> {
+public record TranscriptWriter(Database database, long maxBytes) implements Consumer<RecordedCall> {
     private static final int ROW_BYTES = 512;
-    private static final int TRIES = 300;
-    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final Duration MAX_OUTAGE = Duration.ofMinutes(5);
 
     /** @param id tells a repeat of the write, whose commit may have gone unconfirmed */
     private record Packed(String id, RecordedCall call, List<RequestPiece> request, ByteBuffer reply) {}
@@ -30,28 +29,16 @@ public final class TranscriptWriter implements Consumer<RecordedCall> {
     /** The transcript's last row. */
     private record End(long number, long totalBytes, boolean full) {}
 
-    private final Database database;
-    private final long maxBytes;
-
-    public TranscriptWriter(Database database, long maxBytes) {
-        this.database = database;
-        this.maxBytes = maxBytes;
-    }
-
     /** Waits for a store that is down. Meanwhile the gateway cuts what it cannot hold. */
     @Override
     public void accept(RecordedCall call) {
         Packed packed = pack(UUID.randomUUID().toString(), call);
-        for (int tries = 1; ; tries++) {
-            try {
-                database.execute(sql -> append(sql, packed));
-                return;
-            } catch (DatabaseException e) {
-                if (tries == TRIES || !pause()) {
-                    throw e;
-                }
-            }
-        }
+        StoreRetries.quietlyFor(
+                MAX_OUTAGE,
+                () -> database.write(sql -> {
+                    append(sql, packed);
+                    return true;
+                }));
     }
 
     private void append(Sql sql, Packed packed) throws SQLException, IOException {
@@ -118,15 +105,5 @@ public final class TranscriptWriter implements Consumer<RecordedCall> {
         }
         return new Packed(
                 id, call, RequestPiece.split(call.request().getBytes(UTF_8)), ByteBuffer.wrap(reply.toByteArray()));
-    }
-
-    private static boolean pause() {
-        try {
-            Thread.sleep(PAUSE.toMillis());
-            return true;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.rivumi.runtime.trees;
 
 import dev.rivumi.core.internal.Texts;
+import dev.rivumi.core.tree.Content;
+import dev.rivumi.core.tree.Spool;
 import dev.rivumi.sandbox.FileInfo;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
@@ -19,14 +21,14 @@ public final class ListedFiles {
 
     /** Is handed one file at a time. */
     @FunctionalInterface
-    public interface Reader {
-        void read(FileInfo file, InputStream content) throws IOException;
+    public interface Reader<T> {
+        void read(FileInfo file, T content) throws IOException;
     }
 
     private ListedFiles() {}
 
     /** Streams files whose paths are relative to the folder. None can be longer than the longest was listed as. */
-    public static void read(Sandbox sandbox, String folder, List<FileInfo> files, Reader reader) {
+    public static void read(Sandbox sandbox, String folder, List<FileInfo> files, Reader<InputStream> reader) {
         if (files.isEmpty()) {
             return;
         }
@@ -41,13 +43,17 @@ public final class ListedFiles {
                         content));
     }
 
-    /** Caps are held against listed sizes, so a file that is kept must have that size. */
-    public static void requireSize(FileInfo file, long bytesRead) {
-        if (bytesRead != file.size()) {
-            throw new SandboxException(
-                    SandboxException.Kind.BAD_PATH,
-                    Texts.quote(file.path()) + " changed while it was being read. Let commands finish first.");
-        }
+    /** Copies them into a spool. Caps are held against listed sizes, so each file must still have that size. */
+    public static void copy(Sandbox sandbox, String folder, List<FileInfo> files, Spool spool, Reader<Content> reader) {
+        read(sandbox, folder, files, (file, in) -> {
+            Content content = spool.add(in);
+            if (content.size() != file.size()) {
+                throw new SandboxException(
+                        SandboxException.Kind.BAD_PATH,
+                        Texts.quote(file.path()) + " changed while it was being read. Let commands finish first.");
+            }
+            reader.read(file, content);
+        });
     }
 
     /** Tells a failure that comes of what sandboxed code left behind from a failure of the backend. */

@@ -42,7 +42,11 @@ public final class TreeReader {
 
     /** @param leftOut picks files and folders by their absolute paths */
     public TreeReader(Sandbox sandbox, Spool spool, Predicate<String> leftOut, long maxBytes) {
-        this(sandbox, copyingAll(sandbox, spool), leftOut, maxBytes);
+        this(
+                sandbox,
+                (folder, files, consumer) -> ListedFiles.copy(sandbox, folder, files, spool, consumer::accept),
+                leftOut,
+                maxBytes);
     }
 
     public TreeReader(Sandbox sandbox, Source source, Predicate<String> leftOut, long maxBytes) {
@@ -107,14 +111,6 @@ public final class TreeReader {
         }
         source.read(
                 folder, files, (info, content) -> entries.add(Entry.file(prefix + info.path(), info.mode(), content)));
-    }
-
-    private static Source copyingAll(Sandbox sandbox, Spool spool) {
-        return (folder, files, consumer) -> ListedFiles.read(sandbox, folder, files, (info, in) -> {
-            Content content = spool.add(in);
-            ListedFiles.requireSize(info, content.size());
-            consumer.accept(info, content);
-        });
     }
 
     /** Counts by the listing, so that a huge sparse file is refused before it is read. */

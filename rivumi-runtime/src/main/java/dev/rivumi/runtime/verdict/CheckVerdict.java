@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** What the checks say of a patch. */
 public record CheckVerdict(RunReason reason, String message, Optional<TestSummary> tests, List<String> warnings) {
     private static final String HOW_TO_ALLOW =
-            "set mayChangeTests, or name the tests' folder or" + " files in allowedPaths.";
+            "set mayChangeTests, or name the tests' folder or files in allowedPaths.";
 
     public static CheckVerdict of(PatchEvidence evidence) {
         PatchScope patch = evidence.patch();

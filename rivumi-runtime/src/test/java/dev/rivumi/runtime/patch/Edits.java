@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.patch;
 
+import dev.rivumi.core.tree.Change;
 import dev.rivumi.core.tree.Tree;
 import dev.rivumi.request.RequestPolicy;
 import dev.rivumi.request.RequestValidator;
@@ -12,6 +13,7 @@ import dev.rivumi.testkit.sandbox.FakeProvider;
 import dev.rivumi.testkit.sandbox.FakeSandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -47,5 +49,9 @@ final class Edits {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static List<String> paths(Patch patch) {
+        return patch.edits().stream().map(Change::path).toList();
     }
 }

@@ -57,7 +57,7 @@ class LostMovesTest {
             });
 
             assertThat(patch.violation().orElseThrow()).contains("'src/util.py' was moved to '" + destination + "'");
-            assertThat(patch.changedFiles()).isEmpty();
+            assertThat(Edits.paths(patch)).isEmpty();
         }
     }
 
@@ -69,7 +69,7 @@ class LostMovesTest {
         });
 
         assertThat(patch.violation().orElseThrow()).contains("'src/util.py' was moved to 'src/lib/util.py'");
-        assertThat(patch.changedFiles()).isEmpty();
+        assertThat(Edits.paths(patch)).isEmpty();
     }
 
     @ParameterizedTest
@@ -139,7 +139,7 @@ class LostMovesTest {
         });
 
         assertThat(patch.violation()).isEmpty();
-        assertThat(patch.changedFiles()).containsExactly("src/util.py");
+        assertThat(Edits.paths(patch)).containsExactly("src/util.py");
     }
 
     @Test
@@ -158,7 +158,7 @@ class LostMovesTest {
         });
 
         assertThat(patch.violation()).isEmpty();
-        assertThat(patch.changedFiles()).containsExactly("src/core/util.py", "src/util.py");
+        assertThat(Edits.paths(patch)).containsExactly("src/core/util.py", "src/util.py");
     }
 
     private static void move(FakeFiles files, String destination, String content) {

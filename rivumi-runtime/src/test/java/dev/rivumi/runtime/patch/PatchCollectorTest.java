@@ -79,7 +79,7 @@ class PatchCollectorTest {
             files.write("src/node_modules/b/index.js", "b");
         });
 
-        assertThat(patch.changedFiles()).containsExactly("src/fixture/node_modules/b/index.js");
+        assertThat(Edits.paths(patch)).containsExactly("src/fixture/node_modules/b/index.js");
     }
 
     @ParameterizedTest
@@ -103,7 +103,7 @@ class PatchCollectorTest {
                 files -> List.of("target/A.class", "a.log", "out", "keep.log", "top")
                         .forEach(path -> files.write(path, "new")));
 
-        assertThat(patch.changedFiles()).containsExactly("keep.log", "top");
+        assertThat(Edits.paths(patch)).containsExactly("keep.log", "top");
         assertThat(patch.droppedFiles()).containsExactly("a.log", "out", "target/A.class");
     }
 
@@ -133,7 +133,7 @@ class PatchCollectorTest {
                 });
 
         assertThat(patch.violation()).isEmpty();
-        assertThat(patch.changedFiles())
+        assertThat(Edits.paths(patch))
                 .containsExactly(
                         "src/.gitignore",
                         "src/keep.log",
@@ -163,7 +163,7 @@ class PatchCollectorTest {
     void aGivenFileIsComparedEvenWhereNewOnesAreIgnored() {
         Patch patch = collect(project().file("src/out/given.log", "a"), files -> files.write("src/out/given.log", "b"));
 
-        assertThat(patch.changedFiles()).containsExactly("src/out/given.log");
+        assertThat(Edits.paths(patch)).containsExactly("src/out/given.log");
     }
 
     static Stream<Arguments> violations() {
@@ -216,10 +216,10 @@ class PatchCollectorTest {
         Patch byDefault = collect(textProject(RequestPolicy.defaults()), withABinary);
 
         assertThat(narrow.violation().orElseThrow()).contains(message);
-        assertThat(narrow.changedFiles()).isEmpty();
+        assertThat(Edits.paths(narrow)).isEmpty();
         assertThat(narrow.warnings()).singleElement().asString().contains("not being text", "'src/new.bin'");
         assertThat(byDefault.violation()).isEmpty();
-        assertThat(byDefault.changedFiles()).contains("src/new.bin").hasSizeGreaterThan(1);
+        assertThat(Edits.paths(byDefault)).contains("src/new.bin").hasSizeGreaterThan(1);
     }
 
     private static RunRequest.Builder textProject(RequestPolicy policy) {
@@ -236,7 +236,7 @@ class PatchCollectorTest {
         Patch patch = collect(project(), agent.andThen(files -> files.write("src/app.py", "new\n")));
 
         assertThat(patch.violation().orElseThrow()).contains(message).hasLineCount(1);
-        assertThat(patch.changedFiles()).containsExactly("src/app.py");
+        assertThat(Edits.paths(patch)).containsExactly("src/app.py");
         assertThat(patch.text()).contains("+new\n");
     }
 
@@ -274,7 +274,7 @@ class PatchCollectorTest {
         Patch patch = collect(request, Tree.EMPTY, spy);
 
         assertThat(patch.violation()).isEmpty();
-        assertThat(patch.changedFiles()).containsExactly("src/deps/given");
+        assertThat(Edits.paths(patch)).containsExactly("src/deps/given");
         assertThat(patch.droppedFiles()).containsExactly("lib/y", "src/a.log", "src/node_modules/");
         assertThat(read)
                 .isNotEmpty()
@@ -299,7 +299,7 @@ class PatchCollectorTest {
 
         Patch patch = collect(request, tools, sandbox);
 
-        assertThat(patch.changedFiles()).containsExactly("gen/new.py");
+        assertThat(Edits.paths(patch)).containsExactly("gen/new.py");
         assertThat(patch.droppedFiles()).isEmpty();
         assertThat(patch.warnings())
                 .singleElement()

@@ -45,13 +45,8 @@ final class DoomedWriter {
     }
 
     public static void main(String[] arguments) {
-        Database real = TestDatabase.at(arguments[0]).raw();
         AtomicInteger left = new AtomicInteger(Integer.parseInt(arguments[1]));
-        Database doomed = new Database() {
-            @Override
-            public <T> T read(Work<T> work) {
-                return real.read(work);
-            }
+        Database doomed = new ForwardingDatabase(TestDatabase.at(arguments[0]).raw()) {
 
             @Override
             public <T> T write(Work<T> work) {
@@ -63,16 +58,6 @@ final class DoomedWriter {
                     }
                     return result;
                 });
-            }
-
-            @Override
-            public String place() {
-                return real.place();
-            }
-
-            @Override
-            public void close() {
-                real.close();
             }
         };
         Store.open(doomed).submissions().add("doomed", request(), SubmitOptions.defaults(), StoreContract.ROOMY);

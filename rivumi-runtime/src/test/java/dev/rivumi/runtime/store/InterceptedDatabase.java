@@ -5,13 +5,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A real database that lets a test act just before one of its calls. */
-final class InterceptedDatabase implements Database {
-    private final Database real;
+final class InterceptedDatabase extends ForwardingDatabase {
     private Runnable before = () -> {};
     private int writes;
 
     InterceptedDatabase(Database real) {
-        this.real = real;
+        super(real);
     }
 
     /** Acts once, before the given call from now, counted from 0. The result says whether that has come. */
@@ -42,15 +41,5 @@ final class InterceptedDatabase implements Database {
         before.run();
         writes++;
         return real.write(work);
-    }
-
-    @Override
-    public String place() {
-        return real.place();
-    }
-
-    @Override
-    public void close() {
-        real.close();
     }
 }

@@ -30,7 +30,7 @@ class LostReplyTest {
     @ParameterizedTest
     @CsvSource({"true, false", "false, false", "true, true"})
     void listenersHearThatTheRunFinishedOnce(boolean committed, boolean cancelledInTheQueue, @TempDir Path folder) {
-        Breaking database = new Breaking(TestDatabase.sqlite(folder).raw(), committed, new AtomicBoolean());
+        Breaking database = new Breaking(TestDatabase.sqlite(folder).raw(), committed);
         List<String> heard = new CopyOnWriteArrayList<>();
         HostSettings settings = new HostSettings();
         settings.models.add(Model.openAi("made-up-key", "m").withBaseUrl("http://127.0.0.1:1/v1"));
@@ -48,11 +48,19 @@ class LostReplyTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> heard.contains(RunEvent.FINISHED));
         }
 
-        assertThat(database.broke()).isTrue();
+        assertThat(database.broke).isTrue();
         assertThat(heard).doesNotHaveDuplicates().endsWith(RunEvent.FINISHED);
     }
 
-    private record Breaking(Database real, boolean afterCommit, AtomicBoolean broke) implements Database {
+    private static final class Breaking extends ForwardingDatabase {
+        final AtomicBoolean broke = new AtomicBoolean();
+        private final boolean afterCommit;
+
+        Breaking(Database real, boolean afterCommit) {
+            super(real);
+            this.afterCommit = afterCommit;
+        }
+
         @Override
         public <T> T write(Work<T> work) {
             T result = real.write(sql -> {
@@ -76,21 +84,6 @@ class LostReplyTest {
 
         private static void lose() throws SQLException {
             throw new SQLException("The connection was reset.", "08006");
-        }
-
-        @Override
-        public <T> T read(Work<T> work) {
-            return real.read(work);
-        }
-
-        @Override
-        public String place() {
-            return real.place();
-        }
-
-        @Override
-        public void close() {
-            real.close();
         }
     }
 }

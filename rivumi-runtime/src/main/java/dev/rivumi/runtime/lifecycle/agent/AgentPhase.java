@@ -91,9 +91,9 @@ public record AgentPhase(
         // A backend takes a layer for unchanged, so saved work goes on top of the original, its deletions too.
         boolean layered = sandboxes.layers(work, original);
         StartingFiles files = layered ? original : savedFiles().deleteFrom(original);
-        return sandboxes.use(SandboxRole.AGENT, longest(), files, (sandbox, tunnel) -> {
+        return sandboxes.use(work, SandboxRole.AGENT, longest(), files, (sandbox, tunnel) -> {
             if (saved.isPresent()) {
-                work.inStore(
+                work.runInStore(
                         "put the saved work in the sandbox", () -> savedFiles().applyTo(sandbox, layered));
             }
             Sandbox served = sandboxes.withServices(work, sandbox);

@@ -64,7 +64,7 @@ final class AgentReviews implements AutoCloseable {
             LOG.debug("A review could not be made.", LoggableFailure.of(e));
             return Optional.empty();
         } finally {
-            timeLeft = timeLeft.minusNanos(AwakeClock.nanoTime() - start);
+            timeLeft = timeLeft.minus(AwakeClock.since(start));
         }
     }
 

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 
 /** Runs the operator's agent until it ends or its time does, and says how it ended without taking its word. */
@@ -77,10 +76,7 @@ public record AgentRunner(Agent agent, Steps steps, RunLog log, RunTokenMask tok
             return false;
         }
         try {
-            steps.call(
-                    "stop the agent",
-                    AwakeClock.deadlineAfter(GRACE),
-                    Executors.callable(context.sandbox()::killAll, true));
+            steps.run("stop the agent", AwakeClock.deadlineAfter(GRACE), context.sandbox()::killAll);
             return true;
         } catch (StepFailedException e) {
             // The agent is given up on, and its sandbox is destroyed in any case.

@@ -101,8 +101,8 @@ public final class Baseline implements AutoCloseable {
         try {
             TreeEvidence checked = settled != null ? settled : task.await(AwakeClock.deadlineAfter(UNBOUNDED));
             BaselineCache.Cached found = cached;
-            boolean ofAnotherImage =
-                    found != null && !found.isOf(checkSandboxes.sandboxes().currentImage());
+            boolean ofAnotherImage = found != null
+                    && !found.isOf(checkSandboxes.sandboxes().currentImage(source.checkSandboxes.steps()));
             return ofAnotherImage || silenceToBear.compareTo(gaveUpAfter) > 0 ? runAgain(silenceToBear) : checked;
         } catch (ExecutionException | TimeoutException e) {
             // The backend may have had no room for it beside the agent's sandbox.
@@ -172,7 +172,7 @@ public final class Baseline implements AutoCloseable {
                 long now = steps.call("watch the baseline", runner::progress);
                 lastChange = now == progress ? lastChange : AwakeClock.nanoTime();
                 progress = now;
-                silence = Duration.ofNanos(AwakeClock.nanoTime() - lastChange);
+                silence = AwakeClock.since(lastChange);
                 if (!killed && silence.compareTo(silenceLimit) > 0) {
                     killed = true;
                     gaveUpAfter = silence.compareTo(gaveUpAfter) < 0 ? silence : gaveUpAfter;

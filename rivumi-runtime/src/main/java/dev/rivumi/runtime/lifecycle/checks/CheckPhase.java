@@ -111,6 +111,7 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
             checkSandboxes
                     .sandboxes()
                     .use(
+                            steps,
                             SandboxRole.CHECK,
                             checkTime(),
                             StartingFiles.EMPTY,
@@ -162,8 +163,7 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
         Callable<CheckEvidence> check = () -> {
             long start = AwakeClock.nanoTime();
             CommandResult result = WhitespaceCheck.run(command, request.tree(), edits, checkSandboxes.git(), sandbox);
-            return CheckEvidence.of(
-                    command.argv(), result, Duration.ofNanos(AwakeClock.nanoTime() - start), TestReport.NONE);
+            return CheckEvidence.of(command.argv(), result, AwakeClock.since(start), TestReport.NONE);
         };
         return ran.add(
                 logged(command.argv(), () -> steps.call("run a check", CheckSandboxes.latest(checkTime()), check)));

@@ -13,6 +13,7 @@ import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.lifecycle.steps.RunGitFolders;
 import dev.rivumi.runtime.lifecycle.steps.RunSandboxes;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
+import dev.rivumi.runtime.patch.WorkspaceEdits;
 import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.threads.AwakeClock;
@@ -22,7 +23,6 @@ import dev.rivumi.runtime.verdict.HiddenFiles;
 import dev.rivumi.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -69,7 +69,7 @@ public record CheckSandboxes(
                 new KnownProjectFiles(paths(patched).toList(), installed, environment.testReports());
         return sandboxes.use(steps, role, request.limits().checkTime(), layout(edits, beside), (sandbox, tunnel) -> {
             if (!edits.isEmpty()) {
-                steps.call("put the patch in the sandbox", () -> write(edits, sandbox));
+                steps.run("put the patch in the sandbox", () -> write(edits, sandbox));
             }
             return work.apply(sandbox, new CheckRunner(sandboxes.withServices(steps, sandbox), project));
         });
@@ -116,14 +116,11 @@ public record CheckSandboxes(
     }
 
     /** The patched files must be newer than all else, or a build would keep what was generated from the old ones. */
-    private Sandbox write(List<Change> edits, Sandbox sandbox) throws InterruptedException {
+    private void write(List<Change> edits, Sandbox sandbox) throws InterruptedException {
         if (commands().stream().anyMatch(CheckRunner::mayCompareTimes)) {
             Thread.sleep(TICK_MILLIS);
         }
-        Tree written = Tree.of(
-                edits.stream().map(Change::after).filter(Objects::nonNull).toList());
-        TreeWriter.write(written, sandbox, Sandbox.WORKSPACE);
-        return sandbox;
+        TreeWriter.write(WorkspaceEdits.of(edits).written(), sandbox, Sandbox.WORKSPACE);
     }
 
     private static Stream<String> paths(Tree tree) {

@@ -14,16 +14,24 @@ import dev.rivumi.runtime.sandboxes.SandboxRole;
 import dev.rivumi.runtime.setup.SetupKey;
 import dev.rivumi.runtime.setup.SetupOutput;
 import dev.rivumi.runtime.setup.SetupRunner;
+import dev.rivumi.runtime.store.Claim;
+import dev.rivumi.runtime.store.SetupOutputs;
 import dev.rivumi.runtime.threads.AwakeClock;
 import dev.rivumi.runtime.trees.StartingFiles;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Gets what an environment's set-up makes of a tree, from the store or from a sandbox of its own. */
-public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes sandboxes, Steps steps, RunLog log) {
+public record SetupPhase(
+        Environment environment,
+        SetupOutputs outputs,
+        SetupTurns turns,
+        Claim claim,
+        RunSandboxes sandboxes,
+        Steps steps,
+        RunLog log) {
     private static final Duration GRACE = Duration.ofSeconds(10);
     /** What another run's set-up may take besides its commands: a step each to create, fill and save its sandbox. */
     private static final Duration OTHER_STEPS = Duration.ofHours(1);
@@ -32,13 +40,17 @@ public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes
     public SetupReport forGiven(Tree given) {
         return report(() -> {
             Tree inputs = inputs(given);
-            String key = key(inputs, sandboxes.currentImage());
+            String key = key(inputs, sandboxes.currentImage(steps));
             return reuse(key, inputs).orElseGet(() -> {
                 sandboxes.releaseUnused();
                 Deadline longestWait =
                         AwakeClock.deadlineAfter(setup().timeout().plus(OTHER_STEPS));
-                return cache.inTurn(
-                        key, longestWait, () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs)));
+                return turns.inTurn(
+                        claim.owner(),
+                        key,
+                        steps,
+                        longestWait,
+                        () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs)));
             });
         });
     }
@@ -64,9 +76,9 @@ public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes
     }
 
     private Optional<SetupOutput> reuse(String key, Tree inputs) {
-        Optional<SetupOutput> kept = cache.find(key, inputs);
+        Optional<Tree> kept = steps.inStore("look for the set-up's result", () -> outputs.find(claim, key));
         kept.ifPresent(found -> log("reused", "An earlier set-up's result is reused."));
-        return kept;
+        return kept.map(stored -> SetupOutput.of(inputs, stored));
     }
 
     private SetupOutput runAndKeep(String key, Tree inputs) {
@@ -74,19 +86,24 @@ public record SetupPhase(Environment environment, SetupCache cache, RunSandboxes
         SetupOutput tools = run(inputs, "The set-up");
         // A tag that moved or a mount that changed meanwhile would leave this output under a key that is not its own.
         if (key.equals(key(inputs, sandboxes.imageDigest()))) {
-            cache.keep(key, tools);
+            steps.runInStore(
+                    "keep the set-up's result", () -> tools.keepIfRoom(tree -> outputs.keep(claim, key, tree)));
         }
         return tools;
     }
 
     private SetupOutput run(Tree inputs, String subject) {
         return sandboxes.use(
-                SandboxRole.SETUP, setup().timeout(), new StartingFiles(inputs, Tree.EMPTY), (sandbox, tunnel) -> {
+                steps,
+                SandboxRole.SETUP,
+                setup().timeout(),
+                new StartingFiles(inputs, Tree.EMPTY),
+                (sandbox, tunnel) -> {
                     SetupRunner runner = new SetupRunner(environment, sandbox, inputs);
                     Deadline latest =
                             AwakeClock.deadlineAfter(setup().timeout()).plus(GRACE);
-                    steps.call("run the set-up", latest, Executors.callable(() -> runner.runCommands(subject), true));
-                    return steps.call("read the set-up's result", () -> runner.readOutput(cache.maxBytes()));
+                    steps.run("run the set-up", latest, () -> runner.runCommands(subject));
+                    return steps.call("read the set-up's result", () -> runner.readOutput(outputs.maxBytes()));
                 });
     }
 

@@ -41,7 +41,6 @@ public final class RunSandboxes {
     private final PreparedEnvironment prepared;
     private final Claim claim;
     private final RunLimits limits;
-    private final Steps steps;
     private final RunLog log;
     private final Stage observer;
     private final Set<Protection> protections = EnumSet.allOf(Protection.class);
@@ -62,24 +61,17 @@ public final class RunSandboxes {
             PreparedEnvironment prepared,
             Claim claim,
             RunLimits limits,
-            Steps steps,
             RunLog log,
             Stage observer) {
         this.sandboxes = sandboxes;
         this.prepared = prepared;
         this.claim = claim;
         this.limits = limits;
-        this.steps = steps;
         this.log = log;
         this.observer = observer;
     }
 
-    /** Lends the work a sandbox whose commands may take {@code time}, and then destroys it. */
-    public <T> T use(SandboxRole role, Duration time, StartingFiles files, BiFunction<Sandbox, GatewayTunnel, T> work) {
-        return use(steps, role, time, files, work);
-    }
-
-    /** Takes the given steps, so that any thread may call it. */
+    /** Lends the work a sandbox whose commands may take {@code time}, and then destroys it. Any thread may call it. */
     public <T> T use(
             Steps on,
             SandboxRole role,
@@ -121,7 +113,7 @@ public final class RunSandboxes {
         Sandbox sandbox = opened.sandbox();
         try {
             if (!layered) {
-                on.inStore("put the files in the sandbox", () -> copy(files, sandbox));
+                on.runInStore("put the files in the sandbox", () -> copy(files, sandbox));
             }
             // The baseline runs beside the agent, so its events would come in no fixed order.
             if (role != SandboxRole.BASELINE) {
@@ -140,9 +132,9 @@ public final class RunSandboxes {
      * Returns the digest of the image that a sandbox gets now. Only a sandbox can tell, so if there has been none, the
      * agent's is opened early. A backend that copies on write shows the host's own files, and has no image.
      */
-    public Optional<String> currentImage() {
-        if (!anyCreated() && !copiesOnWrite(steps)) {
-            unused = open(steps, SandboxRole.AGENT, AgentClock.longest(limits), List.of());
+    public Optional<String> currentImage(Steps on) {
+        if (!anyCreated() && !copiesOnWrite(on)) {
+            unused = open(on, SandboxRole.AGENT, AgentClock.longest(limits), List.of());
         }
         return imageDigest();
     }
@@ -246,10 +238,9 @@ public final class RunSandboxes {
         imageDigest = sandbox.imageDigest().orElse(null);
     }
 
-    private static Sandbox copy(StartingFiles files, Sandbox sandbox) {
+    private static void copy(StartingFiles files, Sandbox sandbox) {
         try {
             files.copyInto(sandbox);
-            return sandbox;
         } catch (SandboxException e) {
             throw e.kind() == SandboxException.Kind.LIMIT_EXCEEDED
                     ? SandboxException.withRemedy(

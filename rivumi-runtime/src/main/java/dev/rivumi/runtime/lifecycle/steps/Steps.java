@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class Steps {
     /** Backends bound their own waits. This is for one that does not, and leaves time to pull an image. */
     private static final Duration LONGEST_STEP = Duration.ofMinutes(15);
+
+    /** A step without a result. */
+    @FunctionalInterface
+    public interface Action {
+        void run() throws Exception;
+    }
 
     private final Threads threads;
     private final List<AbandonableTask<?>> running = new ArrayList<>();
@@ -74,17 +79,25 @@ public final class Steps {
     }
 
     /** Starts a write to the store that must go on even though the attempt is stopped. */
-    public AbandonableTask<?> startCleanUp(Runnable write) {
-        return threads.start(() -> StoreRetries.patiently("record the end of an attempt", Executors.callable(write)));
+    public AbandonableTask<?> startCleanUp(Action write) {
+        return threads.start(() -> StoreRetries.patiently("record the end of an attempt", callable(write)));
     }
 
-    public void run(String what, Runnable step) {
-        call(what, Executors.callable(step, true));
+    public void run(String what, Action step) {
+        run(what, AwakeClock.deadlineAfter(LONGEST_STEP), step);
+    }
+
+    public void run(String what, Deadline deadline, Action step) {
+        call(what, deadline, callable(step));
     }
 
     /** For a step that can be repeated and needs the store, which is waited for within a bound. */
     public <T> T inStore(String what, Callable<T> step) {
         return call(what, () -> StoreRetries.patiently(what, step));
+    }
+
+    public void runInStore(String what, Action step) {
+        inStore(what, callable(step));
     }
 
     public <T> T call(String what, Callable<T> step) {
@@ -102,5 +115,12 @@ public final class Steps {
             throwIfStopped();
             throw new StepFailedException(RunFailure.because(what, e.getCause() != null ? e.getCause() : e));
         }
+    }
+
+    private static Callable<Boolean> callable(Action step) {
+        return () -> {
+            step.run();
+            return true;
+        };
     }
 }

@@ -34,30 +34,11 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Hosts that share a named store, on every engine. */
-abstract class DurabilityContract extends HostFixture {
+class DurabilityTest extends SharedStoreFixture {
     final Turnstile agent = new Turnstile();
-    TestDatabase database;
-
-    abstract TestDatabase newDatabase() throws Exception;
-
-    @BeforeEach
-    void createDatabase() throws Exception {
-        database = newDatabase();
-    }
-
-    @Override
-    void afterHosts() {
-        database.close();
-    }
-
-    @Override
-    Rivumi.Builder host(Agent agent) {
-        return database.use(super.host(agent));
-    }
 
     @Test
     void runsOutliveTheirHostAndQueuedOnesGoOnAfterARestart() throws Exception {
