@@ -31,7 +31,10 @@ public record AttemptEndings(LostReplies transactions) {
     public Optional<RunUpdate> finish(Claim claim, RunResult outcome, List<RunEvent> unstored, int maxAttempts) {
         boolean lost = outcome.reason().orElseThrow() == RunReason.HOST_LOST;
         return conclude(
-                claim, outcome, unstored, sql -> lost ? Requeues.afterLoss(sql, claim, maxAttempts) : Optional.empty());
+                claim,
+                outcome,
+                unstored,
+                sql -> lost ? RequeueCause.afterLoss(sql, claim, maxAttempts) : Optional.empty());
     }
 
     /**
@@ -39,7 +42,7 @@ public record AttemptEndings(LostReplies transactions) {
      * back {@linkplain RequeueCause#most() too often}, it ends with the outcome instead.
      */
     public Optional<RunUpdate> putBack(Claim claim, RequeueCause why, RunResult otherwise, List<RunEvent> unstored) {
-        return conclude(claim, otherwise, unstored, sql -> Requeues.count(sql, claim, why));
+        return conclude(claim, otherwise, unstored, sql -> why.count(sql, claim));
     }
 
     /** Ends a queued run. A running one loses its token at once, and is marked for its host to stop. */
