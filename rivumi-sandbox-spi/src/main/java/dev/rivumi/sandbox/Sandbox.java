@@ -173,8 +173,9 @@ public interface Sandbox extends AutoCloseable {
      * Lists what is below a folder, parents first, with paths relative to it. Every folder met is listed, and entered
      * only if {@code enter}, called on the calling thread, accepts its path.
      *
-     * @throws SandboxException {@code LIMIT_EXCEEDED} if there are more than {@code maxEntries}, {@code NOT_FOUND} if
-     *     the folder is missing, {@code BAD_PATH} if it is not a folder
+     * @throws SandboxException {@code LIMIT_EXCEEDED} if there are more than {@code maxEntries}, or their paths and
+     *     link targets take more than 256 characters each and 16 million besides; {@code NOT_FOUND} if the folder is
+     *     missing; {@code BAD_PATH} if it is not a folder
      */
     List<FileInfo> walk(String folder, Predicate<String> enter, int maxEntries);
 

@@ -16,6 +16,11 @@ final class FolderWalk {
     private static final int ENTRY_HEADER = 12;
     private static final int MAX_NAME_BYTES = 255;
 
+    /** A path costs the sandbox one name, and the host its whole length. So a count of entries alone bounds no heap. */
+    private static final int MEAN_CHARACTERS = 256;
+
+    private static final long SPARE_CHARACTERS = 16 << 20;
+
     /** Added to the mode of an entry that is still the layer's. */
     private static final int UNCHANGED = 1 << 16;
 
@@ -28,6 +33,7 @@ final class FolderWalk {
     private final Deque<String> pending = new ArrayDeque<>(List.of(""));
     private final List<FileInfo> found = new ArrayList<>();
     private int count;
+    private long characters;
 
     /** The request is {@code LIST} or {@code CHANGES}. */
     FolderWalk(GuestLink link, Frame.Type request, String folder, Predicate<String> enter, int maxEntries) {
@@ -65,9 +71,7 @@ final class FolderWalk {
         while (frame.type() == Frame.Type.DATA) {
             for (ByteBuffer bytes = ByteBuffer.wrap(frame.payload()); bytes.hasRemaining(); ) {
                 FileInfo entry = parse(bytes, parent);
-                if (++count > maxEntries) {
-                    throw tooMuch(folder, "it holds more than " + maxEntries + " entries");
-                }
+                admit(entry);
                 entries.put(entry.path(), entry);
             }
             frame = channel.take(budget, Frame.Type.DATA, Frame.Type.NEXT);
@@ -84,6 +88,16 @@ final class FolderWalk {
                 }
                 pending.add(entry.path());
             }
+        }
+    }
+
+    private void admit(FileInfo entry) {
+        if (++count > maxEntries) {
+            throw tooMuch(folder, "it holds more than " + maxEntries + " entries");
+        }
+        characters += entry.path().length() + entry.linkTarget().orElse("").length();
+        if (characters > SPARE_CHARACTERS + (long) count * MEAN_CHARACTERS) {
+            throw tooMuch(folder, "its many paths and link targets average over " + MEAN_CHARACTERS + " characters");
         }
     }
 

@@ -166,6 +166,16 @@ class FilesTest {
     }
 
     @Test
+    void aWalkOfManyLongPathsIsRefusedBeforeItFillsTheHeap() {
+        sh(sandbox, """
+                python3 -c 'import os
+                for _ in range(15): os.mkdir(250 * "d"); os.chdir(250 * "d")
+                for i in range(6000): open(str(i), "w")'""");
+
+        assertFails(Kind.LIMIT_EXCEEDED, "256 characters", () -> sandbox.walk(".", path -> true, 100_000));
+    }
+
+    @Test
     void aCallerThatThrowsLeavesTheSandboxUsable() {
         sandbox.write(List.of(SandboxFile.of("big", new byte[8 << 20])));
         RuntimeException enough = new IllegalStateException("enough");
