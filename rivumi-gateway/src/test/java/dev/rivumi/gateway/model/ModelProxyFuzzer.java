@@ -93,7 +93,7 @@ public final class ModelProxyFuzzer {
         assertThat(relay(dialect, stream.copy(), 1 + stream.size() % 7)).isEqualTo(whole);
     }
 
-    private record Relayed(List<String> events, TokenCharge charge, boolean finished) {}
+    private record Relayed(List<String> events, TokenCharge charge) {}
 
     /** The agent gets only whole events, and the call is settled once, before it can see the last. */
     private static Relayed relay(ApiDialect dialect, Buffer stream, long bytesPerRead) throws Refusal {
@@ -110,17 +110,17 @@ public final class ModelProxyFuzzer {
             assertThat(settled).hasValue(reply.hasEnded() || reply.error().isPresent() ? 1 : 0);
             events.add(new String(event, UTF_8));
         };
-        boolean finished = true;
+        boolean mayPassTheCap = stream.size() + "\n\n".length() > MAX_STREAM_BYTES;
         try {
             new StreamRelay(Okio.buffer(provider), reply, MAX_STREAM_BYTES, settled::incrementAndGet)
                     .run(agent, () -> {});
             assertThat(reply.hasEnded()).isTrue();
             assertThat(settled).hasValue(1);
         } catch (IOException broken) {
-            finished = false;
+            assertThat(mayPassTheCap || !reply.hasEnded()).isTrue();
         }
         assertThat(events).allMatch(ONE_EVENT.asMatchPredicate());
-        return new Relayed(events, reply.charge(7, 9), finished);
+        return new Relayed(events, reply.charge(7, 9));
     }
 
     private static void noComplaintRaisesOrRemovesTheCap(ApiDialect dialect, String complaint) throws Refusal {
