@@ -33,6 +33,7 @@ import okio.Source;
 /** The first byte chooses an API and what the rest is: a request, a reply, a stream, a provider's complaint, or text around a key. */
 public final class ModelProxyFuzzer {
     private static final String KEY = "sk-abcdZq8xW3/vKp0LmN7bT5yHc2wxyz";
+    private static final String OTHER_KEY = "sk-another-key-of-words";
     private static final String TOKEN = "eyJhbGciOiJIUzI1NiJ9.token";
     private static final List<String> PATHS = List.of("/v1/chat/completions", "/v1/responses", "/v1/messages");
     private static final RequestRules RULES = new RequestRules("m", OptionalInt.empty(), Set.of(), Set.of());
@@ -144,10 +145,9 @@ public final class ModelProxyFuzzer {
         assertThat(List.of(filter.inError(quoting), filter.inText(quoting), new String(content, UTF_8)))
                 .noneMatch(shown -> shown.contains(KEY));
         assertThat(filter.inText(text + " wxyz")).doesNotEndWith(" wxyz");
-        if (!text.contains(KEY)) {
+        if (!text.contains(KEY) && !text.contains(OTHER_KEY)) {
             Buffer sent = new Buffer().writeUtf8(text);
-            assertThat(new KeyFilter(KEY, sent).inText(text))
-                    .isEqualTo(new KeyFilter("sk-another-key-of-words", sent).inText(text));
+            assertThat(new KeyFilter(KEY, sent).inText(text)).isEqualTo(new KeyFilter(OTHER_KEY, sent).inText(text));
         }
     }
 
