@@ -55,7 +55,7 @@ final class Growth {
                     few,
                     many,
                     filled -> filled.store()
-                            .lookups()
+                            .queries()
                             .find("r" + ThreadLocalRandom.current().nextInt(filled.runs()))
                             .orElseThrow());
             compare(
@@ -69,7 +69,7 @@ final class Growth {
             RunQuery page = RunQuery.all().withOwner("o3").withStatus(RunStatus.CANCELLED);
             Report.note(
                     engine + ": a page behind 50,000 newer runs",
-                    Timings.measure(10, 30, () -> many.store().lookups().list(page)));
+                    Timings.measure(10, 30, () -> many.store().queries().list(page)));
         }
     }
 

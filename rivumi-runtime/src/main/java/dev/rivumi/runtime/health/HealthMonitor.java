@@ -28,7 +28,7 @@ public final class HealthMonitor {
         this.backend = backend;
         this.timeToMend = timeToMend;
         disk = new DiskWatch(store);
-        storeCheck = new StoreCheck(store.lookups(), threads);
+        storeCheck = new StoreCheck(store.queries(), threads);
         this.ledger = new WatchedLedger(ledger);
     }
 

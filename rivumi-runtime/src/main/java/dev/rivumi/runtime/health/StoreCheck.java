@@ -16,13 +16,13 @@ public final class StoreCheck {
 
     private record Question(Deadline due, CompletableFuture<Optional<String>> fault) {}
 
-    private final RunQueries lookups;
+    private final RunQueries queries;
     private final Threads threads;
     private @Nullable Question latest;
     private volatile long queued;
 
-    public StoreCheck(RunQueries lookups, Threads threads) {
-        this.lookups = lookups;
+    public StoreCheck(RunQueries queries, Threads threads) {
+        this.queries = queries;
         this.threads = threads;
     }
 
@@ -49,7 +49,7 @@ public final class StoreCheck {
 
     private Optional<String> ask() {
         try {
-            queued = lookups.queued();
+            queued = queries.queued();
             return Optional.empty();
         } catch (DatabaseException e) {
             // A driver's own words may name the database's address and user, and anybody may ask for health.

@@ -89,7 +89,7 @@ final class HostAssembly implements AutoCloseable {
         }
         ListenerQueues listeners = own(new ListenerQueues(settings.listeners, threads));
         observers = new GuardedObservers(List.copyOf(settings.observers), store.events());
-        waiters = own(new RunWaiters(store.lookups(), threads));
+        waiters = own(new RunWaiters(store.queries(), threads));
         repeat("watch runs", POLL, waiters::poll);
 
         HostLease lease = new HostLease(store.hosts(), settings.lease);

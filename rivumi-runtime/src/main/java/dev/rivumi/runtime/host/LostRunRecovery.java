@@ -3,6 +3,7 @@ package dev.rivumi.runtime.host;
 import dev.rivumi.run.Cleanup;
 import dev.rivumi.run.RunReason;
 import dev.rivumi.run.RunResult;
+import dev.rivumi.runtime.lifecycle.steps.AttemptEnding;
 import dev.rivumi.runtime.lifecycle.steps.EventRecorder;
 import dev.rivumi.runtime.sandboxes.SandboxReaper;
 import dev.rivumi.runtime.store.AttemptId;
@@ -38,7 +39,7 @@ record LostRunRecovery(
                 .message("The host that was running it died or lost its lease. Submit the request again.")
                 .cleanup(new Cleanup(true, destroyed))
                 .build();
-        if (recorder.finish(claim, outcome, List.of())) {
+        if (recorder.finish(claim, AttemptEnding.with(outcome), List.of())) {
             LOG.warn("Run {} lost its host in attempt {}.", claim.runId(), claim.attempt());
         }
     }

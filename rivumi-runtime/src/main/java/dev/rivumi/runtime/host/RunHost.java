@@ -95,12 +95,12 @@ public final class RunHost implements AutoCloseable {
 
     public Optional<RunHandle> find(String runId) {
         boolean exists =
-                !orUnavailable(() -> store.lookups().progress(List.of(runId))).isEmpty();
+                !orUnavailable(() -> store.queries().progress(List.of(runId))).isEmpty();
         return exists ? Optional.of(handle(runId)) : Optional.empty();
     }
 
     public RunPage list(RunQuery query) {
-        return orUnavailable(() -> store.lookups().list(query));
+        return orUnavailable(() -> store.queries().list(query));
     }
 
     public Health health() {
@@ -239,7 +239,7 @@ public final class RunHost implements AutoCloseable {
     }
 
     private List<RunResult> queued() {
-        return store.lookups().list(RunQuery.all().withStatus(RunStatus.QUEUED)).runs();
+        return store.queries().list(RunQuery.all().withStatus(RunStatus.QUEUED)).runs();
     }
 
     /** Lets the handles that callers still hold answer after the store has closed. */

@@ -23,14 +23,14 @@ import java.util.stream.Stream;
 final class RunWaiters implements AutoCloseable {
     private record Watch<T>(long afterEvent, CompletableFuture<T> future) {}
 
-    private final RunQueries lookups;
+    private final RunQueries queries;
     private final Threads threads;
     private final Map<String, List<Watch<RunResult>>> results = new HashMap<>();
     private final Map<String, List<Watch<Boolean>>> events = new HashMap<>();
     private boolean closed;
 
-    RunWaiters(RunQueries lookups, Threads threads) {
-        this.lookups = lookups;
+    RunWaiters(RunQueries queries, Threads threads) {
+        this.queries = queries;
         this.threads = threads;
     }
 
@@ -49,7 +49,7 @@ final class RunWaiters implements AutoCloseable {
         CompletableFuture<RunResult> result = watch(results, runId, 0);
         try {
             if (!result.isDone()) {
-                lookups.find(runId).filter(run -> run.status().isTerminal()).ifPresent(result::complete);
+                queries.find(runId).filter(run -> run.status().isTerminal()).ifPresent(result::complete);
             }
         } catch (DatabaseException e) {
             // The poll asks again.
@@ -72,14 +72,14 @@ final class RunWaiters implements AutoCloseable {
 
     void poll() {
         List<String> runIds = watched();
-        Map<String, RunQueries.Progress> known = lookups.progress(runIds);
+        Map<String, RunQueries.Progress> known = queries.progress(runIds);
         for (String runId : runIds) {
             RunQueries.Progress progress = known.getOrDefault(runId, new RunQueries.Progress(0, true));
             watches(events, runId).stream()
                     .filter(watch -> progress.ended() || progress.lastEvent() > watch.afterEvent())
                     .forEach(watch -> watch.future().complete(true));
             if (progress.ended() && !watches(results, runId).isEmpty()) {
-                lookups.find(runId)
+                queries.find(runId)
                         .ifPresentOrElse(
                                 result -> deliver(runId, future -> future.complete(result)),
                                 () -> deliver(runId, future -> future.completeExceptionally(deleted(runId))));

@@ -55,7 +55,7 @@ final class StoredRunHandle implements RunHandle {
             return known;
         }
         RunResult current =
-                RunHost.orUnavailable(() -> store.lookups().find(id)).orElseThrow(() -> RunWaiters.deleted(id));
+                RunHost.orUnavailable(() -> store.queries().find(id)).orElseThrow(() -> RunWaiters.deleted(id));
         if (current.status().isTerminal()) {
             terminal = current;
         }
@@ -131,7 +131,7 @@ final class StoredRunHandle implements RunHandle {
     /** Learns the result, if the run has one, and the events that a follower may not have read yet. */
     void remember() {
         if (terminal == null) {
-            terminal = store.lookups()
+            terminal = store.queries()
                     .find(id)
                     .filter(run -> run.status().isTerminal())
                     .orElse(null);
@@ -149,7 +149,7 @@ final class StoredRunHandle implements RunHandle {
     /** Returns null if there is nothing yet. A store that is down is waited for like an event. */
     private @Nullable List<RunEvent> read(long afterSequence, Deadline deadline) {
         try {
-            RunQueries.Progress progress = store.lookups().progress(List.of(id)).get(id);
+            RunQueries.Progress progress = store.queries().progress(List.of(id)).get(id);
             if (progress == null) {
                 throw RunWaiters.deleted(id);
             }

@@ -25,7 +25,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     private static final Logger LOG = LoggerFactory.getLogger(KeyedSandbox.class);
 
     private final KeyedSandboxParts parts;
-    private final IdleTimer use;
+    private final IdleTimer idleTimer;
     private final SaveSchedule schedule;
     private final AtomicBoolean workPending = new AtomicBoolean();
 
@@ -37,12 +37,12 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     /** Whether it ended with nothing left to save. */
     private volatile boolean settled;
 
-    KeyedSandbox(KeyedSandboxParts parts, Sandbox served, IdleTimer use, SandboxOptions options) {
-        super(served, Map.of(), use);
+    KeyedSandbox(KeyedSandboxParts parts, Sandbox served, IdleTimer idleTimer, SandboxOptions options) {
+        super(served, Map.of(), idleTimer);
         this.parts = parts;
-        this.use = use;
+        this.idleTimer = idleTimer;
         schedule = new SaveSchedule(
-                use, options.maxIdle(), parts.environment().sandbox().lifetime());
+                idleTimer, options.maxIdle(), parts.environment().sandbox().lifetime());
     }
 
     @Override
@@ -57,7 +57,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
 
     @Override
     public void save() {
-        use.during(() -> {
+        idleTimer.during(() -> {
             synchronized (saving) {
                 checkLent();
                 parts.saver().save();
@@ -71,7 +71,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
         synchronized (saving) {
             if (!settled) {
                 save();
-                withdrawAs("it was suspended");
+                withdrawBecause("it was suspended");
                 saveAndEnd();
             }
         }
@@ -100,7 +100,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
 
     /** Returns whether it can serve another opening. If not, it has ended by the time that this returns. */
     boolean reopen(SandboxOptions options) {
-        return use.during(() -> {
+        return idleTimer.during(() -> {
             if (isWithdrawn()) {
                 evict("it had to end");
             } else if (!parts.hasItsKey()) {
@@ -120,7 +120,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     Optional<Runnable> dueWork(Optional<String> leaseHolder) {
         Runnable work;
         if (leaseHolder.filter(parts.held()::belongsTo).isEmpty()) {
-            withdrawAs("its host lost its lease");
+            withdrawBecause("its host lost its lease");
             work = () -> evict("its host lost its lease");
         } else if (schedule.isWornOut()) {
             work = () -> evict("it neared the end of its lifetime");
@@ -134,7 +134,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
 
     /** Ends it now, and saves it if that can be done. */
     void evict(String because) {
-        withdrawAs(because);
+        withdrawBecause(because);
         synchronized (saving) {
             try {
                 if (!ended) {
@@ -180,7 +180,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
     /** A call counts as a use before it looks whether the sandbox is lent, so none slips in between. */
     private synchronized boolean withdrawIfStillDue() {
         Optional<String> reason = schedule.reasonToSuspend();
-        reason.ifPresent(this::withdrawAs);
+        reason.ifPresent(this::withdrawBecause);
         return reason.isPresent();
     }
 
@@ -231,7 +231,7 @@ final class KeyedSandbox extends SandboxView implements ManagedSandbox {
         }
     }
 
-    private void withdrawAs(String because) {
+    private void withdrawBecause(String because) {
         withdraw("The sandbox has ended, because " + because + ". Open its key again to resume it.");
     }
 

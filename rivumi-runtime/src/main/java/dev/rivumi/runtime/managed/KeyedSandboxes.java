@@ -31,7 +31,7 @@ final class KeyedSandboxes {
 
     private final SandboxLauncher launcher;
     private final HostKeyHolds keyHolds;
-    private final Supplier<IdleTimer> uses;
+    private final Supplier<IdleTimer> idleTimers;
     private final Threads threads;
     private final long maxSavedBytes;
     private final NamedLocks turns = new NamedLocks();
@@ -42,12 +42,12 @@ final class KeyedSandboxes {
     KeyedSandboxes(
             SandboxLauncher launcher,
             HostKeyHolds keyHolds,
-            Supplier<IdleTimer> uses,
+            Supplier<IdleTimer> idleTimers,
             Threads threads,
             long maxSavedBytes) {
         this.launcher = launcher;
         this.keyHolds = keyHolds;
-        this.uses = uses;
+        this.idleTimers = idleTimers;
         this.threads = threads;
         this.maxSavedBytes = maxSavedBytes;
     }
@@ -112,8 +112,8 @@ final class KeyedSandboxes {
                 saved.ifPresent(saver::startFrom);
                 KeyedSandboxParts parts =
                         new KeyedSandboxParts(environment, held, sandbox, saver, keyHolds, key, saved.isPresent());
-                return admit(
-                        new KeyedSandbox(parts, SandboxWithServices.of(sandbox, environment), uses.get(), options));
+                return admit(new KeyedSandbox(
+                        parts, SandboxWithServices.of(sandbox, environment), idleTimers.get(), options));
             };
             return saved.isPresent()
                     ? launcher.withSaved(prepared, options, SandboxSaver.layoutOf(saved.get(), environment), admit)

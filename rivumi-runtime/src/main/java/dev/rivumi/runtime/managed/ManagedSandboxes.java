@@ -34,7 +34,7 @@ public final class ManagedSandboxes implements AutoCloseable {
         this.threads = threads;
         launcher = new SandboxLauncher(sandboxes, store.setupOutputs());
         keyHolds = new HostKeyHolds(store.sandboxKeys(), sandboxes::host, lease);
-        keyed = new KeyedSandboxes(launcher, keyHolds, sandboxes::newUse, threads, maxSavedBytes);
+        keyed = new KeyedSandboxes(launcher, keyHolds, sandboxes::newIdleTimer, threads, maxSavedBytes);
     }
 
     public ManagedSandbox open(PreparedEnvironment prepared, SandboxOptions options, boolean needsSetup) {
@@ -56,7 +56,8 @@ public final class ManagedSandboxes implements AutoCloseable {
         }
         return launcher.withSetup(prepared, options, (held, sandbox) -> {
             Sandbox served = SandboxWithServices.of(sandbox, prepared.environment());
-            UnkeyedSandbox opened = new UnkeyedSandbox(held, served, sandboxes.newUse(), options.maxIdle(), threads);
+            UnkeyedSandbox opened =
+                    new UnkeyedSandbox(held, served, sandboxes.newIdleTimer(), options.maxIdle(), threads);
             unkeyed.add(opened);
             if (closed) {
                 unkeyed.remove(opened);

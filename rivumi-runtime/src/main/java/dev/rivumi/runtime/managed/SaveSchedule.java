@@ -17,15 +17,15 @@ final class SaveSchedule {
     /** What is left of its lifetime for the last save, or a tenth of a short one. */
     private static final Duration LAST_SAVE = Duration.ofMinutes(15);
 
-    private final IdleTimer use;
+    private final IdleTimer idleTimer;
     private final Duration usefulLife;
     private Duration maxIdle;
     private boolean wanted;
     private final Backoff pauses = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(5));
     private Deadline nextTry = AwakeClock.deadlineAfter(Duration.ZERO);
 
-    SaveSchedule(IdleTimer use, Duration maxIdle, Duration lifetime) {
-        this.use = use;
+    SaveSchedule(IdleTimer idleTimer, Duration maxIdle, Duration lifetime) {
+        this.idleTimer = idleTimer;
         this.maxIdle = maxIdle;
         usefulLife = lifetime.minus(Collections.min(List.of(LAST_SAVE, lifetime.dividedBy(10))));
     }
@@ -40,11 +40,11 @@ final class SaveSchedule {
 
     /** Returns whether the backend is about to end it. */
     boolean isWornOut() {
-        return use.age().compareTo(usefulLife) >= 0;
+        return idleTimer.age().compareTo(usefulLife) >= 0;
     }
 
     synchronized Optional<String> reasonToSuspend() {
-        Duration idle = use.pause();
+        Duration idle = idleTimer.idleTime();
         if (!nextTry.passed()) {
             return Optional.empty();
         }

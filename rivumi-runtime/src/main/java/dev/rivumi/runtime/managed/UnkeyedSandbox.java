@@ -17,15 +17,15 @@ final class UnkeyedSandbox extends SandboxView implements ManagedSandbox {
     static final String CLOSED = "The sandbox was closed. Open another.";
 
     private final HeldSandbox held;
-    private final IdleTimer use;
+    private final IdleTimer idleTimer;
     private final Duration maxIdle;
     private final Threads threads;
     private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
-    UnkeyedSandbox(HeldSandbox held, Sandbox sandbox, IdleTimer use, Duration maxIdle, Threads threads) {
-        super(sandbox, Map.of(), use);
+    UnkeyedSandbox(HeldSandbox held, Sandbox sandbox, IdleTimer idleTimer, Duration maxIdle, Threads threads) {
+        super(sandbox, Map.of(), idleTimer);
         this.held = held;
-        this.use = use;
+        this.idleTimer = idleTimer;
         this.maxIdle = maxIdle;
         this.threads = threads;
     }
@@ -92,7 +92,7 @@ final class UnkeyedSandbox extends SandboxView implements ManagedSandbox {
     }
 
     private void endIfIdle() {
-        if (use.longestPause().compareTo(maxIdle) >= 0) {
+        if (idleTimer.longestIdleTime().compareTo(maxIdle) >= 0) {
             end("The sandbox was closed after being idle for " + maxIdle + ". Open another.");
         }
     }

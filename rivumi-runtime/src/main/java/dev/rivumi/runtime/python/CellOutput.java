@@ -52,9 +52,9 @@ final class CellOutput implements Command.OutputListener {
     }
 
     @SuppressWarnings("WaitNotInLoop") // The caller loops.
-    synchronized boolean awaitOver(Duration glance) throws InterruptedException {
+    synchronized boolean awaitOver(Duration longest) throws InterruptedException {
         if (!isOver()) {
-            wait(glance.toMillis());
+            wait(longest.toMillis());
         }
         return isOver();
     }

@@ -21,7 +21,7 @@ import java.util.concurrent.CompletionException;
 /** One {@code python3} that runs session.py. A cell shares its process, so nothing that it sends is trusted. */
 public final class PythonProcess {
     private static final String DRIVER = BundledScripts.read("python/session.py");
-    private static final Duration GLANCE = Duration.ofMillis(100);
+    private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration BETWEEN_INTERRUPTS = Duration.ofSeconds(1);
     private static final int INTERRUPTS = 5;
 
@@ -51,7 +51,7 @@ public final class PythonProcess {
     public PythonResult run(String code, Duration timeout) {
         callerInterrupted = Thread.interrupted();
         try {
-            PythonResult result = callerInterrupted ? null : converse(code, timeout);
+            PythonResult result = callerInterrupted ? null : runCell(code, timeout);
             if (result == null || callerInterrupted) {
                 throw new SandboxException(SandboxException.Kind.INTERRUPTED, "Interrupted while a cell was running.");
             }
@@ -67,7 +67,7 @@ public final class PythonProcess {
         process.kill();
     }
 
-    private PythonResult converse(String code, Duration timeout) {
+    private PythonResult runCell(String code, Duration timeout) {
         send(output.newMark() + "," + Base64.getEncoder().encodeToString(code.getBytes(UTF_8)) + "\n");
         boolean inTime = await(timeout);
         boolean over = inTime;
@@ -105,7 +105,7 @@ public final class PythonProcess {
     private boolean await(Duration limit) {
         Deadline deadline = AwakeClock.deadlineAfter(limit);
         try {
-            while (!output.awaitOver(GLANCE)) {
+            while (!output.awaitOver(POLL)) {
                 process.readStdout(Duration.ZERO); // A cell that is awaited is use of the sandbox.
                 if (deadline.passed()) {
                     return false;

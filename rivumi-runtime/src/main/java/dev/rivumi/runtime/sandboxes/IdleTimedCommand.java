@@ -8,37 +8,37 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** A started command. What its owner does with it counts as use of the sandbox; that it runs or prints does not. */
-record IdleTimedCommand(RunningCommand command, IdleTimer use) implements RunningCommand {
+record IdleTimedCommand(RunningCommand command, IdleTimer idleTimer) implements RunningCommand {
     @Override
     public OutputStream stdin() {
-        return use.of(command.stdin());
+        return idleTimer.of(command.stdin());
     }
 
     @Override
     public Output readStdout(Duration wait) {
-        return use.during(() -> command.readStdout(wait));
+        return idleTimer.during(() -> command.readStdout(wait));
     }
 
     @Override
     public Output readStderr(Duration wait) {
-        return use.during(() -> command.readStderr(wait));
+        return idleTimer.during(() -> command.readStderr(wait));
     }
 
     @Override
     public void interrupt() {
-        use.note();
+        idleTimer.noteUse();
         command.interrupt();
     }
 
     @Override
     public void resize(int columns, int rows) {
-        use.note();
+        idleTimer.noteUse();
         command.resize(columns, rows);
     }
 
     @Override
     public void kill() {
-        use.note();
+        idleTimer.noteUse();
         command.kill();
     }
 

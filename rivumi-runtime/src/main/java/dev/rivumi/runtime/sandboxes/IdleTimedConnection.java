@@ -5,17 +5,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** A connection whose traffic counts as use of the sandbox. A silent one does not keep it alive. */
-record IdleTimedConnection(PortConnection connection, IdleTimer use) implements PortConnection {
+record IdleTimedConnection(PortConnection connection, IdleTimer idleTimer) implements PortConnection {
     @Override
     public int read(ByteBuffer into) throws IOException {
         int count = connection.read(into);
-        use.note();
+        idleTimer.noteUse();
         return count;
     }
 
     @Override
     public int write(ByteBuffer bytes) throws IOException {
-        use.note();
+        idleTimer.noteUse();
         return connection.write(bytes);
     }
 

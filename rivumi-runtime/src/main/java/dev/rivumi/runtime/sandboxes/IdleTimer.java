@@ -15,7 +15,7 @@ public final class IdleTimer {
     private final long began;
     private int calls;
     private long last;
-    private long longestPause;
+    private long longestIdleTime;
 
     IdleTimer(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
@@ -28,17 +28,17 @@ public final class IdleTimer {
     }
 
     /** Returns how long it has been idle now. */
-    public synchronized Duration pause() {
+    public synchronized Duration idleTime() {
         return Duration.ofNanos(calls == 0 ? nanoTime.getAsLong() - last : 0);
     }
 
     /** Returns the longest that it has been idle, so that a use which comes too late does not hide that. */
-    public synchronized Duration longestPause() {
-        longestPause = Math.max(longestPause, pause().toNanos());
-        return Duration.ofNanos(longestPause);
+    public synchronized Duration longestIdleTime() {
+        longestIdleTime = Math.max(longestIdleTime, idleTime().toNanos());
+        return Duration.ofNanos(longestIdleTime);
     }
 
-    void note() {
+    void noteUse() {
         count(0);
     }
 
@@ -56,13 +56,13 @@ public final class IdleTimer {
         return new FilterInputStream(stream) {
             @Override
             public int read() throws IOException {
-                note();
+                noteUse();
                 return in.read();
             }
 
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
-                note();
+                noteUse();
                 return in.read(into, offset, length);
             }
         };
@@ -78,14 +78,14 @@ public final class IdleTimer {
 
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
-                note();
+                noteUse();
                 out.write(bytes, offset, length);
             }
         };
     }
 
     private synchronized void count(int change) {
-        longestPause();
+        longestIdleTime();
         calls += change;
         last = nanoTime.getAsLong();
     }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public class SandboxView implements Sandbox {
     private final Sandbox sandbox;
     private final Map<String, String> variables;
-    private final IdleTimer use;
+    private final IdleTimer idleTimer;
     private final CompletableFuture<Void> end = new CompletableFuture<>();
     private @Nullable String withdrawn;
 
@@ -41,8 +41,8 @@ public class SandboxView implements Sandbox {
         this(sandbox, variables, new IdleTimer(AwakeClock::nanoTime));
     }
 
-    protected SandboxView(Sandbox sandbox, Map<String, String> variables, IdleTimer use) {
-        this.use = use;
+    protected SandboxView(Sandbox sandbox, Map<String, String> variables, IdleTimer idleTimer) {
+        this.idleTimer = idleTimer;
         this.sandbox = sandbox;
         this.variables = variables;
     }
@@ -107,12 +107,12 @@ public class SandboxView implements Sandbox {
 
     @Override
     public RunningCommand start(Command command) {
-        return new IdleTimedCommand(call(() -> sandbox.start(withVariables(command))), use);
+        return new IdleTimedCommand(call(() -> sandbox.start(withVariables(command))), idleTimer);
     }
 
     @Override
     public PortConnection connect(int port) {
-        return new IdleTimedConnection(call(() -> sandbox.connect(port)), use);
+        return new IdleTimedConnection(call(() -> sandbox.connect(port)), idleTimer);
     }
 
     @Override
@@ -127,7 +127,7 @@ public class SandboxView implements Sandbox {
 
     @Override
     public InputStream open(String path, long maxBytes) {
-        return use.of(call(() -> sandbox.open(path, maxBytes)));
+        return idleTimer.of(call(() -> sandbox.open(path, maxBytes)));
     }
 
     @Override
@@ -186,7 +186,7 @@ public class SandboxView implements Sandbox {
     }
 
     private <T> T call(Supplier<T> call) {
-        return use.during(() -> {
+        return idleTimer.during(() -> {
             checkLent();
             return call.get();
         });

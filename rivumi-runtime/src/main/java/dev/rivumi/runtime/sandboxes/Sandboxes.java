@@ -88,7 +88,7 @@ public final class Sandboxes {
     }
 
     /** Starts counting a sandbox's idle time, on the backend's clock. */
-    public IdleTimer newUse() {
+    public IdleTimer newIdleTimer() {
         return new IdleTimer(provider::nanoTime);
     }
 

@@ -120,7 +120,7 @@ public final class Store implements AutoCloseable {
         return lostReplies;
     }
 
-    public RunQueries lookups() {
+    public RunQueries queries() {
         return new RunQueries(database, unstored);
     }
 

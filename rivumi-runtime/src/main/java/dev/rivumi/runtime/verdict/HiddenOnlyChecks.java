@@ -33,12 +33,12 @@ public final class HiddenOnlyChecks {
         return new PatchEvidence(
                 evidence.patch(),
                 baseline,
-                sighted(evidence.patched(), baseline),
+                others(evidence.patched(), baseline),
                 evidence.testEdits(),
-                sighted(evidence.putBack(), baseline));
+                others(evidence.putBack(), baseline));
     }
 
-    private TreeEvidence sighted(TreeEvidence checked, TreeEvidence baseline) {
+    private TreeEvidence others(TreeEvidence checked, TreeEvidence baseline) {
         return new TreeEvidence(checked.checks().stream()
                 .filter(check -> !namesAHiddenFile(check.argv()) && !findsNoTest(check.argv(), baseline))
                 .toList());

@@ -488,7 +488,7 @@ abstract class ContentContract extends ContentFixture {
                     collect();
                     check.run();
                 }
-                other.lookups()
+                other.queries()
                         .list(RunQuery.all())
                         .runs()
                         .forEach(run -> other.endings().cancel(run.runId()));

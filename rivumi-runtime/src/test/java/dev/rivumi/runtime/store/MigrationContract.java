@@ -66,17 +66,17 @@ abstract class MigrationContract {
     @Test
     void resultsEventsAndLabelsAreAllThere() {
         try (Store store = database.open()) {
-            RunResult result = store.lookups().find(ENDED).orElseThrow();
+            RunResult result = store.queries().find(ENDED).orElseThrow();
 
             assertThat(store.id()).isEqualTo("f463deb0-bf09-4661-8703-f0cb56153ecf");
             assertThat(result.reason()).contains(RunReason.VERIFIED);
             assertThat(result.patch()).endsWith("-broken\n+fixed\n");
             assertThat(result.changedFiles()).containsExactly("src/a.txt");
             assertThat(store.events().after(ENDED, 0)).hasSize(10);
-            assertThat(store.lookups().list(RunQuery.all()).runs())
+            assertThat(store.queries().list(RunQuery.all()).runs())
                     .extracting(RunResult::runId)
                     .containsExactly(BOBS, QUEUED, RUNNING, ENDED);
-            assertThat(store.lookups()
+            assertThat(store.queries()
                             .list(RunQuery.all().withLabel("ticket", "T-2"))
                             .runs())
                     .extracting(RunResult::runId)

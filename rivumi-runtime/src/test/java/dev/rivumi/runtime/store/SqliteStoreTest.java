@@ -59,7 +59,7 @@ class SqliteStoreTest extends StoreContract {
             assertThatThrownBy(() -> add("o"))
                     .isInstanceOf(DatabaseException.class)
                     .hasMessageContaining("locked");
-            assertThat(store.lookups().find(id)).isPresent();
+            assertThat(store.queries().find(id)).isPresent();
         }
         add("o");
         assertThat(database.rows("runs")).hasSize(2);

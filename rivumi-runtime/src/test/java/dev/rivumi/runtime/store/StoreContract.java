@@ -145,14 +145,14 @@ abstract class StoreContract {
                 .orElseThrow()
                 .result();
 
-        assertThat(other.lookups().find(id)).contains(result);
+        assertThat(other.queries().find(id)).contains(result);
         assertThat(result.owner()).isEqualTo(odd);
         assertThat(other.events().after(id, 1).get(0)).isEqualTo(event);
         assertThat(other.capabilities().spending(id).providerFailure()).isEqualTo(broken);
         assertThat(ids(RunQuery.all().withOwner(odd).withLabel(odd, odd))).containsExactly(id);
         assertThat(ids(RunQuery.all().withOwner(broken).withLabel(broken, broken)))
                 .isEmpty();
-        assertThat(other.lookups().find(broken)).isEmpty();
+        assertThat(other.queries().find(broken)).isEmpty();
     }
 
     @Test
@@ -323,7 +323,7 @@ abstract class StoreContract {
         Claim last = claim();
         other.endings().putBack(last, RequeueCause.MOVED, ended(last, RunReason.HOST_LOST), List.of());
 
-        RunResult result = store.lookups().find(id).orElseThrow();
+        RunResult result = store.queries().find(id).orElseThrow();
         assertThat(result.reason()).contains(RunReason.HOST_LOST);
         assertThat(result.attempt()).isEqualTo(RequeueCause.MOVED.most() + RequeueCause.NOT_STARTED.most() + 2);
     }
@@ -336,7 +336,7 @@ abstract class StoreContract {
 
         store.endings().putBack(claim, RequeueCause.MOVED, ended(claim, RunReason.HOST_LOST), List.of());
 
-        assertThat(store.lookups().find(id).orElseThrow().reason()).contains(RunReason.CANCELLED);
+        assertThat(store.queries().find(id).orElseThrow().reason()).contains(RunReason.CANCELLED);
     }
 
     @Test
@@ -361,7 +361,7 @@ abstract class StoreContract {
         assertThat(other.capabilities().reserve(id, 2, 0).outcome()).isEqualTo(Outcome.GRANTED);
         assertThat(other.capabilities().reserve(id, 2, 0).outcome()).isEqualTo(Outcome.OUT_OF_REQUESTS);
         other.endings().finish(retry, ended(retry, RunReason.HOST_LOST), List.of(), 2);
-        assertThat(store.lookups().find(id).orElseThrow().reason()).contains(RunReason.HOST_LOST);
+        assertThat(store.queries().find(id).orElseThrow().reason()).contains(RunReason.HOST_LOST);
         assertThat(store.events().after(id, 0))
                 .extracting(RunEvent::type)
                 .containsExactly("queued", "queued", "finished");
@@ -382,7 +382,7 @@ abstract class StoreContract {
                                             .finish(claim, ended(claim, RunReason.VERIFIED), List.of(), 1)));
 
             assertThat(update.stream().flatMap(Optional::stream).map(RunUpdate::result))
-                    .containsExactly(store.lookups().find(id).orElseThrow());
+                    .containsExactly(store.queries().find(id).orElseThrow());
         }
         assertThat(database.rows("owners").get(0)).startsWith("[o, 0, 0,");
     }
@@ -435,8 +435,8 @@ abstract class StoreContract {
         store.endings().cancel(id.get(2));
         RunQuery evens = RunQuery.all().withOwner("o0").withLimit(2);
 
-        RunPage first = store.lookups().list(evens);
-        RunPage last = store.lookups().list(evens.withCursor(first.nextCursor().orElseThrow()));
+        RunPage first = store.queries().list(evens);
+        RunPage last = store.queries().list(evens.withCursor(first.nextCursor().orElseThrow()));
 
         assertThat(first.runs()).extracting(RunResult::runId).containsExactly(id.get(4), id.get(2));
         assertThat(last.runs()).extracting(RunResult::runId).containsExactly(id.get(0));
@@ -456,7 +456,7 @@ abstract class StoreContract {
         String middle = add("alice");
         add("alice");
         RunQuery pages = RunQuery.all().withOwner("alice").withLimit(2);
-        RunPage first = store.lookups().list(pages);
+        RunPage first = store.queries().list(pages);
         String cursor = first.nextCursor().orElseThrow();
 
         assertThat(cursor)
@@ -466,7 +466,7 @@ abstract class StoreContract {
         Thread.sleep(2);
         store.retention().deleteOlderThan(Duration.ZERO);
 
-        assertThat(store.lookups().find(middle)).isEmpty();
+        assertThat(store.queries().find(middle)).isEmpty();
         assertThat(ids(pages.withCursor(cursor))).containsExactly(oldest);
     }
 
@@ -522,7 +522,7 @@ abstract class StoreContract {
     }
 
     private List<String> ids(RunQuery query) {
-        return other.lookups().list(query).runs().stream().map(RunResult::runId).toList();
+        return other.queries().list(query).runs().stream().map(RunResult::runId).toList();
     }
 
     private Store either(int i) {

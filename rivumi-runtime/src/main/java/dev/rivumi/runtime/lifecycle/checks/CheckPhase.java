@@ -8,7 +8,6 @@ import dev.rivumi.runtime.evidence.CheckRunner;
 import dev.rivumi.runtime.evidence.TreeEvidence;
 import dev.rivumi.runtime.evidence.report.TestReport;
 import dev.rivumi.runtime.lifecycle.setup.SetupPhase;
-import dev.rivumi.runtime.lifecycle.setup.SetupReport;
 import dev.rivumi.runtime.lifecycle.steps.RunLog;
 import dev.rivumi.runtime.lifecycle.steps.StepFailedException;
 import dev.rivumi.runtime.lifecycle.steps.Steps;
@@ -147,11 +146,7 @@ public record CheckPhase(RunRequest request, SetupPhase setup, CheckSandboxes ch
     }
 
     private SetupOutput toolsFor(List<Change> edits, SetupOutput known) {
-        SetupReport setUp = setup.forPatched(request.tree().with(edits), known);
-        if (setUp.failure().isPresent()) {
-            throw new StepFailedException(setUp.failure().get());
-        }
-        return setUp.tools();
+        return setup.forPatched(request.tree().with(edits), known);
     }
 
     private CheckEvidence run(CheckRunner runner, List<String> argv, Duration time) {

@@ -38,41 +38,35 @@ public record SetupPhase(
 
     /** Gets the tools for the request's own files. Only these enter the cache. */
     public SetupReport forGiven(Tree given) {
-        return report(() -> {
-            Tree inputs = inputs(given);
-            String key = key(inputs, sandboxes.currentImage(steps));
-            return reuse(key, inputs).orElseGet(() -> {
-                sandboxes.releaseUnused();
-                Deadline longestWait =
-                        AwakeClock.deadlineAfter(setup().timeout().plus(OTHER_STEPS));
-                return turns.inTurn(
-                        claim.owner(),
-                        key,
-                        steps,
-                        longestWait,
-                        () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs)));
-            });
-        });
-    }
-
-    /** Runs the set-up again, past the cache, if a patch changed its inputs. */
-    public SetupReport forPatched(Tree patched, SetupOutput given) {
-        return report(() -> {
-            Tree inputs = inputs(patched);
-            if (inputs.equals(given.inputs())) {
-                return given;
-            }
-            log("rerunning", "The patch changes the set-up's inputs, so it runs again for the checks.");
-            return run(inputs, "With the patch, the set-up");
-        });
-    }
-
-    private SetupReport report(Supplier<SetupOutput> tools) {
         try {
-            return SetupReport.of(environment.setup().isEmpty() ? SetupOutput.NONE : tools.get());
+            SetupOutput tools = environment.setup().isEmpty() ? SetupOutput.NONE : reuseOrRun(inputs(given));
+            return new SetupReport(tools, Optional.empty());
         } catch (StepFailedException e) {
-            return SetupReport.failed(e.failure());
+            return new SetupReport(SetupOutput.NONE, Optional.of(e.failure()));
         }
+    }
+
+    /** Runs the set-up again, past the cache, if a patch changed its inputs. A failure is the calling phase's own. */
+    public SetupOutput forPatched(Tree patched, SetupOutput given) {
+        if (environment.setup().isEmpty()) {
+            return SetupOutput.NONE;
+        }
+        Tree inputs = inputs(patched);
+        if (inputs.equals(given.inputs())) {
+            return given;
+        }
+        log("rerunning", "The patch changes the set-up's inputs, so it runs again for the checks.");
+        return run(inputs, "With the patch, the set-up");
+    }
+
+    private SetupOutput reuseOrRun(Tree inputs) {
+        String key = key(inputs, sandboxes.currentImage(steps));
+        return reuse(key, inputs).orElseGet(() -> {
+            sandboxes.releaseUnused();
+            Deadline longestWait = AwakeClock.deadlineAfter(setup().timeout().plus(OTHER_STEPS));
+            Supplier<SetupOutput> work = () -> reuse(key, inputs).orElseGet(() -> runAndKeep(key, inputs));
+            return turns.inTurn(claim.owner(), key, steps, longestWait, work);
+        });
     }
 
     private Optional<SetupOutput> reuse(String key, Tree inputs) {

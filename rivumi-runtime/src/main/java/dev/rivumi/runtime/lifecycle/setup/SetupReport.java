@@ -5,12 +5,4 @@ import dev.rivumi.runtime.setup.SetupOutput;
 import java.util.Optional;
 
 /** What came of an environment's set-up. */
-public record SetupReport(SetupOutput tools, Optional<RunFailure> failure) {
-    static SetupReport of(SetupOutput tools) {
-        return new SetupReport(tools, Optional.empty());
-    }
-
-    static SetupReport failed(RunFailure failure) {
-        return new SetupReport(SetupOutput.NONE, Optional.of(failure));
-    }
-}
+public record SetupReport(SetupOutput tools, Optional<RunFailure> failure) {}

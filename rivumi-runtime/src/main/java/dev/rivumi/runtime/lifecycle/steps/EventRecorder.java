@@ -5,7 +5,6 @@ import dev.rivumi.run.RunResult;
 import dev.rivumi.runtime.sql.DatabaseException;
 import dev.rivumi.runtime.sql.StoreRetries;
 import dev.rivumi.runtime.store.Claim;
-import dev.rivumi.runtime.store.RequeueCause;
 import dev.rivumi.runtime.store.RunUpdate;
 import dev.rivumi.runtime.store.Store;
 import dev.rivumi.runtime.store.UnstoredEndings;
@@ -13,7 +12,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * Stores what happens to runs, and only then tells of it. Thread-safe.
@@ -32,13 +30,16 @@ public record EventRecorder(Store store, int maxAttempts, Runnable eventAdded, C
     }
 
     /** Commits an attempt's outcome after its last events. Returns false if the claim is stale. May be repeated. */
-    public boolean finish(Claim claim, RunResult outcome, List<RunEvent> lastEvents) {
-        return published(claim, () -> store.endings().finish(claim, outcome, lastEvents, maxAttempts));
-    }
-
-    /** Does likewise, but first tries to put the run back in the queue. */
-    public boolean putBack(Claim claim, RequeueCause why, RunResult otherwise, List<RunEvent> lastEvents) {
-        return published(claim, () -> store.endings().putBack(claim, why, otherwise, lastEvents));
+    public boolean finish(Claim claim, AttemptEnding ending, List<RunEvent> lastEvents) {
+        if (store.unstored().find(claim.runId()).isPresent()) {
+            return false;
+        }
+        Optional<RunUpdate> stored = ending.requeue().isPresent()
+                ? store.endings().putBack(claim, ending.requeue().get(), ending.result(), lastEvents)
+                : store.endings().finish(claim, ending.result(), lastEvents, maxAttempts);
+        Optional<RunUpdate> update = stored.or(() -> store.lostReplies().confirm(claim.runId()));
+        update.ifPresent(publisher);
+        return update.isPresent();
     }
 
     /** Ends a run whose result the store will not take, for all who ask this host. {@link #catchUp} stores it later. */
@@ -48,7 +49,7 @@ public record EventRecorder(Store store, int maxAttempts, Runnable eventAdded, C
                 .attempt(claim.attempt())
                 .finishedAt(Instant.now());
         try {
-            store.lookups()
+            store.queries()
                     .find(claim.runId())
                     .ifPresent(run -> result.labels(run.labels())
                             .usage(run.usage())
@@ -85,15 +86,5 @@ public record EventRecorder(Store store, int maxAttempts, Runnable eventAdded, C
             store.lostReplies().forget(claim.runId());
         }
         store.unstored().remove(claim.runId());
-    }
-
-    private boolean published(Claim claim, Supplier<Optional<RunUpdate>> transaction) {
-        if (store.unstored().find(claim.runId()).isPresent()) {
-            return false;
-        }
-        Optional<RunUpdate> ending =
-                transaction.get().or(() -> store.lostReplies().confirm(claim.runId()));
-        ending.ifPresent(publisher);
-        return ending.isPresent();
     }
 }

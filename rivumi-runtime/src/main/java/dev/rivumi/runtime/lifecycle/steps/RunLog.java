@@ -81,9 +81,7 @@ public final class RunLog {
     public boolean finish(AttemptEnding ending) {
         synchronized (storing) {
             List<RunEvent> batch = pending(true);
-            boolean held = ending.requeue()
-                    .map(why -> recorder.putBack(claim, why, ending.result(), batch))
-                    .orElseGet(() -> recorder.finish(claim, ending.result(), batch));
+            boolean held = recorder.finish(claim, ending, batch);
             stored(batch.size());
             return held;
         }
