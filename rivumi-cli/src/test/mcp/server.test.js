@@ -147,7 +147,9 @@ describe("with folders and a model", () => {
 });
 
 test("without a model it serves the sandbox, outlives a bad line, and cleans up when its input ends", async (t) => {
-  const server = spawn(rivumi, ["mcp"], { env, stdio: ["pipe", "pipe", "inherit"] });
+  // A preset is for runs, and must not cost the client its sandbox.
+  const config = write("preset.yaml", "environments: {default: {setup: {preset: pip}}}");
+  const server = spawn(rivumi, ["mcp", "--config", config], { env, stdio: ["pipe", "pipe", "inherit"] });
   t.after(() => server.kill());
   const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
   const reply = async () => JSON.parse((await lines.next()).value);

@@ -53,6 +53,7 @@ class RemediesTest {
             "a model(...) and an agent(...)",
             "nextCursor",
             "SandboxOptions.withKey",
+            "SandboxOptions.withOptionalSetup",
             "Command.withTerminal");
 
     private static final Pattern OUT_OF_RANGE = Pattern.compile("^(The default for )?\\w+ must be ");
@@ -69,7 +70,7 @@ class RemediesTest {
                 .filteredOn(message -> JAVA_NAME
                         .matcher(CommandLineTerms.FOR_OPTIONS.reword(message))
                         .find())
-                .as("messages with a name that Remedies.AS_KEYS and CommandLineTerms lack")
+                .as("messages with a name that RemedyWording.AS_KEYS and CommandLineTerms lack")
                 .isEmpty();
     }
 

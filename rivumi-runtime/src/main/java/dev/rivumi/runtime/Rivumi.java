@@ -96,7 +96,7 @@ public final class Rivumi implements Runs {
 
     /** Opens a sandbox of the default environment for 15 idle minutes, as {@link #openSandbox(String, Duration)} does. */
     public Sandbox openSandbox() {
-        return host.openSandbox(SandboxOptions.defaults(), false);
+        return openSandbox(SandboxOptions.defaults().withOptionalSetup());
     }
 
     /**
@@ -104,8 +104,10 @@ public final class Rivumi implements Runs {
      * left out with a warning in the log.
      */
     public Sandbox openSandbox(String environment, Duration maxIdle) {
-        return host.openSandbox(
-                SandboxOptions.defaults().withEnvironment(environment).withMaxIdle(maxIdle), false);
+        return openSandbox(SandboxOptions.defaults()
+                .withEnvironment(environment)
+                .withMaxIdle(maxIdle)
+                .withOptionalSetup());
     }
 
     /**
@@ -117,11 +119,12 @@ public final class Rivumi implements Runs {
      *
      * @throws IllegalArgumentException if there is no such environment
      * @throws dev.rivumi.sandbox.SandboxException if the backend cannot create it or its set-up or a service fails;
-     *     {@code UNSUPPORTED} if the set-up has inputs, as every preset has, since there is no project here; {@code
-     *     UNAVAILABLE} if another host is using the key
+     *     {@code UNSUPPORTED} if the set-up has inputs, as every preset has, and is not {@linkplain
+     *     SandboxOptions#withOptionalSetup() optional}, since there is no project here; {@code UNAVAILABLE}
+     *     if another host is using the key
      */
     public ManagedSandbox openSandbox(SandboxOptions options) {
-        return host.openSandbox(options, true);
+        return host.openSandbox(options);
     }
 
     /**

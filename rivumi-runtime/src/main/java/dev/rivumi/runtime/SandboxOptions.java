@@ -14,21 +14,33 @@ import org.jspecify.annotations.Nullable;
 public final class SandboxOptions {
     private static final String RESERVED_LABELS = "rivumi.";
     private static final SandboxOptions DEFAULTS = new SandboxOptions(
-            RequestPolicy.DEFAULT_ENVIRONMENT, Duration.ofMinutes(15), SubmitOptions.DEFAULT_OWNER, Map.of(), null);
+            RequestPolicy.DEFAULT_ENVIRONMENT,
+            Duration.ofMinutes(15),
+            SubmitOptions.DEFAULT_OWNER,
+            Map.of(),
+            null,
+            false);
 
     private final String environment;
     private final Duration maxIdle;
     private final String owner;
     private final Map<String, String> labels;
     private final @Nullable String key;
+    private final boolean setupOptional;
 
     private SandboxOptions(
-            String environment, Duration maxIdle, String owner, Map<String, String> labels, @Nullable String key) {
+            String environment,
+            Duration maxIdle,
+            String owner,
+            Map<String, String> labels,
+            @Nullable String key,
+            boolean setupOptional) {
         this.environment = environment;
         this.maxIdle = maxIdle;
         this.owner = owner;
         this.labels = Map.copyOf(labels);
         this.key = key;
+        this.setupOptional = setupOptional;
     }
 
     /** Returns the options for the default environment and owner, with 15 idle minutes, no labels and no key. */
@@ -38,7 +50,8 @@ public final class SandboxOptions {
 
     /** Returns these options for the environment of this name. */
     public SandboxOptions withEnvironment(String environment) {
-        return new SandboxOptions(Objects.requireNonNull(environment, "environment"), maxIdle, owner, labels, key);
+        return new SandboxOptions(
+                Objects.requireNonNull(environment, "environment"), maxIdle, owner, labels, key, setupOptional);
     }
 
     /**
@@ -48,7 +61,7 @@ public final class SandboxOptions {
      */
     public SandboxOptions withMaxIdle(Duration maxIdle) {
         Duration checked = Arguments.atLeast("maxIdle", maxIdle, Duration.ofMillis(1));
-        return new SandboxOptions(environment, checked, owner, labels, key);
+        return new SandboxOptions(environment, checked, owner, labels, key, setupOptional);
     }
 
     /**
@@ -58,7 +71,7 @@ public final class SandboxOptions {
      */
     public SandboxOptions withOwner(String owner) {
         String checked = SubmitOptions.defaults().withOwner(owner).owner();
-        return new SandboxOptions(environment, maxIdle, checked, labels, key);
+        return new SandboxOptions(environment, maxIdle, checked, labels, key, setupOptional);
     }
 
     /**
@@ -73,7 +86,7 @@ public final class SandboxOptions {
         }
         Map<String, String> more = new HashMap<>(labels);
         more.putAll(SandboxSpec.builder().label(name, value).build().labels());
-        return new SandboxOptions(environment, maxIdle, owner, more, key);
+        return new SandboxOptions(environment, maxIdle, owner, more, key, setupOptional);
     }
 
     /**
@@ -86,7 +99,17 @@ public final class SandboxOptions {
         if (key.isEmpty()) {
             throw new IllegalArgumentException("A sandbox's key must not be empty.");
         }
-        return new SandboxOptions(environment, maxIdle, owner, labels, key);
+        return new SandboxOptions(environment, maxIdle, owner, labels, key, setupOptional);
+    }
+
+    /** Returns these options such that a set-up with inputs is left out with a warning in the log, and not refused. */
+    public SandboxOptions withOptionalSetup() {
+        return new SandboxOptions(environment, maxIdle, owner, labels, key, true);
+    }
+
+    /** Returns whether a set-up with inputs may be left out. */
+    public boolean isSetupOptional() {
+        return setupOptional;
     }
 
     /** Returns the name of the environment. */

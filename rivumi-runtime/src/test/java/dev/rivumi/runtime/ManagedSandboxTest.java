@@ -87,9 +87,12 @@ class ManagedSandboxTest extends HostFixture {
                 List.of(SandboxOptions.defaults(), SandboxOptions.defaults().withKey("chat"))) {
             assertThatThrownBy(() -> host.openSandbox(options))
                     .isInstanceOf(SandboxException.class)
-                    .hasMessageContainingAll("'default'", "has no project", "without inputs");
+                    .hasMessageContainingAll("'default'", "has no project", "without inputs", "withOptionalSetup");
         }
         assertThat(provider.alive()).isEmpty();
+        Sandbox keyed =
+                host.openSandbox(SandboxOptions.defaults().withOptionalSetup().withKey("chat"));
+        assertThat(keyed.run(Command.of("python3")).succeeded()).isTrue();
         assertThat(host.openSandbox().run(Command.of("python3")).succeeded()).isTrue();
     }
 

@@ -38,7 +38,8 @@ public final class McpSession implements AutoCloseable {
     public McpSession(Rivumi rivumi, RemedyWording remedies) {
         this.rivumi = rivumi;
         this.remedies = remedies;
-        SandboxTools sandbox = SandboxTools.of(rivumi);
+        // Runs use the same environment, whose set-up may be one for their projects.
+        SandboxTools sandbox = SandboxTools.of(rivumi, SandboxOptions.defaults().withOptionalSetup());
         for (ToolDefinition tool : sandbox.definitions()) {
             tools.add(new McpTool(
                     tool.name(),

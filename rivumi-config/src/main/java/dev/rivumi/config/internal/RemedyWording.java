@@ -47,6 +47,7 @@ public record RemedyWording(Map<String, String> terms) {
             entry("maxFileBytes", "policy.max-file-bytes"),
             entry("maxTotalBytes", "policy.max-total-bytes"),
             entry("maxChangedBytes", "policy.max-changed-bytes"),
+            entry("drainTimeout", "limits.drain-timeout"),
             entry("maxQueuedBytes", "limits.max-queued-bytes"),
             entry("maxContentBytes", "limits.max-content-bytes"),
             entry("maxSavedSandboxBytes", "limits.max-saved-sandbox-bytes"),

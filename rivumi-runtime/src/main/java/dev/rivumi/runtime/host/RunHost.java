@@ -135,10 +135,9 @@ public final class RunHost implements AutoCloseable {
         };
     }
 
-    /** A set-up that cannot run without a project is an error if {@code needsSetup}, and otherwise a warning. */
-    public ManagedSandbox openSandbox(SandboxOptions options, boolean needsSetup) {
+    public ManagedSandbox openSandbox(SandboxOptions options) {
         refuseIfClosed();
-        return orUnavailable(() -> assembly.managed.open(catalog.prepared(options.environment()), options, needsSetup));
+        return orUnavailable(() -> assembly.managed.open(catalog.prepared(options.environment()), options));
     }
 
     public boolean deleteSandbox(SandboxOptions options) {

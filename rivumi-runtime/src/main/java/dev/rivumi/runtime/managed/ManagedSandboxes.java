@@ -14,13 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The sandboxes that an application opened for itself, outside any run. Thread-safe. */
 public final class ManagedSandboxes implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(ManagedSandboxes.class);
-
     private final Sandboxes sandboxes;
     private final Threads threads;
     private final SandboxLauncher launcher;
@@ -37,19 +33,14 @@ public final class ManagedSandboxes implements AutoCloseable {
         keyed = new KeyedSandboxes(launcher, keyHolds, sandboxes::newIdleTimer, threads, maxSavedBytes);
     }
 
-    public ManagedSandbox open(PreparedEnvironment prepared, SandboxOptions options, boolean needsSetup) {
-        if (prepared.environment()
-                .setup()
-                .filter(setup -> !setup.inputs().isEmpty())
-                .isPresent()) {
-            String problem = "The set-up of the environment '" + options.environment()
-                    + "' reads a project's files, as every preset does,"
-                    + " and a sandbox outside a run has no project. Name an environment without a set-up, or with"
-                    + " one without inputs, such as Setup.of(\"pip\", \"install\", \"pandas\").";
-            if (needsSetup) {
-                throw new SandboxException(SandboxException.Kind.UNSUPPORTED, problem);
-            }
-            LOG.warn("A sandbox is opened without its set-up. {}", problem);
+    public ManagedSandbox open(PreparedEnvironment prepared, SandboxOptions options) {
+        if (SandboxLauncher.needsProject(prepared) && !options.isSetupOptional()) {
+            throw new SandboxException(
+                    SandboxException.Kind.UNSUPPORTED,
+                    "The set-up of the environment '" + options.environment()
+                            + "' reads a project's files, as every preset does, and a sandbox outside a run has no project."
+                            + " Leave it out with SandboxOptions.withOptionalSetup, or use SandboxOptions.withEnvironment to"
+                            + " name an environment with a set-up without inputs. In Spring, declare the options as a bean.");
         }
         if (options.key().isPresent()) {
             return keyed.open(prepared, options);

@@ -23,12 +23,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Creates sandboxes for an application, and fills them. Each method ends with a step of the caller's, and destroys the
  * sandbox if anything up to then fails. Thread-safe.
  */
 final class SandboxLauncher {
+    private static final Logger LOG = LoggerFactory.getLogger(SandboxLauncher.class);
 
     private final Sandboxes sandboxes;
     private final SetupOutputs outputs;
@@ -43,9 +46,21 @@ final class SandboxLauncher {
         return sandboxes.copiesOnWrite();
     }
 
+    static boolean needsProject(PreparedEnvironment prepared) {
+        return prepared.environment()
+                .setup()
+                .filter(it -> !it.inputs().isEmpty())
+                .isPresent();
+    }
+
     /** A set-up that has inputs installs what a project needs. Here there is no project, so it is left out. */
     <T> T withSetup(PreparedEnvironment prepared, SandboxOptions options, BiFunction<HeldSandbox, Sandbox, T> last) {
-        if (prepared.environment().setup().filter(it -> it.inputs().isEmpty()).isEmpty()) {
+        if (needsProject(prepared)) {
+            LOG.warn(
+                    "A sandbox of the environment '{}' is opened without its set-up, which reads a project's files.",
+                    options.environment());
+        }
+        if (needsProject(prepared) || prepared.environment().setup().isEmpty()) {
             return withFiles(prepared, options, StartingFiles.EMPTY, last);
         }
         if (sandboxes.copiesOnWrite()) {
