@@ -9,6 +9,9 @@ import java.util.Map;
 
 /** Keeps one connection's latest statements, since SQLite takes longer to prepare most of them than to run them. */
 final class StatementCache {
+    /** A longer one spells out its values, so it is large and never comes again. */
+    private static final int MAX_KEPT_CHARS = 4_000;
+
     /** A statement in use. Unless it is kept, closing this closes it. */
     final class Loan implements AutoCloseable {
         final PreparedStatement statement;
@@ -23,7 +26,7 @@ final class StatementCache {
 
         /** Call it after a success. A PRAGMA, which has no parameter, acts while it is prepared and so is never kept. */
         void keep() throws SQLException {
-            if (capacity > 0 && text.indexOf('?') >= 0) {
+            if (capacity > 0 && text.length() <= MAX_KEPT_CHARS && text.indexOf('?') >= 0) {
                 statement.clearParameters();
                 kept = idle.putIfAbsent(text, statement) == null;
                 if (idle.size() > capacity) {

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StatementCacheTest {
     private static final String FROM = "SELECT * FROM t WHERE n >= ? ORDER BY n";
@@ -61,5 +65,18 @@ class StatementCacheTest {
             }
             assertThat(sql.number(absolute, -3)).isEqualTo(3);
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, true", "500, false"})
+    void aStatementThatSpellsOutManyValuesIsNotKept(int digests, boolean kept) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite::memory:")) {
+            String values = (", x'" + "ab".repeat(32) + "'").repeat(digests);
+            StatementCache.Loan loan = new StatementCache(connection, 1).borrow("SELECT ? IN (0" + values + ")");
+            loan.keep();
+            loan.close();
+
+            assertThat(!loan.statement.isClosed()).isEqualTo(kept);
+        }
     }
 }
