@@ -11,7 +11,7 @@ import okhttp3.Dns;
 import okhttp3.OkHttpClient;
 
 /**
- * A destination that is on the allow list, and these are the addresses that were checked. The name is
+ * A destination that is on the allow list, with the addresses that were checked. The name is
  * not resolved again, so its owner cannot change the answer between the check and the connection.
  *
  * @param addresses empty only behind an upstream proxy, when this host cannot resolve outside names

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.eclipse.jgit.lib.ObjectId;
 
-/** The small text files that an {@link RepositoryOrigin} is stored in, one value to a line. Reading checks every value. */
+/** The small text files that a {@link RepositoryOrigin} is stored in, one value to a line. Reading checks every value. */
 record OriginFiles(Tree tree) {
     static final int MAX_LINES = 50_000;
 
