@@ -74,8 +74,9 @@ public record Page(List<Entry> entries, Digest digest) {
     }
 
     private static String readText(ByteBuffer in) {
-        byte[] bytes = new byte[in.getInt()];
-        in.get(bytes);
-        return bytes.length == 0 ? "" : new String(bytes, UTF_8);
+        int length = in.getInt();
+        String text = length == 0 ? "" : new String(in.array(), in.arrayOffset() + in.position(), length, UTF_8);
+        in.position(in.position() + length);
+        return text;
     }
 }

@@ -39,6 +39,10 @@ final class CommandLineSettings {
         Config config = new Config();
         String subsection = first == last ? null : key.substring(first + 1, last);
         config.setString(key.substring(0, first), subsection, key.substring(last + 1), value);
-        return config.toText();
+        try {
+            return config.toText();
+        } catch (IllegalArgumentException e) {
+            throw new IOException("a git setting in the environment holds a line break in its name, or a NUL", e);
+        }
     }
 }

@@ -27,7 +27,8 @@ public record GitEnvironment(Map<String, String> variables) {
         }
         String user = path.substring(1).split("/", 2)[0];
         boolean own = user.isEmpty() || user.equals(System.getProperty("user.name"));
-        return HostPaths.locate(own ? home() : home().resolveSibling(user), "." + path.substring(1 + user.length()));
+        Path home = own ? home() : HostPaths.locate(home().resolveSibling(""), user);
+        return HostPaths.locate(home, "." + path.substring(1 + user.length()));
     }
 
     /** Returns a file such as {@code ~/.config/git/ignore}. */
