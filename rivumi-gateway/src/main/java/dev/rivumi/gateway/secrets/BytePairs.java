@@ -11,10 +11,8 @@ final class BytePairs {
     private static final VarHandle PAIR = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final boolean[] hashes = new boolean[HASHES];
-    private final int ignoredBits;
 
-    BytePairs(byte[] secret, int ignoredBits) {
-        this.ignoredBits = ignoredBits;
+    BytePairs(byte[] secret) {
         for (int at = 1; at < secret.length; at++) {
             hashes[hash(secret, at)] = true;
         }
@@ -33,7 +31,7 @@ final class BytePairs {
         return at;
     }
 
-    private int hash(byte[] bytes, int index) {
-        return ((short) PAIR.get(bytes, index - 1) | ignoredBits) & (HASHES - 1);
+    private static int hash(byte[] bytes, int index) {
+        return (short) PAIR.get(bytes, index - 1) & (HASHES - 1);
     }
 }

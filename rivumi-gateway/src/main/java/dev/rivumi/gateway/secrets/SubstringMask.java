@@ -18,7 +18,7 @@ public final class SubstringMask {
         this.secret = secret.getBytes(UTF_8);
         this.secretText = new String(this.secret, ISO_8859_1);
         this.window = Math.max(1, Math.min(window, this.secret.length));
-        this.pairs = new BytePairs(this.secret, 0);
+        this.pairs = new BytePairs(this.secret);
     }
 
     /** Hides the secret only where it stands whole. */
