@@ -4,6 +4,8 @@ module dev.rivumi.sandbox {
 
     exports dev.rivumi.sandbox;
     exports dev.rivumi.sandbox.internal to
+            dev.rivumi.agent,
+            dev.rivumi.runtime,
             dev.rivumi.sandbox.cloudflare,
             dev.rivumi.sandbox.docker,
             dev.rivumi.sandbox.guest,

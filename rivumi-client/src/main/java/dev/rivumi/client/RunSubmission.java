@@ -7,7 +7,6 @@ import dev.rivumi.request.RequestRefusedException;
 import dev.rivumi.request.RunRequest;
 import dev.rivumi.run.SubmitOptions;
 import java.io.IOException;
-import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import okhttp3.MediaType;
@@ -15,16 +14,12 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okio.BufferedSink;
 import okio.ByteString;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sends a request, after the content that the server lacks, as often as it takes and for one run only. */
 final class RunSubmission extends RequestBody {
     static final MediaType JSON = MediaType.get("application/json");
 
-    private static final Logger LOG = LoggerFactory.getLogger(RunSubmission.class);
     private static final Pattern HEADER_SAFE = Pattern.compile("[!-~]([ -~]*[!-~])?");
-    private static final Set<String> OPTIONAL_FIELDS = Set.of("/repository", "/warnings");
     private static final int MAX_UPLOADS = 3;
 
     private final RunRequest request;
@@ -40,19 +35,12 @@ final class RunSubmission extends RequestBody {
     static String send(HttpTransport transport, RunRequest request, SubmitOptions options) {
         String key = options.idempotencyKey().orElseGet(() -> UUID.randomUUID().toString());
         ContentSender contents = new ContentSender(transport, request);
-        RequestForm form = contents.sendMissing() ? RequestForm.BY_DIGEST : RequestForm.WHOLE;
-        for (int uploads = 1; ; ) {
+        for (int uploads = 1; ; uploads++) {
+            RequestForm form = contents.sendMissing() ? RequestForm.BY_DIGEST : RequestForm.WHOLE;
             try {
                 return new RunSubmission(request, form).post(transport, key);
             } catch (RequestRefusedException e) {
-                if (form == RequestForm.BY_DIGEST && lacksOnlyContent(e) && uploads++ < MAX_UPLOADS) {
-                    form = contents.sendMissing() ? RequestForm.BY_DIGEST : RequestForm.WHOLE;
-                } else if (form != RequestForm.FILES_ONLY && knowsOnlyFiles(e)) {
-                    LOG.warn(
-                            "The server is too old to take a request's git repository and its warnings: {}",
-                            request.warnings());
-                    form = RequestForm.FILES_ONLY;
-                } else {
+                if (form != RequestForm.BY_DIGEST || !lacksOnlyContent(e) || uploads == MAX_UPLOADS) {
                     throw e;
                 }
             }
@@ -62,12 +50,6 @@ final class RunSubmission extends RequestBody {
     /** The content was collected between its upload and the request. */
     private static boolean lacksOnlyContent(RequestRefusedException refusal) {
         return refusal.problems().stream().allMatch(problem -> problem.code().equals(RequestProblem.CONTENT_MISSING));
-    }
-
-    private static boolean knowsOnlyFiles(RequestRefusedException refusal) {
-        return refusal.problems().stream()
-                .anyMatch(problem -> problem.code().equals(RequestProblem.UNKNOWN_FIELD)
-                        && OPTIONAL_FIELDS.contains(problem.field()));
     }
 
     private String post(HttpTransport transport, String key) {

@@ -78,10 +78,8 @@ class WrongServerTest {
     }
 
     @Test
-    void aServerThatKnowsOnlyFilesGetsThemInTheRequest() throws InterruptedException {
+    void aServerThatKeepsNoContentGetsItInTheRequest() throws InterruptedException {
         server.enqueue(answer(404, new RequestRefusedException("not_found", "No such path.").toJson())
-                .build());
-        server.enqueue(answer(400, new RequestRefusedException("unknown_field", "No such field.", "/warnings").toJson())
                 .build());
         server.enqueue(answer(202, "{\"runId\": \"run\"}").build());
 
@@ -90,7 +88,6 @@ class WrongServerTest {
 
         assertThat(server.takeRequest().getTarget()).isEqualTo("/behind/v1/contents/missing");
         assertThat(server.takeRequest().getBody().utf8()).contains("text", "warnings");
-        assertThat(server.takeRequest().getBody().utf8()).contains("text").doesNotContain("warnings");
     }
 
     @Test

@@ -46,10 +46,10 @@ final class RequestWriter {
         if (!request.hiddenTree().isEmpty()) {
             write(out, "hiddenFiles", request.hiddenTree(), form);
         }
-        if (form != RequestForm.FILES_ONLY && !request.repository().isEmpty()) {
+        if (!request.repository().isEmpty()) {
             write(out, "repository", request.repository(), form);
         }
-        if (form != RequestForm.FILES_ONLY && !request.warnings().isEmpty()) {
+        if (!request.warnings().isEmpty()) {
             Json.writeList(out, "warnings", request.warnings());
         }
         out.writeEndObject();

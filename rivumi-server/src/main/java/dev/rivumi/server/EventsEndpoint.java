@@ -1,5 +1,6 @@
 package dev.rivumi.server;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.run.RunEvent;
 import dev.rivumi.run.RunHandle;
@@ -41,9 +42,9 @@ record EventsEndpoint(OwnedRuns runs, GracefulShutdown shutdown, Duration heartb
 
     private void follow(ApiExchange exchange, RunHandle run, Batch first) throws IOException {
         for (Batch batch = first; !batch.finished; batch.sendTo(exchange)) {
-            long start = System.nanoTime();
+            Deadline halfAHeartbeat = Deadline.after(heartbeat.dividedBy(2));
             batch = read(run, batch.last, heartbeat);
-            if (batch.isEmpty() && System.nanoTime() - start < heartbeat.toNanos() / 2) {
+            if (batch.isEmpty() && !halfAHeartbeat.passed()) {
                 // Only a run that has ended gives nothing without waiting.
                 return;
             }

@@ -1,20 +1,21 @@
 package dev.rivumi.server;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.jetty.http.HttpStatus;
 import dev.rivumi.run.Runs;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** {@code /healthz} and {@code /livez}. Anyone may ask, so one caller at a time looks, at most ten times a second. */
 final class HealthEndpoints {
-    private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final Duration FRESH_FOR = Duration.ofMillis(100);
     private static final String OK = "{\"status\":\"ok\"}";
 
     private final Runs runs;
     private final ReentrantLock looking = new ReentrantLock();
-    private long lookedAt = System.nanoTime() - FRESH_NANOS;
+    private Deadline nextLook = Deadline.after(Duration.ZERO);
     private volatile Optional<String> cause = Optional.empty();
 
     HealthEndpoints(Runs runs) {
@@ -29,9 +30,9 @@ final class HealthEndpoints {
     void answerHealth(ApiExchange exchange) throws IOException {
         if (looking.tryLock()) {
             try {
-                if (System.nanoTime() - lookedAt >= FRESH_NANOS) {
+                if (nextLook.passed()) {
                     cause = runs.health().cause();
-                    lookedAt = System.nanoTime();
+                    nextLook = Deadline.after(FRESH_FOR);
                 }
             } finally {
                 looking.unlock();

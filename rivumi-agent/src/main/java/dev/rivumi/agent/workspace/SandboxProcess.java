@@ -1,8 +1,9 @@
 package dev.rivumi.agent.workspace;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.rivumi.agent.tool.Workspace;
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxException.Kind;
@@ -15,12 +16,12 @@ import java.util.concurrent.TimeoutException;
 record SandboxProcess(RunningCommand command) implements Workspace.BackgroundProcess {
     @Override
     public OptionalInt await(Duration wait) {
-        long start = System.nanoTime();
+        Deadline deadline = Deadline.after(wait);
         // Its listener has all the output, so this only waits. Unlike the future, it counts as use of the sandbox.
         command.readStderr(wait);
         try {
-            long left = wait.minusNanos(System.nanoTime() - start).toMillis();
-            return OptionalInt.of(command.result().get(left, MILLISECONDS).exitCode());
+            return OptionalInt.of(
+                    command.result().get(deadline.remainingNanos(), NANOSECONDS).exitCode());
         } catch (TimeoutException stillRunning) {
             return OptionalInt.empty();
         } catch (InterruptedException e) {

@@ -14,7 +14,7 @@ import dev.rivumi.core.tree.Entry;
 public record FileVersion(Digest digest, int mode) {
     public static final int PLAIN = 0100644;
     public static final int EXECUTABLE = 0100755;
-    public static final int LINK = 0120000;
+    public static final int LINK = Entry.LINK;
 
     public static FileVersion of(Entry entry) {
         return entry.isLink()

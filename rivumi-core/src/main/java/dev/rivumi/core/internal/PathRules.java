@@ -23,11 +23,10 @@ public final class PathRules {
     /**
      * Two paths that cannot both exist on every file system.
      *
-     * @param earlier the lower index in the list that was checked
-     * @param later the higher index
+     * @param later the higher of their indexes in the list that was checked
      * @param message names both paths and the cause
      */
-    public record Collision(int earlier, int later, String message) {}
+    public record Collision(int later, String message) {}
 
     private record Keyed(String key, int index) {}
 
@@ -137,7 +136,7 @@ public final class PathRules {
                 continue;
             }
             clash(paths.get(earlier), paths.get(later), folded)
-                    .ifPresent(message -> found.add(new Collision(earlier, later, message)));
+                    .ifPresent(message -> found.add(new Collision(later, message)));
         }
         found.sort(Comparator.comparingInt(Collision::later));
         return found;

@@ -5,7 +5,5 @@ public enum RequestForm {
     /** All of it, with its content. */
     WHOLE,
     /** All of it, with a digest and a size in place of each content. */
-    BY_DIGEST,
-    /** With its content, but not its repository and warnings, for a server that refuses those fields. */
-    FILES_ONLY
+    BY_DIGEST
 }

@@ -19,10 +19,10 @@ import java.util.List;
  * @param linkTarget empty for all but a link
  */
 public record Entry(String path, int mode, Content content, String linkTarget) {
-    private static final int TYPE = 0170000;
-    private static final int FILE = 0100000;
-    private static final int LINK = 0120000;
-    private static final int FOLDER = 0040000;
+    public static final int TYPE = 0170000;
+    public static final int FILE = 0100000;
+    public static final int LINK = 0120000;
+    public static final int FOLDER = 0040000;
     private static final int PERMISSIONS = 0777;
 
     /** Returns a file with one of the two modes that git knows. */

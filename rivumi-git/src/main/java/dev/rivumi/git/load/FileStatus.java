@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.rivumi.core.tree.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,10 +18,6 @@ import java.util.Optional;
 
 /** What {@code lstat} says of a file, with times in nanoseconds. As for git, a file has changed if any of it has. */
 record FileStatus(int mode, long size, long inode, long modified, long changed) {
-    private static final int TYPE = 0170000;
-    private static final int FILE = 0100000;
-    private static final int LINK = 0120000;
-    private static final int FOLDER = 0040000;
     private static final int OWNER_EXECUTES = 0100;
 
     // Kernels stamp files from a clock that moves every 1 to 16 ms, and FAT rounds to two seconds.
@@ -50,7 +47,7 @@ record FileStatus(int mode, long size, long inode, long modified, long changed) 
 
     private static FileStatus ofOther(Path file) throws IOException {
         BasicFileAttributes stat = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
-        int type = stat.isSymbolicLink() ? LINK : stat.isDirectory() ? FOLDER : FILE;
+        int type = stat.isSymbolicLink() ? Entry.LINK : stat.isDirectory() ? Entry.FOLDER : Entry.FILE;
         return new FileStatus(
                 stat.isOther() ? 0 : type,
                 stat.size(),
@@ -60,15 +57,15 @@ record FileStatus(int mode, long size, long inode, long modified, long changed) 
     }
 
     boolean isFile() {
-        return (mode & TYPE) == FILE;
+        return (mode & Entry.TYPE) == Entry.FILE;
     }
 
     boolean isLink() {
-        return (mode & TYPE) == LINK;
+        return (mode & Entry.TYPE) == Entry.LINK;
     }
 
     boolean isFolder() {
-        return (mode & TYPE) == FOLDER;
+        return (mode & Entry.TYPE) == Entry.FOLDER;
     }
 
     boolean isExecutable() {

@@ -18,13 +18,13 @@ final class ReadAhead {
     private static final int BYTES_PER_CACHED_FILE = 256;
 
     private final StoredFileSource source;
-    private final RecentlyUsed<byte[]> fetched;
+    private final BlobCache<byte[]> fetched;
     private final List<SmallFile> smallFiles = new ArrayList<>();
 
     /** Whoever wants only one file, such as a build's, does not pay for its neighbours. */
     private volatile boolean readBefore;
 
-    ReadAhead(StoredFileSource source, RecentlyUsed<byte[]> fetched) {
+    ReadAhead(StoredFileSource source, BlobCache<byte[]> fetched) {
         this.source = source;
         this.fetched = fetched;
     }

@@ -19,8 +19,8 @@ final class StoredTreeReader {
     private static final int CACHED_FILE_BYTES = 8 << 20;
 
     private final Database database;
-    private final RecentlyUsed<Tree> trees = new RecentlyUsed<>(CACHED_ENTRIES);
-    private final RecentlyUsed<byte[]> files = new RecentlyUsed<>(CACHED_FILE_BYTES);
+    private final BlobCache<Tree> trees = new BlobCache<>(CACHED_ENTRIES);
+    private final BlobCache<byte[]> files = new BlobCache<>(CACHED_FILE_BYTES);
 
     StoredTreeReader(Database database) {
         this.database = database;

@@ -11,6 +11,7 @@ import dev.rivumi.sandbox.CommandResult;
 import dev.rivumi.sandbox.RunningCommand;
 import dev.rivumi.sandbox.Sandbox;
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;
@@ -96,9 +97,7 @@ public final class PythonProcess {
         if (bytes.length < 16 << 10) {
             write.run();
         } else {
-            Thread writer = new Thread(write, "rivumi-python-input");
-            writer.setDaemon(true);
-            writer.start();
+            SandboxThreads.start("rivumi-python-input", write);
         }
     }
 

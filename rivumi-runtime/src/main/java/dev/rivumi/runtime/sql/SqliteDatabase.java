@@ -1,5 +1,6 @@
 package dev.rivumi.runtime.sql;
 
+import dev.rivumi.core.internal.Deadline;
 import dev.rivumi.core.internal.Interrupts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -225,7 +226,7 @@ public final class SqliteDatabase implements Database {
 
     /** Changing the journal mode ignores the busy timeout, which matters when hosts start together. */
     private static boolean enterWalMode(Connection connection) throws SQLException {
-        long deadline = System.nanoTime() + MAX_WAIT_TO_OPEN.toNanos();
+        Deadline deadline = Deadline.after(MAX_WAIT_TO_OPEN);
         while (true) {
             try {
                 execute(connection, "PRAGMA page_size = 16384");
@@ -236,7 +237,7 @@ public final class SqliteDatabase implements Database {
                 execute(connection, "SELECT count(*) FROM sqlite_schema");
                 return true;
             } catch (SQLException e) {
-                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || System.nanoTime() - deadline > 0) {
+                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || deadline.passed()) {
                     throw e;
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));

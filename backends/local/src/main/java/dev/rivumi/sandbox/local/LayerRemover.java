@@ -3,6 +3,7 @@ package dev.rivumi.sandbox.local;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.rivumi.sandbox.SandboxException;
+import dev.rivumi.sandbox.internal.SandboxThreads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -29,7 +30,8 @@ final class LayerRemover {
         this.folders = folders;
         this.trim = trim;
         this.interval = interval;
-        this.thread = new ScheduledThreadPoolExecutor(1, LayerRemover::daemon, new ThreadPoolExecutor.DiscardPolicy());
+        this.thread = new ScheduledThreadPoolExecutor(
+                1, SandboxThreads.named("rivumi-local-layers"), new ThreadPoolExecutor.DiscardPolicy());
     }
 
     void start() {
@@ -69,11 +71,5 @@ final class LayerRemover {
                         .log(System.Logger.Level.WARNING, "A layer stays on the host until its provider is closed.", e);
             }
         });
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "rivumi-local-layers");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A cache of what was made of owners' blobs, bounded by weight. It yields to a heap that runs short. Thread-safe. */
-final class RecentlyUsed<V> {
+final class BlobCache<V> {
     private record Key(String owner, BlobAddress address) {}
 
     private record Weighed<V>(SoftReference<V> value, long weight) {}
@@ -16,7 +16,7 @@ final class RecentlyUsed<V> {
     private final long maxWeight;
     private long weight;
 
-    RecentlyUsed(long maxWeight) {
+    BlobCache(long maxWeight) {
         this.maxWeight = maxWeight;
     }
 
