@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Output;
+import dev.rivumi.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class BubblewrapProcess {
         try {
             bubblewrap.started.join();
         } catch (CompletionException e) {
-            throw HostProblems.because(
+            throw SandboxException.unavailable(
                     "Cannot start the launcher: " + e.getMessage() + ".",
                     "If its folder is mounted noexec, name another in the 'state' setting.");
         }

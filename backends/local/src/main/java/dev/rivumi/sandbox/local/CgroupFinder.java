@@ -1,6 +1,7 @@
 package dev.rivumi.sandbox.local;
 
 import dev.rivumi.sandbox.Protection;
+import dev.rivumi.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ final class CgroupFinder {
         List<String> mounts =
                 KernelFiles.readOrEmpty(self.resolve("mountinfo")).lines().toList();
         if (configured != null && !Files.isWritable(configured.resolve("cgroup.subtree_control"))) {
-            throw HostProblems.because(
+            throw SandboxException.unavailable(
                     "The 'cgroup' setting names " + configured
                             + ", which is not a v2 cgroup that this user may manage.",
                     "Name an empty cgroup that is delegated to this user, or remove the setting.");

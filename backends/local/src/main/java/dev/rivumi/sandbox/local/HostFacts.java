@@ -1,5 +1,6 @@
 package dev.rivumi.sandbox.local;
 
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.guest.backend.HostProcesses;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ record HostFacts(Path bwrap, OptionalInt user, Map<CgroupFinder.Controller, Cgro
             int mode = (int) Files.getAttribute(part, "unix:mode");
             boolean sticky = Files.isDirectory(part) && (mode & 01000) != 0;
             if ((owner != 0 && owner != self) || ((mode & 0002) != 0 && !sticky)) {
-                throw HostProblems.because(
+                throw SandboxException.unavailable(
                         "Other users can replace " + bwrap + ", because they can write " + part + ".",
                         "Keep bubblewrap where only root or this user can write.");
             }

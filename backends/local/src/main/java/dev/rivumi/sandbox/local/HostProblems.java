@@ -39,16 +39,12 @@ final class HostProblems {
 
     private HostProblems() {}
 
-    static SandboxException because(String reason, String remedy) {
-        return SandboxException.withRemedy(SandboxException.Kind.UNAVAILABLE, reason, remedy);
-    }
-
     /** Recognises what bubblewrap or the launcher printed when a sandbox did not start. */
     static Optional<SandboxException> recognise(String printed) {
         return SYMPTOMS.stream()
                 .filter(symptom -> symptom.signs().stream().anyMatch(printed::contains))
                 .findFirst()
-                .map(symptom -> because(
+                .map(symptom -> SandboxException.unavailable(
                         symptom.reason() + " It said: \"" + SandboxTexts.quote(printed, 2_000) + "\".",
                         symptom.remedy()));
     }

@@ -4,6 +4,7 @@ import dev.rivumi.sandbox.Command;
 import dev.rivumi.sandbox.Probe;
 import dev.rivumi.sandbox.Protection;
 import dev.rivumi.sandbox.Sandbox;
+import dev.rivumi.sandbox.SandboxException;
 import dev.rivumi.sandbox.SandboxInfo;
 import dev.rivumi.sandbox.SandboxSpec;
 import dev.rivumi.sandbox.guest.backend.Deadline;
@@ -101,7 +102,7 @@ final class LocalProvider extends GuestProvider {
 
     private synchronized LocalStateFolder state() throws IOException {
         if (!HostFacts.isLinux()) {
-            throw HostProblems.because(
+            throw SandboxException.unavailable(
                     "The local backend needs Linux, and this is " + System.getProperty("os.name") + ".",
                     "Use the docker backend.");
         }
