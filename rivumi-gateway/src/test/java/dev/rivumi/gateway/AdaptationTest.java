@@ -47,6 +47,14 @@ class AdaptationTest extends GatewayFixture {
     }
 
     @Test
+    void aWindowTooSmallForAnyReplyIsNotTried() throws IOException {
+        refuse(sent -> true, "max_tokens cannot be greater than max_model_len=063");
+
+        assertThat(call(CHAT, HELLO).status()).isEqualTo(400);
+        assertThat(provider.requests).hasSize(1);
+    }
+
+    @Test
     void anEchoOfTheAgentsOwnWordsTeachesNothing() throws IOException {
         refuse(sent -> sent.json().has("user"), "Unknown user: max_tokens is unsupported");
 

@@ -20,7 +20,7 @@ public final class RequestAdapter {
     private static final Pattern NAMES_PROMPT = Pattern.compile("context|prompt|input.tokens", CASE_INSENSITIVE);
     private static final Pattern WINDOW = Pattern.compile(
             "(?:maximum context length (?:is|of) |max_model_len=(?:max_total_tokens=)?"
-                    + "|context limit: \\d+ \\+ \\d+ > |max_new_tokens` must be <= )(\\d{3,9})",
+                    + "|context limit: \\d+ \\+ \\d+ > |max_new_tokens` must be <= )([1-9]\\d{2,8})",
             CASE_INSENSITIVE);
     private static final Pattern TOO_LARGE =
             Pattern.compile("too large|at most|less than|maximum (allowed|value)|range|exceeds|<=", CASE_INSENSITIVE);
