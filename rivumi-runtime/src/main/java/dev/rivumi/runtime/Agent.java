@@ -17,8 +17,8 @@ public interface Agent {
     }
 
     /**
-     * Returns an agent that is this command, started as {@link AgentContext#runInside} describes. Its answer is the end
-     * of its standard output.
+     * Returns an agent that is this command, started as {@link AgentContext#runInside} describes. Its answer is its
+     * standard output.
      */
     static Agent command(List<String> argv) {
         Command command = Command.of(argv);

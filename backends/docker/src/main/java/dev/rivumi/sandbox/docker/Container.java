@@ -35,7 +35,7 @@ final class Container {
         return "rivumi-sandbox-" + sandboxId;
     }
 
-    Sandbox start(ImageResolver images, ResolvedImage image, DockerSettings settings) throws IOException {
+    Sandbox start(Images images, ResolvedImage image, DockerSettings settings) throws IOException {
         EngineVersion version = engine.version(engine.deadline());
         // The guest runs natively even where the image's programs are emulated, as Landlock and seccomp need.
         byte[] guest = Guest.binary(version.architecture());

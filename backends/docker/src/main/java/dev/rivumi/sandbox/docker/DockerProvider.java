@@ -28,7 +28,7 @@ final class DockerProvider extends GuestProvider {
 
     private static final String ADVICE = "Check that 'docker run' works with the same engine, image and runtime.";
 
-    private record Connection(Engine engine, ImageResolver images) {}
+    private record Connection(Engine engine, Images images) {}
 
     private final DockerSettings settings;
     private @Nullable Connection connection;
@@ -47,7 +47,7 @@ final class DockerProvider extends GuestProvider {
             return tryOut(spec.build(), trial, ADVICE);
         }
         try {
-            ImageResolver images = connection().images();
+            Images images = connection().images();
             ResolvedImage empty = images.createEmpty();
             try {
                 return tryOut(spec.image(empty.pinned().toString()).build(), trial, ADVICE);
@@ -72,7 +72,7 @@ final class DockerProvider extends GuestProvider {
     @Override
     protected Sandbox start(Launch launch) throws IOException {
         ImageName name = imageOf(launch.spec());
-        ImageResolver images = connection().images();
+        Images images = connection().images();
         return new Container(connection().engine(), launch).start(images, images.resolve(name), settings);
     }
 
@@ -120,7 +120,7 @@ final class DockerProvider extends GuestProvider {
     private synchronized Connection connection() {
         if (connection == null) {
             Engine engine = new Engine(EngineDiscovery.onThisMachine().find(settings), settings.timeout());
-            connection = new Connection(engine, new ImageResolver(engine, settings.pull()));
+            connection = new Connection(engine, new Images(engine, settings.pull()));
         }
         return connection;
     }

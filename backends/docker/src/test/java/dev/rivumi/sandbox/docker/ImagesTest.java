@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ImageResolverTest {
+class ImagesTest {
     private static final ImageName NAME = ImageName.parse("team/app");
     private static final String INSPECT = "GET /images/team/app:latest/json";
     private static final String PULL = "POST /images/create";
@@ -35,7 +35,7 @@ class ImageResolverTest {
                 request -> request.getUrl().query().equals("fromImage=team/app&tag=latest")
                         ? lines("{\"status\":\"Pull complete\"}")
                         : error(400, "not one tag"));
-        ImageResolver images = new ImageResolver(engine.client(), true);
+        Images images = new Images(engine.client(), true);
 
         assertThat(Stream.generate(() -> NAME)
                         .limit(8)
@@ -51,7 +51,7 @@ class ImageResolverTest {
         engine.on(INSPECT, error(404, "No such image"));
         engine.on(PULL, lines("{\"status\":\"Pulling\"}", "{\"errorDetail\":{\"message\":\"no space left\"}}"));
 
-        assertThatThrownBy(() -> new ImageResolver(engine.client(), true).resolve(NAME))
+        assertThatThrownBy(() -> new Images(engine.client(), true).resolve(NAME))
                 .hasMessageContainingAll("no space left", "docker pull team/app:latest");
     }
 
@@ -77,7 +77,7 @@ class ImageResolverTest {
                 INSPECT,
                 json(200, Map.of("Id", IMAGE_ID, "RepoDigests", List.of("other@" + mirrored, "team/app@" + ours))));
 
-        assertThat(new ImageResolver(engine.client(), false).resolve(NAME).digest())
+        assertThat(new Images(engine.client(), false).resolve(NAME).digest())
                 .isEqualTo(ours);
     }
 

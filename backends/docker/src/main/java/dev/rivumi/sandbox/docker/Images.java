@@ -19,8 +19,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Resolves each image's name once, pulling it if it is missing and that is allowed. Thread-safe. */
-final class ImageResolver {
-    private static final Logger LOG = LoggerFactory.getLogger(ImageResolver.class);
+final class Images {
+    // The manual shows this logger's name.
+    private static final Logger LOG = LoggerFactory.getLogger(Images.class);
     private static final Duration LONGEST_PULL = Duration.ofMinutes(30);
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(5);
 
@@ -29,7 +30,7 @@ final class ImageResolver {
     private final Map<ImageName, ResolvedImage> resolved = new ConcurrentHashMap<>();
     private final Map<ImageName, Lock> locks = new ConcurrentHashMap<>();
 
-    ImageResolver(Engine engine, boolean mayPull) {
+    Images(Engine engine, boolean mayPull) {
         this.engine = engine;
         this.mayPull = mayPull;
     }
