@@ -1,11 +1,11 @@
 package dev.rivumi.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rivumi.request.SourceFile;
 import dev.rivumi.run.Changes;
 import dev.rivumi.run.FileChange;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -137,8 +137,10 @@ final class CannedPatch {
         if (!name.startsWith("\"")) {
             return name;
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        name.substring(1, name.length() - 1).translateEscapes().chars().forEach(bytes::write);
-        return bytes.toString(UTF_8);
+        if (name.length() == 1 || !name.endsWith("\"")) {
+            throw new IllegalArgumentException("A name's quote is not closed.");
+        }
+        String bytes = new String(name.substring(1, name.length() - 1).getBytes(UTF_8), ISO_8859_1);
+        return new String(bytes.translateEscapes().getBytes(ISO_8859_1), UTF_8);
     }
 }

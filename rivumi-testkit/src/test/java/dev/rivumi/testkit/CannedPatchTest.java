@@ -161,6 +161,7 @@ class CannedPatchTest {
                 "--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@\n-1\n",
                 "--- a/b\n+++ b/b\n@@ -1 +1 @@\n-1\n+x\n",
                 "--- /dev/null\n+++ b/../b\n@@ -0,0 +1 @@\n+x\n",
+                "diff --git a/a b/b\nrename from a\nrename to \"\n",
                 "diff --git a/a b/a\nGIT binary patch\nliteral 0\n"
             })
     void oneThatDoesNotFitIsKeptAsTextAndSaysSo(String patch) throws IOException {

@@ -77,8 +77,7 @@ class ImagesTest {
                 INSPECT,
                 json(200, Map.of("Id", IMAGE_ID, "RepoDigests", List.of("other@" + mirrored, "team/app@" + ours))));
 
-        assertThat(new Images(engine.client(), false).resolve(NAME).digest())
-                .isEqualTo(ours);
+        assertThat(new Images(engine.client(), false).resolve(NAME).digest()).isEqualTo(ours);
     }
 
     /** Docker shortens the names of its own registry, and Podman spells them out. */
