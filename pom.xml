@@ -72,6 +72,8 @@
     <unpublished>false</unpublished>
     <!-- What has no API gets no Javadoc: whole modules, and the packages that are exported only to Rivumi's own. -->
     <undocumented>${unpublished}</undocumented>
+    <!-- Public repositories ask even such a module for a Javadoc jar. -->
+    <emptyJavadocPhase>none</emptyJavadocPhase>
     <internalPackages>dev.rivumi.core.*:dev.rivumi.runtime.policy:dev.rivumi.sandbox.internal:dev.rivumi.sandbox.local.view:dev.rivumi.cli.*</internalPackages>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it saves. -->
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
@@ -481,6 +483,22 @@
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>empty-javadoc</id>
+                <phase>${emptyJavadocPhase}</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.build.directory}/apidocs</classesDirectory>
+                </configuration>
               </execution>
             </executions>
           </plugin>

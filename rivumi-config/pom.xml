@@ -15,6 +15,7 @@
 
   <properties>
     <undocumented>true</undocumented>
+    <emptyJavadocPhase>package</emptyJavadocPhase>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
 
   <properties>
     <undocumented>true</undocumented>
+    <emptyJavadocPhase>package</emptyJavadocPhase>
   </properties>
 
   <dependencies>
@@ -37,30 +38,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <!-- Public repositories ask for a Javadoc jar. This module has no API, so its jar is empty. -->
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>empty-javadoc</id>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-                <configuration>
-                  <classifier>javadoc</classifier>
-                  <classesDirectory>${project.build.directory}/apidocs</classesDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>
