@@ -6,7 +6,7 @@ install_guest_toolchain() {
 }
 
 install_local_backend() {
-  local packages=(python3-pytest python3-setuptools-scm)
+  local packages=(python3-pytest python3-setuptools python3-setuptools-scm)
   has bwrap || packages+=(bubblewrap)
   # A sandbox sees only what is under /usr.
   [[ -x /usr/bin/git ]] || packages+=(git)
